@@ -1,0 +1,1 @@
+"""Fetching, scope, robots, sitemaps and retries."""

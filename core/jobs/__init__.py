@@ -1,0 +1,1 @@
+"""Long runs, their store, progress and cancelling."""

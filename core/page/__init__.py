@@ -1,0 +1,1 @@
+"""The snapshot, its geometry and the tab that captures it."""

@@ -1,0 +1,71 @@
+"""The computed styles that a snapshot keeps."""
+
+from msgspec import Struct
+
+
+class Style(Struct, frozen=True, gc=False, omit_defaults=True):
+    """Values as Chromium computes them. Nodes that look alike share one instance."""
+
+    display: str = "none"
+    visibility: str = "visible"
+    content_visibility: str = "visible"
+    position: str = "static"
+    z_index: str = "auto"
+    float: str = "none"
+    overflow_x: str = "visible"
+    overflow_y: str = "visible"
+    contain: str = "none"
+    clip: str = "auto"
+    clip_path: str = "none"
+    mask_image: str = "none"
+    opacity: str = "1"
+    filter: str = "none"
+    backdrop_filter: str = "none"
+    mix_blend_mode: str = "normal"
+    transform: str = "none"
+    translate: str = "none"
+    rotate: str = "none"
+    scale: str = "none"
+    backface_visibility: str = "visible"
+    background_color: str = "rgba(0, 0, 0, 0)"
+    background_image: str = "none"
+    background_clip: str = "border-box"
+    box_shadow: str = "none"
+    color: str = "rgb(0, 0, 0)"
+    color_scheme: str = "normal"
+    fill: str = "rgb(0, 0, 0)"
+    fill_opacity: str = "1"
+    stroke: str = "none"
+    text_stroke_width: str = "0px"
+    text_shadow: str = "none"
+    text_security: str = "none"
+    font_size: str = "16px"
+    font_weight: str = "400"
+    font_style: str = "normal"
+    text_decoration_line: str = "none"
+    text_overflow: str = "clip"
+    line_clamp: str = "none"
+    white_space_collapse: str = "collapse"
+    direction: str = "ltr"
+    cursor: str = "auto"
+    padding_left: str = "0px"
+    padding_top: str = "0px"
+
+
+def pixels(length: str) -> float:
+    """
+    >>> pixels("12.5px")
+    12.5
+    """
+    return float(length[:-2]) if length.endswith("px") and "(" not in length else 0.0
+
+
+_PREFIXED = {
+    "color": "-webkit-text-fill-color",  # what glyphs are painted with; it defaults to `color`
+    "text_stroke_width": "-webkit-text-stroke-width",
+    "text_security": "-webkit-text-security",
+    "line_clamp": "-webkit-line-clamp",
+}
+PROPERTIES = [_PREFIXED.get(name, name.replace("_", "-")) for name in Style.__struct_fields__]
+UNRENDERED = Style()
+CONTENTS = Style(display="contents")

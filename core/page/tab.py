@@ -1,0 +1,65 @@
+"""What the core needs of a browser. `gui/browser/` implements it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from threading import Event
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from core.page.capture import Capture
+from core.page.geometry import Box
+
+T = TypeVar("T")
+
+
+class TabOptions(Struct, frozen=True):
+    width: int = 1280
+    height: int = 800
+    timeout: float = 30.0  # seconds for any one step
+    online: bool = False  # whether a saved page may use the network
+
+
+class Tab(Protocol):
+    """Blocking calls for any thread but Qt's own. Each has a deadline.
+
+    A fault of the page raises PageError and leaves the tab usable; a stop raises Cancelled.
+    """
+
+    def open(self, url: str) -> None:
+        """Load a page and wait until it is ready."""
+
+    def settle(self, patience: float = ...) -> None:
+        """Wait until no navigation, request, change or timer of up to `patience` s is pending.
+
+        It returns within a few frames on an idle page. Timers that keep re-arming themselves,
+        as clocks do, are not waited for.
+        """
+
+    def capture(self) -> Capture:
+        """The page as it is now. Cheap to send to another process; `.snapshot()` parses it."""
+
+    def click(self, handle: int) -> None:
+        """Click the node with this `Node.handle`, whatever lies over it."""
+
+    def scroll(self, handle: int, screens: float) -> bool:
+        """Scroll an element or a document down by so many of its heights; True if it moved."""
+
+    def show(self, handle: int) -> None:
+        """Scroll whatever it takes to bring a node into view."""
+
+    def picture(self, area: Box) -> bytes:
+        """A PNG of that part of the page."""
+
+
+class Browser(Protocol):
+    stopping: Event  # set on Ctrl+C or Stop
+
+    def tab(self, options: TabOptions) -> AbstractContextManager[Tab]: ...
+
+
+class Launcher(Protocol):
+    """Runs a job with a browser that needs no display. Call it once, from the main thread."""
+
+    def __call__(self, job: Callable[[Browser], T], profile: Path | None = None) -> T: ...

@@ -1,0 +1,1 @@
+"""Find lists, rank them, align their columns and find the pager."""

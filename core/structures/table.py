@@ -1,0 +1,32 @@
+"""Rows and columns, as detection and templates both give them."""
+
+from msgspec import Struct
+
+Value = str | list[str] | None
+Row = dict[str, Value]
+
+
+class Column(Struct, frozen=True):
+    name: str
+    type: str = "text"  # or "url", "image", "price", "number", "date"
+    enabled: bool = True
+
+
+class Record(Struct, frozen=True):
+    nodes: tuple[int, ...]  # the sibling nodes that make up the record
+    values: Row  # by column name; absent where the record lacks the field
+    sources: dict[str, tuple[int, ...]]  # the nodes that each value was read from
+
+
+class Table(Struct, frozen=True):
+    columns: list[Column]
+    records: list[Record]
+
+    @property
+    def enabled_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.enabled]
+
+    def rows(self) -> list[Row]:
+        """Plain rows, each with every enabled column."""
+        names = [column.name for column in self.enabled_columns]
+        return [{name: record.values.get(name) for name in names} for record in self.records]

@@ -1,0 +1,1 @@
+"""Parse, match and learn templates; the recipe file."""

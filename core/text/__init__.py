@@ -1,0 +1,1 @@
+"""Visibility, text runs, value types and string tables."""

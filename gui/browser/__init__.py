@@ -1,0 +1,1 @@
+"""The only QtWebEngine code; it works with or without a screen."""

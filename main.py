@@ -1,0 +1,38 @@
+"""Starts the window or a command. Qt loads only when one of them needs it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from core.cli.app import Host, pagelens
+
+if TYPE_CHECKING:
+    from core.page.tab import Browser
+
+T = TypeVar("T")
+
+
+def launch(job: "Callable[[Browser], T]", profile: Path | None = None) -> T:
+    from gui.system import require_libraries
+
+    require_libraries(screen=False)
+    from gui.browser.headless import run_headless
+
+    return run_headless(job, profile)
+
+
+def open_window(source: str | None, online: bool) -> int:
+    from gui.system import require_libraries
+
+    require_libraries(screen=True)
+    from gui.window.start import run_window
+
+    return run_window(source, online)
+
+
+def main() -> None:
+    pagelens(obj=Host(launch, open_window), prog_name="pagelens")
+
+
+if __name__ == "__main__":
+    main()
