@@ -1,0 +1,115 @@
+"""Rows as JSON, JSON Lines, CSV, XLSX or clipboard text, one row in memory at a time."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+
+from core.errors import BadInput
+from core.export.cells import cell_text
+from core.export.typed import AnyRow, with_typed_values
+from core.files import replacing
+from core.structures.table import Column
+from core.text.values import kind_of
+
+FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".json": "JSON", ".jsonl": "JSON Lines"}
+_SPREADSHEETS = (".xlsx", ".csv")
+_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
+_JSON = msgspec.json.Encoder(decimal_format="number")
+
+
+def format_of(path: Path) -> str:
+    """The key in FORMATS that a file's name asks for. Ask before long work, to fail early."""
+    suffix = path.suffix.lower().replace(".ndjson", ".jsonl") or ".json"
+    if suffix not in FORMATS:
+        raise BadInput(f"Cannot tell the format of {path}. End its name in {', '.join(FORMATS)}.")
+    return suffix
+
+
+def write_table(
+    path: Path,
+    columns: Sequence[Column],
+    rows: Iterable[AnyRow],
+    *,
+    typed: bool | None = None,
+    language: str = "",
+    about: Mapping[str, object] | None = None,
+) -> None:
+    """Write the enabled columns in the format that the file's name asks for.
+
+    `typed` adds numbers, currencies and ISO dates; by default spreadsheets get them. `rows` is
+    then read more than once, so it cannot be a generator. `about` holds further members of the
+    JSON object, beside "records".
+    """
+    suffix = format_of(path)
+    typed = suffix in _SPREADSHEETS if typed is None else typed
+    names, cells = shaped(columns, rows, typed, language)
+    with replacing(path) as stream:
+        if suffix == ".xlsx":
+            from core.export.workbook import write_workbook
+
+            write_workbook(stream, names, cells)
+        elif suffix == ".csv":
+            stream.write("\ufeff".encode())  # without the mark, Excel guesses a legacy encoding
+            stream.writelines(line.encode() for line in _delimited(names, cells, comma=True))
+        elif suffix == ".jsonl":
+            stream.writelines(_JSON.encode(row) + b"\n" for row in cells)
+        else:
+            write_json(stream.write, cells, about or {})
+
+
+def shaped(
+    columns: Sequence[Column], rows: Iterable[AnyRow], typed: bool, language: str = ""
+) -> tuple[list[str], Iterator[AnyRow]]:
+    """The names of the columns to write, and rows that have exactly those."""
+    enabled = [column for column in columns if column.enabled]
+    if typed:
+        return with_typed_values(enabled, rows, language)
+    names = [column.name for column in enabled]
+    return names, ({name: row.get(name) for name in names} for row in rows)
+
+
+def write_json(
+    write: Callable[[bytes], object], rows: Iterable[AnyRow], about: Mapping[str, object]
+) -> None:
+    """One object: "records", with a line for each, and then the members of `about`."""
+    pending = bytearray(b'{\n  "records": [')
+    for index, row in enumerate(rows):
+        pending += b",\n    " if index else b"\n    "
+        pending += msgspec.json.format(_JSON.encode(row), indent=0)
+        if len(pending) > io.DEFAULT_BUFFER_SIZE:
+            write(bytes(pending))
+            pending.clear()
+    members = b"," + msgspec.json.format(_JSON.encode(about))[1:] if about else b"\n}"
+    write(bytes(pending) + b"\n  ]" + members + b"\n")
+
+
+def clipboard_text(columns: Sequence[Column], rows: Iterable[AnyRow], header: bool = True) -> str:
+    """Tab-separated text, which spreadsheets paste as cells."""
+    lines = list(_delimited(*shaped(columns, rows, typed=False), comma=False))
+    return "".join(lines if header else lines[1:])
+
+
+def _delimited(names: list[str], rows: Iterable[AnyRow], comma: bool) -> Iterator[str]:
+    line = io.StringIO()
+    # Quoting all text keeps a cell whole where Excel splits at semicolons instead.
+    writer = csv.writer(line, quoting=csv.QUOTE_ALL) if comma else csv.writer(line, csv.excel_tab)
+
+    def written(cells: Iterable[object]) -> str:
+        line.seek(0)
+        line.truncate()
+        writer.writerow(map(_inert, cells))
+        return line.getvalue()
+
+    yield written(names)
+    yield from (written(row.values()) for row in rows)
+
+
+def _inert(value: object) -> str:
+    """Text that a spreadsheet will not run: an apostrophe goes before what starts a formula."""
+    text = cell_text(value)
+    is_amount = text.startswith("-") and kind_of(text) == "number"
+    return f"'{text}" if _FORMULA.match(text) and not is_amount else text

@@ -1,0 +1,80 @@
+"""Rows as an Excel workbook. Text is always written as text, so it never becomes a formula."""
+
+import tempfile
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from itertools import chain, islice
+from typing import Any, BinaryIO
+from unicodedata import east_asian_width
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from core.errors import PagelensError
+from core.export.cells import cell_text
+from core.export.typed import AnyRow
+
+MAX_ROWS = 1_048_575  # below the header
+MAX_COLUMNS = 16_384
+MAX_CHARACTERS = 32_767
+_ROWS_MEASURED = 200
+_FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong or missing before it
+
+
+def write_workbook(stream: BinaryIO, names: list[str], rows: Iterable[AnyRow]) -> None:
+    if len(names) > MAX_COLUMNS:
+        raise _too_much(f"{len(names):,} columns", MAX_COLUMNS)
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd"}
+        try:
+            with Workbook(stream, options) as book:
+                _fill(book, names, iter(rows))
+        except FileCreateError as error:
+            raise error.args[0] from error  # the OSError that it wraps
+
+
+def _fill(book: Any, names: list[str], rows: Iterable[AnyRow]) -> None:
+    sheet = book.add_worksheet("Records")
+    bold = book.add_format({"bold": True, "bottom": 1})
+    first = list(islice(rows, _ROWS_MEASURED))
+    for index, name in enumerate(names):
+        widest = max(_width(cell_text(value)) for value in [name, *(row[name] for row in first)])
+        sheet.set_column(index, index, min(widest + 4, 60))
+        _write_text(sheet, 0, index, name, bold)
+    count = 0
+    for count, row in enumerate(chain(first, rows), 1):
+        if count > MAX_ROWS:
+            raise _too_much("so many rows", MAX_ROWS)
+        for index, value in enumerate(row.values()):
+            _write_cell(sheet, count, index, value, names[index])
+    sheet.freeze_panes(1, 0)
+    if names:
+        sheet.autofilter(0, 0, count, len(names) - 1)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: object, name: str) -> None:
+    if isinstance(value, Decimal | int | float) and not isinstance(value, bool):
+        sheet.write_number(row, column, value)
+    elif isinstance(value, date) and value >= _FIRST_DAY:
+        sheet.write_datetime(row, column, value)
+    elif text := cell_text(value):
+        if len(text) > MAX_CHARACTERS // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CHARACTERS:
+            raise _too_much(f"the {len(text):,} characters of {name} in row {row}", MAX_CHARACTERS)
+        _write_text(sheet, row, column, text)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: object = None) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own rich-text XML and write it unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, text, style)
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text[:60])
+
+
+def _too_much(what: str, limit: int) -> PagelensError:
+    return PagelensError(f"Excel cannot hold {what} (its limit is {limit:,}). Export JSON or CSV.")

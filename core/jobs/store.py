@@ -1,0 +1,159 @@
+"""The job store: one SQLite file for each long run, written step by step so that it can resume."""
+
+import hashlib
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from core.errors import PagelensError
+from core.files import data_folder
+
+T = TypeVar("T")
+
+VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"PgLn")
+_RUNS_KEPT = 3  # of one job, so that a run which forgot --resume does not destroy the last
+
+
+class JobStore:
+    """Named values, and whatever tables a kind of job adds. Use it from one thread at a time.
+
+    Only one writer can have a store open; readers may watch meanwhile.
+    """
+
+    def __init__(self, path: Path, *, writing: bool = True) -> None:
+        self.path = path
+        with ExitStack() as stack, self._explained():
+            if writing:
+                stack.enter_context(_sole_use(path))
+            self._db = stack.enter_context(closing(_connect(path, "rwc" if writing else "rw")))
+            self._prepare()
+            self._open_files = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._open_files.close()
+
+    def delete(self) -> None:
+        """Close the store and remove its files."""
+        self.close()
+        _remove(self.path)
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All that is written inside is kept, or none of it. Transactions may nest."""
+        if self._db.in_transaction:
+            yield self._db
+            return
+        with self._explained(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield self._db
+
+    def add_tables(self, script: str) -> None:
+        """Run a script of CREATE ... IF NOT EXISTS statements."""
+        with self._explained():
+            self._db.executescript(script)
+
+    def query(self, sql: str, *parameters: object) -> Iterator[Any]:
+        """The rows of a SELECT, one at a time."""
+        with self._explained():
+            yield from self._db.execute(sql, parameters)
+
+    def get(self, name: str, kind: type[T]) -> T | None:
+        found = next(self.query("SELECT value FROM settings WHERE name = ?", name), None)
+        with self._explained():
+            return msgspec.json.decode(found[0], type=kind) if found else None
+
+    def put(self, name: str, value: object) -> None:
+        with self.transaction() as db:
+            db.execute("REPLACE INTO settings VALUES (?, ?)", (name, msgspec.json.encode(value)))
+
+    def _prepare(self) -> None:
+        (owner,) = self._db.execute("PRAGMA application_id").fetchone()
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if not self._db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+            self._db.executescript(
+                f"""PRAGMA journal_mode = WAL; BEGIN;
+                PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {VERSION};
+                CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL); COMMIT;"""
+            )
+        elif owner != _APPLICATION_ID:
+            raise PagelensError(f"{self.path} is not a job store.")
+        elif version > VERSION:
+            raise PagelensError(f"{self.path} was written by a newer Pagelens. Please upgrade.")
+        # With a write-ahead log, a power cut can cost the last steps but never the file.
+        self._db.execute("PRAGMA synchronous = NORMAL")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, msgspec.DecodeError) as error:
+            raise PagelensError(f"Cannot use the job store {self.path}: {error}.") from error
+
+
+def open_job(kind: str, identity: object, resume: bool) -> JobStore:
+    """The store of a new run or, to resume, that of the job's last run if there is one.
+
+    `identity` is whatever makes two runs the same job, such as a URL and a template.
+    """
+    runs = stored_runs(kind, identity)
+    if resume and runs:
+        return JobStore(runs[-1])
+    for old in runs[: 1 - _RUNS_KEPT]:
+        with suppress(PagelensError):  # still running
+            JobStore(old).delete()
+    return JobStore(_jobs_folder() / f"{_job_name(kind, identity)}-{time.time_ns()}.sqlite")
+
+
+def stored_runs(kind: str, identity: object = None) -> list[Path]:
+    """The stores of one job, or of all jobs of a kind, oldest first."""
+    name = kind if identity is None else _job_name(kind, identity)
+    return sorted(_jobs_folder().glob(f"{name}-*.sqlite"), key=lambda p: p.stem.split("-")[-1])
+
+
+def _job_name(kind: str, identity: object) -> str:
+    return f"{kind}-{hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:16]}"
+
+
+def _jobs_folder() -> Path:
+    folder = data_folder() / "jobs"
+    with suppress(OSError):  # opening a store there names the fault
+        folder.mkdir(exist_ok=True)
+    return folder
+
+
+def _connect(path: Path, mode: str, patience: float = 10) -> sqlite3.Connection:
+    address = f"{path.absolute().as_uri()}?mode={mode}"
+    return sqlite3.connect(
+        address, patience, uri=True, isolation_level=None, check_same_thread=False
+    )
+
+
+@contextmanager
+def _sole_use(path: Path) -> Iterator[None]:
+    """Hold a lock that the system itself frees, however this process ends."""
+    with closing(_connect(path.with_name(f"{path.name}-lock"), "rwc", patience=0)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise PagelensError("This job is already running elsewhere.") from error
+        yield
+
+
+def _remove(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm", "-lock"):
+        with suppress(OSError):
+            path.with_name(path.name + suffix).unlink()
