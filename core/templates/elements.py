@@ -1,0 +1,90 @@
+"""A page's elements, indexed for the questions that matching asks."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+from core.page.snapshot import TEXT, Node
+from core.templates.language import ANY_TAG, TEXT_TAG
+from core.text.reading import Reading
+
+Kind = tuple[str, ...]
+
+
+class Elements:
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.page, self.nodes = reading, reading.page, reading.page.nodes
+        self.depth = [0] * len(self.nodes)
+        self._by_tag: dict[str, list[int]] = defaultdict(list)
+        for node in self.nodes[1:]:
+            self.depth[node.id] = self.depth[node.parent] + 1
+            if node.tag == TEXT:
+                self._by_tag[TEXT_TAG].append(node.id)
+            elif node.is_element:
+                self._by_tag[node.tag].append(node.id)
+                self._by_tag[ANY_TAG].append(node.id)
+
+    @property
+    def tags(self) -> list[str]:
+        """Those on the page, commonest first."""
+        tags = self._by_tag.keys() - {ANY_TAG, TEXT_TAG}
+        return sorted(tags, key=lambda tag: (-len(self._by_tag[tag]), tag))
+
+    def tagged(self, tag: str) -> list[int]:
+        return self._by_tag.get(tag, [])
+
+    @cached_property
+    def by_class(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for i in self.tagged(ANY_TAG):
+            for name in classes(self.nodes[i]):
+                found[name].append(i)
+        return dict(found)
+
+    def kind(self, node: Node) -> Kind:
+        """Equal for elements that play the same part in different records."""
+        parent = self.nodes[node.parent]
+        return node.tag, node.attrs.get("class", ""), parent.tag, parent.attrs.get("class", "")
+
+    @cached_property
+    def path(self) -> list[int]:
+        """For each node, a number that stands for the tags from the document down to it."""
+        known: dict[tuple[int, str], int] = {}
+        paths = [-1] * len(self.nodes)
+        for node in self.nodes[1:]:
+            paths[node.id] = known.setdefault((paths[node.parent], node.tag), len(known))
+        return paths
+
+    @cached_property
+    def position(self) -> list[int]:
+        """For each node, its place among the siblings with its tag, from 1. Blanks do not count."""
+        counts: dict[tuple[int, str], int] = defaultdict(int)
+        positions = [0] * len(self.nodes)
+        for node in self.nodes:
+            if node.tag != TEXT or node.text.strip():
+                counts[node.parent, node.tag] += 1
+                positions[node.id] = counts[node.parent, node.tag]
+        return positions
+
+    @cached_property
+    def _worded(self) -> list[int]:
+        return [i for i, text in enumerate(self.reading.content) if any(map(str.isalnum, text))]
+
+    def words_before(self, node_id: int) -> Node | None:
+        """The nearest visible text before a node that is more than punctuation."""
+        at = bisect_left(self._worded, node_id)
+        return self.nodes[self._worded[at - 1]] if at else None
+
+
+@lru_cache(maxsize=1)
+def elements_of(reading: Reading) -> Elements:
+    """The index is kept while one page is matched again and again, as in the editor."""
+    return Elements(reading)
+
+
+def classes(node: Node) -> list[str]:
+    return list(dict.fromkeys(node.attrs.get("class", "").split()))
+
+
+def between(ids: list[int], start: int, stop: int) -> list[int]:
+    return ids[bisect_left(ids, start) : bisect_left(ids, stop)]

@@ -1,0 +1,125 @@
+"""Applying a recipe to a page. The window, the commands and the jobs all come through here."""
+
+from collections.abc import Sequence
+from math import lgamma, log
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.page.snapshot import Node
+from core.structures.table import Column, Record, Row, Table, Value
+from core.templates.fields import LINK_ATTRIBUTES, Functions
+from core.templates.language import Line, Template, walk
+from core.templates.parser import parse
+from core.templates.recipe import Expected, Recipe
+from core.templates.records import Match, Search
+from core.text.reading import Reading
+from core.text.values import kind_of_column
+
+_SAMPLE = 5
+
+
+class Extraction(Struct, frozen=True):
+    table: Table
+    collapsed: list[str]  # the fields that are no longer found as they should be
+    matches: list[Match]  # how the template sits on each record
+
+
+def apply_recipe(
+    recipe: Recipe,
+    reading: Reading,
+    roots: Sequence[Node] | None = None,
+    functions: Functions | None = None,
+) -> Extraction:
+    """With `roots`, one record for each of them; else the template finds its own."""
+    template = parse(recipe.template)
+    search = Search(template, reading, functions)
+    if roots is not None:
+        matches = search.at_roots(roots)
+    else:
+        matches = search.best() if recipe.records == "one" else search.everywhere()
+    table = tabulate(template, matches, recipe.columns)
+    return Extraction(table, collapsed_fields(recipe, template, table, reading), matches)
+
+
+def tabulate(template: Template, matches: list[Match], settings: Sequence[Column] = ()) -> Table:
+    records = [_record(match) for match in matches]
+    names = template.names
+    columns = {column.name: column for column in settings if column.name in names}
+    for line in walk(template.lines):
+        for name in line.names:
+            if name not in columns:
+                columns[name] = Column(name, _column_type(name, line, records))
+    return Table(list(columns.values()), records)
+
+
+def expecting(recipe: Recipe, table: Table) -> Recipe:
+    """The recipe, remembering this table as what a good run looks like."""
+    filled = {column.name: round(_fill(table, column.name), 2) for column in table.columns}
+    sample = [{k: v for k, v in row.items() if v} for row in table.rows()[:_SAMPLE]]
+    return replace(recipe, expected=Expected(len(table.records), filled, sample))
+
+
+def collapsed_fields(
+    recipe: Recipe, template: Template, table: Table, reading: Reading
+) -> list[str]:
+    names = [column.name for column in table.enabled_columns]
+    count, expected = len(table.records), recipe.expected
+    # Other pages of a list may be short, but the recipe's own page should stay much the same.
+    shrunk = expected and reading.page.url == recipe.url and count * 4 < expected.records
+    if shrunk or not any(record.values for record in table.records):
+        return names
+    known = expected.filled if expected else {}
+    optional = {name for line in walk(template.lines) if line.strict for name in line.names}
+    return [
+        name
+        for name in names
+        if (
+            _too_few(_fill(table, name), count, known[name])
+            if name in known
+            else count >= 3 and not _fill(table, name) and name not in optional
+        )
+    ]
+
+
+def _too_few(share: float, count: int, usual: float) -> bool:
+    """Whether a field that most records had is now too rare for chance to explain it."""
+    if usual < 0.5 or share > usual / 2:
+        return False
+    usual, hits = min(usual, 0.995), round(share * count)
+    ways = lgamma(count + 1) - lgamma(hits + 1) - lgamma(count - hits + 1)
+    return ways + hits * log(usual) + (count - hits) * log(1 - usual) < log(0.01)
+
+
+def _fill(table: Table, name: str) -> float:
+    filled = sum(record.values.get(name) is not None for record in table.records)
+    return filled / (len(table.records) or 1)
+
+
+def _record(match: Match) -> Record:
+    """If several lines share a name, the last that matched gives the value; lists add up."""
+    values: Row = {}
+    sources: dict[str, tuple[int, ...]] = {}
+    for each in match.placements:
+        for name, value in each.fit.values.items() if each.fit else ():
+            if each.rule.listed:
+                values[name] = [*_items(values.get(name)), " ".join(_items(value))]
+                sources[name] = (*sources.get(name, ()), each.node.id)
+            else:
+                values[name], sources[name] = value, (each.node.id,)
+    outside = [each.node.id for each in match.top if not match.root.holds(each.node.id)]
+    return Record((match.root.id, *outside), values, sources)
+
+
+def _items(value: Value) -> list[str]:
+    return [value] if isinstance(value, str) else value or []
+
+
+def _column_type(name: str, line: Line, records: list[Record]) -> str:
+    attribute = next((field.attribute for field in line.attributes if field.name == name), None)
+    if attribute in LINK_ATTRIBUTES:
+        return "image" if line.tag == "img" or attribute == "poster" else "url"
+    declared = line.text.type if line.text and attribute is None else ""
+    if declared in ("price", "number", "date", "url"):
+        return declared
+    return kind_of_column(item for record in records for item in _items(record.values.get(name)))

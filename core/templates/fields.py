@@ -1,0 +1,93 @@
+"""Reading a field's value from an element, and checking its type."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from core.errors import BadInput, PagelensError
+from core.page.snapshot import TEXT, Node
+from core.structures.table import Value
+from core.templates.language import Line, TextField
+from core.text.reading import Reading
+from core.text.values import kind_of, kind_of_column
+
+Functions = Mapping[str, Callable[[str, Node], object]]
+
+LINK_ATTRIBUTES = ("href", "src", "action", "poster", "cite", "data-src", "data-href")
+_INT = re.compile(r"[-+]?[0-9]+(?:[eE]\+?[0-9]+)?")
+_FLOAT = re.compile(r"[-+]?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE]-[0-9]+)")
+_PATTERN_SECONDS = 1.0
+
+
+def text_pieces(node: Node, line: Line, reading: Reading) -> list[str]:
+    """The element's own texts, or with `whole` its one whole text. None of them is blank."""
+    nodes = reading.page.nodes
+    if node.tag == TEXT:
+        texts = [node.text if line.hidden else reading.content[node.id]]
+    elif line.whole:
+        return [text] if (text := reading.text(node, hidden=line.hidden)) else []
+    elif line.hidden:
+        texts = [node.text, *(nodes[i].text for i in node.children if nodes[i].tag == TEXT)]
+    else:
+        own = [node.id, *(i for i in node.children if nodes[i].tag == TEXT)]
+        texts = [reading.content[i] for i in own]
+    return [" ".join(words) for text in texts if (words := text.split())]
+
+
+def text_value(
+    field: TextField, pieces: list[str], node: Node, reading: Reading, functions: Functions
+) -> Value:
+    """The value, or None if the text is not of the field's type."""
+    text = " ".join(pieces)
+    match field.type:
+        case "":
+            passes = bool(text)
+        case "int":
+            passes = bool(_INT.fullmatch(text))
+        case "float":
+            passes = bool(_FLOAT.fullmatch(text))
+        case "with":
+            passes = field.argument in text
+        case "parent":
+            passes = reading.page.nodes[node.parent].tag == field.argument.lower()
+        case "func":
+            passes = _call(functions, field.argument, text, node)
+        case "str":
+            passes = True
+        case "empty":
+            passes = not text
+        case "pattern":
+            return _search(field.argument, text)
+        case "price":
+            return text if kind_of_column([text]) == "price" else None
+        case _:
+            return text if kind_of(text) == field.type else None
+    return (pieces if len(pieces) > 1 else text) if passes else None
+
+
+def attribute_value(node: Node, attribute: str, reading: Reading) -> str | None:
+    """Addresses come out absolute, and an image's `src` is its real picture."""
+    name = attribute if attribute in node.attrs else attribute.lower()
+    value = node.attrs.get(name, "").strip()
+    if value and name in LINK_ATTRIBUTES:
+        return reading.page.resolve(node, value)
+    return value or None
+
+
+def _search(pattern: str, text: str) -> str | None:
+    """The pattern's first group if it has one, else the whole text."""
+    import regex
+
+    try:
+        found = regex.search(pattern, text, timeout=_PATTERN_SECONDS)
+    except TimeoutError:
+        raise BadInput(f"The pattern {pattern} takes too long. Make it simpler.") from None
+    if not found:
+        return None
+    return ((found[1] or "").strip() if found.re.groups else text) or None
+
+
+def _call(functions: Functions, name: str, text: str, node: Node) -> bool:
+    try:
+        return bool(functions[name](text, node))
+    except Exception as error:  # the user's own code
+        raise PagelensError(f"The function {name} failed on {text[:40]!r}: {error!r}") from error

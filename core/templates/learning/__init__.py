@@ -1,0 +1,1 @@
+"""Learning fields from example values, and finding them again after a redesign."""

@@ -1,0 +1,275 @@
+"""Where a template's records are on a page: at given roots, or wherever it finds them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from time import monotonic
+
+from msgspec import Struct
+
+from core.page.snapshot import Node
+from core.templates.elements import Kind, between, elements_of
+from core.templates.fields import Functions
+from core.templates.hints import selects
+from core.templates.language import ANY_TAG, Template, walk
+from core.templates.matcher import (
+    NOTHING,
+    Barred,
+    Layout,
+    Matcher,
+    Placement,
+    Scope,
+    without_double_use,
+)
+from core.templates.rules import Rule, Scoring
+from core.text.reading import Reading
+
+_MOST_GAPS = 20  # siblings that the lines at the margin may skip
+_SAMPLE = 20  # records that show what else a record holds
+_NEVER_SHOWN = ("meta", "link")  # they have nothing but attributes to give
+
+
+class Match(Struct, frozen=True):
+    """One record."""
+
+    root: Node
+    top: tuple[Placement, ...]
+    placements: list[Placement]  # every line that sits on an element which suits it
+    score: int
+    max_score: int
+
+    @property
+    def filled(self) -> list[Placement]:
+        return [each for each in self.placements if each.fit and each.fit.values]
+
+
+class Search:
+    """One template on one page."""
+
+    def __init__(
+        self, template: Template, reading: Reading, functions: Functions | None = None
+    ) -> None:
+        self.elements, self.scoring = elements_of(reading), Scoring(template)
+        self.top = [
+            Rule(line, self.elements, self.scoring, functions or {}) for line in template.lines
+        ]
+        self.rules = [rule for top in self.top for rule in top.walk()]
+        self.capturing = [rule for rule in self.rules if rule.names]
+        self.max_score = sum(rule.ceiling(0) for rule in self.top)
+        self._deadline = monotonic() + template.options.execution_time / 1000
+        self._reads_hidden = any(line.hidden for line in walk(template.lines))
+        later = {(line.tag, line.hints) for line in walk(template.lines[1:])}
+        # The fields that only a record's first element has: meeting them again ends the record.
+        self._opening = {
+            rule
+            for top in self.top[:1]
+            for rule in top.walk()
+            if rule.names and (rule.line.tag, rule.line.hints) not in later
+        }
+
+    def at_roots(self, roots: Sequence[Node]) -> list[Match]:
+        """A record for each root, as in js-harvester."""
+        matches = [self._match(root, pinned=False) for root in roots]
+        return self._complete(self._without_strangers(matches, pinned=False))
+
+    def everywhere(self) -> list[Match]:
+        """All the records of the page."""
+        if not self.top:
+            return []
+        for held, roots in self._roots_by_hints_held():
+            matches = self._apart([self._match(root, pinned=True) for root in roots])
+            if matches := self._in_good_company(matches, held):
+                return self._complete(self._without_strangers(matches, pinned=True))
+        return []
+
+    def best(self) -> list[Match]:
+        """The page's one record, if any. Each line at the margin is looked for on its own."""
+
+        def solve(barred: Barred) -> Layout:
+            layouts = [self._best_place(rule, barred) for rule in self.top]
+            return sum(score for score, _ in layouts), tuple(p for _, top in layouts for p in top)
+
+        layout = without_double_use(solve, set())
+        return self._complete([self._as_match(layout[1][0].node, layout)] if layout[1] else [])
+
+    def _best_place(self, rule: Rule, barred: Barred) -> Layout:
+        best = NOTHING
+        for root in self._roots(rule):
+            if (rule, root.id) not in barred:
+                layout = self._matcher(root, root.end, barred).on_root([rule])
+                best = layout if layout[0] > best[0] else best
+                if best[0] >= rule.ceiling(0):
+                    break
+        return best
+
+    def _match(self, root: Node, pinned: bool, barred: Barred | None = None) -> Match:
+        stop = self._record_end(root) if len(self.top) > 1 else root.end
+
+        def solve(barred: Barred) -> Layout:
+            matcher = self._matcher(root, stop, barred)
+            return matcher.on_root(self.top) if pinned else matcher.from_root(self.top)
+
+        return self._as_match(root, without_double_use(solve, barred or set()))
+
+    def _matcher(self, root: Node, stop: int, barred: Barred) -> Matcher:
+        row = Scope(root.id, stop, self.elements.depth[root.id])
+        return Matcher(self.elements, self.scoring, row, barred, self._deadline)
+
+    def _as_match(self, root: Node, layout: Layout) -> Match:
+        score, top = layout
+        placements = [each for first in top for each in first.walk() if each.fit]
+        return Match(root, top, placements, int(score), self.max_score)
+
+    def _record_end(self, root: Node) -> int:
+        """Several lines at the margin read on through the root's siblings, up to the next record."""
+        stop, own = root.end, self._opening_points(root)
+        for sibling in islice(self._following(root), len(self.top) + _MOST_GAPS):
+            if own and self._opening_points(sibling) >= own:
+                break
+            stop = sibling.end
+        return stop
+
+    def _following(self, node: Node) -> Iterable[Node]:
+        nodes = self.elements.nodes
+        while node.end < nodes[node.parent].end:
+            node = nodes[node.end]
+            if node.is_element:
+                yield node
+
+    def _opening_points(self, node: Node) -> int:
+        """How much an element looks like the first of a record."""
+        first = self.top[0]
+        fit = first.fit(node.id) if between(first.candidates, node.id, node.id + 1) else None
+        if fit and fit.held:
+            return len(fit.held) * self.max_score
+        if not self._opening:
+            return 0
+        layout = self._matcher(node, node.end, set()).from_root([first])
+        filled = self._as_match(node, layout).filled
+        return int(layout[0]) if any(each.rule in self._opening for each in filled) else 0
+
+    def _roots(self, rule: Rule) -> list[Node]:
+        nodes, present = self.elements.nodes, self.elements.reading.present
+        return [
+            nodes[i]
+            for i in rule.candidates
+            if present[i] or self._reads_hidden or nodes[i].tag in _NEVER_SHOWN
+            if rule.fit(i)
+        ]
+
+    def _roots_by_hints_held(self) -> list[tuple[int, list[Node]]]:
+        """The first line's candidates. Those that meet fewer hints count only as a last resort."""
+        first, nodes = self.top[0], self.elements.nodes
+        binding = {
+            hint
+            for hint in first.line.hints
+            if hint.kind == "in"
+            if any(selects(hint.name, nodes[i]) for i in self.elements.tagged(ANY_TAG))
+        }
+        tiers = defaultdict(list)
+        for root in self._roots(first):
+            if (fit := first.fit(root.id)) and binding.issubset(fit.held):
+                tiers[len(fit.held)].append(root)
+        return sorted(tiers.items(), key=lambda tier: -tier[0])
+
+    def _strength(self, match: Match) -> float:
+        """From 0 to 1: how much of what the fields could earn, they did."""
+        if not self.capturing:
+            return match.score / (match.max_score or 1)
+        earned = {each.rule: each.fit.points for each in match.filled if each.fit}
+        most = sum(rule.most_points + 1 for rule in self.capturing)
+        return (sum(earned.values()) + len(earned)) / most
+
+    def _apart(self, matches: list[Match]) -> list[Match]:
+        """The best choice of records that do not overlap.
+
+        Squaring makes a whole record beat its halves, while two records beat their container.
+        """
+        spans = [(max(each.node.end for each in match.top), match) for match in matches]
+        ends, totals = [0], [0.0]
+        chosen: list[tuple[int, Match]] = []  # each with the index of the total that it builds on
+        for end, match in sorted(spans, key=lambda span: (span[0], -span[1].root.id)):
+            if strength := self._strength(match):
+                earlier = bisect_right(ends, match.root.id) - 1
+                total = totals[earlier] + strength**2 + 1e-4 * match.score / (match.max_score or 1)
+                if total > totals[-1] + 1e-9:
+                    ends.append(end)
+                    totals.append(total)
+                    chosen.append((earlier, match))
+        kept, index = [], len(chosen)
+        while index:
+            index, match = chosen[index - 1]
+            kept.append(match)
+        return kept[::-1]
+
+    def _in_good_company(self, matches: list[Match], hints_held: int) -> list[Match]:
+        """A poor match is a record only if it stands in the same place as a good one."""
+        elements = self.elements
+
+        def place(match: Match) -> tuple[int, Kind]:
+            return elements.path[match.root.id], () if hints_held else elements.kind(match.root)[2:]
+
+        best: dict[tuple[int, Kind], float] = defaultdict(float)
+        for match in matches:
+            if hints_held or not self.top[0].line.hints or self._convinces(match):
+                best[place(match)] = max(best[place(match)], self._strength(match))
+        enough = max(best.values(), default=1) * (0.5 if hints_held else 0.8)
+        return [match for match in matches if best.get(place(match), 0) >= enough]
+
+    def _convinces(self, match: Match) -> bool:
+        """Whether a match stands without the first line's hints, or may be any menu item."""
+        filled = {each.rule: each.fit for each in match.filled if each.fit}
+        expected = [rule for rule in self.capturing if not rule.line.strict]
+        signs = sum(
+            1 + len(fit.held) + bool(rule.line.text and rule.line.text.type)
+            for rule, fit in filled.items()
+        )
+        return signs >= 2 and len(filled) >= 0.75 * len(expected)
+
+    def _without_strangers(self, matches: list[Match], pinned: bool) -> list[Match]:
+        """Keep a record that lacks a field from filling it with something else.
+
+        An element is something else if its like stands beside the real field in other records.
+        """
+        for _ in range(3):  # a line that loses one stranger may turn to the next
+            barred = self._strangers(matches)
+            wrong = [any((p.rule, p.node.id) in barred for p in m.filled) for m in matches]
+            if not any(wrong):
+                break
+            matches = [
+                self._match(match.root, pinned, barred) if again else match
+                for match, again in zip(matches, wrong, strict=True)
+            ]
+        return matches
+
+    def _strangers(self, matches: list[Match]) -> Barred:
+        nodes, kind = self.elements.nodes, self.elements.kind
+        uses: dict[Rule, list[tuple[Placement, Node]]] = defaultdict(list)
+        for match in matches:
+            for each in match.filled:
+                uses[each.rule].append((each, match.root))
+        barred: Barred = set()
+        for rule, used in uses.items():
+            most = max(each.own for each, _ in used)
+            sure = [(each, root) for each, root in used if each.own == most]
+            if rule in self.top or len(sure) == len(used):
+                continue
+            others = {
+                kind(nodes[i])
+                for _, root in sure[:_SAMPLE]
+                for i in between(rule.candidates, root.id, root.end)
+            } - {kind(each.node) for each, _ in sure}
+            barred.update((rule, i) for i in rule.candidates if kind(nodes[i]) in others)
+        return barred
+
+    def _complete(self, matches: list[Match]) -> list[Match]:
+        required = {rule for rule in self.rules if rule.line.required}
+        return [
+            match
+            for match in matches
+            if required
+            <= {p.rule for p in match.placements if not p.rule.names or (p.fit and p.fit.values)}
+        ]

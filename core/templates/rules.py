@@ -1,0 +1,151 @@
+"""A template's lines, prepared for one page: where each may sit, and what it earns there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from core.errors import BadInput
+from core.page.snapshot import TEXT, Node
+from core.structures.table import Row
+from core.templates.elements import Elements
+from core.templates.fields import Functions, attribute_value, text_pieces, text_value
+from core.templates.hints import holds, names_element
+from core.templates.language import ANY_TAG, TEXT_TAG, Hint, Line, Template, walk
+
+# A redesign swaps these for one another without a change of meaning.
+_FAMILIES = (("h1", "h2", "h3", "h4", "h5", "h6"), ("ul", "ol"), ("del", "s", "strike"))
+_KIN = {tag: family for family in _FAMILIES for tag in family}
+_FAR = 10**9
+
+
+class Scoring:
+    """The points and levels that a template's options give."""
+
+    def __init__(self, template: Template) -> None:
+        options = template.options
+        unit = 2 * options.min_depth * options.tag_score
+        self.tag = options.tag_score
+        self.text = unit if options.tag_text_score is None else options.tag_text_score
+        self.attribute = unit if options.tag_attr_score is None else options.tag_attr_score
+        self.type = 2 * unit if options.tag_text_type_score is None else options.tag_text_type_score
+        self.hint = max(self.type, 1)
+        limit = options.min_depth + len(list(walk(template.lines)))
+        self._bonus, level = [], 0
+        while level <= limit:
+            self._bonus.append(limit - level)
+            level = int(level * options.complete_coef + 0.5) or 1
+        self.reach = len(self._bonus)  # the last step that a move may end on
+
+    def bonus(self, step: int) -> int:
+        """What a line earns for being only so many steps from the top."""
+        return self._bonus[step] if step < self.reach else 0
+
+
+class Fit(Struct, frozen=True, gc=False):
+    """How well one line suits one element, wherever the two are."""
+
+    points: int
+    values: Row
+    held: tuple[Hint, ...]
+    anchored: bool  # a hint picks the element out, so it is found at any depth
+
+
+class Rule:
+    def __init__(
+        self,
+        line: Line,
+        elements: Elements,
+        scoring: Scoring,
+        functions: Functions,
+        parent: Rule | None = None,
+    ) -> None:
+        if line.text and line.text.type == "func" and line.text.argument not in functions:
+            raise BadInput(
+                f'Line {line.number} needs the function "{line.text.argument}". '
+                "Give the Python file that defines it."
+            )
+        self.line, self.elements, self.scoring, self.functions = line, elements, scoring, functions
+        self.names = line.names
+        self.listed: bool = line.repeated or bool(parent and parent.listed)
+        self.children = [Rule(child, elements, scoring, functions, self) for child in line.children]
+        # Whether the child lines must stay inside this line's element.
+        self.confines = self.listed or line.strict or any(c.strict for c in line.children)
+        self._naming = [hint for hint in line.hints if names_element(hint)]
+        self.candidates = self._candidates()
+        self.most_points = scoring.tag + len(line.attributes) * scoring.attribute
+        self.most_points += (len(line.hints) + line.required) * scoring.hint
+        if line.text:
+            self.most_points += scoring.type if line.text.type else scoring.text
+        # How far below its parent line's element this line can possibly sit.
+        self.may_sink = _FAR if any(hint.kind != "nth" for hint in line.hints) else scoring.reach
+        self._fits: dict[int, Fit | None] = {}
+        self._ceilings: dict[int, int] = {}
+
+    def walk(self) -> Iterator[Rule]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def ceiling(self, step: int) -> int:
+        """The score of this line and its children if everything passes."""
+        if step not in self._ceilings:
+            below = sum(child.ceiling(step + 1) for child in self.children)
+            self._ceilings[step] = self.most_points + self.scoring.bonus(step) + below
+        return self._ceilings[step]
+
+    def fit(self, node_id: int) -> Fit | None:
+        """For one of `candidates`; None if the line cannot sit there after all."""
+        if node_id not in self._fits:
+            self._fits[node_id] = self._fit(self.elements.nodes[node_id])
+        return self._fits[node_id]
+
+    def _candidates(self) -> list[int]:
+        line, elements = self.line, self.elements
+        ids = elements.tagged(line.tag)
+        if line.tag == TEXT_TAG:
+            return ids
+        named = self._named()
+        if line.strict:
+            return sorted(set(named).intersection(ids)) if self._naming else ids
+        others = named + [i for tag in _KIN.get(line.tag, ()) for i in elements.tagged(tag)]
+        return sorted({*ids, *others}) if others else ids
+
+    def _named(self) -> list[int]:
+        """The elements, of any tag, for which all the hints that name an element hold."""
+        if not self._naming:
+            return []
+        elements, first = self.elements, self._naming[0]
+        is_class = first.kind == "class"
+        ids = elements.by_class.get(first.name, []) if is_class else elements.tagged(ANY_TAG)
+        for hint in self._naming[is_class:]:
+            ids = [i for i in ids if holds(hint, elements.nodes[i], self.line, elements)]
+        return ids
+
+    def _fit(self, node: Node) -> Fit | None:
+        line, scoring, reading = self.line, self.scoring, self.elements.reading
+        held = tuple([hint for hint in line.hints if holds(hint, node, line, self.elements)])
+        if line.strict and len(held) < len(line.hints):
+            return None
+        points = len(held) * scoring.hint
+        if line.tag in (node.tag, ANY_TAG) or node.tag == TEXT:
+            points += scoring.tag
+        values: Row = {}
+        if line.text:
+            pieces = text_pieces(node, line, reading)
+            value = text_value(line.text, pieces, node, reading, self.functions)
+            if value is not None:
+                values[line.text.name] = value
+                points += scoring.type if line.text.type else scoring.text
+            elif line.text.type:
+                points -= scoring.type
+        for field in line.attributes:
+            if value := attribute_value(node, field.attribute, reading):
+                values[field.name] = value
+                points += scoring.attribute
+        if node.tag == TEXT and not node.text.strip():
+            return None
+        if line.required and (values or not self.names):
+            points += scoring.hint
+        return Fit(points, values, held, any(hint.kind != "nth" for hint in held))
