@@ -7,14 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
-from core.structures.table import Column, Record, Row, Table, Value
-from core.templates.fields import LINK_ATTRIBUTES, Functions
-from core.templates.language import Line, Template, walk
+from core.structures.table import Row, Table
+from core.templates.fields import Functions
+from core.templates.language import Template, walk
 from core.templates.parser import parse
 from core.templates.recipe import Expected, Recipe
 from core.templates.records import Match, Search
+from core.templates.tabulation import tabulate
 from core.text.reading import Reading
-from core.text.values import kind_of_column
 
 _SAMPLE = 5
 
@@ -42,21 +42,10 @@ def apply_recipe(
     return Extraction(table, collapsed_fields(recipe, template, table, reading), matches)
 
 
-def tabulate(template: Template, matches: list[Match], settings: Sequence[Column] = ()) -> Table:
-    records = [_record(match) for match in matches]
-    names = template.names
-    columns = {column.name: column for column in settings if column.name in names}
-    for line in walk(template.lines):
-        for name in line.names:
-            if name not in columns:
-                columns[name] = Column(name, _column_type(name, line, records))
-    return Table(list(columns.values()), records)
-
-
 def expecting(recipe: Recipe, table: Table) -> Recipe:
     """The recipe, remembering this table as what a good run looks like."""
     filled = {column.name: round(_fill(table, column.name), 2) for column in table.columns}
-    sample = [{k: v for k, v in row.items() if v} for row in table.rows()[:_SAMPLE]]
+    sample: list[Row] = [{k: v for k, v in row.items() if v} for row in table.rows()[:_SAMPLE]]
     return replace(recipe, expected=Expected(len(table.records), filled, sample))
 
 
@@ -94,32 +83,3 @@ def _too_few(share: float, count: int, usual: float) -> bool:
 def _fill(table: Table, name: str) -> float:
     filled = sum(record.values.get(name) is not None for record in table.records)
     return filled / (len(table.records) or 1)
-
-
-def _record(match: Match) -> Record:
-    """If several lines share a name, the last that matched gives the value; lists add up."""
-    values: Row = {}
-    sources: dict[str, tuple[int, ...]] = {}
-    for each in match.placements:
-        for name, value in each.fit.values.items() if each.fit else ():
-            if each.rule.listed:
-                values[name] = [*_items(values.get(name)), " ".join(_items(value))]
-                sources[name] = (*sources.get(name, ()), each.node.id)
-            else:
-                values[name], sources[name] = value, (each.node.id,)
-    outside = [each.node.id for each in match.top if not match.root.holds(each.node.id)]
-    return Record((match.root.id, *outside), values, sources)
-
-
-def _items(value: Value) -> list[str]:
-    return [value] if isinstance(value, str) else value or []
-
-
-def _column_type(name: str, line: Line, records: list[Record]) -> str:
-    attribute = next((field.attribute for field in line.attributes if field.name == name), None)
-    if attribute in LINK_ATTRIBUTES:
-        return "image" if line.tag == "img" or attribute == "poster" else "url"
-    declared = line.text.type if line.text and attribute is None else ""
-    if declared in ("price", "number", "date", "url"):
-        return declared
-    return kind_of_column(item for record in records for item in _items(record.values.get(name)))

@@ -91,3 +91,7 @@ def _call(functions: Functions, name: str, text: str, node: Node) -> bool:
         return bool(functions[name](text, node))
     except Exception as error:  # the user's own code
         raise PagelensError(f"The function {name} failed on {text[:40]!r}: {error!r}") from error
+
+
+def items_of(value: Value) -> list[str]:
+    return [value] if isinstance(value, str) else value or []

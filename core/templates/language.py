@@ -14,7 +14,7 @@ PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
 # The types that take an argument, each with an example of one.
 ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
 TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
-FLAGS = ("whole", "hidden", "list", "required", "strict")
+FLAGS = ("whole", "hidden", "list", "required", "strict", "anywhere")
 HINT_WORDS = ("in", "label", "nth")
 
 
@@ -60,6 +60,7 @@ class Line(Struct, frozen=True):
     repeated: bool = False  # written `list`
     required: bool = False  # a record without this line is no record
     strict: bool = False  # the tag and every hint must hold
+    anywhere: bool = False  # free of the order of its sibling lines
     children: tuple[Line, ...] = ()
     number: int = 0  # in the text, from 1; 0 for a line that was never parsed
     comment: str = ""  # at the end of the line, with its "#"

@@ -62,6 +62,7 @@ class LineParser:
             repeated="list" in flags,
             required="required" in flags,
             strict="strict" in flags,
+            anywhere="anywhere" in flags,
             number=number,
             comment=comment,
             above=above,

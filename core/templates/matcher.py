@@ -39,6 +39,11 @@ class Placement(Struct, gc=False):
     score: float  # with its children
     children: tuple[Placement, ...]
 
+    @property
+    def delivers(self) -> bool:
+        """Whether the line suits the element and, if it has fields, fills one."""
+        return self.fit is not None and bool(self.fit.values or not self.rule.names)
+
     def walk(self) -> Iterator[Placement]:
         yield self
         for child in self.children:
@@ -114,11 +119,20 @@ class Matcher:
         return self._layouts[key]
 
     def _align(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
-        """The best layout in order. Of equal ones, that which ends first."""
         if monotonic() >= self.deadline:
             raise TooSlow
         if scope.start >= scope.stop:
             return NOTHING
+        ordered = [rule for rule in rules if not rule.line.anywhere]
+        score, placed = self._in_order(ordered, scope, step, sinks_before)
+        for rule in rules:
+            if rule.line.anywhere:
+                more, others = self._in_order([rule], scope, step, sinks_before)
+                score, placed = score + more, placed + others
+        return score, placed
+
+    def _in_order(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
+        """The best layout. Of equal ones, that which ends first."""
         ends, layouts = [scope.start], [NOTHING]  # the best up to each end; scores rise
         for rule in rules:
             offers = self._offers(rule, scope, step, sinks_before)
@@ -142,7 +156,7 @@ class Matcher:
     def _offers(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[Placement]:
         """Every worthwhile place for one line."""
         nodes, depths, line = self.elements.nodes, self.elements.depth, rule.line
-        reach = 0 if line.strict else max(self.scoring.reach - step, 0)
+        reach = 0 if rule.counted else max(self.scoring.reach - step, 0)
         offers, taken = [], set()
         for i in between(rule.candidates, scope.start, scope.stop):
             sunk = depths[i] - scope.depth

@@ -21,6 +21,7 @@ def print_line(line: Line) -> str:
         "list": line.repeated,
         "required": line.required,
         "strict": line.strict,
+        "anywhere": line.anywhere,
     }
     hints = [print_hint(hint) for hint in line.hints]
     head = [

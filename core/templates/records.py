@@ -70,10 +70,10 @@ class Search:
             if rule.names and (rule.line.tag, rule.line.hints) not in later
         }
 
-    def at_roots(self, roots: Sequence[Node]) -> list[Match]:
-        """A record for each root, as in js-harvester."""
-        matches = [self._match(root, pinned=False) for root in roots]
-        return self._complete(self._without_strangers(matches, pinned=False))
+    def at_roots(self, roots: Sequence[Node], pinned: bool = False) -> list[Match]:
+        """A record for each root. Unless pinned to it, the first line may sink into the root."""
+        matches = [self._match(root, pinned) for root in roots]
+        return self._complete(self._without_strangers(matches, pinned))
 
     def everywhere(self) -> list[Match]:
         """All the records of the page."""
@@ -124,7 +124,7 @@ class Search:
         return Match(root, top, placements, int(score), self.max_score)
 
     def _record_end(self, root: Node) -> int:
-        """Several lines at the margin read on through the root's siblings, up to the next record."""
+        """Several lines at the margin read on through the root's siblings, to the next record."""
         stop, own = root.end, self._opening_points(root)
         for sibling in islice(self._following(root), len(self.top) + _MOST_GAPS):
             if own and self._opening_points(sibling) >= own:
@@ -270,6 +270,5 @@ class Search:
         return [
             match
             for match in matches
-            if required
-            <= {p.rule for p in match.placements if not p.rule.names or (p.fit and p.fit.values)}
+            if required <= {each.rule for each in match.placements if each.delivers}
         ]

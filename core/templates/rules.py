@@ -72,6 +72,8 @@ class Rule:
         self.children = [Rule(child, elements, scoring, functions, self) for child in line.children]
         # Whether the child lines must stay inside this line's element.
         self.confines = self.listed or line.strict or any(c.strict for c in line.children)
+        # A position that must hold is one among the children of the parent line's element.
+        self.counted = line.strict and any(hint.kind == "nth" for hint in line.hints)
         self._naming = [hint for hint in line.hints if names_element(hint)]
         self.candidates = self._candidates()
         self.most_points = scoring.tag + len(line.attributes) * scoring.attribute

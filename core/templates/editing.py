@@ -1,0 +1,48 @@
+"""Small changes to a template that leave the rest of it as it was."""
+
+from collections.abc import Callable, Iterable
+from itertools import count
+
+from msgspec.structs import replace
+
+from core.templates.language import Line, Template, rewrite
+
+
+def with_line(template: Template, old: Line, change: Callable[[Line], Line]) -> Template:
+    """After a change to one line of a parsed template."""
+    lines = rewrite(
+        template.lines, lambda line: change(line) if line.number == old.number else line
+    )
+    return replace(template, lines=lines)
+
+
+def renamed(template: Template, old: str, new: str) -> Template:
+    def rename(line: Line) -> Line:
+        text = replace(line.text, name=new) if line.text and line.text.name == old else line.text
+        fields = (replace(f, name=new) if f.name == old else f for f in line.attributes)
+        return replace(line, text=text, attributes=tuple(fields))
+
+    return replace(template, lines=rewrite(template.lines, rename))
+
+
+def without_field(template: Template, name: str, keep_first: bool = True) -> Template:
+    """Lines that only served the field go too. `keep_first` spares the line that finds records."""
+
+    def strip(line: Line, spare: bool = False) -> Line | None:
+        children = tuple(kept for child in line.children if (kept := strip(child)))
+        served = name in line.names or len(children) < len(line.children)
+        line = replace(
+            line,
+            text=None if line.text and line.text.name == name else line.text,
+            attributes=tuple(field for field in line.attributes if field.name != name),
+            children=children,
+        )
+        return None if served and not (spare or line.names or children) else line
+
+    lines = (strip(line, keep_first and not at) for at, line in enumerate(template.lines))
+    return replace(template, lines=tuple(line for line in lines if line))
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    return next(new for n in count(1) if (new := f"{name}_{n}" if n > 1 else name) not in names)

@@ -1,0 +1,105 @@
+"""Why each line of a template did or did not match in a record, in plain words."""
+
+from msgspec import Struct
+
+from core.page.snapshot import TEXT, Node
+from core.templates.elements import between, classes
+from core.templates.fields import items_of, text_pieces
+from core.templates.matcher import Placement
+from core.templates.printer import print_hint, print_line
+from core.templates.records import Match
+from core.templates.rules import Rule
+
+
+class Verdict(Struct, frozen=True):
+    line: int  # its number
+    text: str  # the line as written
+    matched: bool
+    points: int
+    most_points: int
+    reason: str
+    nodes: tuple[int, ...]
+
+
+def explain(match: Match, rules: list[Rule]) -> list[Verdict]:
+    """A verdict for each of the template's `rules` at the margin, and all below them."""
+    verdicts = []
+    pending = [(rule, 0) for rule in reversed(rules)]
+    while pending:
+        rule, step = pending.pop()
+        pending += [(child, step + 1) for child in reversed(rule.children)]
+        placed = [each for each in match.placements if each.rule is rule]
+        most = rule.most_points + rule.scoring.bonus(step)
+        good = [each for each in placed if each.delivers]
+        reason = _how(good or placed, most) if placed else _why_not(rule, match)
+        points = max((each.own for each in placed), default=0)
+        nodes = tuple(each.node.id for each in good)
+        verdicts.append(
+            Verdict(
+                rule.line.number, print_line(rule.line), bool(good), points, most, reason, nodes
+            )
+        )
+    return verdicts
+
+
+def _how(placed: list[Placement], most: int) -> str:
+    first = placed[0]
+    rule, node, fit = first.rule, first.node, first.fit
+    assert fit
+    values = [
+        item
+        for each in placed
+        if each.fit
+        for v in each.fit.values.values()
+        for item in items_of(v)
+    ]
+    where = f"{len(placed)} × {_name(node)}" if len(placed) > 1 else _name(node)
+    notes = _shortcomings(rule, node)
+    if not notes and first.own < most:
+        notes.append("not where the template has it")
+    found = f"{', '.join(map(_quote, values[:3]))} from {where}" if values else f"On {where}"
+    return found + (f"; {'; '.join(notes)}" if notes else "")
+
+
+def _why_not(rule: Rule, match: Match) -> str:
+    nodes, stop = rule.elements.nodes, max((p.node.end for p in match.top), default=0)
+    near = between(rule.candidates, match.root.id, max(stop, match.root.end))
+    if not near:
+        wanted = rule.line.tag + "".join(
+            print_hint(h) for h in rule.line.hints if h.kind == "class"
+        )
+        return f"The record has no {wanted}"
+    best = nodes[max(near, key=lambda i: fit.points if (fit := rule.fit(i)) else -(10**9))]
+    if notes := _shortcomings(rule, best):
+        return f"The nearest is {_name(best)}, but {'; '.join(notes)}"
+    if rival := next((each for each in match.placements if each.node is best), None):
+        return f"{_name(best)} went to line {rival.rule.line.number}"
+    return f"{_name(best)} is out of order, too deep, or something else in other records"
+
+
+def _shortcomings(rule: Rule, node: Node) -> list[str]:
+    line, reading, fit = rule.line, rule.elements.reading, rule.fit(node.id)
+    if fit is None:
+        return ["it is blank" if node.tag == TEXT else "the line is strict and a hint fails"]
+    notes = [f"the hint {print_hint(hint)} fails" for hint in line.hints if hint not in fit.held]
+    if line.tag not in (node.tag, "*", "::text"):
+        notes.append(f"the tag is not {line.tag}")
+    if line.text and line.text.name not in fit.values:
+        if text := " ".join(text_pieces(node, line, reading)):
+            kind = ":".join(filter(None, [line.text.type, line.text.argument]))
+            notes.append(f"{_quote(text)} fails the type {kind}")
+        elif reading.text(node):
+            notes.append('its text is in its children (add "whole")')
+        elif reading.text(node, hidden=True):
+            notes.append('its text is hidden (add "hidden")')
+        else:
+            notes.append("it has no text")
+    return notes + [f"it has no {f.attribute}" for f in line.attributes if f.name not in fit.values]
+
+
+def _name(node: Node) -> str:
+    return "text" if node.tag == TEXT else ".".join([node.tag, *classes(node)[:2]])
+
+
+def _quote(text: str) -> str:
+    return f"“{text[:50]}…”" if len(text) > 50 else f"“{text}”"

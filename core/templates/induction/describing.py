@@ -1,0 +1,111 @@
+"""Choosing the few, readable hints that tell some elements from the others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from core.page.snapshot import Node
+from core.templates.elements import Elements, classes
+from core.templates.hints import column_heading, holds
+from core.templates.language import Hint, Line
+from core.templates.line_parser import ATTRIBUTE, WORD
+
+_MOST_HINTS = 4
+_LONGEST = 40
+_TELLING = re.compile("itemprop|itemtype|property|role|rel|name|type|headers|data-.*")
+# Names that a build tool made up, or that only arrange things, change with every redesign.
+_FLEETING = re.compile(
+    r".*\d{3}.*|(css|sc|jsx|svelte|ng)-.*|(?=.*\d[a-zA-Z])\w{5,}|.{1,2}"
+    r"|(col|[mp][trblxyse]?|[wh]|d|text|font|bg|border|flex|items|justify|align|gap|pull|float)-.*"
+    r"|flex|grid|row|block|clearfix|relative|absolute|left|right|odd|even|first|last|active"
+)
+
+
+def hints_for(
+    line: Line,
+    targets: Sequence[Node],
+    rivals: Sequence[Node],
+    elements: Elements,
+    *,
+    floor: int,
+    far: bool = False,
+    counted: bool = True,
+) -> tuple[Hint, ...]:
+    """Hints that hold for every target, and rule out as many rivals as can be.
+
+    `floor` is the depth above which containers say nothing, `far` asks for a hint that reaches
+    any depth, and `counted` allows a position.
+    """
+    worth = {
+        hint: value
+        for hint, value in _candidates(targets, elements, floor, counted)
+        if all(holds(hint, node, line, elements) for node in targets)
+    }
+    passing = {
+        hint: {node.id for node in rivals if holds(hint, node, line, elements)} for hint in worth
+    }
+    left = {node.id for node in rivals}
+    chosen: list[Hint] = []
+    # Even without rivals on this page, one good name makes a line clearer and safer on the next.
+    names = [h for h in worth if worth[h] >= 0.95 or (far and h.kind != "nth")]
+    while worth and len(chosen) < _MOST_HINTS:
+        best = max(worth, key=lambda hint: len(left - passing[hint]) * worth[hint])
+        if left <= passing[best]:
+            break
+        chosen.append(best)
+        left &= passing[best]
+    if names and all(hint.kind == "nth" for hint in chosen):
+        chosen.insert(0, max(names, key=worth.__getitem__))
+    return tuple(sorted(chosen, key=lambda hint: hint.kind in ("in", "label", "nth")))
+
+
+def _candidates(
+    targets: Sequence[Node], elements: Elements, floor: int, counted: bool
+) -> Iterator[tuple[Hint, float]]:
+    """What is true of the first target, each with how well it tends to last."""
+    node, page = targets[0], elements.page
+    for mark, name in _names(node):
+        yield Hint("class" if mark == "." else "id", name), _worth(name)
+    for name, value in node.attrs.items():
+        if _TELLING.fullmatch(name) and re.fullmatch(ATTRIBUTE, name):
+            if value.strip() and len(value) <= _LONGEST:
+                lasting = name in ("itemprop", "data-testid", "data-test")
+                yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
+            yield Hint("attribute", name), 0.55
+    yield from ((Hint("label", label), value) for label, value in _labels(targets, elements))
+    above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
+    for distance, container in enumerate(islice(above, 12)):
+        near = 0.9 - distance / 100
+        yield from ((Hint("in", mark + n), _worth(n) * near) for mark, n in _names(container))
+        if re.fullmatch(WORD, container.tag):
+            yield (
+                Hint("in", container.tag),
+                near * (0.3 if container.tag in ("div", "span") else 0.8),
+            )
+    if counted:
+        yield Hint("nth", str(elements.position[node.id])), 0.45
+
+
+def _names(node: Node) -> list[tuple[str, str]]:
+    names = [*((".", name) for name in classes(node)), ("#", node.attrs.get("id", ""))]
+    return [(mark, name) for mark, name in names if re.fullmatch(WORD, name) and len(name) < 80]
+
+
+def _worth(name: str) -> float:
+    return 0.5 if _FLEETING.fullmatch(name) else 1
+
+
+def _labels(targets: Sequence[Node], elements: Elements) -> Iterator[tuple[str, float]]:
+    node, content = targets[0], elements.reading.content
+    found = []
+    if node.tag in ("td", "th"):
+        found.append((column_heading(node, elements), 1.0))
+    if before := elements.words_before(node.id):
+        text = content[before.id].strip()
+        if text.endswith((":", "：")) or elements.nodes[before.parent].tag in ("dt", "th"):
+            found.append((text, 0.99))
+        elif len(targets) >= 3:  # words that come before every value are as good as a label
+            found.append((text, 0.6))
+    for text, worth in found:
+        if 0 < len(label := " ".join(text.split()).rstrip(" :：")) <= _LONGEST:
+            yield label, worth

@@ -1,0 +1,110 @@
+"""A table whose nodes are known, such as a detected one, into a template that gives it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from core.page.snapshot import Node
+from core.structures.table import Record, Table
+from core.templates.elements import Elements, elements_of
+from core.templates.induction.describing import hints_for
+from core.templates.induction.outline import Outline
+from core.templates.induction.refining import errors, refined
+from core.templates.induction.steps import Places, Step, merged, steps_for, tag_for
+from core.templates.language import Line, Template, rewrite, walk
+from core.templates.records import Search
+from core.templates.tabulation import record_of
+from core.text.reading import Reading
+
+
+def template_for(reading: Reading, table: Table) -> Template:
+    """A short template for the table's enabled columns. `differences` says how well it does."""
+    elements = elements_of(reading)
+    records = [_from_first_element(record, elements) for record in table.records]
+    names = [column.name for column in table.enabled_columns]
+    if not records:
+        return Template()
+    roots = [elements.nodes[record.nodes[0]] for record in records]
+    fields = [step for name in names for step in steps_for(name, records, elements)]
+    scopes = {i: tuple(elements.nodes[n] for n in each.nodes) for i, each in enumerate(records)}
+    steps = merged([*_margin_steps(scopes, fields), *fields], reading)
+    outline, opening = Outline(scopes, elements), root_line(roots, elements)
+
+    def template(steps: list[Step]) -> Template:
+        first, *others = outline.lines(steps)
+        first = replace(first, tag=opening.tag, hints=opening.hints, strict=False)
+        return Template((first, *others))
+
+    def trial(steps: list[Step]) -> Counter[str]:
+        matches = Search(template(steps), reading).at_roots(roots, pinned=True)
+        return errors(records, [record_of(match) for match in matches], names)
+
+    return without_extra_records(template(refined(steps, scopes, elements, trial)), roots, reading)
+
+
+def differences(wanted: Table, found: Table) -> int:
+    """The cells in which two tables of one page differ, counting those of extra records."""
+    names = [column.name for column in wanted.enabled_columns]
+    ours = {node for record in wanted.records for node in record.nodes}
+    first = {node: record.nodes[0] for record in wanted.records for node in record.nodes}
+    same = [replace(r, nodes=(first[r.nodes[0]],)) for r in found.records if r.nodes[0] in ours]
+    extra = len(found.records) - len({record.nodes for record in same})
+    return errors(wanted.records, same, names).total() + extra * len(names)
+
+
+def root_line(roots: list[Node], elements: Elements) -> Line:
+    line, ours = Line(tag_for(roots)), {root.id for root in roots}
+    present = elements.reading.present
+    rivals = [elements.nodes[i] for i in elements.tagged(line.tag) if present[i] and i not in ours]
+    hints = hints_for(line, roots, rivals, elements, floor=2, far=True, counted=False)
+    return replace(line, hints=hints)
+
+
+def without_extra_records(template: Template, roots: list[Node], reading: Reading) -> Template:
+    """Where headings or adverts pass for records, require a field that they lack."""
+    ours = {root.id for root in roots}
+
+    def misses(template: Template) -> int:
+        return len(ours ^ {match.root.id for match in Search(template, reading).everywhere()})
+
+    fewest = misses(template)
+    for attempt in _with_one_required(template) if fewest else ():
+        if (missed := misses(attempt)) < fewest:
+            template, fewest = attempt, missed
+        if not fewest:
+            break
+    return template
+
+
+def _with_one_required(template: Template) -> Iterator[Template]:
+    for chosen in [line for line in walk(template.lines) if line.names][:12]:
+        for strict in (chosen.strict, True):
+
+            def require(line: Line, chosen: Line = chosen, strict: bool = strict) -> Line:
+                return replace(line, required=True, strict=strict) if line == chosen else line
+
+            yield replace(template, lines=rewrite(template.lines, require))
+
+
+def _from_first_element(record: Record, elements: Elements) -> Record:
+    """A record has to start with an element."""
+    nodes = record.nodes
+    start = next((at for at, i in enumerate(nodes) if elements.nodes[i].is_element), 0)
+    return replace(record, nodes=nodes[start:])
+
+
+def _margin_steps(scopes: Places, fields: list[Step]) -> list[Step]:
+    """A step for each record's first element, and for its later ones that hold a field."""
+    groups: dict[tuple[str, int], Places] = defaultdict(dict)
+    for index, (first, *later) in scopes.items():
+        groups["", 0][index] = (first,)
+        held = [node.id for step in fields for node in step.places.get(index, ())]
+        seen: Counter[str] = Counter()
+        for node in later:
+            if any(node.id < i < node.end for i in held):
+                seen[node.tag] += 1
+                groups[node.tag, seen[node.tag]][index] = (node,)
+    return [
+        Step(Line(tag_for(n for (n,) in places.values())), places) for places in groups.values()
+    ]

@@ -1,0 +1,45 @@
+"""Matches into a table."""
+
+from collections.abc import Sequence
+
+from core.structures.table import Column, Record, Row, Table
+from core.templates.fields import LINK_ATTRIBUTES, items_of
+from core.templates.language import Line, Template, walk
+from core.templates.records import Match
+from core.text.values import kind_of_column
+
+
+def tabulate(template: Template, matches: list[Match], settings: Sequence[Column] = ()) -> Table:
+    records = [record_of(match) for match in matches]
+    names = template.names
+    columns = {column.name: column for column in settings if column.name in names}
+    for line in walk(template.lines):
+        for name in line.names:
+            if name not in columns:
+                columns[name] = Column(name, _column_type(name, line, records))
+    return Table(list(columns.values()), records)
+
+
+def record_of(match: Match) -> Record:
+    """If several lines share a name, the last that matched gives the value; lists add up."""
+    values: Row = {}
+    sources: dict[str, tuple[int, ...]] = {}
+    for each in match.placements:
+        for name, value in each.fit.values.items() if each.fit else ():
+            if each.rule.listed:
+                values[name] = [*items_of(values.get(name)), " ".join(items_of(value))]
+                sources[name] = (*sources.get(name, ()), each.node.id)
+            else:
+                values[name], sources[name] = value, (each.node.id,)
+    outside = [each.node.id for each in match.top if not match.root.holds(each.node.id)]
+    return Record((match.root.id, *outside), values, sources)
+
+
+def _column_type(name: str, line: Line, records: list[Record]) -> str:
+    attribute = next((field.attribute for field in line.attributes if field.name == name), None)
+    if attribute in LINK_ATTRIBUTES:
+        return "image" if line.tag == "img" or attribute == "poster" else "url"
+    declared = line.text.type if line.text and attribute is None else ""
+    if declared in ("price", "number", "date", "url"):
+        return declared
+    return kind_of_column(item for record in records for item in items_of(record.values.get(name)))
