@@ -1,6 +1,6 @@
 """Small changes to a template that leave the rest of it as it was."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import count
 
 from msgspec.structs import replace
@@ -8,11 +8,9 @@ from msgspec.structs import replace
 from core.templates.language import Line, Template, rewrite
 
 
-def with_line(template: Template, old: Line, change: Callable[[Line], Line]) -> Template:
-    """After a change to one line of a parsed template."""
-    lines = rewrite(
-        template.lines, lambda line: change(line) if line.number == old.number else line
-    )
+def with_line(template: Template, old: Line, new: Line) -> Template:
+    """With one line of a parsed template, and all below it, replaced."""
+    lines = rewrite(template.lines, lambda line: new if line.number == old.number else line)
     return replace(template, lines=lines)
 
 
@@ -41,6 +39,11 @@ def without_field(template: Template, name: str, keep_first: bool = True) -> Tem
 
     lines = (strip(line, keep_first and not at) for at, line in enumerate(template.lines))
     return replace(template, lines=tuple(line for line in lines if line))
+
+
+def not_requiring(template: Template) -> Template:
+    lines = rewrite(template.lines, lambda line: replace(line, required=False))
+    return replace(template, lines=lines)
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

@@ -71,7 +71,7 @@ def _is_labelled(node: Node, label: str, whole: bool, elements: Elements) -> boo
 
 
 def column_heading(cell: Node, elements: Elements) -> str:
-    """The text of the cell above this one in its table's first row, or ""."""
+    """The text of the heading above this cell in its table's first row, or ""."""
     page = elements.page
     row = page.nodes[cell.parent]
     table = next((node for node in page.ancestors(row) if node.tag == "table"), None)
@@ -81,7 +81,15 @@ def column_heading(cell: Node, elements: Elements) -> str:
         (page.nodes[i] for i in range(table.id, row.id) if page.nodes[i].tag == "tr"), None
     )
     column = sum(_span(other) for other in page.elements_in(row) if other.id < cell.id)
-    for heading in page.elements_in(first) if first else ():
+    headings = page.elements_in(first) if first else []
+    if (
+        first
+        and page.nodes[first.parent].tag != "thead"
+        and headings[-1:]
+        and headings[-1].tag != "th"
+    ):
+        return ""
+    for heading in headings:
         column -= _span(heading)
         if column < 0:
             return elements.reading.text(heading)

@@ -12,6 +12,7 @@ from core.templates.line_parser import ATTRIBUTE, WORD
 
 _MOST_HINTS = 4
 _LONGEST = 40
+_COLONS = (":", "：")
 _TELLING = re.compile("itemprop|itemtype|property|role|rel|name|type|headers|data-.*")
 # Names that a build tool made up, or that only arrange things, change with every redesign.
 _FLEETING = re.compile(
@@ -95,17 +96,35 @@ def _worth(name: str) -> float:
     return 0.5 if _FLEETING.fullmatch(name) else 1
 
 
+def lasting_classes(node: Node) -> set[str]:
+    return {name for name in classes(node) if _worth(name) == 1 and not re.search(r"\d", name)}
+
+
+def label_of(node: Node, elements: Elements) -> str:
+    """The words that plainly label an element: a heading above it or a term before it; or ""."""
+    before = elements.words_before(node.id)
+    text = elements.reading.content[before.id].strip() if before else ""
+    if node.tag == "td" and (heading := column_heading(node, elements)):
+        return _as_label(heading)
+    inner = next(
+        (t for i in range(node.id, node.end) if (t := elements.reading.content[i].strip())), ""
+    )
+    if inner.endswith(_COLONS):
+        return _as_label(inner)
+    is_term = before and elements.nodes[before.parent].tag in ("dt", "th")
+    return _as_label(text) if is_term or text.endswith(_COLONS) else ""
+
+
 def _labels(targets: Sequence[Node], elements: Elements) -> Iterator[tuple[str, float]]:
-    node, content = targets[0], elements.reading.content
-    found = []
-    if node.tag in ("td", "th"):
-        found.append((column_heading(node, elements), 1.0))
-    if before := elements.words_before(node.id):
-        text = content[before.id].strip()
-        if text.endswith((":", "：")) or elements.nodes[before.parent].tag in ("dt", "th"):
-            found.append((text, 0.99))
-        elif len(targets) >= 3:  # words that come before every value are as good as a label
-            found.append((text, 0.6))
-    for text, worth in found:
-        if 0 < len(label := " ".join(text.split()).rstrip(" :：")) <= _LONGEST:
-            yield label, worth
+    if label := label_of(targets[0], elements):
+        yield label, 0.99
+    elif len(targets) >= 3 and (before := elements.words_before(targets[0].id)):
+        # Words that come before every value are nearly as good.
+        yield from (
+            (text, 0.4) for text in [_as_label(elements.reading.content[before.id])] if text
+        )
+
+
+def _as_label(text: str) -> str:
+    label = " ".join(text.split()).rstrip(" :：")
+    return label if len(label) <= _LONGEST else ""

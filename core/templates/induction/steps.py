@@ -135,15 +135,15 @@ def merged(steps: list[Step], reading: Reading) -> list[Step]:
     kept: list[Step] = []
     for step in steps:
         for index, other in enumerate(kept):
-            if joined := _join(other, step, reading):
-                kept[index] = joined
+            if both := joined(other, step, reading):
+                kept[index] = both
                 break
         else:
             kept.append(step)
     return kept
 
 
-def _join(one: Step, two: Step, reading: Reading) -> Step | None:
+def joined(one: Step, two: Step, reading: Reading) -> Step | None:
     shared = one.places.keys() & two.places.keys()
     if (
         not shared

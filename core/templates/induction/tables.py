@@ -1,7 +1,8 @@
 """A table whose nodes are known, such as a detected one, into a template that gives it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -40,7 +41,8 @@ def template_for(reading: Reading, table: Table) -> Template:
         matches = Search(template(steps), reading).at_roots(roots, pinned=True)
         return errors(records, [record_of(match) for match in matches], names)
 
-    return without_extra_records(template(refined(steps, scopes, elements, trial)), roots, reading)
+    best = template(refined(steps, scopes, elements, trial))
+    return without_extra_records(best, roots, partial(Search, reading=reading))
 
 
 def differences(wanted: Table, found: Table) -> int:
@@ -61,12 +63,14 @@ def root_line(roots: list[Node], elements: Elements) -> Line:
     return replace(line, hints=hints)
 
 
-def without_extra_records(template: Template, roots: list[Node], reading: Reading) -> Template:
+def without_extra_records(
+    template: Template, roots: list[Node], search: Callable[[Template], Search]
+) -> Template:
     """Where headings or adverts pass for records, require a field that they lack."""
     ours = {root.id for root in roots}
 
     def misses(template: Template) -> int:
-        return len(ours ^ {match.root.id for match in Search(template, reading).everywhere()})
+        return len(ours ^ {match.root.id for match in search(template).everywhere()})
 
     fewest = misses(template)
     for attempt in _with_one_required(template) if fewest else ():

@@ -1,0 +1,184 @@
+"""Teaching a list's template by pointing: adding fields, and correcting fields and records."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from core.errors import PagelensError
+from core.page.snapshot import Node
+from core.structures.table import Record
+from core.templates.editing import not_requiring, without_field
+from core.templates.elements import elements_of
+from core.templates.fields import Functions
+from core.templates.induction.grafting import Graft
+from core.templates.induction.likeness import counterparts, holds_node
+from core.templates.induction.refining import errors, refined
+from core.templates.induction.steps import Step, gives, steps_for
+from core.templates.induction.tables import root_line, without_extra_records
+from core.templates.language import ANY_TAG, AttributeField, Line, Template, TextField, walk
+from core.templates.parser import parse
+from core.templates.printer import print_template
+from core.templates.records import Search
+from core.templates.tabulation import record_of
+from core.text.reading import Reading
+
+Targets = dict[int, list[Node]]  # by the index of the record
+
+
+def value_at(node: Node, name: str, reading: Reading) -> tuple[Line, Node]:
+    """How to read what a person means by pointing at an element, and from which element."""
+    page = reading.page
+    node = node if node.is_element else page.nodes[node.parent]
+    whole = Line(ANY_TAG, text=TextField(name), whole=True)
+    own = replace(whole, whole=False)
+    text, own_text = reading.text(node), gives(own, node, reading)
+    rest = text.removesuffix(str(own_text[0])) if own_text else ""
+    if rest.rstrip().endswith((":", "：")):
+        return own, node  # the rest is its label
+    if text:
+        return whole, node
+    for attribute in ("src", "href", "title", "aria-label"):
+        line = Line(ANY_TAG, attributes=(AttributeField(name, attribute),))
+        for inner in page.subtree(node):
+            if inner.is_element and gives(line, inner, reading):
+                return line, inner
+    raise PagelensError("That element has no text, picture or link. Point at a value.")
+
+
+class Lesson:
+    """A template as it sits on a page. Each method gives a better template."""
+
+    def __init__(
+        self, template: Template, reading: Reading, functions: Functions | None = None
+    ) -> None:
+        self.template, self.reading, self.functions = template, reading, functions
+        self.elements = elements_of(reading)
+        self.matches = self._search(template).everywhere()
+        self.records = [record_of(match) for match in self.matches]
+
+    def record_at(self, node: Node) -> int | None:
+        inside = (i for i, each in enumerate(self.records) if holds_node(each, node, self.elements))
+        return next(inside, None)
+
+    def add_field(self, name: str, node: Node) -> Template:
+        how, node = value_at(node, name, self.reading)
+        targets = counterparts(node, self.records, self.elements)
+        return self._teach(self.template, name, self._filled(name, how, targets))
+
+    def correct_field(self, name: str, node: Node) -> Template:
+        """The field is that element, here and in the records that err in the same way.
+
+        Pointing at the value that the field has now says that it should have none.
+        """
+        index, nodes = self.record_at(node), self.elements.nodes
+        assert index is not None
+        now = {i: each.sources.get(name, ()) for i, each in enumerate(self.records)}
+        kinds = {i: {self.elements.kind(nodes[n]) for n in ids} for i, ids in now.items()}
+        alike = [i for i in now if kinds[i] == kinds[index]]
+        if node.id in now[index]:
+            if all(kinds[i] == kinds[index] for i in now if kinds[i]):
+                raise PagelensError(f"That is “{name}” now. Point at the value that it should be.")
+            wanted = [_lacking(r, name) if i in alike else r for i, r in enumerate(self.records)]
+        else:
+            how, node = self._reading_for(name, node)
+            found = counterparts(node, self.records, self.elements)
+            wanted = self._filled(
+                name, how, {i: found[i] for i in found if i in alike or not now[i]}
+            )
+        return self._teach(without_field(self.template, name), name, wanted)
+
+    def add_record(self, node: Node) -> Template:
+        """Make the thing that was pointed at a record too."""
+        roots = [match.root for match in self.matches]
+        tags = {root.tag for root in roots}
+        around = [
+            each
+            for each in (node, *self.reading.page.ancestors(node))
+            if each.tag in tags and not any(each.holds(root.id) for root in roots)
+        ]
+        lenient = self._search(not_requiring(self.template))
+        filled = [match for match in lenient.at_roots(around) if match.filled]
+        if not filled:
+            raise PagelensError("That is outside the records, and does not look like one of them.")
+        return self._with_roots([*roots, max(filled, key=lambda match: match.score).root])
+
+    def drop_record(self, index: int) -> Template:
+        """Leave out a record, and any others of its kind."""
+        roots, kind = [match.root for match in self.matches], self.elements.kind
+        odd = kind(roots[index]), self.records[index].values.keys()
+        kept = [
+            root
+            for root, record in zip(roots, self.records, strict=True)
+            if (kind(root), record.values.keys()) != odd
+        ]
+        template = self._with_roots(kept) if kept else self.template
+        if any(match.root is roots[index] for match in self._search(template).everywhere()):
+            raise PagelensError("Nothing tells that record from the others.")
+        return template
+
+    def _search(self, template: Template) -> Search:
+        return Search(template, self.reading, self.functions)
+
+    def _with_roots(self, roots: list[Node]) -> Template:
+        first, *others = not_requiring(self.template).lines
+        opening = root_line(roots, self.elements)
+        lines = replace(first, tag=opening.tag, hints=opening.hints), *others
+        return without_extra_records(replace(self.template, lines=lines), roots, self._search)
+
+    def _reading_for(self, name: str, node: Node) -> tuple[Line, Node]:
+        """A field that is an attribute stays that attribute, as a link does."""
+        fields = [
+            f for line in walk(self.template.lines) for f in line.attributes if f.name == name
+        ]
+        line, page = Line(ANY_TAG, attributes=tuple(fields[:1])), self.reading.page
+        near = (*page.subtree(node), *page.ancestors(node))
+        for each in near if fields else ():
+            if self.record_at(each) is not None and gives(line, each, self.reading):
+                return line, each
+        return value_at(node, name, self.reading)
+
+    def _filled(self, name: str, how: Line, targets: Targets) -> list[Record]:
+        """The records as they should be."""
+        records = list(self.records)
+        for index, nodes in targets.items():
+            read = {
+                n.id: v for n in nodes for v in gives(how, n, self.reading) if isinstance(v, str)
+            }
+            if read:
+                record = records[index]
+                values = record.values | {name: list(read.values())}
+                records[index] = Record(record.nodes, values, record.sources | {name: tuple(read)})
+        return records
+
+    def _teach(self, template: Template, name: str, wanted: list[Record]) -> Template:
+        """The template with lines for one more field, leaving its other lines as they are."""
+        template = parse(print_template(template))  # numbers its lines
+        roots = [match.root for match in self.matches]
+        matches = self._search(not_requiring(template)).at_roots(roots, True)
+        steps = [self._typed(step, name) for step in steps_for(name, wanted, self.elements)]
+        graft, names = Graft(template, matches, steps, self.elements), [*template.names, name]
+
+        def trial(attempt: Template) -> Counter[str]:
+            found = self._search(attempt).at_roots(roots, pinned=True)
+            return errors(wanted, [record_of(match) for match in found], names)
+
+        def best(steps: list[Step]) -> Template:
+            return min(graft.templates(steps), key=lambda attempt: trial(attempt).total())
+
+        return best(refined(steps, graft.scopes, self.elements, lambda steps: trial(best(steps))))
+
+    def _typed(self, step: Step, name: str) -> Step:
+        """A corrected field keeps its type, if its new values pass."""
+        for old in walk(self.template.lines):
+            if old.text and old.text.name == name and old.text.type != "func" and step.line.text:
+                line = replace(step.line, text=old.text, required=old.required)
+                if all(
+                    gives(line, n, self.reading) == gives(step.line, n, self.reading)
+                    for n in step.nodes
+                ):
+                    return Step(line, step.places)
+        return step
+
+
+def _lacking(record: Record, name: str) -> Record:
+    return replace(record, values=record.values | {name: None}, sources=record.sources | {name: ()})
