@@ -34,12 +34,22 @@ class Expected(Struct, frozen=True, forbid_unknown_fields=True):
     sample: list[Row] = []  # the first rows, to compare a repair with
 
 
+class Collecting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How to get from the first page to the whole list."""
+
+    paging: Literal["auto", "scroll", "none"] = "auto"
+    next: str = ""  # the text or CSS selector of the paging control; empty to find it
+    link: str = ""  # the column that leads to the detail pages
+    details: Recipe | None = None  # what to read from each of them
+
+
 class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     url: str = ""  # the page that it was made on
     records: Literal["all", "one"] = "all"
     template: str
     viewport: Viewport = Viewport()
     columns: list[Column] = []  # order, type and use; a field that is not listed comes last
+    collect: Collecting = Collecting()
     expected: Expected | None = None
     evidence: dict[str, Evidence] = {}  # by field
 
@@ -52,6 +62,8 @@ def load(path: Path) -> Recipe:
         return Recipe(template=text)
     recipe = from_toml(text, str(path))
     parse(recipe.template, f"The template in {path}")
+    if recipe.collect.details:
+        parse(recipe.collect.details.template, f"The detail template in {path}")
     return recipe
 
 
@@ -91,7 +103,7 @@ def to_toml(recipe: Recipe) -> str:
     data.pop("viewport", None)
     # The viewport comes last, so that a file which was cut short can be told.
     end = tomli_w.dumps({"viewport": msgspec.to_builtins(recipe.viewport)})
-    return "\n".join(filter(None, [head + body, tomli_w.dumps(data), end]))
+    return "\n".join(filter(None, [head + body, tomli_w.dumps(data, multiline_strings=True), end]))
 
 
 def _without_nulls(value: Any) -> Any:
