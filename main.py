@@ -1,7 +1,6 @@
 """Starts the window or a command. Qt loads only when one of them needs it."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from core.cli.app import Host, pagelens
@@ -12,7 +11,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def launch(job: "Callable[[Browser], T]", profile: Path | None = None) -> T:
+def launch(job: "Callable[[Browser], T]", profile: bool = False) -> T:
     from gui.system import require_libraries
 
     require_libraries(screen=False)

@@ -20,6 +20,8 @@ def say(message: str) -> None:
 
 def emit(data: bytes) -> None:
     """Write results to standard output."""
+    if sys.stdout.isatty():  # JSON escapes the other control characters, but not these
+        data = re.sub(rb"\xc2[\x80-\x9f]", "\ufffd".encode(), data)
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

@@ -23,7 +23,7 @@ class Line(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Port(Struct, frozen=True, array_like=True, gc=False):
-    """The opening through which a document, or an element that clips, shows its content."""
+    """The opening through which a document or a scrollable element shows its content."""
 
     box: Box
     scroll_x: float  # negative when scrolled in a right-to-left box
@@ -76,11 +76,19 @@ class Frame(Struct, frozen=True):
     name: str
 
 
+class Notes(Struct, frozen=True):
+    """What a closer look at the live page added, where styles and boxes could not tell."""
+
+    legible: dict[int, bool] = {}  # by node id: whether its text showed in rendered pixels
+    unslotted: dict[int, str] = {}  # by shadow host: the text of children that no slot takes
+
+
 class Snapshot(Struct, frozen=True):
     nodes: list[Node]
     frames: list[Frame]  # the top one first
     width: int  # of the viewport
     height: int
+    notes: Notes = Notes()
 
     @property
     def url(self) -> str:
@@ -89,6 +97,12 @@ class Snapshot(Struct, frozen=True):
     @property
     def title(self) -> str:
         return self.frames[0].title
+
+    @property
+    def extent(self) -> Box:
+        """All of the page that can be scrolled to."""
+        port = self.nodes[0].port
+        return Box(0, 0, *((port.content_width, port.content_height) if port else (1, 1)))
 
     @property
     def language(self) -> str:

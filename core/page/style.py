@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Style(Struct, frozen=True, gc=False, omit_defaults=True):
+class Style(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """Values as Chromium computes them. Nodes that look alike share one instance."""
 
     display: str = "none"
@@ -12,6 +12,9 @@ class Style(Struct, frozen=True, gc=False, omit_defaults=True):
     position: str = "static"
     z_index: str = "auto"
     float: str = "none"
+    flex_direction: str = "row"
+    isolation: str = "auto"
+    will_change: str = "auto"
     overflow_x: str = "visible"
     overflow_y: str = "visible"
     contain: str = "none"
@@ -26,6 +29,7 @@ class Style(Struct, frozen=True, gc=False, omit_defaults=True):
     translate: str = "none"
     rotate: str = "none"
     scale: str = "none"
+    transform_style: str = "flat"
     backface_visibility: str = "visible"
     background_color: str = "rgba(0, 0, 0, 0)"
     background_image: str = "none"
@@ -47,7 +51,10 @@ class Style(Struct, frozen=True, gc=False, omit_defaults=True):
     line_clamp: str = "none"
     white_space_collapse: str = "collapse"
     direction: str = "ltr"
+    writing_mode: str = "horizontal-tb"
     cursor: str = "auto"
+    border_left_width: str = "0px"
+    border_top_width: str = "0px"
     padding_left: str = "0px"
     padding_top: str = "0px"
 

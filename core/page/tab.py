@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from threading import Event
 from typing import Protocol, TypeVar
 
@@ -12,6 +11,7 @@ from core.page.capture import Capture
 from core.page.geometry import Box
 
 T = TypeVar("T")
+VIEWPORTS = {"desktop": (1280, 800), "tablet": (820, 1180), "phone": (390, 844)}
 
 
 class TabOptions(Struct, frozen=True):
@@ -52,6 +52,12 @@ class Tab(Protocol):
     def picture(self, area: Box) -> bytes:
         """A PNG of that part of the page."""
 
+    def ink(self, boxes: list[Box]) -> list[int | None]:
+        """For each box, how far its pixels (0 to 255) change when no text is drawn."""
+
+    def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
+        """For each shadow host, the text of each of its own children, by handle."""
+
 
 class Browser(Protocol):
     stopping: Event  # set on Ctrl+C or Stop
@@ -60,6 +66,9 @@ class Browser(Protocol):
 
 
 class Launcher(Protocol):
-    """Runs a job with a browser that needs no display. Call it once, from the main thread."""
+    """Runs a job with a browser that needs no display. Call it once, from the main thread.
 
-    def __call__(self, job: Callable[[Browser], T], profile: Path | None = None) -> T: ...
+    With `profile`, the browser has the logins made in the window.
+    """
+
+    def __call__(self, job: Callable[[Browser], T], profile: bool = False) -> T: ...

@@ -1,0 +1,43 @@
+"""`pagelens snapshot`."""
+
+from pathlib import Path
+
+import click
+
+from core.cli.app import Host
+from core.cli.options import page_options
+from core.cli.pages import standard_input_saved
+from core.errors import BadInput, PageError
+from core.page.archive import SUFFIX, save_snapshot
+from core.page.source import locate
+from core.page.tab import Browser, TabOptions
+from core.text.closer_look import look_closely
+
+
+@click.command()
+@click.argument("source")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help=f"The file to write; its name ends in {SUFFIX}.",
+)
+@page_options
+@click.pass_obj
+def snapshot(host: Host, source: str, output: Path, options: TabOptions, profile: bool) -> None:
+    """Save a rendered page. The window and every command give the same results for the file."""
+    if output.suffix.lower() != SUFFIX:
+        raise BadInput(f"End the name of a snapshot in {SUFFIX}.")
+
+    def job(browser: Browser) -> None:
+        with standard_input_saved([source]) as (openable,), browser.tab(options) as tab:
+            try:
+                tab.open(locate(openable).url)
+                page = look_closely(tab)
+                picture = tab.picture(page.extent)
+            except PageError as error:
+                raise PageError(f"{source}: {error}") from error
+        save_snapshot(output, page, picture)
+
+    host.launch(job, profile)

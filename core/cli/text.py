@@ -1,0 +1,73 @@
+"""`pagelens text`."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from core.cli.options import output_options, page_options, sources_argument
+from core.cli.pages import Result, run_on_pages
+from core.export.findings import findings_table
+from core.page.snapshot import Snapshot
+from core.text.closer_look import look_closely
+from core.text.plain import plain_text
+from core.text.reading import Reading
+from core.text.report import Reporter, text_document
+from core.text.runs import find_runs
+
+if TYPE_CHECKING:
+    from core.text.string_tables import StringTable
+
+
+@click.command()
+@sources_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["plain", "json"]),
+    help="json adds the hidden text, with reasons, selectors and boxes.  [default: plain]",
+)
+@click.option("--labels", is_flag=True, help="Also list alt, title and aria-label texts.")
+@click.option(
+    "--strings",
+    "tables",
+    multiple=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Match the text to the keys of a .resx, .po or JSON resource file. May be repeated.",
+)
+@output_options
+@page_options
+def text(form: str | None, labels: bool, tables: tuple[Path, ...], **run: Any) -> None:
+    """Print the text that a person can see, and explain what is hidden."""
+    strings = None
+    if tables:
+        from core.text.string_tables import load_strings
+
+        strings = load_strings(tables)
+    is_data_file = run["output"] and run["output"].suffix.lower() not in ("", ".txt")
+    plain = form == "plain" if form else not (is_data_file or tables)
+    analysis = (
+        partial(_plain, labels=labels) if plain else partial(_full, labels=labels, strings=strings)
+    )
+    run_on_pages(analysis, look=look_closely, plain=plain, **run)
+
+
+def _plain(page: Snapshot, labels: bool) -> Result:
+    reading = Reading(page)
+    printed = plain_text(page, find_runs(reading))
+    if labels:
+        found = Reporter(reading).labels()
+        printed += "\n" + "".join(f"[{label.kind}] {label.text}\n" for _, label in found)
+    return Result(printed)
+
+
+def _full(page: Snapshot, labels: bool, strings: StringTable | None) -> Result:
+    reading = Reading(page)
+    reporter = Reporter(reading, strings)
+    findings = reporter.findings(find_runs(reading))
+    if labels:
+        findings += [label for _, label in reporter.labels()]
+    return Result(text_document(page.url, page.title, findings), *findings_table(findings))

@@ -1,0 +1,98 @@
+"""From what a user types or drops to something that can be opened."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from ada_url import URL
+from msgspec import Struct
+
+from core.errors import PageError
+from core.files import MAX_FILE_BYTES
+from core.page.archive import SUFFIX
+
+# Chromium knows these by their extension. Any other page is given to it as HTML.
+SELF_DESCRIBING = (".mhtml", ".mht", ".xhtml", ".xht", ".svg", ".xml")
+_FILE_ENDINGS = (*SELF_DESCRIBING, ".html", ".htm", ".toml", ".txt", ".json", ".pdf", SUFFIX)
+_HOST = re.compile(r"(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+\.?|[\w-]+(?=:\d))(:\d+)?", re.I)
+_WITHOUT_TLS = re.compile(r"localhost\b|\[|[\d.]+(:|$)|.*:(?!443$)\d+$", re.I)
+
+
+class Source(Struct, frozen=True):
+    url: str
+    path: Path | None = None
+
+    @property
+    def is_snapshot(self) -> bool:
+        return self.path is not None and self.path.suffix.lower() == SUFFIX
+
+
+def locate(text: str) -> Source:
+    """A file if there is one of that name, else a web address.
+
+    >>> locate("example.org/shop").url
+    'https://example.org/shop'
+    """
+    text = text.strip()
+    if text.lower().startswith("file:"):
+        return Source(_normal(text), _checked(path_of(text)))
+    if re.match(r"https?://", text, re.IGNORECASE):
+        return Source(_normal(text))
+    if scheme := re.match(r"([a-z][a-z\d+.-]+)://|(javascript|data|about|mailto):", text, re.I):
+        raise PageError(f"Pagelens opens web addresses and files, not {scheme[0]} addresses.")
+    host = re.split("[/?#]", text)[0]
+    is_host = _HOST.fullmatch(host) and not host.lower().endswith(_FILE_ENDINGS)
+    if is_host and not os.path.isfile(text):  # noqa: PTH113 (pathlib raises on a very long URL)
+        return Source(_normal(f"{'http' if _WITHOUT_TLS.match(host) else 'https'}://{text}"))
+    path = _checked(Path(text).expanduser())
+    return Source(path.absolute().as_uri(), path)
+
+
+def path_of(file_url: str) -> Path:
+    return Path(url2pathname(urlsplit(file_url).path))
+
+
+def stem_of(text: str) -> str:
+    """A name for the results of a source, safe in any file system.
+
+    >>> stem_of("pages/shop.html"), stem_of("https://example.org/")
+    ('shop', 'example.org')
+    """
+    if text == "-":
+        return "stdin"
+    parts = urlsplit(text) if re.match(r"\w+://[^\[\]]*$", text) else None
+    stem = (Path(url2pathname(parts.path)).stem or parts.hostname) if parts else Path(text).stem
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem or "")[:60].strip(". ") or "page"
+
+
+def looks_like_html(start: bytes) -> bool:
+    text = start.replace(b"\0", b"") if start[:2] in (b"\xff\xfe", b"\xfe\xff") else start
+    is_other = b"\0" in text[:1024] or text.lstrip().startswith((b"%PDF", b"{", b"["))
+    return not is_other and re.search(rb"<[a-zA-Z!?]", text) is not None
+
+
+def _normal(url: str) -> str:
+    try:
+        return str(URL(url).href)
+    except ValueError as error:
+        raise PageError("This is not a valid address.") from error
+
+
+def _checked(path: Path) -> Path:
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(65536)
+        size = path.stat().st_size
+    except FileNotFoundError as error:
+        raise PageError("There is no such file.") from error
+    except (OSError, ValueError) as error:
+        raise PageError(f"Cannot read the file: {getattr(error, 'strerror', error)}.") from error
+    if size > MAX_FILE_BYTES:
+        raise PageError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    if not start.strip():
+        raise PageError("The file is empty.")
+    if path.suffix.lower() not in (SUFFIX, ".mhtml", ".mht") and not looks_like_html(start):
+        raise PageError("The file is not an HTML page.")
+    return path

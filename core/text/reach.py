@@ -1,0 +1,113 @@
+"""Names the cause when text lies outside of what its clips leave open."""
+
+import re
+
+from core.page.geometry import Box
+from core.page.snapshot import DOCUMENT, Node
+from core.text.clipping import SLIT, Clip
+from core.text.concealment import Category, Concealment, Reason
+from core.text.scene import Scene
+from core.text.traits import traits_of
+
+_FOR_READERS = re.compile(r"sr-?only|screen-?reader|visually-?hidden|a11y|assistive|skip", re.I)
+FAR_OFF = 900  # pixels; a drawer waits just beyond the edge, hidden text is sent far away
+
+
+def is_within(box: Box, opening: Box) -> bool:
+    """Whether enough of a word or line shows to read it."""
+    seen = box & opening
+    return seen.width * 2 > box.width and seen.height * 2 > box.height
+
+
+def why_out_of_reach(scene: Scene, node: Node, box: Box, clip: Clip) -> Concealment:
+    page = scene.page
+    link = next((link for link in clip.links() if not is_within(box, link.own)), clip)
+    holder = page.nodes[link.node]
+    lineage = [node]
+    for ancestor in page.ancestors(node):
+        if ancestor.id <= holder.id:
+            break
+        lineage.append(ancestor)
+    movers = [n for n in lineage if n.is_element and _is_moved(n)]
+    own = link.own
+    is_shut = own.width < SLIT or own.height < SLIT
+
+    if not is_shut and _runs_on(scene, lineage, movers, holder, box, own):
+        return Concealment(Reason.CUT_SHORT, Category.TRUNCATED, holder.id, _cutter(holder, link))
+    is_below = box.bottom > own.bottom and box.left < own.right and box.right > own.left
+    if holder.tag == DOCUMENT and is_below and link.property.endswith(("hidden", "clip")):
+        body = scene.canvas_of(holder)[1]
+        return Concealment(Reason.LOCKED, Category.COVERED, body.id, link.property)
+
+    for_readers = _is_for_readers([*lineage, holder])
+    distance = max(own.left - box.right, box.left - own.right, own.top - box.bottom)
+    if is_shut or (holder.tag != DOCUMENT and holder.port is None and not for_readers):
+        is_pinhole = own.width < SLIT and own.height < SLIT and holder.style.position != "static"
+        is_replaced = not is_shut and distance > FAR_OFF and not movers  # by a picture
+        for_readers |= is_pinhole or is_replaced or (is_shut and link.property.startswith("clip"))
+        category = Category.SCREEN_READER if for_readers else Category.INTERFACE
+        culprit = holder.parent if holder.tag == DOCUMENT and holder.id else holder.id
+        return Concealment(Reason.CLIPPED, category, culprit, link.property)
+
+    mover = movers[-1] if movers else next((n for n in lineage if n.is_element), holder)
+    is_drawer = distance < FAR_OFF and (
+        mover.style.position == "fixed" or mover.style.transform != "none"
+    )
+    category = Category.INTERFACE if is_drawer else Category.SUSPICIOUS
+    category = Category.SCREEN_READER if for_readers else category
+    mover = next((n for n in reversed(movers) if n.box and not is_within(n.box, own)), mover)
+    return Concealment(Reason.OFF_SCREEN, category, mover.id, _movement(mover))
+
+
+def _runs_on(
+    scene: Scene, lineage: list[Node], movers: list[Node], holder: Node, box: Box, opening: Box
+) -> bool:
+    """Whether the text continues a block that starts in view, as it does behind an ellipsis."""
+    if holder.tag in (DOCUMENT, "svg") or holder.port is not None:
+        return False
+    elements = [n for n in (*lineage, holder) if n.is_element and n.box is not None]
+    block = next((n for n in elements if not traits_of(n.style).inline), holder)
+    is_before = (
+        box.left > opening.right if block.style.direction == "rtl" else box.right < opening.left
+    )
+    if is_before or box.bottom < opening.top or any(n.id > block.id for n in movers if n.box):
+        return False
+    if holder.style.text_overflow != "clip" or holder.style.line_clamp != "none":
+        return not any(n.style.position in ("absolute", "fixed") for n in movers)
+    lines = (n.lines[0] for n in scene.page.nodes[block.id : lineage[0].id + 1] if n.lines)
+    return (first := next(lines, None)) is not None and (first.box & opening).area > 0
+
+
+def _cutter(holder: Node, link: Clip) -> str:
+    if holder.style.line_clamp != "none":
+        return f"-webkit-line-clamp: {holder.style.line_clamp}"
+    if holder.style.text_overflow != "clip":
+        return f"text-overflow: {holder.style.text_overflow}"
+    return link.property
+
+
+def _is_moved(element: Node) -> bool:
+    style = element.style
+    return style.position in ("absolute", "fixed") or {style.transform, style.translate} != {"none"}
+
+
+def _movement(element: Node) -> str:
+    style = element.style
+    if style.transform != "none":
+        return f"transform: {style.transform}"
+    if style.translate != "none":
+        return f"translate: {style.translate}"
+    return f"position: {style.position}" if style.position != "static" else "text-indent or margin"
+
+
+def _is_for_readers(lineage: list[Node]) -> bool:
+    return any(
+        (
+            node.tag == "a"
+            and node.attrs.get("href", "").startswith("#")
+            and len(node.attrs["href"]) > 1
+        )
+        or "aria-live" in node.attrs
+        or _FOR_READERS.search(node.attrs.get("class", ""))
+        for node in lineage[:4]
+    )

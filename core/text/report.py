@@ -1,0 +1,115 @@
+"""Everything that `text` and the Text panel say about a page's strings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, field, to_builtins
+
+from core.page.selectors import Selectors
+from core.page.snapshot import Node
+from core.text.concealment import Category, Reason
+from core.text.reading import Reading
+from core.text.runs import Run
+from core.text.visibility import NOT_TEXT
+
+if TYPE_CHECKING:
+    from core.text.string_tables import StringTable
+
+LABELS = ("alt", "title", "aria-label")
+
+
+class Finding(Struct, omit_defaults=True, gc=False):
+    """One string. The fields after `box` are there only where they apply."""
+
+    text: str
+    frame: str  # "" for the page itself
+    id: str | None  # of the nearest element that has one
+    selector: str
+    box: dict[str, float] | None
+    kind: str = "text"  # or "link", "image", or the name of the attribute that holds a label
+    url: str = ""  # of the link that it is in
+    reason: str = ""
+    category: str = field(default="", name="class")
+    element: str = ""  # the one that is responsible
+    property: str = ""
+    keys: list[str] | None = None  # in the string tables; empty if probably hard-coded
+    truncated: bool = False
+    page: str = ""  # where it was seen, when strings of several pages are gathered
+
+
+class Reporter:
+    def __init__(self, reading: Reading, strings: StringTable | None = None) -> None:
+        self._reading, self._page, self._strings = reading, reading.page, strings
+        self._selectors = Selectors(self._page)
+        self._ids: list[str | None] = []
+        self._links: list[Node | None] = []
+        for node in self._page.nodes:
+            is_top = node.tag == "#document"
+            self._ids.append(None if is_top else node.attrs.get("id") or self._ids[node.parent])
+            is_link = node.tag == "a" and "href" in node.attrs
+            self._links.append(node if is_link else None if is_top else self._links[node.parent])
+
+    def findings(self, runs: list[Run]) -> list[Finding]:
+        """One for each run."""
+        findings = [self._finding(run) for run in runs]
+        for index, run in enumerate(runs):
+            if run.hidden is None:
+                rest = runs[index + 1] if index + 1 < len(runs) else None
+                self._match(findings[index], run, rest)
+        return findings
+
+    def labels(self) -> Iterator[tuple[Node, Finding]]:
+        """Alt, title and aria-label texts of what is on show."""
+        for node in self._page.nodes:
+            for name in LABELS if node.attrs and node.tag not in NOT_TEXT else ():
+                if (text := node.attrs.get(name, "").strip()) and self._reading.present[node.id]:
+                    run = Run(text, [node.id], node.id, node.box, kind=name)
+                    finding = self._finding(run)
+                    self._match(finding, run, None)
+                    yield node, finding
+
+    def _finding(self, run: Run) -> Finding:
+        page = self._page
+        element = page.nodes[run.element]
+        frame = page.frames[element.frame]
+        finding = Finding(
+            run.string,
+            (frame.name or frame.url) if element.frame else "",
+            self._ids[element.id],
+            self._selectors.css(element),
+            run.box.as_json() if run.box else None,
+            run.kind,
+        )
+        if link := self._links[element.id]:
+            finding.url = page.resolve(link, link.attrs["href"])
+        if why := run.hidden:
+            finding.reason, finding.category = why.reason.value, why.category.value
+            finding.element = self._selectors.css(page.nodes[why.culprit])
+            finding.property = why.property
+        return finding
+
+    def _match(self, finding: Finding, run: Run, rest: Run | None) -> None:
+        """Note the string's keys, and whether it goes on out of sight."""
+        whole = finding.text
+        if rest and rest.hidden and rest.hidden.reason is Reason.CUT_SHORT:
+            finding.truncated = self._page.nodes[rest.hidden.culprit].holds(run.nodes[-1])
+            whole = f"{whole} {rest.string}" if finding.truncated else whole
+        if self._strings is not None:
+            match = self._strings.match(whole)
+            finding.keys = list(match.keys)
+            finding.truncated |= match.cut_short
+
+
+def text_document(url: str, title: str, findings: list[Finding]) -> dict[str, Any]:
+    """The JSON of `text --format json` and of File > Export."""
+    groups: dict[str, list[Finding]] = {"visible": [], "hidden": []}
+    for finding in findings:
+        name = "labels" if finding.kind in LABELS else "hidden" if finding.reason else "visible"
+        groups.setdefault(name, []).append(finding)
+    return {"url": url, "title": title, **to_builtins(groups)}
+
+
+def is_suspicious(finding: Finding) -> bool:
+    return finding.category == Category.SUSPICIOUS

@@ -1,0 +1,237 @@
+"""One walk down the page that gives each node its setting: how it is clipped, faded and stacked."""
+
+from __future__ import annotations
+
+from copy import copy
+
+from msgspec import Struct
+
+from core.page.geometry import Box
+from core.page.snapshot import DOCUMENT, TEXT, Node, Snapshot
+from core.page.style import UNRENDERED, Style
+from core.text import shapes
+from core.text.clipping import EVERYWHERE, Clip, Place, Space, inside_overflow, padding_box
+from core.text.concealment import Category, Concealment, Reason
+from core.text.traits import Traits, traits_of
+
+Order = tuple[int, ...]  # what compares greater is painted later
+# The phases in which CSS paints the content of one layer.
+OWN_BACKGROUND, BELOW, BLOCKS, FLOATS, INLINES = range(5)
+NEARLY_CLEAR = 0.05
+
+_FALLBACK_HOLDERS = ("canvas", "video", "audio", "object", "progress", "meter")
+_DEFINITIONS = ("defs", "symbol", "mask", "clippath", "pattern", "marker")
+# Elements that matter whatever their style is.
+_SPECIAL = frozenset((DOCUMENT, "html", "body", "svg", *_FALLBACK_HOLDERS, *_DEFINITIONS))
+
+
+class Setting(Struct, gc=False):
+    """The circumstances of an element's content. Plain elements share their parent's."""
+
+    own: Place  # of the element that made this setting
+    flow: Place
+    absolute: Place
+    fixed: Place
+    owner: int = 0
+    veil: Concealment | None = None  # hides all of the content
+    alpha: float = 1.0
+    fader: int = 0  # the element that last lowered alpha
+    blur: float = 0.0
+    blurrer: int = 0
+    unpredictable: int = 0  # an element whose effect only pixels can tell
+    slanted: bool = False
+    flipped: bool = False
+    text_background: bool = False
+    order: Order = ()
+    layer_base: Order = ()  # what the order of a layer further down starts with
+    context: Order = ()  # the order of the nearest stacking context
+
+
+class Scene:
+    def __init__(self, page: Snapshot) -> None:
+        self.page = page
+        outside = Place(Clip(EVERYWHERE), Space(-1))
+        self._outside = Setting(outside, outside, outside, outside)
+        self.settings: list[Setting] = []
+        self._walk()
+
+    def place_of(self, node: Node) -> Place:
+        """Where a node's own box is, as opposed to its content."""
+        setting = self.settings[node.id]
+        return setting.own if setting.owner == node.id else setting.flow
+
+    def canvas_of(self, document: Node) -> tuple[Node, Node]:
+        """The root element and the body, whose background and overflow go to the viewport."""
+        root = next(iter(self.page.elements_in(document)), document)
+        return root, next((n for n in self.page.elements_in(root) if n.tag == "body"), root)
+
+    def _walk(self) -> None:
+        nodes, settings = self.page.nodes, self.settings
+        settings.append(self._document(nodes[0], self._outside))
+        for node in nodes[1:]:
+            setting, parent, tag = settings[node.parent], nodes[node.parent], node.tag
+            if setting.veil is not None:
+                pass
+            elif tag == DOCUMENT:
+                setting = self._document(node, setting)
+            elif node.style is UNRENDERED or node.style.display == "none":
+                setting = _veiled(setting, node, _why_unrendered(node, parent))
+            elif parent.tag == "details" and "open" not in parent.attrs and tag != "summary":
+                setting = setting if tag[0] == ":" else _veiled(setting, node, _closed(parent))
+            elif tag != TEXT and node.box is not None:
+                traits = traits_of(node.style)
+                if not traits.plain or tag in _SPECIAL or traits_of(parent.style).arranges:
+                    setting = self._element(node, node.box, traits, setting)
+            settings.append(setting)
+
+    def _document(self, node: Node, outer: Setting) -> Setting:
+        nodes = self.page.nodes
+        owner = nodes[max(node.parent, 0)]
+        if owner.style.visibility != "visible" or node.box is None:
+            return _veiled(outer, node, invisible(self.page, owner))
+        root, body = self.canvas_of(node)
+        style = (root if traits_of(root.style).overflow else body).style
+        is_locked = owner.attrs.get("scrolling", "").lower() in ("no", "off", "noscroll")
+        x, y = (
+            "hidden" if is_locked else value.replace("visible", "auto")
+            for value in (style.overflow_x, style.overflow_y)
+        )
+        # Only the writing direction of the body, not its flex flow, reaches the viewport.
+        flow = Style(direction=body.style.direction, writing_mode=body.style.writing_mode)
+        setting = copy(outer)
+        setting.owner, setting.own = node.id, outer.flow
+        viewport = outer.flow.within(node.box, owner.id, "width and height")
+        setting.fixed = Place(viewport.clip, viewport.space, pinned=True)
+        setting.flow = setting.absolute = inside_overflow(outer.flow, node, node.box, x, y, flow)
+        setting.order = setting.layer_base = setting.context = (*outer.order, INLINES, node.id)
+        return setting
+
+    def _element(self, node: Node, box: Box, traits: Traits, outer: Setting) -> Setting:
+        style = node.style
+        if style.position in ("fixed", "absolute") and _is_in_top_layer(node):
+            outer = self.settings[self.page.frames[node.frame].root]
+        setting = copy(outer)
+        setting.owner = node.id
+        self._clip(node, box, traits, setting)
+        self._stack(node, traits, setting)
+        if traits.alpha < 1:
+            setting.alpha, setting.fader = outer.alpha * traits.alpha, node.id
+        if traits.blur:
+            setting.blur, setting.blurrer = outer.blur + traits.blur, node.id
+        if traits.unpredictable:
+            setting.unpredictable = node.id
+        setting.slanted |= traits.slanted
+        setting.text_background |= traits.text_background
+        flipped = outer.flipped != traits.flips
+        setting.flipped = flipped and style.transform_style != "flat"
+        setting.veil = _veil(node, traits, setting.alpha, flipped)
+        return setting
+
+    def _clip(self, node: Node, box: Box, traits: Traits, setting: Setting) -> None:
+        style, position = node.style, node.style.position
+        place = {"absolute": setting.absolute, "fixed": setting.fixed}.get(position, setting.flow)
+        if position == "sticky":
+            place = Place(place.clip, Space(node.id, place.space), place.pinned)
+        cuts = []  # unlike overflow, these reach descendants in any containing block
+        if style.clip != "auto" and position in ("absolute", "fixed"):
+            cuts.append((shapes.clip_rect(style.clip, box), f"clip: {style.clip}"))
+        if style.clip_path != "none":
+            bounds = shapes.clip_path_bounds(style.clip_path, box)
+            cuts.append((bounds, f"clip-path: {style.clip_path}"))
+        for cut, property in cuts:
+            place = place.within(cut, node.id, property)
+            setting.absolute = setting.absolute.within(cut, node.id, property)
+            setting.fixed = setting.fixed.within(cut, node.id, property)
+        setting.own = place
+
+        is_svg = node.tag == "svg" and style.overflow_x != "visible"
+        if (traits.overflow or is_svg) and not self._lends_overflow(node):
+            opening = padding_box(box, style)
+            place = inside_overflow(place, node, opening, style.overflow_x, style.overflow_y, style)
+        elif traits.contains_paint:
+            place = place.within(box, node.id, f"contain: {style.contain}")
+        setting.flow = place
+        if position != "static" or traits.holds_fixed:
+            setting.absolute = place
+        if traits.holds_fixed:
+            setting.fixed = place
+
+    def _lends_overflow(self, node: Node) -> bool:
+        parent = self.page.nodes[node.parent]
+        if node.tag == "body" and parent.tag == "html":
+            return not traits_of(parent.style).overflow
+        return parent.tag == DOCUMENT
+
+    def _stack(self, node: Node, traits: Traits, setting: Setting) -> None:
+        style, parent = node.style, self.page.nodes[node.parent]
+        is_item = traits_of(parent.style).arranges
+        stacks = traits.stacks or (is_item and style.z_index != "auto") or parent.tag == DOCUMENT
+        if stacks or style.position != "static":
+            if style.z_index[0] == "-" and (is_item or style.position != "static"):
+                # Chromium ranks such a layer above its context's content, which paints later.
+                setting.layer_base = (*setting.context, BELOW)
+            setting.order = (*setting.layer_base, INLINES + 1 + node.layer, node.id)
+            if stacks:
+                setting.context = setting.order
+        elif is_item or traits.inline:
+            setting.order = (*setting.order, INLINES, node.id)
+        elif style.float != "none":
+            setting.order = (*setting.order, FLOATS, node.id)
+
+
+def invisible(page: Snapshot, node: Node) -> Concealment:
+    """Blame the outermost element from which `visibility` is inherited."""
+    value = node.style.visibility
+    for ancestor in page.ancestors(node):
+        if ancestor.box is not None and ancestor.style.visibility != value:
+            break
+        node = ancestor
+    return Concealment(Reason.INVISIBLE, Category.INTERFACE, node.id, f"visibility: {value}")
+
+
+def _veiled(outer: Setting, node: Node, veil: Concealment) -> Setting:
+    setting = copy(outer)
+    setting.owner, setting.own, setting.veil = node.id, outer.flow, veil
+    return setting
+
+
+def _veil(node: Node, traits: Traits, alpha: float, flipped: bool) -> Concealment | None:
+    style = node.style
+    if alpha < NEARLY_CLEAR:
+        property = (
+            f"opacity: {style.opacity}" if style.opacity != "1" else f"filter: {style.filter}"
+        )
+        return Concealment(Reason.FADED, Category.INTERFACE, node.id, property)
+    if traits.masked_out:
+        return Concealment(Reason.MASKED, Category.SUSPICIOUS, node.id, "mask-image")
+    if flipped and style.backface_visibility == "hidden":
+        property = "backface-visibility: hidden"
+        return Concealment(Reason.BACK_FACE, Category.INTERFACE, node.id, property)
+    if style.content_visibility == "hidden":
+        property = "content-visibility: hidden"
+        return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, node.id, property)
+    if node.tag in _DEFINITIONS:
+        return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, node.id, f"<{node.tag}>")
+    return None
+
+
+def _why_unrendered(node: Node, parent: Node) -> Concealment:
+    if parent.tag in _FALLBACK_HOLDERS:
+        return Concealment(Reason.FALLBACK, Category.SCREEN_READER, parent.id, f"<{parent.tag}>")
+    if parent.tag in ("select", "optgroup", "details", "option") and "open" not in parent.attrs:
+        return _closed(parent)
+    if node.tag in ("dialog", "datalist") or "popover" in node.attrs:
+        return _closed(node)
+    property = "the hidden attribute" if "hidden" in node.attrs else "display: none"
+    culprit = parent if node.tag == TEXT else node
+    return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, culprit.id, property)
+
+
+def _closed(widget: Node) -> Concealment:
+    property = "popover" if "popover" in widget.attrs else f"<{widget.tag}>"
+    return Concealment(Reason.CLOSED, Category.INTERFACE, widget.id, f"closed {property}")
+
+
+def _is_in_top_layer(node: Node) -> bool:
+    is_modal = node.tag == "dialog" and node.style.position == "fixed"
+    return is_modal or node.tag == "::backdrop" or "popover" in node.attrs

@@ -1,0 +1,187 @@
+"""Splits each text of a page into the pieces that a person can read and those that are hidden."""
+
+import re
+
+from msgspec import Struct
+
+from core.page.geometry import Box, around
+from core.page.snapshot import TEXT, Line, Node, Snapshot
+from core.page.style import pixels
+from core.text.concealment import Category, Concealment, Reason
+from core.text.legibility import Legibility
+from core.text.reach import is_within, why_out_of_reach
+from core.text.scene import Scene, invisible
+from core.text.words import words_of
+
+NOT_TEXT = frozenset(
+    (
+        "head",
+        "script",
+        "style",
+        "template",
+        "noscript",
+        "noframes",
+        "noembed",
+        "title",
+        "desc",
+        "metadata",
+    )
+)
+FIELDS = frozenset(("input", "textarea", "select", "option"))
+SMALLEST_LINE = 4.5  # pixels high
+SMALLEST_LETTER = 8.0  # square pixels
+_UNDRAWN = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # and the glyphs of icon fonts
+
+
+class Piece(Struct, frozen=True, gc=False):
+    """A stretch of one node's text that is all visible, or all hidden for the same reason."""
+
+    text: str
+    box: Box | None
+    hidden: Concealment | None = None
+
+
+class Visibility:
+    def __init__(self, page: Snapshot) -> None:
+        self.page = page
+        self.scene = Scene(page)
+        self._legibility = Legibility(self.scene)
+        self.doubts: dict[int, Box] = {}  # texts that only rendered pixels can settle
+        self.pieces: dict[int, list[Piece]] = {}  # for every node that has text
+        self._shown_by_field: set[int] = set()  # texts of options, which their <select> draws
+        nodes, number = page.nodes, 0
+        while number < len(nodes):
+            node = nodes[number]
+            number = node.end if node.tag in NOT_TEXT else number + 1
+            if node.tag in FIELDS:
+                self._add_field(node)
+            elif node.text and (node.tag == TEXT or node.tag[0] == ":"):
+                self._add(node, node.shown or node.text, node.lines)
+
+    def why_hidden(self, element: Node) -> Concealment | None:
+        """What hides an element's own box, short of something being painted over it."""
+        scene = self.scene
+        if veil := scene.settings[element.id].veil:
+            return veil
+        if element.style.visibility != "visible":
+            return invisible(self.page, element)
+        box, clip = element.box, scene.place_of(element).clip
+        if box is None or not box.area or clip.open.holds(box):
+            return None
+        seen = box & clip.open
+        if seen.width > 1 and seen.height > 1:
+            return None
+        return why_out_of_reach(scene, element, box, clip)
+
+    def _add_field(self, field: Node) -> None:
+        text = field.text or field.attrs.get("placeholder", "")
+        if field.tag in ("select", "option"):
+            if field.box is None or (
+                field.tag == "select" and _has_rendered_options(self.page, field)
+            ):
+                return
+            options = (n for n in self.page.subtree(field) if n.tag == "option")
+            chosen = next((n for n in options if n.checked or n is field), None)
+            inside = self.page.subtree(chosen) if chosen else []
+            text = (chosen and chosen.attrs.get("label")) or "".join(n.text for n in inside)
+            self._shown_by_field.update(n.id for n in inside)
+        if text.strip() and field.attrs.get("type", "").lower() != "hidden":
+            self._add(field, text, (Line(field.box, 0, len(text)),) if field.box else ())
+
+    def _add(self, node: Node, text: str, lines: tuple[Line, ...]) -> None:
+        if node.id in self._shown_by_field and node.tag == TEXT:
+            return
+        if hidden := self.scene.settings[node.id].veil:
+            pieces = [Piece(text, node.box, hidden)]
+        elif node.style.visibility != "visible":
+            pieces = [Piece(text, node.box, invisible(self.page, node))]
+        elif text.isspace() or (not text.isascii() and not drawn(text).strip()):
+            pieces = [Piece(text, node.box)]
+        elif not lines:
+            pieces = [Piece(text, node.box, self._why_without_lines(node))]
+        else:
+            pieces = self._read_lines(node, text, lines)
+        self.pieces[node.id] = pieces
+
+    def _read_lines(self, node: Node, text: str, lines: tuple[Line, ...]) -> list[Piece]:
+        judged: list[tuple[Line, Concealment | None]] = []
+        for line in lines:
+            if len(lines) > 1 and not text[line.start : line.stop].strip():
+                continue
+            hidden, uneven = self._judge(node, text, line)
+            if uneven and node.tag not in FIELDS:
+                judged += [
+                    (word, self._judge(node, text, word)[0]) for word in words_of(line, text)
+                ]
+            else:
+                judged.append((line, hidden))
+        if all(hidden is None for _, hidden in judged):
+            return [Piece(text, node.box)]
+        return _merged(text, sorted(judged, key=lambda pair: pair[0].start))
+
+    def _judge(self, node: Node, text: str, line: Line) -> tuple[Concealment | None, bool]:
+        """Why a line or word is hidden, and whether its parts may fare differently."""
+        box, scene = line.box, self.scene
+        height = box.bottom - box.top
+        if height < SMALLEST_LINE or box.area < SMALLEST_LETTER * (line.stop - line.start):
+            letters = len(drawn(text[line.start : line.stop]).strip())
+            if height < SMALLEST_LINE or (
+                node.tag not in FIELDS and box.area < SMALLEST_LETTER * letters
+            ):
+                return self._tiny(node), False
+        place = scene.place_of(node) if node.tag in FIELDS else scene.settings[node.id].flow
+        is_cut = not place.clip.open.holds(box)
+        if is_cut:
+            if not is_within(box, place.clip.open):
+                partly = (box & place.clip.open).area > 0
+                return why_out_of_reach(scene, node, box, place.clip), partly
+            box = box & place.clip.open
+        verdict = self._legibility.judge(node, box)
+        if verdict.doubt:
+            self.doubts[node.id] = around([self.doubts.get(node.id), box]) or box
+            if self.page.notes.legible.get(node.id) is False:
+                return verdict.doubt, False
+        return verdict.hidden, is_cut or verdict.uneven
+
+    def _why_without_lines(self, node: Node) -> Concealment | None:
+        """Lines that a clamp drops are never laid out; a first letter has a node of its own."""
+        if pixels(node.style.font_size) < SMALLEST_LINE:
+            return self._tiny(node)
+        clamp = next((n for n in self.page.ancestors(node) if n.style.line_clamp != "none"), None)
+        if clamp is None:
+            return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, node.parent, "no box")
+        property = f"-webkit-line-clamp: {clamp.style.line_clamp}"
+        return Concealment(Reason.CUT_SHORT, Category.TRUNCATED, clamp.id, property)
+
+    def _tiny(self, node: Node) -> Concealment:
+        element = self.page.nodes[node.parent] if node.tag == TEXT else node
+        if pixels(node.style.font_size) >= SMALLEST_LINE:
+            for outer in (element, *self.page.ancestors(element)):
+                for name in ("transform", "scale"):
+                    if (value := getattr(outer.style, name)) != "none":
+                        return Concealment(
+                            Reason.TINY, Category.INTERFACE, outer.id, f"{name}: {value}"
+                        )
+        property = f"font-size: {node.style.font_size}"
+        return Concealment(Reason.TINY, Category.SUSPICIOUS, element.id, property)
+
+
+def drawn(text: str) -> str:
+    """The text without the characters that draw nothing or only an icon."""
+    return text if text.isascii() else _UNDRAWN.sub("", text)
+
+
+def _has_rendered_options(page: Snapshot, select: Node) -> bool:
+    return any(node.tag == "option" and node.box for node in page.subtree(select))
+
+
+def _merged(text: str, judged: list[tuple[Line, Concealment | None]]) -> list[Piece]:
+    pieces, start, boxes = [], 0, []
+    following = [*judged[1:], None]
+    for (line, hidden), after in zip(judged, following, strict=True):
+        boxes.append(line.box)
+        if after is None or after[1] != hidden:
+            stop = after[0].start if after else len(text)
+            pieces.append(Piece(text[start:stop], around(boxes), hidden))
+            start, boxes = stop, []
+    return pieces

@@ -1,0 +1,155 @@
+"""One page's DevTools connection as blocking calls with deadlines, for any thread but Qt's."""
+
+import base64
+import json
+import os
+import re
+import signal
+import time
+from concurrent.futures import Future
+from contextlib import suppress
+from threading import Event
+from typing import Any
+
+import resources
+from core.errors import Cancelled, PageError
+from core.page.source import SELF_DESCRIBING, looks_like_html, path_of
+from gui.browser import faults
+from gui.browser.devtools import DevTools, Json
+from gui.browser.page import GuardedPage
+
+_AWAITED_RESOURCES = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
+
+
+class Overdue(PageError):
+    """No reply came before the deadline."""
+
+
+class Connection:
+    """Create it on Qt's thread."""
+
+    def __init__(self, page: GuardedPage, stopping: Event) -> None:
+        self.page = page
+        self.stopping = stopping
+        self.news = Event()  # set whenever something happens that may end a wait
+        self.requests: dict[str, tuple[str, float]] = {}  # in flight: id -> (type, start)
+        self.load_error = ""
+        self.death = ""  # why the renderer is gone, until the next navigation
+        self._process = 0
+        self._attach()
+        page.renderProcessPidChanged.connect(self._note_process)
+        page.renderProcessTerminated.connect(lambda *_: self._die(self.death or faults.CRASHED))
+        page.loadStarted.connect(self._revive)
+
+    def send(self, method: str, **params: object) -> Future[str]:
+        return self.devtools.request(method, params)
+
+    def wait(self, reply: Future[str], deadline: float) -> str:
+        while not reply.done():
+            if self.stopping.is_set():
+                raise Cancelled
+            if time.monotonic() > deadline:
+                raise Overdue("The page did not answer in time.")
+            with suppress(TimeoutError):
+                reply.exception(0.05)
+        return reply.result()
+
+    def call(self, method: str, deadline: float, **params: object) -> Any:
+        return json.loads(self.wait(self.send(method, **params), deadline))
+
+    def is_navigating(self) -> bool:
+        return any(kind == "Page" for kind, _ in list(self.requests.values()))
+
+    def kill_renderer(self, reason: str) -> None:
+        """The only sure way out of an endless script. The next load gets a new process."""
+        self.death = reason
+        if self._process:
+            with suppress(OSError):
+                os.kill(self._process, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    def close(self) -> None:
+        self.devtools.fail_all("The tab was closed.")
+        self.page.setDevToolsPage(None)  # type: ignore[arg-type]
+        self.devtools.deleteLater()
+
+    def _attach(self) -> None:
+        self.devtools = DevTools(self.page, self._on_event)
+        self.devtools.renderProcessTerminated.connect(self._reattach)
+        self.main_frame = ""
+        start = resources.script("timers") + (
+            "" if self.page.online else resources.script("offline")
+        )
+        self.send("Page.enable")
+        self.send("Page.addScriptToEvaluateOnNewDocument", source=start)
+        self.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
+        self.send("Fetch.enable", patterns=[{"urlPattern": "file://*", "resourceType": "Document"}])
+
+    def _reattach(self) -> None:
+        self.devtools.fail_all(faults.CRASHED)
+        self.close()
+        self._attach()
+
+    def _note_process(self, process: int) -> None:
+        self._process = process
+
+    def _die(self, reason: str) -> None:
+        self.death, self._process = reason, 0
+        self.requests.clear()
+        self.devtools.fail_all(reason)
+        self.news.set()
+
+    def _revive(self) -> None:
+        self.death = ""
+
+    def _on_event(self, method: str, event: Json) -> None:
+        if method == "Network.requestWillBeSent":
+            if (kind := event.get("type")) in _AWAITED_RESOURCES and event["loaderId"]:
+                is_page = kind == "Document" and event.get("frameId") == self.main_frame
+                if is_page:
+                    self.requests.clear()
+                self.requests[event["requestId"]] = "Page" if is_page else kind, time.monotonic()
+            return
+        if method == "Fetch.requestPaused":
+            self._serve_file(event["requestId"], event["request"]["url"])
+        elif method.startswith("Network.loading"):
+            kind, _ = self.requests.pop(event["requestId"], ("", 0))
+            if not kind:
+                return
+            if kind == "Page":
+                self.load_error = event.get("errorText", "")
+        self.news.set()
+
+    def _serve_file(self, request: str, url: str) -> None:
+        if label := _label(url):
+            content_type, body = label
+            self.send(
+                "Fetch.fulfillRequest",
+                requestId=request,
+                responseCode=200,
+                responseHeaders=[{"name": "Content-Type", "value": content_type}],
+                body=base64.b64encode(body).decode(),
+            )
+        else:
+            self.send("Fetch.continueRequest", requestId=request)
+
+
+def _label(url: str) -> tuple[str, bytes] | None:
+    """The type and bytes of a saved page that has lost what its Content-Type header said.
+
+    Chromium shows a file without .html as plain text, and misreads UTF-8 that is not declared.
+    """
+    path = path_of(url)
+    try:
+        body = (
+            b""
+            if path.suffix.lower() in SELF_DESCRIBING or not path.is_file()
+            else path.read_bytes()
+        )
+    except OSError:
+        return None
+    if not looks_like_html(body[:65536]):
+        return None
+    with suppress(UnicodeDecodeError):
+        if not body.decode().isascii() and not re.search(rb"(?i)charset=.?utf-8", body[:1024]):
+            return "text/html; charset=utf-8", body
+    return None if path.suffix.lower() in (".html", ".htm") else ("text/html", body)

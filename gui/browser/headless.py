@@ -1,0 +1,102 @@
+"""A browser without a window: Qt keeps the main thread and the job runs beside it."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Any, TypeVar, cast
+
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
+from PySide6.QtWebEngineWidgets import QWebEngineView
+
+from core.page.tab import Browser, Tab, TabOptions
+from gui.browser.dispatch import Dispatcher
+from gui.browser.engine import on_interrupt, start_application
+from gui.browser.page import GuardedPage
+from gui.browser.profile import open_profile
+from gui.browser.tab import WebTab
+
+T = TypeVar("T")
+LOADS_PER_RENDERER = 50  # a renderer that is reused for ever grows by megabytes with each load
+
+
+def dispose(*objects: QObject) -> None:
+    """Delete Qt objects now and in this order, which QtWebEngine cares about."""
+    for thing in objects:
+        thing.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class HeadlessBrowser:
+    """Create and close it on Qt's thread; use its tabs from any other."""
+
+    def __init__(self, profile: Path | None = None) -> None:
+        self.stopping = Event()
+        self.dispatcher = Dispatcher()
+        self.profile = open_profile(profile)
+
+    @contextmanager
+    def tab(self, options: TabOptions) -> Iterator[Tab]:
+        tab = _RenewingTab(self, options)
+        try:
+            yield cast(Tab, tab)
+        finally:
+            self.dispatcher.call(tab.close)
+
+    def close(self) -> None:
+        dispose(self.profile)
+
+
+class _RenewingTab:
+    """A WebTab that is replaced by a fresh one after many loads, or when its renderer has died."""
+
+    def __init__(self, browser: HeadlessBrowser, options: TabOptions) -> None:
+        self._browser, self._options = browser, options
+        browser.dispatcher.call(self._create)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._tab, name)
+
+    def open(self, url: str) -> None:
+        if self._loads >= LOADS_PER_RENDERER or self._tab.connection.death:
+            self._browser.dispatcher.call(self.close)
+            self._browser.dispatcher.call(self._create)
+        self._loads += 1
+        self._tab.open(url)
+
+    def close(self) -> None:
+        self._tab.connection.close()
+        dispose(self._tab.connection.page, self._view)
+
+    def _create(self) -> None:
+        # Only a shown view has a size, runs animation frames and leaves timers unthrottled.
+        self._view = QWebEngineView()
+        self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        page = GuardedPage(self._browser.profile, self._view, self._options.online)
+        self._view.setPage(page)
+        self._view.resize(self._options.width, self._options.height)
+        self._view.show()
+        self._tab = WebTab(page, self._options, self._browser.stopping)
+        self._loads = 0
+
+
+def run_beside_qt(job: Callable[[], T]) -> T:
+    """Run blocking code in a thread while this one, Qt's, handles events."""
+    loop = QEventLoop()
+    dispatcher = Dispatcher(loop)
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(job)
+        outcome.add_done_callback(lambda _: dispatcher.post(loop.quit))
+        loop.exec()
+    return outcome.result()
+
+
+def run_headless(job: Callable[[Browser], T], profile: bool = False) -> T:
+    app = start_application(screen=False)
+    browser = HeadlessBrowser()
+    on_interrupt(app, browser.stopping.set)
+    try:
+        return run_beside_qt(lambda: job(browser))
+    finally:
+        browser.close()

@@ -1,0 +1,97 @@
+"""A web page that gets no dialogs, pop-ups, permissions or way out of a saved file."""
+
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtWebEngineCore import (
+    QWebEngineNewWindowRequest,
+    QWebEnginePage,
+    QWebEngineProfile,
+    QWebEngineSettings,
+    QWebEngineUrlRequestInfo,
+    QWebEngineUrlRequestInterceptor,
+)
+
+_Setting = QWebEngineSettings.WebAttribute
+_Resource = QWebEngineUrlRequestInfo.ResourceType
+_Navigation = QWebEnginePage.NavigationType
+_LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
+
+
+class _Gate(QWebEngineUrlRequestInterceptor):
+    closed = False
+
+    def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
+        if self.closed and info.resourceType() != _Resource.ResourceTypeMainFrame:
+            url = info.requestUrl()
+            is_share = url.isLocalFile() and url.host() not in ("", "localhost")
+            info.block(url.scheme() not in _LOCAL_SCHEMES or is_share)
+
+
+class GuardedPage(QWebEnginePage):
+    refused = Signal(str)  # what the page tried, in words for the user
+
+    def __init__(self, profile: QWebEngineProfile, parent: QObject, online: bool) -> None:
+        super().__init__(profile, parent)
+        self.online = online
+        self.expected_url = ""  # where the user or a job has asked to go
+        self._gate = _Gate(self)
+        self.setUrlRequestInterceptor(self._gate)
+        settings = self.settings()
+        settings.setAttribute(_Setting.LocalContentCanAccessRemoteUrls, True)  # the gate decides
+        settings.setAttribute(_Setting.LocalContentCanAccessFileUrls, True)  # see engine.FLAGS
+        settings.setAttribute(_Setting.ErrorPageEnabled, False)
+        settings.setAttribute(_Setting.JavascriptCanOpenWindows, False)
+        settings.setAttribute(_Setting.NavigateOnDropEnabled, False)
+        settings.setAttribute(_Setting.PdfViewerEnabled, False)
+        settings.setUnknownUrlSchemePolicy(
+            QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes
+        )
+        self.urlChanged.connect(self._arrive)
+        self.permissionRequested.connect(lambda permission: permission.deny())
+        self.certificateError.connect(lambda error: error.rejectCertificate())
+        self.newWindowRequested.connect(self._open_here)
+
+    def acceptNavigationRequest(self, url: QUrl | str, kind: _Navigation, is_main: bool) -> bool:
+        url = QUrl(url)
+        if not is_main:
+            return True
+        if url.isLocalFile():
+            self._gate.closed = not self.online
+            return True
+        is_asked = url == QUrl(self.expected_url) or kind == _Navigation.NavigationTypeBackForward
+        if is_asked:
+            self._gate.closed = False
+        elif self._gate.closed and url.scheme() not in _LOCAL_SCHEMES:
+            self.refused.emit(f"A saved page stays offline, so {url.toString()} was not opened.")
+            return False
+        return True
+
+    def _arrive(self, url: QUrl) -> None:
+        if url.isLocalFile():
+            self._gate.closed = not self.online
+
+    def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
+        """A link that the user opens in a new tab loads in this one; pop-ups load nothing."""
+        url = request.requestedUrl()
+        is_allowed = url.scheme() in ("http", "https", self.url().scheme())
+        is_pop_up = request.destination() == request.DestinationType.InNewDialog
+        if request.isUserInitiated() and is_allowed and not is_pop_up:
+            self.load(url)
+
+    def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
+        self.refused.emit(f"The page's dialog was dismissed: {message[:200]}")
+
+    def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
+        # Only the "leave this page?" of beforeunload is answered with yes.
+        if message.startswith("Are you sure you want to leave this page?"):
+            return True
+        self.javaScriptAlert(origin, message)
+        return False
+
+    def javaScriptPrompt(self, origin: QUrl | str, message: str, default: str) -> tuple[bool, str]:
+        self.javaScriptAlert(origin, message)
+        return False, ""
+
+    def javaScriptConsoleMessage(
+        self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, text: str, line: int, source: str
+    ) -> None:
+        """Keep the page's chatter off standard error."""

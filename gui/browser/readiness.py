@@ -1,0 +1,88 @@
+"""Deciding when a page has finished: at once if it is static, after its data if it renders late."""
+
+import time
+
+from msgspec import Struct, convert
+
+from core.errors import PageError
+from gui.browser import faults
+from gui.browser.connection import Connection
+from gui.browser.devtools import ProtocolError
+from gui.browser.worlds import Worlds
+
+QUIET = 0.06  # seconds without a change, on a page with scripts
+POLL = 0.02
+# How long each kind of activity is waited for. Live pages keep some of it up for ever.
+LIMIT_FOR_CHANGES = 1.0
+LIMIT_FOR_PICTURES = 3.0
+LIMIT_FOR_REQUESTS = 10.0
+PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
+
+
+class Status(Struct, frozen=True):
+    url: str
+    type: str
+    http: int
+    stage: str
+    scripted: bool
+    redirects: bool
+    timers: bool
+    quiet: float
+    changes: int
+    born: float
+
+
+def statuses(worlds: Worlds, deadline: float, patience: float = 0) -> list[Status]:
+    """One for each frame, the top one first."""
+    return convert(worlds.call_everywhere("status", deadline, patience * 1000), list[Status])
+
+
+def fault_of(top: Status, connection: Connection) -> str | None:
+    if top.http >= 400:
+        return faults.http_fault(top.http)
+    if top.url.startswith("chrome-error:"):
+        return faults.network_fault(connection.load_error)
+    if top.type not in PAGE_TYPES:
+        return f"This is {top.type}, not a web page."
+    return None
+
+
+def wait_until_ready(
+    connection: Connection, worlds: Worlds, patience: float, deadline: float, acted: bool
+) -> list[Status]:
+    began = last_work = time.monotonic()
+    document = 0.0
+    while True:
+        connection.news.clear()
+        now = time.monotonic()
+        try:
+            frames = statuses(worlds, deadline, patience)
+        except ProtocolError:  # the document was replaced under the question
+            connection.news.wait(POLL)
+            continue
+        if frames[0].born != document:
+            document, began = frames[0].born, now
+        waited = now - began
+        starts = [start for _, start in list(connection.requests.values())]
+        is_parsing = frames[0].stage == "loading" or connection.is_navigating()
+        is_working = (
+            (waited < LIMIT_FOR_REQUESTS and any(now - t < LIMIT_FOR_REQUESTS for t in starts))
+            or (waited < 2 * patience and any(frame.timers for frame in frames))
+            or (waited < patience and frames[0].redirects)
+            or (waited < LIMIT_FOR_PICTURES and any(f.stage != "complete" for f in frames))
+        )
+        if is_parsing or is_working:
+            last_work = now
+        else:
+            quiet = min((f.quiet for f in frames if f.scripted or acted), default=QUIET)
+            if quiet >= QUIET or now - last_work > LIMIT_FOR_CHANGES:
+                break
+        if now + 10 * POLL > deadline:
+            if is_parsing:
+                connection.send("Page.stopLoading")
+                raise PageError("The server did not finish sending the page in time.")
+            break
+        connection.news.wait(POLL)
+    if fault := fault_of(frames[0], connection):
+        raise PageError(fault)
+    return frames

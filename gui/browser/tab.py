@@ -1,0 +1,177 @@
+"""The one driver behind the window and the commands: `core.page.tab.Tab` on QtWebEngine."""
+
+import base64
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
+from typing import Any
+
+from core.errors import PageError
+from core.page.capture import Capture
+from core.page.geometry import Box
+from core.page.style import PROPERTIES
+from core.page.tab import TabOptions
+from gui.browser import faults, ink, readiness
+from gui.browser.connection import Connection, Overdue
+from gui.browser.page import GuardedPage
+from gui.browser.worlds import Worlds
+
+MAX_SIDE = 16000  # pixels; Chromium cannot draw a larger picture
+PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
+
+
+class WebTab:
+    """Create it on Qt's thread, with a page that is in a shown view; use it from another."""
+
+    def __init__(
+        self,
+        page: GuardedPage,
+        options: TabOptions,
+        stopping: Event,
+        scripts: tuple[str, ...] = ("page",),
+    ) -> None:
+        self.options = options
+        self.connection = Connection(page, stopping)
+        self.worlds = Worlds(self.connection, scripts)
+        self._acted = False
+
+    def open(self, url: str) -> None:
+        deadline = time.monotonic() + self.options.timeout
+        self.navigate(url, deadline)
+        self._settle(PATIENCE, deadline)
+        self.sweep()
+
+    def navigate(self, url: str, deadline: float) -> None:
+        """Go to an address, and return once its document has begun to arrive."""
+        self.connection.page.expected_url = url
+        self.connection.requests.clear()
+        self._acted = False
+        try:
+            reply = self.connection.call("Page.navigate", deadline, url=url)
+        except Overdue:
+            if not self.connection.is_navigating() and self.connection.main_frame:
+                self.connection.kill_renderer(faults.FROZEN)
+            self.connection.send("Page.stopLoading")
+            raise PageError(self._silence()) from None
+        if reply.get("isDownload"):
+            raise PageError(faults.NOT_A_PAGE)
+        if (code := reply.get("errorText")) and "HTTP_RESPONSE_CODE" not in code:
+            raise PageError(faults.network_fault(code))
+
+    def settle(self, patience: float = PATIENCE) -> None:
+        self._settle(patience, time.monotonic() + self.options.timeout)
+
+    def sweep(self) -> None:
+        """Bring out the content that appears only once it has been scrolled to."""
+        self.everywhere("sweep")
+
+    def capture(self) -> Capture:
+        with self.step() as deadline:
+            frames = self.worlds.call_everywhere("prepare", deadline, nodes=True)
+            reply = self.connection.send(
+                "DOMSnapshot.captureSnapshot", computedStyles=PROPERTIES, includePaintOrder=True
+            )
+            scrolled: dict[int, tuple[float, float]] = {}
+            ours: list[int] = []
+            for measures, boxes, overlays in frames:
+                scale, offsets = json.loads(measures["value"])
+                scrolled |= zip(_handles(boxes), map(tuple, offsets), strict=True)
+                ours += _handles(overlays)
+            return Capture(self.connection.wait(reply, deadline), scale, scrolled, tuple(ours))
+
+    def click(self, handle: int) -> None:
+        self._act(handle, "click")
+
+    def scroll(self, handle: int, screens: float) -> bool:
+        return bool(self._act(handle, "scroll", screens))
+
+    def show(self, handle: int) -> None:
+        self._act(handle, "show")
+
+    def picture(self, area: Box) -> bytes:
+        with self.step() as deadline:
+            metrics = self.connection.call("Page.getLayoutMetrics", deadline)
+            zoom = metrics["cssVisualViewport"].get("zoom", 1)
+            area &= Box(area.left, area.top, area.left + MAX_SIDE, area.top + MAX_SIDE)
+            clip = {name: side * zoom for name, side in area.as_json().items()}
+            shot = self.connection.call(
+                "Page.captureScreenshot",
+                deadline,
+                clip=clip | {"scale": 1 / zoom},
+                captureBeyondViewport=True,
+                optimizeForSpeed=True,
+            )
+            return base64.b64decode(shot["data"])
+
+    def ink(self, boxes: list[Box]) -> list[int | None]:
+        inks: list[int | None] = [None] * len(boxes)
+        if not (bands := list(ink.bands(boxes))):
+            return inks
+        with_text = [self.picture(area) for area, _ in bands]
+        try:
+            self.everywhere("drawText", False)
+            without = [self.picture(area) for area, _ in bands]
+        finally:
+            self.everywhere("drawText", True)
+        for (area, indexes), *pictures in zip(bands, with_text, without, strict=True):
+            found = ink.differences(*pictures, area, [boxes[index] for index in indexes])
+            for index, difference in zip(indexes, found, strict=True):
+                inks[index] = difference
+        return inks
+
+    def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
+        send = self.connection.send
+        replies = [send("DOM.describeNode", backendNodeId=host, depth=8) for host in hosts]
+        with self.step() as deadline:
+            found = [json.loads(self.connection.wait(reply, deadline))["node"] for reply in replies]
+        return [
+            {child["backendNodeId"]: _text_in(child) for child in host.get("children", [])}
+            for host in found
+        ]
+
+    def everywhere(self, function: str, *args: object) -> list[Any]:
+        """Call a function of the page script in every frame."""
+        with self.step() as deadline:
+            return self.worlds.call_everywhere(function, deadline, *args)
+
+    @contextmanager
+    def step(self, deadline: float | None = None) -> Iterator[float]:
+        """Yield a deadline, and name the cause if the page misses it."""
+        if self.connection.death:
+            raise PageError(self.connection.death)
+        try:
+            yield deadline or time.monotonic() + self.options.timeout
+        except Overdue:
+            if self.connection.is_navigating():
+                self.connection.send("Page.stopLoading")
+                raise PageError(self._silence()) from None
+            self.connection.kill_renderer(faults.FROZEN)
+            raise PageError(faults.FROZEN) from None
+
+    def _settle(self, patience: float, deadline: float) -> None:
+        with self.step(deadline):
+            readiness.wait_until_ready(
+                self.connection, self.worlds, patience, deadline, self._acted
+            )
+
+    def _act(self, handle: int, action: str, *args: object) -> Any:
+        self._acted = True
+        with self.step() as deadline:
+            self.worlds.call_everywhere("act", deadline)
+            return self.worlds.call_on(handle, action, deadline, *args)
+
+    def _silence(self) -> str:
+        return f"The server did not answer within {self.options.timeout:g} s."
+
+
+def _text_in(node: Any) -> str:
+    if node["localName"] in ("script", "style", "template"):
+        return ""
+    own = node["nodeValue"] if node["nodeType"] == 3 else ""
+    return " ".join([own, *map(_text_in, node.get("children", []))])
+
+
+def _handles(nodes: Any) -> list[int]:
+    return [node["value"]["backendNodeId"] for node in nodes["value"]]

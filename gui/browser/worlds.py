@@ -1,0 +1,111 @@
+"""Calling Pagelens's page scripts, which live in an isolated world in each frame."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+import resources
+from gui.browser.connection import Connection
+from gui.browser.devtools import Json, ProtocolError
+
+
+class Worlds:
+    def __init__(self, connection: Connection, scripts: tuple[str, ...]) -> None:
+        self._connection = connection
+        self._source = "\n".join([*map(resources.script, scripts), "null"])
+        self._contexts: dict[tuple[str, str], int] = {}  # by frame and document
+
+    def contexts(self, deadline: float) -> list[int]:
+        """One for each frame, the top one first."""
+        pending = [self._connection.call("Page.getFrameTree", deadline)["frameTree"]]
+        self._connection.main_frame = pending[0]["frame"]["id"]
+        contexts: dict[tuple[str, str], int] = {}
+        for tree in pending:
+            pending += tree.get("childFrames", [])
+            key = tree["frame"]["id"], tree["frame"]["loaderId"]
+            try:
+                contexts[key] = self._contexts.get(key) or self._create(key[0], deadline)
+            except ProtocolError:
+                if not contexts:
+                    raise
+        self._contexts = contexts
+        return list(contexts.values())
+
+    def call_everywhere(
+        self, function: str, deadline: float, *args: object, nodes: bool = False
+    ) -> list[Any]:
+        """The results of `pagelens.function(*args)` from every frame that is still there.
+
+        With `nodes`, they come in the protocol's deep form, in which nodes have their handles.
+        """
+        form: Json = {"returnByValue": True}
+        if nodes:
+            limits = {"maxNodeDepth": 0}
+            form = {
+                "serializationOptions": {"serialization": "deep", "additionalParameters": limits}
+            }
+        expression = f"pagelens.{function}(...{json.dumps(args)})"
+        replies = [
+            self._connection.send(
+                "Runtime.evaluate",
+                expression=expression,
+                contextId=context,
+                awaitPromise=True,
+                **form,
+            )
+            for context in self.contexts(deadline)
+        ]
+        results = []
+        for reply in replies:
+            try:
+                results.append(_value(json.loads(self._connection.wait(reply, deadline))))
+            except ProtocolError:
+                self._contexts = {}
+                if not results:
+                    raise
+        return results
+
+    def call_on(self, handle: int, function: str, deadline: float, *args: object) -> Any:
+        """The result of `pagelens.function(node, *args)`, in the frame that holds the node."""
+        for context in self.contexts(deadline):
+            with suppress(ProtocolError):
+                node = self.resolve(handle, context, deadline)
+                if self.call_with(context, "owns", deadline, [node]):
+                    return self.call_with(context, function, deadline, [node], *args)
+        raise ProtocolError("That part of the page has gone.")
+
+    def resolve(self, handle: int, context: int, deadline: float) -> str:
+        """A reference to a live node, for `call_with`."""
+        found = self._connection.call(
+            "DOM.resolveNode", deadline, backendNodeId=handle, executionContextId=context
+        )
+        if "objectId" not in found["object"]:
+            raise ProtocolError("The node is in another frame.")
+        return str(found["object"]["objectId"])
+
+    def call_with(
+        self, context: int, function: str, deadline: float, nodes: list[str], *args: object
+    ) -> Any:
+        reply = self._connection.call(
+            "Runtime.callFunctionOn",
+            deadline,
+            executionContextId=context,
+            functionDeclaration=f"(...args) => pagelens.{function}(...args)",
+            arguments=[{"objectId": node} for node in nodes] + [{"value": arg} for arg in args],
+            returnByValue=True,
+        )
+        return _value(reply)
+
+    def _create(self, frame: str, deadline: float) -> int:
+        world = self._connection.call(
+            "Page.createIsolatedWorld", deadline, frameId=frame, worldName="pagelens"
+        )
+        context: int = world["executionContextId"]
+        self._connection.send("Runtime.evaluate", expression=self._source, contextId=context)
+        return context
+
+
+def _value(reply: Json) -> Any:
+    if problem := reply.get("exceptionDetails"):
+        raise ProtocolError(problem.get("exception", {}).get("description", problem["text"]))
+    return reply["result"].get("deepSerializedValue", reply["result"]).get("value")

@@ -1,0 +1,183 @@
+// Pagelens's own world in each frame: what must be asked of, or done to, the live page.
+globalThis.pagelens ??= (() => {
+  const MAX_STOPS = 40;
+  const SHOWN = { opacityProperty: true, visibilityProperty: true };
+  const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
+  // Declarations in a layer that are important outrank all that are in none.
+  const INKLESS = `@layer pagelens {
+    *, ::before, ::after, ::placeholder { -webkit-text-fill-color: transparent !important;
+      -webkit-text-stroke-width: 0 !important; text-shadow: none !important }
+    text, tspan, textPath { fill: transparent !important; stroke: none !important } }`;
+  const inkless = new CSSStyleSheet();
+  const state = { changes: 0, changed: performance.now(), acted: 0 };
+  const visited = new WeakSet();
+  const overlays = new Set();
+
+  const touch = () => Object.assign(state, { changes: state.changes + 1, changed: performance.now() });
+  const isOurs = (change) =>
+    overlays.has(change.target) || [...change.addedNodes].some((node) => overlays.has(node));
+  const observer = new MutationObserver((changes) => changes.every(isOurs) || touch());
+  observer.observe(document, OBSERVED);
+  for (const type of ["input", "toggle", "transitionend", "animationend", "load"])
+    document.addEventListener(type, touch, true);
+
+  function* elements() {
+    for (const roots = [document]; roots.length; )
+      for (const element of roots.pop().querySelectorAll("*")) {
+        yield element;
+        if (element.shadowRoot) {
+          roots.push(element.shadowRoot);
+          observer.observe(element.shadowRoot, OBSERVED);
+        }
+      }
+  }
+
+  const isScripted = () =>
+    document.querySelector('script:not([type*="json"], [type*="template"]), [onload]') !== null &&
+    !document.contentType.startsWith("multipart/");
+  const frame = () =>
+    new Promise((done) => (requestAnimationFrame(() => setTimeout(done)), setTimeout(done, 100)));
+  // An animation overrides styles without touching the document.
+  const hold = (element, style) => element.animate([style, style], { fill: "forwards" });
+
+  function finishAnimations() {
+    for (const animation of document.getAnimations())
+      if (animation.playState === "running" && Number.isFinite(animation.effect?.getComputedTiming().endTime))
+        animation.finish();
+  }
+
+  // Chromium gives no boxes to content-visibility:auto content while it is off screen.
+  function layOutEverything() {
+    const rendered = [];
+    for (const element of elements()) {
+      if (!element.checkVisibility()) continue;
+      if (getComputedStyle(element).contentVisibility === "auto")
+        hold(element, { contentVisibility: "visible" });
+      rendered.push(element);
+    }
+    return rendered;
+  }
+
+  const isFaded = (element) =>
+    !element.checkVisibility(SHOWN) && element.parentElement?.checkVisibility(SHOWN) !== false;
+  const inView = (box) => box.top >= 0 && box.top < innerHeight * 0.75;
+  const reachable = (element) => {
+    const box = element.getBoundingClientRect();
+    const far = box.top + scrollY >= 0 && box.top + scrollY < document.documentElement.scrollHeight;
+    return far && box.height > 0 && !inView(box) && element.textContent.trim() !== "";
+  };
+
+  return {
+    overlays,
+
+    status(patience) {
+      const question = new CustomEvent("pagelens-timers", {
+        cancelable: true,
+        detail: { patience, since: state.acted },
+      });
+      return {
+        url: document.URL,
+        type: document.contentType,
+        http: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
+        stage: document.readyState,
+        scripted: isScripted(),
+        redirects: /^\s*[01](\.\d*)?\s*[;,]/.test(
+          document.querySelector('meta[http-equiv="refresh" i]')?.content ?? "",
+        ),
+        timers: !dispatchEvent(question),
+        quiet: (performance.now() - state.changed) / 1000,
+        changes: state.changes,
+        born: performance.timeOrigin,
+      };
+    },
+
+    // Scroll past whatever might fade in, as a reader would, and keep it as it then looked.
+    async sweep() {
+      const driven = document.getAnimations().some((a) => a.timeline !== document.timeline);
+      if (!isScripted() && !driven) return false;
+      let waiting = layOutEverything().filter((e) => !visited.has(e) && isFaded(e) && reachable(e));
+      if (!waiting.length) return false;
+      const [left, top] = [scrollX, scrollY];
+      const looks = new Map();
+      for (let stops = 0; waiting.length && stops < MAX_STOPS; stops++) {
+        waiting[0].scrollIntoView({ block: "center", behavior: "instant" });
+        visited.add(waiting[0]);
+        await frame();
+        await frame();
+        await frame();
+        finishAnimations();
+        for (const element of waiting) {
+          if (inView(element.getBoundingClientRect())) visited.add(element);
+          if (!element.checkVisibility(SHOWN)) continue;
+          const { opacity, visibility } = getComputedStyle(element);
+          looks.set(element, { opacity, visibility });
+        }
+        waiting = waiting.filter((element) => !visited.has(element));
+      }
+      scrollTo({ left, top, behavior: "instant" });
+      await frame();
+      await frame();
+      finishAnimations();
+      for (const [element, look] of looks)
+        if (!element.checkVisibility(SHOWN) && getComputedStyle(element).position !== "fixed")
+          hold(element, look);
+      return true;
+    },
+
+    // Everything that a capture needs besides Chromium's own report.
+    prepare() {
+      finishAnimations();
+      const scrolled = layOutEverything().filter(
+        (box) => (box.scrollTop || box.scrollLeft) && box !== document.scrollingElement,
+      );
+      const offsets = scrolled.map((element) => [element.scrollLeft, element.scrollTop]);
+      return [JSON.stringify([devicePixelRatio, offsets]), scrolled, [...overlays]];
+    },
+
+    drawText(drawn) {
+      if (!inkless.cssRules.length) inkless.replaceSync(INKLESS);
+      const roots = [document, ...[...elements()].map((element) => element.shadowRoot)];
+      for (const root of roots.filter(Boolean)) {
+        const others = root.adoptedStyleSheets.filter((sheet) => sheet !== inkless);
+        root.adoptedStyleSheets = drawn ? others : [...others, inkless];
+      }
+      finishAnimations();
+    },
+
+    owns: (node) => ((node.element ?? node).ownerDocument ?? node) === document,
+
+    act() {
+      state.acted = state.changed = performance.now();
+    },
+
+    click(node) {
+      const element = node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+      element.scrollIntoView({ block: "nearest", behavior: "instant" });
+      // Collecting follows links in this tab, since no new one may open.
+      element.closest("a[target=_blank]")?.removeAttribute("target");
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const at = { clientX: x + width / 2, clientY: y + height / 2, view: window };
+      const details = { ...at, bubbles: true, cancelable: true, composed: true };
+      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+        element.dispatchEvent(new (type[0] === "m" ? MouseEvent : PointerEvent)(type, details));
+    },
+
+    scroll(node, screens) {
+      const isPage = node === document || (node === document.body && node.scrollHeight <= node.clientHeight);
+      const box = isPage ? document.scrollingElement : node;
+      const before = box.scrollTop;
+      box.scrollBy({ top: screens * Math.min(box.clientHeight, innerHeight), behavior: "instant" });
+      return Math.abs(box.scrollTop - before) >= 1;
+    },
+
+    show(node) {
+      let element = node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+      while (element && !element.getClientRects().length)
+        element = element.firstElementChild?.getClientRects().length ? element.firstElementChild : element.parentElement;
+      const box = element?.getBoundingClientRect();
+      if (!box) return;
+      const block = box.top >= 0 && box.bottom <= innerHeight ? "nearest" : box.height < innerHeight ? "center" : "start";
+      element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    },
+  };
+})();

@@ -1,0 +1,96 @@
+"""Real parts for every test: Chromium, servers on loopback, and the installed command."""
+
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from core.page.tab import TabOptions
+from gui.browser.engine import configure
+from tests.servers import serving
+
+configure(screen=bool(os.environ.get("PAGELENS_TEST_SCREEN")))
+
+from gui.browser.headless import HeadlessBrowser, run_beside_qt  # noqa: E402
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+MAIN = Path(__file__).parent.parent / "main.py"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty data folder, in place of the user's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PAGELENS_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser(qapp):
+    browser = HeadlessBrowser()
+    yield browser
+    browser.close()
+
+
+@pytest.fixture(scope="session")
+def drive(browser):
+    """`drive(job, **options)` runs `job(tab)` off Qt's thread, in a new tab, for its result."""
+
+    def drive(job, **options):
+        def in_tab():
+            with browser.tab(TabOptions(**options)) as tab:
+                return job(tab)
+
+        return run_beside_qt(in_tab)
+
+    return drive
+
+
+@pytest.fixture(scope="session")
+def shared_tab(browser):
+    stack = ExitStack()
+    yield run_beside_qt(lambda: stack.enter_context(browser.tab(TabOptions())))
+    run_beside_qt(stack.close)
+
+
+@pytest.fixture(scope="session")
+def render(shared_tab, tmp_path_factory):
+    """`render(html or Path or URL)` gives the page's Snapshot."""
+
+    def render(page, look=lambda tab: tab.capture().snapshot()):
+        if isinstance(page, str) and not page.startswith(("http://", "file://")):
+            html, page = page, tmp_path_factory.mktemp("page") / "page.html"
+            page.write_text(html if html.startswith("<!") else f"<!doctype html>{html}", "utf-8")
+
+        def job():
+            shared_tab.open(page.as_uri() if isinstance(page, Path) else page)
+            return look(shared_tab)
+
+        return run_beside_qt(job)
+
+    return render
+
+
+@pytest.fixture
+def serve():
+    """`serve(folder or routes)` starts a server for this test; see `tests.servers.serving`."""
+    with ExitStack() as stack:
+        yield lambda site: stack.enter_context(serving(site))
+
+
+@pytest.fixture
+def pagelens(tmp_path):
+    """`pagelens(*args)` runs the real command in `tmp_path`, and gives the finished process."""
+
+    def run(*args, **options):
+        words = [sys.executable, MAIN, *map(str, args)]
+        return subprocess.run(
+            words, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=150, **options
+        )
+
+    return run
