@@ -5,7 +5,10 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from core.errors import BadInput
 from core.templates.language import Line, Template, rewrite
+from core.templates.line_parser import Mistake
+from core.templates.parser import set_option
 
 
 def with_line(template: Template, old: Line, new: Line) -> Template:
@@ -44,6 +47,16 @@ def without_field(template: Template, name: str, keep_first: bool = True) -> Tem
 def not_requiring(template: Template) -> Template:
     lines = rewrite(template.lines, lambda line: replace(line, required=False))
     return replace(template, lines=lines)
+
+
+def with_options(template: Template, settings: Iterable[str]) -> Template:
+    """After settings such as "minDepth=5"."""
+    for setting in settings:
+        try:
+            template = replace(template, options=set_option(template.options, setting))
+        except Mistake as mistake:
+            raise BadInput(f"{mistake.message} {mistake.suggestion}") from None
+    return template
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

@@ -71,9 +71,20 @@ class Elements:
         return [i for i, text in enumerate(self.reading.content) if any(map(str.isalnum, text))]
 
     def words_before(self, node_id: int) -> Node | None:
-        """The nearest visible text before a node that is more than punctuation."""
+        """The nearest visible text before a node that is more than punctuation.
+
+        A table's last column heading comes before its first cell, but says nothing about it.
+        """
         at = bisect_left(self._worded, node_id)
-        return self.nodes[self._worded[at - 1]] if at else None
+        if not at:
+            return None
+        words = self.nodes[self._worded[at - 1]]
+        for above in self.page.ancestors(words):
+            if above.holds(node_id):
+                break
+            if above.tag == "tr" and len(self.page.elements_in(above)) > 1:
+                return None
+        return words
 
 
 @lru_cache(maxsize=1)

@@ -5,9 +5,8 @@ from msgspec import Struct
 from core.page.snapshot import TEXT, Node
 from core.templates.elements import between, classes
 from core.templates.fields import items_of, text_pieces
-from core.templates.matcher import Placement
+from core.templates.matcher import Match, Placement
 from core.templates.printer import print_hint, print_line
-from core.templates.records import Match
 from core.templates.rules import Rule
 
 

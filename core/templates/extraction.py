@@ -10,9 +10,10 @@ from core.page.snapshot import Node
 from core.structures.table import Row, Table
 from core.templates.fields import Functions
 from core.templates.language import Template, walk
+from core.templates.matcher import Match
 from core.templates.parser import parse
 from core.templates.recipe import Expected, Recipe
-from core.templates.records import Match, Search
+from core.templates.records import Search
 from core.templates.tabulation import tabulate
 from core.text.reading import Reading
 
@@ -23,6 +24,14 @@ class Extraction(Struct, frozen=True):
     table: Table
     collapsed: list[str]  # the fields that are no longer found as they should be
     matches: list[Match]  # how the template sits on each record
+
+    @property
+    def warning(self) -> str:
+        """Why the result is suspect, or ""."""
+        if not self.collapsed:
+            return ""
+        what = "Rarely or never found" if self.table.records else "No records. Not found"
+        return f"{what}: {', '.join(self.collapsed)}. The page may have changed."
 
 
 def apply_recipe(

@@ -50,6 +50,20 @@ class Placement(Struct, gc=False):
             yield from child.walk()
 
 
+class Match(Struct, frozen=True):
+    """One record."""
+
+    root: Node
+    top: tuple[Placement, ...]
+    placements: list[Placement]  # every line that sits on an element which suits it
+    score: int
+    max_score: int
+
+    @property
+    def filled(self) -> list[Placement]:
+        return [each for each in self.placements if each.fit and each.fit.values]
+
+
 class Scope(NamedTuple):
     """A row of siblings with their subtrees."""
 

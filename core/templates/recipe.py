@@ -57,13 +57,10 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
 def load(path: Path) -> Recipe:
     """A recipe file, or a bare template as a recipe. Its template is sure to parse."""
     text = read_text(path)
-    if path.suffix.lower() != SUFFIX and not re.search(r"(?m)^version *=", text):
-        parse(text, str(path))
-        return Recipe(template=text)
-    recipe = from_toml(text, str(path))
-    parse(recipe.template, f"The template in {path}")
-    if recipe.collect.details:
-        parse(recipe.collect.details.template, f"The detail template in {path}")
+    is_recipe = path.suffix.lower() == SUFFIX or re.search(r"(?m)^version *=", text)
+    recipe = from_toml(text, str(path)) if is_recipe else Recipe(template=text)
+    if not parse(recipe.template, f"The template in {path}" if is_recipe else str(path)).lines:
+        raise BadInput(f"{path} has no template lines. Start with one such as h1{{title}}.")
     return recipe
 
 

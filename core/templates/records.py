@@ -2,48 +2,33 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from time import monotonic
 
-from msgspec import Struct
-
 from core.page.snapshot import Node
-from core.templates.elements import Kind, between, elements_of
+from core.templates.choosing import Chooser
+from core.templates.elements import between, elements_of
 from core.templates.fields import Functions
+from core.templates.functions import require_functions
 from core.templates.hints import selects
 from core.templates.language import ANY_TAG, Template, walk
 from core.templates.matcher import (
     NOTHING,
     Barred,
     Layout,
+    Match,
     Matcher,
-    Placement,
     Scope,
     without_double_use,
 )
 from core.templates.rules import Rule, Scoring
+from core.templates.strangers import strangers
 from core.text.reading import Reading
 
 _MOST_GAPS = 20  # siblings that the lines at the margin may skip
-_SAMPLE = 20  # records that show what else a record holds
 _NEVER_SHOWN = ("meta", "link")  # they have nothing but attributes to give
-
-
-class Match(Struct, frozen=True):
-    """One record."""
-
-    root: Node
-    top: tuple[Placement, ...]
-    placements: list[Placement]  # every line that sits on an element which suits it
-    score: int
-    max_score: int
-
-    @property
-    def filled(self) -> list[Placement]:
-        return [each for each in self.placements if each.fit and each.fit.values]
 
 
 class Search:
@@ -52,12 +37,12 @@ class Search:
     def __init__(
         self, template: Template, reading: Reading, functions: Functions | None = None
     ) -> None:
+        require_functions(template, functions or {})
         self.elements, self.scoring = elements_of(reading), Scoring(template)
         self.top = [
             Rule(line, self.elements, self.scoring, functions or {}) for line in template.lines
         ]
         self.rules = [rule for top in self.top for rule in top.walk()]
-        self.capturing = [rule for rule in self.rules if rule.names]
         self.max_score = sum(rule.ceiling(0) for rule in self.top)
         self._deadline = monotonic() + template.options.execution_time / 1000
         self._reads_hidden = any(line.hidden for line in walk(template.lines))
@@ -75,14 +60,16 @@ class Search:
         matches = [self._match(root, pinned) for root in roots]
         return self._complete(self._without_strangers(matches, pinned))
 
-    def everywhere(self) -> list[Match]:
-        """All the records of the page."""
-        if not self.top:
-            return []
-        for held, roots in self._roots_by_hints_held():
-            matches = self._apart([self._match(root, pinned=True) for root in roots])
-            if matches := self._in_good_company(matches, held):
-                return self._complete(self._without_strangers(matches, pinned=True))
+    def everywhere(self, empty_too: bool = False) -> list[Match]:
+        """All the records of the page; with `empty_too`, also those that fill no field."""
+        for held, roots in self._roots_by_hints_held() if self.top else ():
+            chooser = Chooser(self.rules, self.elements, held)
+            tried = [self._match(root, pinned=True) for root in roots]
+            if matches := self._without_strangers(chooser.records(tried), pinned=True):
+                matches = self._complete(matches)
+                if empty_too:
+                    return chooser.with_empty(matches, self._complete(tried))
+                return [match for match in matches if match.filled or not chooser.capturing]
         return []
 
     def best(self) -> list[Match]:
@@ -175,67 +162,9 @@ class Search:
                 tiers[len(fit.held)].append(root)
         return sorted(tiers.items(), key=lambda tier: -tier[0])
 
-    def _strength(self, match: Match) -> float:
-        """From 0 to 1: how much of what the fields could earn, they did."""
-        if not self.capturing:
-            return match.score / (match.max_score or 1)
-        earned = {each.rule: each.fit.points for each in match.filled if each.fit}
-        most = sum(rule.most_points + 1 for rule in self.capturing)
-        return (sum(earned.values()) + len(earned)) / most
-
-    def _apart(self, matches: list[Match]) -> list[Match]:
-        """The best choice of records that do not overlap.
-
-        Squaring makes a whole record beat its halves, while two records beat their container.
-        """
-        spans = [(max(each.node.end for each in match.top), match) for match in matches]
-        ends, totals = [0], [0.0]
-        chosen: list[tuple[int, Match]] = []  # each with the index of the total that it builds on
-        for end, match in sorted(spans, key=lambda span: (span[0], -span[1].root.id)):
-            if strength := self._strength(match):
-                earlier = bisect_right(ends, match.root.id) - 1
-                total = totals[earlier] + strength**2 + 1e-4 * match.score / (match.max_score or 1)
-                if total > totals[-1] + 1e-9:
-                    ends.append(end)
-                    totals.append(total)
-                    chosen.append((earlier, match))
-        kept, index = [], len(chosen)
-        while index:
-            index, match = chosen[index - 1]
-            kept.append(match)
-        return kept[::-1]
-
-    def _in_good_company(self, matches: list[Match], hints_held: int) -> list[Match]:
-        """A poor match is a record only if it stands in the same place as a good one."""
-        elements = self.elements
-
-        def place(match: Match) -> tuple[int, Kind]:
-            return elements.path[match.root.id], () if hints_held else elements.kind(match.root)[2:]
-
-        best: dict[tuple[int, Kind], float] = defaultdict(float)
-        for match in matches:
-            if hints_held or not self.top[0].line.hints or self._convinces(match):
-                best[place(match)] = max(best[place(match)], self._strength(match))
-        enough = max(best.values(), default=1) * (0.5 if hints_held else 0.8)
-        return [match for match in matches if best.get(place(match), 0) >= enough]
-
-    def _convinces(self, match: Match) -> bool:
-        """Whether a match stands without the first line's hints, or may be any menu item."""
-        filled = {each.rule: each.fit for each in match.filled if each.fit}
-        expected = [rule for rule in self.capturing if not rule.line.strict]
-        signs = sum(
-            1 + len(fit.held) + bool(rule.line.text and rule.line.text.type)
-            for rule, fit in filled.items()
-        )
-        return signs >= 2 and len(filled) >= 0.75 * len(expected)
-
     def _without_strangers(self, matches: list[Match], pinned: bool) -> list[Match]:
-        """Keep a record that lacks a field from filling it with something else.
-
-        An element is something else if its like stands beside the real field in other records.
-        """
         for _ in range(3):  # a line that loses one stranger may turn to the next
-            barred = self._strangers(matches)
+            barred = strangers(matches, self.elements)
             wrong = [any((p.rule, p.node.id) in barred for p in m.filled) for m in matches]
             if not any(wrong):
                 break
@@ -244,26 +173,6 @@ class Search:
                 for match, again in zip(matches, wrong, strict=True)
             ]
         return matches
-
-    def _strangers(self, matches: list[Match]) -> Barred:
-        nodes, kind = self.elements.nodes, self.elements.kind
-        uses: dict[Rule, list[tuple[Placement, Node]]] = defaultdict(list)
-        for match in matches:
-            for each in match.filled:
-                uses[each.rule].append((each, match.root))
-        barred: Barred = set()
-        for rule, used in uses.items():
-            most = max(each.own for each, _ in used)
-            sure = [(each, root) for each, root in used if each.own == most]
-            if rule in self.top or len(sure) == len(used):
-                continue
-            others = {
-                kind(nodes[i])
-                for _, root in sure[:_SAMPLE]
-                for i in between(rule.candidates, root.id, root.end)
-            } - {kind(each.node) for each, _ in sure}
-            barred.update((rule, i) for i in rule.candidates if kind(nodes[i]) in others)
-        return barred
 
     def _complete(self, matches: list[Match]) -> list[Match]:
         required = {rule for rule in self.rules if rule.line.required}

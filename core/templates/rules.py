@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from core.errors import BadInput
 from core.page.snapshot import TEXT, Node
 from core.structures.table import Row
 from core.templates.elements import Elements
@@ -61,11 +60,6 @@ class Rule:
         functions: Functions,
         parent: Rule | None = None,
     ) -> None:
-        if line.text and line.text.type == "func" and line.text.argument not in functions:
-            raise BadInput(
-                f'Line {line.number} needs the function "{line.text.argument}". '
-                "Give the Python file that defines it."
-            )
         self.line, self.elements, self.scoring, self.functions = line, elements, scoring, functions
         self.names = line.names
         self.listed: bool = line.repeated or bool(parent and parent.listed)
@@ -127,6 +121,8 @@ class Rule:
 
     def _fit(self, node: Node) -> Fit | None:
         line, scoring, reading = self.line, self.scoring, self.elements.reading
+        if node.tag == TEXT and not node.text.strip():
+            return None
         held = tuple([hint for hint in line.hints if holds(hint, node, line, self.elements)])
         if line.strict and len(held) < len(line.hints):
             return None
@@ -146,8 +142,8 @@ class Rule:
             if value := attribute_value(node, field.attribute, reading):
                 values[field.name] = value
                 points += scoring.attribute
-        if node.tag == TEXT and not node.text.strip():
-            return None
+        if line.attributes and node.style.display == "none" and not line.hidden:
+            points -= 1  # of two copies of a link, the one on show
         if line.required and (values or not self.names):
             points += scoring.hint
         return Fit(points, values, held, any(hint.kind != "nth" for hint in held))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.structures.table import Column, Record, Row, Table
 from core.templates.fields import LINK_ATTRIBUTES, items_of
 from core.templates.language import Line, Template, walk
-from core.templates.records import Match
+from core.templates.matcher import Match
 from core.text.values import kind_of_column
 
 

@@ -27,7 +27,10 @@ def test_reads_every_part_of_a_line():
         Hint("attribute", "data-kind", "sold out"),
         Hint("in", "ul.results"),
     )
-    assert link.attributes == (AttributeField("link", "href"), AttributeField("Full title", "title"))
+    assert link.attributes == (
+        AttributeField("link", "href"),
+        AttributeField("Full title", "title"),
+    )
     assert (link.whole, link.required, link.comment, link.number) == (True, True, "# the name", 4)
     assert cell.hints == (Hint("label", 'Price "net"'), Hint("nth", "2"))
     assert text.text == TextField("code", "pattern", r"\d{3}-(\w+)")
@@ -99,7 +102,22 @@ def test_good_lines_survive_a_bad_one():
     assert [problem.line for problem in problems] == [2]
 
 
-PIECES = [*"div * ::text .x #y (a=b) {a} {a:int} {a:with: {a:pattern: [b=c] @minDepth".split()]
+PIECES = [
+    *[
+        "div",
+        "*",
+        "::text",
+        ".x",
+        "#y",
+        "(a=b)",
+        "{a}",
+        "{a:int}",
+        "{a:with:",
+        "{a:pattern:",
+        "[b=c]",
+        "@minDepth",
+    ]
+]
 PIECES += [*'{}[]()":=#.\\@1\t\r', "\n", "\n  ", " ", " list", " label ", " nth 2", " in ", " # c"]
 
 
@@ -107,7 +125,9 @@ PIECES += [*'{}[]()":=#.\\@1\t\r', "\n", "\n  ", " ", " list", " label ", " nth 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_parses_or_is_refused_and_prints_stably(text):
     template, problems = parse_leniently(text)
-    assert all(problem.line >= 1 and problem.column >= 1 and problem.suggestion for problem in problems)
+    assert all(
+        problem.line >= 1 and problem.column >= 1 and problem.suggestion for problem in problems
+    )
     printed = print_template(template)
     assert print_template(parse(printed)) == printed
     assert parse(printed).names == template.names

@@ -10,7 +10,7 @@ from core.templates.elements import Elements
 from core.templates.induction.outline import Outline
 from core.templates.induction.steps import Places, Step, joined
 from core.templates.language import Line, Template, walk
-from core.templates.records import Match
+from core.templates.matcher import Match
 
 
 class Graft:

@@ -53,7 +53,7 @@ class Lesson:
     ) -> None:
         self.template, self.reading, self.functions = template, reading, functions
         self.elements = elements_of(reading)
-        self.matches = self._search(template).everywhere()
+        self.matches = self._search(template).everywhere(empty_too=True)
         self.records = [record_of(match) for match in self.matches]
 
     def record_at(self, node: Node) -> int | None:

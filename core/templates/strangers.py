@@ -1,0 +1,32 @@
+"""Keeping a record that lacks a field from filling it with something else."""
+
+from collections import defaultdict
+
+from core.page.snapshot import Node
+from core.templates.elements import Elements, between
+from core.templates.matcher import Barred, Match, Placement
+from core.templates.rules import Rule
+
+_SAMPLE = 20  # records that show what else a record holds
+
+
+def strangers(matches: list[Match], elements: Elements) -> Barred:
+    """An element is something else if its like stands beside the real field in other records."""
+    nodes, kind = elements.nodes, elements.kind
+    uses: dict[Rule, list[tuple[Placement, Node]]] = defaultdict(list)
+    for match in matches:
+        for each in match.filled:
+            if each.node is not match.root:
+                uses[each.rule].append((each, match.root))
+    barred: Barred = set()
+    for rule, used in uses.items():
+        most = max(each.own for each, _ in used)
+        sure = [(each, root) for each, root in used if each.own == most]
+        if len(sure) < len(used):
+            others = {
+                kind(nodes[i])
+                for _, root in sure[:_SAMPLE]
+                for i in between(rule.candidates, root.id, root.end)
+            } - {kind(each.node) for each, _ in sure}
+            barred.update((rule, i) for i in rule.candidates if kind(nodes[i]) in others)
+    return barred
