@@ -7,6 +7,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from core.cli.batch import Batch, batch_options, run_batch
 from core.cli.options import output_options, page_options
 from core.cli.pages import Result, run_on_pages
 from core.page.selectors import Selectors
@@ -34,6 +35,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--functions", type=FILE, help="Run this Python file for the template's func types.")
 @click.option("--scores", is_flag=True, help="Add each record's score, and the maximum score.")
 @output_options
+@batch_options
 @page_options
 def extract(
     file: Path,
@@ -44,6 +46,7 @@ def extract(
     settings: tuple[str, ...],
     functions: Path | None,
     scores: bool,
+    batch: Batch | None,
     **run: Any,
 ) -> None:
     """Apply FILE, a recipe (.toml) or a bare template, to pages.
@@ -52,7 +55,9 @@ def extract(
     found, they are named and the exit status is 3.
     """
     recipe = load(file)
-    if not (sources or recipe.url):
+    if not (sources or (batch and batch.urls)):
+        sources = (recipe.url,)
+    if sources == ("",):
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
     if settings := (*settings, *([] if min_depth is None else [f"minDepth={min_depth}"])):
         template = with_options(parse(recipe.template), settings)
@@ -64,7 +69,10 @@ def extract(
         size = recipe.viewport
         run["options"] = replace(run["options"], width=size.width, height=size.height)
     analysis = partial(_extract, recipe=recipe, root=root, functions=functions, scores=scores)
-    run_on_pages(analysis, sources or [recipe.url], **run)
+    if batch:
+        run_batch(batch, analysis, (recipe, root), sources, **run)
+    else:
+        run_on_pages(analysis, sources, **run)
 
 
 def _extract(

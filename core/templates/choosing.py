@@ -14,7 +14,7 @@ class Chooser:
     def __init__(self, rules: list[Rule], elements: Elements, hints_held: int) -> None:
         """`hints_held` is how many of the first line's hints hold for the candidates."""
         self.elements, self.hints_held = elements, hints_held
-        self.doubtful = bool(rules[0].line.hints) and not hints_held
+        self.doubtful = not hints_held and any(hint.locates for hint in rules[0].line.hints)
         self.capturing = [rule for rule in rules if rule.names]
 
     def records(self, matches: list[Match]) -> list[Match]:

@@ -21,6 +21,9 @@ def holds(hint: Hint, node: Node, line: Line, elements: Elements) -> bool:
             return value is not None and hint.value in ("", value, *value.split())
         case "in":
             return any(selects(hint.name, above) for above in elements.page.ancestors(node))
+        case "not":
+            around = (node, *elements.page.ancestors(node))
+            return not any(selects(hint.name, each) for each in around)
         case "nth":
             return elements.position[node.id] == int(hint.name)
     return _is_labelled(node, label_key(hint.name), line.whole, elements)
@@ -32,7 +35,7 @@ def names_element(hint: Hint) -> bool:
 
 
 def selects(selector: str, node: Node) -> bool:
-    """For the selectors that `in` takes: a tag, classes and an id."""
+    """For the selectors that `in` and `not` take: a tag, classes and an id."""
     tag, parts = _split(selector)
     return tag in ("", node.tag) and all(
         name in node.attrs.get("class" if mark == "." else "id", "").split() for mark, name in parts

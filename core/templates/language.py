@@ -15,7 +15,7 @@ PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
 ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
 TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
 FLAGS = ("whole", "hidden", "list", "required", "strict", "anywhere")
-HINT_WORDS = ("in", "label", "nth")
+HINT_WORDS = ("in", "not", "label", "nth")
 
 
 class Hint(Struct, frozen=True):
@@ -26,6 +26,7 @@ class Hint(Struct, frozen=True):
     id          #main                    main
     attribute   (itemprop=name), (alt)   itemprop     name, or "" for any
     in          in ul.results            ul.results
+    not         not .advert              .advert
     label       label "ISBN"             ISBN
     nth         nth 3                    3
     """
@@ -33,6 +34,11 @@ class Hint(Struct, frozen=True):
     kind: str
     name: str
     value: str = ""
+
+    @property
+    def locates(self) -> bool:
+        """Whether it picks an element out wherever that is. The others only narrow a choice."""
+        return self.kind not in ("nth", "not")
 
 
 class TextField(Struct, frozen=True):

@@ -177,7 +177,7 @@ class LineParser:
             return self.name("The label has no text.", 'Write it as label "ISBN".')
         if word == "nth":
             return self.need(r"[1-9][0-9]{0,5}\b", "The position is missing.", "Write it as nth 2.")
-        return self.need(SELECTOR, "The container is missing.", "Write it as in ul.results.")
+        return self.need(SELECTOR, "The selector is missing.", f"Write it as {word} div.offers.")
 
     def leftover(self, has_text: bool) -> Mistake:
         rest = self.row[self.at :]

@@ -130,7 +130,7 @@ class Search:
         """How much an element looks like the first of a record."""
         first = self.top[0]
         fit = first.fit(node.id) if between(first.candidates, node.id, node.id + 1) else None
-        if fit and fit.held:
+        if fit and fit.anchored:
             return len(fit.held) * self.max_score
         if not self._opening:
             return 0
@@ -153,13 +153,14 @@ class Search:
         binding = {
             hint
             for hint in first.line.hints
-            if hint.kind == "in"
+            if hint.kind in ("in", "not")
             if any(selects(hint.name, nodes[i]) for i in self.elements.tagged(ANY_TAG))
         }
+        binding.update(hint for hint in first.line.hints if hint.kind == "nth")
         tiers = defaultdict(list)
         for root in self._roots(first):
             if (fit := first.fit(root.id)) and binding.issubset(fit.held):
-                tiers[len(fit.held)].append(root)
+                tiers[sum(hint.locates for hint in fit.held)].append(root)
         return sorted(tiers.items(), key=lambda tier: -tier[0])
 
     def _without_strangers(self, matches: list[Match], pinned: bool) -> list[Match]:

@@ -75,7 +75,7 @@ class Rule:
         if line.text:
             self.most_points += scoring.type if line.text.type else scoring.text
         # How far below its parent line's element this line can possibly sit.
-        self.may_sink = _FAR if any(hint.kind != "nth" for hint in line.hints) else scoring.reach
+        self.may_sink = _FAR if any(hint.locates for hint in line.hints) else scoring.reach
         self._fits: dict[int, Fit | None] = {}
         self._ceilings: dict[int, int] = {}
 
@@ -146,4 +146,4 @@ class Rule:
             points -= 1  # of two copies of a link, the one on show
         if line.required and (values or not self.names):
             points += scoring.hint
-        return Fit(points, values, held, any(hint.kind != "nth" for hint in held))
+        return Fit(points, values, held, any(hint.locates for hint in held))

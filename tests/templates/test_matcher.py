@@ -127,6 +127,7 @@ CASES = {
         {"a": "y"},
     ),
     "a container hint": ("p\n  b{a} in u.now", "<p id=r><b>x</b><u class=now><b>y</b>", {"a": "y"}),
+    "an exclusion": ("p\n  b{a} not del", "<p id=r><del><b>x</b></del><u><b>y</b>", {"a": "y"}),
     "a position": ("p\n  b{a} nth 2", "<p id=r><b>x</b><i>-</i><b>y</b><b>z</b>", {"a": "y"}),
     "a label before": (
         'dl\n  dd{a} label "isbn"',

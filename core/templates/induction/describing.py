@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from core.page.snapshot import Node
 from core.templates.elements import Elements, classes
 from core.templates.hints import column_heading, holds
-from core.templates.language import Hint, Line
+from core.templates.language import HINT_WORDS, Hint, Line
 from core.templates.line_parser import ATTRIBUTE, WORD
 
 _MOST_HINTS = 4
@@ -39,7 +39,12 @@ def hints_for(
     """
     worth = {
         hint: value
-        for hint, value in _candidates(targets, elements, floor, counted)
+        for hint, value in dict(
+            [
+                *_candidates(targets, elements, floor, counted),
+                *_exclusions(rivals, elements, floor),
+            ]
+        ).items()
         if all(holds(hint, node, line, elements) for node in targets)
     }
     passing = {
@@ -48,16 +53,16 @@ def hints_for(
     left = {node.id for node in rivals}
     chosen: list[Hint] = []
     # Even without rivals on this page, one good name makes a line clearer and safer on the next.
-    names = [h for h in worth if worth[h] >= 0.95 or (far and h.kind != "nth")]
+    names = [h for h in worth if worth[h] >= 0.95 or (far and h.locates)]
     while worth and len(chosen) < _MOST_HINTS:
         best = max(worth, key=lambda hint: len(left - passing[hint]) * worth[hint])
         if left <= passing[best]:
             break
         chosen.append(best)
         left &= passing[best]
-    if names and all(hint.kind == "nth" for hint in chosen):
+    if names and not any(hint.locates for hint in chosen):
         chosen.insert(0, max(names, key=worth.__getitem__))
-    return tuple(sorted(chosen, key=lambda hint: hint.kind in ("in", "label", "nth")))
+    return tuple(sorted(chosen, key=lambda hint: hint.kind in HINT_WORDS))
 
 
 def _candidates(
@@ -85,6 +90,19 @@ def _candidates(
             )
     if counted:
         yield Hint("nth", str(elements.position[node.id])), 0.45
+
+
+def _exclusions(
+    rivals: Sequence[Node], elements: Elements, floor: int
+) -> Iterator[tuple[Hint, float]]:
+    """What is true of some rivals, to be ruled out."""
+    kinds = {elements.kind(node): node for node in rivals}
+    for rival in islice(kinds.values(), 8):
+        for node in (rival, *islice(elements.page.ancestors(rival), 3)):
+            if elements.depth[node.id] > floor:
+                yield from ((Hint("not", mark + n), _worth(n) * 0.4) for mark, n in _names(node))
+                if node.tag not in ("div", "span") and re.fullmatch(WORD, node.tag):
+                    yield Hint("not", node.tag), 0.35
 
 
 def _names(node: Node) -> list[tuple[str, str]]:

@@ -1,0 +1,118 @@
+"""Matching speed, beside js-harvester in the same Chromium.
+
+    npm install --prefix PEER js-harvester@0.3.14
+    python -m tests.benchmarks.templates --harvester PEER/node_modules/js-harvester
+
+Both sides start from a loaded page and the template's text, and end with one record's values.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from core.page.tab import TabOptions
+from core.templates.elements import elements_of
+from core.templates.extraction import apply_recipe
+from core.templates.recipe import Recipe
+from core.text.reading import Reading
+from gui.browser.headless import run_headless
+from tests.benchmarks.harness import report, seconds
+
+PEER_LIMIT_MS = 3000  # a run that reaches it is cut short, so its ratio is a lower bound
+HEAD = "article\n"
+MEDIA = "  div\n    a[link=href]\n      img[picture=src]\n"
+CORE = "  h3{name}\n  span{price:float}\n"
+FACTS = "  div\n    span{maker}\n%s    p{about}\n    div{code:with:Code}\n"
+RATING = "    div\n      span{stars:float}\n"
+STOCK = "  div\n    span{stock:with:stock}\n"
+TEMPLATES = [
+    HEAD + CORE,
+    HEAD + MEDIA + CORE,
+    HEAD + MEDIA + CORE + FACTS % "",
+    HEAD + MEDIA + CORE + FACTS % RATING + STOCK,
+]
+PEER_RUN = """(() => {
+  %s
+  const root = document.querySelector("article"), times = [], start = performance.now();
+  do {
+    const before = performance.now();
+    let runs = 0;
+    do { harvest(%s, root, {executionTime: %d}); runs++; } while (performance.now() - before < 20);
+    times.push((performance.now() - before) / runs);
+  } while (performance.now() - start < 500);
+  return times.sort((a, b) => a - b)[times.length >> 1] / 1000;
+})()"""
+
+
+def card(number=0, extras=0, drifted=False):
+    """About 25 elements, and 8 more for each extra. Drift wraps some and adds an advert."""
+    wrap = (lambda html: f"<div>{html}</div>") if drifted else str
+    thumbs = "<li><a href=/v><img src=v.png></a></li>" * extras
+    specs = "<div><span>Size</span><span>Large</span></div><label><input></label>" * extras
+    return f"""<article>
+      <div><a href=/p/{number}><img src={number}.png></a><span>New</span><ul>{thumbs}</ul></div>
+      <h3>Kettle {number}</h3>{wrap(f"<span>{number}.95</span>")}
+      <div><span>Hearth</span><div>{wrap("<span>4.5</span>")}{"<i></i>" * 5}<a href=/r>9</a></div>
+        {"<div><h3>Offer</h3><span>Today</span></div>" * drifted}
+        <p>Boils quickly</p>{specs}<div>Code {number}</div><del>99.00</del></div>
+      {wrap("<div><span>In stock</span><button><i></i><b>Buy</b></button></div>")}</article>"""
+
+
+def our_seconds(template, reading, roots):
+    def run():
+        elements_of.cache_clear()  # the page's index is built anew, as the peer's caches are
+        return apply_recipe(Recipe(template=template), reading, roots)
+
+    assert all(run().table.rows()[0].values())
+    return median(seconds(run) for _ in range(30))
+
+
+def measure(tab, folder, peer):
+    def show(html):
+        (page := folder / "page.html").write_text(f"<!doctype html>{html}")
+        tab.open(page.as_uri())
+        return Reading(tab.capture().snapshot())
+
+    for extras, drifted in ((0, False), (0, True), (15, False), (15, True)):
+        reading = show(card(1, extras, drifted))
+        root = next(node for node in reading.page.nodes if node.tag == "article")
+        size = sum(node.is_element for node in reading.page.subtree(root))
+        for template in TEMPLATES:
+            lines, ours = template.count("\n"), our_seconds(template, reading, [root])
+            what = f"{lines} lines, {size} elements{', drifted' * drifted}"
+            if not peer:
+                report(what, f"{ours * 1000:.2f} ms")
+                continue
+            script = PEER_RUN % (peer, json.dumps(template), PEER_LIMIT_MS)
+            reply = tab.connection.call(
+                "Runtime.evaluate", time.monotonic() + 60, expression=script
+            )
+            theirs = reply["result"]["value"]
+            ratio = f"{'over ' * (theirs * 1000 >= PEER_LIMIT_MS)}{theirs / ours:.0f}x"
+            what += f": {ours * 1000:.2f} ms against {theirs * 1000:.1f} ms"
+            report(what, ratio, "100x" if lines >= 10 else "2x")
+
+    reading = show("".join(card(number) for number in range(100)))
+    for template in TEMPLATES:
+        what = f"100 records found and matched, {template.count(chr(10))} lines"
+        report(what, f"{our_seconds(template, reading, None) * 1000:.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--harvester", type=Path, help="the folder of the npm package")
+    package = parser.parse_args().harvester
+    peer = (package / "src" / "harvester.js").read_text("utf-8") if package else ""
+
+    def job(browser):
+        with TemporaryDirectory() as folder, browser.tab(TabOptions()) as tab:
+            measure(tab, Path(folder), peer)
+
+    run_headless(job)
+
+
+if __name__ == "__main__":
+    main()

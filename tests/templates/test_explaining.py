@@ -1,0 +1,32 @@
+import pytest
+
+from core.templates.explaining import explain
+from core.templates.parser import parse
+from core.templates.records import Search
+
+CARD = """<li><h2>Mug</h2><p><b>Sold out</b></p><i hidden>A1</i><u><s>new</s></u><a>more</a>"""
+
+
+@pytest.mark.parametrize(
+    ("line", "matched", "reason"),
+    [
+        ("h2{x}", True, "“Mug” from h2"),
+        ("h3.name{x}", True, "the hint .name fails; the tag is not h3"),
+        ("b{x}", True, "not where the template has it"),
+        ("b{x:price}", False, "“Sold out” fails the type price"),
+        ("i{x}", False, 'add "hidden"'),
+        ("u{x}", False, 'add "whole"'),
+        ("a[x=href]", False, "it has no href"),
+        ("img[x=src]", False, "The record has no img"),
+        ("a.next{x} strict", False, "The record has no a.next"),
+    ],
+)
+def test_each_line_says_why(read, line, matched, reason):
+    reading = read(CARD)
+    search = Search(parse(f"li\n  {line}"), reading)
+    (match,) = search.at_roots([node for node in reading.page.nodes if node.tag == "li"])
+    root, verdict = explain(match, search.top)
+    assert (verdict.line, verdict.matched) == (2, matched)
+    assert reason in verdict.reason
+    assert root.points + verdict.points == match.score
+    assert root.most_points + verdict.most_points == match.max_score
