@@ -19,6 +19,7 @@ class TabOptions(Struct, frozen=True):
     height: int = 800
     timeout: float = 30.0  # seconds for any one step
     online: bool = False  # whether a saved page may use the network
+    permits: Callable[[str], bool] | None = None  # if given, asked about the URL of each request
 
 
 class Tab(Protocol):

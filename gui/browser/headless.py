@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, nullcontext
 from threading import Event
 from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
+from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from core.page.tab import Browser, Tab, TabOptions
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
+from gui.browser.logins import borrowed_profile
 from gui.browser.page import GuardedPage
 from gui.browser.profile import open_profile
 from gui.browser.tab import WebTab
@@ -31,10 +32,10 @@ def dispose(*objects: QObject) -> None:
 class HeadlessBrowser:
     """Create and close it on Qt's thread; use its tabs from any other."""
 
-    def __init__(self, profile: Path | None = None) -> None:
+    def __init__(self, profile: QWebEngineProfile | None = None) -> None:
         self.stopping = Event()
         self.dispatcher = Dispatcher()
-        self.profile = open_profile(profile)
+        self.profile = profile or open_profile(None)
 
     @contextmanager
     def tab(self, options: TabOptions) -> Iterator[Tab]:
@@ -74,6 +75,7 @@ class _RenewingTab:
         self._view = QWebEngineView()
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         page = GuardedPage(self._browser.profile, self._view, self._options.online)
+        page.restrict(self._options.permits)
         self._view.setPage(page)
         self._view.resize(self._options.width, self._options.height)
         self._view.show()
@@ -94,9 +96,10 @@ def run_beside_qt(job: Callable[[], T]) -> T:
 
 def run_headless(job: Callable[[Browser], T], profile: bool = False) -> T:
     app = start_application(screen=False)
-    browser = HeadlessBrowser()
-    on_interrupt(app, browser.stopping.set)
-    try:
-        return run_beside_qt(lambda: job(browser))
-    finally:
-        browser.close()
+    with borrowed_profile() if profile else nullcontext() as borrowed:
+        browser = HeadlessBrowser(borrowed)
+        on_interrupt(app, browser.stopping.set)
+        try:
+            return run_beside_qt(lambda: job(browser))
+        finally:
+            browser.close()

@@ -1,5 +1,7 @@
 """A web page that gets no dialogs, pop-ups, permissions or way out of a saved file."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtWebEngineCore import (
     QWebEngineNewWindowRequest,
@@ -18,9 +20,12 @@ _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
 
 class _Gate(QWebEngineUrlRequestInterceptor):
     closed = False
+    permits: Callable[[str], bool] | None = None
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
-        if self.closed and info.resourceType() != _Resource.ResourceTypeMainFrame:
+        if self.permits and not self.permits(bytes(info.requestUrl().toEncoded().data()).decode()):
+            info.block(True)
+        elif self.closed and info.resourceType() != _Resource.ResourceTypeMainFrame:
             url = info.requestUrl()
             is_share = url.isLocalFile() and url.host() not in ("", "localhost")
             info.block(url.scheme() not in _LOCAL_SCHEMES or is_share)
@@ -49,6 +54,10 @@ class GuardedPage(QWebEnginePage):
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.certificateError.connect(lambda error: error.rejectCertificate())
         self.newWindowRequested.connect(self._open_here)
+
+    def restrict(self, permits: Callable[[str], bool] | None) -> None:
+        """Send only the requests whose URL passes the test."""
+        self._gate.permits = permits
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: _Navigation, is_main: bool) -> bool:
         url = QUrl(url)
