@@ -1,0 +1,96 @@
+"""The address that an element really links to, and that of the picture that it really shows."""
+
+import re
+from collections.abc import Iterator
+
+from core.page.snapshot import Node, Snapshot
+
+_LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
+_LAZY = re.compile(
+    r"(?:data-(?:[\w-]+-)?(?:src|original|lazy|lazyload|echo|url|img|image|thumb)|lazy-?src|_src)"
+    r"(?:-?(?:url|set))?"
+)
+_LAZY_BACKGROUND = re.compile(r"data-(?:lazy-)?(?:bg|bgset|background)(?:-?(?:image|src|url))?")
+_PLACEHOLDER = re.compile(
+    r"(?:^|/)(?:[\w-]*(?:placeholder|lazy-?load)[\w-]*"
+    r"|(?:[\w-]*[_-])?(?:blank|spacer|pixel|transparent|1x1|1px|loading|loader|spinner|lazy))"
+    r"\.(?:gif|png|svg|jpe?g|webp)(?:$|\?)"
+    r"|(?:^|/)(?:clear|empty|gr[ae]y|trans|dot|[stx])\.gif(?:$|\?)",
+    re.IGNORECASE,
+)
+_CSS_URL = re.compile(r"""url\(\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^)]*))""")
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(?:([\d.]+)[wx])?[^,]*|$)")
+_SMALLEST_EMBEDDED = 2000  # characters; a shorter data: address is a stand-in or a blur
+
+
+def link_address(page: Snapshot, node: Node) -> str | None:
+    """Where the element itself leads, unless it only runs a script."""
+    attrs = node.attrs
+    own = attrs.get("href") or attrs.get("xlink:href") if node.tag in ("a", "area") else None
+    if own and (own := own.strip()) and not own.lower().startswith("javascript:"):
+        return page.resolve(node, own)
+    for name in _LINK_ATTRIBUTES:
+        if node.tag != "img" and attrs.get(name, "").startswith(("/", "http")):
+            return page.resolve(node, attrs[name].strip())
+    return None
+
+
+def image_address(page: Snapshot, node: Node) -> str | None:
+    """The picture of an <img>, <picture> or <video>, or the background of any other element."""
+    if node.tag == "picture":
+        node = next((inner for inner in page.subtree(node) if inner.tag == "img"), node)
+    embedded = None
+    for address in _image_candidates(page, node) if node.tag == "img" else _backgrounds(node):
+        address = address.strip()
+        if address.startswith("data:"):
+            embedded = embedded or (address if len(address) >= _SMALLEST_EMBEDDED else None)
+        elif _is_real(address):
+            return page.resolve(node, address)
+    return embedded
+
+
+def largest_in(srcset: str) -> str:
+    """
+    >>> largest_in("a,1.jpg 320w, b.jpg 640w,c.jpg 100w")
+    'b.jpg'
+    """
+    sized = [(size.replace(".", "", 1), size, url) for url, size in _CANDIDATE.findall(srcset)]
+    options = [(float(size) if digits.isdigit() else 1.0, url) for digits, size, url in sized]
+    return max(options, key=lambda option: option[0], default=(0, ""))[1]
+
+
+def _is_real(address: str) -> bool:
+    is_address = bool(address) and not address.startswith(("#", "about:", "blob:", "{", "["))
+    return is_address and not _PLACEHOLDER.search(address[-200:])
+
+
+def _image_candidates(page: Snapshot, image: Node) -> Iterator[str]:
+    """Best first: while a lazy attribute is there, `src` may be any stand-in."""
+    yield from _lazy(image, _LAZY)
+    yield image.attrs.get("src", "")
+    yield largest_in(image.attrs.get("srcset", ""))
+    parent = page.nodes[image.parent]
+    for source in page.elements_in(parent) if parent.tag == "picture" else ():
+        yield from _lazy(source, _LAZY)
+        yield largest_in(source.attrs.get("srcset", ""))
+    yield image.image
+    yield from _backgrounds(image)
+
+
+def _backgrounds(node: Node) -> Iterator[str]:
+    yield node.attrs.get("poster", "")
+    yield from _lazy(node, _LAZY_BACKGROUND)
+    yield from _urls_in(node.style.background_image)
+
+
+def _lazy(node: Node, names: re.Pattern[str]) -> Iterator[str]:
+    for name in sorted(filter(names.fullmatch, node.attrs), key=lambda n: (n[-3:] == "set", len(n))):
+        value = node.attrs[name]
+        if "url(" in value:
+            yield from _urls_in(value)
+        elif "." in value or "/" in value:  # not a flag, such as data-lazy="true"
+            yield largest_in(value) if name.endswith("set") else value
+
+
+def _urls_in(css: str) -> list[str]:
+    return ["".join(forms).replace('\\"', '"') for forms in _CSS_URL.findall(css)]
