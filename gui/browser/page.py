@@ -47,6 +47,7 @@ class GuardedPage(QWebEnginePage):
         settings.setAttribute(_Setting.JavascriptCanOpenWindows, False)
         settings.setAttribute(_Setting.NavigateOnDropEnabled, False)
         settings.setAttribute(_Setting.PdfViewerEnabled, False)
+        settings.setFontSize(QWebEngineSettings.FontSize.MinimumLogicalFontSize, 0)
         settings.setUnknownUrlSchemePolicy(
             QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes
         )
@@ -58,6 +59,8 @@ class GuardedPage(QWebEnginePage):
     def restrict(self, permits: Callable[[str], bool] | None) -> None:
         """Send only the requests whose URL passes the test."""
         self._gate.permits = permits
+        if permits:  # a service worker's requests belong to the profile, not to a page
+            self.profile().setUrlRequestInterceptor(self._gate)
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: _Navigation, is_main: bool) -> bool:
         url = QUrl(url)
