@@ -47,11 +47,8 @@ class StringTable:
         self._sorted = sorted(self._plain)
         self._anchored = _by_rarest_anchor(self._patterns)
 
-    def keys_for(self, text: str) -> list[str]:
-        """The keys that explain a string best; empty if none does."""
-        return self.match(text).keys
-
     def match(self, text: str) -> Match:
+        """The keys that explain a string best."""
         readings = [tidy(text)]
         if "\n" in text:  # a break may also fall inside a word
             readings += [tidy(text.replace("\n", "")), tidy(text.replace("-\n", ""))]

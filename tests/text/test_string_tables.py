@@ -88,28 +88,28 @@ def test_a_string_that_is_cut_short_finds_its_key(entry, shown):
     ],
 )
 def test_other_strings_stay_unmatched(entry, shown):
-    assert table(key=entry).keys_for(shown) == []
+    assert table(key=entry).match(shown).keys == []
 
 
 def test_only_the_best_keys_are_given():
     strings = table(a="&Open", b="Open", c="OPEN", d="Open {0}", e="Open {0} now", f="Open 1")
-    assert strings.keys_for("Open") == ["a", "b"]
-    assert strings.keys_for("open") == ["a", "b", "c"]
-    assert strings.keys_for("Open 2 now") == ["e"]
-    assert strings.keys_for("Open 1") == ["f"]
+    assert strings.match("Open").keys == ["a", "b"]
+    assert strings.match("open").keys == ["a", "b", "c"]
+    assert strings.match("Open 2 now").keys == ["e"]
+    assert strings.match("Open 1").keys == ["f"]
 
 
 def test_the_example_table_survives_a_trip_to_another_process():
     strings = pickle.loads(pickle.dumps(load_strings([EXAMPLES / "app/strings.resx"])))
-    assert strings.keys_for("Last synchronised\nat 09:41") == ["LastSync"]
-    assert strings.keys_for("WAREHOUSE") == ["WarehouseHeading"]
-    assert strings.keys_for("Export list") == []
+    assert strings.match("Last synchronised\nat 09:41").keys == ["LastSync"]
+    assert strings.match("WAREHOUSE").keys == ["WarehouseHeading"]
+    assert strings.match("Export list").keys == []
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from([*"{}%&_#<>|.\n s1é", "{n, plural,", "..."])).map("".join))
 def test_any_entry_matches_itself(text):
-    assert table(key="a" + text).keys_for("a" + text) == ["key"]
+    assert table(key="a" + text).match("a" + text).keys == ["key"]
 
 
 PO = """msgid ""

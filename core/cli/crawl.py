@@ -1,0 +1,163 @@
+"""`pagelens crawl`."""
+
+import signal
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import click
+import msgspec
+
+from core.cli.app import Host
+from core.cli.runs import check_output, progress_line
+from core.cli.terminal import emit, say
+from core.crawl.options import MAX_CONCURRENCY, CrawlOptions
+from core.crawl.urls import start_url
+from core.errors import BadInput, PagelensError
+from core.export import sitemap
+from core.jobs import crawl as job
+from core.jobs.crawl_findings import findings, places
+from core.jobs.crawl_results import Part, Summary, export, summarise, url_rows
+from core.jobs.crawl_tables import open_crawl
+from core.jobs.store import JobStore
+
+_USUAL = CrawlOptions("")
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_FINDINGS_TOLD = 10
+_LINES_AT_ONCE = 200
+
+
+@click.command()
+@click.argument("url")
+@click.option("--subdomains", is_flag=True, help="Also crawl the host's subdomains.")
+@click.option("--prefix", default="", metavar="PATH", help="Only pages whose path starts so.")
+@click.option("--include", multiple=True, metavar="REGEX", help="Only pages whose URL matches.")
+@click.option("--exclude", multiple=True, metavar="REGEX", help="No URL that matches.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="Follow at most N links deep.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    default=_USUAL.limit,
+    metavar="N",
+    help="Fetch N URLs at most.",
+)
+@click.option("--check-foreign", is_flag=True, help="Also check the links to other sites.")
+@click.option("--robots/--ignore-robots", default=True, help="Obey robots.txt and its delay.")
+@click.option("--profile", "login", is_flag=True, help="Use the logins made in the window.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_CONCURRENCY),
+    default=_USUAL.concurrency,
+    metavar="N",
+    help="Requests at a time.",
+)
+@click.option(
+    "--delay",
+    type=click.FloatRange(0, 3600),
+    default=_USUAL.delay,
+    metavar="SECONDS",
+    help="Time between requests to a host.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=_USUAL.timeout,
+    metavar="SECONDS",
+    help="Give up on a request after this long.",
+)
+@click.option("--render", is_flag=True, help="Run scripts, to find their links and hidden text.")
+@click.option("--recipe", type=_FILE, help="Apply this recipe to the pages. Needs --records.")
+@click.option("--recipe-pages", default="", metavar="REGEX", help="The pages for the recipe.")
+@click.option("--resume", is_flag=True, help="Go on with this crawl's unfinished run.")
+@click.option(
+    "-o",
+    "--output",
+    "urls",
+    type=_FILE,
+    help="Write the URLs here: .jsonl, .json, .csv, .xlsx, .txt (a list) or .xml (a sitemap).",
+)
+@click.option("--findings", type=_FILE, help="Write broken links, hidden text and the like here.")
+@click.option("--visible-text", "strings", type=_FILE, help="Render, and write all strings here.")
+@click.option("--records", type=_FILE, help="Write the recipe's records here.")
+@click.pass_context
+def crawl(
+    context: click.Context, /, url: str, recipe: Path | None, resume: bool, **given: Any
+) -> None:
+    """List every URL of a site as JSON Lines, with its broken links."""
+    files = _output_files(given)
+    if bool(recipe) != ("records" in files) or (given["recipe_pages"] and not recipe):
+        raise BadInput("Give --recipe and --records together.")
+    given["render"] |= bool(recipe) or "strings" in files
+    options = CrawlOptions(start_url(url), **given)
+    with open_crawl(options, resume, _load_recipe(recipe)) as store:
+        with progress_line() as show:
+            _run(context.obj, store, options, lambda p: show(f"{p.done:,} of {p.total:,} URLs"))
+        summary = summarise(store)
+        if summary.start_fault:
+            raise PagelensError(summary.start_fault)
+        _write(store, files)
+        _tell(store, summary)
+        if not summary.can_resume:
+            store.delete()
+    context.exit(0 if summary.complete else 3)
+
+
+def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
+    parts: tuple[Part, ...] = ("urls", "findings", "strings", "records")
+    files: dict[Part, Path] = {part: path for part in parts if (path := given.pop(part))}
+    for part, path in files.items():
+        is_list = part == "urls" and path.suffix.lower() in sitemap.FORMATS
+        check_output(path.with_suffix(".json") if is_list else path)
+    return files
+
+
+def _load_recipe(path: Path | None) -> object:
+    if path is None:
+        return None
+    from core.templates.recipe import load
+
+    return load(path)
+
+
+def _run(
+    host: Host, store: JobStore, options: CrawlOptions, report: Callable[[job.Progress], object]
+) -> None:
+    stop = Event()
+    if options.render:
+        from core.jobs.crawl_render import crawl_rendered
+
+        host.launch(lambda b: crawl_rendered(b, store, options, stop.is_set, report), options.login)
+    else:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        job.crawl(store, options, stop.is_set, report)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _write(store: JobStore, files: dict[Part, Path]) -> None:
+    try:
+        for part, path in files.items():
+            export(store, part, path)
+    except PagelensError as error:
+        raise PagelensError(f"{error} The results are kept: add --resume to get them.") from error
+    if "urls" not in files:
+        rows, encoder = url_rows(store), msgspec.json.Encoder()
+        while lines := encoder.encode_lines(islice(rows, _LINES_AT_ONCE)):
+            emit(lines)
+
+
+def _tell(store: JobStore, summary: Summary) -> None:
+    found = findings(store)
+    for finding in islice(found, _FINDINGS_TOLD):
+        where = "".join(f", on {place.page}" for place in places(store, finding, 1))
+        say(f"{finding.kind.capitalize()}: {finding.subject[:200]} ({finding.detail}){where}")
+    if next(found, None):
+        say("There are more findings. --findings FILE writes them all.")
+    say(f"{summary.sentence()}.")
+    if summary.needs_rendering:
+        say("The start page seems to make its links with scripts. Try --render.")
+    if summary.can_resume:
+        say("The crawl is incomplete. Add --resume to go on with it.")

@@ -1,0 +1,23 @@
+"""What the user decides about a crawl."""
+
+from msgspec import Struct
+
+MAX_CONCURRENCY = 64
+
+
+class CrawlOptions(Struct, frozen=True):
+    url: str
+    subdomains: bool = False
+    prefix: str = ""  # of the path
+    include: tuple[str, ...] = ()  # regular expressions, searched for in the whole URL
+    exclude: tuple[str, ...] = ()
+    depth: int | None = None
+    limit: int = 500_000  # URLs to fetch
+    check_foreign: bool = False
+    robots: bool = True
+    login: bool = False  # whether to use the logins made in the window
+    concurrency: int = 4
+    delay: float = 0.1  # seconds between two requests to one host
+    timeout: float = 30.0
+    render: bool = False
+    recipe_pages: str = ""  # a regular expression for the pages that a recipe applies to

@@ -1,0 +1,104 @@
+"""URLs in one spelling each, so that none is fetched twice."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import quote
+
+from ada_url import join_url
+
+from core.errors import BadInput, PageError
+from core.page.source import locate
+
+WEB = ("http://", "https://")
+
+_NOT_AN_ADDRESS = ("javascript:", "data:", "blob:", "about:")
+_ROUTE = ("/", "!")
+_HAS_PATH = re.compile(r"(?:\w+:)?+[\w./]")
+_LONGEST_REMEMBERED = 300
+_CREDENTIALS = re.compile(r"^(\w+://)[^/?#]*@")
+_SESSION_IN_PATH = re.compile(r";j?sessionid=[^/?;]*|/\((?:[A-Z]\([\w-]{16,}\))+\)", re.IGNORECASE)
+_SESSION_PARAMETER = re.compile(
+    r"(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=.*"
+    r"|(?:s|sid|sess(?:ion)?_?id|session)=(?=.*\d)[\w-]{24,}",
+    re.IGNORECASE,
+)
+
+
+def start_url(typed: str) -> str:
+    """What the user typed, as a web address. The scheme is optional."""
+    with suppress(PageError):
+        if (source := locate(typed)).path is None:
+            return source.url
+    raise BadInput("A crawl starts from a web address, such as https://example.com/.")
+
+
+def resolve(base: str, address: str, encoding: str = "utf-8", routes: bool = False) -> str:
+    """Where a browser would go, without the fragment; "" if that is no address at all.
+
+    With `routes`, fragments such as #/about stay, since scripts show them as pages. A malformed
+    address comes back behind "malformed:".
+    """
+    if not address.isascii() and not encoding.startswith("utf"):
+        # Queries alone are sent in the encoding of the page.
+        path, mark, query = address.partition("?")
+        address = path + mark + quote(query, "%&=+#/?:@,;", encoding, "xmlcharrefreplace")
+    try:
+        url, _, fragment = join_url(base, address).partition("#")
+    except ValueError:
+        return f"malformed:{address.strip()}"
+    if url.startswith(_NOT_AN_ADDRESS):
+        return ""
+    if "@" in url:
+        url = without_credentials(url)
+    return f"{url}#{fragment}" if routes and fragment.startswith(_ROUTE) and fragment[1:] else url
+
+
+def resolver(base: str, encoding: str, routes: bool) -> Callable[[str], str]:
+    """`resolve` for one page. The pages of a folder share most links, and so share the work."""
+    if not base.startswith(WEB):
+        return lambda address: resolve(base, address, encoding, routes)
+    folder = base.partition("#")[0].partition("?")[0].rpartition("/")[0] + "/"
+
+    return lambda address: (
+        (len(address) < _LONGEST_REMEMBERED and _in_folder(folder, address, encoding, routes))
+        or resolve(base, address, encoding, routes)
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _in_folder(folder: str, address: str, encoding: str, routes: bool) -> str:
+    """Nothing for an address such as "?page=2", which depends on more than the folder."""
+    return resolve(folder, address, encoding, routes) if _HAS_PATH.match(address) else ""
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub(r"\1", url)
+
+
+def without_session(url: str) -> str:
+    """
+    >>> without_session("http://a.example/p;jsessionid=1F?x=1&PHPSESSID=9c")
+    'http://a.example/p?x=1'
+    """
+    if "=" not in url and "/(" not in url:
+        return url
+    path, mark, query = url.partition("?")
+    kept = [part for part in query.split("&") if not _SESSION_PARAMETER.fullmatch(part)]
+    return _SESSION_IN_PATH.sub("", path) + (mark + "&".join(kept) if kept else "")
+
+
+def origin_of(url: str) -> str:
+    """Of a resolved web address, which always has a path."""
+    return url[: url.index("/", len("https://"))]
+
+
+def host_of(url: str) -> str:
+    """With its port, unless that is the default one."""
+    return url.split("/", 3)[2]
+
+
+def path_of(url: str) -> str:
+    """With its query."""
+    return url[len(origin_of(url)) :]

@@ -1,0 +1,201 @@
+"""The frontier: every URL that a crawl knows, and which one comes next.
+
+It is kept in memory and written to the job store in batches. A batch holds a page's outcome
+together with its links, so a crawl that is killed resumes without a gap.
+"""
+
+from collections import defaultdict
+from heapq import heappop, heappush
+
+from msgspec.structs import replace
+
+from core.crawl.model import UNCHECKED, UNLINKED, Entry, Link, Outcome, Via
+from core.crawl.options import CrawlOptions
+from core.crawl.scope import ACTS, Scope, acts
+from core.crawl.traps import Traps, is_calendar
+from core.crawl.urls import WEB, resolve, without_session
+from core.jobs.crawl_tables import entries, insert, url_row
+from core.jobs.store import JobStore
+
+LOOP = "a redirect loop"
+
+
+class Frontier:
+    def __init__(self, store: JobStore, options: CrawlOptions, logged_in: bool) -> None:
+        self.scope = Scope(options)
+        self.traps = Traps()
+        self.done = 0
+        self.admitted = 0
+        self._store, self._options, self._logged_in = store, options, logged_in
+        self._known: dict[str, Entry] = {}
+        self._queue: list[tuple[int, int, Entry]] = []  # the least deep first
+        self._taken: set[int] = set()
+        self._asked_twice: set[int] = set()
+        self._changed: dict[int, Entry] = {}
+        self._rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+        self._load()
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._known
+
+    @property
+    def busy(self) -> bool:
+        """Whether a URL is being visited, so that more may yet be found."""
+        return bool(self._taken)
+
+    def take(self) -> Entry | None:
+        while self._queue:
+            entry = heappop(self._queue)[2]
+            if entry.outcome.result == "queued" and entry.id not in self._taken:
+                self._taken.add(entry.id)
+                return entry
+        return None
+
+    def finish(self, entry: Entry, outcome: Outcome, links: list[Link], private: bool) -> None:
+        """Note what became of a URL, and queue what it leads to."""
+        self._taken.discard(entry.id)
+        self.done += 1
+        outcome.reason = outcome.reason or entry.outcome.reason
+        entry.outcome = outcome
+        self._changed[entry.id] = entry
+        if outcome.redirect:
+            links = [Link(outcome.redirect, "redirect")]
+            if entry.depth == 0 and outcome.redirect.startswith(WEB):
+                self.scope.move_to(outcome.redirect)
+        self._spread(entry, links, private)
+        if outcome.redirect:
+            self._check_for_loop(entry)
+
+    def add_found(self, url: str, outcome: Outcome, links: list[Link], private: bool) -> None:
+        """Note a robots.txt or a sitemap that no link led to."""
+        if entry := self._known.get(url):
+            self._spread(entry, links, private)
+        else:
+            self.admitted += 1
+            self.finish(self._add(url, UNLINKED, "sitemap", private), outcome, links, private)
+
+    def write_later(self, table: str, rows: list[tuple[object, ...]]) -> None:
+        """Store rows with the next batch."""
+        self._rows[table] += rows
+
+    def flush(self) -> None:
+        with self._store.transaction() as db:
+            insert(db, "urls", [url_row(entry) for entry in self._changed.values()])
+            for table, rows in self._rows.items():
+                insert(db, table, rows)
+        self._changed.clear()
+        self._rows.clear()
+
+    def _load(self) -> None:
+        for entry in entries(self._store):
+            self._known[entry.url] = entry
+            if entry.depth == 0 and entry.url.startswith(WEB):
+                self.scope.move_to(entry.url)
+            if entry.outcome.result in ("queued", *UNCHECKED):
+                entry.outcome = Outcome("queued")
+                self._admit(entry)
+            elif entry.outcome.result != "skipped":
+                self.admitted += 1
+                self.done += 1
+        if not self._known:
+            url = resolve(self._options.url, self._options.url, routes=self._options.render)
+            self._admit(self._add(url, 0, "link", trusted=True))
+
+    def _add(self, url: str, depth: int, role: Via, trusted: bool) -> Entry:
+        entry = Entry(len(self._known), url, depth, role, trusted, 0, 0, Outcome("queued"))
+        self._known[url] = self._changed[entry.id] = entry
+        return entry
+
+    def _spread(self, source: Entry, links: list[Link], private: bool) -> None:
+        """Offer a page's links. Where one is a short cut, all that lies behind it moves up."""
+        pending = [(source, links, private)]
+        while pending:
+            source, links, private = pending.pop()
+            rows = self._rows["links"]
+            nearer = []
+            for link in links:
+                target, moved_up = self._offer(source, link, private)
+                if target is not source or link.via == "redirect":
+                    rows.append((source.id, target.id, link.via, link.text))
+                if moved_up and target.outcome.result in ("ok", "redirect"):
+                    nearer.append(target)
+            pending += [(entry, self._links_of(entry), False) for entry in nearer]
+
+    def _offer(self, source: Entry, link: Link, private: bool) -> tuple[Entry, bool]:
+        """The link's entry, and whether it was known as a deeper one."""
+        role, depth = link.via, source.depth + 1
+        if role == "redirect":
+            role, depth = source.role, source.depth
+        elif role in ("listed", "sitemap"):
+            depth = UNLINKED
+        entry = self._known.get(link.url) or self._known.get(url := without_session(link.url))
+        moved_up = entry is not None and depth < entry.depth
+        if entry is None:
+            entry = self._add(url, depth, role, private)
+            entry.outcome.reason = "" if url == link.url else "a session id was removed"
+            self._judge(entry, source, link)
+        elif moved_up or (role == "resource" != entry.role and entry.outcome.result == "skipped"):
+            self._reconsider(entry, source, link, min(depth, entry.depth), role)
+        if self._logged_in and self._is_waiting(entry) and acts(link):
+            entry.outcome = Outcome("skipped", reason=ACTS)
+            self._changed[entry.id] = entry
+            self.admitted -= 1
+        return entry, moved_up
+
+    def _reconsider(self, entry: Entry, source: Entry, link: Link, depth: int, role: Via) -> None:
+        entry.depth = depth
+        self._changed[entry.id] = entry
+        if entry.outcome.result == "queued":
+            heappush(self._queue, (depth, entry.id, entry))
+        elif entry.outcome.result == "skipped" and entry.outcome.reason != ACTS:
+            entry.role, entry.outcome = role, Outcome("queued")
+            self._judge(entry, source, link)
+
+    def _is_waiting(self, entry: Entry) -> bool:
+        return entry.outcome.result == "queued" and entry.id not in self._taken
+
+    def _judge(self, entry: Entry, source: Entry, link: Link) -> None:
+        """Queue a URL, or say why not."""
+        entry.redirects = source.redirects + 1 if link.via == "redirect" else 0
+        entry.calendar_steps = source.calendar_steps + 1 if is_calendar(entry.url) else 0
+        if entry.url.startswith("malformed:"):
+            entry.outcome = Outcome("broken", reason="a malformed address")
+        elif reason := self.scope.objection(entry):
+            entry.outcome = Outcome("skipped", reason=reason)
+        elif reason := self.traps.objection(entry) or self._over_limit():
+            entry.outcome = Outcome("skipped", reason=reason, bounded=True)
+        else:
+            self._admit(entry)
+
+    def _over_limit(self) -> str:
+        limit = self._options.limit
+        return f"beyond the limit of {limit:,} URLs" if self.admitted >= limit else ""
+
+    def _admit(self, entry: Entry) -> None:
+        self.admitted += 1
+        self._changed[entry.id] = entry
+        heappush(self._queue, (entry.depth, entry.id, entry))
+
+    def _links_of(self, entry: Entry) -> list[Link]:
+        self.flush()
+        sql = "SELECT url, via, text FROM links JOIN urls ON id = target WHERE source = ?"
+        return [Link(*row) for row in self._store.query(sql, entry.id)]
+
+    def _check_for_loop(self, entry: Entry) -> None:
+        """A loop gets a second try, since a site may redirect only to set a cookie."""
+        chain = [entry]
+        while following := self._known.get(without_session(chain[-1].outcome.redirect)):
+            if following in chain or following.outcome.result != "redirect":
+                break
+            chain.append(following)
+        if following is not entry:
+            return
+        first = min(chain, key=lambda member: member.id)
+        self._changed[first.id] = first
+        if first.id in self._asked_twice:
+            first.outcome = replace(first.outcome, result="broken", reason=LOOP)
+        else:
+            self._asked_twice.add(first.id)
+            first.outcome = Outcome("queued")
+            self.done -= 1
+            heappush(self._queue, (first.depth, first.id, first))

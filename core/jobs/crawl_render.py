@@ -1,0 +1,120 @@
+"""The rendered mode of a crawl: what a page holds once its scripts have run."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from ada_url import URL
+
+from core.crawl.addresses import may_be_private
+from core.crawl.links import Document, read_snapshot
+from core.crawl.model import Link
+from core.crawl.options import CrawlOptions
+from core.crawl.scope import acts, matcher
+from core.crawl.urls import WEB, resolve
+from core.jobs.crawl import Progress, crawl
+from core.jobs.store import JobStore
+from core.page.tab import Browser, Tab, TabOptions
+from core.structures.table import Column
+from core.templates.extraction import apply_recipe
+from core.templates.recipe import Recipe, Viewport
+from core.text.closer_look import look_closely
+from core.text.reading import Reading
+from core.text.report import Reporter, is_suspicious
+from core.text.runs import find_runs
+
+
+class Rendered(NamedTuple):
+    document: Document
+    texts: list[tuple[str, str, str]]  # each with why it is hidden and its selector, if it is
+    records: list[str]  # as JSON
+    doubt: str = ""
+
+
+def crawl_rendered(
+    browser: Browser,
+    store: JobStore,
+    options: CrawlOptions,
+    stopping: Callable[[], bool],
+    report: Callable[[Progress], object] = lambda _: None,
+) -> None:
+    """As `crawl`, with the recipe that the store holds, if any."""
+
+    def stop_both() -> bool:
+        if stopping():
+            browser.stopping.set()
+        return browser.stopping.is_set()
+
+    recipe = store.get("recipe", Recipe | None)  # type: ignore[arg-type]
+    size = recipe.viewport if recipe else Viewport()
+    guard = _Guard(options.login)
+    tab_options = TabOptions(size.width, size.height, options.timeout, permits=guard.permits)
+    with browser.tab(tab_options) as tab:
+        renderer = Renderer(tab, guard, recipe, options.recipe_pages)
+        renderer.columns = {c.name: c for c in store.get("columns", list[Column]) or []}
+        crawl(store, options, stop_both, report, renderer)
+
+
+class _Guard:
+    """Holds the requests that a page makes by itself to the rules of the crawl."""
+
+    def __init__(self, logged_in: bool) -> None:
+        self.trusted = False  # whether the page is itself at a private address
+        self._logged_in = logged_in
+        self._may_be_private = lru_cache(may_be_private)
+
+    def permits(self, url: str) -> bool:
+        if not url.startswith((*WEB, "ws://", "wss://")):
+            return True
+        try:
+            address = URL(url)
+        except ValueError:
+            return False
+        if self._logged_in and url.startswith(WEB) and acts(Link(address.href, "resource")):
+            return False
+        return self.trusted or not self._may_be_private(address.hostname.strip("[]"))
+
+
+class Renderer:
+    def __init__(self, tab: Tab, guard: _Guard, recipe: Recipe | None, pages: str) -> None:
+        self.columns: dict[str, Column] = {}  # of the records so far
+        self._tab, self._guard, self._recipe = tab, guard, recipe
+        self._is_for_recipe = matcher([pages])
+        self._expects_records = bool(pages)
+
+    def render(self, url: str, private: bool) -> Rendered:
+        self._guard.trusted = private
+        self._tab.open(url)
+        page = look_closely(self._tab)
+        reached = resolve(page.url, page.url, routes=True)
+        onwards = [Link(reached, "link")] if reached and reached != url else []
+        if _without_query(reached) != _without_query(url):  # a script has left the page
+            return Rendered(Document(onwards), [], [])
+        document = read_snapshot(page)
+        document.links.extend(onwards)
+        reading = Reading(page)
+        return Rendered(document, _texts(reading), *self._records(url, reading))
+
+    def _records(self, url: str, reading: Reading) -> tuple[list[str], str]:
+        if self._recipe is None or not self._is_for_recipe(url):
+            return [], ""
+        table, collapsed = (found := apply_recipe(self._recipe, reading)).table, found.collapsed
+        self.columns |= {column.name: column for column in table.enabled_columns}
+        records = [msgspec.json.encode(row).decode() for row in table.rows() if any(row.values())]
+        is_doubtful = collapsed and (records or self._expects_records)
+        return records, f"the recipe did not find {', '.join(collapsed)}" if is_doubtful else ""
+
+
+def _texts(reading: Reading) -> list[tuple[str, str, str]]:
+    """The visible strings, each once, and the suspicious hidden ones."""
+    texts = (
+        (found.text or found.url, found.reason, found.selector if found.reason else "")
+        for found in Reporter(reading).findings(find_runs(reading))
+        if not found.reason or is_suspicious(found)
+    )
+    return [text for text in dict.fromkeys(texts) if text[0]]
+
+
+def _without_query(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0]

@@ -1,0 +1,174 @@
+"""A crawl's results: in a sentence, as rows and as files."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from core.crawl.model import PAGE_TYPES, UNLINKED
+from core.crawl.options import CrawlOptions
+from core.crawl.scope import Scope
+from core.crawl.urls import WEB
+from core.export import sitemap, tables
+from core.jobs.crawl_findings import findings, places
+from core.jobs.crawl_tables import entries, options_of
+from core.jobs.store import JobStore
+from core.structures.table import Column
+
+Part = Literal["urls", "findings", "strings", "records"]
+Row = dict[str, object]
+
+URL_FORMATS = tables.FORMATS | sitemap.FORMATS
+
+_ITEMS_PER_CELL = 10  # of the pages that lead to a URL; a spreadsheet's cell has a limit
+_NAMES = {
+    "urls": "url status result type size depth title redirect reason links linked_from",
+    "findings": "finding subject detail page text selector",
+    "strings": "text pages found_on",
+}
+
+
+class Summary(NamedTuple):
+    results: dict[str, int]
+    pages: int
+    bounded: int
+    hidden_texts: int
+    needs_rendering: bool
+    start_fault: str  # why not even the first page could be read
+
+    @property
+    def unchecked(self) -> int:
+        return self.results.get("throttled", 0) + self.results.get("failed", 0)
+
+    @property
+    def can_resume(self) -> bool:
+        return bool(self.results.get("queued") or self.unchecked)
+
+    @property
+    def complete(self) -> bool:
+        return not (self.can_resume or self.bounded)
+
+    def sentence(self) -> str:
+        counts = {
+            "broken": self.results.get("broken"),
+            "with hidden text": self.hidden_texts,
+            "blocked": self.results.get("blocked"),
+            "not checked": self.unchecked,
+            "cut short by a limit": self.bounded,
+            "still queued": self.results.get("queued"),
+        }
+        total = sum(self.results.values())
+        parts = [
+            f"{total:,} URL{'s' * (total != 1)}",
+            f"{self.pages:,} page{'s' * (self.pages != 1)}",
+        ]
+        return ", ".join(parts + [f"{count:,} {what}" for what, count in counts.items() if count])
+
+
+def summarise(store: JobStore) -> Summary:
+    results: Counter[str] = Counter()
+    pages = bounded = 0
+    sql = "SELECT result, type IN (?, ?), count(*), sum(bounded) FROM urls GROUP BY 1, 2"
+    for result, is_page, count, cut in store.query(sql, *PAGE_TYPES):
+        results[result] += count
+        pages += count if is_page and result == "ok" else 0
+        bounded += cut
+    (hidden,) = next(
+        store.query("SELECT count(DISTINCT page) FROM texts WHERE hidden_because != ''")
+    )
+    faults = (
+        f"Cannot crawl {start.url}: {start.outcome.reason}."
+        for start in entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')")
+    )
+    needs_rendering = bool(store.get("needs_rendering", bool))
+    return Summary(dict(results), pages, bounded, hidden, needs_rendering, next(faults, ""))
+
+
+def export(store: JobStore, part: Part, path: Path) -> None:
+    """Write one part of the results, in the format that the file's name asks for."""
+    if part == "urls" and path.suffix.lower() == ".txt":
+        sitemap.write_url_list(path, _served(store, "TRUE"))
+    elif part == "urls" and path.suffix.lower() == ".xml":
+        sitemap.write_sitemap(path, _served(store, f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'"))
+    elif part == "records":
+        columns = [Column("page_url", "url"), *(store.get("columns", list[Column]) or [])]
+        tables.write_table(path, columns, list(_record_rows(store)))
+    else:
+        rows = {"urls": url_rows, "findings": _finding_rows, "strings": _string_rows}[part](store)
+        if tables.format_of(path) in (".csv", ".xlsx"):
+            rows = map(_flat, rows)
+        summary = summarise(store)
+        about = {"summary": {**summary.results, "complete": summary.complete}}
+        columns = [Column(name) for name in _NAMES[part].split()]
+        tables.write_table(path, columns, rows, typed=False, about=about)
+
+
+def url_rows(store: JobStore) -> Iterator[Row]:
+    addresses = dict(store.query("SELECT id, url FROM urls"))
+    sql = "SELECT source, text FROM links WHERE target = ?"
+    for entry in entries(store):
+        outcome = entry.outcome
+        sources = [{"url": addresses[s], "text": text} for s, text in store.query(sql, entry.id)]
+        yield {
+            "url": entry.url,
+            "status": outcome.status,
+            "result": outcome.result,
+            "type": outcome.type or None,
+            "size": outcome.size,
+            "depth": entry.depth if entry.depth < UNLINKED else None,
+            "title": outcome.title or None,
+            "redirect": outcome.redirect or None,
+            "reason": outcome.reason or None,
+            "links": len(sources),
+            "linked_from": sources,
+        }
+
+
+def _finding_rows(store: JobStore) -> Iterator[Row]:
+    """One row for each page that holds a finding: a list of repairs."""
+    for finding in findings(store):
+        row: Row = {"finding": finding.kind, "subject": finding.subject, "detail": finding.detail}
+        found = places(store, finding)
+        yield from (row | {"page": p.page, "text": p.text, "selector": p.selector} for p in found)
+        if not found:
+            yield row
+
+
+def _string_rows(store: JobStore) -> Iterator[Row]:
+    sql = """SELECT text, json_group_array(DISTINCT url) FROM texts JOIN urls ON id = page
+        WHERE hidden_because = '' GROUP BY text ORDER BY min(texts.rowid)"""
+    for text, listed in store.query(sql):
+        pages = msgspec.json.decode(listed)
+        yield {"text": text, "pages": len(pages), "found_on": pages}
+
+
+def _record_rows(store: JobStore) -> Iterator[Row]:
+    sql = "SELECT url, record FROM records JOIN urls ON id = page ORDER BY page, records.rowid"
+    return ({"page_url": url} | msgspec.json.decode(record) for url, record in store.query(sql))
+
+
+def _flat(row: Row) -> Row:
+    """The row with the first few items of each list, as text."""
+
+    def shown(item: str | dict[str, str]) -> str:
+        if isinstance(item, str):
+            return item
+        return f"{item['url']} ({item['text']})" if item["text"] else item["url"]
+
+    return {
+        name: [shown(item) for item in value[:_ITEMS_PER_CELL]]
+        if isinstance(value, list)
+        else value
+        for name, value in row.items()
+    }
+
+
+def _served(store: JobStore, condition: str) -> list[str]:
+    """The site's own URLs that work."""
+    starts = [entry.url for entry in entries(store, "depth = 0") if entry.url.startswith(WEB)]
+    scope = Scope(CrawlOptions(starts[0], subdomains=options_of(store).subdomains))
+    scope.move_to(starts[-1])
+    served = entries(store, f"result = 'ok' AND {condition}")
+    return [entry.url for entry in served if scope.is_own(entry.url)]

@@ -1,0 +1,80 @@
+"""A crawl's tables in the job store."""
+
+import sqlite3
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import astuple, replace
+
+from core.crawl.model import Entry, Outcome
+from core.crawl.options import CrawlOptions
+from core.crawl.scope import matcher
+from core.crawl.urls import without_credentials
+from core.errors import PagelensError
+from core.jobs.store import JobStore, open_job
+
+KIND = "crawl"
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS urls (
+    change INTEGER PRIMARY KEY AUTOINCREMENT,  -- grows with each write, for those who watch
+    id INTEGER UNIQUE ON CONFLICT REPLACE, url TEXT, depth INTEGER, role TEXT, trusted INTEGER,
+    redirects INTEGER, calendar_steps INTEGER,
+    result TEXT, status INTEGER, type TEXT, size INTEGER, title TEXT, redirect TEXT,
+    reason TEXT, bounded INTEGER
+);
+CREATE TABLE IF NOT EXISTS links (
+    source INTEGER, target INTEGER, via TEXT, text TEXT,
+    PRIMARY KEY (source, target) ON CONFLICT IGNORE
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS links_to ON links (target);
+CREATE TABLE IF NOT EXISTS texts (
+    page INTEGER, text TEXT, hidden_because TEXT, selector TEXT
+);
+CREATE INDEX IF NOT EXISTS hidden_texts ON texts (text) WHERE hidden_because != '';
+CREATE TABLE IF NOT EXISTS records (page INTEGER, record TEXT);
+"""
+
+_ROWS_AT_ONCE = 200
+_OUTCOME_FIELDS = len(Outcome.__struct_fields__)
+
+
+def open_crawl(options: CrawlOptions, resume: bool, recipe: object = None) -> JobStore:
+    """The store of a new crawl, or that of the last one of the same site with the same scope."""
+    if patterns := [*options.include, *options.exclude, *filter(None, [options.recipe_pages])]:
+        matcher(patterns)  # a bad one is refused before anything is stored
+    stored = replace(options, url=without_credentials(options.url))
+    store = open_job(KIND, (replace(stored, concurrency=0, delay=0, timeout=0), recipe), resume)
+    store.add_tables(_SCHEMA)
+    store.put("options", stored)
+    store.put("recipe", recipe)
+    return store
+
+
+def options_of(store: JobStore) -> CrawlOptions:
+    if (options := store.get("options", CrawlOptions)) is None:
+        raise PagelensError(f"{store.path} holds no crawl.")
+    return options
+
+
+def insert(db: sqlite3.Connection, table: str, rows: list[tuple[Any, ...]]) -> None:
+    """Many rows to a statement: `executemany` would wait for the interpreter's lock after each."""
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        db.execute(f"INSERT INTO {table} VALUES {marks}", list(chain.from_iterable(some)))
+
+
+def url_row(entry: Entry) -> tuple[Any, ...]:
+    return (None, *astuple(entry)[:-1], *astuple(entry.outcome))
+
+
+def entry_of(row: tuple[Any, ...]) -> Entry:
+    """From a whole row of `urls`."""
+    fields: list[Any] = [*row[1:-_OUTCOME_FIELDS], Outcome(*row[-_OUTCOME_FIELDS:])]
+    return Entry(*fields)
+
+
+def entries(store: JobStore, where: str = "TRUE", *parameters: object) -> Iterator[Entry]:
+    return map(entry_of, store.query(f"SELECT * FROM urls WHERE {where} ORDER BY id", *parameters))

@@ -1,0 +1,96 @@
+import csv
+import json
+import signal
+import subprocess
+import sys
+from threading import Event
+
+import openpyxl
+import pytest
+from lxml import etree
+
+from core.export import sitemap
+from resources import EXAMPLES
+from tests.conftest import MAIN
+from tests.crawl.pages import links
+
+SITE = {"/": "<title>=1+1</title>" + links("a?x&y", "gone", "http://b.example/"), "/a": "A"}
+
+
+def test_json_lines_on_standard_output(pagelens, serve, home):
+    site = serve(SITE)
+    done = pagelens("crawl", site.removeprefix("http://"), "--concurrency", 2, "--delay", 0)
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [row["status"] for row in rows] == [200, 200, 404, None]
+    assert f"Broken link: {site}gone (HTTP 404 Not Found), on {site}" in done.stderr
+    assert done.returncode == 0 and not list(home.rglob("*.sqlite"))
+
+
+def test_every_format(pagelens, serve, tmp_path):
+    site = serve(SITE)
+    for urls, findings in (("u.txt", "f.csv"), ("u.xml", "f.json"), ("u.xlsx", "f.jsonl")):
+        assert pagelens("crawl", site, "-o", urls, "--findings", findings).returncode == 0
+    served = [site, f"{site}a?x&y"]
+    assert (tmp_path / "u.txt").read_text().split() == served
+    assert [loc.text for loc in etree.parse(tmp_path / "u.xml").iter("{*}loc")] == served
+    sheet = openpyxl.load_workbook(tmp_path / "u.xlsx").active
+    assert (sheet["B2"].value, sheet["G2"].value, sheet["G2"].data_type) == (200, "=1+1", "s")
+    assert sheet["K4"].value == f"{site} (to gone)"
+    (row,) = csv.DictReader((tmp_path / "f.csv").read_text("utf-8-sig").splitlines())
+    assert (row["finding"], row["subject"], row["page"]) == ("broken link", f"{site}gone", site)
+    assert json.loads((tmp_path / "f.json").read_text())["summary"]["complete"]
+
+
+def test_a_large_sitemap_is_split(tmp_path, monkeypatch):
+    monkeypatch.setattr(sitemap, "MAX_URLS", 2)
+    sitemap.write_sitemap(tmp_path / "s.xml", [f"http://a.example/p/{n}" for n in range(3)])
+    named = [loc.text for loc in etree.parse(tmp_path / "s.xml").iter("{*}loc")]
+    assert named == ["http://a.example/s-1.xml", "http://a.example/s-2.xml"]
+    assert "/p/2" in (tmp_path / "s-2.xml").read_text()
+
+
+def test_a_recipe_and_the_visible_text_of_a_site(pagelens, serve, tmp_path):
+    (tmp_path / "name.txt").write_text("h1{name}")
+    options = ["--include", "products/.*mug", "--recipe", "name.txt", "--recipe-pages", "products"]
+    files = ["--records", "records.json", "--visible-text", "text.json"]
+    done = pagelens("crawl", f"{serve(EXAMPLES)}shop/", "--delay", 0, *options, *files)
+    assert done.returncode == 0, done.stderr
+    (record,) = json.loads((tmp_path / "records.json").read_text())["records"]
+    assert record["name"] == "Morning Mug" and record["page_url"].endswith("morning-mug.html")
+    strings = json.loads((tmp_path / "text.json").read_text())["records"]
+    pages = {row["text"]: row["pages"] for row in strings}
+    assert (pages["Add to basket"], pages["EX-MUG-101"]) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        (["{}gone"], 1, "gone: HTTP 404 Not Found."),
+        (["no such thing"], 2, "starts from a web address"),
+        (["{}", "-o", "urls.doc"], 2, "Cannot tell the format"),
+        (["{}", "-o", "no/urls.txt"], 1, "no such folder"),
+        (["{}", "--records", "r.csv"], 2, "together"),
+        (["{}", "--limit", "1"], 3, "beyond the limit of 1 URL"),
+    ],
+)
+def test_faults(pagelens, serve, words, status, message):
+    site = serve(SITE)
+    done = pagelens("crawl", *(word.format(site) for word in words))
+    assert done.returncode == status and message in done.stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_an_interrupted_crawl_resumes(pagelens, serve, how):
+    halfway = Event()
+    routes = {f"/{n}": links(n + 1) for n in range(30)} | {"/30": "End"}
+    routes["/15"] = lambda _: halfway.set() or links(16)
+    site = serve(routes)
+    words = [sys.executable, MAIN, "crawl", f"{site}0", "--delay", "0.05"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as first:
+        assert halfway.wait(60)
+        first.send_signal(how)
+        assert (b"--resume" in first.communicate()[1]) == (how == signal.SIGINT)
+    done = pagelens("crawl", f"{site}0", "--delay", 0, "--resume")
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(row["status"], row["depth"]) for row in rows] == [(200, n) for n in range(31)]
+    assert site.requests.count("/0") == 1

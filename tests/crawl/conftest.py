@@ -1,0 +1,68 @@
+import socket
+from contextlib import suppress
+
+import pytest
+
+from core.crawl import addresses, manners
+from core.crawl.options import CrawlOptions
+from core.jobs.crawl import crawl as run_crawl
+from core.jobs.crawl_findings import findings, places
+from core.jobs.crawl_results import summarise, url_rows
+from core.jobs.crawl_tables import open_crawl
+
+
+@pytest.fixture(autouse=True)
+def names(monkeypatch):
+    """The only host names that there are. Each maps to an address, or to a function giving one."""
+    known = {}
+
+    def look_up(host, port, *_, **__):
+        address = host if host.startswith("127.") else known.get(host)
+        if address is None:
+            raise socket.gaierror(socket.EAI_NONAME, "unknown")
+        address = address() if callable(address) else address
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port or 0))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setattr(manners, "FIRST_BACK_OFF", 0.01)
+    return known
+
+
+class Crawled(dict):
+    """The rows of a crawl by URL, which is relative where it lies under the start address."""
+
+    def __init__(self, store, site):
+        super().__init__({row["url"].removeprefix(site): row for row in url_rows(store)})
+        self.summary = summarise(store)
+        self.findings = {finding: places(store, finding) for finding in findings(store)}
+
+    def having(self, result):
+        return {url for url, row in self.items() if row["result"] == result}
+
+
+@pytest.fixture
+def crawl():
+    def crawl(url, *, run=run_crawl, resume=False, recipe=None, stop=lambda: False, **given):
+        options = CrawlOptions(str(url), **{"delay": 0} | given)
+        with open_crawl(options, resume, recipe) as store:
+            run(store, options, stop)
+            return Crawled(store, url)
+
+    return crawl
+
+
+@pytest.fixture
+def inside(monkeypatch):
+    """A socket that counts as private, while the tests' servers count as public.
+
+    The test fails if it is sent a request.
+    """
+    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    with socket.create_server(("127.0.0.2", 0)) as listener:
+        yield listener
+        listener.setblocking(False)
+        with suppress(BlockingIOError):
+            while True:
+                with listener.accept()[0] as caller, suppress(TimeoutError):
+                    caller.settimeout(0.1)
+                    assert not caller.recv(100)

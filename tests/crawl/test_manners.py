@@ -1,0 +1,176 @@
+import time
+from email.utils import formatdate
+
+import pytest
+
+from core.crawl import addresses
+from core.crawl.fetch import PRIVATE
+from core.crawl.manners import back_off, judge
+from core.crawl.model import Link
+from core.crawl.scope import ACTS, acts
+from core.jobs.logins import Cookie, profile_folder, save_cookies
+from tests.crawl.pages import links, moved, typed
+
+
+@pytest.mark.parametrize(
+    ("statuses", "result"),
+    [
+        ((200, 204), "ok"),
+        ((404, 410, 301), "broken"),
+        ((401, 403, 405, 451, 999), "blocked"),
+        ((429, 503), "throttled"),
+        ((408, 500, 502, 504), "failed"),
+    ],
+)
+def test_what_a_status_means(statuses, result):
+    assert {judge(status, {}).result for status in statuses} == {result}
+
+
+def test_back_off_doubles_and_honours_retry_after():
+    assert [back_off(attempt, "soon") for attempt in (1, 2, 3)] == [0.01, 0.02, 0.04]
+    assert back_off(1, " 120") == 120
+    assert 3000 < back_off(1, formatdate(time.time() + 3600, usegmt=True)) <= 3600
+
+
+def test_dead_is_told_from_blocked_and_throttled(serve, crawl):
+    answers = iter([(503, {}, ""), (500, {}, ""), "At last"])
+    routes = {"/flaky": lambda _: next(answers), "/staff": (403, {}, ""), "/busy": (429, {}, "")}
+    routes["/cut"] = lambda _: None
+    site = serve(routes | {"/": links("gone", *routes)})
+    found = crawl(site)
+    results = [found[url]["result"] for url in ("gone", "flaky", "staff", "busy", "cut")]
+    assert results == ["broken", "ok", "blocked", "throttled", "failed"]
+    assert [site.requests.count(path) for path in ("/gone", "/staff", "/busy")] == [1, 1, 3]
+    assert found.summary.can_resume
+
+
+def test_a_long_retry_after_leaves_the_host_alone_until_the_crawl_resumes(serve, crawl):
+    routes = {"/": links("a", "b"), "/a": (429, {"Retry-After": "3600"}, ""), "/b": ""}
+    site = serve(routes)
+    assert crawl(site, concurrency=1).having("throttled") == {"a", "b"}
+    assert site.requests[-1:] == ["/a"] and site.requests.count("/a") == 1
+    routes["/a"] = ""
+    assert crawl(site, resume=True).having("ok") == {"", "a", "b"}
+    assert site.requests.count("/") == 1
+
+
+def test_robots_txt_is_obeyed_with_its_delay(serve, crawl):
+    visits = []
+
+    def page(request):
+        visits.append((time.monotonic(), request.headers["User-Agent"]))
+        return links("a", "b", "secret")
+
+    rules = "\ufeffUser-agent: pagelens\nDisallow: /secret\nCrawl-delay: 0.1"
+    site = serve(
+        dict.fromkeys(("/", "/a", "/b"), page) | {"/robots.txt": typed("text/plain", rules)}
+    )
+    start = time.monotonic()
+    assert crawl(site)["secret"]["reason"] == "forbidden by robots.txt"
+    assert "/secret" not in site.requests
+    assert visits[2][0] - start >= 0.3  # a lower bound, which no slow machine can break
+    assert visits[0][1].startswith("Pagelens/")
+    assert crawl(site, robots=False)["secret"]["status"] == 404
+
+
+def test_an_unreadable_robots_txt_forbids_all(serve, crawl):
+    site = serve({"/": "", "/robots.txt": (500, {}, "")})
+    assert "robots.txt is unreadable" in crawl(site).summary.start_fault
+    assert "/" not in site.requests
+
+
+def test_tls_that_fails_is_named(serve, crawl):
+    site = serve({"/": ""}).replace("http:", "https:")
+    assert "no secure connection" in crawl(site).summary.start_fault
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "127.0.0.1",
+        "10.1.2.3",
+        "169.254.0.9",
+        "100.64.0.1",
+        "0.0.0.0",
+        "::1",
+        "fd00::1",
+        "::ffff:10.0.0.1",
+        "64:ff9b::a00:1",
+        "2002:a00:1::",
+    ],
+)
+def test_private_addresses(address):
+    assert not addresses.is_public(address)
+
+
+def test_a_public_site_cannot_steer_a_request_to_a_private_address(serve, crawl, names, inside):
+    port = inside.getsockname()[1]
+    names["inside.test"] = "127.0.0.2"
+    targets = [f"http://{host}:{port}/" for host in ("127.0.0.2", "inside.test")]
+    routes = {"/": links(*targets, f"http://0x7f.2:{port}/hex", "hop")}
+    routes |= {"/hop": moved(f"{targets[0]}hop"), "/robots.txt": moved(f"{targets[1]}robots")}
+    found = crawl(serve(routes), check_foreign=True)
+    assert [found[url]["reason"] for url in found.having("skipped")] == [PRIVATE] * 4
+    assert PRIVATE in crawl(serve({"/": moved(targets[0])})).summary.start_fault
+
+
+def test_a_public_name_cannot_turn_private(crawl, names, inside):
+    answers = iter(["127.0.0.1"])
+    names["turncoat.test"] = lambda: next(answers, "127.0.0.2")
+    found = crawl(f"http://turncoat.test:{inside.getsockname()[1]}/")
+    assert "private address" in found.summary.start_fault
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("logout", "", True),
+        ("wp-login.php?action=log_out", "", True),
+        ("Account/LogOff", "", True),
+        ("x?do=userDelete&id=1", "", True),
+        ("bye", "Sign out", True),
+        ("x/3", "Löschen", True),
+        ("blog-outline", "Catalog offers", False),
+        ("delivery/model", "Deleted items", False),
+        ("icons/trash.svg", "", False),
+    ],
+)
+def test_links_that_act(path, text, expected):
+    assert acts(Link(f"http://a.example/{path}", "link", text)) == expected
+
+
+def test_a_login_is_used_on_the_site_alone_and_never_ended(serve, crawl, names):
+    names["other.test"] = "127.0.0.1"
+    sent = {}
+
+    def noting(body):
+        return lambda request: sent.update({request.path: request.headers["Cookie"]}) or body
+
+    other = serve({"/foreign": noting("")}).replace("127.0.0.1", "other.test")
+    page = links("logout", "hop", f"{other}foreign") + "<a href=x/1 data-method=delete>x</a>"
+    site = serve({"/": noting(page), "/hop": moved("signout")})
+    cookies = [
+        Cookie("key", 'a=b/"c', "127.0.0.1", "/", secure=False),
+        Cookie("tls", "1", "127.0.0.1", "/", secure=True),
+        Cookie("theirs", "2", "other.test", "/", secure=False),
+    ]
+    save_cookies(profile_folder(), cookies)
+    found = crawl(site, login=True, check_foreign=True)
+    assert sent == {"/": 'key=a=b/"c', "/foreign": None}
+    assert {url for url, row in found.items() if row["reason"] == ACTS} == {
+        "logout",
+        "signout",
+        "x/1",
+    }
+    assert not {"/logout", "/signout", "/x/1"} & set(site.requests)
+
+
+def test_a_password_in_the_address_goes_to_that_host_and_is_not_stored(serve, crawl, home):
+    sent = []
+    other = serve({"/": lambda request: sent.append(request.headers["Authorization"]) or ""})
+    site = serve(
+        {"/": lambda request: sent.append(request.headers["Authorization"]) or links(other)}
+    )
+    crawl(site.replace("//", "//me:s3cret@"), check_foreign=True)
+    assert sent == ["Basic bWU6czNjcmV0", None]
+    assert not any(b"s3cret" in path.read_bytes() for path in home.rglob("*.sqlite*"))
