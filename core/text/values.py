@@ -57,11 +57,14 @@ _CALENDAR_DAY = (
     rf"|{_MONTH} {_DAY}(?:,? {_YEAR})?|{_MONTH},? (?:de )?{_YEAR}"
 )
 _SPAN = r"(?:\d+|an?|one|une?|una|eine[mr]) ?[^\s\d]{1,10}"
+_RELATIVE = (
+    rf"{_SPAN} (?:ago|fa|geleden|sedan|siden|temu|назад|önce)|(?:vor|il y a|hace|há|منذ) {_SPAN}"
+    r"|\d+ ?\w{1,3} ?[前전]|today|yesterday"
+)
 _DATE = (
     rf"(?:(?:{_WORD}|\w\w\.?), |(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? )?(?:{_CALENDAR_DAY})"
     rf"(?:(?:t|,? (?:\S{{1,3}} )?){_TIME}(?:[-+]\d\d:?\d\d)?)?"
-    rf"|{_SPAN} (?:ago|fa|geleden|sedan|siden|temu|назад|önce)|(?:vor|il y a|hace|há|منذ) {_SPAN}"
-    r"|\d+ ?\w{1,3} ?[前전]|today|yesterday"
+    rf"|{_RELATIVE}"
 )
 
 _SHAPES = {
@@ -102,6 +105,11 @@ def kind_of(text: str) -> str:
         return "text"
     text = plain(text)
     return next((kind for kind, shape in _SHAPES.items() if shape.fullmatch(text)), "text")
+
+
+def is_relative_time(text: str) -> bool:
+    """Whether it is a date like "5 minutes ago", which changes by itself."""
+    return kind_of(text) == "date" and bool(re.fullmatch(_RELATIVE, plain(text), re.IGNORECASE))
 
 
 def find_price(text: str) -> str | None:

@@ -1,17 +1,23 @@
 """Sharing the window's logins with commands, and forgetting them."""
 
 import shutil
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QDateTime, QObject, QTimer, QUrl, Signal
 from PySide6.QtNetwork import QNetworkCookie
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from core.errors import PagelensError
-from core.jobs.logins import Cookie, load_cookies, save_cookies
+from core.jobs.logins import Cookie, load_cookies, profile_folder, save_cookies
+from gui.browser.profile import open_profile
 
 _SITE_STORAGE = ("Local Storage", "IndexedDB")  # where applications keep their tokens
+_DAY = 86_400
+_COPY = "borrowed-"
 _SAVE_DELAY = 200  # milliseconds; cookies come in bursts
 
 
@@ -49,6 +55,8 @@ class LoginKeeper(QObject):
         self._profile.cookieStore().deleteAllCookies()
         self._profile.clearHttpCache()
         self._profile.clearAllVisitedLinks()
+        if not self._profile.isOffTheRecord():
+            _remove_copies(self._folder, older_than=0)
         self._cookies.clear()
         self.save()
 
@@ -66,14 +74,31 @@ class LoginKeeper(QObject):
             self._saving.start()
 
 
-def copy_site_storage(folder: Path, copy: Path) -> None:
-    for name in _SITE_STORAGE:
-        # An open window may be replacing files; the databases recover from what is there.
+@contextmanager
+def borrowed_profile() -> Iterator[QWebEngineProfile]:
+    """A profile with a copy of the window's logins. What sites then store in it is thrown away."""
+    folder = profile_folder()
+    cookies = load_cookies(folder)
+    _remove_copies(folder, older_than=_DAY)
+    with TemporaryDirectory(prefix=_COPY, dir=folder, ignore_cleanup_errors=True) as copy:
+        for name in _SITE_STORAGE:
+            # An open window may be replacing files; the databases recover from what is there.
+            with suppress(OSError):
+                shutil.copytree(folder / name, Path(copy, name))
+        profile = open_profile(Path(copy), lasting=False)
+        _give_cookies(profile, cookies)
+        yield profile
+
+
+def _remove_copies(folder: Path, older_than: float) -> None:
+    """A command that is killed leaves its copy, and Chromium may write into one as it exits."""
+    for copy in folder.glob(f"{_COPY}*"):
         with suppress(OSError):
-            shutil.copytree(folder / name, copy / name, ignore=shutil.ignore_patterns("LOCK"))
+            if time.time() - copy.stat().st_mtime >= older_than:
+                shutil.rmtree(copy)
 
 
-def give_cookies(profile: QWebEngineProfile, cookies: list[Cookie]) -> None:
+def _give_cookies(profile: QWebEngineProfile, cookies: list[Cookie]) -> None:
     for cookie in cookies:
         live = QNetworkCookie(cookie.name.encode("latin-1"), cookie.value.encode("latin-1"))
         if cookie.domain.startswith("."):  # without a domain it goes to its own host alone

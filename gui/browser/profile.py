@@ -2,20 +2,25 @@
 
 from pathlib import Path
 
-from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder
+from PySide6.QtWebEngineCore import QWebEngineProfile
+
+_Cookies = QWebEngineProfile.PersistentCookiesPolicy
 
 
-def open_profile(folder: Path | None) -> QWebEngineProfile:
-    """A profile kept in that folder; without one, a clean profile that leaves no trace."""
+def open_profile(folder: Path | None, lasting: bool = True) -> QWebEngineProfile:
+    """A profile kept in that folder; without one, a clean profile that leaves no trace.
+
+    Unless it is `lasting`, its cookies and cache stay in memory.
+    """
     if folder is None:
-        profile = QWebEngineProfile()
+        return QWebEngineProfile()
+    # Not QWebEngineProfileBuilder: PySide takes its profiles for deleted once a page is.
+    profile = QWebEngineProfile("pagelens")
+    profile.setPersistentStoragePath(str(folder))
+    profile.setCachePath(str(folder / "cache"))
+    if lasting:
+        profile.setPersistentCookiesPolicy(_Cookies.ForcePersistentCookies)
     else:
-        builder = QWebEngineProfileBuilder()
-        builder.setPersistentStoragePath(str(folder))
-        builder.setCachePath(str(folder / "cache"))
-        builder.setPersistentCookiesPolicy(
-            QWebEngineProfile.PersistentCookiesPolicy.ForcePersistentCookies
-        )
-        # A second window finds the folder taken.
-        profile = builder.createProfile("pagelens") or QWebEngineProfile()
+        profile.setPersistentCookiesPolicy(_Cookies.NoPersistentCookies)
+        profile.setHttpCacheType(QWebEngineProfile.HttpCacheType.MemoryHttpCache)
     return profile

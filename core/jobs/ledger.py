@@ -1,0 +1,189 @@
+"""Entering what each look at a list found into the job's store, once and in order."""
+
+from collections import defaultdict, deque
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.jobs.overlap import Overlap, find_overlap
+from core.jobs.plan import Plan
+from core.jobs.receipt import Receipt
+from core.jobs.repeats import Memory, Verdict, judge
+from core.jobs.rows import RowTable
+from core.jobs.store import JobStore
+from core.jobs.survey import View
+from core.structures.following import Known
+from core.structures.pager import Trail
+from core.structures.pager_total import Claim
+from core.structures.table import Column, Row
+
+_GAP = "Scrolling skipped part of the list, so rows may be missing."
+
+
+class Place(Struct, frozen=True):
+    """How far a run has come."""
+
+    batches: int = 0
+    pages: int = 0
+    repeats: int = 0
+    memory: Memory = Memory()
+
+
+class Checkpoint(Struct, frozen=True):
+    """The last page that has an address of its own, and how things stood before it."""
+
+    url: str
+    place: Place = Place()
+    last_row: int = 0
+    trail: Trail = Trail()
+
+
+class Shape(Struct, frozen=True):
+    """What is known of the list."""
+
+    columns: list[Column] = []
+    known: Known | None = None
+    language: str = ""
+    claims: list[Claim] = []
+    constants: Row = {}  # the columns that are switched off because they never vary
+    warnings: list[str] = []
+
+
+class Ledger:
+    """A resumed run starts again at the checkpoint, and passes over the rows that it has."""
+
+    def __init__(self, store: JobStore, plan: Plan, most_rows: int) -> None:
+        self._store, self.table, self._most_rows = store, RowTable(store), most_rows
+        self.checkpoint = store.get("checkpoint", Checkpoint) or Checkpoint(plan.url)
+        self.shape = store.get("shape", Shape) or Shape(known=plan.known)
+        self.place = self.checkpoint.place
+        self.rows = self.table.count()
+        self.view: View | None = None  # the last that was entered
+        self.recycles = False
+        self.is_cut_short = False
+        self._ids: list[int | None] = []  # of the view's rows in the store; None for repeats
+        self._had: defaultdict[str, deque[int]] = defaultdict(deque)
+        for key, row_id in self.table.keys_after(self.checkpoint.last_row):
+            self._had[key].append(row_id)
+        self._last_row = self.checkpoint.last_row
+        self.table.unsee_after(self.place.batches)
+
+    def has_news(self, view: View, scrolled: bool) -> bool:
+        return len(self._overlap(view, scrolled).earlier) < len(view.rows)
+
+    def enter(self, view: View, scrolled: bool, trail: Trail | None = None) -> list[Verdict] | None:
+        """The verdicts on the rows that came, or None if they all came before just like this.
+
+        With a `trail`, the view's address leads back to it, so it becomes the checkpoint.
+        """
+        overlap = self._overlap(view, scrolled)
+        fresh = [index for index in range(len(view.rows)) if index not in overlap.earlier]
+        ids = self._refresh(view, overlap)
+        self._learn(view, overlap, scrolled)
+        verdicts: list[Verdict] | None = []
+        with self._store.transaction():
+            if trail:
+                self.checkpoint = Checkpoint(view.url, self.place, self._last_row, trail)
+                self._store.put("checkpoint", self.checkpoint)
+            if fresh:
+                verdicts = self._add(view, fresh, overlap.recycled, ids)
+            self._store.put("shape", self.shape)
+            self._store.put("receipt", self.receipt())
+        self.view, self._ids = view, ids
+        return verdicts
+
+    def receipt(self) -> Receipt:
+        claims = (c.total for c in self.shape.claims if c.sure or c.total == self.rows)
+        return Receipt(
+            pages=self.place.pages,
+            rows=self.rows,
+            claimed_total=next(claims, None),
+            repeats_dropped=self.place.repeats,
+            warnings=self.shape.warnings,
+        )
+
+    def close(self) -> None:
+        """The end of the list has been reached."""
+        dropped = self.table.drop_doubtful(self.place.pages, self.receipt().claimed_total)
+        self.rows -= dropped
+        self.place = replace(self.place, repeats=self.place.repeats + dropped)
+        if any(self._had.values()):
+            self.warn("The list changed between the runs of this job.")
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.shape.warnings:
+            self.shape = replace(self.shape, warnings=[*self.shape.warnings, warning])
+
+    def _overlap(self, view: View, scrolled: bool) -> Overlap:
+        return find_overlap(self.view.rows if self.view else [], view.rows, view.columns, scrolled)
+
+    def _add(
+        self, view: View, fresh: list[int], recycled: bool, ids: list[int | None]
+    ) -> list[Verdict] | None:
+        batch = [view.rows[index].values for index in fresh]
+        found = judge(batch, view.columns, self.place.memory, self.table.is_seen, recycled)
+        repeats = found.verdicts.count(Verdict.REPEAT)
+        self.place = Place(
+            self.place.batches + 1,
+            self.place.pages + (repeats < len(batch) and not recycled),
+            self.place.repeats + repeats,
+            found.memory,
+        )
+        self.table.mark_seen([*found.keys, found.fingerprint], self.place.batches)
+        for index, row, key, verdict in zip(fresh, batch, found.keys, found.verdicts, strict=True):
+            if verdict == Verdict.REPEAT:
+                continue
+            if self._had.get(key):
+                ids[index] = self._had[key].popleft()
+            elif self.rows < self._most_rows:
+                ids[index] = self.table.add(row, self.place.pages, key, verdict, view.url)
+                self.rows += 1
+            else:
+                self.is_cut_short = True
+            self._last_row = max(self._last_row, ids[index] or 0)
+        return None if found.seen_before else found.verdicts
+
+    def _refresh(self, view: View, overlap: Overlap) -> list[int | None]:
+        """Store what rows have gained since they were entered, such as a late picture."""
+        ids: list[int | None] = [None] * len(view.rows)
+        for index, earlier in overlap.earlier.items():
+            assert self.view
+            row_id = ids[index] = self._ids[earlier]
+            old, new = self.view.rows[earlier].values, view.rows[index].values
+            if row_id and old != new:
+                self.table.update(row_id, old | new)
+        return ids
+
+    def _learn(self, view: View, overlap: Overlap, scrolled: bool) -> None:
+        self.recycles |= overlap.recycled
+        shape = self.shape
+        if not shape.columns:
+            shape = replace(shape, language=view.language, claims=view.claims)
+        columns, constants = _widened(shape, view)
+        self.shape = replace(shape, columns=columns, constants=constants, known=view.known)
+        if view.warning and not shape.columns:  # later pages may rightly lack a field
+            self.warn(view.warning)
+        if scrolled and self.view and not overlap.earlier and _leaves_gap(self.view, view):
+            self.warn(_GAP)
+
+
+def _widened(shape: Shape, view: View) -> tuple[list[Column], Row]:
+    """The columns so far with any new ones; one that turns out to vary is switched on."""
+    columns = {column.name: column for column in shape.columns}
+    constants = dict(shape.constants)
+    for column in view.columns:
+        values = [row.values.get(column.name) for row in view.rows]
+        if column.name not in columns:
+            columns[column.name] = column
+            if not column.enabled and all(value == values[0] for value in values):
+                constants[column.name] = values[0]
+        elif column.name in constants and any(v and v != constants[column.name] for v in values):
+            del constants[column.name]
+            columns[column.name] = replace(columns[column.name], enabled=True)
+    return list(columns.values()), constants
+
+
+def _leaves_gap(before: View, now: View) -> bool:
+    pitch = max((two.top - one.top for one, two in pairwise(before.rows)), default=0)
+    return 0 < 2.5 * pitch < now.rows[0].top - before.rows[-1].top

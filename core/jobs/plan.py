@@ -1,0 +1,23 @@
+"""What to collect, and how far to go."""
+
+from msgspec import Struct
+
+from core.structures.following import Known
+from core.templates.recipe import Collecting, Recipe
+
+
+class Plan(Struct, frozen=True):
+    """Two runs with equal plans are the same job, so one can resume the other."""
+
+    url: str
+    recipe: Recipe | None = None
+    known: Known | None = None  # a detected list; with neither, the page's main list is taken
+    how: Collecting = Collecting()
+
+
+class Limits(Struct, frozen=True):
+    pages: int = 10_000
+    rows: int = 1_000_000
+    seconds: float = 86_400.0  # for this run; the others count earlier runs of the job too
+    delay: float | None = None  # seconds between requests; None is the polite default
+    timeout: float = 30.0  # seconds to wait for the next rows

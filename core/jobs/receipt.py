@@ -1,0 +1,69 @@
+"""The account of a run: what it got, what it missed, and why it stopped."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from core.structures.table import Column, Row
+
+Ending = Literal[
+    "running", "end", "nothing-new", "limit", "stopped", "login", "list-lost", "failed"
+]
+FINISHED: tuple[Ending, ...] = ("end", "nothing-new")
+
+
+class Failure(Struct, frozen=True):
+    url: str
+    error: str
+
+
+class Receipt(Struct, frozen=True, kw_only=True):
+    complete: bool = False
+    ending: Ending = "running"
+    reason: str = "The run was interrupted."  # what a store says if its run was killed
+    pages: int = 0
+    rows: int = 0
+    claimed_total: int | None = None
+    repeats_dropped: int = 0
+    detail_pages: int = 0
+    fill_rates: dict[str, float] = {}
+    failures: list[Failure] = []
+    warnings: list[str] = []
+
+    @property
+    def is_short(self) -> bool:
+        return self.rows < (self.claimed_total or 0)
+
+    @property
+    def tally(self) -> str:
+        """
+        >>> Receipt(rows=39, claimed_total=39, pages=7).tally
+        '39 of 39 rows from 7 pages'
+        """
+        rows = counted(self.rows, "row")
+        if self.claimed_total is not None:
+            rows = f"{self.rows:,} of {counted(self.claimed_total, 'row')}"
+        parts = [f"{rows} from {counted(self.pages, 'page')}"]
+        if self.repeats_dropped:
+            parts.append(f"{counted(self.repeats_dropped, 'repeat')} dropped")
+        if self.detail_pages:
+            parts.append(counted(self.detail_pages, "detail page"))
+        if self.failures:
+            parts.append(f"{len(self.failures):,} failed")
+        return ", ".join(parts)
+
+
+def fill_rates(columns: Sequence[Column], rows: Iterable[Row]) -> dict[str, float]:
+    """The share of the rows in which each column has a value; 1 only if all have."""
+    filled = {column.name: 0 for column in columns if column.enabled}
+    total = 0
+    for row in rows:
+        total += 1
+        for name in filled:
+            filled[name] += bool(row.get(name))
+    return {name: count * 1000 // max(total, 1) / 1000 for name, count in filled.items()}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,172 @@
+"""One look at a page of a list: its rows, and the ways to more of them.
+
+This is the heavy part of collecting. It is a pure function, so it can run in another process.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.errors import BadInput
+from core.export.cells import cell_text
+from core.jobs.gates import gate_on, is_waiting_text, shows_waiting
+from core.jobs.overlap import Sighting
+from core.jobs.plan import Plan
+from core.page.capture import Capture
+from core.page.geometry import Box, around
+from core.page.selectors import Selectors
+from core.page.snapshot import Node, Snapshot
+from core.structures.following import Known, follow, main_list
+from core.structures.pager import START, Paging, Trail, chosen_paging, find_paging
+from core.structures.pager_controls import controls_outside
+from core.structures.pager_place import Surroundings
+from core.structures.pager_total import Claim, find_claims
+from core.structures.table import Column, Record, Table
+from core.templates.extraction import apply_recipe
+from core.templates.recipe import Collecting
+from core.text.reading import Reading
+
+_STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
+TO_THE_END = 1e5
+
+
+class Scroll(NamedTuple):
+    handle: int
+    screens: float  # as far as it can go without passing a row unseen
+    from_top: float
+
+
+class View(Struct, frozen=True, kw_only=True):
+    url: str
+    title: str
+    language: str
+    document: int  # changes when the tab navigates
+    scripted: bool
+    known: Known | None
+    gate: str = ""
+    busy: bool = False
+    columns: list[Column] = []
+    rows: list[Sighting] = []
+    warning: str = ""
+    paging: Paging = Paging()
+    scrolls: list[Scroll] = []
+    claims: list[Claim] = []
+
+
+class _Placed(NamedTuple):
+    record: Record
+    node: Node
+    box: Box
+
+
+def survey(capture: Capture, plan: Plan, known: Known | None, trail: Trail) -> View:
+    """`known` is the list as earlier looks found it."""
+    page = capture.snapshot()
+    table, known, warning = _read(Reading(page), plan, known)
+    records = _in_visual_order(page, table.records)
+    real = [one for one in records if not _is_placeholder(one)]
+    basics = View(
+        url=page.url,
+        title=page.title,
+        language=page.language,
+        document=page.nodes[0].handle,
+        scripted=any(node.tag == "script" for node in page.nodes),
+        known=known,
+        gate=gate_on(page),
+    )
+    if not real:
+        return replace(basics, busy=bool(records) or any(map(shows_waiting, page.nodes)))
+    nodes = [page.nodes[number] for one in records for number in one.record.nodes]
+    place = Surroundings(page, nodes)
+    scrollers = place.scrollers()
+    offset = sum(box.port.scroll_y for box in scrollers[:-1] if box.port)
+    return replace(
+        basics,
+        busy=len(real) < len(records) or _is_busy(place),
+        columns=table.columns,
+        rows=[Sighting(one.record.values, one.node.handle, one.box.top + offset) for one in real],
+        warning=warning,
+        paging=paging_for(page, nodes, plan.how, trail),
+        scrolls=[_scroll(box, place, real, table.columns) for box in scrollers],
+        claims=find_claims(page, nodes, len(real)),
+    )
+
+
+def paging_for(
+    page: Snapshot, nodes: Sequence[Node], how: Collecting, trail: Trail = START
+) -> Paging:
+    if how.paging != "auto":
+        return Paging()
+    if not how.next:
+        return find_paging(page, nodes, trail)
+    wanted = how.next.strip().casefold()
+    controls = controls_outside(page, nodes)
+    chosen = [one.node for one in controls if wanted in (one.label.casefold(), one.text.casefold())]
+    try:
+        chosen = chosen or Selectors(page).select(how.next)
+    except BadInput:  # a text, then, that this page lacks
+        return Paging()
+    return chosen_paging(page, nodes, chosen, trail)
+
+
+def _read(reading: Reading, plan: Plan, known: Known | None) -> tuple[Table, Known | None, str]:
+    if plan.recipe:
+        found = apply_recipe(plan.recipe, reading)
+        return found.table, None, found.warning
+    table, known = follow(reading, known) if known else main_list(reading)
+    return table, known, ""
+
+
+def _in_visual_order(page: Snapshot, records: list[Record]) -> list[_Placed]:
+    """Lists that recycle their elements move them about, so the tree's order means nothing."""
+    placed = [
+        _Placed(record, page.nodes[record.nodes[0]], box)
+        for record in records
+        if (box := around(node.box for n in record.nodes for node in _outermost(page, n)))
+    ]
+    is_column = len({round(one.box.left) for one in placed}) == 1
+    if is_column or all(one.node.style.position == "absolute" for one in placed):
+        sign = -1 if placed and placed[0].node.style.direction == "rtl" else 1
+        placed.sort(key=lambda one: (round(one.box.top), sign * one.box.left))
+    return placed
+
+
+def _outermost(page: Snapshot, number: int) -> list[Node]:
+    node = page.nodes[number]
+    return [node] if node.box else page.subtree(node)
+
+
+def _is_placeholder(placed: _Placed) -> bool:
+    texts = [cell_text(value) for value in placed.record.values.values() if value]
+    return all(not re.search(r"\w", text) or is_waiting_text(text) for text in texts)
+
+
+def _is_busy(place: Surroundings) -> bool:
+    page, holder = place.page, place.holder
+    if any(node.style.opacity != "1" for node in (holder, page.nodes[holder.parent])):
+        return True
+    return any(shows_waiting(node) and place.doubt(node) < 1 for node in page.nodes)
+
+
+def _scroll(
+    scroller: Node, place: Surroundings, records: list[_Placed], columns: list[Column]
+) -> Scroll:
+    """Up to the list's last rows; on to the very end once the list is behind."""
+    assert scroller.port
+    port = scroller.port
+    top = port.scroll_y if scroller.parent < 0 else port.box.top
+    height = max(min(port.box.height, place.page.height), 1)
+    if max(records[-1].box.bottom, place.holder.box.bottom if place.holder.box else 0) < top:
+        return Scroll(scroller.handle, TO_THE_END, port.scroll_y)
+    # Pictures that load only when seen must be passed screen by screen.
+    pictures = [column.name for column in columns if column.type == "image"]
+    stops = (
+        one
+        for one in records
+        if one.box.top > top + height and not all(map(one.record.values.get, pictures))
+    )
+    target = next(stops, None) or records[max(len(records) - 2, 0)]
+    return Scroll(scroller.handle, max((target.box.top - top) / height, _STEP), port.scroll_y)

@@ -1,0 +1,157 @@
+"""Finding the control that leads to more of a list, without being told.
+
+A control is judged by what it says and by where it stands. Whatever belongs to something else
+(a carousel, a dialog, a filter) is never offered.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from core.page.snapshot import Node, Snapshot
+from core.structures import pager_meaning as meaning
+from core.structures.pager_controls import Control, controls_outside, describe
+from core.structures.pager_numbers import Bar, find_bars, numbers_in
+from core.structures.pager_place import Surroundings
+
+Kind = Literal["next", "number", "more"]
+_ENOUGH = 3.0
+_PAGING = {"pager", "pagination", "paging", "paginate", "paginator", "pagenav", "pagenavi", "pages"}
+
+
+class Trail(Struct, frozen=True):
+    """What paging so far has taught."""
+
+    number: int = 1  # of the page that was reached last
+    mark: str = ""  # of the control that led there
+
+
+class Pager(Struct, frozen=True):
+    kind: Kind
+    node: int
+    handle: int
+    label: str
+    href: str  # where it leads, if it is a link
+    mark: str  # the same for its like on the next page
+    number: int  # of the page that it leads to, in a numbered pager; else 0
+
+
+class Paging(Struct, frozen=True):
+    pagers: list[Pager] = []  # best first
+    later_pages: bool = False  # the page numbers show that the list goes on
+
+
+class _Candidate(Struct, frozen=True):
+    score: float
+    kind: Kind
+    control: Control
+    number: int = 0
+
+
+START = Trail()
+
+
+def find_paging(page: Snapshot, records: Sequence[Node], trail: Trail = START) -> Paging:
+    """`records` are the nodes of the list."""
+    place = Surroundings(page, records)
+    controls = list(controls_outside(page, records))
+    bars = [b for b in find_bars(page, records, controls, trail.number) if _doubt(b, place) < 2]
+    found = [
+        _Candidate(score - doubt + _familiarity(control, trail), kind, control)
+        for control in controls
+        if (doubt := place.doubt(control.node)) < 2 * _ENOUGH
+        for kind, score in _meanings(control, place, bars, controls)
+    ]
+    found += [one for bar in bars for one in _in_bar(bar, place, controls)]
+    found = sorted((one for one in found if one.score >= _ENOUGH), key=lambda one: -one.score)
+    # A Next that is switched off means the end: weaker guesses would lead astray.
+    end = max((one.score for one in found if one.control.disabled), default=0)
+    pagers = {one.control.node.id: _pager(one) for one in found if one.score > end or one.number}
+    return Paging(list(pagers.values()), any(bar.has_later_pages for bar in bars))
+
+
+def chosen_paging(
+    page: Snapshot, records: Sequence[Node], chosen: Sequence[Node], trail: Trail = START
+) -> Paging:
+    """Paging by what the user pointed at: one control, or a bar of page numbers."""
+    controls = list(controls_outside(page, records))
+    for bar in find_bars(page, records, controls, trail.number):
+        if any(node.holds(bar.node.id) for node in chosen):
+            found = _in_bar(bar, Surroundings(page, records), controls)
+            return Paging([_pager(one) for one in found], bar.has_later_pages)
+    for node in chosen:
+        inside = (c for c in controls if c.node.holds(node.id) or node.holds(c.node.id))
+        control = next(inside, None) or describe(page, node)
+        if node.box and not control.disabled:
+            return Paging([_pager(_Candidate(_ENOUGH, "next", control))])
+    return Paging()
+
+
+def _meanings(
+    control: Control, place: Surroundings, bars: Sequence[Bar], controls: Sequence[Control]
+) -> Iterator[tuple[Kind, float]]:
+    here, labels = place.page.frames[control.node.frame].url, meaning.labels_of(control)
+    if numbers_in(control.text) or meaning.is_for_something_else(control, labels):
+        return
+    if control.href and "://" in here and _site(control.href) != _site(here):
+        return
+    in_pager = not _PAGING.isdisjoint(place.tokens_around(control.node)) or any(
+        place.are_neighbours(control.node, bar.node) for bar in bars
+    )
+    leads_on = meaning.leads_on(here, control.href)
+    support = in_pager + 2 * leads_on
+    if (more := meaning.says_more(control, labels)) and place.is_after(control.node):
+        # A link with no page number in it probably opens another section of the site.
+        is_plain_link = control.href and not (leads_on or re.search(r"[?\d]", control.href[-12:]))
+        yield "more", more + support - (2 if is_plain_link else 0)
+    elif not meaning.says_back(control, labels):
+        says = meaning.says_next(control, labels)
+        points = meaning.points_onward(control, labels, place, controls)
+        if says or points or (leads_on and place.is_after(control.node)):
+            yield "next", max(says, points) + min(says, points) / 7 + support
+
+
+def _familiarity(control: Control, trail: Trail) -> float:
+    """Once one control has worked, it is preferred, and others must be clearer than before."""
+    return 0 if not trail.mark else 1.5 if _mark(control) == trail.mark else -1
+
+
+def _doubt(bar: Bar, place: Surroundings) -> float:
+    """The numbers of a carousel are not links."""
+    doubt = place.doubt(bar.entries[-1].control.node)
+    return max(doubt - 2.5, 0) if any(entry.control.href for entry in bar.entries) else doubt
+
+
+def _in_bar(bar: Bar, place: Surroundings, controls: Sequence[Control]) -> list[_Candidate]:
+    if entry := bar.following:
+        score = 5.5 - place.doubt(entry.control.node) / 2
+        return [_Candidate(score, "number", entry.control, entry.first)]
+    if bar.current is None:
+        return []
+    # At the end of a block of numbers, an ellipsis leads to the next block.
+    onward = (c for c in controls if bar.node.holds(c.node.id) and c.text in ("…", "..."))
+    return [
+        _Candidate(_ENOUGH, "number", control, bar.current.last + 1)
+        for control in onward
+        if control.node.id > bar.current.control.node.id and not control.disabled
+    ][:1]
+
+
+def _pager(found: _Candidate) -> Pager:
+    control, node = found.control, found.control.node
+    mark = _mark(control)
+    return Pager(found.kind, node.id, node.handle, control.label, control.href, mark, found.number)
+
+
+def _mark(control: Control) -> str:
+    return re.sub(r"\d+", "0", f"{control.node.tag} {control.node.attrs.get('id')} {control.label}")
+
+
+def _site(url: str) -> list[str]:
+    """
+    >>> _site("https://www.example.org:8080/a")
+    ['example', 'org']
+    """
+    return url.split("/")[2].partition(":")[0].split(".")[-2:]

@@ -1,0 +1,141 @@
+"""Pagers made of page numbers (1 2 3 … 7) or ranges (1–10, 11–20)."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from core.page.snapshot import TEXT, Node, Snapshot
+from core.structures.pager_controls import Control, describe, is_shown, tokens_of
+from core.structures.pager_words import FILLERS, PAGE, folded
+
+_NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
+_CURRENT = {"active", "current", "selected", "cur", "curr", "on", "now", "here", "sel"}
+_LEVELS = 4  # how far above a number its bar may be
+
+
+class Entry(Struct, frozen=True):
+    first: int
+    last: int  # the same, unless it is a range
+    control: Control
+    pressable: bool
+
+
+class Bar(Struct, frozen=True):
+    node: Node
+    entries: list[Entry]  # in rising order
+    current: Entry | None
+
+    @property
+    def following(self) -> Entry | None:
+        after = self.current.last + 1 if self.current else None
+        return next((one for one in self.entries if one.first == after and one.pressable), None)
+
+    @property
+    def has_later_pages(self) -> bool:
+        return self.current is not None and self.entries[-1].first > self.current.last
+
+
+def find_bars(
+    page: Snapshot, records: Sequence[Node], controls: Sequence[Control], reached: int
+) -> Iterator[Bar]:
+    """`reached` is the number that was pressed last, for pagers that do not mark their place."""
+    groups: defaultdict[int, list[Entry]] = defaultdict(list)
+    for entry in _entries(page, records, controls):
+        for level, parent in enumerate(page.ancestors(entry.control.node)):
+            if level == _LEVELS or parent.holds(records[0].id):
+                if level == 0:  # loose numbers, side by side with the list itself
+                    groups[parent.id].append(entry)
+                break
+            groups[parent.id].append(entry)
+    taken: set[int] = set()
+    for holder in sorted(groups, key=lambda one: (-len(groups[one]), -one)):
+        entries = sorted(groups[holder], key=lambda entry: entry.first)
+        if taken.isdisjoint(one.control.node.id for one in entries) and _count_up(entries):
+            taken.update(entry.control.node.id for entry in entries)
+            yield Bar(page.nodes[holder], entries, _current(page, entries, reached))
+
+
+def numbers_in(text: str) -> tuple[int, int] | None:
+    """
+    >>> numbers_in("Page 3"), numbers_in("[11–20]"), numbers_in("3 stars")
+    ((3, 3), (11, 20), None)
+    """
+    if len(text) > 40 or not re.search(r"\d", text):
+        return None
+    text = re.sub(r"(?<=\d),(?=\d{3})|\(current\)|第", "", folded(text))
+    found = _NUMBERS.fullmatch(text) or _NUMBERS.fullmatch(FILLERS.sub("", PAGE.sub("", text)))
+    if not found:
+        return None
+    ends = sorted(int(number) for number in found.groups() if number)
+    return ends[0], ends[-1]
+
+
+def _entries(
+    page: Snapshot, records: Sequence[Node], controls: Sequence[Control]
+) -> Iterator[Entry]:
+    pressable = {control.node.id: control for control in controls}
+    skipped = {record.id for record in records}
+    index = 0
+    while index < len(page.nodes):
+        node = page.nodes[index]
+        control = pressable.get(index)
+        index = node.end if control or index in skipped or node.tag == "select" else index + 1
+        if control and (numbers := numbers_in(control.text)):
+            yield Entry(*numbers, control, not control.disabled)
+        elif node.tag == TEXT and is_shown(node) and (numbers := numbers_in(node.text)):
+            parent = page.nodes[node.parent]
+            alone = parent.end - parent.id <= 4 and not parent.holds(records[0].id)
+            # Its bar may be listening for it.
+            listened = alone and any(up.clickable for up in list(page.ancestors(node))[:_LEVELS])
+            yield Entry(*numbers, describe(page, parent if alone else node), listened)
+
+
+def _count_up(entries: list[Entry]) -> bool:
+    """Whether these are pages: on a line or two, and not page sizes, prices or a calendar."""
+    steps = [after.first - before.last for before, after in pairwise(entries)]
+    boxes = [entry.control.box for entry in entries]
+    lines = {round(box.top / max(boxes[0].height, 12) / 1.5) for box in boxes}
+    return (
+        1 in steps
+        and 0 not in steps
+        and entries[0].first not in range(1900, 2100)  # years
+        and any(entry.pressable for entry in entries)
+        and len(lines) <= max(2, len(entries) // 10)
+    )
+
+
+def _current(page: Snapshot, entries: list[Entry], reached: int) -> Entry | None:
+    looks = Counter(_look(page, entry) for entry in entries)
+    clues = (
+        lambda entry: _is_declared_current(page, entry.control),
+        lambda entry: not entry.pressable,
+        lambda entry: not _CURRENT.isdisjoint(_class_words(page, entry.control.node)),
+        lambda entry: entry.control.href == page.frames[entry.control.node.frame].url,
+        lambda entry: entry.first == reached > 1,
+        lambda entry: len(entries) > 2 and looks[_look(page, entry)] == 1,
+        lambda entry: entry.first <= 1,
+    )
+    for clue in clues:
+        if len(fitting := list(filter(clue, entries))) == 1:
+            return fitting[0]
+    return None
+
+
+def _is_declared_current(page: Snapshot, control: Control) -> bool:
+    nodes = (page.nodes[control.node.parent], *page.subtree(control.node))
+    marks = ("aria-current", "aria-selected", "aria-pressed")
+    return any(
+        node.attrs.get(mark, "false") not in ("false", "") for node in nodes for mark in marks
+    )
+
+
+def _class_words(page: Snapshot, node: Node) -> set[str]:
+    return tokens_of(node) | tokens_of(page.nodes[node.parent])
+
+
+def _look(page: Snapshot, entry: Entry) -> tuple[str, ...]:
+    style, outer = entry.control.node.style, page.nodes[entry.control.node.parent].style
+    return style.color, style.background_color, style.font_weight, outer.background_color

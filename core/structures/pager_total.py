@@ -1,0 +1,71 @@
+"""How many records a page says that its list has."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from core.page.snapshot import TEXT, Node, Snapshot
+from core.structures.pager_controls import is_shown, text_in
+from core.structures.pager_place import Surroundings
+from core.structures.pager_words import PAGE, RESULTS, folded
+
+_COUNT = re.compile(r"(?<![\d.,:/$€£])(?:\d{1,3}(?:[,. ']\d{3})+|\d+)(?![.,:]?\d)")
+_RANGE = re.compile(r"(?<!\d)(\d+) ?(?:[-–—~〜]|[^\W\d]{1,4}) ?(?=(\d+))")
+_PART_OF = re.compile(r"\d ?(?:/|out of|[^\W\d]{1,5}) ?\d")
+_PER_PAGE = re.compile(r"\b(?:per|pro|par|por|je|top|last|latest|more)\b")
+_LONGEST = 100
+
+
+class Claim(Struct, frozen=True):
+    total: int
+    sure: bool  # else it is a number near the list, which counts only if the rows confirm it
+
+
+def find_claims(page: Snapshot, records: Sequence[Node], shown: int) -> list[Claim]:
+    """Totals such as those of "1–10 of 34" and "39 results", surest first."""
+    place = Surroundings(page, records)
+    claims = [
+        claim
+        for block in _lines_with_digits(page, records)
+        if place.doubt(block) < 1
+        for claim in _claims_in(folded(text_in(page, block)), shown)
+        if claim.total >= shown
+    ]
+    return sorted(dict.fromkeys(claims), key=lambda claim: not claim.sure)
+
+
+def _lines_with_digits(page: Snapshot, records: Sequence[Node]) -> list[Node]:
+    skipped = {record.id for record in records}
+    lines: dict[int, Node] = {}
+    index = 0
+    while index < len(page.nodes):
+        node = page.nodes[index]
+        index = node.end if index in skipped or node.tag in ("a", "select") else index + 1
+        if node.tag == TEXT and is_shown(node) and re.search(r"\d", node.text):
+            line = next(up for up in page.ancestors(node) if up.style.display != "inline")
+            if line.end - line.id > 16:
+                line = node
+            lines[line.id] = line
+    return list(lines.values())
+
+
+def _claims_in(text: str, shown: int) -> Iterator[Claim]:
+    """
+    >>> list(_claims_in("1–10 of 1,034", 10))
+    [Claim(total=1034, sure=True)]
+    """
+    if len(text) > _LONGEST:
+        return
+    text = _COUNT.sub(lambda count: re.sub(r"\D", "", count[0]), text)
+    counts = [int(count) for count in _COUNT.findall(text)]
+    spans = [abs(int(last) - int(first)) + 1 for first, last in _RANGE.findall(text)]
+    if len(counts) == 3 and shown in spans:
+        yield Claim(max(counts), True)
+    elif len(counts) == 2 and shown == min(counts) < max(counts) and not PAGE.search(text):
+        yield Claim(max(counts), bool(_PART_OF.search(text)))
+    elif len(counts) == 1:
+        after = text.partition(str(counts[0]))[2].lstrip()
+        yield Claim(counts[0], bool(RESULTS.match(after)) and not _PER_PAGE.search(text))
+    else:
+        yield from (Claim(count, False) for count in counts)

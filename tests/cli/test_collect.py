@@ -1,0 +1,88 @@
+import json
+import shutil
+import signal
+from pathlib import Path
+
+import openpyxl
+import psutil
+import pytest
+
+from core.jobs.collection import Collection
+from core.jobs.store import JobStore, stored_runs
+from resources import EXAMPLES
+from tests.jobs import sites
+from tests.jobs.interrupting import hold, start
+
+
+def titles_in(printed):
+    return [record["title"] for record in json.loads(printed)["records"]]
+
+
+def test_a_saved_shop_with_its_detail_pages_into_excel(pagelens, tmp_path):
+    (tmp_path / "facts.txt").write_text('dd{sku} label "SKU"')
+    done = pagelens(
+        "collect", EXAMPLES / "shop/index.html", "--details", "facts.txt", "-o", "a b.xlsx"
+    )
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    names, *rows = openpyxl.load_workbook(tmp_path / "a b.xlsx").active.values
+    first = dict(zip(names, rows[0], strict=True))
+    assert (len(rows), first["price_number"], first["sku"]) == (24, 14, "EX-MUG-101")
+    assert stored_runs("collect") == []
+
+
+def kill_renderers(run):
+    for process in psutil.Process(run.pid).children(recursive=True):
+        if "--type=renderer" in " ".join(process.cmdline()):
+            process.kill()
+
+
+@pytest.mark.parametrize(
+    ("blow", "status"),
+    [(lambda run: run.kill(), -9), (lambda run: run.send_signal(signal.SIGINT), 3)],
+    ids=["kill", "interrupt"],
+)
+def test_a_run_that_is_cut_off_resumes_with_no_row_lost_or_doubled(
+    pagelens, serve, tmp_path, blow, status
+):
+    routes, titles = sites.shop(5)
+    site, asked = serve(routes), hold(routes, "/?page=4")
+    with start(tmp_path, "collect", site) as run:
+        assert asked.wait(60)
+        blow(run)
+        printed, told = run.communicate()
+    assert (run.returncode, "Traceback" in told) == (status, False)
+    assert status < 0 or titles_in(printed) == titles[:15]
+    done = pagelens("collect", site, "--resume")
+    assert (done.returncode, titles_in(done.stdout)) == (0, titles)
+    assert "25 of 25 rows from 5 pages" in done.stderr
+    assert site.requests.count("/?page=2") == 1
+
+
+def test_a_crashed_renderer_costs_nothing(serve, tmp_path):
+    routes, titles = sites.shop(4)
+    site, asked = serve(routes), hold(routes, "/?page=3")
+    with start(tmp_path, "collect", site) as run:
+        assert asked.wait(60)
+        kill_renderers(run)
+        printed, told = run.communicate()
+    assert (run.returncode, titles_in(printed)) == (0, titles), told
+
+
+def test_a_run_that_gets_nothing_leaves_the_last_file_alone(pagelens, serve, tmp_path):
+    (tmp_path / "out.csv").write_text("yesterday")
+    done = pagelens("collect", serve({"/": sites.LOGIN}), "-o", "out.csv")
+    assert (done.returncode, (tmp_path / "out.csv").read_text()) == (1, "yesterday")
+    assert "asks for a login" in done.stderr and "--profile" in done.stderr
+
+
+def test_a_bad_output_name_is_refused_before_any_request(pagelens, serve):
+    site = serve({})
+    assert (pagelens("collect", site, "-o", "out.xls").returncode, site.requests) == (2, [])
+
+
+def test_a_store_of_the_first_format_still_opens(tmp_path):
+    kept = Path(__file__).parent.parent / "formats" / "collect-1.sqlite"
+    with JobStore(shutil.copy(kept, tmp_path / "job")) as store:
+        rows = Collection(store)
+        assert [row["title"] for row in rows] == sites.titles(10)
+        assert rows.receipt.tally == "10 of 15 rows from 2 pages"

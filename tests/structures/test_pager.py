@@ -1,0 +1,147 @@
+"""In each page, the control that must be found has the id "it"; a page without one has none."""
+
+import pytest
+
+from core.page.selectors import Selectors
+from core.structures.pager import Trail, chosen_paging, find_paging
+from core.structures.pager_total import find_claims
+
+STYLE = """<meta charset=utf-8><style>.row{height:40px} nav,.bar{display:flex;gap:8px}
+.i{width:28px;height:28px;cursor:pointer;background:#ccc}</style>"""
+ROWS = "".join(
+    f"<div class=row><a href=item{n}>Item {n}</a> <a href=m{n}>More</a></div>" for n in range(5)
+)
+ICON = "<svg width=16 height=16><path d='M0 0L9 9'/></svg>"
+PICTURES = "<img width=300 height=120>" * 6
+CAROUSEL = f"""<section><div style='display:flex;overflow:hidden;width:600px'>{PICTURES}</div>
+<div class=bar><button>‹</button><button aria-label=Next>›</button></div></section>"""
+BELOW = {
+    "rel": "<a id=it rel=next href=b>Onward ho</a>",
+    "english": "<a href=a>« Previous</a> <a id=it href=b>Next page »</a> <a href=z>Last</a>",
+    "german": "<a href=a>Zurück</a> <a id=it href=b>Nächste Seite</a>",
+    "finnish": "<button>Edellinen</button><button id=it>Seuraava</button>",
+    "turkish": "<a id=it href=b>SONRAKİ</a>",
+    "russian": "<a href=a>Назад</a> <a id=it href=b>Вперёд</a>",
+    "japanese": "<a href=a>前へ</a> <a id=it href=b>次の20件</a>",
+    "korean": "<a href=a>이전</a> <a id=it href=b>다음</a>",
+    "thai": "<a id=it href=b>หน้าถัดไป</a>",
+    "older-posts": "<a id=it href=b>← Older posts</a> <a href=a>Newer posts →</a>",
+    "unknown-language-arrow": "<nav class=pager><a href=a>‹ Ọhụ</a><a id=it href=b>Osote ›</a></nav>",
+    "unknown-language-address": "<a id=it href='?page=2'>Osote ›</a>",
+    "div-with-listener": "<div id=it style=width:90px>Weiter</div><script>it.onclick=()=>1</script>",
+    "screen-reader-text": f"<button id=it>{ICON}<b style=position:absolute;left:-9999px>Next</b></button>",
+    "image": "<a id=it href=b><img alt=Suivant width=20 height=20></a>",
+    "submit": "<form><input type=submit value=Prev><input id=it type=submit value=Next></form>",
+    "class-on-wrapper": f"<ul><li class=next><a id=it href=b>{ICON}</a></ul>",
+    "ligature": "<div class=bar><button>chevron_left</button><button id=it>chevron_right</button></div>",
+    "bare-icons": "<div class=bar><div class=i></div>1 / 4<div class=i id=it></div></div>",
+    "four-icons": f"<nav><button disabled>{ICON}</button><button disabled>{ICON}</button>1–5 of 20"
+    f"<button id=it>{ICON}</button><button>{ICON}</button></nav>",
+    "arrows-not-to-the-end": "<nav><a id=it href=b>›</a><a href=z>»</a></nav>",
+    "numbers": "<nav><a href=1>1</a><b>2</b><a id=it href=3>3</a>…<a href=9>9</a></nav>",
+    "numbers-in-text": "<p>Pages: [1] <a id=it href=2>2</a> <a href=3>3</a></p>",
+    "numbers-by-class": "<nav><button>4</button><button class=is-active>5</button><button id=it>6</button></nav>",
+    "numbers-by-look": "<nav><a href=#>1</a><a href=# style=color:red>2</a><a id=it href=#>3</a></nav>",
+    "numbers-delegated": "<nav id=n><span class=on>1</span><span id=it>2</span><span>3</span></nav>"
+    "<script>n.onclick=()=>1</script>",
+    "numbers-next-block": "<nav><a href=a>...</a><a href=4>4</a><b>5</b><a id=it href=b>...</a></nav>",
+    "numbers-beside-sizes": "<nav><span>Show <a href=s>10</a> <a href=t>20</a></span>"
+    "<span><b>1</b> <a id=it href=2>2</a></span></nav>",
+    "ranges": "<nav><b>1–5</b><a id=it href=b>6–10</a><a href=c>11–13</a></nav>",
+    "more": "<button>Show more filters</button> <button id=it>Load more recipes</button>",
+    "more-polish": "<div id=it class=i style=width:200px>Pokaż więcej (12)</div>",
+    "more-japanese": "<button id=it>もっと見る</button>",
+    "more-by-class": "<button id=it class=js-load-more>Gosikwuo</button>",
+    "after-a-carousel": f"{CAROUSEL}<a id=it href=b>Next</a>",
+    "in-shadow-root": "<div><template shadowrootmode=closed><button id=it>Next</button></template></div>",
+    "utility-classes": "<button id=it class='disabled:opacity-50'>Next</button>",
+    "none": "<a href=about>About us</a> <button>Add all to basket</button>",
+    "none-disabled": "<nav><button>‹</button><button disabled aria-label='Next page'>›</button></nav>",
+    "none-disabled-by-class": "<ul><li class='page-item disabled'><a href=#>Next</a></ul>",
+    "none-only-back": "<nav class=pager><a href=a>‹</a><span>4 / 4</span></nav>",
+    "none-only-back-icon": "<nav class=pager><div class=i></div><span>4 / 4</span></nav>",
+    "none-last-number": "<nav><a href=1>1</a><a href=2>2</a><b>3</b></nav>",
+    "none-carousel": CAROUSEL,
+    "none-named-carousel": "<div class=swiper><button class=swiper-button-next>›</button></div>",
+    "none-promotion": "<a href=b>Next day delivery</a> <a href=c>Learn more</a> <a href=d>Read more</a>",
+    "none-dialog": "<div role=dialog>We use cookies <button>Next</button><button>More</button></div>",
+    "none-years": "<nav><b>2023</b><a href=b>2024</a><a href=c>2025</a></nav>",
+    "none-share-icons": f"<div class=bar><a href=//a.test>{ICON}</a><a href=//b.test>{ICON}</a></div>",
+    "none-action-icons": f"<div class=bar><button title=Print>{ICON}</button><button title=Clear>{ICON}</button></div>",
+    "none-menu": "<button aria-haspopup=menu>More</button>",
+}
+RIGHT_TO_LEFT = {
+    "arabic": "<a href=a>السابق</a> <a id=it href=b>التالي</a>",
+    "hebrew-more": "<button id=it>טען עוד</button>",
+    "mirrored-arrows": "<nav><button>›</button><span>1 / 3</span><button id=it>‹</button></nav>",
+    "arrows": "<nav><button>→</button><button id=it>←</button></nav>",
+    "digits": "<nav><b>۱</b><a id=it href=b>۲</a><a href=c>۳</a></nav>",
+}
+
+
+def page_with(render, below, above="", direction="ltr"):
+    page = render(f"<html dir={direction}>{STYLE}<main>{above}<div>{ROWS}</div>{below}</main>")
+    return page, Selectors(page).select(".row")
+
+
+def assert_finds_it(page, paging):
+    marked = [node.id for node in page.nodes if node.attrs.get("id") == "it"]
+    assert [pager.node for pager in paging.pagers[:1]] == marked
+
+
+@pytest.mark.parametrize("name", BELOW)
+def test_below_the_list(render, name):
+    page, rows = page_with(render, BELOW[name])
+    assert_finds_it(page, find_paging(page, rows))
+
+
+@pytest.mark.parametrize("name", RIGHT_TO_LEFT)
+def test_right_to_left(render, name):
+    page, rows = page_with(render, RIGHT_TO_LEFT[name], direction="rtl")
+    assert_finds_it(page, find_paging(page, rows))
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<nav><a href=a>Previous</a><a id=it href=b>Next</a></nav>",
+        "<button>Show more</button>",
+        CAROUSEL,
+        "<section><h2>Picks</h2><div class=bar><p style=height:90px>A book worth your while</p>"
+        "<p>Another worth your while</p></div><button>‹</button><button>›</button></section>",
+    ],
+)
+def test_above_the_list(render, above):
+    page, rows = page_with(render, "", above)
+    assert_finds_it(page, find_paging(page, rows))
+
+
+def test_an_unmarked_pager_goes_on_from_the_number_pressed_last(render):
+    page, rows = page_with(render, "<nav><a href=#>1</a><a href=#>2</a><a id=it href=#>3</a></nav>")
+    assert_finds_it(page, find_paging(page, rows, Trail(2)))
+
+
+def test_the_user_may_choose_any_control_or_a_bar_of_numbers(render):
+    page, rows = page_with(render, "<button id=it><b>Gaa</b></button> <a href=b>Next</a>")
+    assert_finds_it(page, chosen_paging(page, rows, Selectors(page).select("b")))
+    page, rows = page_with(render, BELOW["numbers"])
+    assert_finds_it(page, chosen_paging(page, rows, Selectors(page).select("nav")))
+
+
+@pytest.mark.parametrize(
+    ("line", "sure"),
+    [
+        ("Showing <b>1</b>–<b>5</b> of <b>1,034</b>", 1034),
+        ("1 bis 5 von 1.034", 1034),
+        ("34件中 1〜5件", 34),
+        ("عرض ٥ من ٣٤", 34),
+        ("39 results", 39),
+        ("Page 1 of 7", None),
+        ("20 results per page", None),
+        ("Founded in 1987", None),
+        ("Open 5 days out of 7", None),
+    ],
+)
+def test_claimed_total(render, line, sure):
+    page, rows = page_with(render, "", f"<p>{line}</p>")
+    assert next((c.total for c in find_claims(page, rows, 5) if c.sure), None) == sure
