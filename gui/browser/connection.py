@@ -82,7 +82,11 @@ class Connection:
         self.send("Page.enable")
         self.send("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
-        self.send("Fetch.enable", patterns=[{"urlPattern": "file://*", "resourceType": "Document"}])
+        # Qt's interceptor hears of a redirect only once it is under way, so it cannot stop one.
+        files = {"urlPattern": "file://*", "resourceType": "Document"}
+        self.send(
+            "Fetch.enable", patterns=[{"urlPattern": "http*"} if self.page.permits else files]
+        )
 
     def _reattach(self) -> None:
         self.devtools.fail_all(faults.CRASHED)
@@ -109,7 +113,12 @@ class Connection:
                     self.requests.clear()
                 self.requests[event["requestId"]] = "Page" if is_page else kind, time.monotonic()
             return
-        if method == "Fetch.requestPaused":
+        if method == "Fetch.requestPaused" and self.page.permits:
+            if self.page.permits(event["request"]["url"]):
+                self.send("Fetch.continueRequest", requestId=event["requestId"])
+            else:
+                self.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
+        elif method == "Fetch.requestPaused":
             self._serve_file(event["requestId"], event["request"]["url"])
         elif method.startswith("Network.loading"):
             kind, _ = self.requests.pop(event["requestId"], ("", 0))

@@ -15,6 +15,7 @@ from PySide6.QtWebEngineCore import (
 _Setting = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _Navigation = QWebEnginePage.NavigationType
+_BEYOND_THE_PAGE = (_Resource.ResourceTypeServiceWorker, _Resource.ResourceTypeSharedWorker)
 _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
 
 
@@ -23,7 +24,10 @@ class _Gate(QWebEngineUrlRequestInterceptor):
     permits: Callable[[str], bool] | None = None
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
-        if self.permits and not self.permits(bytes(info.requestUrl().toEncoded().data()).decode()):
+        if self.permits and (
+            info.resourceType() in _BEYOND_THE_PAGE
+            or not self.permits(bytes(info.requestUrl().toEncoded().data()).decode())
+        ):
             info.block(True)
         elif self.closed and info.resourceType() != _Resource.ResourceTypeMainFrame:
             url = info.requestUrl()
@@ -55,6 +59,10 @@ class GuardedPage(QWebEnginePage):
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.certificateError.connect(lambda error: error.rejectCertificate())
         self.newWindowRequested.connect(self._open_here)
+
+    @property
+    def permits(self) -> Callable[[str], bool] | None:
+        return self._gate.permits
 
     def restrict(self, permits: Callable[[str], bool] | None) -> None:
         """Send only the requests whose URL passes the test."""
