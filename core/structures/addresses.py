@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(
 )
 _CSS_URL = re.compile(r"""url\(\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^)]*))""")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(?:([\d.]+)[wx])?[^,]*|$)")
+_SMALLEST_SIDE = 48  # pixels
 _SMALLEST_EMBEDDED = 2000  # characters; a shorter data: address is a stand-in or a blur
 
 
@@ -47,6 +48,19 @@ def image_address(page: Snapshot, node: Node) -> str | None:
         elif _is_real(address):
             return page.resolve(node, address)
     return embedded
+
+
+def has_picture(node: Node) -> bool:
+    """Whether an element shows a picture as content, and not as an icon or a texture."""
+    if node.tag == "img":
+        return node.box is None or not (0 < node.box.width <= 3 or 0 < node.box.height <= 3)
+    if "url(" in node.style.background_image:
+        is_large = node.box is not None and min(node.box.width, node.box.height) >= _SMALLEST_SIDE
+        return is_large or "url(" in node.attrs.get("style", "")
+    return not node.children and any(
+        name == "poster" or (name[:5] == "data-" and _LAZY_BACKGROUND.fullmatch(name))
+        for name in node.attrs
+    )
 
 
 def largest_in(srcset: str) -> str:
@@ -84,7 +98,9 @@ def _backgrounds(node: Node) -> Iterator[str]:
 
 
 def _lazy(node: Node, names: re.Pattern[str]) -> Iterator[str]:
-    for name in sorted(filter(names.fullmatch, node.attrs), key=lambda n: (n[-3:] == "set", len(n))):
+    for name in sorted(
+        filter(names.fullmatch, node.attrs), key=lambda n: (n[-3:] == "set", len(n))
+    ):
         value = node.attrs[name]
         if "url(" in value:
             yield from _urls_in(value)

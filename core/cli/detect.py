@@ -1,0 +1,114 @@
+"""`pagelens detect`."""
+
+from functools import partial
+from typing import Any, get_args
+
+import click
+from msgspec.structs import replace
+
+from core.cli.options import output_options, page_options, sources_argument
+from core.cli.pages import Result, run_on_pages
+from core.errors import PageError
+from core.page.snapshot import Snapshot
+from core.structures.contents import parts_of
+from core.structures.finding import Structure, find_structures
+from core.structures.settings import Contents, Settings
+from core.structures.table import Table
+from core.text.reading import Reading
+
+_DEFAULTS = Settings()
+
+
+@click.command()
+@sources_argument
+@click.option(
+    "--min-records",
+    type=click.IntRange(2),
+    default=_DEFAULTS.min_records,
+    metavar="N",
+    help="Ignore lists with fewer records.",
+)
+@click.option(
+    "--min-size",
+    type=click.FloatRange(0),
+    default=_DEFAULTS.min_size,
+    metavar="PERCENT",
+    help="Ignore lists that cover less of one screen.",
+)
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(0),
+    default=_DEFAULTS.tolerance,
+    metavar="PIXELS",
+    help="How far the edges of records may be out of line.",
+)
+@click.option("--require-link", is_flag=True, help="Ignore lists whose records have no links.")
+@click.option("--root", metavar="CSS", help="Search only in the first element that this selects.")
+@click.option("--like", metavar="CSS", help="Put first the items that are like this element.")
+@click.option("--keep-outliers", is_flag=True, help="Keep adverts, pagers and headers as records.")
+@click.option("--all-columns", is_flag=True, help="Also give the columns that start switched off.")
+@click.option(
+    "--contents",
+    type=click.Choice(get_args(Contents)),
+    default=_DEFAULTS.contents,
+    help="Add each record's full text, or its links, images and texts in reading order.",
+)
+@output_options
+@page_options
+def detect(root: str | None, like: str | None, all_columns: bool, **run: Any) -> None:
+    """Find a page's lists and tables, with no rules.
+
+    JSON holds all of them, best first. The other formats hold the first.
+    """
+    settings = Settings(
+        **{name: run.pop(name) for name in Settings.__struct_fields__ if name in run}
+    )
+    run_on_pages(
+        partial(_detect, settings=settings, root=root, like=like, everything=all_columns), **run
+    )
+
+
+def _detect(
+    page: Snapshot, settings: Settings, root: str | None, like: str | None, everything: bool
+) -> Result:
+    reading = Reading(page)
+    if root:
+        settings = replace(settings, within=_selected(page, root))
+    if like:
+        settings = replace(settings, like=_selected(page, like))
+    structures = find_structures(reading, settings)
+    if everything:
+        structures = [replace(one, table=_all_enabled(one.table)) for one in structures]
+    described = [_described(reading, one, settings.contents) for one in structures]
+    document = {"url": page.url, "title": page.title, "structures": described}
+    first = structures[0].table if structures else Table([], [])
+    return Result(document, first.columns, first.rows(), page.language)
+
+
+def _selected(page: Snapshot, css: str) -> int:
+    from core.page.selectors import Selectors
+
+    found = Selectors(page).select(css)
+    if not found:
+        raise PageError(f"Nothing on the page matches {css}.")
+    return found[0].id
+
+
+def _all_enabled(table: Table) -> Table:
+    return Table([replace(column, enabled=True) for column in table.columns], table.records)
+
+
+def _described(reading: Reading, structure: Structure, contents: Contents) -> dict[str, Any]:
+    table = structure.table
+    rows: list[dict[str, Any]] = list(table.rows())
+    if contents == "parts":  # a cell can only hold them as texts, but JSON has objects
+        for row, parts in zip(rows, parts_of(reading, table), strict=True):
+            row[table.columns[-1].name] = parts
+    return {
+        "main": structure.main,
+        "score": round(structure.score, 3),
+        "reasons": structure.reasons,
+        "columns": [{"name": column.name, "type": column.type} for column in table.enabled_columns],
+        "records": rows,
+        "outliers": [{"reason": one.reason, "text": one.text} for one in structure.outliers],
+    }

@@ -1,0 +1,192 @@
+"""Lines up the cells of all records, so that each field has one slot and a gap shifts nothing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from core.structures.cells import Cell
+from core.structures.labels import repeat_key
+from core.structures.outline import font_of
+from core.structures.places import Place
+from core.structures.table import Column
+from core.text.values import find_price, kind_of
+
+_ALIKE = 0.5
+_MOST_SIGNS = 12  # that a slot remembers
+_MOST_SLOTS = 400
+_TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
+_DIGIT = re.compile(r"\d")
+
+
+class Sign(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+    """All that alignment knows of a cell. Most cells of one field have the same."""
+
+    sort: str
+    place: Place
+    column: int
+    label: str
+    font: str
+    colour: str
+    kind: str
+    gist: tuple[str, ...]  # where one place holds several fields: the words that recur
+
+
+class Slot(Struct, eq=False):
+    signs: list[Sign]
+    counts: list[int]
+    column: Column | None = None  # once it is named
+
+
+class SavedSlot(Struct, frozen=True, array_like=True):
+    signs: tuple[Sign, ...]
+    counts: tuple[int, ...]
+    column: Column | None
+
+
+def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[int]) -> list[dict[Slot, Cell]]:
+    """Each row's cells by slot. New slots are added to `slots`, in their place.
+
+    `crowded` has the repeat keys of the places that hold several fields.
+    """
+    signed = _signed(rows, crowded)
+    counts = Counter(signed)
+    aligner = _Aligner(slots, list(counts))
+    order = sorted(counts, key=lambda signs: -len(signs) * counts[signs] ** 0.5)
+    chosen = {signs: aligner.place(signs, counts[signs]) for signs in order}
+    return [
+        {slot: cell for slot, cell in zip(chosen[signs], row, strict=True) if slot}
+        for signs, row in zip(signed, rows, strict=True)
+    ]
+
+
+def _signed(rows: list[list[Cell]], crowded: set[int]) -> list[tuple[Sign, ...]]:
+    tokens = {id(c): _tokens(c) for row in rows for c in row if repeat_key(c) in crowded}
+    seen = Counter(token for found in tokens.values() for token in found)
+    least = max(2, 0.08 * len(rows)) if len(rows) > 2 else 1
+    known: dict[Sign, Sign] = {}
+
+    def sign(cell: Cell) -> Sign:
+        is_text, style = cell.sort == "text", cell.owner.style
+        found = tokens.get(id(cell))
+        gist = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
+        look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", "")
+        new = Sign(cell.sort, cell.place, cell.column, cell.label.casefold(), *look, gist)
+        return known.setdefault(new, new)
+
+    return [tuple(map(sign, row)) for row in rows]
+
+
+def _tokens(cell: Cell) -> set[str]:
+    text = cell.text.casefold()
+    if cell.sort != "text":
+        return {*re.findall(r"[a-z]+", text[:200].partition("//")[2])[:8], "/"}
+    words = ["0" * min(len(w), 5) if w[0].isdigit() else w for w in _TOKEN.findall(text[:80])]
+    size = f"length {len(text).bit_length() // 2}"
+    return {size} if len(text) > 60 else {size, *words, f"^{words[0]}", f"{words[-1]}$"}
+
+
+def _kind(text: str) -> str:
+    if len(text) > 40 or not _DIGIT.search(text):
+        return "text"
+    kind = kind_of(text)
+    return kind if kind != "text" else "price" if find_price(text) else "figure"
+
+
+class _Aligner:
+    def __init__(self, slots: list[Slot], rows: Sequence[tuple[Sign, ...]]) -> None:
+        self.slots = slots
+        self.homes = {sign: slot for slot in slots for sign in slot.signs if not sign.gist}
+        self.rows_with: dict[Place, int] = defaultdict(int)  # as bits
+        for index, row in enumerate(rows[:2000]):
+            for sign in row:
+                self.rows_with[sign.place] |= 1 << index
+        self._likeness = lru_cache(None)(self._sign_likeness)
+
+    def place(self, signs: tuple[Sign, ...], count: int) -> list[Slot | None]:
+        chosen: list[Slot | None] = []
+        for sign in signs:
+            home = self.homes.get(sign)
+            chosen.append(None if home in chosen else home)
+        if None in chosen:
+            self._match(signs, chosen)
+        after = -1
+        for at, sign in enumerate(signs):
+            slot = chosen[at]
+            if slot is None and len(self.slots) < _MOST_SLOTS + 2 * max(sign.column, 0):
+                slot = chosen[at] = Slot([], [])
+                self.slots.insert(after + 1, slot)
+            if slot:
+                after = self.slots.index(slot)
+                self._remember(slot, sign, count)
+        return chosen
+
+    def _remember(self, slot: Slot, sign: Sign, count: int) -> None:
+        if sign in slot.signs:
+            slot.counts[slot.signs.index(sign)] += count
+        elif len(slot.signs) < _MOST_SIGNS:
+            slot.signs.append(sign)
+            slot.counts.append(count)
+        if not sign.gist:
+            self.homes.setdefault(sign, slot)
+
+    def _match(self, signs: tuple[Sign, ...], chosen: list[Slot | None]) -> None:
+        """Give the homeless signs the free slots that suit them best, keeping both in order."""
+        position = {slot: at for at, slot in enumerate(self.slots)}
+        taken = set(chosen)
+        free = [slot for slot in self.slots if slot not in taken]
+        # For each number of free slots passed: the best total so far, and its pairs.
+        best: list[tuple[float, tuple[tuple[int, Slot], ...]]] = [(0.0, ())] * (len(free) + 1)
+        low = -1
+        for at, sign in enumerate(signs):
+            if (home := chosen[at]) is not None:
+                low = position[home]
+                continue
+            high = next((position[s] for s in chosen[at:] if s), len(self.slots))
+            row = [best[0]]
+            for index, slot in enumerate(free):
+                option = row[-1] if row[-1][0] >= best[index + 1][0] else best[index + 1]
+                if slot.signs[0].sort == sign.sort and slot.signs[0].column == sign.column:
+                    fit = self._fit(sign, slot) - (0 if low < position[slot] < high else 0.25)
+                    if fit >= _ALIKE and best[index][0] + fit > option[0] + 1e-9:
+                        option = best[index][0] + fit, (*best[index][1], (at, slot))
+                row.append(option)
+            best = row
+        for at, slot in best[-1][1]:
+            chosen[at] = slot
+
+    def _fit(self, sign: Sign, slot: Slot) -> float:
+        fits = [self._likeness(sign, other) for other in slot.signs]
+        mean = sum(fit * count for fit, count in zip(fits, slot.counts, strict=True)) / sum(
+            slot.counts
+        )
+        return (mean + max(fits)) / 2
+
+    def _sign_likeness(self, one: Sign, other: Sign) -> float:
+        here, there = one.place, other.place
+        if one.label and other.label:
+            return 3.0 if one.label == other.label and here.struck == there.struck else 0.0
+        if here.struck != there.struck:
+            return 0.0
+        if here == there:
+            alike = 0.8
+        elif self.rows_with[here] & self.rows_with[there] and not (one.gist and other.gist):
+            return 0.0  # some record has both, so they are two fields
+        else:
+            alike = 0.3 * _overlap(here.way, there.way) + 0.3 * _overlap(here.own, there.own)
+            alike += 0.15 * (here.key == there.key) + 0.5 * (one.column >= 0)
+        alike += 0.15 * (one.font == other.font) + 0.1 * (one.colour == other.colour)
+        if one.kind == other.kind:
+            alike += 0.35 if one.kind in ("price", "date") else 0.1
+        elif {one.kind, other.kind} != {"text", "figure"}:
+            alike -= 0.2
+        if one.gist and other.gist:
+            alike += 0.8 * _overlap(one.gist[1:], other.gist[1:]) - 0.3
+        return alike - 0.3 * (one.label != other.label)
+
+
+def _overlap(one: tuple[str, ...], other: tuple[str, ...]) -> float:
+    either = {*one, *other}
+    return len(set(one).intersection(other)) / len(either) if either else 0.5

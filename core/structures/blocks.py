@@ -1,0 +1,118 @@
+"""Blocks, which may turn out to be records, and how alike they are."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from core.page.geometry import Box, around
+from core.page.snapshot import Snapshot
+from core.structures.outline import Outline
+
+T = TypeVar("T")
+RICH = 3  # fields, from which a block's shape alone says what it is
+_SAMPLE = 25
+
+
+class Block(Struct, frozen=True, gc=False):
+    """One node, or several siblings in a row."""
+
+    nodes: tuple[int, ...]
+    first: int
+    end: int
+    shape: int
+    marks: int
+    fields: int
+
+
+class Pattern(Struct, frozen=True, gc=False):
+    """What most blocks of a group have in common."""
+
+    shape: int
+    marks: int
+    fields: int
+
+
+class Group(Struct, frozen=True):
+    blocks: list[Block]  # in document order
+    opener: str = ""  # of blocks made of several siblings: the label of the first
+
+
+def block_of(outline: Outline, number: int) -> Block:
+    shape, marks, fields = outline.shape[number], outline.marks[number], outline.fields[number]
+    return Block((number,), number, outline.nodes[number].end, shape, marks, fields)
+
+
+def joined(blocks: Sequence[Block]) -> Block:
+    if len(blocks) == 1:
+        return blocks[0]
+    shape = marks = 0
+    for block in blocks:
+        shape |= block.shape
+        marks |= block.marks
+    nodes = tuple(number for block in blocks for number in block.nodes)
+    return Block(
+        nodes, blocks[0].first, blocks[-1].end, shape, marks, sum(b.fields for b in blocks)
+    )
+
+
+def box_of(page: Snapshot, nodes: Iterable[int]) -> Box:
+    """Where siblings are drawn. An element with only floats in it has no height of its own."""
+    boxes: list[Box | None] = []
+    for number in nodes:
+        node = page.nodes[number]
+        inner = [node] if node.box and node.box.area else page.subtree(node)
+        boxes += [one.box for one in inner if one.box and one.box.area]
+    return around(boxes) or Box(0, 0, 0, 0)
+
+
+def likeness(one: Block | Pattern, other: Block | Pattern) -> float:
+    """From 0 to 1. Classes count for a third at most, so that they never decide alone."""
+    alike = overlap(one.shape, other.shape)
+    if one.marks or other.marks:
+        alike = (2 * alike + overlap(one.marks, other.marks)) / 3
+    sizes = (one.fields + 1) / (other.fields + 1)
+    return alike * min(1.0, 0.5 + min(sizes, 1 / sizes))
+
+
+def overlap(one: int, other: int) -> float:
+    return 1.0 if one == other else (one & other).bit_count() / (one | other).bit_count()
+
+
+def share(wanted: int, found: int) -> float:
+    """How many of the wanted features are there."""
+    return (wanted & found).bit_count() / wanted.bit_count() if wanted else 1.0
+
+
+def pattern_of(blocks: Sequence[Block]) -> Pattern:
+    some = sample(blocks)
+    shape, marks = _in_most([b.shape for b in some]), _in_most([b.marks for b in some])
+    return Pattern(shape, marks, middle(block.fields for block in some))
+
+
+def regularity(blocks: Sequence[Block]) -> float:
+    some, pattern = sample(blocks), pattern_of(blocks)
+    return sum(likeness(block, pattern) for block in some) / len(some)
+
+
+def sample(items: Sequence[T]) -> Sequence[T]:
+    """A few, from all over. The step is odd, so that it never keeps time with stripes."""
+    return items[:: len(items) // _SAMPLE | 1]
+
+
+def middle(numbers: Iterable[int]) -> int:
+    ordered = sorted(numbers)
+    return ordered[len(ordered) // 2]
+
+
+def _in_most(masks: list[int]) -> int:
+    votes: Counter[int] = Counter()
+    for mask, count in Counter(masks).items():
+        while mask:
+            lowest = mask & -mask
+            votes[lowest] += count
+            mask ^= lowest
+    return sum(bit for bit, count in votes.items() if 2 * count > len(masks))

@@ -1,0 +1,143 @@
+"""The groups of a page that may be lists, best first, and none of them twice."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from core.structures.blocks import RICH, Block, Group, box_of, middle, regularity, sample
+from core.structures.growing import grown
+from core.structures.outline import Outline
+from core.structures.ranking import Factor, factors_of, product, promise
+from core.structures.settings import Settings
+from core.structures.siblings import sibling_groups
+from core.structures.zones import Zones
+
+_MOST_GROWN = 30
+
+
+class Candidate(Struct, frozen=True):
+    group: Group
+    factors: list[Factor]
+    score: float
+
+
+def find_candidates(outline: Outline, zones: Zones, settings: Settings) -> list[Candidate]:
+    groups = [g for g in _grown_groups(outline, zones, settings) if qualifies(outline, g, settings)]
+    rated = sorted((rate(outline, zones, g) for g in groups), key=lambda one: -one.score)
+    beaten = {
+        id(loser)
+        for outer in rated
+        for inner in rated
+        if outer is not inner and (loser := _loser(outline, outer, inner))
+    }
+    kept: list[Candidate] = []
+    for one in rated:
+        if id(one) not in beaten and not any(overlapping(one.group, k.group) for k in kept):
+            kept.append(one)
+    return kept
+
+
+def rate(outline: Outline, zones: Zones, group: Group) -> Candidate:
+    factors = factors_of(outline, zones, group)
+    return Candidate(group, factors, product(factors))
+
+
+def qualifies(outline: Outline, group: Group, settings: Settings) -> bool:
+    blocks, page = group.blocks, outline.page
+    if len(blocks) < settings.min_records:
+        return False
+    boxes = [box_of(page, block.nodes) for block in blocks[:200]]
+    area = sum(box.area for box in boxes) * len(blocks) / len(boxes)
+    edges = [(b.left, b.right, b.left + b.width / 2, b.top, b.top + b.height / 2) for b in boxes]
+    aligned = set().union(*(_close(side, settings.tolerance) for side in zip(*edges, strict=True)))
+    is_large = 100 * area >= settings.min_size * page.width * page.height
+    return is_large and (len(blocks) == 1 or len(aligned) >= 0.7 * len(boxes))
+
+
+def overlapping(one: Group, other: Group) -> bool:
+    """Whether either lies mostly within the other."""
+    return any(2 * _inside(a, b).total() > len(b.blocks) for a, b in ((one, other), (other, one)))
+
+
+def _close(places: tuple[float, ...], tolerance: float) -> Iterator[int]:
+    """The indexes of the places that have a neighbour."""
+    order = sorted(range(len(places)), key=places.__getitem__)
+    for before, after in zip(order, order[1:], strict=False):
+        if places[after] - places[before] <= tolerance + 0.5:
+            yield from (before, after)
+
+
+def _grown_groups(outline: Outline, zones: Zones, settings: Settings) -> list[Group]:
+    scope = outline.nodes[settings.within]
+    seeds = [
+        group
+        for parent, kids in outline.kids.items()
+        if len(kids) > 1 and scope.holds(parent)
+        for group in sibling_groups(outline, outline.nodes[parent])
+    ]
+    groups: list[Group] = []
+    taken: set[tuple[int, int]] = set()
+    for seed in sorted(seeds, key=lambda seed: -promise(outline, zones, seed)):
+        if 2 * sum((block.first, block.end) in taken for block in seed.blocks) <= len(seed.blocks):
+            groups.append(grown(outline, zones, seed, scope))
+            taken.update((block.first, block.end) for block in groups[-1].blocks)
+            if len(groups) == _MOST_GROWN:
+                break
+    return groups
+
+
+def _inside(outer: Group, inner: Group) -> Counter[int]:
+    """For each outer block, by its index, the number of inner blocks in it."""
+    counts: Counter[int] = Counter()
+    if (
+        inner.blocks[0].first >= outer.blocks[-1].end
+        or inner.blocks[-1].end <= outer.blocks[0].first
+    ):
+        return counts
+    firsts = [block.first for block in outer.blocks]
+    for block in inner.blocks:
+        at = bisect_right(firsts, block.first) - 1
+        if at >= 0 and block.end <= outer.blocks[at].end:
+            counts[at] += 1
+    return counts
+
+
+def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | None:
+    """Where one group is spread over another, either it is their fields or they are its wrappers."""
+    if outer.group.blocks[0].first > inner.group.blocks[len(inner.group.blocks) // 2].first:
+        return None
+    counts = _inside(outer.group, inner.group)
+    if len(counts) < max(2, len(outer.group.blocks) / 2):
+        return None
+    if _are_wrappers(outline, outer.group, inner.group, counts):
+        return outer
+    holds_all = counts.total() >= 0.8 * len(inner.group.blocks)
+    is_sound = regularity(outer.group.blocks) >= 0.7 and 3 * outer.score >= inner.score
+    is_larger = _size(outline, outer.group.blocks) > _size(outline, inner.group.blocks)
+    return inner if holds_all and is_sound and is_larger else None
+
+
+def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[int]) -> bool:
+    """Whether the outer blocks hold several of the inner ones each, and at most a heading more."""
+    firsts = [block.first for block in inner.blocks]
+    fields = middle(block.fields for block in sample(inner.blocks))
+    spare = []
+    for block in sample([outer.blocks[at] for at in counts]):
+        held = inner.blocks[bisect_left(firsts, block.first) : bisect_left(firsts, block.end)]
+        spare.append(block.fields - sum(one.fields for one in held))
+    each = counts.total() / len(counts)
+    linked = sum(outline.linked_letters(b.first, b.end) > 0 for b in inner.blocks) / len(firsts)
+    if fields >= RICH:
+        return each >= 1.25 and middle(spare) <= max(2, 0.25 * each * fields)
+    is_cell = outline.nodes[firsts[0]].tag in ("td", "th")
+    is_record = linked > 0.8 or (fields > 1 and regularity(inner.blocks) > 0.9)
+    varies = len(set(counts.values())) > 1
+    return (
+        is_record and each >= 1.5 and middle(spare) <= 1 and (varies or fields > 1 or not is_cell)
+    )
+
+
+def _size(outline: Outline, blocks: list[Block]) -> int:
+    return sum(outline.letters(block.first, block.end) + block.fields for block in blocks)

@@ -1,0 +1,91 @@
+"""Finding the same list again, on a later page or after more of it has loaded."""
+
+from msgspec.structs import replace
+
+from core.structures.arrangement import arranged
+from core.structures.blocks import Block, Group, Pattern, joined, likeness, pattern_of, share
+from core.structures.candidates import find_candidates
+from core.structures.finding import find_structures
+from core.structures.grid import is_header_row
+from core.structures.known import Known
+from core.structures.outliers import misfits
+from core.structures.outline import Outline, outline_of
+from core.structures.settings import Settings
+from core.structures.siblings import segments, units_in
+from core.structures.table import Table
+from core.structures.tabulation import Tabulation
+from core.structures.zones import Zones
+from core.text.reading import Reading
+
+__all__ = ["Known", "follow", "main_list"]
+_ANY_SIZE = Settings(min_records=2, min_size=0)
+_ALIKE, _ALIKE_ELSEWHERE = 0.6, 0.8
+
+
+def main_list(reading: Reading) -> tuple[Table, Known | None]:
+    structures = find_structures(reading)
+    if structures and structures[0].main:
+        return structures[0].table, structures[0].known
+    return Table([], []), None
+
+
+def follow(reading: Reading, known: Known) -> tuple[Table, Known]:
+    """The list's records in the known columns, and after those any that are new."""
+    outline, schema = outline_of(reading), known.schema
+    table = Table(list(schema.columns), [])
+    if blocks := _blocks(outline, known):
+        tabulation = Tabulation(outline, blocks, schema)
+        if unfit := misfits(tabulation):
+            fit = [block for index, block in enumerate(blocks) if index not in unfit]
+            tabulation = Tabulation(outline, fit, schema)
+        table, schema = tabulation.finish()
+    return arranged(table, known.arrangement), replace(known, schema=schema)
+
+
+def _blocks(outline: Outline, known: Known) -> list[Block]:
+    pattern = known.pattern(outline)
+    groups = [one.group for one in find_candidates(outline, Zones(outline), _ANY_SIZE)]
+    rated = [(likeness(pattern_of(group.blocks), pattern), group) for group in groups]
+    in_place = [
+        (alike, group)
+        for alike, group in rated
+        if alike >= _ALIKE and group.opener == known.opener and _is_in_place(outline, group, known)
+    ]
+    if in_place:
+        best = max(alike for alike, _ in in_place)
+        return next(group.blocks for alike, group in in_place if alike >= best - 0.15)
+    moved = (group.blocks for alike, group in rated if alike >= _ALIKE_ELSEWHERE and known.marks)
+    return _stragglers(outline, known, pattern) or next(moved, [])
+
+
+def _is_in_place(outline: Outline, group: Group, known: Known) -> bool:
+    return any(outline.path(block.first) in known.paths for block in group.blocks[:30])
+
+
+def _stragglers(outline: Outline, known: Known, pattern: Pattern) -> list[Block]:
+    """Records too few to be found as a list, such as the one on the last page."""
+    best: list[Block] = []
+    tags = {path.partition(" ")[0] for path in known.paths}
+    for parent in (outline.nodes[i] for tag in sorted(tags) for i in outline.by_tag[tag]):
+        kids = outline.kids.get(parent.id)
+        if (
+            kids
+            and share(pattern.shape, outline.shape[parent.id]) >= _ALIKE
+            and outline.path(kids[0]) in known.paths
+        ):
+            units = units_in(outline, parent)
+            blocks = (
+                map(joined, segments(outline, units, known.opener))
+                if known.opener and units
+                else units
+            )
+            found = [block for block in blocks if _is_record(outline, block, pattern)]
+            best = max(best, found, key=lambda some: sum(likeness(b, pattern) ** 4 for b in some))
+    return best
+
+
+def _is_record(outline: Outline, block: Block, pattern: Pattern) -> bool:
+    node = outline.nodes[block.first]
+    if node.tag == "tr" and is_header_row(outline.page, node):
+        return False
+    return likeness(block, pattern) >= _ALIKE and share(pattern.marks, block.marks) >= 0.5

@@ -1,0 +1,170 @@
+"""From a group of siblings to the whole list: over rows, batches and sections, and down threads."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from core.page.geometry import around
+from core.page.snapshot import Node
+from core.structures.blocks import (
+    RICH,
+    Block,
+    Group,
+    block_of,
+    box_of,
+    joined,
+    likeness,
+    overlap,
+    pattern_of,
+    sample,
+    share,
+)
+from core.structures.grid import cells_in, is_header_row, is_total_row
+from core.structures.outline import Outline
+from core.structures.siblings import SEPARATED, label_of, segments, units_in
+from core.structures.zones import Zones
+
+_ENOUGH = 0.65  # of a pattern's features, that a block must have
+_SPARSEST = 0.35  # the share of a list's stretch of the page that its records must fill
+
+
+def grown(outline: Outline, zones: Zones, seed: Group, scope: Node) -> Group:
+    return Group(_Growth(outline, zones, seed, scope).blocks(), seed.opener)
+
+
+class _Growth:
+    def __init__(self, outline: Outline, zones: Zones, seed: Group, scope: Node) -> None:
+        self.outline, self.zones, self.seed, self.scope = outline, zones, seed, scope
+        self.nodes, self.pattern = outline.nodes, pattern_of(seed.blocks)
+        self.model = max(sample(seed.blocks), key=lambda block: likeness(block, self.pattern))
+        self.parent = self.nodes[self.nodes[self.model.first].parent]
+        self.tag, self.path = self.nodes[self.model.first].tag, outline.path(self.model.first)
+        self.box = box_of(outline.page, self.model.nodes)
+        self.area = around(box_of(outline.page, b.nodes) for b in sample(seed.blocks)) or self.box
+
+    def blocks(self) -> list[Block]:
+        own = {block.first: block for block in self.seed.blocks}
+        others = [b for b in self._look_alikes() if b.first not in own and self._belongs(b)]
+        if not others:
+            return self.seed.blocks
+        return self._nearby(self._untangled([*own.values(), *others], set(own)))
+
+    def _look_alikes(self) -> list[Block]:
+        outline, wanted, scope = self.outline, self.pattern.shape, self.scope
+        tagged = [i for i in outline.by_tag[self.tag] if scope.id < i < scope.end]
+        if self.seed.opener or len(self.model.nodes) > 1:
+            return self._runs_opened_by(tagged)
+        needed = _ENOUGH * wanted.bit_count()
+        ids = [i for i in tagged if (outline.shape[i] & wanted).bit_count() >= needed]
+        return [block_of(outline, i) for i in ids]
+
+    def _runs_opened_by(self, ids: list[int]) -> list[Block]:
+        outline, opener, found = self.outline, self.seed.opener, []
+        label = label_of(outline, self.model)
+        parents = {
+            self.nodes[i].parent for i in ids if label_of(outline, block_of(outline, i)) == label
+        }
+        for parent in parents - {self.parent.id} if opener else parents:
+            if outline.path(self.nodes[parent].children[0]) == self.path:
+                units = units_in(outline, self.nodes[parent])
+                found += (
+                    map(joined, segments(outline, units, opener)) if opener and units else units
+                )
+        is_loose = opener in ("", SEPARATED)
+        return [b for b in found if not is_loose or label_of(outline, b) == label]
+
+    def _belongs(self, block: Block) -> bool:
+        node, pattern, page = self.nodes[block.first], self.pattern, self.outline.page
+        if share(pattern.shape, block.shape) < _ENOUGH or 3 * block.fields < pattern.fields:
+            return False
+        if node.tag == "tr" and (
+            is_header_row(page, node) or is_total_row(self.outline.reading, node)
+        ):
+            return False
+        marks, is_rich = share(pattern.marks, block.marks), pattern.fields >= RICH
+        is_marked = pattern.marks.bit_count() > 1
+        if node.parent == self.parent.id:
+            return (is_rich and marks >= 0.5) or likeness(block, pattern) >= 0.55
+        if marks < (0.5 if is_marked or not is_rich else 0) or not self._stands_with(block):
+            return False
+        if node.tag == "tr" and not self._has_same_cells(node):
+            return False
+        alike = overlap(block.shape, pattern.shape)
+        if is_rich and is_marked and marks >= 0.7:
+            return True
+        if self.outline.path(block.first) == self.path:
+            return alike >= 0.6 and likeness(block, pattern) >= 0.55
+        return pattern.fields > 1 and alike >= 0.75 and self._is_same_thread(block)
+
+    def _has_same_cells(self, row: Node) -> bool:
+        page = self.outline.page
+        return len(cells_in(page, row)) == len(cells_in(page, self.nodes[self.model.first]))
+
+    def _is_same_thread(self, block: Block) -> bool:
+        """Whether the way to it takes the same turns as that to the seed, more or fewer times."""
+        mine, its = self.path.split(), self.outline.path(block.first).split()
+        return mine[0] == its[0] and len(set(mine) ^ set(its)) <= 1
+
+    def _stands_with(self, block: Block) -> bool:
+        """In the same part of the page, and not in a side column of another width."""
+        if self.zones.landmark(block.first) != self.zones.landmark(self.model.first):
+            return False
+        box = box_of(self.outline.page, block.nodes)
+        is_in_line = box.left < self.area.right and box.right > self.area.left
+        return is_in_line or abs(box.width - self.box.width) <= 0.1 * self.box.width
+
+    def _untangled(self, blocks: list[Block], own: set[int]) -> list[Block]:
+        """Of blocks inside one another keep the better; or both, if one is a reply to the other."""
+        kept: list[Block] = []  # last first
+        for block in sorted(blocks, key=lambda block: -block.first):
+            start = len(kept)
+            while start and kept[start - 1].first < block.end:
+                start -= 1
+            inner = kept[start:]
+            if not inner or self._is_replied_to(block, inner[-1]):
+                kept.append(block)
+            elif all(one.first not in own for one in inner) and self._is_better(block, inner, own):
+                kept[start:] = [block]
+        return kept[::-1]
+
+    def _is_replied_to(self, block: Block, reply: Block) -> bool:
+        outline = self.outline
+        ahead = range(block.first, reply.first)
+        own = [block_of(outline, i) for i in ahead if self.nodes[i].end <= reply.first]
+        leaves = sum(part.fields for part in own if part.first not in outline.kids)
+        return (
+            leaves >= max(2, min(self.pattern.fields, reply.fields) / 3)
+            and outline.opening[block.first] == outline.opening[reply.first]
+            and share(self.pattern.shape & reply.shape, joined(own).shape) >= 0.55
+        )
+
+    def _is_better(self, block: Block, inner: list[Block], own: set[int]) -> bool:
+        if len(inner) > 1:
+            return block.first in own and 2 * sum(one.fields for one in inner) < block.fields
+        return block.first in own or likeness(block, self.pattern) >= likeness(
+            inner[0], self.pattern
+        )
+
+    def _nearby(self, blocks: list[Block]) -> list[Block]:
+        """Widen to one ancestor after another, for as long as records fill what that adds."""
+        firsts = [block.first for block in blocks]
+        low, high = bisect_left(firsts, self.parent.id), bisect_left(firsts, self.parent.end)
+        for outer in self.outline.page.ancestors(self.parent):
+            start, stop = bisect_left(firsts, outer.id), bisect_left(firsts, outer.end)
+            if low == high:
+                low, high = start, stop
+            if start < low and self._fills(blocks[start:low], firsts[start], firsts[low]):
+                low = start
+            if stop > high:
+                end = max(block.end for block in blocks[high:stop])
+                high = stop if self._fills(blocks[high:stop], blocks[high - 1].end, end) else high
+            if (low, high) != (start, stop):
+                break
+        return blocks[low:high]
+
+    def _fills(self, blocks: Iterable[Block], first: int, end: int) -> bool:
+        letters = self.outline.letters
+        filled = sum(letters(block.first, block.end) for block in blocks)
+        slack = 40 + sum(letters(block.first, block.end) for block in self.seed.blocks) / 2
+        return filled >= _SPARSEST * (
+            letters(first, end) - slack * (self.pattern.fields >= RICH) - 40
+        )

@@ -1,0 +1,96 @@
+"""What stands in a list without being one of its records: adverts, pagers, headers, totals."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from core.structures.blocks import Block
+from core.structures.grid import is_header_row, is_total_row
+from core.structures.outline import HEADINGS, Outline
+from core.structures.siblings import units_in
+from core.structures.tabulation import Tabulation
+
+ADVERT, HEADER, UNLIKE = "an advert", "a header", "unlike the records"
+_ADVERT = re.compile(
+    r"ads?|advert(?:isement)?|sponsored(?: \w+)?|promoted|anzeige|gesponsert|werbung|annonce"
+    r"|sponsoris[ée]e?|publicité|anuncio|patrocinado|publicidad|sponsorizzato|advertentie"
+    r"|gesponsord|reklama|реклама|广告|廣告|広告|スポンサー|광고|إعلان",
+    re.IGNORECASE,
+)
+
+
+class Outlier(Struct, frozen=True):
+    nodes: tuple[int, ...]
+    reason: str
+    text: str
+
+
+def misfits(tabulation: Tabulation) -> dict[int, str]:
+    """By index, the blocks that looked like records until their fields were lined up."""
+    outline, blocks, rows = tabulation.outline, tabulation.blocks, tabulation.rows
+    usual = [one for one in tabulation.fields if one.fill >= 0.7 and one.variety]
+    found = {}
+    if len(usual) >= 2 and not tabulation.headers:
+        for index in range(len(rows)):
+            if sum(index in one.cells for one in usual) < 0.4 * len(usual):
+                found[index] = UNLIKE
+    adverts = [at for at, block in enumerate(blocks) if _says_advert(outline, block)]
+    if 2 * len(adverts) < len(blocks):
+        found |= dict.fromkeys(adverts, ADVERT)
+    typed = [
+        one for one in usual if one.type != "text" and one.fill >= min(0.9, 1 - 1.5 / len(rows))
+    ]
+    first = [one.cells.get(0) for one in typed]
+    if len(typed) >= 1 + (not any(one.is_text for one in typed)) and len(rows) > 3:
+        has_figure = any(c and (c.sort != "text" or re.search(r"\d", c.text)) for c in first)
+        if not has_figure and not any(tabulation.headers.values()):
+            found[0] = HEADER
+    return found if 2 * len(found) < len(blocks) else {}
+
+
+def neighbours(outline: Outline, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
+    """The siblings between the records, and the one before and after them, each with its reason."""
+    nodes, found = outline.nodes, []
+    ours = {number for block in blocks for number in block.nodes}
+    around = (
+        {
+            n.id
+            for parent in {nodes[b.first].parent for b in blocks}
+            for n in (nodes[parent], *outline.page.ancestors(nodes[parent]))
+        }
+        if blocks
+        else set()
+    )
+    for parent in sorted({nodes[block.first].parent for block in blocks}):
+        units = units_in(outline, nodes[parent])
+        inside = [at for at, unit in enumerate(units) if unit.first in ours]
+        for unit in units[max(inside[0] - 1, 0) : inside[-1] + 2] if inside else ():
+            if unit.first not in ours and unit.first not in around:
+                found.append((unit, _reason(outline, unit)))
+    return found
+
+
+def outlier_of(outline: Outline, block: Block, reason: str) -> Outlier:
+    text = outline.reading.text_between(block.first, min(block.end, block.first + 200))
+    return Outlier(block.nodes, reason, text[:200])
+
+
+def _says_advert(outline: Outline, block: Block) -> bool:
+    texts = outline.reading.content[block.first : min(block.end, block.first + 300)]
+    return any(1 < len(text) < 24 and _ADVERT.fullmatch(text.strip(" ·:[]()")) for text in texts)
+
+
+def _reason(outline: Outline, block: Block) -> str:
+    node = outline.nodes[block.first]
+    if node.tag in HEADINGS or (node.tag == "tr" and is_header_row(outline.page, node)):
+        return HEADER
+    if node.tag == "tr" and is_total_row(outline.reading, node):
+        return "a total"
+    if _says_advert(outline, block):
+        return ADVERT
+    figures = sum(
+        text.strip().isdigit() for text in outline.reading.content[block.first : block.end]
+    )
+    is_pager = figures >= max(2, block.fields / 2) and block.shape & outline.bit("a")
+    return "a pager" if is_pager else UNLIKE

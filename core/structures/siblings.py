@@ -1,0 +1,147 @@
+"""Groups of like blocks among the children of one element."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from core.page.snapshot import TEXT, Node
+from core.structures.blocks import Block, Group, block_of, joined, likeness, regularity, sample
+from core.structures.grid import cells_in, is_header_row, is_total_row
+from core.structures.outline import HEADINGS, Outline
+from core.text.reading import is_block
+
+SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
+_ALIKE = 0.55
+_MOST_CLUSTERS = 12  # that a block is compared with, which keeps the time linear
+
+
+def sibling_groups(outline: Outline, parent: Node) -> Iterator[Group]:
+    units = units_in(outline, parent)
+    if len(units) < 2:
+        return
+    yield from (Group(blocks) for blocks in _clusters(outline, units) if len(blocks) > 1)
+    if len(units) > 3 and (group := _best_segmentation(outline, units)):
+        yield group
+
+
+def units_in(outline: Outline, parent: Node) -> list[Block]:
+    """The children that have something to read; where <br> makes lines, the lines."""
+    nodes, kids = outline.nodes, outline.kids.get(parent.id, [])
+    if len(kids) == len(parent.children) or all(nodes[i].tag != "br" for i in parent.children):
+        return [] if _is_prose(outline, parent, kids) else [block_of(outline, i) for i in kids]
+    lines: list[list[Block]] = [[]]
+    for number in parent.children:
+        node = nodes[number]
+        stands_alone = node.tag == "br" or (is_block(node) and node.box is not None)
+        lines += [[]] * stands_alone
+        if outline.fields[number]:
+            lines[-1] = [*lines[-1], block_of(outline, number)]
+            lines += [[]] * stands_alone
+    return [joined(line) for line in lines if line]
+
+
+def label_of(outline: Outline, unit: Block) -> str:
+    """Equal for siblings that play the same part in their records."""
+    node = outline.nodes[unit.first]
+    if node.tag == "tr":
+        return f"tr {len(cells_in(outline.page, node))}"
+    return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {outline.opening[node.id]}"
+
+
+def segments(outline: Outline, units: list[Block], opener: str) -> list[list[Block]]:
+    """The units cut into runs, each from one opener up to the next."""
+    labels = [label_of(outline, unit) for unit in units]
+    if opener == SEPARATED:
+        starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if _parted(outline, *two))]
+        return [units[start:stop] for start, stop in pairwise([*starts, len(units)])]
+    starts = [at for at, label in enumerate(labels) if label == opener]
+    if opener == "dt":  # several terms may share a definition
+        starts = [at for at in starts if not at or labels[at - 1] != opener]
+    spans = list(pairwise([*starts, len(units)]))
+    seen = Counter(label for start, stop in spans for label in set(labels[start:stop]))
+    longest = max((stop - start for start, stop in spans[:-1]), default=len(units))
+    runs = []
+    for start, stop in spans:
+        is_last = stop == len(units) and len(spans) > 1
+        for at in range(start + 1, stop):
+            is_rare = seen[labels[at]] <= max(1, len(spans) // 2) < len(spans)
+            is_heading = is_rare and _is_heading(outline, units[at], units[start])
+            if is_heading or (is_last and (seen[labels[at]] == 1 or at - start >= longest)):
+                stop = at
+                break
+        runs.append(units[start:stop])
+    return runs
+
+
+def _is_prose(outline: Outline, parent: Node, kids: list[int]) -> bool:
+    nodes = outline.nodes
+    return (
+        parent.style.white_space_collapse == "collapse"
+        and any(nodes[kid].tag == TEXT for kid in kids)
+        and not any(is_block(nodes[kid]) for kid in kids)
+    )
+
+
+def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
+    clusters: list[list[Block]] = []
+    known: dict[object, list[Block]] = {}
+    page = outline.page
+    for unit in units:
+        node = outline.nodes[unit.first]
+        key: object = unit.shape, unit.marks, unit.fields
+        if node.tag == "tr":
+            if is_header_row(page, node) or is_total_row(outline.reading, node):
+                continue
+            if (width := len(cells_in(page, node))) > 2:  # however many cells are empty
+                key = width
+        if key not in known:
+            rivals = clusters[: _MOST_CLUSTERS // 2] + clusters[_MOST_CLUSTERS // 2 :][-6:]
+            fits = [max(likeness(unit, c[0]), likeness(unit, c[-1])) for c in rivals]
+            if fits and max(fits) >= _ALIKE:
+                known[key] = rivals[fits.index(max(fits))]
+            else:
+                clusters.append(known.setdefault(key, []))
+        known[key].append(unit)
+    return clusters
+
+
+def _best_segmentation(outline: Outline, units: list[Block]) -> Group | None:
+    """Records of several siblings: the most regular way to cut the units into such."""
+    counts = Counter(label_of(outline, unit) for unit in units)
+    frequent = {label for label, count in counts.most_common(5) if 1 < count < 0.7 * len(units)}
+    best, best_quality = None, 0.0
+    for opener in [SEPARATED, *(label for label in counts if label in frequent)]:
+        runs = segments(outline, units, opener)
+        longer = [run for run in runs if len(run) > 1]
+        if len(longer) < max(2, 0.6 * len(runs)) or _is_more_of_the_same(outline, longer, opener):
+            continue
+        blocks = [joined(run) for run in runs]
+        quality = regularity(blocks) * sum(map(len, runs)) / len(units) * len(runs) ** 0.2
+        quality *= 1.15 if opener.partition(" ")[0] in (*HEADINGS, "dt", SEPARATED) else 1
+        if quality > 1.03 * best_quality:  # of equally good cuts, the one that starts first
+            best, best_quality = Group(blocks, opener), quality
+    return best
+
+
+def _is_more_of_the_same(outline: Outline, runs: list[list[Block]], opener: str) -> bool:
+    """Whether the units after an opener are just records that start differently."""
+    if opener == SEPARATED:
+        return False
+    nodes, some = outline.nodes, sample(runs)
+    return 2 * sum(
+        nodes[one.first].tag == nodes[other.first].tag
+        and likeness(one, other) >= (0.8 if nodes[one.first].tag == "tr" else _ALIKE)
+        and min(one.fields, other.fields) > 1
+        for one, other, *_ in some
+    ) > len(some)
+
+
+def _parted(outline: Outline, before: Block, after: Block) -> bool:
+    tags = [node.tag for node in outline.nodes[before.end : after.first] if node.box]
+    return "hr" in tags or tags.count("br") > 1
+
+
+def _is_heading(outline: Outline, unit: Block, opener: Block) -> bool:
+    """Whether it heads more than the opener does."""
+    tag, other = outline.nodes[unit.first].tag, outline.nodes[opener.first].tag
+    return tag in HEADINGS and (other not in HEADINGS or tag < other)

@@ -1,0 +1,92 @@
+"""Column names from labels, from markup and from what the values look like."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+from core.structures.places import Place
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# Words that name a field wherever they stand in a class, with the name that each gives.
+_TELLING = {
+    word: words.split()[0]
+    for words in ["title headline", "name", "subtitle", "description desc", "summary excerpt teaser", "snippet", "author byline", "user username", "date published", "time", "rating stars", "reviews", "score", "votes", "comments", "replies", "views", "brand manufacturer", "company employer", "category categories cat", "tags tag", "location", "address addr", "street", "city locality", "state region", "country", "postcode zip postal", "phone tel telephone", "email", "distance", "availability stock", "status", "shipping delivery", "discount", "badge", "sku", "condition", "size", "colour color", "weight", "duration", "year", "rank", "salary", "seller vendor", "source", "quantity qty", "hours", "kicker", "comment", "quote"]
+    for word in words.split()
+}
+# Words of layout and style, which name nothing.
+_EMPTY = frozenset(
+    "active align auto base big block body bold border bottom box btn button caption card cell "  # noqa: SIM905
+    "center clamp clear clearfix col column container content css dark data default detail details "
+    "display element ellipsis entry even field first flex float fluid font footer full gray grey "
+    "grid group has head header heading hidden holder icon info inline inner item items jsx label "
+    "large last lead leading left light line link list main media medium meta module muted none "
+    "normal nowrap odd outer panel post primary product pull red regular relative result right "
+    "rounded row secondary section semibold small span strong style table text tile top truncate "
+    "typography uppercase value view visible white widget wrap wrapper".split()
+)
+_SHAPES = {
+    "phone": re.compile(r"(?!\d{4}-\d\d-)\+?\(?\d{1,4}\)?(?:[-. ]\(?\d{2,4}\)?){2,4}"),
+    "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),
+    "rating": re.compile(
+        r"[★☆⭐ ]+.{0,12}|\d(?:[.,]\d+)? ?(?:/ ?|out of )(?:5|10)\b.{0,12}|\d(?:[.,]\d)? ?(?:★|stars?)"
+    ),
+    "time": re.compile(r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE),
+    "site": re.compile(r"(?:https?://)?(?:[a-z\d-]+\.)+[a-z]{2,}(?:[/ ›].*)?"),
+    "rank": re.compile(r"#\d+|\d+\."),
+}
+_COUNTED = re.compile(r"\(?[\d.,]+[kKM+]? ([^\W\d]{3,12})\)?")
+
+
+def as_name(text: str) -> str:
+    """
+    >>> as_name("Price (£) per kg:"), as_name("2024")
+    ('price_per_kg', '2024')
+    """
+    spelt = text.lower().replace("%", " percent ").replace("#", " number ")
+    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in spelt[:60])
+    return "_".join("".join(kept).split()[:6])
+
+
+@lru_cache(maxsize=1024)
+def name_in_markup(place: Place) -> str:
+    """An itemprop, or else a class that means something."""
+    for step in reversed(place.own):
+        if step[0] == "@":
+            return as_name(_HUMP.sub(" ", step[1:]))
+    if "time" in place.way or "cite" in place.way:
+        return "date" if "time" in place.way else "source"
+    classes = [step[1:] for step in (*place.own, *place.way[::-1][:6]) if step[0] == "."]
+    words = [re.findall(r"[a-z\d]+", _HUMP.sub(" ", name).lower()) for name in classes]
+    words = [some for some in words if some and some[0] not in ("text", "font", "bg", "is", "has")]
+    own = sum(step[0] == "." for step in place.own)
+    for index, some in enumerate(words):
+        if told := [_TELLING[word] for word in some if word in _TELLING]:
+            return told[-1]
+        if index == own - 1 and (plain := [one[-1] for one in words[:own] if _is_word(one[-1])]):
+            return plain[0]
+    return ""
+
+
+def name_by_content(texts: list[str]) -> str:
+    """
+    >>> name_by_content(["3 comments", "1 comment", "12 comments"])
+    'comments'
+    """
+    some = [text for text in texts[:10] if len(text) < 100]
+    enough = 0.7 * len(texts[:10])
+    for name, shape in _SHAPES.items():
+        if sum(shape.fullmatch(text) is not None for text in some) >= enough:
+            return name
+    units = Counter(found[1].lower() for text in some if (found := _COUNTED.fullmatch(text)))
+    return units.most_common(1)[0][0] if units.total() >= enough and len(units) < 3 else ""
+
+
+def _is_word(word: str) -> bool:
+    """Not one of layout, nor the random letters of a generated class."""
+    is_sayable = re.fullmatch("[a-z]{4,16}", word) and not re.search("[^aeiouy]{4}|[qxzj]{2}", word)
+    return (
+        bool(is_sayable)
+        and word not in _EMPTY
+        and len(re.findall("[aeiouy]", word)) * 4 >= len(word)
+    )
