@@ -1,9 +1,14 @@
 """A page's strings as a table, for spreadsheets and the clipboard."""
 
+from pathlib import Path
+
 from msgspec import structs
 
+from core.export.documents import as_json
+from core.export.tables import write_table
+from core.files import write_bytes
 from core.structures.table import Column, Row
-from core.text.report import Finding
+from core.text.report import Finding, text_document
 
 _ALWAYS = ("text", "visible", "frame", "id", "selector")
 
@@ -16,9 +21,22 @@ def findings_table(findings: list[Finding]) -> tuple[list[Column], list[Row]]:
     return [Column(name) for name in names], rows
 
 
+def write_findings(path: Path, url: str, title: str, findings: list[Finding]) -> None:
+    """In the format that the file's name asks for."""
+    suffix = path.suffix.lower()
+    if suffix == ".txt":
+        write_bytes(path, "".join(f"{finding.text}\n" for finding in findings).encode())
+    elif suffix == ".json":
+        write_bytes(path, as_json(text_document(url, title, findings)))
+    else:
+        write_table(path, *findings_table(findings))
+
+
 def _row(finding: Finding) -> Row:
     row: Row = {"text": finding.text, "visible": "no" if finding.reason else "yes"}
     for name, value in zip(finding.__struct_encode_fields__, structs.astuple(finding), strict=True):
         if isinstance(value, str | list | None):
-            row[name] = value if value != "" else None
+            row[name] = value or None
+    if finding.keys == []:
+        row["keys"] = "(unmatched)"
     return row | {"truncated": "yes" if finding.truncated else None}

@@ -79,7 +79,7 @@ class Frame(Struct, frozen=True):
 class Notes(Struct, frozen=True):
     """What a closer look at the live page added, where styles and boxes could not tell."""
 
-    legible: dict[int, bool] = {}  # by node id: whether its text showed in rendered pixels
+    illegible: frozenset[int] = frozenset()  # texts that left no trace in rendered pixels
     unslotted: dict[int, str] = {}  # by shadow host: the text of children that no slot takes
 
 

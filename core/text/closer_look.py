@@ -1,26 +1,57 @@
 """Asks the live page about the little that a capture cannot settle."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from core.page.geometry import Box
 from core.page.snapshot import Notes, Snapshot
 from core.page.tab import Tab
 from core.text.colour import LEGIBLE
 from core.text.visibility import Visibility
 
 
+class Questions(Struct, frozen=True):
+    doubts: dict[int, Box]  # texts on or under pictures, by handle
+    hosts: list[int]  # of shadow trees
+
+
+class Answers(Struct, frozen=True):
+    """By handle, so that they hold for every capture of one document."""
+
+    ink: dict[int, int | None] = {}
+    children: dict[int, dict[int, str]] = {}
+
+
 def look_closely(tab: Tab) -> Snapshot:
     """A snapshot that also knows about text on and under pictures, and about unslotted text."""
     page = tab.capture().snapshot()
-    doubts = Visibility(page).doubts
-    inks = tab.ink(list(doubts.values()))
-    legible = {
-        node: ink >= LEGIBLE for node, ink in zip(doubts, inks, strict=True) if ink is not None
-    }
-    hosts = {page.nodes[node.parent].handle: node.parent for node in page.nodes if node.in_shadow}
-    placed = {node.handle for node in page.nodes}
+    return annotated(page, answer(tab, open_questions(Visibility(page), Answers()), Answers()))
+
+
+def open_questions(visibility: Visibility, known: Answers) -> Questions:
+    nodes = visibility.page.nodes
+    doubts = {nodes[number].handle: box for number, box in visibility.doubts.items()}
+    hosts = {nodes[node.parent].handle for node in nodes if node.in_shadow}
+    return Questions(
+        {handle: box for handle, box in doubts.items() if handle not in known.ink},
+        sorted(hosts - known.children.keys()),
+    )
+
+
+def answer(tab: Tab, questions: Questions, known: Answers) -> Answers:
+    ink = zip(questions.doubts, tab.ink(list(questions.doubts.values())), strict=True)
+    children = zip(questions.hosts, tab.light_children(questions.hosts), strict=True)
+    return Answers(known.ink | dict(ink), known.children | dict(children))
+
+
+def annotated(page: Snapshot, answers: Answers) -> Snapshot:
+    if not (answers.ink or answers.children):
+        return page
+    ids = {node.handle: node.id for node in page.nodes}
+    faint = (handle for handle, ink in answers.ink.items() if ink is not None and ink < LEGIBLE)
     unslotted = {}
-    for handle, children in zip(hosts, tab.light_children(list(hosts)), strict=True):
-        texts = [text for child, text in children.items() if child not in placed]
-        if text := " ".join(" ".join(texts).split()):
-            unslotted[hosts[handle]] = text
-    return replace(page, notes=Notes(legible, unslotted))
+    for host, children in answers.children.items():
+        words = " ".join(text for child, text in children.items() if child not in ids).split()
+        if words and host in ids:
+            unslotted[ids[host]] = " ".join(words)
+    return replace(page, notes=Notes(frozenset(ids[h] for h in faint if h in ids), unslotted))

@@ -43,6 +43,7 @@ class Concealment(Struct, frozen=True, gc=False):
     category: Category
     culprit: int  # the element responsible
     property: str  # such as "display: none"
+    by_pixels: bool = False  # records never depend on that closer look, which `detect` skips
 
     def spares_content(self) -> bool:
-        return self.reason in _STILL_CONTENT
+        return self.by_pixels or self.reason in _STILL_CONTENT

@@ -36,7 +36,7 @@ class Finding(Struct, omit_defaults=True, gc=False):
     property: str = ""
     keys: list[str] | None = None  # in the string tables; empty if probably hard-coded
     truncated: bool = False
-    page: str = ""  # where it was seen, when strings of several pages are gathered
+    pages: list[str] = []  # where it was seen, when strings of several pages are gathered
 
 
 class Reporter:

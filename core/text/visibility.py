@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Line, Node, Snapshot
@@ -139,8 +140,8 @@ class Visibility:
         verdict = self._legibility.judge(node, box)
         if verdict.doubt:
             self.doubts[node.id] = around([self.doubts.get(node.id), box]) or box
-            if self.page.notes.legible.get(node.id) is False:
-                return verdict.doubt, False
+            if node.id in self.page.notes.illegible:
+                return replace(verdict.doubt, by_pixels=True), False
         return verdict.hidden, is_cut or verdict.uneven
 
     def _why_without_lines(self, node: Node) -> Concealment | None:

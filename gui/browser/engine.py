@@ -14,6 +14,8 @@ FLAGS = [
     # Qt's own setting either lets a saved page's scripts read any file or takes its styles away.
     "--blink-settings=allowFileAccessFromFileURLs=false",
     "--disable-features=BackForwardCache",
+    # Scroll bars that took room would make the layout depend on how far the window zooms.
+    "--enable-features=OverlayScrollbar",
 ]
 
 

@@ -67,15 +67,19 @@ class Worlds:
 
     def call_on(self, handle: int, function: str, deadline: float, *args: object) -> Any:
         """The result of `pagelens.function(node, *args)`, in the frame that holds the node."""
-        for context in self.contexts(deadline):
+        context, node = self.find(handle, self.contexts(deadline), deadline)
+        return self.call_with(context, function, deadline, [node], *args)
+
+    def find(self, handle: int, contexts: list[int], deadline: float) -> tuple[int, str]:
+        """The context of the frame that holds a node, and a reference to the node there."""
+        for context in contexts:
             with suppress(ProtocolError):
-                node = self.resolve(handle, context, deadline)
-                if self.call_with(context, "owns", deadline, [node]):
-                    return self.call_with(context, function, deadline, [node], *args)
+                node = self._resolve(handle, context, deadline)
+                if len(contexts) == 1 or self.call_with(context, "owns", deadline, [node]):
+                    return context, node
         raise ProtocolError("That part of the page has gone.")
 
-    def resolve(self, handle: int, context: int, deadline: float) -> str:
-        """A reference to a live node, for `call_with`."""
+    def _resolve(self, handle: int, context: int, deadline: float) -> str:
         found = self._connection.call(
             "DOM.resolveNode", deadline, backendNodeId=handle, executionContextId=context
         )

@@ -1,0 +1,153 @@
+"""Keeps up with the page in the window: captures it after each navigation and each change."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Lock, Thread
+
+from PySide6.QtCore import QObject, Signal
+
+from core.errors import Cancelled, PageError
+from core.page.tab import TabOptions
+from gui.browser import faults, readiness
+from gui.browser.devtools import ProtocolError
+from gui.browser.dispatch import Dispatcher
+from gui.browser.readiness import Status
+from gui.browser.tab import WebTab
+from gui.browser.view import PageView
+
+IDLE_POLL = 0.25
+FIRST_LOOK = 1.0  # seconds after which a page that is still loading is captured anyway
+RESTLESS = 3.0  # and one that never stops changing
+UNRESPONSIVE = 1.5
+
+
+class Follower(QObject):
+    captured = Signal(object, bool)  # the Capture, and whether it is of a new document
+    arrived = Signal(str)  # a new document is there, though not yet ready
+    failed = Signal(str)
+
+    def __init__(self, view: PageView, options: TabOptions) -> None:
+        super().__init__(view)
+        self.tab = WebTab(view.guarded, options, Event(), ("page", "overlay", "reveal"))
+        self.holding = False  # changes are not followed, as while hidden text is revealed
+        self._view = view
+        self._dispatcher = Dispatcher(self)
+        self._wake, self._closed, self._turn = Event(), Event(), Lock()
+        self._wanted = ""
+        self._document = self._arrival = self._captured_at = self._cost = 0.0
+        self._asked_at: float | None = None
+        self._changes: list[int] | None = None  # as of the last capture of this document
+        self._is_new = True
+        self._reported = ""
+        view.loadFinished.connect(self._wake.set)
+        view.urlChanged.connect(self._wake.set)
+        self._thread = Thread(target=self._follow, daemon=True)
+        self._thread.start()
+
+    def open(self, url: str) -> None:
+        self._wanted = url
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        """Stop waiting for the page. One that is stuck in a script is closed."""
+        connection, asked = self.tab.connection, self._asked_at
+        if asked and time.monotonic() - asked > UNRESPONSIVE and not connection.is_navigating():
+            connection.kill_renderer(faults.FROZEN)
+        connection.stopping.set()
+        self._wake.set()
+
+    def refresh(self) -> None:
+        """Capture again, because something other than the document has changed."""
+        if self._changes is not None:
+            self._changes = []
+
+    @contextmanager
+    def lent(self) -> Iterator[WebTab]:
+        """The tab, for a job in another thread; the page is not followed meanwhile."""
+        with self._turn:
+            self.tab.connection.stopping.clear()
+            yield self.tab
+
+    @contextmanager
+    def curtain(self) -> Iterator[None]:
+        self._dispatcher.post(lambda: self._view.freeze(True))
+        try:
+            yield
+        finally:
+            self._dispatcher.post(lambda: self._view.freeze(False))
+
+    def close(self) -> None:
+        self._closed.set()
+        self.tab.connection.stopping.set()
+        self._wake.set()
+        self._thread.join(2)
+        self.tab.connection.close()
+
+    def _follow(self) -> None:
+        while not self._closed.is_set():
+            self._wake.wait(
+                readiness.POLL if self._changes is None and self._document else IDLE_POLL
+            )
+            self._wake.clear()
+            if self._closed.is_set() or not self._turn.acquire(blocking=False):
+                continue
+            try:
+                with suppress(Cancelled, ProtocolError):
+                    self._step()
+            except PageError as error:
+                self._report(str(error))
+            finally:
+                self._asked_at = None
+                self._turn.release()
+
+    def _step(self) -> None:
+        self.tab.connection.stopping.clear()
+        url, self._wanted = self._wanted, ""
+        if url:
+            self._reported = ""
+            self.tab.navigate(url, time.monotonic() + self.tab.options.timeout)
+        self._asked_at = time.monotonic()
+        with self.tab.step() as deadline:
+            frames = readiness.statuses(self.tab.worlds, deadline)
+        self._asked_at = None
+        top = frames[0]
+        if top.url == "about:blank":
+            return
+        if top.born != self._document:
+            self._arrive(top)
+        if self._is_due(frames):
+            self._capture(frames)
+
+    def _arrive(self, top: Status) -> None:
+        self._document, self._arrival = top.born, time.monotonic()
+        self._changes, self._is_new, self.holding, self._reported = None, True, False, ""
+        self.arrived.emit(top.url)
+        if fault := readiness.fault_of(top, self.tab.connection):
+            self._report(fault)
+
+    def _is_due(self, frames: list[Status]) -> bool:
+        now, quiet = time.monotonic(), min(frame.quiet for frame in frames)
+        if self._changes is None:
+            is_loaded = all(frame.stage == "complete" for frame in frames)
+            is_still = quiet >= readiness.QUIET or not any(frame.scripted for frame in frames)
+            return (is_loaded and is_still) or now - self._arrival > FIRST_LOOK
+        waited = now - self._captured_at
+        if self.holding or self._changes == [frame.changes for frame in frames]:
+            return False
+        return waited > 5 * self._cost and (quiet > IDLE_POLL or waited > RESTLESS)
+
+    def _capture(self, frames: list[Status]) -> None:
+        start = time.monotonic()
+        if self._is_new and any(frame.scripted for frame in frames):
+            with self.curtain():
+                self.tab.sweep()
+        self._changes = [frame.changes for frame in frames]
+        self.captured.emit(self.tab.capture(), self._is_new)
+        self._is_new, self._captured_at = False, time.monotonic()
+        self._cost = self._captured_at - start
+
+    def _report(self, message: str) -> None:
+        if message != self._reported:
+            self._reported = message
+            self.failed.emit(message)

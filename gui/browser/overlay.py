@@ -1,0 +1,63 @@
+"""Sends marks to the frames that they belong in."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from msgspec import to_builtins
+
+from core.page.geometry import Box
+from core.page.marks import Carried
+from gui.browser.devtools import ProtocolError
+from gui.browser.tab import WebTab
+
+MAX_CARRIERS = 150  # each costs a round trip, and a little at every scroll
+
+
+def draw(tab: WebTab, layer: str, groups: list[Carried]) -> None:
+    """Replace the marks of one layer. It blocks, so call it off Qt's thread."""
+    with tab.step() as deadline:
+        contexts = tab.worlds.contexts(deadline)
+        by_frame: defaultdict[int, list[tuple[str, Carried]]] = defaultdict(list)
+        for group in sorted(groups, key=lambda group: -len(group.shapes))[:MAX_CARRIERS]:
+            with suppress(ProtocolError):
+                context, node = tab.worlds.find(
+                    group.handle or _document(tab, deadline), contexts, deadline
+                )
+                by_frame[context].append((node, group))
+        for context in contexts:
+            nodes = [node for node, _ in by_frame[context]]
+            contents = to_builtins(
+                [(group.scrolls, group.shapes) for _, group in by_frame[context]]
+            )
+            with suppress(ProtocolError):
+                tab.worlds.call_with(context, "draw", deadline, nodes, layer, contents)
+
+
+def node_under(tab: WebTab, x: float, y: float) -> tuple[int, float, float]:
+    """The handle of the node at a point of the viewport, and that point in page coordinates."""
+    with tab.step() as deadline:
+        viewport = tab.connection.call("Page.getLayoutMetrics", deadline)["cssVisualViewport"]
+        x, y = x + viewport["pageX"], y + viewport["pageY"]
+        found = tab.connection.call(
+            "DOM.getNodeForLocation",
+            deadline,
+            x=round(x),
+            y=round(y),
+            ignorePointerEventsNone=False,
+        )
+    return found["backendNodeId"], x, y
+
+
+def scroll_to(tab: WebTab, handle: int, box: Box | None) -> None:
+    with tab.step() as deadline:
+        if handle:
+            tab.worlds.call_on(handle, "show", deadline)
+        elif box:  # of a saved snapshot
+            script = f"scrollTo(0, {box.top} - innerHeight / 3)"
+            tab.connection.call("Runtime.evaluate", deadline, expression=script)
+
+
+def _document(tab: WebTab, deadline: float) -> int:
+    """Marks of a saved snapshot name no live node: they go on the picture that stands for it."""
+    handle: int = tab.connection.call("DOM.getDocument", deadline, depth=0)["root"]["backendNodeId"]
+    return handle

@@ -1,0 +1,30 @@
+"""Starting the window, and taking it down in the order that QtWebEngine needs."""
+
+from core.jobs.logins import profile_folder
+from core.page.tab import TabOptions
+from gui.browser.engine import on_interrupt, start_application
+from gui.browser.headless import dispose
+from gui.browser.profile import open_profile
+from gui.window.main_window import MainWindow
+
+
+def new_window(options: TabOptions) -> MainWindow:
+    window = MainWindow(open_profile(profile_folder()), options)
+    window.show()
+    return window
+
+
+def dispose_window(window: MainWindow) -> None:
+    dispose(window.view.guarded, window, window.profile)
+
+
+def run_window(source: str | None, online: bool) -> int:
+    app = start_application(screen=True)
+    app.setApplicationName("Pagelens")
+    window = new_window(TabOptions(online=online))
+    on_interrupt(app, window.close)
+    if source:
+        window.open(source)
+    status = app.exec()
+    dispose_window(window)
+    return status

@@ -1,0 +1,265 @@
+"""The Text panel: every string of the page, visible or hidden, to search, filter and export."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QGridLayout,
+    QHeaderView,
+    QTableView,
+    QWidget,
+)
+
+from core.export.findings import write_findings
+from core.jobs import questions
+from core.jobs.questions import Selected
+from core.text.closer_look import Answers, Questions, answer
+from core.text.report import Finding
+from core.text.sifting import Recording, sift
+from core.wording import counted
+from gui.browser.tab import WebTab
+from gui.window.text.model import FindingsModel
+from gui.window.text.reveal import Reveal
+from gui.window.widgets import GAP, Vacancy, action, column, label, row, search_box, tool_button
+
+if TYPE_CHECKING:
+    from core.text.string_tables import StringTable
+    from gui.window.main_window import MainWindow
+
+EVERYTHING = {
+    "visibility": "Visible and hidden",
+    "class": "Any class",
+    "reason": "Any reason",
+    "frame": "Any frame",
+    "match": "Matched or not",
+}
+EXPORT_KINDS = "JSON (*.json);;Excel workbook (*.xlsx);;CSV (*.csv);;Plain text (*.txt)"
+TABLE_KINDS = "String tables (*.resx *.resw *.po *.pot *.json *.arb)"
+ADVICE = "Open a page to list its visible and hidden text."
+
+
+class TextPanel(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        self._findings: list[Finding] = []
+        self._elements: list[int] = []  # of each finding; none while a recording is on show
+        self._positions: list[int] = []  # of the rows, among the findings
+        self._strings: StringTable | None = None
+        self._recording = Recording()
+        self._is_stale = False
+        self._add_actions()
+        self._build()
+        window.add_panel(self, "Text")
+        self._session.page_changed.connect(self._refresh)
+        self._session.page_left.connect(self._clear)
+        self._session.selection_changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_stale:
+            self._refresh()
+
+    def load_strings(self, paths: list[Path]) -> None:
+        from core.text.string_tables import load_strings
+
+        def use(strings: StringTable) -> None:
+            self._strings = strings
+            self._wanted_match = "unmatched"
+            self._window.show_panel(self)
+            self._refresh()
+
+        self._session.in_tab(lambda _: load_strings(paths), use, self._session.warned.emit)
+
+    def _add_actions(self) -> None:
+        self.reveal = Reveal(self._session, self)
+        tip = "Gather the distinct strings of every screen that you visit"
+        self.record = action(
+            self, "Record &While I Browse", self._restart_recording, "record", "", tip, False
+        )
+        self.record.setIconText("Record")
+        tip = "Match the text to the keys of .resx, .po or JSON resource files"
+        self.strings = action(
+            self, "Load &String Tables…", self._choose_strings, "translate", tip=tip
+        )
+        self.strings.setIconText("Strings")
+        tip = "List alt, title and aria-label texts too"
+        self.labels = action(
+            self, "List Alt Texts and &Labels", self._refresh, "tag", "", tip, False
+        )
+        self.copy = action(self, "Copy", self._copy, "copy", QKeySequence.StandardKey.Copy)
+        self.copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.export = action(
+            self, "&Text…", self._export, "export", tip="Export the strings that are listed"
+        )
+        self._window.exporting.menu.addAction(self.export)
+        tools = self._window.menu("Tools")
+        tools.addSeparator()
+        tools.addActions([self.reveal.switch, self.record, self.strings, self.labels])
+        self._wanted_match = ""
+
+    def _build(self) -> None:
+        self.search = search_box("Search the text")
+        self.search.textChanged.connect(self._filter)
+        self.filters: dict[str, QComboBox] = {}
+        grid = QGridLayout()
+        for index, name in enumerate(EVERYTHING):
+            box = self.filters[name] = QComboBox(accessibleName=f"Filter by {name}")
+            box.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
+            box.activated.connect(self._filter)
+            grid.addWidget(box, index // 2, index % 2, 1, 2 if name == "match" else 1)
+        self.model = FindingsModel()
+        self.table = QTableView(showGrid=False, wordWrap=False, accessibleName="Strings")
+        self.table.setModel(self.model)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.table.setTabKeyNavigation(False)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(1, 165)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setHighlightSections(False)
+        self.table.addActions([self.copy, self.reveal.switch])
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.selectionModel().currentRowChanged.connect(self._jump)
+        self.count = label(role="muted")
+        self._vacancy = Vacancy(self.table, "text-aa", ADVICE)
+        named = [
+            tool_button(each, with_text=True)
+            for each in (self.reveal.switch, self.record, self.strings)
+        ]
+        tools = row(*named, None, *map(tool_button, (self.labels, self.copy, self.export)))
+        tools.setSpacing(2)
+        self.setLayout(column(tools, self.search, grid, self._vacancy, self.count, margin=GAP))
+        self._filter()
+
+    def _refresh(self) -> None:
+        self._is_stale = not (self.isVisible() or self.record.isChecked())
+        if not self._is_stale:
+            self._ask(self._show)
+            if self._session.page and self._session.page.is_live:
+                self._session.ask(questions.doubts, then=self._look_closely)
+
+    def _ask(self, then: Callable[[tuple[list[int], list[Finding]]], None]) -> None:
+        self._session.ask(
+            questions.findings, self._strings, self.labels.isChecked(), then=then, channel=then
+        )
+
+    def _look_closely(self, open_and_known: tuple[Questions, Answers]) -> None:
+        session, (asked, known) = self._session, open_and_known
+
+        def errand(tab: WebTab) -> Answers:
+            with session.examining():
+                return answer(tab, asked, known)
+
+        def learned(_: None) -> None:
+            self._ask(self._show)
+            self._window.overlays.mark_hidden()
+
+        if asked.doubts or asked.hosts:
+            session.in_tab(
+                errand, lambda it: session.ask(questions.learn, it, then=learned), channel="ink"
+            )
+
+    def _show(self, found: tuple[list[int], list[Finding]]) -> None:
+        self._elements, self._findings = found
+        if self.record.isChecked() and self._session.page:
+            self._recording.add(self._session.page.url, self._findings)
+            self._elements, self._findings = [], self._recording.findings
+        scrolled = self.table.verticalScrollBar().value()
+        self._filter()
+        self.table.verticalScrollBar().setValue(scrolled)
+        self._follow(self._session.selection, None)
+
+    def _clear(self) -> None:
+        if not self.record.isChecked():
+            self._elements, self._findings = [], []
+            self._filter()
+
+    def _chosen(self) -> dict[str, str]:
+        return {name: box.currentData() or "" for name, box in self.filters.items()}
+
+    def _filter(self) -> None:
+        chosen = self._chosen()
+        if self._wanted_match and any(finding.keys == [] for finding in self._findings):
+            chosen["match"], self._wanted_match = self._wanted_match, ""
+        self._positions, counts = sift(self._findings, self.search.text(), chosen)
+        for name, box in self.filters.items():
+            _offer(box, EVERYTHING[name], counts[name], chosen[name])
+        self.filters["match"].setVisible(self._strings is not None)
+        self.model.show([self._findings[position] for position in self._positions])
+        total, shown = counted(len(self._findings), "string"), len(self._positions)
+        self.count.setText(total if shown == len(self._findings) else f"{shown:,} of {total}")
+        if shown:
+            self._vacancy.fill()
+        else:
+            self._vacancy.vacate(
+                "Nothing matches. Clear the search or a filter." if self._findings else ADVICE
+            )
+
+    def _jump(self, current: QModelIndex) -> None:
+        if current.isValid() and self._elements:
+            self._session.select((self._elements[self._positions[current.row()]],), self)
+
+    def _follow(self, selection: Selected, origin: object) -> None:
+        if origin is self or not (selection.nodes and self._elements):
+            return
+        elements = [self._elements[position] for position in self._positions]
+        inside = (
+            r for r, element in enumerate(elements) if selection.nodes[0] <= element < selection.end
+        )
+        around = (elements.index(outer) for outer in selection.lineage[:3] if outer in elements)
+        if (found := next(inside, next(around, None))) is not None:
+            with QSignalBlocker(self.table.selectionModel()):
+                self.table.selectRow(found)
+            self.table.scrollTo(self.model.index(found, 0))
+            self.table.viewport().update()
+
+    def _restart_recording(self) -> None:
+        if self.record.isChecked():
+            self._recording = Recording()
+            self._session.notified.emit("Recording. Browse on; export before you switch it off.")
+        self._refresh()
+
+    def _choose_strings(self) -> None:
+        if paths := self._window.ask_files("Load string tables", TABLE_KINDS, several=True):
+            self.load_strings(paths)
+
+    def _copy(self) -> None:
+        rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
+        chosen = [self.model.rows[index] for index in rows] or self.model.rows
+        QGuiApplication.clipboard().setText("\n".join(finding.text for finding in chosen))
+        self._session.notified.emit(f"Copied {counted(len(chosen), 'string')}")
+
+    def _export(self) -> None:
+        page, exporting = self._session.page, self._window.exporting
+        if page is None or not (path := exporting.ask_path("text", EXPORT_KINDS)):
+            return
+
+        def write(findings: list[Finding]) -> None:
+            exporting.write(path, lambda: write_findings(path, page.url, page.title, findings))
+
+        if self._is_stale:
+            self._ask(lambda found: write(found[1]))
+        else:
+            write(self.model.rows)
+
+
+def _offer(box: QComboBox, everything: str, counts: Counter[str], chosen: str) -> None:
+    box.clear()
+    box.addItem(everything, "")
+    for value in dict.fromkeys([*(value for value, _ in counts.most_common()), chosen]):
+        if value:
+            box.addItem(f"{value[0].upper()}{value[1:60]} ({counts[value]:,})", value)
+    box.setCurrentIndex(box.findData(chosen))
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 2 * GAP)

@@ -1,0 +1,39 @@
+"""Showing a hidden thing in its place, and undoing that."""
+
+from PySide6.QtCore import QObject
+
+from core.jobs import questions
+from gui.browser.tab import WebTab
+from gui.window.session import Session
+from gui.window.widgets import action
+
+
+class Reveal(QObject):
+    """While it is on, whatever is selected is forced into view, and the results stand still."""
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        tip = "Show the selected hidden text in its place; switch off to undo"
+        self.switch = action(self, "&Reveal", self._apply, "eye", "Ctrl+R", tip, checked=False)
+        session.selection_changed.connect(lambda: self.switch.isChecked() and self._apply())
+        session.page_left.connect(lambda: self.switch.setChecked(False))
+
+    def _apply(self) -> None:
+        session = self._session
+        is_on = self.switch.isChecked() and session.page is not None and session.page.is_live
+        session.follower.holding = is_on
+        if is_on and session.selection.nodes:
+            session.ask(questions.to_reveal, session.selection.nodes[0], then=self._show)
+        else:
+            self._show([])
+
+    def _show(self, steps: list[tuple[int, str]]) -> None:
+        def errand(tab: WebTab) -> None:
+            tab.everywhere("conceal")
+            tab.everywhere("showOverlay", not steps)  # the layout moves under the marks
+            with tab.step() as deadline:
+                for handle, role in steps:
+                    tab.worlds.call_on(handle, "reveal", deadline, role)
+
+        self._session.in_tab(errand, failed=self._session.warned.emit, channel="reveal")

@@ -1,0 +1,143 @@
+"""The real window, and a user's hands for it."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from core.jobs import questions
+from core.page.tab import TabOptions
+from gui.window.start import dispose_window, new_window
+
+PATIENCE = 30_000
+
+
+class User:
+    def __init__(self, qtbot, **options):
+        self.qtbot = qtbot
+        self.window = new_window(TabOptions(**options))
+        self.window.resize(1366, 768)
+        self.session = self.window.session
+        self.parts = self.window.parts
+
+    def leave(self):
+        self.window.close()
+        dispose_window(self.window)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def wait_for(self, signal):
+        return self.qtbot.waitSignal(signal, timeout=PATIENCE)
+
+    def open(self, source):
+        """Type an address, and wait until the page has been analysed and drawn on."""
+        with self.qtbot.waitSignal(
+            self.session.page_changed, timeout=PATIENCE, check_params_cb=lambda page: page.is_new
+        ):
+            self.window.navigation.address.setText(str(source))
+            self.qtbot.keyClick(self.window.navigation.address, Qt.Key.Key_Return)
+        self.rest()
+
+    def rest(self):
+        """Wait until the worker and the page have done all that was asked of them."""
+        self.until(lambda: not self.session.analyst.is_busy)
+        self.in_tab(lambda tab: None)
+
+    def in_tab(self, errand):
+        results = []
+        self.session.in_tab(errand, results.append, results.append)
+        self.until(lambda: results)
+        return results[0]
+
+    def ask(self, function, *args):
+        results = []
+        self.session.ask(function, *args, then=results.append, channel=object())
+        self.until(lambda: results)
+        return results[0]
+
+    def evaluate(self, script):
+        """The value of a script in the page's own world."""
+        results = []
+        self.window.view.page().runJavaScript(script, 0, results.append)
+        self.until(lambda: results)
+        return results[0]
+
+    def spot(self, css):
+        """Where the middle of an element is in the view, once it has been scrolled to."""
+        found = self.ask(questions.selected_by, css)
+        assert found.nodes, f"nothing matches {css}"
+        self.in_tab(lambda tab: tab.show(found.handle))
+        x, y = self.evaluate("scrollX"), self.evaluate("scrollY")
+        box, zoom = found.box, self.window.view.zoomFactor()
+        return QPoint(
+            round(((box.left + box.right) / 2 - x) * zoom),
+            round(((box.top + box.bottom) / 2 - y) * zoom),
+        )
+
+    def click_page(self, css):
+        self.qtbot.mouseClick(
+            self.window.view.focusProxy(), Qt.MouseButton.LeftButton, pos=self.spot(css)
+        )
+
+    def point_at(self, css):
+        self.window.pointing.switch(True)
+        with self.wait_for(self.session.pointed):
+            self.click_page(css)
+        self.rest()
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def choose(self, *path):
+        """Trigger a menu entry by its words, as in choose("File", "Export", "Records")."""
+        menu = self.window.menuBar()
+        for words in path:
+            entry = next(a for a in menu.actions() if a.text().replace("&", "").startswith(words))
+            menu = entry.menu()
+        assert entry.isEnabled()
+        entry.trigger()
+
+    def will_pick_file(self, path):
+        """Type this path into the next file dialog that opens."""
+        timer = QTimer(self.window, interval=10)
+
+        def answer():
+            if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                timer.stop()
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+                dialog.accept()
+
+        timer.timeout.connect(answer)
+        timer.start()
+
+    def export(self, what, path):
+        self.will_pick_file(path)
+        self.choose("File", "Export", what)
+        self.until(path.exists)
+
+    @property
+    def warning(self):
+        banner = self.window.area.banner
+        return banner.message.text() if banner.isVisible() else ""
+
+
+@pytest.fixture
+def start(qtbot, home):
+    """`start(**options)` opens a window; the one before it is closed, as in a restart."""
+    users = []
+
+    def start(**options):
+        if users:
+            users.pop().leave()
+        users.append(User(qtbot, **options))
+        return users[0]
+
+    yield start
+    for user in users:
+        user.leave()
+
+
+@pytest.fixture
+def user(start):
+    return start()
