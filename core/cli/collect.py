@@ -11,9 +11,9 @@ from core.cli.options import page_options
 from core.cli.pages import standard_input_saved
 from core.cli.runs import check_output, deliver, progress_line, run_options
 from core.errors import BadInput, PageError
-from core.jobs.collect import KIND, CollectJob
-from core.jobs.collection import Collection
-from core.jobs.plan import Limits, Plan
+from core.jobs.collect.collection import Collection
+from core.jobs.collect.job import KIND, CollectJob
+from core.jobs.collect.plan import Limits, Plan
 from core.jobs.store import open_job
 from core.page.source import locate
 from core.page.tab import TabOptions

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from core.structures.table import Column
-from core.text.values_dates import date_reader
-from core.text.values_numbers import amount_reader
+from core.text.values.dates import date_reader
+from core.text.values.numbers import amount_reader
 
 AnyRow = Mapping[str, object]
 

@@ -4,15 +4,16 @@ import re
 from urllib.parse import unquote
 
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager_controls import is_shown
-from core.structures.pager_words import LOADING, folded
+from core.structures.pager.controls import is_shown
+from core.structures.pager.words import LOADING, folded
 
 LOGIN = "The site asks for a login."
 CHALLENGE = "The site asks for proof that a person is there."
 GATES = (LOGIN, CHALLENGE)
 _CHALLENGE_FRAME = re.compile(r"captcha|turnstile|challenges\.", re.IGNORECASE)
 _CHALLENGE_TEXT = re.compile(
-    r"just a moment\.|checking your browser|(?:you are|you're|are you) (?:a |not a )?(?:human|robot)"
+    r"just a moment\.|checking your browser"
+    r"|(?:you are|you're|are you) (?:a |not a )?(?:human|robot)"
     r"|not a robot|unusual traffic|kein roboter|pas un robot|no soy un robot|не робот"
     r"|ロボットではありません|人机验证",
     re.IGNORECASE,

@@ -7,7 +7,7 @@ import openpyxl
 import psutil
 import pytest
 
-from core.jobs.collection import Collection
+from core.jobs.collect.collection import Collection
 from core.jobs.store import JobStore, stored_runs
 from resources import EXAMPLES
 from tests.jobs import sites

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from core.jobs.collect import CollectJob
-from core.jobs.collection import Collection
-from core.jobs.plan import Limits, Plan
+from core.jobs.collect.collection import Collection
+from core.jobs.collect.job import CollectJob
+from core.jobs.collect.plan import Limits, Plan
 from core.jobs.store import JobStore
 from core.page.tab import TabOptions
 from core.templates.recipe import Collecting, Recipe
@@ -97,8 +97,9 @@ def test_overlapping_pages_without_links(collect, serve, starts, above):
 
 def test_alike_rows_in_a_virtual_list(collect, serve):
     names = [f"Part {n // 9 if n % 20 < 15 else n}" for n in range(50)]
-    body = f"""<div id=box style="height:300px;overflow:auto"><div id=list style="height:1500px;position:relative">
-    {"<div style=position:absolute;height:30px;width:600px><b></b> <i></i></div>" * 12}</div></div><script>
+    pool = "<div style=position:absolute;height:30px;width:600px><b></b> <i></i></div>" * 12
+    body = f"""<div id=box style="height:300px;overflow:auto">
+    <div id=list style="height:1500px;position:relative">{pool}</div></div><script>
     const NAMES = {json.dumps(names)};
     (box.onscroll = () => {{ const first = Math.min(box.scrollTop / 30 | 0, 38);
       for (let n = first; n < first + 12; n++) {{ const row = list.children[n % 12];

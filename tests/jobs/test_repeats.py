@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.jobs.overlap import Sighting, find_overlap
-from core.jobs.repeats import Memory, Verdict, judge
+from core.jobs.collect.overlap import Sighting, find_overlap
+from core.jobs.collect.repeats import Memory, Verdict, judge
 from core.structures.table import Column
 
 NAME = [Column("name")]

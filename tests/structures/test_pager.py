@@ -1,10 +1,12 @@
 """In each page, the control that must be found has the id "it"; a page without one has none."""
 
+# ruff: noqa: E501 (markup)
+
 import pytest
 
 from core.page.selectors import Selectors
-from core.structures.pager import Trail, chosen_paging, find_paging
-from core.structures.pager_total import find_claims
+from core.structures.pager.finding import Trail, chosen_paging, find_paging
+from core.structures.pager.total import find_claims
 
 STYLE = """<meta charset=utf-8><style>.row{height:40px} nav,.bar{display:flex;gap:8px}
 .i{width:28px;height:28px;cursor:pointer;background:#ccc}</style>"""

@@ -8,8 +8,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager_controls import Control, describe, is_shown, tokens_of
-from core.structures.pager_words import FILLERS, PAGE, folded
+from core.structures.pager.controls import Control, describe, is_shown, tokens_of
+from core.structures.pager.words import FILLERS, PAGE, folded
 
 _NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
 _CURRENT = {"active", "current", "selected", "cur", "curr", "on", "now", "here", "sel"}

@@ -6,16 +6,16 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.jobs.overlap import Overlap, find_overlap
-from core.jobs.plan import Plan
+from core.jobs.collect.overlap import Overlap, find_overlap
+from core.jobs.collect.plan import Plan
+from core.jobs.collect.repeats import Memory, Verdict, judge
+from core.jobs.collect.rows import RowTable
+from core.jobs.collect.survey import View
 from core.jobs.receipt import Receipt
-from core.jobs.repeats import Memory, Verdict, judge
-from core.jobs.rows import RowTable
 from core.jobs.store import JobStore
-from core.jobs.survey import View
 from core.structures.following import Known
-from core.structures.pager import Trail
-from core.structures.pager_total import Claim
+from core.structures.pager.finding import Trail
+from core.structures.pager.total import Claim
 from core.structures.table import Column, Row
 
 _GAP = "Scrolling skipped part of the list, so rows may be missing."

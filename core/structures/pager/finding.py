@@ -11,10 +11,10 @@ from typing import Literal
 from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
-from core.structures import pager_meaning as meaning
-from core.structures.pager_controls import Control, controls_outside, describe
-from core.structures.pager_numbers import Bar, find_bars, numbers_in
-from core.structures.pager_place import Surroundings
+from core.structures.pager import meaning
+from core.structures.pager.controls import Control, controls_outside, describe
+from core.structures.pager.numbers import Bar, find_bars, numbers_in
+from core.structures.pager.place import Surroundings
 
 Kind = Literal["next", "number", "more"]
 _ENOUGH = 3.0

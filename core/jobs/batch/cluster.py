@@ -14,9 +14,9 @@ from itertools import islice
 import msgspec
 
 from core.errors import PagelensError
-from core.jobs.batch import Task, read_pages
+from core.jobs.batch.reading import Task, read_pages
+from core.jobs.batch.visits import Outcome
 from core.jobs.columns import timestamp
-from core.jobs.visits import Outcome
 from core.page.tab import Browser, Launcher
 
 _LARGEST_SHARE = 25  # URLs for one task: enough to pay for starting a browser

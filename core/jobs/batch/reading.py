@@ -8,10 +8,10 @@ from queue import SimpleQueue
 from msgspec import Struct
 
 from core.errors import PageError
+from core.jobs.batch.visits import Outcome
 from core.jobs.columns import timestamp
 from core.jobs.gates import gate_on, was_diverted
 from core.jobs.pace import Pace
-from core.jobs.visits import Outcome
 from core.jobs.worker import Compute, in_this_process
 from core.page.archive import load_snapshot
 from core.page.capture import Capture

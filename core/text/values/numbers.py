@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from core.text.values import CURRENCY, DIGITS, SIGN, find_price, western_digits
-from core.text.values_locale import decimal_mark_in
+from core.text.values.locales import decimal_mark_in
 
 _NUMBER = re.compile(
     rf"(?:(?<!\w)(?P<sign>{SIGN}))?(?:{CURRENCY} ?(?P<late>{SIGN})?)?(?P<digits>{DIGITS})"

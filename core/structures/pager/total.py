@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager_controls import is_shown, text_in
-from core.structures.pager_place import Surroundings
-from core.structures.pager_words import PAGE, RESULTS, folded
+from core.structures.pager.controls import is_shown, text_in
+from core.structures.pager.place import Surroundings
+from core.structures.pager.words import PAGE, RESULTS, folded
 
 _COUNT = re.compile(r"(?<![\d.,:/$€£])(?:\d{1,3}(?:[,. ']\d{3})+|\d+)(?![.,:]?\d)")
 _RANGE = re.compile(r"(?<!\d)(\d+) ?(?:[-–—~〜]|[^\W\d]{1,4}) ?(?=(\d+))")

@@ -34,19 +34,19 @@ NEXT = _any_of(
     "次 つぎ 下一 下页 下頁 后页 後頁 다음 ถัดไป ต่อไป",
 )
 MORE = _any_of(
-    """more mehr weitere* plus davantage suite más mais més altr* più ancora meer mer mera mere fler
-    flere lisää rohkem vairāk daugiau więcej kolejn* více další* viac več više több tovább*
+    """more mehr weitere* plus davantage suite más mais més altr* più ancora meer mer mera mere
+    fler flere lisää rohkem vairāk daugiau więcej kolejn* více další* viac več više több tovább*
     mai_mult* daha devam* περισσότερ* ещё еще больше ще більше още повече المزيد مزيد أكثر بیشتر
     مزید עוד נוספ* और अधिक আরও lebih lainnya lagi thêm zaidi""",
     "もっと さらに 続き 更多 더 เพิ่มเติม ดูเพิ่ม",
 )
 LOAD = _any_of(
-    """load show see view display fetch laden nachladen anzeigen zeigen zeige charger afficher voir
-    cargar mostrar ver carregar carica mostra vedi laad toon tonen bekijk ladda visa vis last indlæs
-    se näytä lataa pokaż załaduj wczytaj zobacz načíst zobrazit zobraziť načítať prikaži učitaj
-    betöltése mutass încarcă arată vezi göster yükle gör φόρτωση δείτε показать загрузить показати
-    завантажити покажи зареди تحميل عرض إظهار نمایش مشاهده بارگذاری טען טענו הצג הציגו देखें दिखाएं
-    लोड muat tampilkan lihat xem tải""",
+    """load show see view display fetch laden nachladen anzeigen zeigen zeige charger afficher
+    voir cargar mostrar ver carregar carica mostra vedi laad toon tonen bekijk ladda visa vis last
+    indlæs se näytä lataa pokaż załaduj wczytaj zobacz načíst zobrazit zobraziť načítať prikaži
+    učitaj betöltése mutass încarcă arată vezi göster yükle gör φόρτωση δείτε показать загрузить
+    показати завантажити покажи зареди تحميل عرض إظهار نمایش مشاهده بارگذاری טען טענו הצג הציגו
+    देखें दिखाएं लोड muat tampilkan lihat xem tải""",
     "見る みる 表示 読み込 加载 加載 載入 查看 显示 顯示 보기 불러오 โหลด แสดง ดู",
 )
 PAGE = _any_of(
@@ -57,9 +57,9 @@ PAGE = _any_of(
 RESULTS = _any_of(
     """result* items products entries records posts articles listings matches hits jobs rows
     ergebnis* treffer produkte artikel einträge beiträge produits annonces productos produtos
-    artículos registros risultati prodotti producten träffar treff tulosta wynik* výsledk* találat*
-    rezultat* sonuç* ürün αποτελέσματα результат* товар* запис* نتيجة نتائج النتائج نتیجه תוצאות
-    परिणाम hasil kết_quả""",
+    artículos registros risultati prodotti producten träffar treff tulosta wynik* výsledk*
+    találat* rezultat* sonuç* ürün αποτελέσματα результат* товар* запис* نتيجة نتائج النتائج نتیجه
+    תוצאות परिणाम hasil kết_quả""",
     "件 条 條 筆 结果 結果 건 개 รายการ",
 )
 FILLERS = _any_of(
@@ -68,9 +68,10 @@ FILLERS = _any_of(
 )
 BACK = _any_of(
     """prev previous back first newer last zurück vorherig* erste letzte* précédent* premi* derni*
-    anterior* primer* últim* precedente indietro vorige laatste föregående forrige sista siste sidste
-    edelli* viimei* poprzedni* ostatni* předchozí poslední előző utolsó önceki son пред* назад
-    перв* послед* конец попередн* السابق* الأخير* قبلی آخر* הקודם האחרון पिछला sebelum* trước cuối""",
+    anterior* primer* últim* precedente indietro vorige laatste föregående forrige sista siste
+    sidste edelli* viimei* poprzedni* ostatni* předchozí poslední előző utolsó önceki son пред*
+    назад перв* послед* конец попередн* السابق* الأخير* قبلی آخر* הקודם האחרון पिछला sebelum*
+    trước cuối""",
     "前 上一 首页 末页 尾页 最初 最後 이전 처음 마지막 ก่อนหน้า",
 )
 # What else "next" and "more" are said of. Nothing that agrees, buys or filters is ever clicked.
@@ -78,10 +79,10 @@ OTHER_THINGS = _any_of(
     """filter* filtr* suodat* фильтр* фільтр* الفلاتر فلاتر מסננים categor* catégor* kategori*
     категор* option* opcion* opções brands marken read learn lesen erfahren savoir lire leer saber
     saiba leggi lees läs czytaj читать подробнее узнать اقرأ about info* detail* detalle* less
-    weniger moins menos slide* image* photo* foto* picture* bild bilder imagen diapositi* слайд* step
-    schritt étape paso month monat mois mes delivery accept* agree* allow* consent* cookie*
-    akzeptier* zustimm* aceptar aceitar accett* принять buy basket cart checkout warenkorb kasse panier
-    subscribe sign log_in login delete remove""",
+    weniger moins menos slide* image* photo* foto* picture* bild bilder imagen diapositi* слайд*
+    step schritt étape paso month monat mois mes delivery accept* agree* allow* consent* cookie*
+    akzeptier* zustimm* aceptar aceitar accett* принять buy basket cart checkout warenkorb kasse
+    panier subscribe sign log_in login delete remove""",
     "絞り込 フィルタ 条件 詳しく 詳細 筛选 篩選 了解 详情 필터 スライド 画像 同意 동의",
 )
 LOADING = _any_of(

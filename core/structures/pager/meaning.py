@@ -6,9 +6,9 @@ Scores are on one scale. Plain words give 5, and 3 is enough to press it.
 import re
 from collections.abc import Sequence
 
-from core.structures import pager_words as words
-from core.structures.pager_controls import Control
-from core.structures.pager_place import Surroundings
+from core.structures.pager import words
+from core.structures.pager.controls import Control
+from core.structures.pager.place import Surroundings
 
 _BACKWARD = {"prev", "previous", "back", "first", "last"}
 _ICON_NAME = re.compile(r"\b(?:chevron|arrow|navigate|keyboard|expand|first|last)_\w+")  # ligatures

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from core.jobs.batch.visits import Visits
+from core.jobs.collect.ledger import Shape
+from core.jobs.collect.plan import Plan
+from core.jobs.collect.rows import RowTable
 from core.jobs.columns import add_column, source_columns
-from core.jobs.ledger import Shape
-from core.jobs.plan import Plan
 from core.jobs.receipt import Receipt
-from core.jobs.rows import RowTable
 from core.jobs.store import JobStore
-from core.jobs.visits import Visits
 from core.structures.table import Column, Row
 from core.templates.parser import parse
 

@@ -12,18 +12,18 @@ from msgspec.structs import replace
 
 from core.errors import BadInput
 from core.export.cells import cell_text
+from core.jobs.collect.overlap import Sighting
+from core.jobs.collect.plan import Plan
 from core.jobs.gates import gate_on, is_waiting_text, shows_waiting
-from core.jobs.overlap import Sighting
-from core.jobs.plan import Plan
 from core.page.capture import Capture
 from core.page.geometry import Box, around
 from core.page.selectors import Selectors
 from core.page.snapshot import Node, Snapshot
 from core.structures.following import Known, follow, main_list
-from core.structures.pager import START, Paging, Trail, chosen_paging, find_paging
-from core.structures.pager_controls import controls_outside
-from core.structures.pager_place import Surroundings
-from core.structures.pager_total import Claim, find_claims
+from core.structures.pager.controls import controls_outside
+from core.structures.pager.finding import START, Paging, Trail, chosen_paging, find_paging
+from core.structures.pager.place import Surroundings
+from core.structures.pager.total import Claim, find_claims
 from core.structures.table import Column, Record, Table
 from core.templates.extraction import apply_recipe
 from core.templates.recipe import Collecting

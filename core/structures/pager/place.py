@@ -8,7 +8,7 @@ from itertools import takewhile
 from core.page.capture import SCROLLING
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager_controls import is_shown, text_in, tokens_of
+from core.structures.pager.controls import is_shown, text_in, tokens_of
 from core.text.values import western_digits
 
 NEVER = 100.0

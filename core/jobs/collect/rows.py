@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from core.jobs.collect.repeats import Verdict
 from core.jobs.columns import timestamp
-from core.jobs.repeats import Verdict
 from core.jobs.store import JobStore
 from core.structures.table import Row
 

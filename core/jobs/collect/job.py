@@ -8,16 +8,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from core.errors import BadInput, Cancelled, PageError
-from core.jobs.batch import Found, Task, read_pages
-from core.jobs.collection import Collection
+from core.jobs.batch.reading import Found, Task, read_pages
+from core.jobs.batch.visits import Visits
+from core.jobs.collect.collection import Collection
+from core.jobs.collect.ledger import Ledger
+from core.jobs.collect.plan import Limits, Plan
+from core.jobs.collect.survey import survey
+from core.jobs.collect.walk import Halt, Walk
 from core.jobs.gates import GATES
-from core.jobs.ledger import Ledger
-from core.jobs.plan import Limits, Plan
 from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
 from core.jobs.store import JobStore
-from core.jobs.survey import survey
-from core.jobs.visits import Visits
-from core.jobs.walk import Halt, Walk
 from core.jobs.worker import Compute, in_this_process
 from core.page.snapshot import Snapshot
 from core.page.tab import Browser, Tab, TabOptions

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from core.text.values import western_digits
-from core.text.values_locale import date_order_in, month_names_in
+from core.text.values.locales import date_order_in, month_names_in
 
 _THREE_NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d{1,4})(?![\d:])")
 _TIME = re.compile(r"\d\d?:\d\d.*")

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from threading import Event
 
 from core.errors import PageError
+from core.jobs.collect.ledger import Ledger
+from core.jobs.collect.plan import Limits, Plan
+from core.jobs.collect.repeats import Verdict
+from core.jobs.collect.survey import TO_THE_END, View, survey
 from core.jobs.gates import was_diverted
-from core.jobs.ledger import Ledger
 from core.jobs.pace import Pace
-from core.jobs.plan import Limits, Plan
 from core.jobs.receipt import Ending, counted
-from core.jobs.repeats import Verdict
-from core.jobs.survey import TO_THE_END, View, survey
 from core.page.tab import Tab
-from core.structures.pager import Pager, Trail
+from core.structures.pager.finding import Pager, Trail
 
 Surveyor = Callable[..., View]  # `survey`, perhaps run in another process
 

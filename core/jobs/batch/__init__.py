@@ -1,0 +1,1 @@
+"""Reading many URLs in the same way, here or on a cluster."""

@@ -1,0 +1,1 @@
+"""Gathering one list over all of its pages."""
