@@ -1,5 +1,6 @@
 """`pagelens crawl`."""
 
+import gc
 import signal
 from collections.abc import Callable
 from itertools import islice
@@ -132,6 +133,7 @@ def _run(
     else:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
+        gc.freeze()  # the collector need not walk through all the imported code again and again
         job.crawl(store, options, stop.is_set, report)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

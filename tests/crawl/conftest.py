@@ -1,5 +1,4 @@
 import socket
-from contextlib import suppress
 
 import pytest
 
@@ -55,14 +54,11 @@ def crawl():
 def inside(monkeypatch):
     """A socket that counts as private, while the tests' servers count as public.
 
-    The test fails if it is sent a request.
+    The test fails if anything connects to it.
     """
     monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
     with socket.create_server(("127.0.0.2", 0)) as listener:
         yield listener
         listener.setblocking(False)
-        with suppress(BlockingIOError):
-            while True:
-                with listener.accept()[0] as caller, suppress(TimeoutError):
-                    caller.settimeout(0.1)
-                    assert not caller.recv(100)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
