@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from core.structures.cells import Cell
 from core.structures.labels import repeat_key
-from core.structures.outline import font_of
+from core.structures.outline import HEADINGS, font_of
 from core.structures.places import Place
 from core.structures.table import Column
 from core.text.values import find_price, kind_of
@@ -32,6 +32,7 @@ class Sign(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
     colour: str
     kind: str
     gist: tuple[str, ...]  # where one place holds several fields: the words that recur
+    opens: bool  # it is the first of its sort in the record
 
 
 class Slot(Struct, eq=False):
@@ -67,13 +68,22 @@ def _signed(rows: list[list[Cell]], crowded: set[int]) -> list[tuple[Sign, ...]]
     seen = Counter(token for found in tokens.values() for token in found)
     least = max(2, 0.08 * len(rows)) if len(rows) > 2 else 1
     known: dict[Sign, Sign] = {}
+    openers = {id(c) for row in rows for c in {cell.sort: cell for cell in reversed(row)}.values()}
 
     def sign(cell: Cell) -> Sign:
         is_text, style = cell.sort == "text", cell.owner.style
         found = tokens.get(id(cell))
         gist = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
         look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", "")
-        new = Sign(cell.sort, cell.place, cell.column, cell.label.casefold(), *look, gist)
+        new = Sign(
+            cell.sort,
+            cell.place,
+            cell.column,
+            cell.label.casefold(),
+            *look,
+            gist,
+            id(cell) in openers,
+        )
         return known.setdefault(new, new)
 
     return [tuple(map(sign, row)) for row in rows]
@@ -184,7 +194,13 @@ class _Aligner:
             alike -= 0.2
         if one.gist and other.gist:
             alike += 0.8 * _overlap(one.gist[1:], other.gist[1:]) - 0.3
+        alike += (0.6 if one.gist and other.gist else 0.15) * (one.opens and other.opens)
+        alike += 0.3 * (_heading(here) == _heading(there) != "")
         return alike - 0.3 * (one.label != other.label)
+
+
+def _heading(place: Place) -> str:
+    return next((step for step in place.way if step in HEADINGS), "")
 
 
 def _overlap(one: tuple[str, ...], other: tuple[str, ...]) -> float:

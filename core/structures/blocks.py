@@ -39,6 +39,7 @@ class Pattern(Struct, frozen=True, gc=False):
 class Group(Struct, frozen=True):
     blocks: list[Block]  # in document order
     opener: str = ""  # of blocks made of several siblings: the label of the first
+    loose: bool = False  # the blocks share a headline, and perhaps no more
 
 
 def block_of(outline: Outline, number: int) -> Block:

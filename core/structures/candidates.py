@@ -3,11 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice, pairwise
 
 from msgspec import Struct
 
-from core.structures.blocks import RICH, Block, Group, box_of, middle, regularity, sample
+from core.structures.blocks import RICH, Block, Group, block_of, box_of, middle, regularity, sample
 from core.structures.growing import grown
+from core.structures.headlines import headline_groups
 from core.structures.outline import Outline
 from core.structures.ranking import Factor, factors_of, product, promise
 from core.structures.settings import Settings
@@ -15,6 +17,7 @@ from core.structures.siblings import sibling_groups
 from core.structures.zones import Zones
 
 _MOST_GROWN = 30
+_MOST_LEVELS = 12  # between a chosen node and its record
 
 
 class Candidate(Struct, frozen=True):
@@ -26,17 +29,31 @@ class Candidate(Struct, frozen=True):
 def find_candidates(outline: Outline, zones: Zones, settings: Settings) -> list[Candidate]:
     groups = [g for g in _grown_groups(outline, zones, settings) if qualifies(outline, g, settings)]
     rated = sorted((rate(outline, zones, g) for g in groups), key=lambda one: -one.score)
-    beaten = {
-        id(loser)
-        for outer in rated
-        for inner in rated
-        if outer is not inner and (loser := _loser(outline, outer, inner))
-    }
     kept: list[Candidate] = []
-    for one in rated:
-        if id(one) not in beaten and not any(overlapping(one.group, k.group) for k in kept):
-            kept.append(one)
+    while rated:
+        best = rated.pop(0)
+        while rival := next((one for one in rated if _beats(outline, one, best)), None):
+            best = rated.pop(rated.index(rival))
+        kept.append(best)
+        rated = [one for one in rated if not overlapping(one.group, best.group)]
     return kept
+
+
+def candidate_around(outline: Outline, zones: Zones, number: int) -> Candidate | None:
+    """The best group, of any size and shape, that has a block around the given node."""
+    nodes, top = outline.nodes, outline.nodes[0]
+    groups = []
+    for node in islice(chain([nodes[number]], outline.page.ancestors(nodes[number])), _MOST_LEVELS):
+        if node.parent >= 0 and outline.fields[node.id]:
+            seeds = sibling_groups(outline, nodes[node.parent])
+            own = [seed for seed in seeds if any(b.first <= node.id < b.end for b in seed.blocks)]
+            groups += [
+                grown(outline, zones, s, top) for s in own or [Group([block_of(outline, node.id)])]
+            ]
+    lists = [group for group in groups if len(group.blocks) > 1]
+    sound = [group for group in lists if regularity(group.blocks) >= 0.75] or lists
+    rated = [rate(outline, zones, group) for group in sound]
+    return max(rated, key=lambda one: (len(one.group.blocks) > 2, one.score), default=None)
 
 
 def rate(outline: Outline, zones: Zones, group: Group) -> Candidate:
@@ -64,7 +81,7 @@ def overlapping(one: Group, other: Group) -> bool:
 def _close(places: tuple[float, ...], tolerance: float) -> Iterator[int]:
     """The indexes of the places that have a neighbour."""
     order = sorted(range(len(places)), key=places.__getitem__)
-    for before, after in zip(order, order[1:], strict=False):
+    for before, after in pairwise(order):
         if places[after] - places[before] <= tolerance + 0.5:
             yield from (before, after)
 
@@ -85,7 +102,7 @@ def _grown_groups(outline: Outline, zones: Zones, settings: Settings) -> list[Gr
             taken.update((block.first, block.end) for block in groups[-1].blocks)
             if len(groups) == _MOST_GROWN:
                 break
-    return groups
+    return [*groups, *headline_groups(outline, zones, scope)]
 
 
 def _inside(outer: Group, inner: Group) -> Counter[int]:
@@ -104,8 +121,13 @@ def _inside(outer: Group, inner: Group) -> Counter[int]:
     return counts
 
 
+def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
+    """Whether a group with a lower score cuts the same list at a better level."""
+    return best is _loser(outline, rival, best) or best is _loser(outline, best, rival)
+
+
 def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | None:
-    """Where one group is spread over another, either it is their fields or they are its wrappers."""
+    """A group spread over the blocks of another is their fields, or they are its wrappers."""
     if outer.group.blocks[0].first > inner.group.blocks[len(inner.group.blocks) // 2].first:
         return None
     counts = _inside(outer.group, inner.group)
@@ -113,8 +135,12 @@ def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | 
         return None
     if _are_wrappers(outline, outer.group, inner.group, counts):
         return outer
-    holds_all = counts.total() >= 0.8 * len(inner.group.blocks)
-    is_sound = regularity(outer.group.blocks) >= 0.7 and 3 * outer.score >= inner.score
+    holds_all = counts.total() >= max(0.8 * len(inner.group.blocks), 1.6 * max(counts.values()))
+    is_sound = (
+        not outer.group.loose
+        and regularity(outer.group.blocks) >= 0.7
+        and 3 * outer.score >= inner.score
+    )
     is_larger = _size(outline, outer.group.blocks) > _size(outline, inner.group.blocks)
     return inner if holds_all and is_sound and is_larger else None
 

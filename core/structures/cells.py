@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from core.page.snapshot import Node
+from core.page.snapshot import TEXT, Node
 from core.structures.addresses import has_picture, image_address, link_address
-from core.structures.habits import Habits
+from core.structures.habits import BOTH, Habits
 from core.structures.outline import WORD
 from core.structures.places import Place, Places
 from core.structures.ratings import rating_of
@@ -15,6 +15,7 @@ from core.text.values import kind_of
 
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
+_MOST_CELLS = 1000
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
@@ -33,45 +34,57 @@ class Cell(Struct, gc=False):
 
 
 class CellReader:
-    def __init__(self, places: Places, habits: Habits, blended: set[int]) -> None:
+    def __init__(
+        self, places: Places, habits: Habits, blended: set[int], paragraphs: dict[int, int]
+    ) -> None:
         self.places, self.habits, self.blended = places, habits, blended
-        self.outline = places.outline
+        self.paragraphs, self.outline = paragraphs, places.outline
         self.reading, self.page = self.outline.reading, self.outline.page
 
     def cells(self, members: list[Node]) -> list[Cell]:
-        content, nodes, place_of = self.reading.content, self.page.nodes, self.places.of
+        content, nodes = self.reading.content, self.page.nodes
         cells: list[Cell] = []
-        owners: dict[int, Node] = {}
+        owners: dict[int, Node] = {}  # of the elements whose text is part of another's
         growing: Cell | None = None
-        whole: Node | None = None  # the element whose text is all one value
+        read_until = 0  # the end of the text that was last read as a whole
         for node in members:
-            if whole and node.id >= whole.end:
-                whole = None
+            if node.id >= read_until and (whole := self._whole(node, members)):
+                cells.append(whole)
+                growing, read_until = None, whole.sources[-1] + 1
             if node.tag[0] not in "#:":
-                if whole is None and node is not members[0] and self._is_one_value(node):
-                    whole = node
-                if whole and whole is not node:
-                    owners[node.id] = whole
-                elif node.id in self.blended:
-                    owners[node.id] = owners.get(node.parent) or nodes[node.parent]
-                elif node.tag == "br" or is_block(node):
-                    growing = growing if node.tag == "br" and self._is_title(growing) else None
                 if node.attrs or node.style.background_image != "none":
                     cells += self._attributes(node)
-            elif content[node.id] and (node.tag[0] == "#" or whole):
+                if node.id < read_until:
+                    continue
+                if node.tag == "br" or is_block(node):
+                    growing = growing if node.tag == "br" and _is_title(growing) else None
+                elif node.id in self.blended or node.parent in owners:
+                    owners[node.id] = owners.get(node.parent) or nodes[node.parent]
+                    if self.habits.inlines.get(self.places.of[node.id].key) == BOTH:
+                        cells += filter(None, [self._text_of(node, node.id, node.end)])
+            elif node.id >= read_until and node.tag == TEXT and content[node.id]:
                 owner = owners.get(node.parent) or nodes[node.parent]
                 if growing and growing.owner is owner:
                     growing.sources += (node.id,)
                 else:
-                    growing = Cell(
-                        "text",
-                        "",
-                        (node.id,),
-                        owner,
-                        place_of[node.id if owner.id < members[0].id else owner.id],
-                    )
+                    growing = Cell("text", "", (node.id,), owner, self.places.of[owner.id])
                     cells.append(growing)
-        return [cell for cell in cells if cell.sort != "text" or self._fill(cell)]
+        return [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
+
+    def _whole(self, node: Node, members: list[Node]) -> Cell | None:
+        """The paragraphs that start at a node; or a price or date, however its parts are styled."""
+        if node.id in self.paragraphs:
+            return self._text_of(self.page.nodes[node.parent], node.id, self.paragraphs[node.id])
+        if len(node.children) < 2 or node is members[0] or node.tag == "tr":
+            return None
+        is_short = 0 < self.outline.letters(node.id, node.end) <= _LONGEST_FIGURE
+        if is_short and kind_of(self.reading.text(node)) in ("price", "date"):
+            return self._text_of(node, node.id, node.end)
+        return None
+
+    def _text_of(self, owner: Node, first: int, end: int) -> Cell | None:
+        sources = tuple(number for number in range(first, end) if self.reading.content[number])
+        return Cell("text", "", sources, owner, self.places.of[owner.id]) if sources else None
 
     def _fill(self, cell: Cell) -> bool:
         first, last = cell.sources[0], cell.sources[-1]
@@ -79,23 +92,8 @@ class CellReader:
             text = self.reading.content[first].strip()
         else:
             text = self.reading.text_between(first, last + 1)
-        if not (text[:1].isalnum() and text[-1:].isalnum()):
-            text = _EDGES.sub("", text) if len(text) < 2000 else text
-        cell.value = text
+        cell.value = text = trimmed(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
-
-    def _is_title(self, cell: Cell | None) -> bool:
-        """A line break in a heading only makes it look better."""
-        return cell is not None and cell.owner.tag in ("h1", "h2", "h3", "h4", "th")
-
-    def _is_one_value(self, node: Node) -> bool:
-        """Paragraphs of one text; or a price or a date, however its parts are styled."""
-        if self.habits.prose.get(self.places.of[node.id].key):
-            return True
-        outline = self.outline
-        if len(node.children) < 2 or not 0 < outline.letters(node.id, node.end) <= _LONGEST_FIGURE:
-            return False
-        return node.tag != "tr" and kind_of(self.reading.text(node)) in ("price", "date")
 
     def _attributes(self, node: Node) -> list[Cell]:
         found = [("url", link_address(self.page, node))]
@@ -115,3 +113,19 @@ class CellReader:
         return (
             tip if text.endswith(("...", "…")) and tip.startswith(start) and tip != text else None
         )
+
+
+def trimmed(text: str) -> str:
+    """The text without the punctuation that only parts it from its neighbours.
+
+    >>> trimmed("| 12 Mar 2026 —"), trimmed("-5"), trimmed("12,-")
+    ('12 Mar 2026', '-5', '12,-')
+    """
+    if text[:1].isalnum() and text[-1:].isalnum():
+        return text
+    return _EDGES.sub("", text) if len(text) < 2000 else text
+
+
+def _is_title(cell: Cell | None) -> bool:
+    """A line break in a heading only makes it look better."""
+    return cell is not None and cell.owner.tag in ("h1", "h2", "h3", "h4", "th")

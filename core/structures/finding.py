@@ -1,13 +1,16 @@
 """The lists and tables of a page, best first."""
 
+from itertools import islice
+from typing import NamedTuple
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.structures.blocks import Group
-from core.structures.candidates import Candidate, find_candidates
+from core.structures.blocks import Block, Group
+from core.structures.candidates import Candidate, candidate_around, find_candidates
 from core.structures.contents import with_contents
 from core.structures.known import Known, described
-from core.structures.outliers import Outlier, misfits, neighbours, outlier_of
+from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
 from core.structures.outline import Outline, outline_of
 from core.structures.ranking import Factor, product
 from core.structures.settings import Settings
@@ -18,6 +21,8 @@ from core.structures.zones import Zones
 from core.text.reading import Reading
 
 MOST_STRUCTURES = 8
+LIKE_CHOSEN = "like the chosen item"
+_DEFAULTS = Settings()
 
 
 class Structure(Struct, frozen=True):
@@ -29,58 +34,88 @@ class Structure(Struct, frozen=True):
     known: Known
 
 
-def find_structures(reading: Reading, settings: Settings = Settings()) -> list[Structure]:  # noqa: B008
+class _Draft(NamedTuple):
+    """A candidate with its fields lined up and its outliers set aside."""
+
+    group: Group
+    tabulation: Tabulation
+    odd: list[tuple[Block, str]]
+    factors: list[Factor]
+
+
+def find_structures(reading: Reading, settings: Settings = _DEFAULTS) -> list[Structure]:
     outline = outline_of(reading)
-    candidates = find_candidates(outline, Zones(outline), settings)
-    found: list[tuple[Structure, str]] = []
-    for candidate in candidates[: 3 * MOST_STRUCTURES]:
-        structure, objection = _structure(outline, candidate, settings)
-        if _is_wanted(structure.table, settings) and not any(
-            structure.table.rows() == other.table.rows()
-            for other, _ in found
-            if len(other.table.records) == len(structure.table.records)
-        ):
-            found.append((structure, objection))
-        if len(found) == MOST_STRUCTURES:
-            break
-    found.sort(key=lambda pair: -pair[0].score)
-    structures = [structure for structure, _ in found]
-    if found:
-        best, objection = found[0]
-        reasons = [*best.reasons, objection] if objection else best.reasons
-        structures[0] = replace(best, main=not objection, reasons=reasons)
-    return structures
+    zones = Zones(outline)
+    candidates = find_candidates(outline, zones, settings)
+    drafts = (_draft(outline, candidate) for candidate in candidates[: 3 * MOST_STRUCTURES])
+    wanted = islice((draft for draft in drafts if _is_wanted(draft, settings)), MOST_STRUCTURES)
+    ranked = sorted(wanted, key=lambda draft: -product(draft.factors))
+    structures = [_finished(draft, settings) for draft in ranked]
+    if ranked:
+        objection = why_not_main(ranked[0].tabulation, zones, ranked[0].factors)
+        reasons = structures[0].reasons + [objection] * bool(objection)
+        structures[0] = replace(structures[0], main=not objection, reasons=reasons)
+    if settings.like is not None:
+        return _with_like_first(structures, outline, zones, settings)
+    return _distinct(structures)
 
 
-def _structure(outline: Outline, candidate: Candidate, settings: Settings) -> tuple[Structure, str]:
+def _draft(outline: Outline, candidate: Candidate) -> _Draft:
     blocks = candidate.group.blocks
-    tabulation = Tabulation(outline, blocks, Schema())
-    unfit = misfits(tabulation)
-    odd = [(blocks[index], reason) for index, reason in unfit.items()] + neighbours(outline, blocks)
-    fit = [block for index, block in enumerate(blocks) if index not in unfit]
-    back = [block for block, _ in odd if settings.keep_outliers or block.first in settings.put_back]
-    if unfit:
-        tabulation = Tabulation(outline, fit, Schema())
-    table, schema = tabulation.finish()
-    factors = [Factor(candidate.factors[0].weight, f"{len(fit):,} records"), *candidate.factors[1:]]
-    factors += table_factors(tabulation)
-    objection = why_not_main(tabulation, factors)
+    tabulation, unfit = without_misfits(outline, blocks, Schema())
+    group = replace(candidate.group, blocks=list(tabulation.blocks))
+    odd = unfit + neighbours(outline, blocks)
+    return _Draft(group, tabulation, odd, candidate.factors + table_factors(tabulation))
+
+
+def _finished(draft: _Draft, settings: Settings) -> Structure:
+    outline = draft.tabulation.outline
+    table, schema = draft.tabulation.finish()
+    back = [b for b, _ in draft.odd if settings.keep_outliers or b.first in settings.put_back]
     if back:
-        everything = sorted(fit + back, key=lambda block: block.first)
-        table, schema = Tabulation(outline, everything, schema).finish()
-    structure = Structure(
+        blocks = sorted(draft.group.blocks + back, key=lambda block: block.first)
+        table, schema = Tabulation(outline, blocks, schema).finish()
+    outliers = [outlier_of(outline, block, reason) for block, reason in draft.odd]
+    return Structure(
         main=False,
-        score=product(factors),
-        reasons=[factor.reason for factor in factors[1:] if factor.reason],
+        score=product(draft.factors),
+        reasons=[factor.reason for factor in draft.factors if factor.reason],
         table=with_contents(outline.reading, table, settings.contents),
-        outliers=sorted((outlier_of(outline, *one) for one in odd), key=lambda one: one.nodes),
-        known=described(outline, Group(fit, candidate.group.opener), schema),
+        outliers=sorted(outliers, key=lambda outlier: outlier.nodes),
+        known=described(outline, draft.group, schema),
     )
-    return structure, objection
 
 
-def _is_wanted(table: Table, settings: Settings) -> bool:
-    links = [column.name for column in table.columns if column.type == "url"]
-    linked = sum(any(name in record.values for name in links) for record in table.records)
-    is_linked = not settings.require_link or 2 * linked > len(table.records)
-    return is_linked and bool(table.enabled_columns) and len(table.records) >= settings.min_records
+def _is_wanted(draft: _Draft, settings: Settings) -> bool:
+    rows = draft.tabulation.rows
+    linked = sum(any(cell.sort == "url" for cell in row.values()) for row in rows)
+    is_linked = not settings.require_link or 2 * linked > len(rows)
+    varies = any(one.variety for one in draft.tabulation.fields)
+    return is_linked and varies and len(rows) >= settings.min_records
+
+
+def _distinct(structures: list[Structure]) -> list[Structure]:
+    """A page may show one list twice, as it does a menu in its header and its footer."""
+    seen: dict[str, Structure] = {}
+    for one in structures:
+        seen.setdefault(repr([list(record.values.values()) for record in one.table.records]), one)
+    return [one for one in seen.values() if one.table.enabled_columns]
+
+
+def _with_like_first(
+    structures: list[Structure], outline: Outline, zones: Zones, settings: Settings
+) -> list[Structure]:
+    """The list that the chosen node belongs to, however slight, ahead of the others."""
+    assert settings.like is not None
+    chosen = next((one for one in structures if _holds(one, outline, settings.like)), None)
+    if chosen is None and (candidate := candidate_around(outline, zones, settings.like)):
+        chosen = _finished(_draft(outline, candidate), settings)
+    if chosen is None:
+        return _distinct(structures)
+    others = [one for one in structures if one is not chosen]
+    return _distinct([replace(chosen, reasons=[LIKE_CHOSEN, *chosen.reasons]), *others])
+
+
+def _holds(structure: Structure, outline: Outline, number: int) -> bool:
+    spans = (record.nodes for record in structure.table.records)
+    return any(nodes[0] <= number < outline.nodes[nodes[-1]].end for nodes in spans)

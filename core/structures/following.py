@@ -8,12 +8,11 @@ from core.structures.candidates import find_candidates
 from core.structures.finding import find_structures
 from core.structures.grid import is_header_row
 from core.structures.known import Known
-from core.structures.outliers import misfits
+from core.structures.outliers import without_misfits
 from core.structures.outline import Outline, outline_of
 from core.structures.settings import Settings
 from core.structures.siblings import segments, units_in
 from core.structures.table import Table
-from core.structures.tabulation import Tabulation
 from core.structures.zones import Zones
 from core.text.reading import Reading
 
@@ -34,11 +33,7 @@ def follow(reading: Reading, known: Known) -> tuple[Table, Known]:
     outline, schema = outline_of(reading), known.schema
     table = Table(list(schema.columns), [])
     if blocks := _blocks(outline, known):
-        tabulation = Tabulation(outline, blocks, schema)
-        if unfit := misfits(tabulation):
-            fit = [block for index, block in enumerate(blocks) if index not in unfit]
-            tabulation = Tabulation(outline, fit, schema)
-        table, schema = tabulation.finish()
+        table, schema = without_misfits(outline, blocks, schema)[0].finish()
     return arranged(table, known.arrangement), replace(known, schema=schema)
 
 

@@ -19,7 +19,7 @@ from core.structures.blocks import (
     share,
 )
 from core.structures.grid import cells_in, is_header_row, is_total_row
-from core.structures.outline import Outline
+from core.structures.outline import HEADINGS, Outline
 from core.structures.siblings import SEPARATED, label_of, segments, units_in
 from core.structures.zones import Zones
 
@@ -38,6 +38,9 @@ class _Growth:
         self.model = max(sample(seed.blocks), key=lambda block: likeness(block, self.pattern))
         self.parent = self.nodes[self.nodes[self.model.first].parent]
         self.tag, self.path = self.nodes[self.model.first].tag, outline.path(self.model.first)
+        self.largest = max(block.fields for block in seed.blocks)
+        is_linked = outline.opening[self.model.first].endswith("link")
+        self.headline = self.pattern.shape & outline.mask_of(HEADINGS) if is_linked else 0
         self.box = box_of(outline.page, self.model.nodes)
         self.area = around(box_of(outline.page, b.nodes) for b in sample(seed.blocks)) or self.box
 
@@ -54,8 +57,28 @@ class _Growth:
         if self.seed.opener or len(self.model.nodes) > 1:
             return self._runs_opened_by(tagged)
         needed = _ENOUGH * wanted.bit_count()
-        ids = [i for i in tagged if (outline.shape[i] & wanted).bit_count() >= needed]
+        ids = [
+            i
+            for i in tagged
+            if (outline.shape[i] & wanted).bit_count() >= needed or self._is_like_headed(i)
+        ]
         return [block_of(outline, i) for i in ids]
+
+    def _is_like_headed(self, number: int) -> bool:
+        """A sibling that opens with the same linked heading, whatever follows that."""
+        outline = self.outline
+        return (
+            self.nodes[number].parent == self.parent.id
+            and self.headline > 0
+            and outline.shape[number] & self.headline == self.headline
+            and outline.opening[number] == outline.opening[self.model.first]
+            and sum(
+                outline.nodes[i].tag in HEADINGS
+                for i in range(number, self.nodes[number].end)
+                if outline.fields[i]
+            )
+            == 1
+        )
 
     def _runs_opened_by(self, ids: list[int]) -> list[Block]:
         outline, opener, found = self.outline, self.seed.opener, []
@@ -74,6 +97,8 @@ class _Growth:
 
     def _belongs(self, block: Block) -> bool:
         node, pattern, page = self.nodes[block.first], self.pattern, self.outline.page
+        if len(block.nodes) == 1 and self._is_like_headed(node.id):
+            return True
         if share(pattern.shape, block.shape) < _ENOUGH or 3 * block.fields < pattern.fields:
             return False
         if node.tag == "tr" and (
@@ -82,6 +107,9 @@ class _Growth:
             return False
         marks, is_rich = share(pattern.marks, block.marks), pattern.fields >= RICH
         is_marked = pattern.marks.bit_count() > 1
+        is_huge = block.fields > 4 * self.largest
+        if is_huge and (overlap(block.shape, pattern.shape) < 0.5 or not self._opens_alike(block)):
+            return False
         if node.parent == self.parent.id:
             return (is_rich and marks >= 0.5) or likeness(block, pattern) >= 0.55
         if marks < (0.5 if is_marked or not is_rich else 0) or not self._stands_with(block):
@@ -89,11 +117,14 @@ class _Growth:
         if node.tag == "tr" and not self._has_same_cells(node):
             return False
         alike = overlap(block.shape, pattern.shape)
-        if is_rich and is_marked and marks >= 0.7:
+        if is_rich and is_marked and marks >= 0.7 and (alike >= 0.5 or self._opens_alike(block)):
             return True
         if self.outline.path(block.first) == self.path:
             return alike >= 0.6 and likeness(block, pattern) >= 0.55
         return pattern.fields > 1 and alike >= 0.75 and self._is_same_thread(block)
+
+    def _opens_alike(self, block: Block) -> bool:
+        return self.outline.opening[block.first] == self.outline.opening[self.model.first]
 
     def _has_same_cells(self, row: Node) -> bool:
         page = self.outline.page
@@ -131,10 +162,13 @@ class _Growth:
         ahead = range(block.first, reply.first)
         own = [block_of(outline, i) for i in ahead if self.nodes[i].end <= reply.first]
         leaves = sum(part.fields for part in own if part.first not in outline.kids)
-        return (
+        roots = [outline.own_marks(self.nodes[one.first]) for one in (block, reply)]
+        return bool(
             leaves >= max(2, min(self.pattern.fields, reply.fields) / 3)
             and outline.opening[block.first] == outline.opening[reply.first]
-            and share(self.pattern.shape & reply.shape, joined(own).shape) >= 0.55
+            and share(self.pattern.shape & reply.shape, joined(own).shape) >= _ENOUGH
+            and overlap(block.shape, reply.shape) >= 0.5
+            and (roots[0] & roots[1] or roots[0] == roots[1])
         )
 
     def _is_better(self, block: Block, inner: list[Block], own: set[int]) -> bool:

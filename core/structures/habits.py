@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
 from core.structures.outline import HEADINGS, WORD, font_of
@@ -16,8 +17,10 @@ from core.structures.places import Places
 from core.text.reading import is_block
 
 _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "code", "abbr", "font"))
-_PROSE_BLOCKS = frozenset(("p", "blockquote", "pre", "ul", "ol", "div"))
 _LONGEST_GLUE = 30
+# An inline element is part of the text around it, or a field of its own; or both, if only its
+# markup sets it apart, as the brand within a product's name.
+BLENDS, APART, BOTH = "blends", "apart", "both"
 
 
 class Habits(Struct, frozen=True):
@@ -25,7 +28,7 @@ class Habits(Struct, frozen=True):
 
     usual: tuple[str, ...] = ()  # classes
     glue: tuple[str, ...] = ()  # words between fields that most records share, such as "by"
-    blends: dict[int, bool] = {}  # inline elements: is it part of the text around it?
+    inlines: dict[int, str] = {}  # BLENDS, APART or BOTH
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
     repeats: dict[int, str] = {}  # "list", "joined" or "columns"
     heading: str = ""  # how the headings of the list's sections look
@@ -37,43 +40,37 @@ class Inline(NamedTuple):
     node: Node
     before: str
     after: str
+    ends_line: bool  # no other element follows
 
 
 def text_habits(places: Places, known: Habits) -> tuple[Habits, set[int]]:
     """Also gives the elements that blend into their parent's text."""
-    outline, count = places.outline, len(places.blocks)
     inlines: dict[int, list[Inline]] = defaultdict(list)
-    holders: dict[int, list[Node]] = defaultdict(list)
     words: Counter[str] = Counter()
-    for block, members in zip(places.blocks, places.members, strict=True):
-        found = list(_inlines(places, members, block.first))
-        words.update({text for one in found for text in one[1:] if 0 < len(text) <= _LONGEST_GLUE})
+    for members in places.members:
+        found = list(_inlines(places, members))
+        words.update({text for one in found for text in (one.before, one.after)})
         for one in found:
             inlines[places.of[one.node.id].key].append(one)
-        for node in members[1:]:
-            if node.id in outline.kids:
-                holders[places.of[node.id].key].append(node)
-    shared = {
-        text for text, seen in words.items() if seen >= max(2, 0.4 * count) or text[-1] in ":："
-    }
-    glue = {*known.glue, *shared}
-    blends = {
-        key: _blends(places, some, glue)
-        for key, some in inlines.items()
-        if any(map(_has_words, some))
-    } | known.blends
-    prose = {key: True for key, some in holders.items() if _is_prose(places, some)} | known.prose
+    enough = max(2, 0.4 * len(places.blocks))
+    glue = set(known.glue)
+    glue.update(
+        text
+        for text, seen in words.items()
+        if 0 < len(text) <= _LONGEST_GLUE and (seen >= enough or text[-1] in ":：")
+    )
+    worded = {key: some for key, some in inlines.items() if any(map(_has_words, some))}
+    manners = {key: _manner(places, some, glue) for key, some in worded.items()} | known.inlines
     blended = {
         one.node.id
         for key, some in inlines.items()
         for one in some
-        if blends.get(key) or (_is_embedded(one, glue) and len(one.before + one.after) > 60)
+        if manners.get(key, APART) != APART or _is_embedded(one, glue)
     }
-    habits = Habits(places.usual, tuple(sorted(glue)), blends, prose, known.repeats, known.heading)
-    return habits, blended
+    return replace(known, usual=places.usual, glue=tuple(sorted(glue)), inlines=manners), blended
 
 
-def _inlines(places: Places, members: list[Node], first: int) -> Iterator[Inline]:
+def _inlines(places: Places, members: list[Node]) -> Iterator[Inline]:
     outline = places.outline
     nodes, content, fields = outline.nodes, outline.reading.content, outline.fields
     lines: dict[int, list[Node]] = defaultdict(list)
@@ -90,7 +87,7 @@ def _inlines(places: Places, members: list[Node], first: int) -> Iterator[Inline
             if node.is_element and not any(
                 is_block(nodes[i]) for i in outline.kids.get(node.id, ())
             ):
-                yield Inline(node, texts[at], texts[at + 2])
+                yield Inline(node, texts[at], texts[at + 2], at + 2 >= len(line))
 
 
 def _has_words(one: Inline) -> bool:
@@ -98,32 +95,42 @@ def _has_words(one: Inline) -> bool:
 
 
 def _is_embedded(one: Inline, glue: set[str]) -> bool:
-    return all(text and text not in glue for text in one[1:])
+    """In the midst of a sentence, whatever others of its kind are."""
+    sides = one.before, one.after
+    return all(text and text not in glue for text in sides) and len("".join(sides)) > 60
 
 
-def _blends(places: Places, some: list[Inline], glue: set[str]) -> bool:
+def _manner(places: Places, some: list[Inline], glue: set[str]) -> str:
     outline, count = places.outline, len(places.blocks)
     node, place = some[0].node, places.of[some[0].node.id]
     if place.struck:
-        return False
+        return APART
     texts = [outline.reading.text(one.node) for one in some[:50]]
     if 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts):
-        return False
+        return APART
     follows = sum(bool(one.before) and one.before not in glue for one in some)
     leads = sum(bool(one.after) and one.after not in glue for one in some)
     is_apart = _is_set_apart(places, next(filter(_has_words, some)).node)
     is_marked = node.tag in ("a", "time") or any(name[0] in ".@" for name in _own(places, node))
     if not (follows or leads):  # beside glue only; "12 miles away" is one value
-        return not (is_apart or node.tag in ("a", "time") or any(one.before for one in some))
+        has_unit = all(one.ends_line and not one.before for one in some)
+        return BLENDS if has_unit and not is_apart and node.tag not in ("a", "time") else APART
     is_regular = 0.6 * count <= len(some) <= 1.1 * count
     is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
     if min(follows, leads) > 0.2 * len(some):  # it wanders, or it is in the midst of the words
         is_brief = sum(len(one.before + one.after) for one in some) < 40 * len(some)
-        return not (is_regular and is_marked and is_varied and is_brief)
+        return APART if is_regular and is_marked and is_varied and is_brief else BLENDS
     if node.tag in _EMPHASIS and not is_marked:
         in_title = outline.linked[node.id] or not HEADINGS.isdisjoint(place.way)
-        return not (is_apart and is_regular and (is_varied or not in_title))
-    return not (is_apart or (is_marked and (is_regular or node.tag != "a")))
+        return APART if is_apart and is_regular and (is_varied or not in_title) else BLENDS
+    if is_apart or not is_marked:
+        return APART if is_apart else BLENDS
+    is_minor = sum(map(len, texts)) / len(texts) < sum(len(o.before + o.after) for o in some) / len(
+        some
+    )
+    if node.tag == "a":
+        return APART if is_regular else BLENDS
+    return BOTH if is_minor else APART
 
 
 def _own(places: Places, node: Node) -> tuple[str, ...]:
@@ -139,28 +146,3 @@ def _is_set_apart(places: Places, node: Node) -> bool:
     style, outer = inner.style, outline.nodes[node.parent].style
     is_boxed = node.style.display.startswith("inline-") or node.style.background_color[:4] == "rgb("
     return is_boxed or (font_of(style), style.color) != (font_of(outer), outer.color)
-
-
-def _is_prose(places: Places, holders: list[Node]) -> bool:
-    """Whether these elements hold plain paragraphs, some more and some fewer."""
-    outline = places.outline
-    counts = Counter(outline.fields[node.id] for node in holders)
-    if len(counts) < 2 or max(counts.values()) > 0.75 * len(holders):
-        return False
-    letters = sum(outline.letters(node.id, node.end) for node in holders)
-    if letters < 45 * sum(fields * seen for fields, seen in counts.items()):
-        return False
-
-    def is_plain(node: Node) -> bool:
-        kids = [outline.nodes[i] for i in outline.kids[node.id]]
-        blocks = [kid for kid in kids if is_block(kid) and kid.id in places.of]
-        is_lead = outline.opening[node.id].endswith("normal text")
-        return is_lead and all(
-            kid.tag in _PROSE_BLOCKS
-            and (kid.tag != "div" or len(blocks) > 1 or len(kids) > 1)
-            and not any(name[1:] in places.usual for name in _own(places, kid) if name[0] == ".")
-            and (kid.tag != "div" or outline.fields[kid.id] == 1)
-            for kid in blocks
-        )
-
-    return sum(map(is_plain, holders)) >= 0.8 * len(holders)

@@ -8,6 +8,7 @@ from core.structures.cells import Cell
 from core.structures.habits import Habits
 from core.structures.outline import Outline
 from core.text.reading import is_block
+from core.text.values import find_price
 
 _LONGEST_LABEL = 40
 _LEADING_LABEL = re.compile(r"([^\W\d][^:：\d]{0,24})(?:: |：)\S")
@@ -19,12 +20,15 @@ def labelled(outline: Outline, rows: list[list[Cell]], habits: Habits) -> list[l
     texts = Counter(text for row in rows for text in {c.text for c in row if c.sort == "text"})
     leads = Counter(lead for row in rows for lead in {_lead(cell) for cell in row})
     enough = min(len(rows), max(2, 0.3 * len(rows)))
+    colons = Counter((c.place.key, c.text[-1] in ":：") for row in rows for c in row)
     glue, result = set(habits.glue), []
     for row in rows:
         used = set()
         words = [cell for cell in row if cell.sort == "text"]
         for cell, following in zip(words, [*words[1:], None], strict=False):
             is_shared = texts[cell.text] >= enough
+            if cell.text[-1] in ":：":  # a rare label stands where labels are usual
+                is_shared |= 2 * colons[cell.place.key, True] >= colons[cell.place.key, False]
             if not cell.label and _is_label(outline, cell, following, is_shared, glue):
                 used.add(id(cell))
                 if following and _are_together(outline, cell, following):
@@ -50,7 +54,7 @@ def _is_label(
     if len(text) > _LONGEST_LABEL:
         return False
     if text[-1] in ":：":
-        return is_shared or len(text) < 25
+        return is_shared
     if following is None or not is_shared or _DIGIT.search(text):
         return False
     if not {"dt", "th"}.isdisjoint(cell.place.way):
@@ -126,7 +130,12 @@ def _habit(runs: list[list[Cell]]) -> str:
     is_uniform = not 0.15 < has_figures < 0.85 and max(lengths) < 2.5 * min(lengths)
     are_lines = 2 * sum(one.owner is other.owner for one, other in pairs) > len(pairs)
     is_itemised = "li" in first.place.way or "a" in first.place.way or not is_block(first.owner)
-    if are_lines or not is_uniform or (has_figures > 0.5 and _have_own_words(runs)):
+    if (
+        are_lines
+        or not is_uniform
+        or find_price(first.text)
+        or (has_figures > 0.5 and _have_own_words(runs))
+    ):
         return "columns"
     places = defaultdict(set)
     for run in runs:

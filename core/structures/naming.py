@@ -59,6 +59,20 @@ class Field:
         return self.first.sort == "text"
 
     @property
+    def is_headline(self) -> bool:
+        return self.is_text and not HEADINGS.isdisjoint(self.first.place.way)
+
+    @property
+    def is_link(self) -> bool:
+        return self.is_text and ("a" in self.first.place.way or self.first.owner.clickable)
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether it holds prices, dates, counts, codes or addresses, and not just words."""
+        short = [text for text in self.texts if len(text) < 50 and re.search(r"\d", text)]
+        return self.is_text and self.variety > 0 and 2 * len(short) > len(self.texts)
+
+    @property
     def is_list(self) -> bool:
         return isinstance(self.first.value, list)
 
@@ -155,10 +169,8 @@ def _title_merit(one: Field) -> float:
     if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5 or not one.variety:
         return 0
     way, style = cell.place.way, cell.owner.style
-    merit = 1 + 2 * (not HEADINGS.isdisjoint(way) or "dt" in way) + 1.2 * cell.owner.clickable
-    merit += 1.2 * ("a" in way and not cell.owner.clickable) + 0.5 * (
-        float(style.font_weight) >= 600
-    )
+    merit = 1 + 2 * (one.is_headline or "dt" in way) + 1.2 * one.is_link
+    merit += 0.5 * (float(style.font_weight) >= 600)
     merit += (pixels(style.font_size) - 14) / 6 + min(one.length, 40) / 40 - (one.length > 160)
     merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(
         name_in_markup(cell.place), 0

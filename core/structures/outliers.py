@@ -9,7 +9,7 @@ from core.structures.blocks import Block
 from core.structures.grid import is_header_row, is_total_row
 from core.structures.outline import HEADINGS, Outline
 from core.structures.siblings import units_in
-from core.structures.tabulation import Tabulation
+from core.structures.tabulation import Schema, Tabulation
 
 ADVERT, HEADER, UNLIKE = "an advert", "a header", "unlike the records"
 _ADVERT = re.compile(
@@ -26,16 +26,28 @@ class Outlier(Struct, frozen=True):
     text: str
 
 
-def misfits(tabulation: Tabulation) -> dict[int, str]:
+def without_misfits(
+    outline: Outline, blocks: Sequence[Block], schema: Schema
+) -> tuple[Tabulation, list[tuple[Block, str]]]:
+    """The records lined up, and the other blocks with the reason why each is none."""
+    tabulation = Tabulation(outline, blocks, schema)
+    if unfit := _misfits(tabulation):
+        fit = [block for index, block in enumerate(blocks) if index not in unfit]
+        tabulation = Tabulation(outline, fit, schema)
+    return tabulation, [(blocks[index], reason) for index, reason in unfit.items()]
+
+
+def _misfits(tabulation: Tabulation) -> dict[int, str]:
     """By index, the blocks that looked like records until their fields were lined up."""
     outline, blocks, rows = tabulation.outline, tabulation.blocks, tabulation.rows
     usual = [one for one in tabulation.fields if one.fill >= 0.7 and one.variety]
     found = {}
     if len(usual) >= 2 and not tabulation.headers:
         for index in range(len(rows)):
-            if sum(index in one.cells for one in usual) < 0.4 * len(usual):
+            has_headline = any(index in one.cells for one in usual if one.is_headline)
+            if sum(index in one.cells for one in usual) < 0.4 * len(usual) and not has_headline:
                 found[index] = UNLIKE
-    adverts = [at for at, block in enumerate(blocks) if _says_advert(outline, block)]
+    adverts = [at for at, block in enumerate(blocks) if says_advert(outline, block)]
     if 2 * len(adverts) < len(blocks):
         found |= dict.fromkeys(adverts, ADVERT)
     typed = [
@@ -76,7 +88,7 @@ def outlier_of(outline: Outline, block: Block, reason: str) -> Outlier:
     return Outlier(block.nodes, reason, text[:200])
 
 
-def _says_advert(outline: Outline, block: Block) -> bool:
+def says_advert(outline: Outline, block: Block) -> bool:
     texts = outline.reading.content[block.first : min(block.end, block.first + 300)]
     return any(1 < len(text) < 24 and _ADVERT.fullmatch(text.strip(" ·:[]()")) for text in texts)
 
@@ -87,7 +99,7 @@ def _reason(outline: Outline, block: Block) -> str:
         return HEADER
     if node.tag == "tr" and is_total_row(outline.reading, node):
         return "a total"
-    if _says_advert(outline, block):
+    if says_advert(outline, block):
         return ADVERT
     figures = sum(
         text.strip().isdigit() for text in outline.reading.content[block.first : block.end]

@@ -6,6 +6,7 @@ nodes and classes. Classes have bits of their own, as marks.
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
@@ -45,12 +46,25 @@ class Outline:
         linked = (count * flag for count, flag in zip(self._letters, self.linked, strict=True))
         self._linked_before = list(accumulate(linked, initial=0))
         self._letters_before = list(accumulate(self._letters, initial=0))
+        self._links = [node.id for node in self._shown if node.tag == "a"]
+        self.texts = self.by_tag[TEXT][::-1]  # those with words, in order
 
     def letters(self, first: int, end: int) -> int:
         return self._letters_before[end] - self._letters_before[first]
 
     def linked_letters(self, first: int, end: int) -> int:
         return self._linked_before[end] - self._linked_before[first]
+
+    def links(self, first: int, end: int) -> int:
+        return bisect_left(self._links, end) - bisect_left(self._links, first)
+
+    def texts_before(self, number: int, count: int) -> list[int]:
+        at = bisect_left(self.texts, number)
+        return self.texts[max(at - count, 0) : at]
+
+    def texts_from(self, number: int, count: int) -> list[int]:
+        at = bisect_left(self.texts, number)
+        return self.texts[at : at + count]
 
     def bit(self, feature: str) -> int:
         return self.bits.get(feature) or self.bits.setdefault(feature, 1 << len(self.bits) % _BITS)
@@ -94,6 +108,9 @@ class Outline:
                 self.by_tag[node.tag].append(number)
                 kids.setdefault(node.parent, []).append(number)
         kids.pop(-1, None)
+
+    def own_marks(self, node: Node) -> int:
+        return self._marks_of(node.attrs.get("class", ""))
 
     def _marks_of(self, names: str) -> int:
         """A class that occurs only once, as a random one does, says nothing."""

@@ -1,6 +1,7 @@
 """How likely a group is to be what the user came for, as a product of factors with reasons."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,11 +12,19 @@ from core.structures.zones import CONTENT, MAIN, Zones
 
 _ENOUGH_LETTERS = 200  # a record is worth no more for being longer
 _TITLE = 25  # letters; the links of menus are shorter
+_NEAR = 25  # texts before or after a list, among which its pager or its count may be
+_LOOSE = 0.65  # how alike records count as, if they only share a headline
+_NUMBER = re.compile(r"(?<![\w.,:/])\d+(?![\d.,:/%])")
 
 
 class Factor(NamedTuple):
     weight: float
-    reason: str  # empty if it is not worth telling
+    reason: str = ""  # empty if it is not worth telling
+
+
+NEUTRAL = Factor(1.0)
+PAGED = Factor(1.6, "has a pager")
+COUNTED = Factor(1.6, "as many as the page announces")
 
 
 def product(factors: Sequence[Factor]) -> float:
@@ -25,41 +34,63 @@ def product(factors: Sequence[Factor]) -> float:
 def promise(outline: Outline, zones: Zones, group: Group) -> float:
     """A first guess at the score, quick enough for every group of siblings."""
     some = group.blocks[:7]
-    size = len(group.blocks) ** 0.8 * _letters(outline, some)
-    weight: float = size * _richness(outline, some).weight
+    weight = _amount(outline, some, len(group.blocks)).weight * _richness(outline, some).weight
     return weight * (1 if zones.landmark(some[0].first) in (CONTENT, MAIN) else 0.3)
 
 
 def factors_of(outline: Outline, zones: Zones, group: Group) -> list[Factor]:
-    some, count = sample(group.blocks), len(group.blocks)
-    alike = regularity(group.blocks)
+    some = sample(group.blocks)
+    alike = _LOOSE if group.loose else regularity(group.blocks)
     return [
-        Factor(count**0.8 * _letters(outline, some) / 100, f"{count:,} records"),
+        _amount(outline, some, len(group.blocks)),
         _richness(outline, some),
-        Factor(alike**2, "very alike" if alike > 0.85 else "unlike" if alike < 0.7 else ""),
+        Factor(alike**2, "very alike" if alike > 0.85 else "varied" if alike < 0.7 else ""),
         _zone(zones, some[len(some) // 2]),
-        _place(outline, some),
+        _layout(outline, some),
         _controls(outline, some),
     ]
 
 
-def _letters(outline: Outline, blocks: Sequence[Block]) -> float:
+def surroundings(outline: Outline, blocks: Sequence[Block]) -> list[Factor]:
+    """What the page says just before and after a list."""
+    before = outline.texts_before(blocks[0].first, _NEAR)
+    after = outline.texts_from(blocks[-1].end, _NEAR)
+    content, count = outline.reading.content, str(len(blocks))
+    pages = {content[i].strip() for i in after if outline.linked[i]}
+    is_paged = {"2", "3"} <= pages or {"1", "3"} <= pages or {"1", "2"} <= pages
+    claims = (
+        text for i in before[-8:] if not outline.linked[i] and 5 < len(text := content[i]) < 60
+    )
+    is_counted = any(count in _NUMBER.findall(text) for text in claims)
+    return [PAGED] if is_paged else [COUNTED] if is_counted else []
+
+
+def _amount(outline: Outline, some: Sequence[Block], count: int) -> Factor:
     picture = outline.bit("picture")
-    sizes = (outline.letters(b.first, b.end) + (30 if b.shape & picture else 0) for b in blocks)
-    return sum(min(size, _ENOUGH_LETTERS) for size in sizes) / len(blocks)
+    sizes = (outline.letters(b.first, b.end) + (30 if b.shape & picture else 0) for b in some)
+    return Factor(count**0.8 * sum(min(size, _ENOUGH_LETTERS) for size in sizes) / len(some) / 100)
 
 
 def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
     fields = middle(block.fields for block in blocks)
     letters = sum(outline.letters(block.first, block.end) for block in blocks)
     linked = sum(outline.linked_letters(block.first, block.end) for block in blocks)
-    if linked > 0.9 * letters and letters < _TITLE * fields * len(blocks):
-        extras = outline.mask_of(("picture", *HEADINGS))
-        if 2 * sum(bool(block.shape & extras) for block in blocks) <= len(blocks):
+    links = sum(outline.links(block.first, block.end) for block in blocks)
+    if (
+        letters - linked < 8 * len(blocks)
+        and 2 * linked > letters
+        and letters < _TITLE * max(links, len(blocks))
+    ):
+        has_picture = 2 * sum(bool(b.shape & outline.bit("picture")) for b in blocks) > len(blocks)
+        has_heading = 2 * sum(bool(b.shape & outline.mask_of(HEADINGS)) for b in blocks) > len(
+            blocks
+        )
+        is_card = (has_picture or has_heading or links <= len(blocks)) and 1 < fields <= 8
+        if not is_card:
             return Factor(0.15, "only short links, like a menu")
     if fields == 1:
         return Factor(0.4, "one link each") if 2 * linked > letters else Factor(0.1, "plain text")
-    return Factor(0.6, "") if fields == 2 else Factor(1, "several fields each")
+    return Factor(0.6) if fields == 2 else Factor(1, "several fields each")
 
 
 def _zone(zones: Zones, block: Block) -> Factor:
@@ -72,27 +103,27 @@ def _zone(zones: Zones, block: Block) -> Factor:
     return Factor(weight, landmark and f"in {landmark}")
 
 
-def _place(outline: Outline, blocks: Sequence[Block]) -> Factor:
+def _layout(outline: Outline, blocks: Sequence[Block]) -> Factor:
     page = outline.page
-    area = around(box_of(page, block.nodes) for block in blocks)
-    holder = next((n for n in page.ancestors(page.nodes[blocks[0].first]) if _is_wide(n)), None)
-    area = around([area, holder.box if holder else None])
-    if area and area.width < 0.35 * page.width and not area.left < page.width / 2 < area.right:
+    boxes = [box_of(page, block.nodes) for block in blocks]
+    area = around(boxes) or boxes[0]
+    if max(box.top for box in boxes) - area.top < middle(int(box.height) for box in boxes) / 2:
+        is_cut = area.width > page.width or len(boxes) > 6
+        return Factor(0.4, "a carousel") if is_cut else Factor(0.7, "a single row")
+    above = page.ancestors(page.nodes[blocks[0].first])
+    holder = next((n.box for n in above if n.style.display in ("block", "flex", "grid")), None)
+    area = around([area, holder]) or area
+    if area.width < 0.35 * page.width and not area.left < page.width / 2 < area.right:
         return Factor(0.3, "in a narrow side column")
-    return Factor(1, "")
-
-
-def _is_wide(node) -> bool:
-    return node.style.display in ("block", "flex", "grid") and node.box is not None
+    return NEUTRAL
 
 
 def _controls(outline: Outline, blocks: Sequence[Block]) -> Factor:
     def is_option(block: Block) -> bool:
-        inner = outline.nodes[block.first : block.end]
-        return block.fields < 4 and any(
-            node.tag in ("input", "select", "textarea") for node in inner
-        )
+        inner = outline.nodes[block.first : min(block.end, block.first + 200)]
+        fields = sum(n.tag in ("input", "select", "textarea") and n.box is not None for n in inner)
+        return 3 * fields >= block.fields < 7
 
     if 2 * sum(map(is_option, blocks)) > len(blocks):
         return Factor(0.2, "the fields of a form")
-    return Factor(1, "")
+    return NEUTRAL

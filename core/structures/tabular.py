@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -56,7 +57,7 @@ def _side_by_side(outline: Outline, root: Node) -> list[Node]:
         root = parts[0]
     boxes = [part.box for part in parts if part.box and part.style.display != "inline"]
     ordered = sorted(boxes, key=lambda box: box.left)
-    in_a_row = all(a.right <= b.left + 1 for a, b in zip(ordered, ordered[1:], strict=False))
+    in_a_row = all(a.right <= b.left + 1 for a, b in pairwise(ordered))
     return parts if in_a_row and len(boxes) == len(parts) else []
 
 

@@ -13,6 +13,7 @@ from core.structures.habits import Habits, text_habits
 from core.structures.labels import gathered, labelled, repeat_habits
 from core.structures.naming import Field, in_order, name_fields
 from core.structures.outline import Outline
+from core.structures.paragraphs import find_prose
 from core.structures.places import Places
 from core.structures.sections import headings_of
 from core.structures.table import Column, Record, Table
@@ -34,12 +35,13 @@ class Tabulation:
         self._slots = [Slot(list(s.signs), list(s.counts), s.column) for s in known.slots]
         places = Places(outline, blocks, known.habits.usual)
         habits, blended = text_habits(places, known.habits)
-        reader = CellReader(places, habits, blended)
+        prose, paragraphs = find_prose(places, habits.prose)
+        reader = CellReader(places, habits, blended, paragraphs)
         rows = [reader.cells(members) for members in places.members]
         self.headers = into_columns(outline, blocks, rows)
         rows = labelled(outline, rows, habits)
         repeats = repeat_habits(rows) | habits.repeats
-        self._habits = replace(habits, repeats=repeats)
+        self._habits = replace(habits, prose=prose, repeats=repeats)
         crowded = {key for key, habit in repeats.items() if habit == "columns"}
         self.rows = align([gathered(row, repeats) for row in rows], self._slots, crowded)
         self.fields = self._fields()

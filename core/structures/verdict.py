@@ -1,12 +1,123 @@
 """What a finished table says of its rank, and whether the best one is the page's main list."""
 
-from core.structures.ranking import Factor, product
+import re
+from collections.abc import Sequence
+
+from core.structures.blocks import Block, sample
+from core.structures.outliers import says_advert
+from core.structures.outline import Outline
+from core.structures.ranking import COUNTED, PAGED, Factor, surroundings
 from core.structures.tabulation import Tabulation
+from core.structures.zones import CONTENT, MAIN, Zones
+
+_SIDE_DISH = re.compile(
+    r"\b(?:related|similar|recommend|you (?:may|might) |also (?:like|bought|viewed|read)|see also"
+    r"|more (?:from|like)|read (?:next|more)|nearby|references|ähnlich|das könnte|similaires"
+    r"|aussi|relacionad|también|correlati|gerelateerd|похожие)|相关|関連",
+    re.IGNORECASE,
+)
+_ONE_THING = re.compile(r'"@type":\s*"(?:Product|Recipe|JobPosting|\w*Article|BlogPosting)"')
+_SUGGESTIONS = Factor(0.4, "headed as suggestions")
 
 
 def table_factors(tabulation: Tabulation) -> list[Factor]:
-    return []
+    outline, blocks = tabulation.outline, tabulation.blocks
+    factors = surroundings(outline, blocks)
+    if (tidiness := _tidiness(tabulation)) < 0.5:
+        factors.append(Factor(max(0.1, 2 * tidiness), "its fields differ from record to record"))
+    if not any(one.has_figures and one.fill >= 0.5 for one in tabulation.fields):
+        factors.append(Factor(0.75))
+    some = sample(blocks)
+    if 2 * sum(says_advert(outline, block) for block in some) > len(some):
+        factors.append(Factor(0.5, "marked as adverts"))
+    above = (outline.reading.content[i] for i in outline.texts_before(blocks[0].first, 2))
+    if any(len(text) < 60 and _SIDE_DISH.search(text) for text in above):
+        factors.append(_SUGGESTIONS)
+    return factors
 
 
-def why_not_main(tabulation: Tabulation, factors: list[Factor]) -> str:
-    return "" if product(factors) > 1 else "too slight to be the main list"
+def why_not_main(tabulation: Tabulation, zones: Zones, factors: list[Factor]) -> str:
+    """A main list is what its page is about: it outweighs the other text, and comes early."""
+    outline, blocks = tabulation.outline, tabulation.blocks
+    if zones.landmark(blocks[len(blocks) // 2].first) not in (CONTENT, MAIN):
+        return "not the main list: it is outside the page's content"
+    weight = sum(outline.letters(block.first, block.end) for block in _outermost(blocks))
+    if _is_article(tabulation, weight / len(blocks)):
+        return "not the main list: it reads as the paragraphs or sections of an article"
+    weight += 30 * sum(bool(block.shape & outline.bit("picture")) for block in blocks)
+    strength = min(3.0, (len(blocks) / 10) ** 0.5) * min(1.0, _tidiness(tabulation) + 0.3) ** 2
+    strength *= 2 if PAGED in factors or COUNTED in factors else 1
+    strength *= 1 if _has_data(tabulation) else 0.4
+    strength *= 0.5 if _is_about_one_thing(outline) else 1
+    for factor in factors[1:]:
+        strength *= factor.weight if factor is _SUGGESTIONS else 1
+        strength *= factor.weight**0.7 if factor.weight <= 0.4 else 1
+    if weight * strength < 0.22 * (_other_text(outline, zones, blocks) + 40):
+        return "not the main list: the page is mostly about something else"
+    return ""
+
+
+def _tidiness(tabulation: Tabulation) -> float:
+    """The share of the varying text that is in well-filled columns."""
+    texts = [one for one in tabulation.fields if one.is_text and (one.variety or one.fill < 0.5)]
+    weights = [(one.fill * min(one.length, 60), one.fill >= 0.5) for one in texts]
+    total = sum(weight for weight, _ in weights)
+    return sum(weight for weight, is_filled in weights if is_filled) / total if total else 1.0
+
+
+def _has_data(tabulation: Tabulation) -> bool:
+    """The sections of an article have neither figures nor a link each."""
+    filled = [one for one in tabulation.fields if one.fill >= 0.8 and one.variety]
+    has_link = any(one.type == "url" and "#" not in one.texts[0] for one in filled)
+    is_wide = sum(one.is_text and one.length < 100 for one in filled) >= 3
+    return has_link or is_wide or any(one.has_figures for one in filled)
+
+
+def _is_article(tabulation: Tabulation, letters: float) -> bool:
+    """Long texts with no date, price or link each, that are no table, glossary or questions."""
+    filled = [one for one in tabulation.fields if one.fill >= 0.8 and one.variety]
+    texts = [one for one in filled if one.is_text]
+    if tabulation.outline.nodes[tabulation.blocks[0].first].tag in ("tr", "dt", "dl"):
+        return False
+    if any(one.type in ("date", "price") or (one.is_headline and one.is_link) for one in texts):
+        return False
+    if any(2 * sum(text.endswith(("?", "？")) for text in f.texts) > len(f.texts) for f in texts):
+        return False
+    if any(one.is_link and not one.is_list for one in texts):
+        return letters > 1000
+    return letters > (250 if len(texts) > 1 else 100)
+
+
+def _other_text(outline: Outline, zones: Zones, blocks: Sequence[Block]) -> int:
+    """The letters of content outside links and records. Those that lead up to the list count most."""
+    first = blocks[0].first
+    title = max((number for number in outline.by_tag["h1"] if number < first), default=0)
+    total, spans = 0, iter(_outermost(blocks))
+    span = next(spans, None)
+    for number in outline.texts:
+        while span and span.end <= number:
+            span = next(spans, None)
+        is_outside = not (span and span.first <= number) and not outline.linked[number]
+        if is_outside and zones.landmark(number) in (CONTENT, MAIN):
+            total += outline.letters(number, number + 1) * (4 if title < number < first else 1)
+    return total
+
+
+def _outermost(blocks: Sequence[Block]) -> list[Block]:
+    kept = [blocks[0]]
+    for block in blocks:
+        if block.first >= kept[-1].end:
+            kept.append(block)
+    return kept
+
+
+def _is_about_one_thing(outline: Outline) -> bool:
+    """By its own account, which many a list page gets wrong."""
+    for node in outline.nodes:
+        if node.tag == "meta" and node.attrs.get("property") == "og:type":
+            if node.attrs.get("content", "").startswith(("article", "product")):
+                return True
+        elif node.tag == "script" and node.children and "ld+json" in node.attrs.get("type", ""):
+            if len(_ONE_THING.findall(outline.nodes[node.children[0]].text)) == 1:
+                return True
+    return False

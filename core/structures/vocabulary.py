@@ -8,23 +8,29 @@ from functools import lru_cache
 from core.structures.places import Place
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# Words that name a field wherever they stand in a class, with the name that each gives.
-_TELLING = {
-    word: words.split()[0]
-    for words in ["title headline", "name", "subtitle", "description desc", "summary excerpt teaser", "snippet", "author byline", "user username", "date published", "time", "rating stars", "reviews", "score", "votes", "comments", "replies", "views", "brand manufacturer", "company employer", "category categories cat", "tags tag", "location", "address addr", "street", "city locality", "state region", "country", "postcode zip postal", "phone tel telephone", "email", "distance", "availability stock", "status", "shipping delivery", "discount", "badge", "sku", "condition", "size", "colour color", "weight", "duration", "year", "rank", "salary", "seller vendor", "source", "quantity qty", "hours", "kicker", "comment", "quote"]
-    for word in words.split()
-}
+# Words that name a field wherever they stand in a class. Each group gives its first as the name.
+_SYNONYMS = """
+    title headline, name, subtitle, description desc, summary excerpt teaser, snippet,
+    author byline, user username, date published, time, rating stars, reviews, score, votes,
+    comments, replies, views, brand manufacturer, company employer, category categories cat,
+    tags tag, location, address addr, street, city locality, region, country, postcode zip postal,
+    phone tel telephone, email, distance, availability stock, status, shipping delivery, discount,
+    badge, sku, condition, weight, duration, year, rank, salary, seller vendor, source,
+    quantity qty, hours, kicker, comment, quote
+"""
+_TELLING = {word: group.split()[0] for group in _SYNONYMS.split(",") for word in group.split()}
 # Words of layout and style, which name nothing.
-_EMPTY = frozenset(
-    "active align auto base big block body bold border bottom box btn button caption card cell "  # noqa: SIM905
-    "center clamp clear clearfix col column container content css dark data default detail details "
-    "display element ellipsis entry even field first flex float fluid font footer full gray grey "
-    "grid group has head header heading hidden holder icon info inline inner item items jsx label "
-    "large last lead leading left light line link list main media medium meta module muted none "
-    "normal nowrap odd outer panel post primary product pull red regular relative result right "
-    "rounded row secondary section semibold small span strong style table text tile top truncate "
-    "typography uppercase value view visible white widget wrap wrapper".split()
-)
+_STYLING = """
+    active align alone auto base black block blue body bold border bottom button caption card cell
+    center clamp clamped clear clearfix column container content dark data default detail details
+    display dynamic element ellipsis entry even field first flex float fluid font footer full gray
+    green grey grid group head header heading hidden holder icon info inline inner italic item items
+    label large last lead leading left light line link list main media medium meta module mute muted
+    negative none normal nowrap outer panel positive post primary product pull regular relative
+    result right rounded secondary section semibold size small span strong style subtle table text
+    tile truncate typography uppercase value view visible white widget wrap wrapper
+"""
+_EMPTY = frozenset(_STYLING.split())
 _SHAPES = {
     "phone": re.compile(r"(?!\d{4}-\d\d-)\+?\(?\d{1,4}\)?(?:[-. ]\(?\d{2,4}\)?){2,4}"),
     "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),

@@ -1,0 +1,46 @@
+"""Lists whose records share little but a linked headline, as on the front page of a newspaper."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from core.page.snapshot import Node
+from core.structures.blocks import Block, Group, block_of
+from core.structures.outline import HEADINGS, Outline
+from core.structures.zones import Zones
+
+_FEWEST = 6
+
+
+def headline_groups(outline: Outline, zones: Zones, scope: Node) -> Iterator[Group]:
+    for tag in sorted(HEADINGS):
+        kinds: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for number in reversed(outline.by_tag[tag]):
+            if scope.holds(number):
+                names = outline.nodes[number].attrs.get("class", "").split()
+                shared = (name for name in names if outline.class_counts[name] > 1)
+                name = max(shared, key=outline.class_counts.__getitem__, default="")
+                kinds[name, zones.landmark(number) + zones.hint(number)].append(number)
+        for headings in kinds.values():
+            if len(headings) >= _FEWEST:
+                bounds = zip(
+                    [-1, *headings], headings, [*headings[1:], len(outline.nodes)], strict=False
+                )
+                cards = [_card(outline, *three) for three in bounds]
+                linked = [card for card in cards if _is_linked(outline, card)]
+                if len(linked) >= max(_FEWEST, 0.8 * len(cards)):
+                    yield Group(linked, loose=True)
+
+
+def _card(outline: Outline, before: int, heading: int, after: int) -> Block:
+    """The largest element around a headline that holds no other, nor a heading of higher rank."""
+    node = outline.nodes[heading]
+    higher = outline.mask_of(tag for tag in HEADINGS if tag < node.tag)
+    for outer in outline.page.ancestors(node):
+        if outer.holds(before) or outer.holds(after) or outline.shape[outer.id] & higher:
+            break
+        node = outer
+    return block_of(outline, node.id)
+
+
+def _is_linked(outline: Outline, card: Block) -> bool:
+    return outline.links(card.first, card.end) > 0
