@@ -18,10 +18,10 @@ from core.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from core.crawl.urls import start_url
 from core.errors import BadInput, PagelensError
 from core.export import sitemap
-from core.jobs import crawl as job
-from core.jobs.crawl_findings import findings, places
-from core.jobs.crawl_results import Part, Summary, export, summarise, url_rows
-from core.jobs.crawl_tables import open_crawl
+from core.jobs.crawl import run as job
+from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.results import Part, Summary, export, summarise, url_rows
+from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
 
 _USUAL = CrawlOptions("")
@@ -127,7 +127,7 @@ def _run(
 ) -> None:
     stop = Event()
     if options.render:
-        from core.jobs.crawl_render import crawl_rendered
+        from core.jobs.crawl.render import crawl_rendered
 
         host.launch(lambda b: crawl_rendered(b, store, options, stop.is_set, report), options.login)
     else:

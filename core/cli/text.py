@@ -19,7 +19,7 @@ from core.text.report import Reporter, text_document
 from core.text.runs import find_runs
 
 if TYPE_CHECKING:
-    from core.text.string_tables import StringTable
+    from core.text.strings.tables import StringTable
 
 
 @click.command()
@@ -44,7 +44,7 @@ def text(form: str | None, labels: bool, tables: tuple[Path, ...], **run: Any) -
     """Print the text that a person can see, and explain what is hidden."""
     strings = None
     if tables:
-        from core.text.string_tables import load_strings
+        from core.text.strings.tables import load_strings
 
         strings = load_strings(tables)
     is_data_file = run["output"] and run["output"].suffix.lower() not in ("", ".txt")

@@ -18,7 +18,7 @@ from core.text.report import Finding, Reporter
 
 if TYPE_CHECKING:
     from core.jobs.study import Study
-    from core.text.string_tables import StringTable
+    from core.text.strings.tables import StringTable
 
 MAX_MATCHES = 5000
 

@@ -15,7 +15,7 @@ from core.text.runs import Run
 from core.text.visibility import NOT_TEXT
 
 if TYPE_CHECKING:
-    from core.text.string_tables import StringTable
+    from core.text.strings.tables import StringTable
 
 LABELS = ("alt", "title", "aria-label")
 

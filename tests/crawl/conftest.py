@@ -4,10 +4,10 @@ import pytest
 
 from core.crawl import addresses, manners
 from core.crawl.options import CrawlOptions
-from core.jobs.crawl import crawl as run_crawl
-from core.jobs.crawl_findings import findings, places
-from core.jobs.crawl_results import summarise, url_rows
-from core.jobs.crawl_tables import open_crawl
+from core.jobs.crawl.run import crawl as run_crawl
+from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.results import summarise, url_rows
+from core.jobs.crawl.tables import open_crawl
 
 
 @pytest.fixture(autouse=True)

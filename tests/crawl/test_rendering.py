@@ -1,6 +1,6 @@
 import pytest
 
-from core.jobs.crawl_render import crawl_rendered
+from core.jobs.crawl.render import crawl_rendered
 from core.templates.recipe import Recipe
 from gui.browser.headless import run_beside_qt
 from tests.crawl.pages import links, moved, typed

@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from core.crawl import traps
-from core.jobs.crawl_frontier import LOOP
+from core.jobs.crawl.frontier import LOOP
 from tests.crawl.pages import links, moved, typed
 
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import PagelensError
-from core.text.string_files import Entry, read_entries
-from core.text.string_tables import StringTable, load_strings
+from core.text.strings.files import Entry, read_entries
+from core.text.strings.tables import StringTable, load_strings
 from resources import EXAMPLES
 
 FILES = "{n, plural, =0 {No files} one {# file} other {# files}} in {folder}"

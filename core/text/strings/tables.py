@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from core.text.string_files import Entry, read_entries
-from core.text.string_forms import ANYTHING, NUMBER, UNSPACED, fold, forms, pieces, tidy
+from core.text.strings.files import Entry, read_entries
+from core.text.strings.forms import ANYTHING, NUMBER, UNSPACED, fold, forms, pieces, tidy
 
 ANCHOR = 4  # characters by which a pattern is looked up
 MIN_STEM = 4  # characters that must be left of a string that is cut short

@@ -17,12 +17,12 @@ from core.crawl.robots import Robots
 from core.crawl.scope import acts
 from core.crawl.urls import WEB, host_of, origin_of, resolve, without_credentials
 from core.errors import Cancelled, PageError
-from core.jobs.crawl_frontier import Frontier
+from core.jobs.crawl.frontier import Frontier
 from core.jobs.logins import load_cookies, profile_folder
 from core.jobs.store import JobStore
 
 if TYPE_CHECKING:
-    from core.jobs.crawl_render import Renderer
+    from core.jobs.crawl.render import Renderer
 
 BATCH_SECONDS = 0.2  # the most work that a kill can cost
 _PARSERS = 2  # lxml parses without the interpreter's lock

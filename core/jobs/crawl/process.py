@@ -53,11 +53,11 @@ def _run(path: Path, options: CrawlOptions, launch: Launcher, line: Connection) 
     try:
         with JobStore(path) as store:
             if options.render:
-                from core.jobs.crawl_render import crawl_rendered
+                from core.jobs.crawl.render import crawl_rendered
 
                 launch(lambda b: crawl_rendered(b, store, options, stopping), options.login)
             else:
-                from core.jobs.crawl import crawl
+                from core.jobs.crawl.run import crawl
 
                 crawl(store, options, stopping)
     except PagelensError as error:

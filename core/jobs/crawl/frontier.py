@@ -14,7 +14,7 @@ from core.crawl.options import CrawlOptions
 from core.crawl.scope import ACTS, Scope, acts
 from core.crawl.traps import Traps, is_calendar
 from core.crawl.urls import WEB, resolve, without_session
-from core.jobs.crawl_tables import entries, insert, url_row
+from core.jobs.crawl.tables import entries, insert, url_row
 from core.jobs.store import JobStore
 
 LOOP = "a redirect loop"

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from core.crawl.model import UNCHECKED, Entry
-from core.jobs.crawl_tables import entries, entry_of
+from core.jobs.crawl.tables import entries, entry_of
 from core.jobs.store import JobStore
 
 Kind = Literal["broken link", "hidden text", "redirect chain", "not checked", "cut short"]

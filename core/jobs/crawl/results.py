@@ -12,8 +12,8 @@ from core.crawl.options import CrawlOptions
 from core.crawl.scope import Scope
 from core.crawl.urls import WEB
 from core.export import sitemap, tables
-from core.jobs.crawl_findings import findings, places
-from core.jobs.crawl_tables import entries, options_of
+from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.tables import entries, options_of
 from core.jobs.store import JobStore
 from core.structures.table import Column
 

@@ -13,7 +13,7 @@ from core.crawl.model import Link
 from core.crawl.options import CrawlOptions
 from core.crawl.scope import acts, matcher
 from core.crawl.urls import WEB, resolve
-from core.jobs.crawl import Progress, crawl
+from core.jobs.crawl.run import Progress, crawl
 from core.jobs.store import JobStore
 from core.page.tab import Browser, Tab, TabOptions
 from core.structures.table import Column
