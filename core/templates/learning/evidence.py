@@ -1,7 +1,39 @@
-"""What is known about a field apart from the markup around it."""
+"""What is known about a field's value and its surroundings, to recognise it by."""
 
 from msgspec import Struct
 
 
-class Evidence(Struct, frozen=True, omit_defaults=True):
+class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A recipe keeps one for each field. Every text that might be the field gets one too."""
+
+    template: str = ""  # the lines that this was gathered for; an edit to them voids it
     example: str = ""
+    # The words around it, in lower case.
+    label: str = ""  # only if they plainly label it
+    before: tuple[str, ...] = ()  # nearest first
+    after: str = ""
+    headings: tuple[str, ...] = ()  # of the sections that it is in, nearest first
+    agrees: tuple[str, ...] = ()  # where the page declares the same value: "title", "meta ..."
+    # Prominence.
+    font_size: float = 0
+    larger: int = 0  # how many texts are set larger
+    look: str = ""  # weight, slant, decoration and colour
+    role: str = ""  # "h1", "heading", "link" or "button"
+    # Place.
+    line_part: str = "all"  # of its line of text: "all", "start", "middle" or "end"
+    breaks: int = 0  # between lines, inside it
+    item: int = 0  # its place in a list, from 1
+    twins_before: int = 0  # earlier texts in just the same markup
+    region: str = ""  # "nav", "aside" or "footer"
+    left: int = 0
+    top: int = 0
+    # Markup.
+    names: str = ""  # its own classes, id and itemprop
+    within: str = ""  # those of the elements around it, nearest first
+    path: str = ""  # the tags down to it
+    page_names: str = ""  # a sample of all the page's, to tell a redesign by
+
+    @property
+    def markup(self) -> tuple[str, ...]:
+        """Equal for values that play the same part, such as the items of one list."""
+        return self.path, *self.names.split()[:1], *self.within.split()[:1]

@@ -1,0 +1,127 @@
+"""Where an example value stands on a page, and which of those places a person means."""
+
+import re
+from collections.abc import Iterator
+from math import log
+
+from msgspec import Struct
+from rapidfuzz import fuzz, process
+
+from core.errors import PagelensError
+from core.templates.fields import attribute_value
+from core.templates.language import ANY_TAG, AttributeField, Line, TextField
+from core.templates.learning.evidence import Evidence
+from core.templates.learning.spots import UNSEEN_TAGS, Spot
+from core.templates.learning.survey import COLONS, Survey, survey_of
+from core.templates.learning.words import essence, meanings
+from core.text.reading import Reading
+
+_ATTRIBUTES = ("href", "src", "content", "datetime", "title", "alt", "aria-label", "value")
+_ASIDE = 60  # characters beside a value; with more, it is a passing mention in prose
+
+
+class Occurrence(Struct, frozen=True):
+    spot: Spot
+    hidden: bool = False
+    attribute: str = ""
+    partial: bool = False  # it is cut out of a longer text
+
+    def line(self, name: str) -> Line:
+        """What kind of field it is."""
+        if self.attribute:
+            return Line(ANY_TAG, attributes=(AttributeField(name, self.attribute),))
+        return Line(ANY_TAG, text=TextField(name), hidden=self.hidden)
+
+
+def occurrences(name: str, value: str, reading: Reading) -> list[Occurrence]:
+    """The likeliest first. Hidden text counts only if nothing on show has the value."""
+    value = " ".join(value.split())
+    for found in _searches(value, reading):
+        if found:
+            survey = survey_of(reading, found[0].hidden)
+            return sorted(found, key=lambda each: -_appeal(name, each, survey))
+    texts = [spot.value for spot in survey_of(reading, True).texts.spots]
+    nearest = process.extractOne(value, texts, scorer=fuzz.ratio, processor=str.casefold)
+    hint = f"The nearest text is “{nearest[0][:200]}”." if nearest else "The page has no text."
+    raise PagelensError(f"{name}: “{value}” is not on the page. {hint}")
+
+
+def _searches(value: str, reading: Reading) -> Iterator[list[Occurrence]]:
+    shown = survey_of(reading, False)
+    parts = _parts(value, shown, _ASIDE)
+    yield _whole(value, shown) + [part for part in parts if part.spot.lead.endswith(COLONS)]
+    yield _loosely(value, shown)
+    yield parts
+    yield list(_in_attributes(value, shown))
+    everything = survey_of(reading, True)
+    yield _whole(value, everything) or _loosely(value, everything)
+    yield _parts(value, shown)
+    yield _parts(value, everything)
+
+
+def _whole(value: str, survey: Survey) -> list[Occurrence]:
+    return [Occurrence(s, survey.texts.hidden) for s in survey.texts.spots if s.value == value]
+
+
+def _loosely(value: str, survey: Survey) -> list[Occurrence]:
+    """As people copy it: in the letter case on screen, or with other quotes and dashes."""
+    key = essence(value).replace(" ", "")
+    return [
+        Occurrence(spot, survey.texts.hidden)
+        for spot in survey.texts.spots
+        if abs(len(spot.value) - len(value)) < 10 and essence(spot.value).replace(" ", "") == key
+    ]
+
+
+def _parts(value: str, survey: Survey, aside: int | None = None) -> list[Occurrence]:
+    """In the smallest texts that hold the value, but not as a part of a word or a number."""
+    pattern = re.compile(rf"(?<![a-z\d])(?<!\d[.,]){re.escape(value)}(?![a-z\d]|[.,]\d)", re.I)
+    found: list[Occurrence] = []
+    smaller = len(survey.texts.ids)
+    for spot in reversed(survey.texts.spots):
+        if spot.stop <= smaller and (hit := pattern.search(spot.value)):
+            smaller = spot.first
+            if 0 < len(spot.value) - len(value) <= (aside or len(spot.value)):
+                found.append(Occurrence(spot.narrowed(hit[0]), survey.texts.hidden, partial=True))
+    return found[::-1]
+
+
+def _in_attributes(value: str, survey: Survey) -> Iterator[Occurrence]:
+    """An address may be given as it is written in the markup, or in full."""
+    reading = survey.reading
+    for node in (survey.nodes[i] for i in survey.elements.tagged(ANY_TAG)):
+        if node.attrs and (reading.present[node.id] or node.tag in UNSEEN_TAGS):
+            for name in dict.fromkeys((*_ATTRIBUTES, *node.attrs)):
+                read = attribute_value(node, name, reading)
+                is_data = name in _ATTRIBUTES or name.startswith("data-")
+                if read and is_data and value in (read, node.attrs.get(name)):
+                    yield Occurrence(
+                        Spot(node, node, *survey.texts.span(node), read), attribute=name
+                    )
+                    break
+
+
+def _appeal(name: str, occurrence: Occurrence, survey: Survey) -> float:
+    """People mean the value that is labelled or stands out, not a mention or a menu entry."""
+    seen, subject = survey.describe(occurrence.spot), meanings(name)
+    return (
+        4 * (not subject.isdisjoint(meanings("".join(_short(seen.before[:1])))))
+        + 2 * bool(seen.label)
+        + 2 * (not subject.isdisjoint(meanings(" ".join([seen.names, *seen.within.split()[:2]]))))
+        + 2 * (not subject.isdisjoint(meanings("".join(_short(seen.headings[:1])))))
+        + _stands_out(seen)
+        - 4 * bool(seen.region)
+        - 3 * occurrence.partial
+        - 5 * ("line-through" in seen.look)
+        - 1.5 * (seen.line_part == "middle" and not seen.label)
+        - 0.5 * log(seen.twins_before + 1)
+        - 0.5 * log(occurrence.spot.first + 20)
+    )
+
+
+def _stands_out(seen: Evidence) -> float:
+    return {"h1": 4, "heading": 1}.get(seen.role, 0) + 3 / log(seen.larger + 3)
+
+
+def _short(texts: tuple[str, ...]) -> list[str]:
+    return [text for text in texts if text.count(" ") < 3]
