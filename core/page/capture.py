@@ -173,6 +173,8 @@ class _Builder:
     def _read_layout(self, document: _Document, nodes: list[Node], owner: Node | None) -> None:
         layout, boxes, strings = document.layout, document.text_boxes, self.strings
         unit = 1 / self.capture.scale
+        if owner and layout.bounds:
+            unit *= _frame_scale(owner, layout.bounds[0][2] * unit, layout.bounds[0][3] * unit)
         scroll_x, scroll_y = document.scroll_offset_x * unit, document.scroll_offset_y * unit
         left, top = _content_corner(owner) if owner else (scroll_x, scroll_y)
         shift_x, shift_y = left - scroll_x, top - scroll_y
@@ -279,12 +281,25 @@ def _names(document: _Document) -> tuple[int, int, int]:
     return document.url, document.base_url, document.title
 
 
-def _content_corner(owner: Node) -> tuple[float, float]:
-    box, style = owner.box or Box(0, 0, 0, 0), owner.style
+def _inset(style: Style) -> tuple[float, float]:
     return (
-        box.left + pixels(style.border_left_width) + pixels(style.padding_left),
-        box.top + pixels(style.border_top_width) + pixels(style.padding_top),
+        pixels(style.border_left_width) + pixels(style.padding_left),
+        pixels(style.border_top_width) + pixels(style.padding_top),
     )
+
+
+def _content_corner(owner: Node) -> tuple[float, float]:
+    box, (across, down) = owner.box or Box(0, 0, 0, 0), _inset(owner.style)
+    return box.left + across, box.top + down
+
+
+def _frame_scale(owner: Node, width: float, height: float) -> float:
+    """How much a transform has scaled a frame, whose own coordinates know nothing of that."""
+    across, down = _inset(owner.style)
+    if owner.box is None or not (width and height):
+        return 1
+    x, y = owner.box.width / (width + 2 * across), owner.box.height / (height + 2 * down)
+    return x if abs(x - y) < 0.03 < abs(x - 1) else 1
 
 
 def _is_secret(field: Node) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from core.errors import BadInput
 from core.page.snapshot import DOCUMENT, TEXT, Node, Snapshot
@@ -41,7 +41,7 @@ class Selectors:
         except (etree.XPathError, ValueError) as error:
             raise BadInput(f"{xpath!r} is not valid XPath: {error}") from error
         hits = (hit for result in results if isinstance(result, list) for hit in result)
-        elements = (hit.getparent() if isinstance(hit, str) else hit for hit in hits)
+        elements = (cast(Any, hit).getparent() if isinstance(hit, str) else hit for hit in hits)
         return [self._page.nodes[i] for i in sorted({ids[e] for e in elements if e in ids})]
 
     def css(self, node: Node) -> str:

@@ -79,7 +79,8 @@ class Frame(Struct, frozen=True):
 class Notes(Struct, frozen=True):
     """What a closer look at the live page added, where styles and boxes could not tell."""
 
-    illegible: frozenset[int] = frozenset()  # texts that left no trace in rendered pixels
+    # Lines and words, by node id and start, that left no trace in rendered pixels.
+    illegible: frozenset[tuple[int, int]] = frozenset()
     unslotted: dict[int, str] = {}  # by shadow host: the text of children that no slot takes
 
 

@@ -53,6 +53,9 @@ class Tab(Protocol):
     def picture(self, area: Box) -> bytes:
         """A PNG of that part of the page."""
 
+    def sweep(self, thorough: bool = False) -> None:
+        """Scroll past what may appear only then; if `thorough`, past everything. `open` sweeps."""
+
     def ink(self, boxes: list[Box]) -> list[int | None]:
         """For each box, how far its pixels (0 to 255) change when no text is drawn."""
 

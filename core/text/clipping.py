@@ -53,8 +53,9 @@ class Place(Struct, frozen=True, gc=False):
         return Place(self.clip.within(own, node, property), self.space, self.pinned)
 
 
-def padding_box(box: Box, style: Style) -> Box:
-    across, down = pixels(style.border_left_width), pixels(style.border_top_width)
+def overflow_box(box: Box, style: Style) -> Box:
+    margin = pixels(style.overflow_clip_margin.split()[-1]) if style.overflow_x == "clip" else 0
+    across, down = pixels(style.border_left_width) - margin, pixels(style.border_top_width) - margin
     if 2 * across > box.width or 2 * down > box.height:  # the borders are uneven
         return box
     return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)

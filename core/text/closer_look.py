@@ -9,31 +9,34 @@ from core.page.tab import Tab
 from core.text.colour import LEGIBLE
 from core.text.visibility import Visibility
 
+Spot = tuple[int, int]  # a text's handle, and where in it a line or word starts
+
 
 class Questions(Struct, frozen=True):
-    doubts: dict[int, Box]  # texts on or under pictures, by handle
+    doubts: dict[Spot, Box]  # such as texts on or under pictures
     hosts: list[int]  # of shadow trees
 
 
 class Answers(Struct, frozen=True):
     """By handle, so that they hold for every capture of one document."""
 
-    ink: dict[int, int | None] = {}
+    ink: dict[Spot, int | None] = {}
     children: dict[int, dict[int, str]] = {}
 
 
 def look_closely(tab: Tab) -> Snapshot:
-    """A snapshot that also knows about text on and under pictures, and about unslotted text."""
+    """A snapshot that also knows what scrolling and pixels show, and what has no slot."""
+    tab.sweep(thorough=True)
     page = tab.capture().snapshot()
     return annotated(page, answer(tab, open_questions(Visibility(page), Answers()), Answers()))
 
 
 def open_questions(visibility: Visibility, known: Answers) -> Questions:
     nodes = visibility.page.nodes
-    doubts = {nodes[number].handle: box for number, box in visibility.doubts.items()}
+    doubts = {(nodes[i].handle, start): box for (i, start), box in visibility.doubts.items()}
     hosts = {nodes[node.parent].handle for node in nodes if node.in_shadow}
     return Questions(
-        {handle: box for handle, box in doubts.items() if handle not in known.ink},
+        {spot: box for spot, box in doubts.items() if spot not in known.ink},
         sorted(hosts - known.children.keys()),
     )
 
@@ -48,10 +51,11 @@ def annotated(page: Snapshot, answers: Answers) -> Snapshot:
     if not (answers.ink or answers.children):
         return page
     ids = {node.handle: node.id for node in page.nodes}
-    faint = (handle for handle, ink in answers.ink.items() if ink is not None and ink < LEGIBLE)
+    faint = (spot for spot, ink in answers.ink.items() if ink is not None and ink < LEGIBLE)
+    illegible = frozenset((ids[handle], start) for handle, start in faint if handle in ids)
     unslotted = {}
     for host, children in answers.children.items():
         words = " ".join(text for child, text in children.items() if child not in ids).split()
         if words and host in ids:
             unslotted[ids[host]] = " ".join(words)
-    return replace(page, notes=Notes(frozenset(ids[h] for h in faint if h in ids), unslotted))
+    return replace(page, notes=Notes(illegible, unslotted))

@@ -4,19 +4,18 @@ import re
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.geometry import Box
-from core.page.snapshot import Node
-from core.page.style import Style, pixels
-from core.text.colour import BLACK, LEGIBLE, WHITE, Colour, colour_of, colours_in, contrast, over
+from core.page.snapshot import TEXT, Node
+from core.page.style import pixels
+from core.text.colour import LEGIBLE, WHITE, Colour, contrast, over
 from core.text.concealment import Category, Concealment, Reason
+from core.text.ink import BLUR_PER_EM, SVG_TEXT, Ink, ink_of, with_background
 from core.text.paint import Sheet, Sheets
-from core.text.scene import INLINES, Scene, Setting
+from core.text.scene import INLINES, Order, Scene, Setting
 
-_SVG_TEXT = ("text", "tspan", "textpath")
 _ORDER = attrgetter("order")
-_UNKNOWN_INK = (WHITE, BLACK)  # one of them stands out from anything
-BLUR_PER_EM = 0.2  # more than this and letters run into one another
 
 
 class Verdict(Struct, frozen=True, gc=False):
@@ -32,96 +31,92 @@ class Legibility:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._sheets = Sheets(scene)
-        self._inks: dict[tuple[Style, bool], tuple[Colour, ...]] = {}
 
     def judge(self, node: Node, box: Box) -> Verdict:
         """Of the part of a node's text that lies in one line or word."""
         nodes, setting = self._scene.page.nodes, self._scene.settings[node.id]
-        element = node if node.tag != "#text" else nodes[node.parent]
-        if not (inks := self._ink(node, element, setting)):
+        element = node if node.tag != TEXT else nodes[node.parent]
+        ink = self._ink(node, element, setting)
+        if not (ink.colours or ink.unknown):
             return Verdict(_ink_fault(Reason.TRANSPARENT, element))
-        if setting.blur > BLUR_PER_EM * pixels(node.style.font_size):
+        if setting.blur and setting.blur > BLUR_PER_EM * pixels(node.style.font_size):
             return Verdict(_effect(Reason.BLURRED, nodes[setting.blurrer]))
 
-        order, space = (*setting.order, INLINES, node.id, 1), setting.flow.space
-        core = _core(box)
-        spots = [(sheet, core) for sheet in self._sheets.across(core, space)]
-        spots += self._sheets.outside(core, space)
-        under, above, uneven = [], [], False
-        for sheet, stretch in spots:
-            is_whole = sheet.box.holds(stretch)
-            if sheet.order < order:
-                under.append(sheet if is_whole else _unsure(sheet))
-            elif is_whole:
-                above.append(sheet)
-            uneven |= not is_whole and sheet.space is space
-
-        strength, picture = _strength(inks, under, setting, node)
+        order, core = (*setting.order, INLINES, node.id, 1), _core(box)
+        under, above, uneven = self._sheets_at(node, core, setting, order)
+        strength, is_unsure = _strength(ink.colours, under, setting, node)
         if strength < LEGIBLE:
             # Fixed and sticky text is read against whatever scrolls beneath it.
-            passing = [s for s in self._sheets.passing(core, space) if s.order < order]
-            under += [_unsure(sheet) for sheet in passing if all(sheet is not u for u in under)]
-            strength, picture = _strength(inks, under, setting, node)
+            passing = self._sheets.passing(core, setting.flow.space)
+            under += [_unsure(sheet) for sheet in passing if sheet.order < order]
+            strength, is_unsure = _strength(ink.colours, under, setting, node)
+
         doubt = None
-        if picture or setting.unpredictable:
-            doubt = _ink_fault(Reason.SAME_COLOUR, element)
-            if setting.unpredictable:
-                doubt = _effect(Reason.MASKED, nodes[setting.unpredictable])
-            strength = 255 * setting.alpha
+        if setting.unpredictable:
+            strength, doubt = 255, _effect(Reason.MASKED, nodes[setting.unpredictable])
+        elif is_unsure or (strength < LEGIBLE and ink.unknown):
+            strength, doubt = 255, _ink_fault(Reason.SAME_COLOUR, element)
+        elif strength / setting.alpha < LEGIBLE:
+            return Verdict(_ink_fault(Reason.SAME_COLOUR, element), uneven=uneven)
         elif strength < LEGIBLE:
-            faint = _ink_fault(Reason.SAME_COLOUR, element)
-            if strength / setting.alpha >= LEGIBLE:
-                faint = _effect(Reason.FADED, nodes[setting.fader])
-            return Verdict(faint, uneven=uneven)
+            return Verdict(_effect(Reason.FADED, nodes[setting.fader]), uneven=uneven)
 
         for sheet in sorted(above, key=_ORDER):
             if not sheet.sure:
                 doubt = _covered(sheet, setting)
             elif (strength := strength * _transmission(sheet, node)) < LEGIBLE:
                 return Verdict(_covered(sheet, setting), uneven=uneven)
-        if doubt and not self._is_on_show(core, setting, order, above):
+        if doubt and not self._is_on_show(core, setting, order):
             doubt = None
         return Verdict(None, doubt, uneven) if doubt or uneven else CLEARLY_VISIBLE
 
-    def _is_on_show(
-        self, box: Box, setting: Setting, order: tuple[int, ...], above: list[Sheet]
-    ) -> bool:
+    def _sheets_at(
+        self, node: Node, core: Box, setting: Setting, order: Order
+    ) -> tuple[list[Sheet], list[Sheet], bool]:
+        """Those under the text, those over it, and whether one of them ends in its middle."""
+        sheets, space = self._sheets, setting.flow.space
+        spots = [(sheet, core) for sheet in sheets.across(core, space)] + sheets.outside(
+            core, space
+        )
+        if setting.flow.pinned:
+            spots += sheets.inside(core, space)
+        under, above, patches, uneven = [], [], [], False
+        for sheet, stretch in spots:
+            if sheet.box.holds(stretch):
+                is_cornered = sheet.rounded and not sheet.node.holds(node.id)
+                (under if sheet.order < order else above).append(
+                    _unsure(sheet) if is_cornered else sheet
+                )
+                continue
+            uneven |= sheet.space is space
+            if sheet.order < order:
+                under.append(_unsure(sheet))
+            elif sheet.space is space:
+                patches.append(sheet)
+        if patches and sum((patch.box & core).area for patch in patches) > 0.7 * core.area:
+            above.append(_unsure(patches[0]))
+        return under, above, uneven
+
+    def _is_on_show(self, box: Box, setting: Setting, order: Order) -> bool:
         """Whether a picture of the page, scrolled as it is now, would be fair to this text."""
         space = setting.flow.space
+        if setting.text_background or box.left < 0:  # the picture without text would still show it
+            return False
+        if any(sheet.order > order for sheet in self._sheets.passing(box, space)):
+            return False
         while space.outer is not None:
             if space.node > 0 and not space.opening.holds(box):
                 return False
             space = space.outer
-        return box.left >= 0 and not any(
-            sheet.order > order and all(sheet is not other for other in above)
-            for sheet in self._sheets.passing(box, setting.flow.space)
-        )
+        return True
 
-    def _ink(self, node: Node, element: Node, setting: Setting) -> tuple[Colour, ...]:
-        if setting.text_background or (node is element and not node.text):  # or a placeholder
-            return _UNKNOWN_INK
-        key = node.style, element.tag in _SVG_TEXT
-        if (inks := self._inks.get(key)) is None:
-            inks = self._inks[key] = _inks(node.style, key[1])
-        return inks
-
-
-def _inks(style: Style, is_svg: bool) -> tuple[Colour, ...]:
-    if is_svg and "url(" in style.fill + style.stroke:
-        return _UNKNOWN_INK
-    if is_svg:
-        *fill, alpha = colour_of(style.fill)
-        inks = [(fill[0], fill[1], fill[2], alpha * float(style.fill_opacity))]
-        inks.append(colour_of(style.stroke))
-    else:
-        inks = [colour_of(style.color)]
-        if pixels(style.text_stroke_width):
-            inks += _UNKNOWN_INK
-    reach = BLUR_PER_EM * 2 * pixels(style.font_size)  # a shadow's radius is twice its deviation
-    radii = re.findall(r"([\d.]+)px(?:,|$)", style.text_shadow)
-    shadows = zip(colours_in(style.text_shadow), radii, strict=False)
-    inks += [colour for colour, radius in shadows if float(radius) <= reach]
-    return tuple(ink for ink in inks if ink[3] * 255 >= LEGIBLE)
+    def _ink(self, node: Node, element: Node, setting: Setting) -> Ink:
+        if node.tag in ("input", "textarea") and not node.text:
+            return Ink((), unknown=True)  # a placeholder, whose style the snapshot lacks
+        ink = ink_of(node.style, element.tag in SVG_TEXT)
+        if setting.text_background:
+            return with_background(ink, self._scene.page.nodes[setting.text_background].style)
+        return ink
 
 
 def _strength(
@@ -143,11 +138,11 @@ def _strength(
             others = others + [over(stop, paper, alpha) for stop in sheet.stops]
             others = others if sheet.stops else None
     strengths = [
-        max([contrast(ink, colour) for ink in inks]) * setting.alpha
+        max([contrast(ink, colour) for ink in inks], default=0) * setting.alpha
         for colour in (paper, *(others or ()))
     ]
     is_mixed = min(strengths) < LEGIBLE <= max(strengths)
-    return min(strengths), (others is None or is_mixed) and inks is not _UNKNOWN_INK
+    return min(strengths), others is None or is_mixed
 
 
 def _transmission(sheet: Sheet, text: Node) -> float:
@@ -165,15 +160,12 @@ def _core(box: Box) -> Box:
 
 
 def _unsure(sheet: Sheet) -> Sheet:
-    stops = (sheet.colour,) if sheet.sure else sheet.stops
-    return Sheet(
-        sheet.node, sheet.box, sheet.order, sheet.space, sheet.colour, sheet.alpha, False, stops
-    )
+    return replace(sheet, sure=False)
 
 
 def _ink_fault(reason: Reason, element: Node) -> Concealment:
     style = element.style
-    property = f"fill: {style.fill}" if element.tag in _SVG_TEXT else f"color: {style.color}"
+    property = f"fill: {style.fill}" if element.tag in SVG_TEXT else f"color: {style.color}"
     return Concealment(reason, Category.SUSPICIOUS, element.id, property)
 
 

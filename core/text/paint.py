@@ -31,6 +31,7 @@ class Sheet(Struct, frozen=True, gc=False):
     sure: bool  # it is that colour all over its box; if not, only pixels can tell
     stops: tuple[Colour, ...] = ()  # of a gradient, if that is all that makes it unsure
     pinned: bool = False
+    rounded: bool = False
 
 
 class Sheets:
@@ -74,6 +75,21 @@ class Sheets:
                 found += [(sheet, box) for sheet in self.across(box, space)]
         return found
 
+    def inside(self, box: Box, space: Space) -> list[tuple[Sheet, Box]]:
+        """Sheets that scroll past a fixed box, each with the stretch that passes the box."""
+        found = []
+        for inner in self._known:
+            if inner.outer is space and inner.opening.holds(box):
+                far = inner.travel
+                stretch = Box(
+                    box.left - far.right,
+                    box.top - far.bottom,
+                    box.right - far.left,
+                    box.bottom - far.top,
+                )
+                found += [(sheet, stretch) for sheet in self.across(stretch, inner)]
+        return found
+
     def passing(self, box: Box, space: Space) -> list[Sheet]:
         """Sheets of other spaces that are at the same spot for now, until something scrolls."""
         return [
@@ -89,8 +105,8 @@ class Sheets:
         source = root if traits_of(root.style).paints else body
         self._canvases.add(source.id)
         setting = scene.settings[document.id]
-        order, space = (*setting.order, OWN_BACKGROUND), setting.flow.space
-        box = setting.flow.clip.open if document.id else EVERYWHERE
+        order, space = (*setting.order, OWN_BACKGROUND), setting.fixed.space
+        box = setting.fixed.clip.open if document.id else EVERYWHERE
         if (
             root.style.color_scheme.split()[-1:] == ["dark"]
             and "light" not in root.style.color_scheme
@@ -109,8 +125,7 @@ class Sheets:
         order, content = (*setting.order, phase, node.id), (*setting.order, INLINES, node.id)
         seen, space, alpha = box & place.clip.open, place.space, setting.alpha
         sure = not (setting.slanted or setting.unpredictable)
-        if traits.shadow_spread:
-            reach = traits.shadow_spread
+        if (reach := traits.frame_reach) is not None:
             wider = Box(box.left - reach, box.top - reach, box.right + reach, box.bottom + reach)
             self._add(Sheet(node, wider & place.clip.open, order, space, CLEAR, alpha, sure=False))
         if traits.paints:
@@ -120,7 +135,10 @@ class Sheets:
         elif node.tag in _SHAPES and node.style.fill != "none":
             sure &= node.tag == "rect" and "url(" not in node.style.fill
             alpha *= float(node.style.fill_opacity)
-            self._add(Sheet(node, seen, content, space, colour_of(node.style.fill), alpha, sure))
+            fill = colours_in(node.style.fill)
+            self._add(
+                Sheet(node, seen, content, space, colour_of(node.style.fill), alpha, sure, fill)
+            )
 
     def _add_background(
         self,
@@ -137,8 +155,11 @@ class Sheets:
         sure &= style.display != "inline" or all(
             len(inner.lines) < 2 for inner in self._scene.page.subtree(node)
         )
-        colour = traits_of(style).background
-        self._add(Sheet(node, box, order, space, colour, alpha, sure, (colour,), pinned))
+        colour, rounded = traits_of(style).background, traits_of(style).rounded
+        if colour[3] or style.backdrop_filter != "none":
+            self._add(
+                Sheet(node, box, order, space, colour, alpha, sure, (colour,), pinned, rounded)
+            )
         if style.background_image != "none":
             stops = () if "url(" in style.background_image else colours_in(style.background_image)
             self._add(Sheet(node, box, (*order, 1), space, CLEAR, alpha, False, stops, pinned))

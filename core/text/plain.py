@@ -1,4 +1,4 @@
-"""Visible text as a plain document, in which paragraphs, list items and table rows stay readable."""
+"""Visible text as a plain document that keeps paragraphs, list items and table rows apart."""
 
 from core.page.snapshot import Node, Snapshot
 from core.text.reading import is_block

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import pixels
+from core.text.fields import FIELDS
 from core.text.traits import traits_of
-from core.text.visibility import FIELDS, Visibility, drawn
+from core.text.visibility import Visibility, drawn
 
 # For elements without a style, because they are not rendered.
 _INLINE_TAGS = frozenset(
@@ -61,7 +62,8 @@ class Reading:
 
     def text_between(self, first: int, end: int, hidden: bool = False) -> str:
         """The text of the nodes from id `first` up to, but without, `end`."""
-        nodes, pieces, parts = self.page.nodes, self.visibility.pieces, []
+        nodes, pieces = self.page.nodes, self.visibility.pieces
+        parts: list[str] = []
         previous: Node | None = None
         for number in range(first, end):
             text = self.content[number]

@@ -10,9 +10,10 @@ from msgspec import Struct
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node
 from core.text.concealment import Category, Concealment, Reason
+from core.text.fields import FIELDS
 from core.text.reading import Reading, is_block
 from core.text.traits import traits_of
-from core.text.visibility import FIELDS, NOT_TEXT, Piece, drawn
+from core.text.visibility import NOT_TEXT, Piece, drawn
 
 _CONTROLS = (*FIELDS, "button")
 

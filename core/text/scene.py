@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, TEXT, Node, Snapshot
 from core.page.style import UNRENDERED, Style
 from core.text import shapes
-from core.text.clipping import EVERYWHERE, Clip, Place, Space, inside_overflow, padding_box
+from core.text.clipping import EVERYWHERE, Clip, Place, Space, inside_overflow, overflow_box
 from core.text.concealment import Category, Concealment, Reason
 from core.text.traits import Traits, traits_of
 
@@ -20,9 +21,9 @@ OWN_BACKGROUND, BELOW, BLOCKS, FLOATS, INLINES = range(5)
 NEARLY_CLEAR = 0.05
 
 _FALLBACK_HOLDERS = ("canvas", "video", "audio", "object", "progress", "meter")
-_DEFINITIONS = ("defs", "symbol", "mask", "clippath", "pattern", "marker")
+_DEFINITIONS = ("symbol", "mask", "clippath", "pattern", "marker")
 # Elements that matter whatever their style is.
-_SPECIAL = frozenset((DOCUMENT, "html", "body", "svg", *_FALLBACK_HOLDERS, *_DEFINITIONS))
+_SPECIAL = frozenset((DOCUMENT, "html", "body", "svg"))
 
 
 class Setting(Struct, gc=False):
@@ -41,7 +42,7 @@ class Setting(Struct, gc=False):
     unpredictable: int = 0  # an element whose effect only pixels can tell
     slanted: bool = False
     flipped: bool = False
-    text_background: bool = False
+    text_background: int = 0  # the element whose background fills the letters
     order: Order = ()
     layer_base: Order = ()  # what the order of a layer further down starts with
     context: Order = ()  # the order of the nearest stacking context
@@ -70,6 +71,8 @@ class Scene:
         settings.append(self._document(nodes[0], self._outside))
         for node in nodes[1:]:
             setting, parent, tag = settings[node.parent], nodes[node.parent], node.tag
+            if node.style.position != "static" and _is_in_top_layer(node):
+                setting = settings[self.page.frames[node.frame].root]
             if setting.veil is not None:
                 pass
             elif tag == DOCUMENT:
@@ -80,9 +83,28 @@ class Scene:
                 setting = setting if tag[0] == ":" else _veiled(setting, node, _closed(parent))
             elif tag != TEXT and node.box is not None:
                 traits = traits_of(node.style)
-                if not traits.plain or tag in _SPECIAL or traits_of(parent.style).arranges:
+                if veil := self._never_painted(node, parent):
+                    setting = _veiled(setting, node, veil)
+                elif not traits.plain or tag in _SPECIAL or traits_of(parent.style).arranges:
                     setting = self._element(node, node.box, traits, setting)
             settings.append(setting)
+
+    def _never_painted(self, node: Node, parent: Node) -> Concealment | None:
+        """Of elements that have a box all the same."""
+        if node.style.display == "table-cell" and node.box and node.box.width == 0:
+            return Concealment(Reason.INVISIBLE, Category.INTERFACE, node.id, "a collapsed column")
+        is_definition = node.tag in _DEFINITIONS or parent.tag == "defs"
+        if is_definition and f"#{node.attrs.get('id')}" not in self._used:
+            return Concealment(
+                Reason.NOT_DISPLAYED, Category.INTERFACE, node.id, "an SVG definition"
+            )
+        return None
+
+    @cached_property
+    def _used(self) -> set[str]:
+        """The SVG definitions that a <use> draws."""
+        uses = (node.attrs for node in self.page.nodes if node.tag == "use" and node.box)
+        return {attrs.get("href") or attrs.get("xlink:href", "") for attrs in uses}
 
     def _document(self, node: Node, outer: Setting) -> Setting:
         nodes = self.page.nodes
@@ -108,8 +130,6 @@ class Scene:
 
     def _element(self, node: Node, box: Box, traits: Traits, outer: Setting) -> Setting:
         style = node.style
-        if style.position in ("fixed", "absolute") and _is_in_top_layer(node):
-            outer = self.settings[self.page.frames[node.frame].root]
         setting = copy(outer)
         setting.owner = node.id
         self._clip(node, box, traits, setting)
@@ -121,7 +141,8 @@ class Scene:
         if traits.unpredictable:
             setting.unpredictable = node.id
         setting.slanted |= traits.slanted
-        setting.text_background |= traits.text_background
+        if traits.text_background:
+            setting.text_background = node.id
         flipped = outer.flipped != traits.flips
         setting.flipped = flipped and style.transform_style != "flat"
         setting.veil = _veil(node, traits, setting.alpha, flipped)
@@ -146,7 +167,7 @@ class Scene:
 
         is_svg = node.tag == "svg" and style.overflow_x != "visible"
         if (traits.overflow or is_svg) and not self._lends_overflow(node):
-            opening = padding_box(box, style)
+            opening = overflow_box(box, style)
             place = inside_overflow(place, node, opening, style.overflow_x, style.overflow_y, style)
         elif traits.contains_paint:
             place = place.within(box, node.id, f"contain: {style.contain}")
@@ -174,7 +195,8 @@ class Scene:
             if stacks:
                 setting.context = setting.order
         elif is_item or traits.inline:
-            setting.order = (*setting.order, INLINES, node.id)
+            rank = node.id + int(style.order) * len(self.page.nodes)
+            setting.order = (*setting.order, INLINES, rank)
         elif style.float != "none":
             setting.order = (*setting.order, FLOATS, node.id)
 
@@ -210,8 +232,6 @@ def _veil(node: Node, traits: Traits, alpha: float, flipped: bool) -> Concealmen
     if style.content_visibility == "hidden":
         property = "content-visibility: hidden"
         return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, node.id, property)
-    if node.tag in _DEFINITIONS:
-        return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, node.id, f"<{node.tag}>")
     return None
 
 

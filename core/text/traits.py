@@ -10,9 +10,7 @@ from core.page.style import Style, pixels
 from core.text.colour import Colour, colour_of, colours_in
 
 _NOT_CLIPPING = ("inline", "table-row", "table-row-group", "table-header-group", "contents")
-_HARMLESS_FILTERS = re.compile(
-    r"(opacity|blur|grayscale|sepia|drop-shadow)\((?:[^()]|\([^()]*\))*\)"
-)
+_HARMLESS_FILTERS = re.compile(r"(opacity|blur|grayscale|sepia)\((?:[^()]|\([^()]*\))*\)")
 
 
 class Traits(Struct, frozen=True, gc=False):
@@ -30,7 +28,8 @@ class Traits(Struct, frozen=True, gc=False):
     background: Colour
     paints: bool
     text_background: bool  # its background shows only through its text
-    shadow_spread: float
+    frame_reach: float | None  # how far beyond its box a thick border or shadow paints
+    rounded: bool  # enough for a word to lie in a corner that is cut off
     inline: bool
     arranges: bool  # a flex or grid container, whose children paint as units
 
@@ -55,6 +54,7 @@ def traits_of(style: Style) -> Traits:
         or not style.clip_path.startswith(("none", "inset"))
         or _HARMLESS_FILTERS.sub("", style.filter).strip() not in ("", "none")
     )
+    radius = style.border_top_left_radius.split()[0]
     stacks = (
         holds_fixed
         or unpredictable
@@ -67,10 +67,10 @@ def traits_of(style: Style) -> Traits:
     )
     overflow = {style.overflow_x, style.overflow_y} != {"visible"}
     background = colour_of(style.background_color)
-    spread = _shadow_spread(style.box_shadow)
+    reach = _frame_reach(style)
     paints = (
         background[3] > 0
-        or spread > 0
+        or reach is not None
         or {style.background_image, style.backdrop_filter} != {"none"}
     )
     text_background = paints and "text" in style.background_clip
@@ -85,7 +85,7 @@ def traits_of(style: Style) -> Traits:
         alpha=alpha,
         blur=sum(_amounts("blur", style.filter)),
         masked_out=bool(mask) and all(colour[3] < 0.02 for colour in mask),
-        unpredictable=unpredictable,
+        unpredictable=unpredictable or (overflow and radius.endswith("%")),
         slanted=abs(matrix[1]) + abs(matrix[4]) > 0.01 or style.rotate not in ("none", "0deg"),
         flips=(matrix[10] < 0) != _turns_over(style.rotate),
         holds_fixed=holds_fixed,
@@ -95,7 +95,8 @@ def traits_of(style: Style) -> Traits:
         background=background,
         paints=paints and not text_background,
         text_background=text_background,
-        shadow_spread=spread,
+        frame_reach=reach,
+        rounded=radius.endswith("%") or pixels(radius) >= 40,
         inline=style.display.startswith(("inline", "contents", "ruby", "math")),
         arranges=style.display.endswith(("flex", "grid")),
     )
@@ -119,7 +120,8 @@ def _turns_over(rotate: str) -> bool:
     return turn is not None and math.cos(math.radians(float(turn[1]))) < 0
 
 
-def _shadow_spread(shadows: str) -> float:
-    """How far a shadow reaches that is thick enough to act as a sheet of colour."""
-    spreads = [pixels(found) for found in re.findall(r"(?:\S+px ){3}([\d.]+px)", shadows)]
-    return max((spread for spread in spreads if spread >= 8), default=0.0)
+def _frame_reach(style: Style) -> float | None:
+    """None unless a border or shadow is thick enough to act as a sheet of colour."""
+    spread = max(map(float, re.findall(r"(?:\S+px ){3}([\d.]+)px", style.box_shadow)), default=0)
+    border = max(pixels(style.border_left_width), pixels(style.border_top_width))
+    return spread if max(spread, border) >= 12 else None

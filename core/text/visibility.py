@@ -9,6 +9,7 @@ from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Line, Node, Snapshot
 from core.page.style import pixels
 from core.text.concealment import Category, Concealment, Reason
+from core.text.fields import FIELDS, characters_that_fit, field_text
 from core.text.legibility import Legibility
 from core.text.reach import is_within, why_out_of_reach
 from core.text.scene import Scene, invisible
@@ -28,7 +29,6 @@ NOT_TEXT = frozenset(
         "metadata",
     )
 )
-FIELDS = frozenset(("input", "textarea", "select", "option"))
 SMALLEST_LINE = 4.5  # pixels high
 SMALLEST_LETTER = 8.0  # square pixels
 _UNDRAWN = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # and the glyphs of icon fonts
@@ -47,7 +47,8 @@ class Visibility:
         self.page = page
         self.scene = Scene(page)
         self._legibility = Legibility(self.scene)
-        self.doubts: dict[int, Box] = {}  # texts that only rendered pixels can settle
+        # The lines and words, by node id and start, that only rendered pixels can settle.
+        self.doubts: dict[tuple[int, int], Box] = {}
         self.pieces: dict[int, list[Piece]] = {}  # for every node that has text
         self._shown_by_field: set[int] = set()  # texts of options, which their <select> draws
         nodes, number = page.nodes, 0
@@ -75,19 +76,18 @@ class Visibility:
         return why_out_of_reach(scene, element, box, clip)
 
     def _add_field(self, field: Node) -> None:
-        text = field.text or field.attrs.get("placeholder", "")
-        if field.tag in ("select", "option"):
-            if field.box is None or (
-                field.tag == "select" and _has_rendered_options(self.page, field)
-            ):
-                return
-            options = (n for n in self.page.subtree(field) if n.tag == "option")
-            chosen = next((n for n in options if n.checked or n is field), None)
-            inside = self.page.subtree(chosen) if chosen else []
-            text = (chosen and chosen.attrs.get("label")) or "".join(n.text for n in inside)
-            self._shown_by_field.update(n.id for n in inside)
-        if text.strip() and field.attrs.get("type", "").lower() != "hidden":
-            self._add(field, text, (Line(field.box, 0, len(text)),) if field.box else ())
+        text, drawn_for = field_text(self.page, field)
+        self._shown_by_field.update(drawn_for)
+        if not text.strip():
+            return
+        self._add(field, text, (Line(field.box, 0, len(text)),) if field.box else ())
+        piece, fitting = self.pieces[field.id][0], characters_that_fit(field, text)
+        if piece.hidden is None and text[fitting:].strip():
+            cut = Concealment(Reason.CUT_SHORT, Category.TRUNCATED, field.id, "width")
+            self.pieces[field.id] = [
+                Piece(text[:fitting], piece.box),
+                Piece(text[fitting:], piece.box, cut),
+            ]
 
     def _add(self, node: Node, text: str, lines: tuple[Line, ...]) -> None:
         if node.id in self._shown_by_field and node.tag == TEXT:
@@ -111,6 +111,7 @@ class Visibility:
                 continue
             hidden, uneven = self._judge(node, text, line)
             if uneven and node.tag not in FIELDS:
+                self.doubts.pop((node.id, line.start), None)
                 judged += [
                     (word, self._judge(node, text, word)[0]) for word in words_of(line, text)
                 ]
@@ -138,11 +139,12 @@ class Visibility:
                 return why_out_of_reach(scene, node, box, place.clip), partly
             box = box & place.clip.open
         verdict = self._legibility.judge(node, box)
+        hidden = verdict.hidden
         if verdict.doubt:
-            self.doubts[node.id] = around([self.doubts.get(node.id), box]) or box
-            if node.id in self.page.notes.illegible:
-                return replace(verdict.doubt, by_pixels=True), False
-        return verdict.hidden, is_cut or verdict.uneven
+            self.doubts[node.id, line.start] = box
+            if (node.id, line.start) in self.page.notes.illegible:
+                hidden = replace(verdict.doubt, by_pixels=True)
+        return hidden, is_cut or verdict.uneven
 
     def _why_without_lines(self, node: Node) -> Concealment | None:
         """Lines that a clamp drops are never laid out; a first letter has a node of its own."""
@@ -170,10 +172,6 @@ class Visibility:
 def drawn(text: str) -> str:
     """The text without the characters that draw nothing or only an icon."""
     return text if text.isascii() else _UNDRAWN.sub("", text)
-
-
-def _has_rendered_options(page: Snapshot, select: Node) -> bool:
-    return any(node.tag == "option" and node.box for node in page.subtree(select))
 
 
 def _merged(text: str, judged: list[tuple[Line, Concealment | None]]) -> list[Piece]:

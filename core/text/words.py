@@ -17,7 +17,7 @@ def words_of(line: Line, text: str) -> list[Line]:
     box, part = line.box, text[line.start : line.stop]
     if box.height > box.width:  # upright or turned, so positions along it are unknown
         return [line]
-    edges = list(accumulate(map(_width, part), initial=0.0))
+    edges = list(accumulate(map(character_width, part), initial=0.0))
     scale = box.width / (edges[-1] or 1)
     strong = (kind for kind in map(bidirectional, part) if kind in ("L", "R", "AL"))
     is_backwards = next(strong, "L") != "L"
@@ -34,7 +34,7 @@ def words_of(line: Line, text: str) -> list[Line]:
     return words or [line]
 
 
-def _width(character: str) -> float:
+def character_width(character: str) -> float:
     """In ems, for a typical proportional font."""
     if character in " iljtfr.,:;'!|I()-":
         return 0.3

@@ -29,7 +29,7 @@ class Follower(QObject):
 
     def __init__(self, view: PageView, options: TabOptions) -> None:
         super().__init__(view)
-        self.tab = WebTab(view.guarded, options, Event(), ("page", "overlay", "reveal"))
+        self.tab = WebTab(view.guarded, options, Event(), ("page", "sweep", "overlay", "reveal"))
         self.holding = False  # changes are not followed, as while hidden text is revealed
         self._view = view
         self._dispatcher = Dispatcher(self)

@@ -30,7 +30,7 @@ class WebTab:
         page: GuardedPage,
         options: TabOptions,
         stopping: Event,
-        scripts: tuple[str, ...] = ("page",),
+        scripts: tuple[str, ...] = ("page", "sweep"),
     ) -> None:
         self.options = options
         self.connection = Connection(page, stopping)
@@ -63,9 +63,9 @@ class WebTab:
     def settle(self, patience: float = PATIENCE) -> None:
         self._settle(patience, time.monotonic() + self.options.timeout)
 
-    def sweep(self) -> None:
-        """Bring out the content that appears only once it has been scrolled to."""
-        self.everywhere("sweep")
+    def sweep(self, thorough: bool = False) -> None:
+        if any(self.everywhere("sweep", thorough)) and thorough:
+            self.settle()
 
     def capture(self) -> Capture:
         with self.step() as deadline:
@@ -93,14 +93,16 @@ class WebTab:
     def picture(self, area: Box) -> bytes:
         with self.step() as deadline:
             metrics = self.connection.call("Page.getLayoutMetrics", deadline)
-            zoom = metrics["cssVisualViewport"].get("zoom", 1)
+            view = metrics["cssVisualViewport"]
+            zoom = view.get("zoom", 1)
+            screen = Box(0, 0, view["clientWidth"], view["clientHeight"])
             area &= Box(area.left, area.top, area.left + MAX_SIDE, area.top + MAX_SIDE)
             clip = {name: side * zoom for name, side in area.as_json().items()}
             shot = self.connection.call(
                 "Page.captureScreenshot",
                 deadline,
                 clip=clip | {"scale": 1 / zoom},
-                captureBeyondViewport=True,
+                captureBeyondViewport=not screen.moved(view["pageX"], view["pageY"]).holds(area),
                 optimizeForSpeed=True,
             )
             return base64.b64decode(shot["data"])
@@ -115,8 +117,8 @@ class WebTab:
             without = [self.picture(area) for area, _ in bands]
         finally:
             self.everywhere("drawText", True)
-        for (area, indexes), *pictures in zip(bands, with_text, without, strict=True):
-            found = ink.differences(*pictures, area, [boxes[index] for index in indexes])
+        for (area, indexes), one, other in zip(bands, with_text, without, strict=True):
+            found = ink.differences(one, other, area, [boxes[index] for index in indexes])
             for index, difference in zip(indexes, found, strict=True):
                 inks[index] = difference
         return inks

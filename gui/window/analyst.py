@@ -126,13 +126,10 @@ class Analyst(QObject):
     def _restart(self, channel: Hashable, question: _Question) -> None:
         """Give a new worker the page and the question; give up on one that kills it twice."""
         self._worker = start_worker()
-        if self._is_stale:
-            retry = {}
-        elif question is self._retried:
+        if question is self._retried:
             question.failed(WORKER_DIED)
-            retry = {}
-        else:
-            self._retried, retry = question, {channel: question}
+        elif not self._is_stale:
+            self._retried = question
+            self._waiting = {channel: question} | self._waiting
         if self._has_page and self._source is not None:
             self._worker.submit(take_up, self._source, True, ())
-        self._waiting = retry | self._waiting

@@ -74,7 +74,8 @@ class Exporting(QObject):
             entry.setEnabled(self._session.page is not None)
 
     def _records(self) -> None:
-        (table, _, export), page = self._session.shown, self._session.page
+        export, page = self._session.shown.export, self._session.page
+        table = self._window.parts["records"].table()
 
         def write_rows(path: Path) -> None:
             language, about = (page.language, {"url": page.url}) if page else ("", {})

@@ -14,7 +14,7 @@ from core.jobs.questions import Selected
 from core.page.marks import Carried
 from core.text.inspection import Details
 from core.wording import counted
-from gui.window.theme import series
+from gui.window.theme import colour, series
 from gui.window.widgets import (
     GAP,
     Vacancy,
@@ -23,6 +23,7 @@ from gui.window.widgets import (
     column,
     holding,
     label,
+    named,
     plain_tip,
     row,
     search_box,
@@ -71,13 +72,12 @@ class Inspector(QWidget):
         )
         self._session.selection_changed.connect(self._follow)
         self._session.page_changed.connect(self._search)
+        window.theme.changed.connect(lambda: self._follow(self._session.selection))
         self._session.page_left.connect(lambda: self._follow(Selected()))
         self._session.pointed.connect(self._come_forward)
 
     def _build_details(self) -> QWidget:
-        self.trail = QLabel(
-            wordWrap=True, textFormat=Qt.TextFormat.RichText, accessibleName="Breadcrumb"
-        )
+        self.trail = named(QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText), "Breadcrumb")
         self.trail.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.trail.linkActivated.connect(lambda number: self._session.select((int(number),), self))
         self.state, self.reason = label(role="heading"), label(role="muted", wrap=True)
@@ -85,9 +85,10 @@ class Inspector(QWidget):
         card = QFrame()
         card.setProperty("role", "card")
         card.setLayout(column(row(self.state, None, self.size_label), self.reason, margin=10))
-        self.text = QPlainTextEdit(readOnly=True, accessibleName="Text", placeholderText="No text")
+        self.text = named(QPlainTextEdit(readOnly=True, placeholderText="No text"), "Text")
         self.text.setMaximumHeight(110)
-        self.attributes = QTreeWidget(rootIsDecorated=False, accessibleName="Attributes")
+        self.attributes = named(QTreeWidget(), "Attributes")
+        self.attributes.setRootIsDecorated(False)
         self.attributes.setHeaderLabels(["Attribute", "Value"])
         self.copy_css = button("Copy CSS selector", lambda: self._copy("css"))
         self.copy_xpath = button("Copy XPath", lambda: self._copy("xpath"))
@@ -112,8 +113,9 @@ class Inspector(QWidget):
     def _show(self, details: Details) -> None:
         self.details = details
         *above, (_, name) = details.trail or [(0, "document")]
+        style = f"text-decoration: none; color: {colour('accent').name()}"
         links = [
-            f'<a href="{number}" style="text-decoration: none">{html.escape(step)}</a>'
+            f'<a href="{number}" style="{style}">{html.escape(step)}</a>'
             for number, step in above[-CRUMBS:]
         ]
         self.trail.setText(
@@ -123,9 +125,8 @@ class Inspector(QWidget):
         set_role(self.state, "error" if details.why else "good")
         self.reason.setVisible(details.why is not None)
         if why := details.why:
-            self.reason.setText(
-                f"{why.reason.capitalize()} ({why.category}).\n{details.culprit} has {why.property}."
-            )
+            cause = f"Cause: {details.culprit}, {why.property}"
+            self.reason.setText(f"{why.reason.capitalize()} ({why.category}).\n{cause}")
         box = details.box
         place = (
             f"{box.width:.0f} × {box.height:.0f} at {box.left:.0f}, {box.top:.0f}"

@@ -43,7 +43,7 @@ from gui.window.pointing import Pointing
 from gui.window.session import Session
 from gui.window.status import Status
 from gui.window.theme import Theme
-from gui.window.widgets import action
+from gui.window.widgets import action, named
 
 T = TypeVar("T")
 MENUS = ("&File", "&Edit", "&View", "&Go", "&Tools", "&Help")
@@ -155,7 +155,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.area)
         self.status = Status(self.session)
         self.setStatusBar(self.status)
-        self.panels = QTabWidget(accessibleName="Panels")
+        self.panels = named(QTabWidget(), "Panels")
         self.side_dock = self._dock("Side Panels", _Area.RightDockWidgetArea)
         self.side_dock.setWidget(self.panels)
         self.records_dock = self._dock("Records", _Area.BottomDockWidgetArea)

@@ -23,12 +23,12 @@ from core.page.archive import SUFFIX, load_picture
 from core.page.capture import Capture
 from core.page.source import locate
 from gui.window.theme import icon
-from gui.window.widgets import action
+from gui.window.widgets import action, named
 
 if TYPE_CHECKING:
     from gui.window.main_window import MainWindow
 
-FILE_KINDS = f"Pages, snapshots and recipes (*.html *.htm *.xhtml *.mhtml *.mht *{SUFFIX} *.toml);;All files (*)"
+FILE_KINDS = f"Pages and recipes (*.html *.htm *.xhtml *.mhtml *.mht *{SUFFIX} *.toml);;All (*)"
 MAX_RECENT = 10
 _Web = QWebEnginePage.WebAction
 
@@ -43,7 +43,7 @@ class Navigation(QObject):
         self._stand_ins: dict[str, Path] = {}  # the snapshot behind each picture page
         self._pictures = QTemporaryDir()
         self._marked = ""  # a selector to select once the page is there
-        self.address = QLineEdit(placeholderText="Web address or file", accessibleName="Address")
+        self.address = named(QLineEdit(placeholderText="Web address or file"), "Address")
         self.address.addAction(icon("globe", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.address.returnPressed.connect(lambda: self.open(self.address.text()))
         self._add_actions()

@@ -1,4 +1,4 @@
-"""The middle of the window: the page at its own width, scaled to fit, under a banner and a find bar."""
+"""The middle of the window: the page, scaled to fit, under a banner and a find bar."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent

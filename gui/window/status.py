@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from core.wording import counted
 from gui.window.session import Session
-from gui.window.widgets import label
+from gui.window.widgets import label, named
 
 NEWS_MILLISECONDS = 6000
 
@@ -16,10 +16,11 @@ class Status(QStatusBar):
         self.setSizeGripEnabled(False)
         self._session = session
         self._hidden: int | None = None
+        self._columns = 0
         self._busy: set[str] = set()
         self.summary, self.news = label(), label()
         self.news.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._progress = QProgressBar(maximum=0, textVisible=False, accessibleName="Working")
+        self._progress = named(QProgressBar(maximum=0, textVisible=False), "Working")
         self._progress.setFixedWidth(110)
         self.addWidget(self.summary)
         self.addWidget(self.news, 1)
@@ -39,6 +40,10 @@ class Status(QStatusBar):
         self._hidden = count
         self._summarise()
 
+    def count_columns(self, count: int) -> None:
+        self._columns = count
+        self._summarise()
+
     def set_busy(self, work: str, busy: bool) -> None:
         (self._busy.add if busy else self._busy.discard)(work)
         if not self._busy:
@@ -56,7 +61,7 @@ class Status(QStatusBar):
         if table.records:
             parts += [
                 counted(len(table.records), "record"),
-                counted(len(table.enabled_columns), "column"),
+                counted(self._columns, "column"),
             ]
         if self._hidden is not None:
             parts.append(counted(self._hidden, "hidden text"))

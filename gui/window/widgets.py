@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 from gui.window.theme import icon
 
 GAP = 8
+W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None stretches
 
 
@@ -32,6 +34,12 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     return made
+
+
+def named(widget: W, name: str) -> W:
+    """The widget, with the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def set_role(widget: QWidget, role: str) -> None:

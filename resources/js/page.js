@@ -1,7 +1,5 @@
 // Pagelens's own world in each frame: what must be asked of, or done to, the live page.
 globalThis.pagelens ??= (() => {
-  const MAX_STOPS = 40;
-  const SHOWN = { opacityProperty: true, visibilityProperty: true };
   const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
   // Declarations in a layer that are important outrank all that are in none.
   const INKLESS = `@layer pagelens {
@@ -10,7 +8,6 @@ globalThis.pagelens ??= (() => {
     text, tspan, textPath { fill: transparent !important; stroke: none !important } }`;
   const inkless = new CSSStyleSheet();
   const state = { changes: 0, changed: performance.now(), acted: 0 };
-  const visited = new WeakSet();
   const overlays = new Set();
 
   const touch = () => Object.assign(state, { changes: state.changes + 1, changed: performance.now() });
@@ -35,8 +32,6 @@ globalThis.pagelens ??= (() => {
   const isScripted = () =>
     document.querySelector('script:not([type*="json"], [type*="template"]), [onload]') !== null &&
     !document.contentType.startsWith("multipart/");
-  const frame = () =>
-    new Promise((done) => (requestAnimationFrame(() => setTimeout(done)), setTimeout(done, 100)));
   // An animation overrides styles without touching the document.
   const hold = (element, style) => element.animate([style, style], { fill: "forwards" });
 
@@ -58,17 +53,13 @@ globalThis.pagelens ??= (() => {
     return rendered;
   }
 
-  const isFaded = (element) =>
-    !element.checkVisibility(SHOWN) && element.parentElement?.checkVisibility(SHOWN) !== false;
-  const inView = (box) => box.top >= 0 && box.top < innerHeight * 0.75;
-  const reachable = (element) => {
-    const box = element.getBoundingClientRect();
-    const far = box.top + scrollY >= 0 && box.top + scrollY < document.documentElement.scrollHeight;
-    return far && box.height > 0 && !inView(box) && element.textContent.trim() !== "";
-  };
-
   return {
     overlays,
+    touch,
+    hold,
+    isScripted,
+    finishAnimations,
+    layOutEverything,
 
     status(patience) {
       const question = new CustomEvent("pagelens-timers", {
@@ -89,39 +80,6 @@ globalThis.pagelens ??= (() => {
         changes: state.changes,
         born: performance.timeOrigin,
       };
-    },
-
-    // Scroll past whatever might fade in, as a reader would, and keep it as it then looked.
-    async sweep() {
-      const driven = document.getAnimations().some((a) => a.timeline !== document.timeline);
-      if (!isScripted() && !driven) return false;
-      let waiting = layOutEverything().filter((e) => !visited.has(e) && isFaded(e) && reachable(e));
-      if (!waiting.length) return false;
-      const [left, top] = [scrollX, scrollY];
-      const looks = new Map();
-      for (let stops = 0; waiting.length && stops < MAX_STOPS; stops++) {
-        waiting[0].scrollIntoView({ block: "center", behavior: "instant" });
-        visited.add(waiting[0]);
-        await frame();
-        await frame();
-        await frame();
-        finishAnimations();
-        for (const element of waiting) {
-          if (inView(element.getBoundingClientRect())) visited.add(element);
-          if (!element.checkVisibility(SHOWN)) continue;
-          const { opacity, visibility } = getComputedStyle(element);
-          looks.set(element, { opacity, visibility });
-        }
-        waiting = waiting.filter((element) => !visited.has(element));
-      }
-      scrollTo({ left, top, behavior: "instant" });
-      await frame();
-      await frame();
-      finishAnimations();
-      for (const [element, look] of looks)
-        if (!element.checkVisibility(SHOWN) && getComputedStyle(element).position !== "fixed")
-          hold(element, look);
-      return true;
     },
 
     // Everything that a capture needs besides Chromium's own report.

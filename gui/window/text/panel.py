@@ -28,10 +28,20 @@ from core.wording import counted
 from gui.browser.tab import WebTab
 from gui.window.text.model import FindingsModel
 from gui.window.text.reveal import Reveal
-from gui.window.widgets import GAP, Vacancy, action, column, label, row, search_box, tool_button
+from gui.window.widgets import (
+    GAP,
+    Vacancy,
+    action,
+    column,
+    label,
+    named,
+    row,
+    search_box,
+    tool_button,
+)
 
 if TYPE_CHECKING:
-    from core.text.string_tables import StringTable
+    from core.text.strings.tables import StringTable
     from gui.window.main_window import MainWindow
 
 EVERYTHING = {
@@ -55,7 +65,7 @@ class TextPanel(QWidget):
         self._positions: list[int] = []  # of the rows, among the findings
         self._strings: StringTable | None = None
         self._recording = Recording()
-        self._is_stale = False
+        self._is_stale = self._is_swept = False
         self._add_actions()
         self._build()
         window.add_panel(self, "Text")
@@ -68,7 +78,7 @@ class TextPanel(QWidget):
             self._refresh()
 
     def load_strings(self, paths: list[Path]) -> None:
-        from core.text.string_tables import load_strings
+        from core.text.strings.tables import load_strings
 
         def use(strings: StringTable) -> None:
             self._strings = strings
@@ -111,14 +121,14 @@ class TextPanel(QWidget):
         self.filters: dict[str, QComboBox] = {}
         grid = QGridLayout()
         for index, name in enumerate(EVERYTHING):
-            box = self.filters[name] = QComboBox(accessibleName=f"Filter by {name}")
+            box = self.filters[name] = named(QComboBox(), f"Filter by {name}")
             box.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
             box.activated.connect(self._filter)
             grid.addWidget(box, index // 2, index % 2, 1, 2 if name == "match" else 1)
         self.model = FindingsModel()
-        self.table = QTableView(showGrid=False, wordWrap=False, accessibleName="Strings")
+        self.table = named(QTableView(showGrid=False, wordWrap=False), "Strings")
         self.table.setModel(self.model)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.setTabKeyNavigation(False)
@@ -134,11 +144,11 @@ class TextPanel(QWidget):
         self.table.selectionModel().currentRowChanged.connect(self._jump)
         self.count = label(role="muted")
         self._vacancy = Vacancy(self.table, "text-aa", ADVICE)
-        named = [
+        worded = [
             tool_button(each, with_text=True)
             for each in (self.reveal.switch, self.record, self.strings)
         ]
-        tools = row(*named, None, *map(tool_button, (self.labels, self.copy, self.export)))
+        tools = row(*worded, None, *map(tool_button, (self.labels, self.copy, self.export)))
         tools.setSpacing(2)
         self.setLayout(column(tools, self.search, grid, self._vacancy, self.count, margin=GAP))
         self._filter()
@@ -148,12 +158,19 @@ class TextPanel(QWidget):
         if not self._is_stale:
             self._ask(self._show)
             if self._session.page and self._session.page.is_live:
+                self._session.in_tab(self._sweep, channel="sweep")
                 self._session.ask(questions.doubts, then=self._look_closely)
 
     def _ask(self, then: Callable[[tuple[list[int], list[Finding]]], None]) -> None:
         self._session.ask(
             questions.findings, self._strings, self.labels.isChecked(), then=then, channel=then
         )
+
+    def _sweep(self, tab: WebTab) -> None:
+        if not self._is_swept:
+            self._is_swept = True
+            with self._session.follower.curtain():
+                tab.everywhere("sweep", True)
 
     def _look_closely(self, open_and_known: tuple[Questions, Answers]) -> None:
         session, (asked, known) = self._session, open_and_known
@@ -182,6 +199,7 @@ class TextPanel(QWidget):
         self._follow(self._session.selection, None)
 
     def _clear(self) -> None:
+        self._is_swept = False
         if not self.record.isChecked():
             self._elements, self._findings = [], []
             self._filter()

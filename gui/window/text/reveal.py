@@ -16,8 +16,12 @@ class Reveal(QObject):
         self._session = session
         tip = "Show the selected hidden text in its place; switch off to undo"
         self.switch = action(self, "&Reveal", self._apply, "eye", "Ctrl+R", tip, checked=False)
-        session.selection_changed.connect(lambda: self.switch.isChecked() and self._apply())
+        session.selection_changed.connect(self._follow)
         session.page_left.connect(lambda: self.switch.setChecked(False))
+
+    def _follow(self) -> None:
+        if self.switch.isChecked():
+            self._apply()
 
     def _apply(self) -> None:
         session = self._session
