@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from core.page.geometry import Box, around
+from core.page.marks import extent_of
 from core.page.snapshot import Snapshot
 from core.structures.outline import Outline
 
@@ -61,13 +62,7 @@ def joined(blocks: Sequence[Block]) -> Block:
 
 
 def box_of(page: Snapshot, nodes: Iterable[int]) -> Box:
-    """Where siblings are drawn. An element with only floats in it has no height of its own."""
-    boxes: list[Box | None] = []
-    for number in nodes:
-        node = page.nodes[number]
-        inner = [node] if node.box and node.box.area else page.subtree(node)
-        boxes += [one.box for one in inner if one.box and one.box.area]
-    return around(boxes) or Box(0, 0, 0, 0)
+    return around([extent_of(page, page.nodes[number]) for number in nodes]) or Box(0, 0, 0, 0)
 
 
 def likeness(one: Block | Pattern, other: Block | Pattern) -> float:

@@ -128,20 +128,17 @@ def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
 
 def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | None:
     """A group spread over the blocks of another is their fields, or they are its wrappers."""
-    if outer.group.blocks[0].first > inner.group.blocks[len(inner.group.blocks) // 2].first:
-        return None
+    outers, inners = outer.group.blocks, inner.group.blocks
     counts = _inside(outer.group, inner.group)
-    if len(counts) < max(2, len(outer.group.blocks) / 2):
+    if len(counts) < max(2, len(outers) / 2):
         return None
     if _are_wrappers(outline, outer.group, inner.group, counts):
-        return outer
-    holds_all = counts.total() >= max(0.8 * len(inner.group.blocks), 1.6 * max(counts.values()))
+        return outer if 5 * inner.score >= outer.score else None
+    holds_all = counts.total() >= max(0.8 * len(inners), 1.6 * max(counts.values()))
     is_sound = (
-        not outer.group.loose
-        and regularity(outer.group.blocks) >= 0.7
-        and 3 * outer.score >= inner.score
+        not outer.group.loose and regularity(outers) >= 0.7 and 3 * outer.score >= inner.score
     )
-    is_larger = _size(outline, outer.group.blocks) > _size(outline, inner.group.blocks)
+    is_larger = _size(outline, [outers[at] for at in counts]) > _size(outline, inners)
     return inner if holds_all and is_sound and is_larger else None
 
 
@@ -155,14 +152,15 @@ def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[
         spare.append(block.fields - sum(one.fields for one in held))
     each = counts.total() / len(counts)
     linked = sum(outline.linked_letters(b.first, b.end) > 0 for b in inner.blocks) / len(firsts)
+    alike = regularity(inner.blocks)
     if fields >= RICH:
-        return each >= 1.25 and middle(spare) <= max(2, 0.25 * each * fields)
+        return each >= 1.25 and middle(spare) <= max(2, 0.25 * each * fields) and alike >= 0.6
+    if each < 1.5 or middle(spare) > 1:
+        return False
+    if fields > 1:
+        return linked > 0.8 or alike > 0.9
     is_cell = outline.nodes[firsts[0]].tag in ("td", "th")
-    is_record = linked > 0.8 or (fields > 1 and regularity(inner.blocks) > 0.9)
-    varies = len(set(counts.values())) > 1
-    return (
-        is_record and each >= 1.5 and middle(spare) <= 1 and (varies or fields > 1 or not is_cell)
-    )
+    return linked > 0.8 and (len(set(counts.values())) > 2 or (each >= 4 and not is_cell))
 
 
 def _size(outline: Outline, blocks: list[Block]) -> int:

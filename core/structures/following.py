@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from core.structures.arrangement import arranged
 from core.structures.blocks import Block, Group, Pattern, joined, likeness, pattern_of, share
 from core.structures.candidates import find_candidates
-from core.structures.finding import find_structures
 from core.structures.grid import is_header_row
 from core.structures.known import Known
 from core.structures.outliers import without_misfits
@@ -16,16 +15,9 @@ from core.structures.table import Table
 from core.structures.zones import Zones
 from core.text.reading import Reading
 
-__all__ = ["Known", "follow", "main_list"]
+__all__ = ["Known", "follow"]
 _ANY_SIZE = Settings(min_records=2, min_size=0)
 _ALIKE, _ALIKE_ELSEWHERE = 0.6, 0.8
-
-
-def main_list(reading: Reading) -> tuple[Table, Known | None]:
-    structures = find_structures(reading)
-    if structures and structures[0].main:
-        return structures[0].table, structures[0].known
-    return Table([], []), None
 
 
 def follow(reading: Reading, known: Known) -> tuple[Table, Known]:
@@ -83,4 +75,11 @@ def _is_record(outline: Outline, block: Block, pattern: Pattern) -> bool:
     node = outline.nodes[block.first]
     if node.tag == "tr" and is_header_row(outline.page, node):
         return False
-    return likeness(block, pattern) >= _ALIKE and share(pattern.marks, block.marks) >= 0.5
+    # Classes that occur only once are no marks, but in a lone record all of them do.
+    inner = outline.nodes[block.first : block.end]
+    classes = (f".{name}" for one in inner for name in one.attrs.get("class", "").split())
+    marks = outline.mask_of(name for name in classes if name in outline.bits)
+    return (
+        likeness(replace(block, marks=marks), pattern) >= _ALIKE
+        and share(pattern.marks, marks) >= 0.5
+    )

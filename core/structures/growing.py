@@ -18,7 +18,7 @@ from core.structures.blocks import (
     sample,
     share,
 )
-from core.structures.grid import cells_in, is_header_row, is_total_row
+from core.structures.grid import is_header_row, is_total_row
 from core.structures.outline import HEADINGS, Outline
 from core.structures.siblings import SEPARATED, label_of, segments, units_in
 from core.structures.zones import Zones
@@ -127,8 +127,7 @@ class _Growth:
         return self.outline.opening[block.first] == self.outline.opening[self.model.first]
 
     def _has_same_cells(self, row: Node) -> bool:
-        page = self.outline.page
-        return len(cells_in(page, row)) == len(cells_in(page, self.nodes[self.model.first]))
+        return self.outline.width_of(row) == self.outline.width_of(self.nodes[self.model.first])
 
     def _is_same_thread(self, block: Block) -> bool:
         """Whether the way to it takes the same turns as that to the seed, more or fewer times."""

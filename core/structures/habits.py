@@ -21,6 +21,7 @@ _LONGEST_GLUE = 30
 # An inline element is part of the text around it, or a field of its own; or both, if only its
 # markup sets it apart, as the brand within a product's name.
 BLENDS, APART, BOTH = "blends", "apart", "both"
+OPENS = "opens"  # a field where it opens a line, and else part of the text
 
 
 class Habits(Struct, frozen=True):
@@ -28,7 +29,7 @@ class Habits(Struct, frozen=True):
 
     usual: tuple[str, ...] = ()  # classes
     glue: tuple[str, ...] = ()  # words between fields that most records share, such as "by"
-    inlines: dict[int, str] = {}  # BLENDS, APART or BOTH
+    inlines: dict[int, str] = {}  # the manner of each
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
     repeats: dict[int, str] = {}  # "list", "joined" or "columns"
     heading: str = ""  # how the headings of the list's sections look
@@ -65,7 +66,7 @@ def text_habits(places: Places, known: Habits) -> tuple[Habits, set[int]]:
         one.node.id
         for key, some in inlines.items()
         for one in some
-        if manners.get(key, APART) != APART or _is_embedded(one, glue)
+        if _blends(one, manners.get(key, APART), glue)
     }
     return replace(known, usual=places.usual, glue=tuple(sorted(glue)), inlines=manners), blended
 
@@ -94,6 +95,12 @@ def _has_words(one: Inline) -> bool:
     return bool(one.before or one.after)
 
 
+def _blends(one: Inline, manner: str, glue: set[str]) -> bool:
+    if manner == OPENS:
+        return bool(one.before) and one.before not in glue
+    return manner != APART or _is_embedded(one, glue)
+
+
 def _is_embedded(one: Inline, glue: set[str]) -> bool:
     """In the midst of a sentence, whatever others of its kind are."""
     sides = one.before, one.after
@@ -105,9 +112,12 @@ def _manner(places: Places, some: list[Inline], glue: set[str]) -> str:
     node, place = some[0].node, places.of[some[0].node.id]
     if place.struck:
         return APART
-    texts = [outline.reading.text(one.node) for one in some[:50]]
+    texts = [outline.reading.text(one.node) for one in some[:200]]
     if 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts):
         return APART
+    openers = [text for one, text in zip(some, texts, strict=False) if not one.before and one.after]
+    if len(set(openers)) >= 0.5 * min(count, len(texts)) > 1 and _is_set_apart(places, node):
+        return OPENS
     follows = sum(bool(one.before) and one.before not in glue for one in some)
     leads = sum(bool(one.after) and one.after not in glue for one in some)
     is_apart = _is_set_apart(places, next(filter(_has_words, some)).node)

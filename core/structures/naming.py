@@ -17,7 +17,7 @@ from core.text.values import kind_of_column
 
 _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
-_STATUS = re.compile("stock|availab|status|condition")
+_STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
 @dataclass(eq=False)
@@ -206,7 +206,9 @@ def _is_noise(one: Field) -> bool:
         return False
     if not one.is_text or not _CONTROLS.isdisjoint(cell.place.way[-4:]) or cell.owner.clickable:
         return True
-    is_data = one.header or cell.label or _STATUS.search(" ".join((*cell.place.own, cell.text)))
+    is_data = (
+        one.header or cell.label or _STATUS.search(" ".join((*cell.place.way[-3:], cell.text)))
+    )
     return one.fill > 0.9 and not is_data
 
 

@@ -15,6 +15,7 @@ from itertools import accumulate
 from core.page.snapshot import TEXT, Node
 from core.page.style import Style
 from core.structures.addresses import has_picture
+from core.structures.grid import Grid, table_around
 from core.text.reading import Reading, is_block
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -40,6 +41,7 @@ class Outline:
         self.linked = [False] * size
         self._shown = [node for node in self.nodes if reading.present[node.id]]
         self._letters = [0] * size
+        self._grids: dict[int, Grid] = {}
         for node in self._shown[1:]:
             self.linked[node.id] = self.linked[node.parent] or node.tag == "a"
         self._ascend()
@@ -82,6 +84,16 @@ class Outline:
             for name in names.split():
                 counts[name] += count
         return counts
+
+    def grid_of(self, row: Node) -> Grid:
+        table = table_around(self.page, row)
+        if table.id not in self._grids:
+            self._grids[table.id] = Grid(self.page, table)
+        return self._grids[table.id]
+
+    def width_of(self, row: Node) -> int:
+        """The number of cells in a table's row, with those that reach down into it."""
+        return len({cell.id for cell in self.grid_of(row).rows.get(row.id, {}).values()})
 
     def path(self, number: int) -> str:
         """The tags above a node."""

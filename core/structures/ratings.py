@@ -5,12 +5,13 @@ import re
 from core.page.snapshot import Node
 
 _SPOKEN = re.compile(
-    r"\d(?:[.,]\d+)? ?(?:(?:out of|of|/|von|sur|de|van|su|av|z|из) ?(?:5|10)\b|(?:star|stern|étoile))",
+    r"\d(?:[.,]\d+)? ?(?:(?:out of|of|/|von|sur|de|van|su|av|z|из) ?(?:5|10)\b|star|stern|étoile)",
     re.IGNORECASE,
 )
 _NUMBERS = ("zero", "one", "two", "three", "four", "five")
 _CLASS = re.compile(
-    rf"(?:stars?|rating|rated)[-_ ]+({'|'.join(_NUMBERS)})\b|(?:stars?|rating|rated)[-_]*([0-5](?:[-_]5)?)(?!\S)"
+    rf"(?:stars?|rating|rated)[-_ ]+({'|'.join(_NUMBERS)})\b"
+    r"|(?:stars?|rating|rated)[-_]*([0-5](?:[-_]5)?)(?!\S)"
 )
 
 

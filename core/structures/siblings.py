@@ -92,7 +92,7 @@ def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
         if node.tag == "tr":
             if is_header_row(page, node) or is_total_row(outline.reading, node):
                 continue
-            if (width := len(cells_in(page, node))) > 2:  # however many cells are empty
+            if (width := outline.width_of(node)) > 2:  # however many cells are empty
                 key = width
         if key not in known:
             rivals = clusters[: _MOST_CLUSTERS // 2] + clusters[_MOST_CLUSTERS // 2 :][-6:]

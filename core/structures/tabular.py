@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from core.page.snapshot import Node
 from core.structures.blocks import Block, sample
 from core.structures.cells import Cell
-from core.structures.grid import Grid, table_around
 from core.structures.outline import Outline
 
 
@@ -35,19 +34,15 @@ def into_columns(
 
 
 def _from_grid(outline: Outline, roots: list[Node], rows: list[list[Cell]]) -> dict[int, str]:
-    page = outline.page
-    grids: dict[int, Grid] = {}
     held: dict[int, list[Cell]] = defaultdict(list)  # by the id of a <td>
     for root, row in zip(roots, rows, strict=True):
-        table = table_around(page, root)
-        grid = grids.get(table.id) or grids.setdefault(table.id, Grid(page, table))
         outside = [cell for cell in row if cell.owner is root]
         for cell in row:
             if cell.owner is not root:
                 held[root.children[bisect_right(root.children, cell.sources[0]) - 1]].append(cell)
-        spread = grid.rows.get(root.id, {}).items()
+        spread = outline.grid_of(root).rows.get(root.id, {}).items()
         row[:] = outside + [replace(c, column=at) for at, td in spread for c in held[td.id]] or row
-    return next(iter(grids.values())).headers(outline.reading, roots[0].id)
+    return outline.grid_of(roots[0]).headers(outline.reading, roots[0].id)
 
 
 def _side_by_side(outline: Outline, root: Node) -> list[Node]:

@@ -89,7 +89,7 @@ def _is_article(tabulation: Tabulation, letters: float) -> bool:
 
 
 def _other_text(outline: Outline, zones: Zones, blocks: Sequence[Block]) -> int:
-    """The letters of content outside links and records. Those that lead up to the list count most."""
+    """The letters of content outside links and records. Those before the list count most."""
     first = blocks[0].first
     title = max((number for number in outline.by_tag["h1"] if number < first), default=0)
     total, spans = 0, iter(_outermost(blocks))
@@ -113,11 +113,9 @@ def _outermost(blocks: Sequence[Block]) -> list[Block]:
 
 def _is_about_one_thing(outline: Outline) -> bool:
     """By its own account, which many a list page gets wrong."""
-    for node in outline.nodes:
-        if node.tag == "meta" and node.attrs.get("property") == "og:type":
-            if node.attrs.get("content", "").startswith(("article", "product")):
-                return True
-        elif node.tag == "script" and node.children and "ld+json" in node.attrs.get("type", ""):
-            if len(_ONE_THING.findall(outline.nodes[node.children[0]].text)) == 1:
-                return True
-    return False
+    nodes = outline.nodes
+    tags = [node for node in nodes if node.tag in ("meta", "script")]
+    kinds = (n.attrs.get("content", "") for n in tags if n.attrs.get("property") == "og:type")
+    data = (n.children for n in tags if "ld+json" in n.attrs.get("type", ""))
+    things = sum(len(_ONE_THING.findall(nodes[text].text)) for texts in data for text in texts)
+    return things == 1 or any(kind.startswith(("article", "product")) for kind in kinds)

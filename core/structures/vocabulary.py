@@ -35,7 +35,7 @@ _SHAPES = {
     "phone": re.compile(r"(?!\d{4}-\d\d-)\+?\(?\d{1,4}\)?(?:[-. ]\(?\d{2,4}\)?){2,4}"),
     "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),
     "rating": re.compile(
-        r"[★☆⭐ ]+.{0,12}|\d(?:[.,]\d+)? ?(?:/ ?|out of )(?:5|10)\b.{0,12}|\d(?:[.,]\d)? ?(?:★|stars?)"
+        r"(?:[★☆⭐]+|\d(?:[.,]\d+)? ?(?:(?:/ ?|out of )(?:5|10)\b|★|stars?)).{0,12}"
     ),
     "time": re.compile(r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE),
     "site": re.compile(r"(?:https?://)?(?:[a-z\d-]+\.)+[a-z]{2,}(?:[/ ›].*)?"),

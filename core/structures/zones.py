@@ -15,7 +15,7 @@ _BY_ROLE |= {"dialog": _DIALOG, "alertdialog": _DIALOG, "complementary": _SIDE, 
 _BY_ROLE |= {"banner": _HEADER, "contentinfo": _FOOTER}
 _BY_WORD = {
     _DIALOG: "cookies?|consent|gdpr|modal|popup",
-    _MENU: "nav|navbar|navigation|(?:sub|mega|main|top)?menu|breadcrumbs?|dropdown|pagination|pager",
+    _MENU: "nav|navbar|navigation|(?:sub|mega|main|top)?menu|breadcrumbs?|dropdown|pagination",
     _FOOTER: "footer",
     _FILTERS: "filters?|facets?|refinements?",
     _SIDE: "sidebar|aside|related|recommended|recommendations|similar",

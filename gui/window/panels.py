@@ -5,6 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from gui.window.inspector import Inspector
+from gui.window.records.panel import RecordsPanel
+from gui.window.site.panel import SitePanel
+from gui.window.structures.panel import StructuresPanel
 from gui.window.text.panel import TextPanel
 
 if TYPE_CHECKING:
@@ -14,11 +17,11 @@ if TYPE_CHECKING:
 def install_panels(window: MainWindow) -> dict[str, Any]:
     """Each part plugs itself into the window when it is made."""
     parts: dict[str, Any] = {}
-    # records
-    # structures
+    parts["records"] = RecordsPanel(window)
+    parts["structures"] = StructuresPanel(window, parts["records"])
     parts["text"] = TextPanel(window)
     # template
     parts["inspector"] = Inspector(window)
-    # site
+    parts["site"] = SitePanel(window)
     # collect
     return parts

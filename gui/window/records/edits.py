@@ -1,0 +1,45 @@
+"""The user's changes to the columns of one table, with undo."""
+
+from collections.abc import Callable, Sequence
+
+from core.structures.arrangement import Arrangement, completed
+from core.structures.table import Column
+
+# For a table whose maker applies changes itself: it gets the columns, and new names by old ones.
+Maker = Callable[[list[Column], dict[str, str]], object]
+_Change = tuple[Arrangement, Arrangement]
+
+
+class Edits:
+    def __init__(self, maker: Maker | None = None) -> None:
+        self.maker = maker
+        self.made: Arrangement = ()  # what is to be applied to the table as it comes
+        self.undoable: list[_Change] = []
+        self.redoable: list[_Change] = []
+
+    def of(self, columns: Sequence[Column]) -> Arrangement:
+        """With a choice for each of these columns, and for no other."""
+        names = {column.name for column in columns}
+        return completed(tuple(c for c in self.made if names.intersection(c.parts)), columns)
+
+    def change(self, before: Arrangement, after: Arrangement) -> None:
+        if after != before:
+            self.undoable.append((before, after))
+            self.redoable.clear()
+            self._apply(before, after)
+
+    def undo(self) -> None:
+        self.redoable.append(self.undoable.pop())
+        self._apply(*self.redoable[-1][::-1])
+
+    def redo(self) -> None:
+        self.undoable.append(self.redoable.pop())
+        self._apply(*self.undoable[-1])
+
+    def _apply(self, before: Arrangement, after: Arrangement) -> None:
+        if self.maker is None:
+            self.made = after
+            return
+        old = {choice.parts: choice.column.name for choice in before}
+        renames = {old[c.parts]: c.column.name for c in after if old[c.parts] != c.column.name}
+        self.maker([choice.column for choice in after], renames)

@@ -1,0 +1,339 @@
+"""The Structures panel. It asks the worker for the page's lists, and shows the chosen one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSplitter, QTabWidget, QWidget
+
+from core.jobs import detection
+from core.jobs.detection import Detected, Spot
+from core.jobs.questions import Selected
+from core.jobs.study import PageInfo
+from core.page.marks import Carried
+from core.structures.arrangement import arranged
+from core.structures.finding import LIKE_CHOSEN, Structure
+from core.structures.known import Known
+from core.structures.settings import Settings
+from core.structures.table import Table
+from gui.window.records.panel import RecordsPanel
+from gui.window.structures.controls import Controls
+from gui.window.structures.fill_rates import FillRates
+from gui.window.structures.ranking import Ranking
+from gui.window.theme import series
+from gui.window.widgets import (
+    GAP,
+    Vacancy,
+    action,
+    button,
+    column,
+    holding,
+    label,
+    named,
+    plain_tip,
+    row,
+    tool_button,
+)
+
+if TYPE_CHECKING:
+    from gui.window.main_window import MainWindow
+    from gui.window.structures.plot import Plot
+
+ORIGIN = "structures"
+ADVICE = "Open a page, and its lists and tables appear here."
+NOTHING = "No list found. Switch to Point and click one item, or loosen the options below."
+_NO_TABLE = Table([], [])
+
+
+class StructuresPanel(QWidget):
+    uses_pointing = True
+
+    def __init__(self, window: MainWindow, records: RecordsPanel) -> None:
+        super().__init__()
+        self._window, self._session, self._records = window, window.session, records
+        self.found = Detected()
+        self.plot: Plot | None = None
+        self._settings = Settings()
+        self._is_current = False  # whether the node ids in `found` are those of the session's page
+        self._has_fields = False  # whether the fields that are marked on the page are ours
+        self._add_actions()
+        self._build()
+        window.add_panel(self, "Structures")
+        self._session.analyst.warm_up(detection.detected)
+        self._session.page_changed.connect(self._page_changed)
+        self._session.page_left.connect(self._clear)
+        self._session.selection_changed.connect(self._follow)
+        self._session.pointed.connect(self._offer)
+        self._session.table_changed.connect(self._show_columns)
+        records.rearranged.connect(self._show_columns)
+        window.theme.changed.connect(self._highlight)
+
+    @property
+    def chosen(self) -> Structure | None:
+        index = self.ranking.currentRow()
+        return self.found.structures[index] if index >= 0 else None
+
+    @property
+    def known(self) -> Known | None:
+        """The chosen list with the user's changes to its columns, to be found on other pages."""
+        made = self._records.edits_of(ORIGIN).made
+        return self.chosen and replace(self.chosen.known, arrangement=made)
+
+    def show_table(self) -> None:
+        """Put the chosen list in the Records panel."""
+        chosen, page = self.chosen, self._session.page
+        if chosen and page:  # its columns stay as the user has them on the site's other pages
+            self._records.topics[ORIGIN] = urlsplit(page.url).netloc, _identity(chosen)
+        self._session.show_table(chosen.table if chosen else _NO_TABLE, ORIGIN)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._session.shown.origin == "template":
+            self.show_table()
+
+    def _add_actions(self) -> None:
+        tip = "Find the list that the selected item belongs to"
+        self.find_like = action(
+            self, "Find Items &Like This", self._find_like, "copy-simple", "Ctrl+Shift+K", tip
+        )
+        self.find_like.setEnabled(False)
+        tip = "Turn the chosen list into a template, to save as a recipe"
+        self.make_template = action(
+            self, "&Make Template", self._make_template, "magic-wand", "Ctrl+M", tip
+        )
+        self.make_template.setIconText("Make template")
+        self.make_template.setEnabled(False)
+        self._window.menu("Tools").addActions([self.find_like, self.make_template])
+
+    def _build(self) -> None:
+        self.ranking = Ranking()
+        self.ranking.currentRowChanged.connect(self._choose)
+        self.ranking.itemClicked.connect(self._bring_into_view)
+        self.ranking.itemActivated.connect(self._bring_into_view)
+        self._vacancy = Vacancy(self.ranking, "list-dashes", ADVICE)
+        self.summary = label(role="muted")
+        self.like_button = button(
+            "Find items like this", self._find_like, "primary", self.find_like.toolTip()
+        )
+        inspect = button(
+            "Inspect", lambda: self._window.show_panel(self._window.parts["inspector"])
+        )
+        self.offer = QFrame(visible=False)
+        self.offer.setProperty("role", "card")
+        self.offer.setLayout(row(self.like_button, None, inspect, margin=GAP))
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        halves.addWidget(self._vacancy)
+        halves.addWidget(self._build_details())
+        halves.setSizes([400, 600])
+        tools = row(self.summary, None, tool_button(self.make_template, with_text=True))
+        self.setLayout(column(tools, self.offer, halves, margin=GAP))
+
+    def _build_details(self) -> QWidget:
+        self.fill_rates = FillRates()
+        self.fill_rates.switched.connect(self._switch_column)
+        self.outliers = named(QListWidget(), "Outliers")
+        self.outliers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.outliers.itemChanged.connect(self._put_back)
+        self.outliers.currentRowChanged.connect(self._select_outlier)
+        advice = label("These are left out of the table. Tick one to put it back.", "muted", True)
+        self._outliers = Vacancy(
+            holding(column(advice, self.outliers)), "check", "Nothing is left out of this list."
+        )
+        self._plot_place = column()
+        self.controls = Controls()
+        self.controls.changed.connect(self._detect)
+        self.controls.within.toggled.connect(self._start_from_selection)
+        self.details = named(QTabWidget(), "Details of the chosen structure")
+        pages = {
+            "Columns": self.fill_rates,
+            "Outliers": self._outliers,
+            "Plot": holding(self._plot_place),
+            "Options": holding(column(self.controls, None)),
+        }
+        for title, page in pages.items():
+            layout = column(page)
+            layout.setContentsMargins(0, GAP, 0, 0)
+            self.details.addTab(holding(layout), title)
+        self.details.currentChanged.connect(self._show_plot)
+        return self.details
+
+    def _page_changed(self, page: PageInfo) -> None:
+        self._is_current = False
+        if page.is_new:
+            self._clear()
+        self._detect()
+
+    def _clear(self) -> None:
+        self._settings, self._is_current = Settings(), False
+        self.offer.hide()
+        self._show(Detected())
+        self._vacancy.vacate("Looking for lists…" if self._session.page else ADVICE)
+
+    def _detect(self) -> None:
+        self._settings = self.controls.applied_to(self._settings)
+        handles = None if self._is_current else self.found.handles
+        self._session.ask(detection.detected, self._settings, handles, then=self._detected)
+
+    def _detected(self, found: Detected) -> None:
+        self._settings, self._is_current = found.settings, True
+        self._show(found)
+
+    def _show(self, found: Detected) -> None:
+        before, structures = self.chosen, found.structures
+        is_new_wish = found.settings.like != self.found.settings.like
+        self.found = found
+        same = (
+            at
+            for at, one in enumerate(structures)
+            if before and _identity(one) == _identity(before)
+        )
+        self.ranking.list(structures, 0 if is_new_wish else next(same, 0))
+        if (
+            is_new_wish
+            and found.settings.like
+            and not (structures and LIKE_CHOSEN in structures[0].reasons)
+        ):
+            self._session.notified.emit("Nothing else on the page is like that item.")
+        self._vacancy.fill() if structures else self._vacancy.vacate(NOTHING)
+        has_main = any(one.main for one in structures)
+        self.summary.setText(
+            "" if not structures else "Best first" if has_main else "This page has no main list"
+        )
+        with QSignalBlocker(self.controls.within):
+            self.controls.within.setChecked(found.settings.within > 0)
+        self.controls.within.setEnabled(
+            bool(found.settings.within or self._session.selection.nodes)
+        )
+        shown = self._session.shown
+        is_free = shown.origin == ORIGIN or not shown.table.records
+        self._show_chosen(is_free or (shown.origin == "template" and self.isVisible()))
+        self._show_plot()
+
+    def _choose(self) -> None:
+        self._show_chosen(take_table=True)
+        self._highlight()
+
+    def _show_chosen(self, take_table: bool) -> None:
+        if take_table:
+            self.show_table()
+        self.make_template.setEnabled(self.chosen is not None)
+        self._list_outliers()
+        if self._is_current:
+            colours = [series(index) for index in range(len(self.found.structures))]
+            self._draw("structures", detection.structure_marks, colours)
+
+    def _show_columns(self) -> None:
+        is_ours = self._session.shown.origin == ORIGIN
+        arrangement = self._records.arrangement if is_ours else ()
+        records = self._session.shown.table.records
+        self.fill_rates.list(arrangement, records, self._records.colour_of)
+        colours = {
+            part: self._records.colour_of(choice)
+            for choice in arrangement
+            for part in choice.parts
+            if choice.column.enabled and choice.column.type not in ("url", "image")
+        }
+        if self._is_current and (is_ours or self._has_fields):
+            self._draw("fields", detection.field_marks, colours)
+        self._has_fields = is_ours
+
+    def _draw(self, layer: str, function: Callable[..., list[Carried]], colours: object) -> None:
+        then = partial(self._session.draw_placed, layer)
+        self._session.ask(function, self.ranking.currentRow(), colours, then=then)
+
+    def _switch_column(self, index: int, enabled: bool) -> None:
+        if 0 <= index < len(self._records.arrangement):
+            self._records.switch(index, enabled)
+
+    def _list_outliers(self) -> None:
+        outliers = self.chosen.outliers if self.chosen else []
+        with QSignalBlocker(self.outliers):
+            current = self.outliers.currentRow()
+            self.outliers.clear()
+            for outlier in outliers:
+                text = f"{outlier.reason.capitalize()}: {outlier.text or 'a picture'}"
+                item = QListWidgetItem(text, self.outliers)
+                item.setCheckState(Qt.CheckState(2 * (outlier.nodes[0] in self._settings.put_back)))
+                item.setToolTip(plain_tip(text))
+            self.outliers.setCurrentRow(current)
+        self.details.setTabText(1, f"Outliers ({len(outliers)})" if outliers else "Outliers")
+        self._outliers.fill() if outliers else self._outliers.vacate()
+
+    def _put_back(self, item: QListWidgetItem) -> None:
+        if self.chosen and self._is_current:
+            first = self.chosen.outliers[self.outliers.row(item)].nodes[0]
+            self._settings = replace(self._settings, put_back=self._settings.put_back ^ {first})
+            self._detect()
+
+    def _select_outlier(self, index: int) -> None:
+        if self.chosen and index >= 0 and self._is_current:
+            self._session.select(self.chosen.outliers[index].nodes, self)
+
+    def _bring_into_view(self) -> None:
+        if self.chosen and self._is_current:
+            self.show_table()
+            self._session.select(self.chosen.table.records[0].nodes, self)
+
+    def _offer(self) -> None:
+        collect = self._window.parts.get("collect")
+        self.offer.setVisible(not (collect and collect.is_pointing))
+
+    def _find_like(self) -> None:
+        if nodes := self._session.selection.nodes:
+            self._settings = replace(self._settings, like=nodes[0], within=0)
+            self.offer.hide()
+            self._window.show_panel(self)
+            self.show_table()
+            self._detect()
+
+    def _start_from_selection(self, wanted: bool) -> None:
+        nodes = self._session.selection.nodes
+        self._settings = replace(self._settings, within=nodes[0] if wanted and nodes else 0)
+        self._detect()
+
+    def _make_template(self) -> None:
+        if self.chosen:
+            table = arranged(self.chosen.table, self._records.edits_of(ORIGIN).made)
+            self._window.parts["template"].adopt(table)
+
+    def _follow(self, selection: Selected, origin: object) -> None:
+        self.find_like.setEnabled(bool(selection.nodes))
+        self.controls.within.setEnabled(bool(selection.nodes or self._settings.within))
+        if origin not in (None, self._session):
+            self.offer.hide()
+        self._highlight()
+
+    def _show_plot(self) -> None:
+        if self.details.tabText(self.details.currentIndex()) != "Plot":
+            return
+        if self.plot is None:
+            from gui.window.structures.plot import Plot
+
+            self.plot = Plot()
+            self.plot.picked.connect(self._pick)
+            self._plot_place.addWidget(self.plot)
+        plot = self.plot
+        plot.plot([], 0)
+        if self._is_current:
+            self._session.ask(
+                detection.spots, then=lambda it: plot.plot(it, self.ranking.currentRow())
+            )
+
+    def _highlight(self) -> None:
+        if self.plot and self.plot.isVisible():
+            self.plot.highlight(self.ranking.currentRow(), self._session.selection.lineage)
+
+    def _pick(self, spot: Spot) -> None:
+        self.ranking.setCurrentRow(spot.structure)
+        self._session.select(spot.nodes, self)
+
+
+def _identity(structure: Structure) -> tuple[object, ...]:
+    """Equal for the same list when the page has changed, or on its next page."""
+    first = structure.table.columns[:2]
+    return structure.known.paths[0], structure.known.marks[:3], *(column.name for column in first)
