@@ -138,20 +138,20 @@ def read_snapshot(snapshot: Snapshot) -> Document:
     """The links as they are once scripts have run, in all frames and shadow roots."""
     found = [_Found() for _ in snapshot.frames]
     for node in snapshot.nodes:
-        if node.tag in _ANCHORS and (address := node.attrs.get("href")):
-            if not found[node.frame].anchors.get(address, _NO_TEXT)[0]:
-                text = _node_text(snapshot, node)
-                found[node.frame].anchor(address, node.attrs.get, list(node.attrs), text)
-        elif node.tag in _RESOURCES:
-            found[node.frame].element(node.tag, node.attrs.get)
-        if style := node.attrs.get("style"):
-            found[node.frame].style(style)
+        _note_node(found[node.frame], snapshot, node)
     links = [
         link
         for frame, addresses in zip(snapshot.frames, found, strict=True)
         for link in addresses.resolved(frame.base_url, routes=True)
     ]
     return Document(links, _short(snapshot.title))
+
+
+def links_at(snapshot: Snapshot, node: Node) -> list[str]:
+    """The URLs that one element names."""
+    _note_node(found := _Found(), snapshot, node)
+    base = snapshot.frames[node.frame].base_url
+    return [link.url for link in found.resolved(base, routes=True)]
 
 
 def refresh_address(instruction: str) -> str:
@@ -198,6 +198,16 @@ def _note(found: _Found, element: etree._Element) -> None:
         case _:
             found.scripted |= tag == "script"
             found.element(tag, element.get)
+
+
+def _note_node(found: _Found, snapshot: Snapshot, node: Node) -> None:
+    if node.tag in _ANCHORS and (address := node.attrs.get("href")):
+        if not found.anchors.get(address, _NO_TEXT)[0]:
+            found.anchor(address, node.attrs.get, list(node.attrs), _node_text(snapshot, node))
+    elif node.tag in _RESOURCES:
+        found.element(node.tag, node.attrs.get)
+    if style := node.attrs.get("style"):
+        found.style(style)
 
 
 def _element_text(anchor: etree._Element) -> str:

@@ -12,6 +12,7 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -104,6 +105,44 @@ def memory(url):
     report("  time to fetch them all", f"{time.perf_counter() - start:.1f} s")
 
 
+def fluidity(url):
+    """The longest wait of the interface thread during that crawl, as the user changes views."""
+    from gui.browser.engine import start_application
+
+    app = start_application(screen=False)
+    from PySide6.QtCore import QTimer
+
+    from core.page.tab import TabOptions
+    from gui.window.start import dispose_window, new_window
+
+    window = new_window(TabOptions())
+    panel, beats = window.parts["site"], []
+
+    def begin():
+        panel.address.setText(f"{url}wide/")
+        panel.form.concurrency.setValue(16)
+        panel.form.delay.setValue(0)
+        panel.start.trigger()
+        heart.start()
+
+    def beat():
+        beats.append(time.perf_counter())
+        panel.results.tabs.setCurrentIndex(int((beats[-1] - beats[0]) / 2) % 3)
+        if panel.summary and panel.start.isEnabled():
+            app.exit()
+
+    heart = QTimer(interval=5, timeout=beat)
+    window.open(url)
+    window.show_panel(panel)
+    QTimer.singleShot(2000, begin)
+    app.exec()
+    heart.stop()
+    gap = max(later - earlier for earlier, later in pairwise(beats))
+    report("Longest stall of the window during that crawl", f"{gap * 1000:.0f} ms", "under 100 ms")
+    window.close()
+    dispose_window(window)
+
+
 @click.command()
 @click.option("--scrapy", type=click.Path(exists=True), help="A Python that has Scrapy.")
 @click.option("--site", "sites", multiple=True, default=DOCS, type=click.Path(exists=True))
@@ -115,6 +154,7 @@ def main(scrapy, sites, rounds):
         completeness(url)
         speed(url, scrapy, rounds)
         memory(url)
+        fluidity(url)
 
 
 if __name__ == "__main__":

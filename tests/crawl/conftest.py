@@ -4,9 +4,9 @@ import pytest
 
 from core.crawl import addresses, manners
 from core.crawl.options import CrawlOptions
-from core.jobs.crawl.run import crawl as run_crawl
 from core.jobs.crawl.findings import findings, places
 from core.jobs.crawl.results import summarise, url_rows
+from core.jobs.crawl.run import crawl as run_crawl
 from core.jobs.crawl.tables import open_crawl
 
 

@@ -16,6 +16,7 @@ from core.crawl.traps import Traps, is_calendar
 from core.crawl.urls import WEB, resolve, without_session
 from core.jobs.crawl.tables import entries, insert, url_row
 from core.jobs.store import JobStore
+from core.wording import counted
 
 LOOP = "a redirect loop"
 
@@ -169,7 +170,7 @@ class Frontier:
 
     def _over_limit(self) -> str:
         limit = self._options.limit
-        return f"beyond the limit of {limit:,} URLs" if self.admitted >= limit else ""
+        return f"beyond the limit of {counted(limit, 'URL')}" if self.admitted >= limit else ""
 
     def _admit(self, entry: Entry) -> None:
         self.admitted += 1

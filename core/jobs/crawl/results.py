@@ -16,6 +16,7 @@ from core.jobs.crawl.findings import findings, places
 from core.jobs.crawl.tables import entries, options_of
 from core.jobs.store import JobStore
 from core.structures.table import Column
+from core.wording import counted
 
 Part = Literal["urls", "findings", "strings", "records"]
 Row = dict[str, object]
@@ -35,6 +36,7 @@ class Summary(NamedTuple):
     pages: int
     bounded: int
     hidden_texts: int
+    records: int
     needs_rendering: bool
     start_fault: str  # why not even the first page could be read
 
@@ -59,11 +61,8 @@ class Summary(NamedTuple):
             "cut short by a limit": self.bounded,
             "still queued": self.results.get("queued"),
         }
-        total = sum(self.results.values())
-        parts = [
-            f"{total:,} URL{'s' * (total != 1)}",
-            f"{self.pages:,} page{'s' * (self.pages != 1)}",
-        ]
+        parts = [counted(sum(self.results.values()), "URL"), counted(self.pages, "page")]
+        parts += [counted(self.records, "record")] * bool(self.records)
         return ", ".join(parts + [f"{count:,} {what}" for what, count in counts.items() if count])
 
 
@@ -82,8 +81,10 @@ def summarise(store: JobStore) -> Summary:
         f"Cannot crawl {start.url}: {start.outcome.reason}."
         for start in entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')")
     )
+    (records,) = next(store.query("SELECT count(*) FROM records"))
     needs_rendering = bool(store.get("needs_rendering", bool))
-    return Summary(dict(results), pages, bounded, hidden, needs_rendering, next(faults, ""))
+    fault = next(faults, "")
+    return Summary(dict(results), pages, bounded, hidden, records, needs_rendering, fault)
 
 
 def export(store: JobStore, part: Part, path: Path) -> None:

@@ -18,8 +18,7 @@ KIND = "crawl"
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS urls (
-    change INTEGER PRIMARY KEY AUTOINCREMENT,  -- grows with each write, for those who watch
-    id INTEGER UNIQUE ON CONFLICT REPLACE, url TEXT, depth INTEGER, role TEXT, trusted INTEGER,
+    id INTEGER PRIMARY KEY ON CONFLICT REPLACE, url TEXT, depth INTEGER, role TEXT, trusted INTEGER,
     redirects INTEGER, calendar_steps INTEGER,
     result TEXT, status INTEGER, type TEXT, size INTEGER, title TEXT, redirect TEXT,
     reason TEXT, bounded INTEGER
@@ -67,12 +66,12 @@ def insert(db: sqlite3.Connection, table: str, rows: list[tuple[Any, ...]]) -> N
 
 
 def url_row(entry: Entry) -> tuple[Any, ...]:
-    return (None, *astuple(entry)[:-1], *astuple(entry.outcome))
+    return (*astuple(entry)[:-1], *astuple(entry.outcome))
 
 
 def entry_of(row: tuple[Any, ...]) -> Entry:
     """From a whole row of `urls`."""
-    fields: list[Any] = [*row[1:-_OUTCOME_FIELDS], Outcome(*row[-_OUTCOME_FIELDS:])]
+    fields: list[Any] = [*row[:-_OUTCOME_FIELDS], Outcome(*row[-_OUTCOME_FIELDS:])]
     return Entry(*fields)
 
 

@@ -1,0 +1,291 @@
+"""The Site panel: starts, pauses and resumes a crawl, and opens what it finds."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QWidget
+
+from core.crawl.options import CrawlOptions
+from core.crawl.urls import WEB, host_of, origin_of, start_url, without_credentials
+from core.errors import PagelensError
+from core.jobs.crawl.findings import Place
+from core.jobs.crawl.process import CrawlProcess
+from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export
+from core.jobs.crawl.tables import open_crawl, options_of
+from core.jobs.questions import Selected
+from core.jobs.store import JobStore
+from core.jobs.study import PageInfo
+from core.page.source import stem_of
+from gui.browser.headless import run_headless
+from gui.window.exporting import TABLE_KINDS
+from gui.window.site.options import OptionsDialog
+from gui.window.site.results import Results
+from gui.window.widgets import (
+    GAP,
+    Vacancy,
+    action,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    tool_button,
+)
+
+if TYPE_CHECKING:
+    from gui.window.main_window import MainWindow
+    from gui.window.site.chart import RateChart
+
+ADVICE = "Press Crawl to list every page and file of a site, and its broken links."
+_URL_KINDS = ";;".join(f"{name} (*{suffix})" for suffix, name in URL_FORMATS.items())
+_EXPORTS: dict[Part, str] = {
+    "findings": "&Findings…",
+    "urls": "&URLs or Sitemap…",
+    "strings": "Visible &Text…",
+    "records": "The Recipe's &Records…",
+}
+
+
+class SitePanel(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        self.summary: Summary | None = None
+        self.chart: RateChart | None = None
+        self._options: CrawlOptions | None = None  # of the crawl on show
+        self._process: CrawlProcess | None = None
+        self._sought: Place | None = None
+        self._ticks = QTimer(self, interval=300)
+        self._ticks.timeout.connect(self._tick)
+        self._add_actions()
+        self._build()
+        self._enable()
+        window.add_panel(self, "Site")
+        window.closing.connect(self._close)
+        self._session.page_changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The last crawl comes back after a restart."""
+        path = Path(str(self._window.settings.value("crawl", "")))
+        if self.results.path is None and path.is_file():
+            try:
+                with JobStore(path, writing=False) as store:
+                    self._show(path, options_of(store))
+            except PagelensError as error:
+                self._complain(str(error))
+        self.results.refresh()
+
+    def _add_actions(self) -> None:
+        self.start = action(self, "Crawl the &Site", self._start, "tree-structure", "Ctrl+Shift+L")
+        self.pause = action(self, "Pause the Crawl", self._pause, "pause")
+        self.resume = action(self, "Resume the Crawl", self._resume, "play")
+        self.configure = action(
+            self, "Crawl Options…", lambda: self.form.open(), "sliders-horizontal"
+        )
+        self.exports = {
+            part: action(self, text, partial(self._export, part)) for part, text in _EXPORTS.items()
+        }
+        self._export_menu = QMenu("S&ite", self)
+        self._export_menu.addActions(list(self.exports.values()))
+        self._window.exporting.menu.addMenu(self._export_menu)
+        tools = self._window.menu("Tools")
+        tools.addSeparator()
+        tools.addActions([self.start, self.pause, self.resume, self.configure])
+
+    def _build(self) -> None:
+        choose = partial(
+            self._window.ask_files, "Choose a Recipe", "Recipes (*.toml);;All files (*)"
+        )
+        self.form = OptionsDialog(self, choose)
+        self.address = QLineEdit(placeholderText="https://example.com/")
+        self.address.setAccessibleName("Address of the site")
+        self.address.returnPressed.connect(self.start.trigger)
+        self.start_button = button("Crawl", self._start, "primary", "List all URLs of this site")
+        self.pause_button = button("Pause", self._pause, tip="Stop, and keep all for later")
+        self.resume_button = button("Resume", self._resume, tip="Go on, and retry what failed")
+        self.rendered = QCheckBox("Run scripts and find hidden text")
+        self.rendered.setToolTip("Open each page in a browser. It finds more, but takes longer")
+        self._exporter = action(self, "Export", lambda: None, "export", tip="Export the results")
+        self._exporter.setMenu(self._export_menu)
+        self.problem = label(role="error", wrap=True)
+        self.problem.hide()
+        self.status = label(role="muted", wrap=True)
+        self.hint = button("This site makes its links with scripts: run them", self._render, "link")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress of the crawl")
+        self.results = Results()
+        self.results.summarised.connect(self._summarised)
+        self.results.chosen.connect(self._open)
+        self.results.failed.connect(self._complain)
+        self._body = column(self.status, self.hint, self.progress, self.results)
+        self._vacancy = Vacancy(holding(self._body), "tree-structure", ADVICE)
+        top = row(self.address, self.resume_button, self.pause_button, self.start_button)
+        choices = row(self.rendered, None, tool_button(self.configure), tool_button(self._exporter))
+        self.setLayout(column(top, choices, self.problem, self._vacancy, margin=GAP))
+
+    def _start(self) -> None:
+        self._window.show_panel(self)
+        try:
+            options = self.form.options(start_url(self.address.text()), self.rendered.isChecked())
+            with open_crawl(options, False, self._recipe()) as store:
+                path = store.path
+            last, is_spent = self.results.path, self.summary and not self.summary.can_resume
+            self._show(path, options)
+        except PagelensError as error:
+            self._complain(str(error))
+            self.address.setFocus()
+            return
+        if last and is_spent:
+            with suppress(PagelensError):
+                JobStore(last).delete()
+        self.address.setModified(False)
+        self._resume()
+
+    def _recipe(self) -> object:
+        from core.templates.recipe import load
+
+        return self.form.recipe_file and load(self.form.recipe_file)
+
+    def _render(self) -> None:
+        assert self._options
+        self.address.setText(self._options.url)
+        self.rendered.setChecked(True)
+        self._start()
+
+    def _show(self, path: Path, options: CrawlOptions) -> None:
+        self.results.watch(path)
+        self._options, self.summary = options, None
+        self._window.settings.setValue("crawl", str(path))
+        self._window.settings.sync()  # so that it comes back after a crash, too
+        self.status.setText("Starting…")
+        self.progress.reset()
+        if self.chart:
+            self.chart.hide()
+        self._vacancy.fill()
+        self._enable()
+
+    def _resume(self) -> None:
+        assert self.results.path and self._options
+        self.problem.hide()
+        self._process = CrawlProcess(self.results.path, self._options, run_headless)
+        if self.chart:
+            self.chart.restart()
+        self._ticks.start()
+        self._enable()
+
+    def _pause(self) -> None:
+        if self._process:
+            self._process.stop()
+
+    def _tick(self) -> None:
+        if self._process and not self._process.running:
+            self._ticks.stop()
+            fault, self._process = self._process.close(), None
+            self._complain(fault)
+            self.summary = None
+            self._enable()
+            if not self.isVisible():
+                self._session.notified.emit("The crawl has ended: see the Site panel")
+        if self.isVisible() or not self._process:
+            self.results.refresh()
+
+    def _summarised(self, summary: Summary) -> None:
+        assert self._options
+        self.summary = summary
+        queued, skipped = (summary.results.get(result, 0) for result in ("queued", "skipped"))
+        total = sum(summary.results.values()) - skipped
+        self.progress.setRange(0, total)
+        self.progress.setValue(total - queued)
+        state = "Crawling" if self._process else "Paused on" if queued else "Crawled"
+        site = host_of(without_credentials(self._options.url))
+        self.status.setText(f"{state} {site}: {summary.sentence()}")
+        if self._process:
+            self._chart().add(summary.results)
+        elif summary.start_fault:
+            self._complain(summary.start_fault)
+        self._enable()
+
+    def _chart(self) -> RateChart:
+        if self.chart is None:
+            from gui.window.site.chart import RateChart
+
+            self.chart = RateChart()
+            self._window.theme.changed.connect(self.chart.recolour)
+            self._body.insertWidget(self._body.indexOf(self.results), self.chart)
+        return self.chart
+
+    def _enable(self) -> None:
+        running, summary, options = self._process is not None, self.summary, self._options
+        can_resume = not running and bool(summary and (summary.can_resume or not summary.results))
+        for entry, shown, on in (
+            (self.start, self.start_button, not running),
+            (self.pause, self.pause_button, running),
+            (self.resume, self.resume_button, can_resume),
+        ):
+            entry.setEnabled(on)
+            shown.setVisible(on)
+        self.progress.setVisible(running or can_resume)
+        self.hint.setVisible(not running and bool(summary and summary.needs_rendering))
+        self._exporter.setEnabled(options is not None)
+        self._export_menu.setEnabled(options is not None)
+        self.exports["strings"].setEnabled(bool(options and options.render))
+        self.exports["records"].setEnabled(bool(summary and summary.records))
+
+    def _complain(self, message: str) -> None:
+        self.problem.setText(message)
+        self.problem.setVisible(bool(message))
+
+    def _open(self, place: Place) -> None:
+        if not place.page.startswith(WEB):
+            self._session.notified.emit("That is not a web address")
+            return
+        self._sought = place if place.link or place.selector else None
+        self._window.open(place.page)
+
+    def _follow(self, page: PageInfo) -> None:
+        if self._sought:
+            from core.jobs.crawl.pinpoint import pinpoint
+
+            # Later, since the session first restores the selection that it had.
+            ask = partial(self._session.ask, pinpoint, self._sought, then=self._highlight)
+            QTimer.singleShot(0, self, ask)
+        elif page.is_new and page.url.startswith(WEB) and not self._holds_address:
+            self.address.setText(page.url)
+            self.address.setCursorPosition(0)
+
+    @property
+    def _holds_address(self) -> bool:
+        """While the site is crawled, or the user is typing another, browsing leaves it alone."""
+        return self._process is not None or self.address.isModified()
+
+    def _highlight(self, found: Selected) -> None:
+        self._sought = None
+        if found.nodes:
+            self._session.adopt(found, self, scroll=True)
+        else:
+            self._session.notified.emit("It is not among this page's elements now")
+
+    def _export(self, part: Part) -> None:
+        source, options = self.results.path, self._options
+        assert source and options
+
+        def write(path: Path) -> None:
+            with JobStore(source, writing=False) as store:
+                export(store, part, path)
+
+        stem = f"{stem_of(origin_of(without_credentials(options.url)))}-{part}"
+        kinds = _URL_KINDS if part == "urls" else TABLE_KINDS
+        if path := self._window.ask_save_path(f"Export {part}", stem, kinds):
+            self._window.exporting.write(path, partial(write, path))
+
+    def _close(self) -> None:
+        self._ticks.stop()
+        if self._process:
+            self._process.close()
+        self.results.finish()
