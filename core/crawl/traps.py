@@ -21,7 +21,7 @@ _CALENDAR = re.compile(
     rf"[/=_-]{_YEAR}[-/_]{_MONTH}(?:[-/_]\d\d?)?/?(?:\.\w+)?(?:$|[?&])"
     rf"|[/=]\d\d?[-/.]\d\d?[-/.]{_YEAR}(?!\d)"
     r"|[?&](?:\w*[_-])?(?:year|month|week|day|date)=-?\d"
-    r"|[/=]calend[ae]r[^a-z]*(?:(?:day|week|month|year|\w+=)[^a-z]*)*\d/?$",
+    r"|[/=]calend[ae]r[^a-z]*+(?:(?:[a-z]++=|day|week|month|year)[^a-z]*+)*+(?:(?<=\d)|(?<=\d/))$",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"\b(?=[a-z]*\d)[a-z\d]{12,}|\b[\da-f]{8}-[\da-f-]{27}", re.IGNORECASE)
@@ -31,6 +31,10 @@ _NOT_WORDS = re.compile(rb"<[^<>]*>|\b[a-zA-Z]*+\d\w*")
 def is_calendar(url: str) -> bool:
     """Whether the URL names a date and nothing after it, unlike a dated article."""
     return len(url) <= MAX_URL_LENGTH and bool(_CALENDAR.search(unquote(url)))
+
+
+def has_token(url: str) -> bool:
+    return bool(_TOKEN.search(url[:MAX_URL_LENGTH]))
 
 
 class Traps:

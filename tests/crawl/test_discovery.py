@@ -38,6 +38,7 @@ def test_a_row_says_all_about_its_url(serve, crawl):
         "reason": None,
         "links": 1,
         "linked_from": [{"url": f"{site}old", "text": ""}],
+        "hidden_text": None,
     }
 
 

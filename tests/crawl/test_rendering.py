@@ -36,7 +36,9 @@ def test_routes_in_the_fragment_are_pages(serve, rendered):
 
 def test_hidden_text_that_repeats_is_one_finding(serve, rendered):
     site = serve({"/": links("a") + SPAM, "/a": "Fine" + SPAM})
-    ((finding, holders),) = rendered(site).findings.items()
+    found = rendered(site)
+    assert found["a"]["hidden_text"] == ["cheap pills"]
+    ((finding, holders),) = found.findings.items()
     assert finding[:2] == ("hidden text", "cheap pills")
     assert [(p.page, p.selector) for p in holders] == [(site, "#spam"), (f"{site}a", "#spam")]
 

@@ -59,10 +59,17 @@ def test_endless_sites_end_and_say_so(serve, crawl, monkeypatch, answer, reason)
         ("item/2026", False),
         ("shop/calendars/wall-calendar-2026", False),
         ("list?page=12", False),
+        ("calendar" + "1=day=" * 50 + "x", False),
     ],
 )
 def test_calendars(path, expected):
     assert traps.is_calendar(f"http://a.example/{path}") == expected
+
+
+def test_equal_pages_under_ids_are_no_trap_if_they_lead_nowhere_new(serve, crawl):
+    items = [f"/item/{uuid.UUID(int=n)}" for n in range(20)]
+    found = crawl(serve({"/": links(*items)} | dict.fromkeys(items, "<title>Item</title>")))
+    assert found.summary.complete and [row["title"] for row in found.values()][1:] == ["Item"] * 20
 
 
 def test_known_session_ids_do_not_multiply_pages(serve, crawl):

@@ -14,7 +14,7 @@ from core.crawl.options import CrawlOptions
 from core.crawl.scope import ACTS, Scope, acts
 from core.crawl.traps import Traps, is_calendar
 from core.crawl.urls import WEB, resolve, without_session
-from core.jobs.crawl.tables import entries, insert, url_row
+from core.jobs.crawl.tables import entries, home_of, insert, url_row
 from core.jobs.store import JobStore
 from core.wording import counted
 
@@ -88,10 +88,9 @@ class Frontier:
         self._rows.clear()
 
     def _load(self) -> None:
+        self.scope.move_to(home_of(self._store))
         for entry in entries(self._store):
             self._known[entry.url] = entry
-            if entry.depth == 0 and entry.url.startswith(WEB):
-                self.scope.move_to(entry.url)
             if entry.outcome.result in ("queued", *UNCHECKED):
                 entry.outcome = Outcome("queued")
                 self._admit(entry)

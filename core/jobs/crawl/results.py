@@ -1,6 +1,6 @@
 """A crawl's results: in a sentence, as rows and as files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -8,12 +8,10 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from core.crawl.model import PAGE_TYPES, UNLINKED
-from core.crawl.options import CrawlOptions
 from core.crawl.scope import Scope
-from core.crawl.urls import WEB
 from core.export import sitemap, tables
 from core.jobs.crawl.findings import findings, places
-from core.jobs.crawl.tables import entries, options_of
+from core.jobs.crawl.tables import entries, home_of, options_of
 from core.jobs.store import JobStore
 from core.structures.table import Column
 from core.wording import counted
@@ -25,7 +23,7 @@ URL_FORMATS = tables.FORMATS | sitemap.FORMATS
 
 _ITEMS_PER_CELL = 10  # of the pages that lead to a URL; a spreadsheet's cell has a limit
 _NAMES = {
-    "urls": "url status result type size depth title redirect reason links linked_from",
+    "urls": "url status result type size depth title redirect reason links linked_from hidden_text",
     "findings": "finding subject detail page text selector",
     "strings": "text pages found_on",
 }
@@ -109,6 +107,9 @@ def export(store: JobStore, part: Part, path: Path) -> None:
 def url_rows(store: JobStore) -> Iterator[Row]:
     addresses = dict(store.query("SELECT id, url FROM urls"))
     sql = "SELECT source, text FROM links WHERE target = ?"
+    hidden = defaultdict(list)
+    for page, text in store.query("SELECT page, text FROM texts WHERE hidden_because != ''"):
+        hidden[page].append(text)
     for entry in entries(store):
         outcome = entry.outcome
         sources = [{"url": addresses[s], "text": text} for s, text in store.query(sql, entry.id)]
@@ -124,6 +125,7 @@ def url_rows(store: JobStore) -> Iterator[Row]:
             "reason": outcome.reason or None,
             "links": len(sources),
             "linked_from": sources,
+            "hidden_text": hidden.get(entry.id),
         }
 
 
@@ -168,8 +170,7 @@ def _flat(row: Row) -> Row:
 
 def _served(store: JobStore, condition: str) -> list[str]:
     """The site's own URLs that work."""
-    starts = [entry.url for entry in entries(store, "depth = 0") if entry.url.startswith(WEB)]
-    scope = Scope(CrawlOptions(starts[0], subdomains=options_of(store).subdomains))
-    scope.move_to(starts[-1])
+    scope = Scope(options_of(store))
+    scope.move_to(home_of(store))
     served = entries(store, f"result = 'ok' AND {condition}")
     return [entry.url for entry in served if scope.is_own(entry.url)]

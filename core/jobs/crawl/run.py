@@ -11,10 +11,11 @@ from ada_url import URL
 from core.crawl.content import bytes_wanted, read_answer
 from core.crawl.fetch import Answer, Fetcher
 from core.crawl.links import Document
-from core.crawl.model import PAGE_TYPES, Entry, Link, Via
+from core.crawl.model import PAGE_TYPES, Entry, Link, Outcome, Via
 from core.crawl.options import CrawlOptions
 from core.crawl.robots import Robots
 from core.crawl.scope import acts
+from core.crawl.traps import has_token
 from core.crawl.urls import WEB, host_of, origin_of, resolve, without_credentials
 from core.errors import Cancelled, PageError
 from core.jobs.crawl.frontier import Frontier
@@ -120,10 +121,6 @@ class _Crawl:
                 self._fetcher.set_cookie(header + "; Secure" * cookie.secure, host)
 
     async def _read(self, entry: Entry, answer: Answer) -> Document:
-        if self._frontier.traps.is_copy(entry.url, answer.body):
-            answer.outcome.bounded = True
-            answer.outcome.reason = "links not followed: one page under ever new addresses"
-            return Document([])
         document = await self._parse(entry.url, entry.role, answer)
         if answer.outcome.type not in PAGE_TYPES:
             return document
@@ -131,7 +128,17 @@ class _Crawl:
             return await self._render(self._renderer, entry, answer, document)
         if entry.depth == 0:
             self._store.put("needs_rendering", self._needs_rendering(entry.url, document))
-        return document
+        return self._unless_copy(entry.url, answer.body, document, answer.outcome)
+
+    def _unless_copy(self, url: str, text: bytes, document: Document, outcome: Outcome) -> Document:
+        """The document; if it keeps coming back under new tokens, without the links to more."""
+        if not self._frontier.traps.is_copy(url, text):
+            return document
+        kept = [k for k in document.links if k.url in self._frontier or not has_token(k.url)]
+        if len(kept) < len(document.links):
+            outcome.bounded = True
+            outcome.reason = "links not followed: one page under ever new addresses"
+        return document._replace(links=kept)
 
     async def _render(
         self, renderer: "Renderer", entry: Entry, answer: Answer, source: Document
@@ -150,7 +157,9 @@ class _Crawl:
         self._frontier.write_later("records", [(entry.id, record) for record in page.records])
         if page.records:
             self._store.put("columns", list(renderer.columns.values()))
-        return Document(page.document.links + source.links, page.document.title or source.title)
+        both = Document(page.document.links + source.links, page.document.title or source.title)
+        shown = " ".join(text for text, *_ in page.texts).encode()
+        return self._unless_copy(entry.url, shown, both, outcome)
 
     async def _parse(self, url: str, role: Via, answer: Answer) -> Document:
         loop = asyncio.get_running_loop()

@@ -57,6 +57,13 @@ def options_of(store: JobStore) -> CrawlOptions:
     return options
 
 
+def home_of(store: JobStore) -> str:
+    """The URL that the start address has led to."""
+    sql = """SELECT url FROM urls WHERE depth = 0 AND url GLOB 'http*://*'
+        ORDER BY result = 'redirect', id DESC"""
+    return next((url for (url,) in list(store.query(sql))), options_of(store).url)
+
+
 def insert(db: sqlite3.Connection, table: str, rows: list[tuple[Any, ...]]) -> None:
     """Many rows to a statement: `executemany` would wait for the interpreter's lock after each."""
     for start in range(0, len(rows), _ROWS_AT_ONCE):

@@ -9,7 +9,7 @@ import msgspec
 
 from core.crawl.urls import WEB, origin_of
 from core.jobs.crawl.findings import Finding, Kind, Place, findings, places
-from core.jobs.crawl.tables import entries
+from core.jobs.crawl.tables import home_of
 from core.jobs.store import JobStore
 from core.wording import counted
 
@@ -46,8 +46,7 @@ class Line(NamedTuple):
 
 def site_origin(store: JobStore) -> str:
     """Where the start address led, which the panel leaves out of the site's own URLs."""
-    starts = [entry.url for entry in entries(store, "depth = 0") if entry.url.startswith(WEB)]
-    return origin_of(starts[-1]) if starts else ""
+    return origin_of(home_of(store))
 
 
 def short(url: str, origin: str) -> str:

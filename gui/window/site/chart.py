@@ -29,7 +29,6 @@ class RateChart(QWidget):
         self._plot.hideButtons()
         self._plot.hideAxis("bottom")
         self._plot.getAxis("left").setWidth(46)
-        self._plot.setXRange(0, BARS, padding=0)
         self._bars = [
             pyqtgraph.BarGraphItem(x0=[], height=[], width=0.75, brush=COLOURS[r], pen=(0, 0, 0, 0))
             for r in _ANSWERS
@@ -67,5 +66,6 @@ class RateChart(QWidget):
             bars.setOpts(x0=np.arange(len(top)) + 0.25, y0=top - height, height=height)
         self.setVisible(bool(tops.any()))
         peak = float(np.ceil(tops.max(initial=1)))
+        self._plot.setXRange(0, max(len(tops), BARS // 4), padding=0)
         self._plot.setYRange(0, peak, padding=0.14)
         self._plot.getAxis("left").setTicks([[(0, "0"), (peak, f"{peak:.0f}/s")]])
