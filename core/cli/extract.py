@@ -87,5 +87,9 @@ def _extract(
         document["scores"] = [{"score": m.score, "max_score": m.max_score} for m in found.matches]
     if found.collapsed:
         document["collapsed"] = found.collapsed
+    if found.refound:
+        document["refound"] = found.refound
     warning = f"--root {root} selects nothing." if roots == [] else found.warning
+    if found.collapsed and recipe.evidence:
+        warning += " Try: pagelens learn SOURCE --repair RECIPE -o NEW.toml"
     return Result(document, found.table.columns, rows, page.language, warning)

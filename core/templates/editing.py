@@ -1,14 +1,19 @@
 """Small changes to a template that leave the rest of it as it was."""
 
 from collections.abc import Iterable
-from itertools import count
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from core.errors import BadInput
+from core.structures.table import Column
 from core.templates.language import Line, Template, rewrite
 from core.templates.line_parser import Mistake
-from core.templates.parser import set_option
+from core.templates.parser import parse, set_option
+from core.templates.printer import print_template
+from core.templates.recipe import Expected, Recipe
+
+T = TypeVar("T")
 
 
 def with_line(template: Template, old: Line, new: Line) -> Template:
@@ -24,6 +29,25 @@ def renamed(template: Template, old: str, new: str) -> Template:
         return replace(line, text=text, attributes=tuple(fields))
 
     return replace(template, lines=rewrite(template.lines, rename))
+
+
+def with_columns(recipe: Recipe, columns: list[Column], renames: dict[str, str]) -> Recipe:
+    """The recipe with these column settings, and its fields under their new names."""
+    template, expected = parse(recipe.template), recipe.expected
+    for old, new in renames.items():
+        template = renamed(template, old, new)
+
+    def rekeyed(by_field: dict[str, T]) -> dict[str, T]:
+        return {renames.get(name, name): value for name, value in by_field.items()}
+
+    return replace(
+        recipe,
+        template=print_template(template) if renames else recipe.template,
+        columns=columns,
+        collect=replace(recipe.collect, link=renames.get(recipe.collect.link, recipe.collect.link)),
+        expected=expected
+        and Expected(expected.records, rekeyed(expected.filled), [*map(rekeyed, expected.sample)]),
+    )
 
 
 def without_field(template: Template, name: str, keep_first: bool = True) -> Template:
@@ -57,8 +81,3 @@ def with_options(template: Template, settings: Iterable[str]) -> Template:
         except Mistake as mistake:
             raise BadInput(f"{mistake.message} {mistake.suggestion}") from None
     return template
-
-
-def unused_name(name: str, taken: Iterable[str]) -> str:
-    names = set(taken)
-    return next(new for n in count(1) if (new := f"{name}_{n}" if n > 1 else name) not in names)

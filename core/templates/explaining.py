@@ -13,6 +13,7 @@ from core.templates.rules import Rule
 class Verdict(Struct, frozen=True):
     line: int  # its number
     text: str  # the line as written
+    subject: str  # its fields, or else its tag
     matched: bool
     points: int
     most_points: int
@@ -20,10 +21,10 @@ class Verdict(Struct, frozen=True):
     nodes: tuple[int, ...]
 
 
-def explain(match: Match, rules: list[Rule]) -> list[Verdict]:
-    """A verdict for each of the template's `rules` at the margin, and all below them."""
+def explain(match: Match) -> list[Verdict]:
+    """A verdict for each line."""
     verdicts = []
-    pending = [(rule, 0) for rule in reversed(rules)]
+    pending = [(rule, 0) for rule in reversed(match.rules)]
     while pending:
         rule, step = pending.pop()
         pending += [(child, step + 1) for child in reversed(rule.children)]
@@ -33,10 +34,9 @@ def explain(match: Match, rules: list[Rule]) -> list[Verdict]:
         reason = _how(good or placed, most) if placed else _why_not(rule, match)
         points = max((each.own for each in placed), default=0)
         nodes = tuple(each.node.id for each in good)
+        line, subject = rule.line, ", ".join(rule.names) or rule.line.tag
         verdicts.append(
-            Verdict(
-                rule.line.number, print_line(rule.line), bool(good), points, most, reason, nodes
-            )
+            Verdict(line.number, print_line(line), subject, bool(good), points, most, reason, nodes)
         )
     return verdicts
 
@@ -56,7 +56,7 @@ def _how(placed: list[Placement], most: int) -> str:
     notes = _shortcomings(rule, node)
     if not notes and first.own < most:
         notes.append("not where the template has it")
-    found = f"{', '.join(map(_quote, values[:3]))} from {where}" if values else f"On {where}"
+    found = f"{', '.join(map(_quote, values[:3]))} from {where}" if values else f"on {where}"
     return found + (f"; {'; '.join(notes)}" if notes else "")
 
 
@@ -67,10 +67,10 @@ def _why_not(rule: Rule, match: Match) -> str:
         wanted = rule.line.tag + "".join(
             print_hint(h) for h in rule.line.hints if h.kind == "class"
         )
-        return f"The record has no {wanted}"
+        return f"the record has no {wanted}"
     best = nodes[max(near, key=lambda i: fit.points if (fit := rule.fit(i)) else -(10**9))]
     if notes := _shortcomings(rule, best):
-        return f"The nearest is {_name(best)}, but {'; '.join(notes)}"
+        return f"the nearest is {_name(best)}, but {'; '.join(notes)}"
     if rival := next((each for each in match.placements if each.node is best), None):
         return f"{_name(best)} went to line {rival.rule.line.number}"
     return f"{_name(best)} is out of order, too deep, or something else in other records"

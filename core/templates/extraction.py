@@ -10,6 +10,7 @@ from core.page.snapshot import Node
 from core.structures.table import Row, Table
 from core.templates.fields import Functions
 from core.templates.language import Template, walk
+from core.templates.learning.verification import verified
 from core.templates.matcher import Match
 from core.templates.parser import parse
 from core.templates.recipe import Expected, Recipe
@@ -24,6 +25,7 @@ class Extraction(Struct, frozen=True):
     table: Table
     collapsed: list[str]  # the fields that are no longer found as they should be
     matches: list[Match]  # how the template sits on each record
+    refound: list[str]  # the fields whose lines failed, but which their evidence found
 
     @property
     def warning(self) -> str:
@@ -47,8 +49,10 @@ def apply_recipe(
         matches = search.at_roots(roots)
     else:
         matches = search.best() if recipe.records == "one" else search.everywhere()
-    table = tabulate(template, matches, recipe.columns)
-    return Extraction(table, collapsed_fields(recipe, template, table, reading), matches)
+    table, refound = tabulate(template, matches, recipe.columns), list[str]()
+    if recipe.evidence and (roots is None or recipe.records == "all"):
+        table, refound = verified(recipe, template, reading, table, matches)
+    return Extraction(table, collapsed_fields(recipe, template, table, reading), matches, refound)
 
 
 def expecting(recipe: Recipe, table: Table) -> Recipe:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
+from core.structures.addresses import has_picture, image_address, link_address
+from core.structures.ratings import rating_of
 from core.structures.table import Value
 from core.templates.language import Line, TextField
 from core.text.reading import Reading
@@ -65,12 +67,17 @@ def text_value(
 
 
 def attribute_value(node: Node, attribute: str, reading: Reading) -> str | None:
-    """Addresses come out absolute, and an image's `src` is its real picture."""
+    """Addresses come out absolute. Three names also stand for what the element really has."""
     name = attribute if attribute in node.attrs else attribute.lower()
-    value = node.attrs.get(name, "").strip()
-    if value and name in LINK_ATTRIBUTES:
-        return reading.page.resolve(node, value)
-    return value or None
+    value, page = node.attrs.get(name, "").strip(), reading.page
+    if name == "src" and (node.tag == "img" or not value):
+        shows = node.tag in ("img", "picture", "video") or has_picture(node)
+        return image_address(page, node) if shows else None
+    if name == "href" and (node.tag == "a" or not value):
+        return link_address(page, node)
+    if name == "rating" and not value:
+        return rating_of(node)
+    return (page.resolve(node, value) if name in LINK_ATTRIBUTES else value) if value else None
 
 
 def _search(pattern: str, text: str) -> str | None:

@@ -53,6 +53,7 @@ class Placement(Struct, gc=False):
 class Match(Struct, frozen=True):
     """One record."""
 
+    rules: list[Rule]  # the template's, at the margin
     root: Node
     top: tuple[Placement, ...]
     placements: list[Placement]  # every line that sits on an element which suits it

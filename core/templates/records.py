@@ -108,7 +108,7 @@ class Search:
     def _as_match(self, root: Node, layout: Layout) -> Match:
         score, top = layout
         placements = [each for first in top for each in first.walk() if each.fit]
-        return Match(root, top, placements, int(score), self.max_score)
+        return Match(self.top, root, top, placements, int(score), self.max_score)
 
     def _record_end(self, root: Node) -> int:
         """Several lines at the margin read on through the root's siblings, to the next record."""

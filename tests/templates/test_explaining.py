@@ -17,15 +17,15 @@ CARD = """<li><h2>Mug</h2><p><b>Sold out</b></p><i hidden>A1</i><u><s>new</s></u
         ("i{x}", False, 'add "hidden"'),
         ("u{x}", False, 'add "whole"'),
         ("a[x=href]", False, "it has no href"),
-        ("img[x=src]", False, "The record has no img"),
-        ("a.next{x} strict", False, "The record has no a.next"),
+        ("img[x=src]", False, "the record has no img"),
+        ("a.next{x} strict", False, "the record has no a.next"),
     ],
 )
 def test_each_line_says_why(read, line, matched, reason):
     reading = read(CARD)
     search = Search(parse(f"li\n  {line}"), reading)
     (match,) = search.at_roots([node for node in reading.page.nodes if node.tag == "li"])
-    root, verdict = explain(match, search.top)
+    root, verdict = explain(match)
     assert (verdict.line, verdict.matched) == (2, matched)
     assert reason in verdict.reason
     assert root.points + verdict.points == match.score

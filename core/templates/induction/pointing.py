@@ -45,6 +45,12 @@ def value_at(node: Node, name: str, reading: Reading) -> tuple[Line, Node]:
     raise PagelensError("That element has no text, picture or link. Point at a value.")
 
 
+def with_field(records: list[Record], name: str, node: Node, reading: Reading) -> list[Record]:
+    """The records, each with its value for the field that was pointed at in one of them."""
+    how, node = value_at(node, name, reading)
+    return _filled(records, name, how, counterparts(node, records, elements_of(reading)), reading)
+
+
 class Lesson:
     """A template as it sits on a page. Each method gives a better template."""
 
@@ -61,9 +67,7 @@ class Lesson:
         return next(inside, None)
 
     def add_field(self, name: str, node: Node) -> Template:
-        how, node = value_at(node, name, self.reading)
-        targets = counterparts(node, self.records, self.elements)
-        return self._teach(self.template, name, self._filled(name, how, targets))
+        return self._teach(self.template, name, with_field(self.records, name, node, self.reading))
 
     def correct_field(self, name: str, node: Node) -> Template:
         """The field is that element, here and in the records that err in the same way.
@@ -82,9 +86,8 @@ class Lesson:
         else:
             how, node = self._reading_for(name, node)
             found = counterparts(node, self.records, self.elements)
-            wanted = self._filled(
-                name, how, {i: found[i] for i in found if i in alike or not now[i]}
-            )
+            erring = {i: found[i] for i in found if i in alike or not now[i]}
+            wanted = _filled(self.records, name, how, erring, self.reading)
         return self._teach(without_field(self.template, name), name, wanted)
 
     def add_record(self, node: Node) -> Template:
@@ -137,19 +140,6 @@ class Lesson:
                 return line, each
         return value_at(node, name, self.reading)
 
-    def _filled(self, name: str, how: Line, targets: Targets) -> list[Record]:
-        """The records as they should be."""
-        records = list(self.records)
-        for index, nodes in targets.items():
-            read = {
-                n.id: v for n in nodes for v in gives(how, n, self.reading) if isinstance(v, str)
-            }
-            if read:
-                record = records[index]
-                values = record.values | {name: list(read.values())}
-                records[index] = Record(record.nodes, values, record.sources | {name: tuple(read)})
-        return records
-
     def _teach(self, template: Template, name: str, wanted: list[Record]) -> Template:
         """The template with lines for one more field, leaving its other lines as they are."""
         template = parse(print_template(template))  # numbers its lines
@@ -178,6 +168,19 @@ class Lesson:
                 ):
                     return Step(line, step.places)
         return step
+
+
+def _filled(
+    records: list[Record], name: str, how: Line, targets: Targets, reading: Reading
+) -> list[Record]:
+    records = list(records)
+    for index, nodes in targets.items():
+        read = {n.id: v for n in nodes for v in gives(how, n, reading) if isinstance(v, str)}
+        if read:
+            record = records[index]
+            values = record.values | {name: list(read.values())}
+            records[index] = Record(record.nodes, values, record.sources | {name: tuple(read)})
+    return records
 
 
 def _lacking(record: Record, name: str) -> Record:

@@ -103,24 +103,27 @@ def _ways(
     ways += [
         (Line(ANY_TAG, attributes=(AttributeField(name, attribute),)), node)
         for node in above[:1]
-        for attribute in dict.fromkeys(("href", "src", *node.attrs))
+        for attribute in dict.fromkeys(("href", "src", *node.attrs, "rating"))
         if re.fullmatch(ATTRIBUTE, attribute)
     ]
     exact = [(line, node) for line, node in ways if gives(line, node, reading) == [value]]
     yield from exact
     for line, node in ways if not exact else ():
-        if line.text and (pattern := _pattern(value, " ".join(text_pieces(node, line, reading)))):
+        if line.text and (
+            pattern := pattern_for(value, " ".join(text_pieces(node, line, reading)))
+        ):
             part = structs.replace(line, text=TextField(name, "pattern", pattern))
             if gives(part, node, reading) == [value]:
                 yield part, node
 
 
-def _pattern(value: str, text: str) -> str:
+def pattern_for(value: str, text: str) -> str:
     """A pattern for a value that is a part of a text, going by the words next to it."""
     before, found, after = text.partition(value)
     if not found:
         return ""
-    start = _literal(re.findall(r"\S+\s*$", before[-30:])[0]) if before.strip() else "^"
+    last = "".join(re.findall(r"\S+\s*$", before[-30:]))
+    start = ("^" if last == before else "") + _literal(last)
     end = _literal(re.findall(r"^\s*\S+", after[:30])[0]) if after.strip() else "$"
     return f"{start}(.+?){end}"
 
@@ -169,3 +172,6 @@ def joined(one: Step, two: Step, reading: Reading) -> Step | None:
 
 def _ids(nodes: tuple[Node, ...]) -> list[int]:
     return [node.id for node in nodes]
+
+
+_pattern = pattern_for

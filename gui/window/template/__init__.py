@@ -1,0 +1,1 @@
+"""The Template panel: the editor, its explanations, pointing, recipes and repairs."""

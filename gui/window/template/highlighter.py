@@ -1,0 +1,52 @@
+"""Colours for a template's text."""
+
+import re
+
+from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument
+
+from core.templates.language import FLAGS, HINT_WORDS
+from core.templates.line_parser import QUOTED, TAG, WORD
+from gui.window.theme import colour
+
+_TOKENS = re.compile(
+    rf"(?P<comment>(?:^|(?<=\s))(?<! in )(?<! not )#.*)|^\s*(?P<tag>{TAG}|@\w+)"
+    rf"|\{{(?P<field>{WORD}|{QUOTED})(?P<type>:(?:[^{{}}]|\{{[^}}]*\}})*)?"
+    rf"|\[(?P<attribute>{WORD}|{QUOTED})[^\]]*"
+    rf"|(?P<hint>[.#]{WORD}|\([^)]*\)|{QUOTED})|(?<=\s)(?P<word>{'|'.join(FLAGS + HINT_WORDS)})\b"
+)
+_TINTS = {"comment": "muted", "tag": "accent", "type": "muted", "hint": "good", "word": "muted"}
+
+
+class Highlighter(QSyntaxHighlighter):
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document)
+        self.colours: dict[str, str] = {}  # by field
+
+    def highlightBlock(self, text: str) -> None:
+        for token in _TOKENS.finditer(text):
+            for kind, found in token.groupdict().items():
+                if found:
+                    start = qt_length(text[: token.start(kind)])
+                    self.setFormat(start, qt_length(found), self._format(kind, found))
+
+    def _format(self, kind: str, text: str) -> QTextCharFormat:
+        look = QTextCharFormat()
+        if kind in _TINTS:
+            look.setForeground(colour(_TINTS[kind]))
+            look.setFontItalic(kind in ("comment", "word"))
+        else:
+            look.setFontWeight(QFont.Weight.Bold)
+            if name := self.colours.get(text.strip('"')):
+                look.setBackground(translucent(name, 60))
+        return look
+
+
+def translucent(name: str | QColor, alpha: int) -> QColor:
+    tint = QColor(name)
+    tint.setAlpha(alpha)
+    return tint
+
+
+def qt_length(text: str) -> int:
+    """Qt counts in UTF-16 units, of which an emoji has two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
