@@ -8,6 +8,7 @@ from gui.window.inspector import Inspector
 from gui.window.records.panel import RecordsPanel
 from gui.window.site.panel import SitePanel
 from gui.window.structures.panel import StructuresPanel
+from gui.window.template.panel import TemplatePanel
 from gui.window.text.panel import TextPanel
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def install_panels(window: MainWindow) -> dict[str, Any]:
     parts["records"] = RecordsPanel(window)
     parts["structures"] = StructuresPanel(window, parts["records"])
     parts["text"] = TextPanel(window)
-    # template
+    parts["template"] = TemplatePanel(window)
     parts["inspector"] = Inspector(window)
     parts["site"] = SitePanel(window)
     # collect
