@@ -15,7 +15,7 @@ class Chooser:
         """`hints_held` is how many of the first line's hints hold for the candidates."""
         self.elements, self.hints_held = elements, hints_held
         self.doubtful = not hints_held and any(hint.locates for hint in rules[0].line.hints)
-        self.capturing = [rule for rule in rules if rule.names]
+        self.capturing = [rule for rule in rules if rule.names and not rule.line.above]
 
     def records(self, matches: list[Match]) -> list[Match]:
         """A poor match is a record only if it stands in the same place as a good one."""
@@ -33,7 +33,9 @@ class Chooser:
         places = {self._place(match) for match in records}
         taken = {each.node.id for match in records for each in match.top}
         empty = [m for m in tried if m.root.id not in taken and self._place(m) in places]
-        return sorted(records + [m for m in empty if not m.filled], key=lambda m: m.root.id)
+        return sorted(
+            records + [m for m in empty if not self._strength(m)], key=lambda m: m.root.id
+        )
 
     def _place(self, match: Match) -> Place:
         parent = () if self.hints_held else self.elements.kind(match.root)[2:]
@@ -43,7 +45,11 @@ class Chooser:
         """From 0 to 1: how much of what the fields could earn, they did."""
         if not self.capturing:
             return match.score / (match.max_score or 1)
-        earned = {each.rule: each.fit.points for each in match.filled if each.fit}
+        earned = {
+            each.rule: each.fit.points
+            for each in match.filled
+            if each.fit and not each.rule.line.above
+        }
         most = sum(rule.most_points + 1 for rule in self.capturing)
         return (sum(earned.values()) + len(earned)) / most
 
@@ -71,7 +77,9 @@ class Chooser:
 
     def _convinces(self, match: Match) -> bool:
         """Whether a match stands without the first line's hints, or may be any menu item."""
-        filled = {each.rule: each.fit for each in match.filled if each.fit}
+        filled = {
+            each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above
+        }
         expected = [rule for rule in self.capturing if not rule.line.strict]
         signs = sum(
             1 + len(fit.held) + bool(rule.line.text and rule.line.text.type)

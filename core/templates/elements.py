@@ -1,10 +1,13 @@
 """A page's elements, indexed for the questions that matching asks."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from typing import Any
 
 from core.page.snapshot import TEXT, Node
+from core.structures.grid import Grid, is_header_row, table_around
 from core.templates.language import ANY_TAG, TEXT_TAG
 from core.text.reading import Reading
 
@@ -16,6 +19,9 @@ class Elements:
         self.reading, self.page, self.nodes = reading, reading.page, reading.page.nodes
         self.depth = [0] * len(self.nodes)
         self._by_tag: dict[str, list[int]] = defaultdict(list)
+        self.fits: dict[object, dict[int, Any]] = {}  # what `rules` knows, by line and element
+        self._within: dict[str, bytearray] = {}
+        self._headings: dict[int, dict[int, str]] = {}
         for node in self.nodes[1:]:
             self.depth[node.id] = self.depth[node.parent] + 1
             if node.tag == TEXT:
@@ -40,6 +46,41 @@ class Elements:
             for name in classes(self.nodes[i]):
                 found[name].append(i)
         return dict(found)
+
+    def within(self, selector: str) -> bytearray:
+        """By node id: whether it is, or is inside, an element with that tag, classes and id."""
+        if selector not in self._within:
+            tag, parts = (
+                re.split("[.#]", selector)[0].lower(),
+                re.findall(r"([.#])([^.#]+)", selector),
+            )
+            named = (self.by_class.get(name, []) for mark, name in parts if mark == ".")
+            marked = self._within[selector] = bytearray(len(self.nodes))
+            for node in (self.nodes[i] for i in next(named, self.tagged(tag or ANY_TAG))):
+                if (
+                    not marked[node.id]
+                    and tag in ("", node.tag)
+                    and all(
+                        name in node.attrs.get("class" if mark == "." else "id", "").split()
+                        for mark, name in parts
+                    )
+                ):
+                    marked[node.id : node.end] = b"\1" * (node.end - node.id)
+        return self._within[selector]
+
+    def heading(self, cell: Node) -> str:
+        """The text of the header cells above a table cell, or ""."""
+        table = table_around(self.page, self.nodes[cell.parent])
+        if table.id not in self._headings:
+            grid = Grid(self.page, table)
+            body = [row for row in grid.rows if not is_header_row(self.page, self.nodes[row])]
+            texts = grid.headers(self.reading, min(body)) if body else {}
+            self._headings[table.id] = {
+                each.id: texts.get(column, "")
+                for row in body
+                for column, each in reversed(grid.rows[row].items())
+            }
+        return self._headings[table.id].get(cell.id, "")
 
     def kind(self, node: Node) -> Kind:
         """Equal for elements that play the same part in different records."""

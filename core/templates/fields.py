@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
 from core.structures.addresses import has_picture, image_address, link_address
+from core.structures.cells import trimmed
 from core.structures.ratings import rating_of
 from core.structures.table import Value
 from core.templates.language import Line, TextField
@@ -26,13 +28,23 @@ def text_pieces(node: Node, line: Line, reading: Reading) -> list[str]:
     if node.tag == TEXT:
         texts = [node.text if line.hidden else reading.content[node.id]]
     elif line.whole:
-        return [text] if (text := reading.text(node, hidden=line.hidden)) else []
-    elif line.hidden:
-        texts = [node.text, *(nodes[i].text for i in node.children if nodes[i].tag == TEXT)]
+        texts = [reading.text(node, hidden=line.hidden)]
     else:
         own = [node.id, *(i for i in node.children if nodes[i].tag == TEXT)]
-        texts = [reading.content[i] for i in own]
-    return [" ".join(words) for text in texts if (words := text.split())]
+        texts = [nodes[i].text if line.hidden else reading.content[i] for i in own]
+    pieces = [" ".join(words) for text in texts if (words := text.split())]
+    return list(filter(None, map(trimmed, pieces))) if line.trim and not line.joined else pieces
+
+
+def joined_text(nodes: list[Node], line: Line, texts: list[str], reading: Reading) -> str:
+    """The texts of several nodes as one, with a space between two unless they read as one word."""
+    parts = texts[:1]
+    for (one, two), text in zip(pairwise(nodes), texts[1:], strict=True):
+        gap = "".join(reading.content[one.end : two.id])
+        edges = reading.content[one.id][-1:] + reading.content[two.id][:1]
+        touch = one.tag == two.tag == TEXT and not gap and " " not in edges
+        parts += [text] if touch and reading.touch(one, two) else [" ", text]
+    return trimmed("".join(parts)) if line.trim else "".join(parts)
 
 
 def text_value(

@@ -20,10 +20,9 @@ def holds(hint: Hint, node: Node, line: Line, elements: Elements) -> bool:
             value = node.attrs.get(hint.name, node.attrs.get(hint.name.lower()))
             return value is not None and hint.value in ("", value, *value.split())
         case "in":
-            return any(selects(hint.name, above) for above in elements.page.ancestors(node))
+            return bool(elements.within(hint.name)[node.parent])
         case "not":
-            around = (node, *elements.page.ancestors(node))
-            return not any(selects(hint.name, each) for each in around)
+            return not elements.within(hint.name)[node.id]
         case "nth":
             return elements.position[node.id] == int(hint.name)
     return _is_labelled(node, label_key(hint.name), line.whole, elements)
@@ -34,19 +33,7 @@ def names_element(hint: Hint) -> bool:
     return hint.kind in ("class", "id") or (hint.kind == "attribute" and bool(hint.value))
 
 
-def selects(selector: str, node: Node) -> bool:
-    """For the selectors that `in` and `not` take: a tag, classes and an id."""
-    tag, parts = _split(selector)
-    return tag in ("", node.tag) and all(
-        name in node.attrs.get("class" if mark == "." else "id", "").split() for mark, name in parts
-    )
-
-
-@lru_cache(maxsize=256)
-def _split(selector: str) -> tuple[str, list[tuple[str, str]]]:
-    return re.split("[.#]", selector)[0].lower(), re.findall(r"([.#])([^.#]+)", selector)
-
-
+@lru_cache(maxsize=4096)
 def label_key(text: str) -> str:
     """Labels are equal whatever their letter case, spacing and closing punctuation."""
     return " ".join(text.casefold().split()).strip(_AROUND_LABEL)
@@ -70,35 +57,8 @@ def _is_labelled(node: Node, label: str, whole: bool, elements: Elements) -> boo
         else None,
     ):
         return True
-    return node.tag in ("td", "th") and label_key(column_heading(node, elements)) == label
+    return node.tag in ("td", "th") and label_key(elements.heading(node)) == label
 
 
 def column_heading(cell: Node, elements: Elements) -> str:
-    """The text of the heading above this cell in its table's first row, or ""."""
-    page = elements.page
-    row = page.nodes[cell.parent]
-    table = next((node for node in page.ancestors(row) if node.tag == "table"), None)
-    if table is None:
-        return ""
-    first = next(
-        (page.nodes[i] for i in range(table.id, row.id) if page.nodes[i].tag == "tr"), None
-    )
-    column = sum(_span(other) for other in page.elements_in(row) if other.id < cell.id)
-    headings = page.elements_in(first) if first else []
-    if (
-        first
-        and page.nodes[first.parent].tag != "thead"
-        and headings[-1:]
-        and headings[-1].tag != "th"
-    ):
-        return ""
-    for heading in headings:
-        column -= _span(heading)
-        if column < 0:
-            return elements.reading.text(heading)
-    return ""
-
-
-def _span(cell: Node) -> int:
-    span = cell.attrs.get("colspan", "")
-    return int(span[:4]) if span.isdecimal() else 1
+    return elements.heading(cell)

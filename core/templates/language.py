@@ -14,7 +14,21 @@ PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
 # The types that take an argument, each with an example of one.
 ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
 TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
-FLAGS = ("whole", "hidden", "list", "required", "strict", "anywhere")
+# Each word, with the field of `Line` that it sets.
+FLAGS = {
+    word: "repeated" if word == "list" else word
+    for word in (
+        "whole",
+        "trim",
+        "hidden",
+        "list",
+        "joined",
+        "above",
+        "required",
+        "strict",
+        "anywhere",
+    )
+}
 HINT_WORDS = ("in", "not", "label", "nth")
 
 
@@ -62,15 +76,22 @@ class Line(Struct, frozen=True):
     text: TextField | None = None
     attributes: tuple[AttributeField, ...] = ()
     whole: bool = False  # read the descendants' text too
+    trim: bool = False  # drop the punctuation around the text
     hidden: bool = False  # read hidden text too
     repeated: bool = False  # written `list`
+    joined: bool = False  # as `list`, but the items make one text
+    above: bool = False  # the nearest such element, even if it comes before the record
     required: bool = False  # a record without this line is no record
     strict: bool = False  # the tag and every hint must hold
     anywhere: bool = False  # free of the order of its sibling lines
     children: tuple[Line, ...] = ()
     number: int = 0  # in the text, from 1; 0 for a line that was never parsed
     comment: str = ""  # at the end of the line, with its "#"
-    above: tuple[str, ...] = ()  # the comment lines that come before it
+    notes: tuple[str, ...] = ()  # the comment lines that come before it
+
+    @property
+    def repeats(self) -> bool:
+        return self.repeated or self.joined
 
     @property
     def names(self) -> list[str]:

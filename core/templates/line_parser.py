@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 from core.templates.language import (
     ARGUMENT_TYPES,
@@ -43,7 +44,7 @@ class LineParser:
     def __init__(self, row: str, at: int) -> None:
         self.row, self.at = row, at
 
-    def parse(self, number: int, above: tuple[str, ...]) -> Line:
+    def parse(self, number: int, notes: tuple[str, ...]) -> Line:
         tag = self.need(TAG, "A line starts with a tag.", "Put a tag such as div, or *, first.")
         hints = self.hints()
         text = self.text_field() if self.take(r"\{") else None
@@ -57,15 +58,10 @@ class LineParser:
             tuple(hints),
             text,
             attributes,
-            whole="whole" in flags,
-            hidden="hidden" in flags,
-            repeated="list" in flags,
-            required="required" in flags,
-            strict="strict" in flags,
-            anywhere="anywhere" in flags,
             number=number,
             comment=comment,
-            above=above,
+            notes=notes,
+            **flags,
         )
 
     def take(self, pattern: str) -> str:
@@ -158,16 +154,18 @@ class LineParser:
             taken.append(name)
         return tuple(fields)
 
-    def words(self, hints: list[Hint]) -> set[str]:
+    def words(self, hints: list[Hint]) -> dict[str, Any]:
         """The flags. Hints that are written as words join the others."""
-        flags = set()
+        flags = {}
         while word := self.take(rf"\s+{WORD}").strip():
             if word in FLAGS:
-                flags.add(word)
+                flags[FLAGS[word]] = True
             elif word in HINT_WORDS:
                 hints.append(Hint(word, self.hint_argument(word)))
             else:
-                advice = nearest(word, FLAGS + HINT_WORDS) + " Each element has a line of its own."
+                advice = (
+                    nearest(word, [*FLAGS, *HINT_WORDS]) + " Each element has a line of its own."
+                )
                 raise Mistake(self.at - len(word), f'Unknown word "{word}".', advice)
         return flags
 

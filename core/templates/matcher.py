@@ -7,7 +7,7 @@ a step, steps only rise, and every (line, element, step) is solved once.
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from operator import itemgetter
 from time import monotonic
@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from core.errors import PageError
 from core.page.snapshot import Node
-from core.templates.elements import Elements, between
+from core.templates.elements import Elements
 from core.templates.rules import Fit, Rule, Scoring
 
 _MOST_SINKING_COST = 3  # for a line that a hint anchors
@@ -136,15 +136,25 @@ class Matcher:
     def _align(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
         if monotonic() >= self.deadline:
             raise TooSlow
-        if scope.start >= scope.stop:
-            return NOTHING
-        ordered = [rule for rule in rules if not rule.line.anywhere]
+        ordered = [rule for rule in rules if not (rule.line.anywhere or rule.line.above)]
         score, placed = self._in_order(ordered, scope, step, sinks_before)
         for rule in rules:
-            if rule.line.anywhere:
+            if rule.line.above:
+                more, others = self._nearest(rule, step)
+            elif rule.line.anywhere:
                 more, others = self._in_order([rule], scope, step, sinks_before)
-                score, placed = score + more, placed + others
+            else:
+                continue
+            score, placed = score + more, placed + others
         return score, placed
+
+    def _nearest(self, rule: Rule, step: int) -> Layout:
+        """For an `above` line: the last of its elements up to the record's end."""
+        if not (count := bisect_left(rule.sure, self.row.stop)):
+            return NOTHING
+        node = self.elements.nodes[rule.sure[count - 1]]
+        placed = self._place(rule, node, rule.fit(node.id), step)
+        return (placed.score, (placed,)) if placed.score > 0 else NOTHING
 
     def _in_order(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
         """The best layout. Of equal ones, that which ends first."""
@@ -155,7 +165,7 @@ class Matcher:
                 continue
             entries = list(zip(ends, layouts, strict=True))
             before = [layouts[bisect_right(ends, offer.node.id) - 1] for offer in offers]
-            if rule.line.repeated:
+            if rule.line.repeats:
                 entries += self._runs(offers, before)
             else:
                 for offer, (score, placed) in zip(offers, before, strict=True):
@@ -173,12 +183,10 @@ class Matcher:
         nodes, depths, line = self.elements.nodes, self.elements.depth, rule.line
         reach = 0 if rule.counted else max(self.scoring.reach - step, 0)
         offers, taken = [], set()
-        for i in between(rule.candidates, scope.start, scope.stop):
+        fits, are_sure = rule.fits_between(scope.start, scope.stop)
+        for i, fit in fits:
             sunk = depths[i] - scope.depth
-            if sunk and (sunk > rule.may_sink or i >= sinks_before):
-                continue
-            fit = rule.fit(i)
-            if fit is None or (self.barred and (rule, i) in self.barred):
+            if (sunk and i >= sinks_before) or (self.barred and (rule, i) in self.barred):
                 continue
             if fit.anchored:
                 offer = self._place(rule, nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
@@ -189,7 +197,7 @@ class Matcher:
             taken.add(i)
             if offer.score > 0:
                 offers.append(offer)
-        if rule.children and not line.strict:
+        if rule.children and not (line.strict or are_sure):
             i = scope.start
             while i < sinks_before:
                 node = nodes[i]

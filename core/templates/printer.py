@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from core.templates.language import OPTION_NAMES, Hint, Line, Options, Template, TextField
+from core.templates.language import FLAGS, OPTION_NAMES, Hint, Line, Options, Template, TextField
 
 
 def print_template(template: Template) -> str:
@@ -15,14 +15,6 @@ def print_template(template: Template) -> str:
 
 def print_line(line: Line) -> str:
     """One line, without its indentation, comments and children."""
-    flags = {
-        "whole": line.whole,
-        "hidden": line.hidden,
-        "list": line.repeated,
-        "required": line.required,
-        "strict": line.strict,
-        "anywhere": line.anywhere,
-    }
     hints = [print_hint(hint) for hint in line.hints]
     head = [
         line.tag,
@@ -31,7 +23,7 @@ def print_line(line: Line) -> str:
         *(f"[{_word(field.name)}={field.attribute}]" for field in line.attributes),
     ]
     words = [hint for hint in hints if hint[0].isalpha()]
-    return " ".join(["".join(head), *words, *(flag for flag, on in flags.items() if on)])
+    return " ".join(["".join(head), *words, *(w for w in FLAGS if getattr(line, FLAGS[w]))])
 
 
 def print_hint(hint: Hint) -> str:
@@ -55,7 +47,7 @@ def _options(options: Options) -> Iterator[str]:
 
 def _rows(lines: tuple[Line, ...], indent: str, step: str) -> Iterator[str]:
     for line in lines:
-        yield from (indent + comment for comment in line.above)
+        yield from (indent + comment for comment in line.notes)
         yield f"{indent}{print_line(line)}  {line.comment}".rstrip()
         yield from _rows(line.children, indent + step, step)
 

@@ -12,8 +12,7 @@ from core.templates.choosing import Chooser
 from core.templates.elements import between, elements_of
 from core.templates.fields import Functions
 from core.templates.functions import require_functions
-from core.templates.hints import selects
-from core.templates.language import ANY_TAG, Template, walk
+from core.templates.language import Template, walk
 from core.templates.matcher import (
     NOTHING,
     Barred,
@@ -52,7 +51,7 @@ class Search:
             rule
             for top in self.top[:1]
             for rule in top.walk()
-            if rule.names and (rule.line.tag, rule.line.hints) not in later
+            if rule.names and not rule.line.above and (rule.line.tag, rule.line.hints) not in later
         }
 
     def at_roots(self, roots: Sequence[Node], pinned: bool = False) -> list[Match]:
@@ -149,12 +148,12 @@ class Search:
 
     def _roots_by_hints_held(self) -> list[tuple[int, list[Node]]]:
         """The first line's candidates. Those that meet fewer hints count only as a last resort."""
-        first, nodes = self.top[0], self.elements.nodes
+        first = self.top[0]
         binding = {
             hint
             for hint in first.line.hints
             if hint.kind in ("in", "not")
-            if any(selects(hint.name, nodes[i]) for i in self.elements.tagged(ANY_TAG))
+            if 1 in self.elements.within(hint.name)
         }
         binding.update(hint for hint in first.line.hints if hint.kind == "nth")
         tiers = defaultdict(list)

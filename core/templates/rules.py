@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
 from core.structures.table import Row
-from core.templates.elements import Elements
+from core.templates.elements import Elements, between
 from core.templates.fields import Functions, attribute_value, text_pieces, text_value
 from core.templates.hints import holds, names_element
 from core.templates.language import ANY_TAG, TEXT_TAG, Hint, Line, Template, walk
@@ -16,7 +18,7 @@ from core.templates.language import ANY_TAG, TEXT_TAG, Hint, Line, Template, wal
 # A redesign swaps these for one another without a change of meaning.
 _FAMILIES = (("h1", "h2", "h3", "h4", "h5", "h6"), ("ul", "ol"), ("del", "s", "strike"))
 _KIN = {tag: family for family in _FAMILIES for tag in family}
-_FAR = 10**9
+_MOST_KNOWN = 200  # lines
 
 
 class Scoring:
@@ -62,21 +64,20 @@ class Rule:
     ) -> None:
         self.line, self.elements, self.scoring, self.functions = line, elements, scoring, functions
         self.names = line.names
-        self.listed: bool = line.repeated or bool(parent and parent.listed)
+        self.joined: bool = line.joined or bool(parent and parent.joined)
+        self.listed: bool = line.repeats or bool(parent and parent.listed)
         self.children = [Rule(child, elements, scoring, functions, self) for child in line.children]
         # Whether the child lines must stay inside this line's element.
         self.confines = self.listed or line.strict or any(c.strict for c in line.children)
         # A position that must hold is one among the children of the parent line's element.
         self.counted = line.strict and any(hint.kind == "nth" for hint in line.hints)
         self._naming = [hint for hint in line.hints if names_element(hint)]
-        self.candidates = self._candidates()
         self.most_points = scoring.tag + len(line.attributes) * scoring.attribute
         self.most_points += (len(line.hints) + line.required) * scoring.hint
         if line.text:
             self.most_points += scoring.type if line.text.type else scoring.text
-        # How far below its parent line's element this line can possibly sit.
-        self.may_sink = _FAR if any(hint.locates for hint in line.hints) else scoring.reach
-        self._fits: dict[int, Fit | None] = {}
+        self.locates = any(hint.locates for hint in line.hints)
+        self._fits: dict[int, Fit | None] = self._known_fits()
         self._ceilings: dict[int, int] = {}
 
     def walk(self) -> Iterator[Rule]:
@@ -97,17 +98,54 @@ class Rule:
             self._fits[node_id] = self._fit(self.elements.nodes[node_id])
         return self._fits[node_id]
 
-    def _candidates(self) -> list[int]:
+    def fits_between(self, start: int, stop: int) -> tuple[list[tuple[int, Fit]], bool]:
+        """The candidates there. If all hints hold for some, just those, and True."""
+        line, ids = self.line, between(self.candidates, start, stop)
+        if self.locates:
+            likely = between(self._named, start, stop) if self._naming else ids
+            sure = [
+                (i, fit)
+                for i in likely
+                if (fit := self.fit(i)) and len(fit.held) == len(line.hints)
+            ]
+            if sure or line.strict:
+                return sure, True
+        return [(i, fit) for i in ids if (fit := self.fit(i))], False
+
+    @cached_property
+    def sure(self) -> list[int]:
+        """All the elements of the page with the tag, for which every hint holds."""
+        ids, hints = self.elements.tagged(self.line.tag), len(self.line.hints)
+        present = self.elements.reading.present
+        return [
+            i
+            for i in ids
+            if (present[i] or self.line.hidden) and (fit := self.fit(i)) and len(fit.held) == hints
+        ]
+
+    def _known_fits(self) -> dict[int, Fit | None]:
+        """A keystroke changes one line; what was worked out for the others still holds."""
+        line, scoring, known = self.line, self.scoring, self.elements.fits
+        if line.text and line.text.type == "func":
+            return {}
+        if len(known) > _MOST_KNOWN:
+            known.clear()
+        bare = replace(line, children=(), number=0, anywhere=False)
+        return known.setdefault(
+            (bare, scoring.tag, scoring.text, scoring.attribute, scoring.type), {}
+        )
+
+    @cached_property
+    def candidates(self) -> list[int]:
+        """The elements with the tag, with a kindred one, or with the hinted names."""
         line, elements = self.line, self.elements
         ids = elements.tagged(line.tag)
-        if line.tag == TEXT_TAG:
+        if line.tag == TEXT_TAG or line.strict:
             return ids
-        named = self._named()
-        if line.strict:
-            return sorted(set(named).intersection(ids)) if self._naming else ids
-        others = named + [i for tag in _KIN.get(line.tag, ()) for i in elements.tagged(tag)]
+        others = self._named + [i for tag in _KIN.get(line.tag, ()) for i in elements.tagged(tag)]
         return sorted({*ids, *others}) if others else ids
 
+    @cached_property
     def _named(self) -> list[int]:
         """The elements, of any tag, for which all the hints that name an element hold."""
         if not self._naming:
@@ -123,12 +161,11 @@ class Rule:
         line, scoring, reading = self.line, self.scoring, self.elements.reading
         if node.tag == TEXT and not node.text.strip():
             return None
+        has_tag = line.tag in (node.tag, ANY_TAG) or node.tag == TEXT
         held = tuple([hint for hint in line.hints if holds(hint, node, line, self.elements)])
-        if line.strict and len(held) < len(line.hints):
+        if line.strict and not (len(held) == len(line.hints) and has_tag):
             return None
-        points = len(held) * scoring.hint
-        if line.tag in (node.tag, ANY_TAG) or node.tag == TEXT:
-            points += scoring.tag
+        points = len(held) * scoring.hint + has_tag * scoring.tag
         values: Row = {}
         if line.text:
             pieces = text_pieces(node, line, reading)

@@ -1,11 +1,12 @@
 """Matches into a table."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from core.structures.table import Column, Record, Row, Table
-from core.templates.fields import LINK_ATTRIBUTES, items_of
+from core.templates.fields import LINK_ATTRIBUTES, items_of, joined_text
 from core.templates.language import Line, Template, walk
-from core.templates.matcher import Match
+from core.templates.matcher import Match, Placement
 from core.text.values import kind_of_column
 
 
@@ -24,13 +25,21 @@ def record_of(match: Match) -> Record:
     """If several lines share a name, the last that matched gives the value; lists add up."""
     values: Row = {}
     sources: dict[str, tuple[int, ...]] = {}
+    joining: dict[str, dict[int, tuple[Placement, str]]] = defaultdict(dict)
     for each in match.placements:
         for name, value in each.fit.values.items() if each.fit else ():
-            if each.rule.listed:
+            if each.rule.joined:
+                joining[name][each.node.id] = each, " ".join(items_of(value))
+            elif each.rule.listed:
                 values[name] = [*items_of(values.get(name)), " ".join(items_of(value))]
                 sources[name] = (*sources.get(name, ()), each.node.id)
             else:
                 values[name], sources[name] = value, (each.node.id,)
+    for name, parts in joining.items():
+        sources[name] = tuple(sorted(parts))
+        placed, texts = zip(*(parts[i] for i in sources[name]), strict=True)
+        rule, nodes = placed[0].rule, [each.node for each in placed]
+        values[name] = joined_text(nodes, rule.line, list(texts), rule.elements.reading)
     outside = [each.node.id for each in match.top if not match.root.holds(each.node.id)]
     return Record((match.root.id, *outside), values, sources)
 

@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
+from msgspec.structs import replace
+
 from core.page.snapshot import Node
 from core.templates.elements import Elements, classes
-from core.templates.hints import column_heading, holds
-from core.templates.language import HINT_WORDS, Hint, Line
+from core.templates.fields import text_pieces
+from core.templates.hints import holds
+from core.templates.induction.steps import gives
+from core.templates.language import HINT_WORDS, Hint, Line, TextField
 from core.templates.line_parser import ATTRIBUTE, WORD
+from core.text.reading import Reading
 
 _MOST_HINTS = 4
 _LONGEST = 40
@@ -63,6 +68,21 @@ def hints_for(
     if names and not any(hint.locates for hint in chosen):
         chosen.insert(0, max(names, key=worth.__getitem__))
     return tuple(sorted(chosen, key=lambda hint: hint.kind in HINT_WORDS))
+
+
+def typed(line: Line, targets: Sequence[Node], rivals: Sequence[Node], reading: Reading) -> Line:
+    """The line with a type that every target passes, if that rules out more of the rivals."""
+    if not (line.text and rivals) or line.text.type or line.joined:
+        return line
+    words = re.findall(r"[^\W\d]{3,}|[%+(]", " ".join(text_pieces(targets[0], line, reading)))
+    kinds = [("price", ""), ("number", ""), ("date", ""), *(("with", word) for word in words[:5])]
+    options = [replace(line, text=TextField(line.text.name, *kind)) for kind in kinds]
+    fitting = [
+        option
+        for option in options
+        if all(gives(option, node, reading) == gives(line, node, reading) for node in targets)
+    ]
+    return min([line, *fitting], key=lambda each: sum(len(gives(each, n, reading)) for n in rivals))
 
 
 def _candidates(
@@ -122,7 +142,7 @@ def label_of(node: Node, elements: Elements) -> str:
     """The words that plainly label an element: a heading above it or a term before it; or ""."""
     before = elements.words_before(node.id)
     text = elements.reading.content[before.id].strip() if before else ""
-    if node.tag == "td" and (heading := column_heading(node, elements)):
+    if node.tag in ("td", "th") and (heading := elements.heading(node)):
         return _as_label(heading)
     inner = next(
         (t for i in range(node.id, node.end) if (t := elements.reading.content[i].strip())), ""

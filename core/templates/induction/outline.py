@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from core.page.snapshot import Node
 from core.templates.elements import Elements, between
-from core.templates.induction.describing import hints_for
+from core.templates.hints import holds
+from core.templates.induction.describing import hints_for, typed
 from core.templates.induction.steps import Places, Step, gives
 from core.templates.language import Line
-
-_NEAR = 1  # wrappers that a line without hints passes safely
 
 
 class Outline:
@@ -26,52 +26,52 @@ class Outline:
                 inside[next((t for t in top if _nests(step, t)), top[0])].append(step)
         lines, ordered = [], list[Step]()
         for step in _in_usual_order(top):
-            free = step.line.anywhere or any(_times_late(earlier, step) for earlier in ordered)
-            ordered += [] if free else [step]
+            is_late = any(_times_late(earlier, step) for earlier in ordered)
+            free = step.line.anywhere or (is_late and not step.line.above)
+            ordered += [] if free or step.line.above else [step]
+            if (step, parent) not in self._described:
+                self._described[step, parent] = self._describe(step, parent)
             children = self.lines(inside[step], step)
-            lines.append(replace(self._describe(step, parent), anywhere=free, children=children))
+            lines.append(replace(self._described[step, parent], anywhere=free, children=children))
         return tuple(lines)
 
     def _describe(self, step: Step, parent: Step | None) -> Line:
-        if (step, parent) in self._described:
-            return self._described[step, parent]
         elements, line, targets = self.elements, step.line, step.nodes
         scopes = parent.places if parent else self.scopes
         inner = 1 if parent else 0  # a parent line's own element is not on offer
-        wanted = {node.id for node in targets}
-        rivals = [
-            node
-            for index in (scopes if line.names else step.places)
-            for scope in scopes.get(index, ())
-            for i in between(elements.tagged(line.tag), scope.id + inner, scope.end)
-            if (node := elements.nodes[i]).id not in wanted
-            if not line.names or gives(line, node, elements.reading)
-        ]
-        floors = {
-            i: elements.depth[scopes[i][0].id] + inner - 1 for i in step.places if i in scopes
-        }
-        sunk = max(
-            (
-                elements.depth[n.id] - floor - 1
-                for i, floor in floors.items()
-                for n in step.places[i]
-            ),
-            default=0,
+        rows = {i: elements.depth[scopes[i][0].id] + inner for i in step.places if i in scopes}
+        is_far = line.above or any(
+            elements.depth[n.id] > rows[i] for i in rows for n in step.places[i]
         )
-        floor = next(iter(floors.values()), 0)
-        hints = hints_for(
-            line, targets, rivals, elements, floor=floor, far=sunk > _NEAR, counted=not sunk
-        )
+        floor = 2 if line.above else min(rows.values(), default=1) - 1
+        rivals = self._rivals(step, scopes, inner)
+        hints = hints_for(line, targets, rivals, elements, floor=floor, far=is_far)
+        if is_far and not any(hint.locates for hint in hints):  # a position alone needs its parent
+            hints = tuple(hint for hint in hints if hint.kind != "nth")
+        rivals = [node for node in rivals if all(holds(h, node, line, elements) for h in hints)]
         # A line that some records lack must not make do with another element there.
-        optional = len(step.places) < len(scopes) and bool(line.names or hints)
-        self._described[step, parent] = replace(line, hints=hints, strict=line.strict or optional)
-        return self._described[step, parent]
+        optional = len(step.places) < len(scopes) and bool(line.names or hints) and not line.above
+        line = replace(line, hints=hints, strict=line.strict or optional or line.joined)
+        return typed(line, targets, rivals, elements.reading) if line.strict else line
+
+    def _rivals(self, step: Step, scopes: Places, inner: int) -> list[Node]:
+        """The other elements that the line might take."""
+        elements, line = self.elements, step.line
+        if line.above:
+            starts = {i: step.places[i][0].id if i in step.places else 0 for i in scopes}
+            spans = {start: scopes[i][-1].end for i, start in starts.items()}.items()
+        else:
+            among = scopes if line.names else step.places
+            spans = {each.id + inner: each.end for i in among for each in scopes.get(i, ())}.items()
+        ids = {i for span in spans for i in between(elements.tagged(line.tag), *span)}
+        others = (elements.nodes[i] for i in sorted(ids - {node.id for node in step.nodes}))
+        return [node for node in others if not line.names or gives(line, node, elements.reading)]
 
 
 def _nests(step: Step, other: Step) -> bool:
-    return (
-        other is not step and (step.line.repeated or not other.line.repeated) and other.holds(step)
-    )
+    is_apart = step.line.above or other.line.above or other.line.joined
+    may = other is not step and not is_apart and (step.line.repeated or not other.line.repeated)
+    return may and other.holds(step)
 
 
 def _times_late(first: Step, second: Step) -> int:

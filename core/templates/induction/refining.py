@@ -10,7 +10,7 @@ from core.templates.fields import items_of
 from core.templates.induction.steps import Places, Step, merged, tag_for
 from core.templates.language import Line
 
-_EFFORT = 8000  # records matched, over all the trials
+_EFFORT = 150_000  # lines times records, over all the trials
 
 
 def errors(wanted: list[Record], found: list[Record], names: list[str]) -> Counter[str]:
@@ -31,7 +31,7 @@ def refined(
     trial: Callable[[list[Step]], Counter[str]],
 ) -> list[Step]:
     """The steps after every change that lessens the errors of a trial, simplest changes first."""
-    wrong, trials = trial(steps), max(_EFFORT // len(scopes), 10)
+    wrong, trials = trial(steps), _EFFORT // (len(steps) * max(len(scopes), 30))
     hopeless: set[Step] = set()
     while trials > 0:
         erring = [s for s in steps if s not in hopeless and wrong.keys() & set(s.line.names)]

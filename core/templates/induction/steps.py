@@ -6,18 +6,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from msgspec import structs
 
 from core.page.snapshot import TEXT, Node
 from core.structures.table import Record, Value
 from core.templates.elements import Elements
-from core.templates.fields import attribute_value, items_of, text_pieces, text_value
+from core.templates.fields import attribute_value, items_of, joined_text, text_pieces, text_value
 from core.templates.language import ANY_TAG, TEXT_TAG, AttributeField, Line, TextField
 from core.templates.line_parser import ATTRIBUTE, TAG
 from core.text.reading import Reading
 
 Places = dict[int, tuple[Node, ...]]  # by the index of the record
+Way = tuple[Line, Node]  # how to read a value, and from where
+_OWN_FLAGS = ("repeated", "joined", "above")  # lines that differ in these cannot be one
+_MOST_SKIPPED = 20  # sources, between two items of a list
 _MOST_LEVELS = 6  # above a value's source, in which an element may still have just that value
 
 
@@ -54,67 +58,124 @@ def gives(line: Line, node: Node, reading: Reading) -> list[Value]:
     return [value for value in values if value]
 
 
-def steps_for(name: str, records: list[Record], elements: Elements) -> list[Step]:
-    """How to read one column. Each value is read in the way that suits most of the others."""
-    cells = {
-        index: list(_ways_per_item(name, record, elements)) for index, record in enumerate(records)
+def steps_for(
+    name: str, records: list[Record], elements: Elements, on_root: bool = True
+) -> list[Step]:
+    """How to read one column. Unless `on_root`, no text is read from a record's first element."""
+    items = {
+        i: list(_ways_per_item(name, each, elements, on_root)) for i, each in enumerate(records)
     }
-    votes = Counter(
-        (line, elements.path[node.id])
-        for items in cells.values()
-        for ways in items
-        for line, node in ways
+    chosen = _by_majority(items, elements)
+    unread = [
+        i for i, each in enumerate(records) if len(items[i]) < len(items_of(each.values.get(name)))
+    ]
+    if any(isinstance(records[i].values[name], str) for i in unread):
+        chosen = _in_parts(name, records, elements) or chosen
+    repeated = any(
+        isinstance(each.values.get(name), list) and items[i][1:] for i, each in enumerate(records)
     )
-    repeated = any(len(items) > 1 for items in cells.values())
+    above = any(node.id < records[i].nodes[0] for i, ways in chosen.items() for _, node in ways)
     groups: dict[Line, Places] = defaultdict(dict)
-    for index, items in cells.items():
-        for ways in items:
-            line, node = max(ways, key=lambda way: votes[way[0], elements.path[way[1].id]])
-            places = groups[structs.replace(line, tag=tag_for([node]), repeated=repeated)]
-            places[index] = (*places.get(index, ()), node)
+    for index, ways in chosen.items():
+        for line, node in ways:
+            line = structs.replace(
+                line, tag=tag_for([node]), repeated=repeated and not line.joined, above=above
+            )
+            groups[line][index] = (*groups[line].get(index, ()), node)
     return [Step(line, places) for line, places in groups.items()]
 
 
+def _by_majority(items: dict[int, list[list[Way]]], elements: Elements) -> dict[int, list[Way]]:
+    """Each value is read in the way that suits most of the others."""
+    every = [way for cell in items.values() for ways in cell for way in ways]
+    by_tag = Counter((line, node.tag) for line, node in every)
+    by_path = Counter((line, elements.path[node.id]) for line, node in every)
+
+    def votes(way: Way) -> tuple[int, int]:
+        return by_tag[way[0], way[1].tag], by_path[way[0], elements.path[way[1].id]]
+
+    return {index: [max(ways, key=votes) for ways in cell] for index, cell in items.items()}
+
+
+def _in_parts(name: str, records: list[Record], elements: Elements) -> dict[int, list[Way]]:
+    """For texts that no one element holds: several elements, or else several pieces of text."""
+    reading, nodes = elements.reading, elements.nodes
+    pieces = {
+        index: [
+            nodes[i] for i in sorted(record.sources.get(name, ())) if reading.content[i].strip()
+        ]
+        for index, record in enumerate(records)
+        if record.values.get(name)
+    }
+    holders = {
+        i: [nodes[n] for n in dict.fromkeys(each.parent for each in pieces[i])] for i in pieces
+    }
+    text = Line(ANY_TAG, text=TextField(name), joined=True)
+
+    def right(line: Line, parts: dict[int, list[Node]]) -> int:
+        texts = {i: [" ".join(text_pieces(n, line, reading)) for n in parts[i]] for i in parts}
+        return sum(
+            joined_text(parts[i], line, texts[i], reading) == records[i].values[name] for i in parts
+        )
+
+    options = [
+        (structs.replace(text, whole=parts is holders, trim=trim), parts)
+        for parts in (holders, pieces)
+        for trim in (False, True)
+    ]
+    line, parts = max(options, key=lambda option: right(*option))
+    is_good = 2 * right(line, parts) > len(parts)
+    return {i: [(line, node) for node in parts[i]] for i in parts} if is_good else {}
+
+
 def _ways_per_item(
-    name: str, record: Record, elements: Elements
-) -> Iterator[list[tuple[Line, Node]]]:
-    sources = sorted(record.sources.get(name, ()))
-    for item in items_of(record.values.get(name)):
-        for source in sources:
-            if ways := list(_ways(name, item, elements.nodes[source], record, elements.reading)):
-                sources = [i for i in sources if i >= ways[0][1].end] or sources
+    name: str, record: Record, elements: Elements, on_root: bool
+) -> Iterator[list[Way]]:
+    sources, value = sorted(record.sources.get(name, ())), record.values.get(name)
+    for item in items_of(value):
+        for at, source in enumerate(
+            sources[:1] if isinstance(value, str) else sources[:_MOST_SKIPPED]
+        ):
+            ways = _ways(name, item, elements.nodes[source], record, elements.reading)
+            ways = [
+                (line, n) for line, n in ways if on_root or not line.text or n.id != record.nodes[0]
+            ]
+            if len(sources) > 1 and isinstance(value, str):  # joining is safer than a pattern
+                ways = [(line, node) for line, node in ways if not (line.text and line.text.type)]
+            if ways:
+                sources = [i for i in sources[at:] if i >= ways[0][1].end] or sources[at:]
                 yield ways
                 break
 
 
-def _ways(
-    name: str, value: str, source: Node, record: Record, reading: Reading
-) -> Iterator[tuple[Line, Node]]:
+def _ways(name: str, value: str, source: Node, record: Record, reading: Reading) -> list[Way]:
     """The lines and elements that give the value, best first."""
     chain = [source]
-    while chain[-1].id not in record.nodes and len(chain) <= _MOST_LEVELS and chain[-1].parent >= 0:
-        chain.append(reading.page.nodes[chain[-1].parent])
+    for node in islice(reading.page.ancestors(source), _MOST_LEVELS):
+        if chain[-1].id in record.nodes or node.id < record.nodes[0] < node.end:
+            break
+        chain.append(node)
     above = [node for node in chain if node.is_element]
     field = TextField(name)
     # `whole` comes first because it stays right where another record marks up a word.
     ways = [(Line(ANY_TAG, text=field, whole=True), node) for node in above]
     ways += [(Line(ANY_TAG, text=field), node) for node in above[:1]]
     ways += [(Line(TEXT_TAG, text=field), source)] if source.tag == TEXT else []
+    plain = list(ways)
+    ways += [(structs.replace(line, trim=True), node) for line, node in plain]
     ways += [
-        (Line(ANY_TAG, attributes=(AttributeField(name, attribute),)), node)
-        for node in above[:1]
-        for attribute in dict.fromkeys(("href", "src", *node.attrs, "rating"))
-        if re.fullmatch(ATTRIBUTE, attribute)
+        (Line(ANY_TAG, attributes=(AttributeField(name, attribute),)), source)
+        for attribute in dict.fromkeys(("href", "src", *source.attrs, "rating"))
+        if source.is_element and re.fullmatch(ATTRIBUTE, attribute)
     ]
-    exact = [(line, node) for line, node in ways if gives(line, node, reading) == [value]]
-    yield from exact
-    for line, node in ways if not exact else ():
-        if line.text and (
-            pattern := pattern_for(value, " ".join(text_pieces(node, line, reading)))
-        ):
-            part = structs.replace(line, text=TextField(name, "pattern", pattern))
-            if gives(part, node, reading) == [value]:
-                yield part, node
+    if exact := [(line, node) for line, node in ways if gives(line, node, reading) == [value]]:
+        return exact
+    parts = [
+        (structs.replace(line, text=TextField(name, "pattern", pattern)), node)
+        for line, node in plain
+        if (pattern := pattern_for(value, " ".join(text_pieces(node, line, reading))))
+    ]
+    return [(line, node) for line, node in parts if gives(line, node, reading) == [value]]
 
 
 def pattern_for(value: str, text: str) -> str:
@@ -151,7 +212,7 @@ def joined(one: Step, two: Step, reading: Reading) -> Step | None:
     if (
         not shared
         or (one.line.text and two.line.text)
-        or one.line.repeated != two.line.repeated
+        or any(getattr(one.line, flag) != getattr(two.line, flag) for flag in _OWN_FLAGS)
         or any(_ids(one.places[i]) != _ids(two.places[i]) for i in shared)
         or any(
             gives(step.line, node, reading)

@@ -13,7 +13,7 @@ from core.templates.induction.describing import hints_for
 from core.templates.induction.outline import Outline
 from core.templates.induction.refining import errors, refined
 from core.templates.induction.steps import Places, Step, merged, steps_for, tag_for
-from core.templates.language import Line, Template, rewrite, walk
+from core.templates.language import ANY_TAG, Line, Template, rewrite, walk
 from core.templates.records import Search
 from core.templates.tabulation import record_of
 from core.text.reading import Reading
@@ -27,14 +27,16 @@ def template_for(reading: Reading, table: Table) -> Template:
     if not records:
         return Template()
     roots = [elements.nodes[record.nodes[0]] for record in records]
-    fields = [step for name in names for step in steps_for(name, records, elements)]
     scopes = {i: tuple(elements.nodes[n] for n in each.nodes) for i, each in enumerate(records)}
-    steps = merged([*_margin_steps(scopes, fields), *fields], reading)
+    steps = _first_steps(names, records, scopes, elements)
     outline, opening = Outline(scopes, elements), root_line(roots, elements)
 
     def template(steps: list[Step]) -> Template:
-        first, *others = outline.lines(steps)
-        first = replace(first, tag=opening.tag, hints=opening.hints, strict=False)
+        first, *others = outline.lines([step for step in steps if not step.line.above])
+        children = *outline.lines([step for step in steps if step.line.above]), *first.children
+        first = replace(
+            first, tag=opening.tag, hints=opening.hints, strict=False, children=children
+        )
         return Template((first, *others))
 
     def trial(steps: list[Step]) -> Counter[str]:
@@ -98,11 +100,29 @@ def _from_first_element(record: Record, elements: Elements) -> Record:
     return replace(record, nodes=nodes[start:])
 
 
+def _first_steps(
+    names: list[str], records: list[Record], scopes: Places, elements: Elements
+) -> list[Step]:
+    """Whatever is read from a record's first element has to go on the first line."""
+    roots = {i: nodes[:1] for i, nodes in scopes.items()}
+    opening, fields = Step(Line(ANY_TAG), roots), list[Step]()
+    for name in names:
+        for on_root in (True, False):
+            steps = steps_for(name, records, elements, on_root)
+            own = [
+                s for s in steps if any(roots[i][0] is nodes[0] for i, nodes in s.places.items())
+            ]
+            if len(first := merged([opening, *own], elements.reading)) == 1:
+                opening = first[0]
+                break
+        fields += [step for step in steps if step not in own]
+    return [opening, *merged([*_margin_steps(scopes, fields), *fields], elements.reading)]
+
+
 def _margin_steps(scopes: Places, fields: list[Step]) -> list[Step]:
-    """A step for each record's first element, and for its later ones that hold a field."""
+    """A step for each of a record's later elements that holds a field."""
     groups: dict[tuple[str, int], Places] = defaultdict(dict)
-    for index, (first, *later) in scopes.items():
-        groups["", 0][index] = (first,)
+    for index, (_, *later) in scopes.items():
         held = [node.id for step in fields for node in step.places.get(index, ())]
         seen: Counter[str] = Counter()
         for node in later:

@@ -12,7 +12,7 @@ _TOKENS = re.compile(
     rf"(?P<comment>(?:^|(?<=\s))(?<! in )(?<! not )#.*)|^\s*(?P<tag>{TAG}|@\w+)"
     rf"|\{{(?P<field>{WORD}|{QUOTED})(?P<type>:(?:[^{{}}]|\{{[^}}]*\}})*)?"
     rf"|\[(?P<attribute>{WORD}|{QUOTED})[^\]]*"
-    rf"|(?P<hint>[.#]{WORD}|\([^)]*\)|{QUOTED})|(?<=\s)(?P<word>{'|'.join(FLAGS + HINT_WORDS)})\b"
+    rf"|(?P<hint>[.#]{WORD}|\([^)]*\)|{QUOTED})|(?<=\s)(?P<word>{'|'.join([*FLAGS, *HINT_WORDS])})\b"
 )
 _TINTS = {"comment": "muted", "tag": "accent", "type": "muted", "hint": "good", "word": "muted"}
 
