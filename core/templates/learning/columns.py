@@ -1,138 +1,81 @@
-"""Finding the fields of a list. A column is judged as a whole, on a sample of the records."""
+"""A field of a list: what is typical of its cells, and which cells correspond."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from statistics import fmean
+from collections import Counter
+from collections.abc import Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from core.structures.blocks import sample
 from core.structures.table import Record
 from core.templates.learning.evidence import Evidence
-from core.templates.learning.finding import ENOUGH, Field
+from core.templates.learning.field import Field
 from core.templates.learning.spots import Spot
 from core.text.values import kind_of
 
-# A place in a record: its markup, its label, and how many like it come first.
-Slot = tuple[tuple[str, ...], str, int]
-Cells = list[list[Spot]]  # for each record
+Slot = tuple[str, int]  # a place in a record: its markup and label, and how many like it come first
 _USUALLY = 0.6
-
-
-class Found(Struct, frozen=True):
-    field: Field
-    confidence: float
-    cells: Cells | None = None  # None if the template's own values stand
 
 
 def column_evidence(field: Field, records: Sequence[Record]) -> Evidence | None:
     """That of a typical cell, less the words around it that other records do not share."""
     filled = [(spot, record) for record in records if (spot := field.spot_in(record))]
-    cells = [_in_record(field, spot, record) for spot, record in sample(filled)]
+    cells = [in_record(field, spot, record) for spot, record in sample(filled)]
     if not cells:
         return None
-    usual = Counter(cell.markup for cell in cells).most_common(1)[0][0]
-    alike = sorted((c for c in cells if c.markup == usual), key=lambda c: len(c.example))
+    usual = Counter(cell.path for cell in cells).most_common(1)[0][0]
+    alike = sorted((cell for cell in cells if cell.path == usual), key=lambda c: len(c.example))
     typical = alike[len(alike) // 2]
-    words = Counter(text for cell in cells for text in {cell.label, cell.after, *cell.before})
-    shared = {text for text, count in words.items() if count >= _USUALLY * len(cells)}
+    words = Counter(
+        word
+        for c in cells
+        for word in {c.label, c.after, *c.before, *c.names.split(), *c.within.split()}
+    )
+    shared = {word for word, count in words.items() if count >= _USUALLY * len(cells)}
     return replace(
         typical,
         label=typical.label if typical.label in shared else "",
         before=typical.before[:1] if shared.issuperset(typical.before[:1]) else (),
         after=typical.after if typical.after in shared else "",
+        names=" ".join(name for name in typical.names.split() if name in shared),
+        within=" ".join(name for name in typical.within.split() if name in shared),
     )
 
 
-def find_columns(
-    fields: Sequence[Field], records: Sequence[Record], optional: Collection[str]
-) -> list[Found]:
-    """The fields that are found with enough confidence. No two of them take the same cells.
-
-    The `optional` fields may be missing from every record without anything having changed.
-    """
-    found = {f.name: Found(f, 1) for f in fields if _is_unchanged(f, records, f.name in optional)}
-    offers = [offer for f in fields if f.name not in found for offer in _offers(f, records)]
-    taken = {place for each in found.values() for place in _places(each, records)}
-    for offer in sorted(offers, key=lambda offer: -offer.confidence):
-        places = _places(offer, records)
-        if offer.field.name not in found and len(places & taken) < _USUALLY * len(places):
-            found[offer.field.name] = offer
-            taken |= places
-    return list(found.values())
-
-
-def _is_unchanged(field: Field, records: Sequence[Record], optional: bool) -> bool:
-    spots = [spot for record in sample(records) if (spot := field.spot_in(record))]
-    if not spots or (not optional and len(spots) < len(sample(records)) / 2):
-        return optional and field.familiarity == 1
-    known = field.known
+def is_unchanged(field: Field, records: Sequence[Record], usual_share: float) -> bool:
+    """Whether the template's column can be trusted as it is. That spares weighing every cell."""
+    some = sample(records)
+    seen = [field.survey.describe(spot) for record in some if (spot := field.spot_in(record))]
+    known, is_optional = field.known, usual_share < 0.9
+    if not seen or (len(seen) < len(some) / 2 and not is_optional):
+        return is_optional and field.familiarity == 1
+    names = known.names.split() + known.within.split()[:1]
     return any(
-        (seen.path, seen.names, kind_of(seen.example))
-        == (known.path, known.names, kind_of(known.example))
-        and known.label in ("", seen.label)
-        for seen in map(field.survey.describe, spots)
+        (each.path, kind_of(each.example)) == (known.path, kind_of(known.example))
+        and set(names) <= {*each.names.split(), *each.within.split()}
+        and known.label in ("", each.label)
+        for each in seen
     ) or (field.familiarity == 1 and bool(field.line.hints) and field.line.strict)
 
 
-def _offers(field: Field, records: Sequence[Record]) -> list[Found]:
-    """The slots that may well be the field, and the template's own values if they may."""
-    chances: dict[Slot | None, list[float]] = defaultdict(list)
-    for record in sample(records):
-        given = field.spot_in(record)
-        slots = _slots(field, record, given)
-        seen = [_in_record(field, spot, record) for spot in slots.values()]
-        by_value: dict[str, float] = defaultdict(float)
-        for spot, chance in zip(slots.values(), field.chances(seen, None), strict=True):
-            by_value[spot.value] += chance
-        for slot, spot in slots.items():
-            chances[slot].append(by_value[spot.value])
-        if given:
-            chances[None].append(by_value[given.value])
-    # Of two slots that are both likely, the one that more records have is the column.
-    most = max((sum(each) for each in chances.values() if fmean(each) >= ENOUGH), default=0)
-    if fmean(chances.get(None, [0])) >= ENOUGH and sum(chances[None]) >= 0.9 * most:
-        return [Found(field, fmean(chances[None]))]
-    return [
-        Found(field, fmean(each), [_cell(field, record, slot) for record in records])
-        for slot, each in chances.items()
-        if slot and fmean(each) >= ENOUGH and sum(each) >= 0.9 * most
-    ]
-
-
-def like_cells(field: Field, spot: Spot, home: Record, records: Sequence[Record]) -> Cells:
+def like_cells(
+    field: Field, spot: Spot, home: Record, records: Sequence[Record]
+) -> list[Spot | None]:
     """For each record, what stands where the spot does in its own."""
-    slot = next(slot for slot, other in _slots(field, home, spot).items() if other is spot)
-    return [_cell(field, record, slot) for record in records]
+    slot = next(slot for slot, other in slots_of(field, home, spot).items() if other is spot)
+    return [slots_of(field, record, None).get(slot) for record in records]
 
 
-def _cell(field: Field, record: Record, slot: Slot) -> list[Spot]:
-    return [
-        spot
-        for other, spot in _slots(field, record, None).items()
-        if other == slot or (field.listed and other[0] == slot[0])
-    ]
-
-
-def _slots(field: Field, record: Record, given: Spot | None) -> dict[Slot, Spot]:
-    counts: Counter[tuple[tuple[str, ...], str]] = Counter()
-    slots = {}
-    end = field.survey.nodes[record.nodes[-1]].end
-    for spot in field.line_up(record.nodes[0], end, given):
-        seen = field.survey.describe(spot)
-        key = seen.markup, seen.label if field.known.label else ""
-        slots[(*key, counts[key])] = spot
+def slots_of(field: Field, record: Record, given: Spot | None) -> dict[Slot, Spot]:
+    """A record's candidates for the field, in their order."""
+    survey, counts, slots = field.survey, Counter[str](), {}
+    for spot in field.line_up(record.nodes[0], survey.nodes[record.nodes[-1]].end, given):
+        key = f"{survey.markup(spot)} {survey.describe(spot).label if field.known.label else ''}"
+        slots[key, counts[key]] = spot
         counts[key] += 1
     return slots
 
 
-def _places(found: Found, records: Sequence[Record]) -> set[tuple[int, str]]:
-    cells = found.cells or [[spot] for r in records if (spot := found.field.spot_in(r))]
-    return {(spot.first, spot.value) for cell in cells for spot in cell}
-
-
-def _in_record(field: Field, spot: Spot, record: Record) -> Evidence:
+def in_record(field: Field, spot: Spot, record: Record) -> Evidence:
     """A cell's evidence, without what depends on which of the records it is in."""
     seen, box = field.survey.describe(spot), field.survey.nodes[record.nodes[0]].box
     left, top = (round(box.left), round(box.top)) if box else (seen.left, seen.top)

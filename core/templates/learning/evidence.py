@@ -24,7 +24,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     breaks: int = 0  # between lines, inside it
     item: int = 0  # its place in a list, from 1
     twins_before: int = 0  # earlier texts in just the same markup
-    region: str = ""  # "nav", "aside" or "footer"
+    region: str = ""  # "menu", "breadcrumb", "aside" or "footer"
     left: int = 0
     top: int = 0
     # Markup.
@@ -32,8 +32,3 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     within: str = ""  # those of the elements around it, nearest first
     path: str = ""  # the tags down to it
     page_names: str = ""  # a sample of all the page's, to tell a redesign by
-
-    @property
-    def markup(self) -> tuple[str, ...]:
-        """Equal for values that play the same part, such as the items of one list."""
-        return self.path, *self.names.split()[:1], *self.within.split()[:1]

@@ -17,12 +17,11 @@ from core.templates.induction.likeness import holds_node
 from core.templates.induction.tables import template_for
 from core.templates.language import Template
 from core.templates.learning.columns import like_cells
-from core.templates.learning.finding import Field
+from core.templates.learning.field import Field
 from core.templates.learning.lines import line_in, line_to_spot, way_to_read
 from core.templates.learning.occurrences import Occurrence, occurrences
 from core.templates.learning.repair import taught
 from core.templates.learning.survey import survey_of
-from core.templates.learning.verification import with_cell
 from core.templates.printer import print_template
 from core.templates.recipe import Recipe
 from core.text.reading import Reading
@@ -134,8 +133,8 @@ def _placed(
         for record in records
     ]
     placed: Placed = {}
-    for held, record in sorted(zip(inside, records, strict=True), key=lambda pair: -len(pair[0])):
-        placed = {name: (each, record) for name, each in _distinct(held).items()} | placed
+    for some, record in sorted(zip(inside, records, strict=True), key=lambda pair: -len(pair[0])):
+        placed = {name: (each, record) for name, each in _distinct(some).items()} | placed
     return {name: placed[name] for name in found} if len(placed) == len(found) else None
 
 
@@ -194,4 +193,4 @@ def _with_column(
     line, _ = way_to_read(occurrence.line(name), name, spot, reading)
     field = Field(name, line, False, "", survey, survey.describe(spot))
     cells = like_cells(field, spot, home, records)
-    return [with_cell(record, field, cell) for record, cell in zip(records, cells, strict=True)]
+    return [field.filled(r, [cell] if cell else []) for r, cell in zip(records, cells, strict=True)]

@@ -1,116 +1,117 @@
-"""Which text of a page is a field's value, and how likely that is.
+"""Which text of a record is a field's value, and how likely that is.
 
 Every candidate gets a score, the weighted sum of its signals. A score is the log of the odds
 against the field being absent, so the candidates' probabilities add up to less than one.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice, takewhile
 from math import exp
+from statistics import fmean
 
 from msgspec import Struct
 
 from core.structures.table import Record
-from core.templates.fields import items_of
-from core.templates.language import Line, Template
-from core.templates.learning.evidence import Evidence
-from core.templates.learning.signals import Comparison, Signal
+from core.templates.learning.columns import Slot, in_record, slots_of
+from core.templates.learning.field import Field
 from core.templates.learning.spots import Spot
-from core.templates.learning.survey import Survey, survey_of
-from core.templates.learning.weights import WEIGHTS
-from core.templates.printer import print_line
-from core.text.reading import Reading
 
 ENOUGH = 0.4  # the least confidence at which a value is given
+_SURE = 0.99  # with this confidence in the template's value, nothing else is looked at
+_IN_A_RECORD = 2.0  # log odds: a record has far fewer texts than a page, so each is likelier
 
 
-class Field(Struct, frozen=True):
-    """One of a template's fields, on one page."""
-
-    name: str
-    line: Line
-    listed: bool  # it has several values
-    wording: str  # of the lines that lead to it
-    survey: Survey
-    known: Evidence = Evidence()
-
-    def spot_in(self, record: Record) -> Spot | None:
-        """Where a record's value was read; of several, the first."""
-        items, sources = items_of(record.values.get(self.name)), record.sources.get(self.name)
-        if not (items and sources):
-            return None
-        node, texts = self.survey.nodes[sources[0]], self.survey.texts
-        if self.line.text and self.line.text.name == self.name:
-            return texts.spot(node, items[0])
-        return Spot(node, node, *texts.span(node), items[0])
-
-    def line_up(self, start: int, end: int, given: Spot | None) -> list[Spot]:
-        """The spots between two node ids that are worth comparing, the template's among them."""
-        length, label = len(self.known.example), self.known.label
-        spots = [
-            spot
-            for whole in self.survey.texts.spots_for(self.line, self.name, start, end)
-            if length / 12 <= len((spot := whole.without_label(label)).value) <= 40 + 8 * length
-            if not (given and (spot.first, spot.value) == (given.first, given.value))
-        ]
-        return sorted([*spots, given], key=lambda spot: spot.first) if given else spots
-
-    def signals(self, candidates: Sequence[Evidence], picked: int | None) -> Iterator[Signal]:
-        """`picked` is the index of the candidate that the template found with all of its hints."""
-        is_picked = [float(index == picked) for index in range(len(candidates))]
-        is_named = any(
-            hint.kind in ("class", "id", "attribute", "label") for hint in self.line.hints
-        )
-        yield "base", [1] * len(candidates)
-        yield "picked", is_picked
-        yield "picked by name", [mark * is_named for mark in is_picked]
-        yield from Comparison(self.name, self.known, candidates, self.survey).signals()
-
-    def chances(self, candidates: Sequence[Evidence], picked: int | None) -> list[float]:
-        """For each candidate, the probability that it is the field."""
-        scores, familiarity = [0.0] * len(candidates), self.familiarity
-        for signal, values in self.signals(candidates, picked):
-            same, changed = WEIGHTS[signal]
-            weight = changed + (same - changed) * familiarity
-            scores = [score + weight * value for score, value in zip(scores, values, strict=True)]
-        odds = [exp(score) for score in scores]
-        total = 1 + sum(odds)
-        return [each / total for each in odds]
-
-    @property
-    def familiarity(self) -> float:
-        """1 if the site's markup is as it was, and 0 if it is new.
-
-        Pages of one site share most of their class names, and a redesign keeps half or fewer.
-        """
-        kept = [name in self.survey.names for name in self.known.page_names.split()]
-        share = sum(kept) / len(kept) if kept else self.survey.name_sample == ""
-        return min(max((share - 0.55) / 0.3, 0), 1)
+class Finding(Struct, frozen=True):
+    spots: list[Spot]  # one, unless the field is a list
+    confidence: float
+    by_template: bool
 
 
-def fields_of(template: Template, reading: Reading) -> dict[str, Field]:
-    """Those that evidence can speak for: only the user's own code can judge a `func` field."""
-    fields: dict[str, Field] = {}
-    for chain in _chains(template.lines):
-        line, wording = chain[-1], " > ".join(map(print_line, chain))
-        listed = any(each.repeated for each in chain)
-        for name in () if line.text and line.text.type == "func" else line.names:
-            both = f"{fields[name].wording} | {wording}" if name in fields else wording
-            fields[name] = Field(name, line, listed, both, survey_of(reading, line.hidden))
-    return fields
+Column = list[Finding | None]  # for each record
 
 
-def known_fields(
-    template: Template, evidence: Mapping[str, Evidence], reading: Reading
-) -> list[Field]:
-    """The fields whose lines have not been edited since their evidence was gathered."""
-    return [
-        Field(name, field.line, field.listed, field.wording, field.survey, evidence[name])
-        for name, field in fields_of(template, reading).items()
-        if name in evidence and evidence[name].template == field.wording
+def on_page(field: Field, record: Record, firm: bool) -> Finding | None:
+    """The field of a page that is one record. `firm`: the template found it with all its hints."""
+    given, describe = field.spot_in(record), field.survey.describe
+    if given and firm and (chance := _chances(field.scores([describe(given)], [0]))[0]) >= _SURE:
+        return Finding([given], chance, True)
+    spots = field.line_up(0, len(field.survey.nodes), given)
+    picked = [spots.index(given)] if given and firm else []
+    chances = _chances(field.scores([describe(spot) for spot in spots], picked))
+    return _best(field, spots, _by_value(spots, chances), chances, given)
+
+
+def in_list(field: Field, records: Sequence[Record]) -> Column:
+    """The field of each record. A text is helped, or not, by how its like fare in the others."""
+    given = [field.spot_in(record) for record in records]
+    slots = [slots_of(field, *pair) for pair in zip(records, given, strict=True)]
+    seen = [
+        in_record(field, spot, record)
+        for record, some in zip(records, slots, strict=True)
+        for spot in some.values()
     ]
+    scores = (score + _IN_A_RECORD for score in field.scores(seen, []))
+    chances = [
+        _by_value(list(some.values()), _chances(islice(scores, len(some)))) for some in slots
+    ]
+    by_slot: dict[Slot, list[float]] = defaultdict(list)
+    for some, own in zip(slots, chances, strict=True):
+        for slot, chance in zip(some, own, strict=True):
+            by_slot[slot].append(chance)
+    usual = {slot: sum(each) / (len(each) + 0.5) for slot, each in by_slot.items()}
+    column = []
+    for some, own, spot in zip(slots, chances, given, strict=True):
+        blend = [fmean([usual[slot]] * 3 + [c]) for slot, c in zip(some, own, strict=True)]
+        column.append(_best(field, list(some.values()), blend, own, spot))
+    return column
 
 
-def _chains(lines: tuple[Line, ...], above: tuple[Line, ...] = ()) -> Iterator[tuple[Line, ...]]:
-    for line in lines:
-        yield (*above, line)
-        yield from _chains(line.children, (*above, line))
+def without_conflicts(found: dict[str, Column], taken: Collection[Spot] = ()) -> dict[str, Column]:
+    """Evidence does not give a field the text of another: the template's, or a likelier one's."""
+    claims = sorted(
+        (not each.by_template, -each.confidence, name, at, each.spots[0].place)
+        for name, column in found.items()
+        for at, each in enumerate(column)
+        if each
+    )
+    owners = Counter(spot.place for spot in taken)
+    kept = {name: list(column) for name, column in found.items()}
+    for by_evidence, _, name, at, place in claims:
+        if by_evidence and owners[place]:
+            kept[name][at] = None
+        owners[place] += 1
+    return kept
+
+
+def _chances(scores: Iterable[float]) -> list[float]:
+    odds = [exp(score) for score in scores]
+    total = 1 + sum(odds)
+    return [each / total for each in odds]
+
+
+def _by_value(spots: list[Spot], chances: list[float]) -> list[float]:
+    """A value that is shown twice has the chances of both."""
+    totals: dict[str, float] = defaultdict(float)
+    for spot, chance in zip(spots, chances, strict=True):
+        totals[spot.value] += chance
+    return [totals[spot.value] for spot in spots]
+
+
+def _best(
+    field: Field, spots: list[Spot], chances: list[float], ties: list[float], given: Spot | None
+) -> Finding | None:
+    ranks = list(zip(chances, ties, strict=True))
+    if not ranks or max(chances) < ENOUGH:
+        return None
+    at = ranks.index(max(ranks))
+    items = _list_from(spots[at:], field) if field.listed else [spots[at]]
+    return Finding(items, chances[at], given is not None and given.value == spots[at].value)
+
+
+def _list_from(spots: list[Spot], field: Field) -> list[Spot]:
+    """The first spot, and those in the same markup after it in its section."""
+    survey = field.survey
+    headings, markup = survey.describe(spots[0]).headings[-1:], survey.markup(spots[0])
+    section = takewhile(lambda spot: survey.describe(spot).headings[-1:] == headings, spots)
+    return [spot for spot in section if survey.markup(spot) == markup]

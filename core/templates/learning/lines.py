@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import cached_property
+from itertools import islice, takewhile
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -21,7 +23,9 @@ from core.templates.learning.words import essence, meanings
 from core.templates.records import Search
 from core.text.reading import Reading
 
-_MOST_LEVELS = 8
+_NEAR = 5  # levels in which to look for a container that says enough by itself
+_DEEPEST = 30
+_ONE_OF_A_KIND = ("h1", "title", "main", "body")
 
 
 def line_for(reading: Reading, node: Node, name: str) -> Line:
@@ -39,15 +43,15 @@ def line_to_spot(
     how, node = way_to_read(field, name, spot, survey.reading)
     if last is None or last is spot.node:
         return line_to(replace(how, repeated=last is not None), node, survey.reading)
-    route = _Route(replace(how, repeated=True), node, survey)
+    route = _Route(replace(how, repeated=True), node, survey.reading)
     container = next(up for up in survey.reading.page.ancestors(node) if up.holds(last.id))
-    return route.holding(route.described(route.how, node, container, alone=True), container)
+    return route.holding(route.described(route.how, node, container), container)
 
 
 def line_in(record: Node, field: Line, name: str, spot: Spot, reading: Reading) -> Line:
     """A line that reads the spot's value anywhere below the line of its record."""
     how, node = way_to_read(field, name, spot, reading)
-    route = _Route(replace(how, anywhere=True), node, survey_of(reading, how.hidden))
+    route = _Route(replace(how, anywhere=True), node, reading)
     return route.described(route.how, node, record)
 
 
@@ -68,7 +72,9 @@ def way_to_read(field: Line, name: str, spot: Spot, reading: Reading) -> tuple[L
         for line, at in ways
         if (pattern := pattern_for(spot.value, " ".join(text_pieces(at, line, reading))))
     ]
-    exact = (way for way in typed + ways + cut if gives(*way, reading) == [spot.value])
+    exact = (
+        way for way in (*typed, *ways, *cut, (own, node)) if gives(*way, reading) == [spot.value]
+    )
     return next(exact, ways[0])
 
 
@@ -85,43 +91,71 @@ def _holder(spot: Spot, nodes: list[Node]) -> Node:
 
 def line_to(how: Line, node: Node, reading: Reading) -> Line:
     """`how` with the tag, the hints and, if need be, the lines around it that lead to the node."""
-    tried = []
-    for attempt in _Route(how, node, survey_of(reading, how.hidden)).attempts():
+    for attempt in _Route(how, node, reading).attempts():
         found = Search(Template((attempt,)), reading).best()
         if any(each.node is node for match in found for each in match.filled):
-            return attempt
-        tried.append(attempt)
-    return tried[0]
+            break
+    return attempt
 
 
 class _Route:
     """Lines are strict: where one no longer holds, the evidence is a better guide than its tag."""
 
-    def __init__(self, how: Line, node: Node, survey: Survey) -> None:
-        self.node, self.survey, self.elements = node, survey, survey.elements
+    def __init__(self, how: Line, node: Node, reading: Reading) -> None:
+        self.node, self.survey = node, survey_of(reading, how.hidden)
+        self.elements = self.survey.elements
         self.how = replace(how, tag=tag_for([node]), strict=True)
-        self.value = " ".join(items_of(next(iter(gives(how, node, survey.reading)), None)))
+        self.value = " ".join(items_of(next(iter(gives(how, node, reading)), None)))
+        self._containers: dict[int, Line] = {}
 
     def attempts(self) -> Iterator[Line]:
         """Those that last best come first: a label outlives markup, and a name a position."""
-        node, top = self.node, self.elements.nodes[0]
-        described = self.described(self.how, node, top)
-        around = islice(self.elements.page.ancestors(node), _MOST_LEVELS)
-        containers = [each for each in around if each.is_element]
-        if label := self._label():
+        node, page = self.node, self.elements.page
+        described = self.described(self.how, node, page.nodes[0])
+        if self._label:
             named = [hint for hint in described.hints if hint.kind in ("class", "attribute")]
-            yield replace(self.how, hints=(*named[:1], label))
-            yield replace(self.how, hints=tuple(dict.fromkeys((*described.hints, label))))
-        if described.hints or node.tag == "h1":
+            yield replace(self.how, hints=(*named[:1], self._label))
+            yield replace(self.how, hints=tuple(dict.fromkeys((*described.hints, self._label))))
+        if _is_anchored(described):
             yield described
-        for container in containers:
-            yield self.holding(self.described(self.how, node, container), container)
+        around = list(takewhile(attrgetter("is_element"), islice(page.ancestors(node), _DEEPEST)))
+        for container in around[:_NEAR]:
+            line = self.holding(self.described(self.how, node, container), container)
+            if _is_anchored(line):
+                yield line
         line = self.how
-        for container in containers:  # every level, by its position if nothing else will do
-            line, node = Line(ANY_TAG, children=(self.described(line, node, container),)), container
-            yield self.described(line, node, top)
+        for container in around:
+            line = replace(line, hints=(self._position(node),))
+            if _is_anchored(whole := self.holding(line, container)):
+                yield whole
+            line, node = replace(whole, hints=()), container
         yield described
 
+    def holding(self, child: Line, container: Node) -> Line:
+        if container.id not in self._containers:
+            top = self.elements.nodes[0]
+            self._containers[container.id] = self.described(Line(ANY_TAG), container, top)
+        return replace(self._containers[container.id], children=(child,))
+
+    def described(self, line: Line, node: Node, scope: Node) -> Line:
+        """With hints that tell the node from the others in the scope, unless it is a list's."""
+        elements, reading = self.elements, self.survey.reading
+        line = replace(line, tag=tag_for([node]), strict=True)
+        rivals = [
+            other
+            for i in between(elements.tagged(line.tag), scope.id + 1, scope.end)
+            if (other := elements.nodes[i]) is not node and not line.repeated
+            if (gives(line, other, reading) if line.names else reading.present[i])
+        ]
+        counted = scope.id == node.parent or (scope.id == 0 and node.tag != TEXT)
+        floor = max(elements.depth[scope.id], 2)
+        hints = hints_for(line, [node], rivals, elements, floor=floor, far=True, counted=counted)
+        kept = [hint for hint in hints if self._carries_over(hint)]
+        if counted and len(kept) < len(hints) and elements.position[node.id] > 1:
+            kept.append(self._position(node))
+        return replace(line, hints=tuple(dict.fromkeys(kept)))
+
+    @cached_property
     def _label(self) -> Hint | None:
         """The words before the value, if they are a label or say what the field's name says."""
         spot = self.survey.texts.spot(self.node, self.value)
@@ -132,29 +166,17 @@ class _Route:
             return hint
         return None
 
-    def holding(self, child: Line, container: Node) -> Line:
-        return self.described(Line(ANY_TAG, children=(child,)), container, self.elements.nodes[0])
-
-    def described(self, line: Line, node: Node, scope: Node, alone: bool = False) -> Line:
-        """With hints that tell the node from the others in the scope; or, if `alone`, name it."""
-        elements, reading = self.elements, self.survey.reading
-        line = replace(line, tag=tag_for([node]), strict=True)
-        rivals = [
-            other
-            for i in between(elements.tagged(line.tag), scope.id + 1, scope.end)
-            if (other := elements.nodes[i]) is not node
-            if (gives(line, other, reading) if line.names else reading.present[i])
-        ]
-        is_child = scope.id == node.parent or (scope.id == 0 and node.tag != TEXT)
-        floor = max(elements.depth[scope.id], 2)
-        hints = hints_for(
-            line, [node], [] if alone else rivals, elements, floor=floor, far=True, counted=is_child
-        )
-        return replace(line, hints=tuple(hint for hint in hints if self._carries_over(hint)))
+    def _position(self, node: Node) -> Hint:
+        return Hint("nth", str(self.elements.position[node.id]))
 
     def _carries_over(self, hint: Hint) -> bool:
         """A name that holds a serial number, or the value itself, is for this page only."""
         if hint.kind in ("nth", "label"):
-            return hint.kind == "nth" or hint == self._label()
+            return hint.kind == "nth" or hint == self._label
         words = essence(f"{hint.name} {hint.value}".replace("_", " "))
         return not re.search(r"\b\d{3}", words) and f" {essence(self.value)} " not in f" {words} "
+
+
+def _is_anchored(line: Line) -> bool:
+    """Whether it finds its element by more than being the first of its tag."""
+    return line.tag in _ONE_OF_A_KIND or any(hint.locates for hint in line.hints)

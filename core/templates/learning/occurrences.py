@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from core.errors import PagelensError
 from core.templates.fields import attribute_value
 from core.templates.language import ANY_TAG, AttributeField, Line, TextField
+from core.templates.learning.declared import TITLE
 from core.templates.learning.evidence import Evidence
 from core.templates.learning.spots import UNSEEN_TAGS, Spot
 from core.templates.learning.survey import COLONS, Survey, survey_of
@@ -110,17 +111,20 @@ def _appeal(name: str, occurrence: Occurrence, survey: Survey) -> float:
         + 2 * (not subject.isdisjoint(meanings(" ".join([seen.names, *seen.within.split()[:2]]))))
         + 2 * (not subject.isdisjoint(meanings("".join(_short(seen.headings[:1])))))
         + _stands_out(seen)
-        - 4 * bool(seen.region)
+        - {"": 0, "breadcrumb": 2}.get(seen.region, 4)
         - 3 * occurrence.partial
         - 5 * ("line-through" in seen.look)
         - 1.5 * (seen.line_part == "middle" and not seen.label)
         - 0.5 * log(seen.twins_before + 1)
-        - 0.5 * log(occurrence.spot.first + 20)
+        - 0.8 * log(occurrence.spot.first + 20)
     )
 
 
 def _stands_out(seen: Evidence) -> float:
-    return {"h1": 4, "heading": 1}.get(seen.role, 0) + 3 / log(seen.larger + 3)
+    is_title = seen.role == "heading" and TITLE in seen.agrees
+    return (
+        4 * (seen.role == "h1") + 2 * is_title + 2 / log(seen.larger + 3) + 0.5 * bool(seen.names)
+    )
 
 
 def _short(texts: tuple[str, ...]) -> list[str]:

@@ -1,22 +1,28 @@
 """A new template for a recipe whose page has changed."""
 
+from statistics import fmean
+
 from msgspec.structs import replace
 
 from core.structures.finding import find_structures
 from core.structures.table import Column, Record, Table
 from core.templates.editing import without_field
 from core.templates.extraction import Extraction, apply_recipe, expecting
-from core.templates.fields import Functions, items_of
-from core.templates.induction.tables import template_for
+from core.templates.fields import Functions
+from core.templates.induction.tables import differences, template_for
 from core.templates.language import Template
-from core.templates.learning.columns import find_columns
-from core.templates.learning.finding import Field, known_fields
+from core.templates.learning.field import Field, known_fields
+from core.templates.learning.finding import Finding, in_list, without_conflicts
 from core.templates.learning.lines import line_to_spot
-from core.templates.learning.verification import with_cell, with_evidence
+from core.templates.learning.verification import with_evidence, with_findings
 from core.templates.parser import parse
 from core.templates.printer import print_template
 from core.templates.recipe import Recipe
+from core.templates.records import Search
+from core.templates.tabulation import tabulate
 from core.text.reading import Reading
+
+_TRIED = 2  # lists, from which a template is written and tested
 
 
 def repair(recipe: Recipe, reading: Reading, functions: Functions | None = None) -> Recipe | None:
@@ -25,10 +31,8 @@ def repair(recipe: Recipe, reading: Reading, functions: Functions | None = None)
     if not (now.refound or now.collapsed):
         return None
     fields = known_fields(old, recipe.evidence, reading)
-    if recipe.records == "one":
-        new = _for_single(old, fields, now)
-    else:
-        new = _for_list(old, fields, now, reading)
+    is_list = recipe.records == "all"
+    new = _for_list(old, fields, now, reading) if is_list else _for_single(old, fields, now)
     if new is None or print_template(new) == print_template(old):
         return None
     order = [column.name for column in now.table.columns if column.name in new.names]
@@ -59,31 +63,36 @@ def _for_single(template: Template, fields: list[Field], now: Extraction) -> Tem
 def _for_list(
     old: Template, fields: list[Field], now: Extraction, reading: Reading
 ) -> Template | None:
-    """Of the template's own records and the page's lists, those in which most fields are found."""
-    tables = [now.table, *(_refilled(each.table, fields) for each in find_structures(reading))]
-    best = max(tables, key=lambda table: (len(_filled(table)), _cells(table)))
-    names = [name for name in old.names if name in _filled(best)]
-    if len(names) * 2 < len(old.names) or not names:
+    """From the template's own records or one of the page's lists: whichever gives most."""
+    detected = [_refilled(each.table.records, fields) for each in find_structures(reading)]
+    options = [(now.table.records, _worth(_found(now.table.records, fields))), *detected]
+    best, most = None, 0.0
+    for records, worth in sorted(options, key=lambda option: -option[1])[:_TRIED]:
+        names = [name for name in old.names if any(name in r.values for r in records)]
+        if worth > most and 2 * len(names) >= len(old.names):
+            wanted = Table([Column(name) for name in names], records)
+            new = template_for(reading, wanted)
+            wrong = differences(wanted, tabulate(new, Search(new, reading).everywhere()))
+            if (left := worth * (1 - wrong / sum(len(r.values) for r in records))) > most:
+                best, most = new, left
+    if best is None:
         return None
-    new = template_for(reading, Table([Column(name) for name in names], best.records))
-    lost = [f"# Not found any more: {name}" for name in old.names if name not in new.names]
-    return replace(new, options=old.options, below=(*old.below, *lost))
+    lost = [f"# Not found any more: {name}" for name in old.names if name not in best.names]
+    return replace(best, options=old.options, below=(*old.below, *lost))
 
 
-def _refilled(table: Table, fields: list[Field]) -> Table:
-    """A detected list's records, with the recipe's fields in place of its columns."""
-    records = [Record(record.nodes, {}, {}) for record in table.records]
-    for found in find_columns(fields, records, optional=()):
-        records = [
-            with_cell(record, found.field, cell)
-            for record, cell in zip(records, found.cells or [], strict=True)
-        ]
-    return Table([], records)
+def _refilled(records: list[Record], fields: list[Field]) -> tuple[list[Record], float]:
+    """A detected list's records with the recipe's fields in place of its own, and their worth."""
+    blank = [Record(record.nodes, {}, {}) for record in records]
+    found = _found(blank, fields)
+    return with_findings(blank, fields, found), _worth(found)
 
 
-def _filled(table: Table) -> set[str]:
-    return {name for record in table.records for name in record.values}
+def _found(records: list[Record], fields: list[Field]) -> dict[str, list[Finding | None]]:
+    return without_conflicts({field.name: in_list(field, records) for field in fields})
 
 
-def _cells(table: Table) -> int:
-    return sum(bool(items_of(value)) for r in table.records for value in r.values.values())
+def _worth(found: dict[str, list[Finding | None]]) -> float:
+    """Full and certain records count for much more than many poor ones, such as menu entries."""
+    rows = zip(*found.values(), strict=True)
+    return sum(fmean([each.confidence if each else 0 for each in row]) ** 3 for row in rows)

@@ -30,6 +30,11 @@ class Spot(Struct, frozen=True, gc=False):
     value: str
     lead: str = ""  # what comes before the value in the same text, such as "Weight:"
 
+    @property
+    def place(self) -> tuple[int, str]:
+        """Equal for the same value in the same text, whichever element it was read from."""
+        return self.first, self.value
+
     def narrowed(self, part: str) -> Spot:
         lead = self.value[: max(self.value.find(part), 0)].strip()
         return self if part == self.value else replace(self, value=part, lead=lead)
@@ -46,9 +51,10 @@ class Texts:
     def __init__(self, elements: Elements, hidden: bool) -> None:
         self.elements, self.reading, self.hidden = elements, elements.reading, hidden
         nodes, content = elements.nodes, self.reading.content
+        in_head = [i for title in elements.tagged("title") for i in nodes[title].children]
         written = {
             i: text
-            for i in self.reading.visibility.pieces
+            for i in (*self.reading.visibility.pieces, *(in_head if hidden else ()))
             if nodes[i].tag[0] != ":"  # bullets and counters are no part of a value
             if (text := " ".join((nodes[i].text if hidden else content[i]).split()))
         }

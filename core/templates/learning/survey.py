@@ -25,8 +25,12 @@ _LEVELS_KEPT = 30
 _SAMPLE = 20
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ROLES = {**dict.fromkeys(HEADINGS, "heading"), "h1": "h1", "a": "link", "button": "button"}
-_REGIONS = {"nav": "nav", "navigation": "nav", "menu": "nav", "breadcrumb": "nav"}
-_REGIONS |= {"breadcrumbs": "nav", "aside": "aside", "related": "aside", "footer": "footer"}
+_REGIONS = {  # by tag, role or name
+    **dict.fromkeys(("nav", "navigation", "menu"), "menu"),
+    **dict.fromkeys(("breadcrumb", "breadcrumbs"), "breadcrumb"),
+    **dict.fromkeys(("aside", "related"), "aside"),
+    "footer": "footer",
+}
 
 
 class Setting(NamedTuple):
@@ -61,6 +65,14 @@ class Survey:
         if key not in self._described:
             self._described[key] = self._describe(spot)
         return self._described[key]
+
+    def markup(self, spot: Spot) -> str:
+        """Equal for values that play the same part, such as the items of one list."""
+        nodes = (spot.node, self.nodes[spot.outer.parent])
+        names = [
+            name for node in nodes for name in classes(node)[:1] if not re.search(r"[-_]\d", name)
+        ]
+        return " ".join([self.describe(spot).path, *names])
 
     def text_before(self, spot: Spot) -> str:
         """The nearest that has a word in it."""
@@ -114,13 +126,13 @@ class Survey:
 
     def _setting(self, node: Node, around: Setting) -> Setting:
         names = names_of(node)
-        marks = (node.tag, node.attrs.get("role", ""), *names)
+        marks = (*names, node.attrs.get("role", ""), node.tag)
         role = _ROLES.get(node.tag, around.role)
         return Setting(
             tuple(dict.fromkeys((*names, *around.names)))[:_NAMES_KEPT] if names else around.names,
             (*around.tags[-_LEVELS_KEPT:], node.tag),
             around.role if around.role in ("h1", "heading") else role,
-            around.region or next((_REGIONS[mark] for mark in marks if mark in _REGIONS), ""),
+            next((_REGIONS[mark] for mark in marks if mark in _REGIONS), around.region),
             self.elements.position[node.id] if node.tag == "li" else around.item,
         )
 

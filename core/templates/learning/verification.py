@@ -6,17 +6,16 @@ from msgspec.structs import replace
 
 from core.structures.table import Record, Table
 from core.templates.language import Template
-from core.templates.learning.columns import column_evidence, find_columns
+from core.templates.learning.columns import column_evidence, is_unchanged
 from core.templates.learning.evidence import Evidence
-from core.templates.learning.finding import Field, fields_of, known_fields
-from core.templates.learning.single import find_all
-from core.templates.learning.spots import Spot
+from core.templates.learning.field import Field, fields_of, known_fields
+from core.templates.learning.finding import Column, in_list, on_page, without_conflicts
 from core.templates.matcher import Match
 from core.templates.parser import parse
 from core.templates.recipe import Recipe
 from core.text.reading import Reading
 
-_NEARLY_ALWAYS = 0.9
+_FEWEST_CELLS = 0.4  # of those that the records used to have
 
 
 def with_evidence(recipe: Recipe, reading: Reading, table: Table) -> Recipe:
@@ -45,54 +44,62 @@ def _gather(field: Field, records: list[Record], recipe: Recipe) -> Evidence | N
 def verified(
     recipe: Recipe, template: Template, reading: Reading, table: Table, matches: Sequence[Match]
 ) -> tuple[Table, list[str]]:
-    """The table without doubtful values and with those that the template lost; and their fields."""
+    """The table less its doubtful values and plus those that the template lost; and their fields."""
     fields = known_fields(template, recipe.evidence, reading)
     if recipe.records == "all":
-        records, refound = verified_list(fields, table.records, recipe)
+        shares = recipe.expected.filled if recipe.expected else {}
+        records = table.records
+        fields = [f for f in fields if not is_unchanged(f, records, shares.get(f.name, 0))]
+        found = {field.name: in_list(field, records) for field in fields}
     else:
-        records, refound = _verified_single(fields, table.records, matches)
-    return Table(table.columns, records), [name for name in template.names if name in refound]
+        records, firm = table.records or [Record((), {}, {})], _firm(matches)
+        found = {field.name: [on_page(field, records[0], field.name in firm)] for field in fields}
+    if not fields:
+        return table, []
+    trusted = [f for name, f in fields_of(template, reading).items() if name not in found]
+    taken = [spot for field in trusted for record in records if (spot := field.spot_in(record))]
+    found = without_conflicts(found, taken)
+    records = with_findings(records, fields, found)
+    if recipe.records == "one":
+        records = [_around_values(record) for record in records]
+    elif not _is_the_list(records, shares):
+        return Table(table.columns, []), []
+    refound = [
+        name for name, column in found.items() if any(f and not f.by_template for f in column)
+    ]
+    return Table(table.columns, records), refound
 
 
-def verified_list(
-    fields: Sequence[Field], records: list[Record], recipe: Recipe
-) -> tuple[list[Record], list[str]]:
-    filled = recipe.expected.filled if recipe.expected else {}
-    optional = [field.name for field in fields if filled.get(field.name, 0) < _NEARLY_ALWAYS]
-    found = {each.field.name: each.cells for each in find_columns(fields, records, optional)}
+def with_findings(
+    records: Sequence[Record], fields: Sequence[Field], found: dict[str, Column]
+) -> list[Record]:
+    """Records that have no value left are dropped."""
     for field in fields:
-        cells = found.get(field.name, [[]] * len(records))
-        if cells is not None:
-            records = [with_cell(r, field, cell) for r, cell in zip(records, cells, strict=True)]
-    return records, [name for name, cells in found.items() if cells]
+        records = [
+            record
+            if each and each.by_template
+            else field.filled(record, each.spots if each else [])
+            for record, each in zip(records, found[field.name], strict=True)
+        ]
+    return [record for record in records if record.values]
 
 
-def _verified_single(
-    fields: Sequence[Field], records: list[Record], matches: Sequence[Match]
-) -> tuple[list[Record], list[str]]:
-    record = records[0] if records else Record((), {}, {})
-    firm = {
+def _firm(matches: Sequence[Match]) -> set[str]:
+    """The fields that the template found with all of their hints."""
+    return {
         name
         for match in matches
         for each in match.filled
         if each.fit and len(each.fit.held) == len(each.rule.line.hints)
         for name in each.fit.values
     }
-    found = {each.field.name: each for each in find_all(fields, record, firm)}
-    for field in fields:
-        finding = found.get(field.name)
-        if not (finding and finding.by_template):
-            record = with_cell(record, field, finding.spots if finding else [])
-    nodes = tuple(dict.fromkeys(ids[0] for ids in record.sources.values()))
-    refound = [name for name, each in found.items() if not each.by_template]
-    return [replace(record, nodes=nodes)] if nodes else [], refound
 
 
-def with_cell(record: Record, field: Field, spots: list[Spot]) -> Record:
-    name = field.name
-    values = {other: value for other, value in record.values.items() if other != name}
-    sources = {other: ids for other, ids in record.sources.items() if other != name}
-    if spots:
-        values[name] = [spot.value for spot in spots] if field.listed else spots[0].value
-        sources[name] = tuple(spot.node.id for spot in spots)
-    return Record(record.nodes, values, sources)
+def _around_values(record: Record) -> Record:
+    return replace(record, nodes=tuple(dict.fromkeys(ids[0] for ids in record.sources.values())))
+
+
+def _is_the_list(records: Sequence[Record], shares: dict[str, float]) -> bool:
+    """Records with few of the usual fields are something else that the template fell back on."""
+    cells = sum(name in shares for record in records for name in record.values)
+    return cells >= _FEWEST_CELLS * sum(shares.values()) * len(records)
