@@ -11,13 +11,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def launch(job: "Callable[[Browser], T]", profile: bool = False) -> T:
+def launch(job: "Callable[[Browser], T]", profile: bool = False, network: bool = True) -> T:
     from gui.system import require_libraries
 
     require_libraries(screen=False)
     from gui.browser.headless import run_headless
 
-    return run_headless(job, profile)
+    return run_headless(job, profile, network)
 
 
 def open_window(source: str | None, online: bool) -> int:

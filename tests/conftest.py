@@ -13,7 +13,11 @@ from core.page.tab import TabOptions
 from gui.browser.engine import configure
 from tests.servers import serving
 
-configure(screen=bool(os.environ.get("PAGELENS_TEST_SCREEN")))
+# No name is ever looked up, in this process or in a command that it starts.
+os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
+    '--host-resolver-rules="MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.*"'
+)
+configure(screen=False)
 
 from gui.browser.headless import HeadlessBrowser, run_beside_qt  # noqa: E402
 
@@ -63,7 +67,7 @@ def render(shared_tab, tmp_path_factory):
     """`render(html or Path or URL)` gives the page's Snapshot."""
 
     def render(page, look=lambda tab: tab.capture().snapshot()):
-        if isinstance(page, str) and not page.startswith(("http://", "file://")):
+        if isinstance(page, str) and not page.startswith(("http://", "https://")):
             html, page = page, tmp_path_factory.mktemp("page") / "page.html"
             page.write_text(html if html.startswith("<!") else f"<!doctype html>{html}", "utf-8")
 

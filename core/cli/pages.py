@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from os.path import isfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -66,7 +67,11 @@ def run_on_pages(
         writer.finish()
         return 1 if failures == len(sources) else 3 if failures or suspects else 0
 
-    context.exit(host.launch(job, profile))
+    context.exit(host.launch(job, profile, needs_network(sources, options)))
+
+
+def needs_network(sources: Sequence[str], options: TabOptions) -> bool:
+    return options.online or not all(source == "-" or isfile(source) for source in sources)
 
 
 @contextmanager

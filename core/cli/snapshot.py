@@ -6,7 +6,7 @@ import click
 
 from core.cli.app import Host
 from core.cli.options import page_options
-from core.cli.pages import standard_input_saved
+from core.cli.pages import needs_network, standard_input_saved
 from core.errors import BadInput, PageError
 from core.page.archive import SUFFIX, save_snapshot
 from core.page.source import locate
@@ -40,4 +40,4 @@ def snapshot(host: Host, source: str, output: Path, options: TabOptions, profile
                 raise PageError(f"{source}: {error}") from error
         save_snapshot(output, page, picture)
 
-    host.launch(job, profile)
+    host.launch(job, profile, needs_network([source], options))

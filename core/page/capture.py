@@ -29,8 +29,9 @@ class Capture(Struct, frozen=True):
 
     reply: str
     scale: float  # reported pixels for each CSS pixel
-    scrolled: dict[int, tuple[float, float]] = {}  # offsets of scrolled elements, by handle
-    ours: tuple[int, ...] = ()  # handles of overlays, which are no part of the page
+    scrolled: dict[int, tuple[float, float]]  # offsets of scrolled elements, by handle
+    backdrops: dict[int, tuple[str, str]]  # colour and filter behind modal dialogs, by handle
+    ours: list[int]  # handles of overlays, which are no part of the page
 
     def snapshot(self) -> Snapshot:
         collecting = gc.isenabled()
@@ -137,6 +138,9 @@ class _Builder:
             found += nodes
             self._read_layout(document, nodes, owner)
             self._read_state(document.nodes, nodes)
+            for dialog in nodes if self.capture.backdrops else ():
+                if dialog.handle in self.capture.backdrops:
+                    found.append(self._backdrop(dialog, nodes[0], len(found)))
             url, base, title = (self.strings[i] for i in _names(document))
             name = owner.attrs.get("name") or owner.attrs.get("id", "") if owner else ""
             self.frames.append(Frame(nodes[0].id, url, base, " ".join(title.split()), name))
@@ -212,6 +216,15 @@ class _Builder:
             opening = nodes[0].box = Box(left, top, left + size.width, top + size.height)
             content = document.content_width * unit, document.content_height * unit
             nodes[0].port = Port(opening, scroll_x, scroll_y, *content)
+
+    def _backdrop(self, dialog: Node, document: Node, number: int) -> Node:
+        """Chromium leaves this pseudo-element out."""
+        colour, blur = self.capture.backdrops[dialog.handle]
+        style = Style("block", position="fixed", background_color=colour, backdrop_filter=blur)
+        dialog.children.insert(0, number)
+        node = Node(number, -1, "::backdrop", {}, dialog.frame, dialog.handle, style, [])
+        node.box, node.layer = document.box, dialog.layer - 1
+        return node
 
     def _new_style(self, key: bytes) -> Style:
         style = self.styles[key] = Style(*[self.strings[i] for i in msgspec.json.decode(key)])

@@ -72,7 +72,10 @@ class Browser(Protocol):
 class Launcher(Protocol):
     """Runs a job with a browser that needs no display. Call it once, from the main thread.
 
-    With `profile`, the browser has the logins made in the window.
+    With `profile`, the browser has the logins made in the window. Without `network`, it can
+    reach no host at all.
     """
 
-    def __call__(self, job: Callable[[Browser], T], profile: bool = False) -> T: ...
+    def __call__(
+        self, job: Callable[[Browser], T], profile: bool = False, network: bool = True
+    ) -> T: ...

@@ -1,6 +1,7 @@
 """Names the cause when text lies outside of what its clips leave open."""
 
 import re
+from itertools import islice
 
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, Node
@@ -40,11 +41,11 @@ def why_out_of_reach(scene: Scene, node: Node, box: Box, clip: Clip) -> Concealm
         return Concealment(Reason.LOCKED, Category.COVERED, body.id, link.property)
 
     for_readers = _is_for_readers([*lineage, holder])
+    for_readers |= box.right < own.left and names_a_control(scene, node)
     distance = max(own.left - box.right, box.left - own.right, own.top - box.bottom)
     if is_shut or (holder.tag != DOCUMENT and holder.port is None and not for_readers):
         is_pinhole = own.width < SLIT and own.height < SLIT and holder.style.position != "static"
-        is_replaced = not is_shut and distance > FAR_OFF and not movers  # by a picture
-        for_readers |= is_pinhole or is_replaced or (is_shut and link.property.startswith("clip"))
+        for_readers |= is_pinhole or (is_shut and link.property.startswith("clip"))
         category = Category.SCREEN_READER if for_readers else Category.INTERFACE
         culprit = holder.parent if holder.tag == DOCUMENT and holder.id else holder.id
         return Concealment(Reason.CLIPPED, category, culprit, link.property)
@@ -53,10 +54,20 @@ def why_out_of_reach(scene: Scene, node: Node, box: Box, clip: Clip) -> Concealm
     is_drawer = distance < FAR_OFF and (
         mover.style.position == "fixed" or mover.style.transform != "none"
     )
-    category = Category.INTERFACE if is_drawer else Category.SUSPICIOUS
+    is_submenu = sum(n.tag == "li" for n in lineage) > 1 or any(n.tag == "nav" for n in lineage)
+    category = Category.INTERFACE if is_drawer or is_submenu else Category.SUSPICIOUS
     category = Category.SCREEN_READER if for_readers else category
     mover = next((n for n in reversed(movers) if n.box and not is_within(n.box, own)), mover)
     return Concealment(Reason.OFF_SCREEN, category, mover.id, _movement(mover))
+
+
+def names_a_control(scene: Scene, node: Node) -> bool:
+    """Whether a short text belongs to a link or button that shows a picture in its place."""
+    for outer in islice(scene.page.ancestors(node), 3):
+        if outer.tag in ("a", "button") and outer.box and len(node.text) < 80:
+            seen = outer.box & scene.place_of(outer).clip.open
+            return seen.width > 2 * SLIT and seen.height > 2 * SLIT
+    return False
 
 
 def _runs_on(
@@ -102,11 +113,7 @@ def _movement(element: Node) -> str:
 
 def _is_for_readers(lineage: list[Node]) -> bool:
     return any(
-        (
-            node.tag == "a"
-            and node.attrs.get("href", "").startswith("#")
-            and len(node.attrs["href"]) > 1
-        )
+        re.search(r"#\w", node.attrs.get("href", ""))  # a link that skips to the content
         or "aria-live" in node.attrs
         or _FOR_READERS.search(node.attrs.get("class", ""))
         for node in lineage[:4]

@@ -13,7 +13,7 @@ from core.text.concealment import Category, Concealment, Reason
 from core.text.fields import FIELDS
 from core.text.reading import Reading, is_block
 from core.text.traits import traits_of
-from core.text.visibility import NOT_TEXT, Piece, drawn
+from core.text.visibility import NOT_TEXT, Piece, drawn, is_blank
 
 _CONTROLS = (*FIELDS, "button")
 
@@ -80,7 +80,7 @@ def _paragraphs(reading: Reading) -> Iterator[list[_Part]]:
             text = drawn(piece.text)
             if text[:1].isspace():
                 gap = gap or " "
-            if not text.strip():
+            if is_blank(text):
                 continue
             is_visible = piece.hidden is None
             touches = is_visible and not gap and last is not None and _touch(reading, last, node)

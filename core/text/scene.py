@@ -253,5 +253,5 @@ def _closed(widget: Node) -> Concealment:
 
 
 def _is_in_top_layer(node: Node) -> bool:
-    is_modal = node.tag == "dialog" and node.style.position == "fixed"
-    return is_modal or node.tag == "::backdrop" or "popover" in node.attrs
+    is_modal = node.tag in ("dialog", "::backdrop") and node.style.position == "fixed"
+    return is_modal or "popover" in node.attrs

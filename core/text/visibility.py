@@ -10,8 +10,9 @@ from core.page.snapshot import TEXT, Line, Node, Snapshot
 from core.page.style import pixels
 from core.text.concealment import Category, Concealment, Reason
 from core.text.fields import FIELDS, characters_that_fit, field_text
+from core.text.ink import SVG_TEXT
 from core.text.legibility import Legibility
-from core.text.reach import is_within, why_out_of_reach
+from core.text.reach import is_within, names_a_control, why_out_of_reach
 from core.text.scene import Scene, invisible
 from core.text.words import words_of
 
@@ -32,6 +33,7 @@ NOT_TEXT = frozenset(
 SMALLEST_LINE = 4.5  # pixels high
 SMALLEST_LETTER = 8.0  # square pixels
 _UNDRAWN = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # and the glyphs of icon fonts
+_BLANK = re.compile(r"[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]*")
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -58,7 +60,7 @@ class Visibility:
             if node.tag in FIELDS:
                 self._add_field(node)
             elif node.text and (node.tag == TEXT or node.tag[0] == ":"):
-                self._add(node, node.shown or node.text, node.lines)
+                self._add_text(node)
 
     def why_hidden(self, element: Node) -> Concealment | None:
         """What hides an element's own box, short of something being painted over it."""
@@ -74,6 +76,12 @@ class Visibility:
         if seen.width > 1 and seen.height > 1:
             return None
         return why_out_of_reach(scene, element, box, clip)
+
+    def _add_text(self, node: Node) -> None:
+        text, lines = node.shown or node.text, node.lines
+        if lines and node.box and self.page.nodes[node.parent].tag in SVG_TEXT:
+            lines = (Line(node.box, 0, len(text)),)  # Chromium scales the lines of SVG twice
+        self._add(node, text, lines)
 
     def _add_field(self, field: Node) -> None:
         text, drawn_for = field_text(self.page, field)
@@ -96,7 +104,7 @@ class Visibility:
             pieces = [Piece(text, node.box, hidden)]
         elif node.style.visibility != "visible":
             pieces = [Piece(text, node.box, invisible(self.page, node))]
-        elif text.isspace() or (not text.isascii() and not drawn(text).strip()):
+        elif is_blank(text):
             pieces = [Piece(text, node.box)]
         elif not lines:
             pieces = [Piece(text, node.box, self._why_without_lines(node))]
@@ -166,7 +174,14 @@ class Visibility:
                             Reason.TINY, Category.INTERFACE, outer.id, f"{name}: {value}"
                         )
         property = f"font-size: {node.style.font_size}"
-        return Concealment(Reason.TINY, Category.SUSPICIOUS, element.id, property)
+        category = (
+            Category.SCREEN_READER if names_a_control(self.scene, node) else Category.SUSPICIOUS
+        )
+        return Concealment(Reason.TINY, category, element.id, property)
+
+
+def is_blank(text: str) -> bool:
+    return _BLANK.fullmatch(text) is not None
 
 
 def drawn(text: str) -> str:

@@ -3,7 +3,6 @@
 import base64
 import json
 import os
-import re
 import signal
 import time
 from concurrent.futures import Future
@@ -13,10 +12,11 @@ from typing import Any
 
 import resources
 from core.errors import Cancelled, PageError
-from core.page.source import SELF_DESCRIBING, looks_like_html, path_of
+from core.page.source import path_of
 from gui.browser import faults
 from gui.browser.devtools import DevTools, Json
 from gui.browser.page import GuardedPage
+from gui.browser.saved import relabelled
 
 _AWAITED_RESOURCES = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
 
@@ -48,6 +48,8 @@ class Connection:
         while not reply.done():
             if self.stopping.is_set():
                 raise Cancelled
+            if self.death:
+                raise PageError(self.death)
             if time.monotonic() > deadline:
                 raise Overdue("The page did not answer in time.")
             with suppress(TimeoutError):
@@ -76,9 +78,7 @@ class Connection:
         self.devtools = DevTools(self.page, self._on_event)
         self.devtools.renderProcessTerminated.connect(self._reattach)
         self.main_frame = ""
-        start = resources.script("timers") + (
-            "" if self.page.online else resources.script("offline")
-        )
+        start = resources.script("timers") + resources.script("offline")
         self.send("Page.enable")
         self.send("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
@@ -129,7 +129,7 @@ class Connection:
         self.news.set()
 
     def _serve_file(self, request: str, url: str) -> None:
-        if label := _label(url):
+        if label := relabelled(path_of(url)):
             content_type, body = label
             self.send(
                 "Fetch.fulfillRequest",
@@ -140,25 +140,3 @@ class Connection:
             )
         else:
             self.send("Fetch.continueRequest", requestId=request)
-
-
-def _label(url: str) -> tuple[str, bytes] | None:
-    """The type and bytes of a saved page that has lost what its Content-Type header said.
-
-    Chromium shows a file without .html as plain text, and misreads UTF-8 that is not declared.
-    """
-    path = path_of(url)
-    try:
-        body = (
-            b""
-            if path.suffix.lower() in SELF_DESCRIBING or not path.is_file()
-            else path.read_bytes()
-        )
-    except OSError:
-        return None
-    if not looks_like_html(body[:65536]):
-        return None
-    with suppress(UnicodeDecodeError):
-        if not body.decode().isascii() and not re.search(rb"(?i)charset=.?utf-8", body[:1024]):
-            return "text/html; charset=utf-8", body
-    return None if path.suffix.lower() in (".html", ".htm") else ("text/html", body)

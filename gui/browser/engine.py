@@ -14,29 +14,32 @@ FLAGS = [
     # Qt's own setting either lets a saved page's scripts read any file or takes its styles away.
     "--blink-settings=allowFileAccessFromFileURLs=false",
     "--disable-features=BackForwardCache",
-    # Scroll bars that took room would make the layout depend on how far the window zooms.
-    "--enable-features=OverlayScrollbar",
+    # Scroll bars that took room would make the layout differ with the zoom, and in pictures.
+    "--enable-features=FluentOverlayScrollbar",
 ]
 
 
-def configure(screen: bool) -> None:
+def configure(screen: bool, network: bool = True) -> None:
     """Set what Qt and Chromium read only when they start."""
     flags = list(FLAGS)
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")  # Chromium refuses to run as root with it
+    if not network:
+        flags.append('--host-resolver-rules="MAP * ~NOTFOUND"')
     if not screen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         os.environ["QT_QUICK_BACKEND"] = "software"
         flags += ["--disable-gpu", "--mute-audio"]
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = " ".join(flags)
+    given = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")  # such as a proxy
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = " ".join([given, *flags])
     os.environ.pop("QTWEBENGINE_REMOTE_DEBUGGING", None)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
 
-def start_application(screen: bool) -> QApplication:
+def start_application(screen: bool, network: bool = True) -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
-    configure(screen)
+    configure(screen, network)
     qInstallMessageHandler(lambda *_: None)
     return QApplication(["pagelens"])
 

@@ -94,8 +94,8 @@ def run_beside_qt(job: Callable[[], T]) -> T:
     return outcome.result()
 
 
-def run_headless(job: Callable[[Browser], T], profile: bool = False) -> T:
-    app = start_application(screen=False)
+def run_headless(job: Callable[[Browser], T], profile: bool = False, network: bool = True) -> T:
+    app = start_application(screen=False, network=network)
     with borrowed_profile() if profile else nullcontext() as borrowed:
         browser = HeadlessBrowser(borrowed)
         on_interrupt(app, browser.stopping.set)

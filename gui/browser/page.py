@@ -20,7 +20,8 @@ _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
 
 
 class _Gate(QWebEngineUrlRequestInterceptor):
-    closed = False
+    online = False  # whether saved pages may use the network
+    saved = False  # whether a saved page is on show
     permits: Callable[[str], bool] | None = None
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
@@ -29,10 +30,12 @@ class _Gate(QWebEngineUrlRequestInterceptor):
             or not self.permits(bytes(info.requestUrl().toEncoded().data()).decode())
         ):
             info.block(True)
-        elif self.closed and info.resourceType() != _Resource.ResourceTypeMainFrame:
+        elif not self.online and info.resourceType() != _Resource.ResourceTypeMainFrame:
+            # A saved page's scripts still run while the next page is on its way.
+            is_saved = self.saved or info.firstPartyUrl().isLocalFile()
             url = info.requestUrl()
             is_share = url.isLocalFile() and url.host() not in ("", "localhost")
-            info.block(url.scheme() not in _LOCAL_SCHEMES or is_share)
+            info.block(is_saved and (url.scheme() not in _LOCAL_SCHEMES or is_share))
 
 
 class GuardedPage(QWebEnginePage):
@@ -40,10 +43,10 @@ class GuardedPage(QWebEnginePage):
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject, online: bool) -> None:
         super().__init__(profile, parent)
-        self.online = online
         self.expected_url = ""  # where the user or a job has asked to go
-        self._gate = _Gate(self)
-        self.setUrlRequestInterceptor(self._gate)
+        self.gate = _Gate(self)
+        self.gate.online = online
+        self.setUrlRequestInterceptor(self.gate)
         settings = self.settings()
         settings.setAttribute(_Setting.LocalContentCanAccessRemoteUrls, True)  # the gate decides
         settings.setAttribute(_Setting.LocalContentCanAccessFileUrls, True)  # see engine.FLAGS
@@ -62,32 +65,34 @@ class GuardedPage(QWebEnginePage):
 
     @property
     def permits(self) -> Callable[[str], bool] | None:
-        return self._gate.permits
+        return self.gate.permits
 
     def restrict(self, permits: Callable[[str], bool] | None) -> None:
         """Send only the requests whose URL passes the test."""
-        self._gate.permits = permits
+        self.gate.permits = permits
         if permits:  # a service worker's requests belong to the profile, not to a page
-            self.profile().setUrlRequestInterceptor(self._gate)
+            self.profile().setUrlRequestInterceptor(self.gate)
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: _Navigation, is_main: bool) -> bool:
         url = QUrl(url)
         if not is_main:
             return True
         if url.isLocalFile():
-            self._gate.closed = not self.online
+            self.gate.saved = True
             return True
         is_asked = url == QUrl(self.expected_url) or kind == _Navigation.NavigationTypeBackForward
         if is_asked:
-            self._gate.closed = False
-        elif self._gate.closed and url.scheme() not in _LOCAL_SCHEMES:
-            self.refused.emit(f"A saved page stays offline, so {url.toString()} was not opened.")
+            self.gate.saved = False
+        elif self.gate.saved and not self.gate.online and url.scheme() not in _LOCAL_SCHEMES:
+            self.refused.emit(
+                f"{url.host()} was not opened: saved pages stay offline (see the Go menu)."
+            )
             return False
         return True
 
     def _arrive(self, url: QUrl) -> None:
         if url.isLocalFile():
-            self._gate.closed = not self.online
+            self.gate.saved = True
 
     def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
         """A link that the user opens in a new tab loads in this one; pop-ups load nothing."""

@@ -1,10 +1,9 @@
 """The one driver behind the window and the commands: `core.page.tab.Tab` on QtWebEngine."""
 
-import base64
 import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event
 from typing import Any
 
@@ -13,12 +12,11 @@ from core.page.capture import Capture
 from core.page.geometry import Box
 from core.page.style import PROPERTIES
 from core.page.tab import TabOptions
-from gui.browser import faults, ink, readiness
+from gui.browser import faults, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.page import GuardedPage
 from gui.browser.worlds import Worlds
 
-MAX_SIDE = 16000  # pixels; Chromium cannot draw a larger picture
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
 
 
@@ -47,6 +45,7 @@ class WebTab:
         """Go to an address, and return once its document has begun to arrive."""
         self.connection.page.expected_url = url
         self.connection.requests.clear()
+        self.connection.death = ""
         self._acted = False
         try:
             reply = self.connection.call("Page.navigate", deadline, url=url)
@@ -74,12 +73,14 @@ class WebTab:
                 "DOMSnapshot.captureSnapshot", computedStyles=PROPERTIES, includePaintOrder=True
             )
             scrolled: dict[int, tuple[float, float]] = {}
+            backdrops: dict[int, tuple[str, str]] = {}
             ours: list[int] = []
-            for measures, boxes, overlays in frames:
-                scale, offsets = json.loads(measures["value"])
+            for measures, boxes, modals, overlays in frames:
+                scale, offsets, veils = json.loads(measures["value"])
                 scrolled |= zip(_handles(boxes), map(tuple, offsets), strict=True)
+                backdrops |= zip(_handles(modals), map(tuple, veils), strict=True)
                 ours += _handles(overlays)
-            return Capture(self.connection.wait(reply, deadline), scale, scrolled, tuple(ours))
+            return Capture(self.connection.wait(reply, deadline), scale, scrolled, backdrops, ours)
 
     def click(self, handle: int) -> None:
         self._act(handle, "click")
@@ -92,35 +93,26 @@ class WebTab:
 
     def picture(self, area: Box) -> bytes:
         with self.step() as deadline:
-            metrics = self.connection.call("Page.getLayoutMetrics", deadline)
-            view = metrics["cssVisualViewport"]
-            zoom = view.get("zoom", 1)
-            screen = Box(0, 0, view["clientWidth"], view["clientHeight"])
-            area &= Box(area.left, area.top, area.left + MAX_SIDE, area.top + MAX_SIDE)
-            clip = {name: side * zoom for name, side in area.as_json().items()}
-            shot = self.connection.call(
-                "Page.captureScreenshot",
-                deadline,
-                clip=clip | {"scale": 1 / zoom},
-                captureBeyondViewport=not screen.moved(view["pageX"], view["pageY"]).holds(area),
-                optimizeForSpeed=True,
-            )
-            return base64.b64decode(shot["data"])
+            return pictures.take(self.connection, area, deadline)
 
     def ink(self, boxes: list[Box]) -> list[int | None]:
         inks: list[int | None] = [None] * len(boxes)
-        if not (bands := list(ink.bands(boxes))):
+        if not (bands := list(pictures.bands(boxes))):
             return inks
-        with_text = [self.picture(area) for area, _ in bands]
-        try:
-            self.everywhere("drawText", False)
-            without = [self.picture(area) for area, _ in bands]
-        finally:
-            self.everywhere("drawText", True)
-        for (area, indexes), one, other in zip(bands, with_text, without, strict=True):
-            found = ink.differences(one, other, area, [boxes[index] for index in indexes])
-            for index, difference in zip(indexes, found, strict=True):
-                inks[index] = difference
+        with suppress(pictures.Undrawn):  # then the styles have the last word
+            with_text = [self.picture(area) for area, _ in bands]
+            try:
+                self.everywhere("drawText", False)
+                without = [self.picture(area) for area, _ in bands]
+            finally:
+                self.everywhere("drawText", True)
+            for (area, indexes), one, other in zip(bands, with_text, without, strict=True):
+                for index, difference in zip(
+                    indexes,
+                    pictures.differences(one, other, area, [boxes[i] for i in indexes]),
+                    strict=True,
+                ):
+                    inks[index] = difference
         return inks
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
@@ -141,8 +133,6 @@ class WebTab:
     @contextmanager
     def step(self, deadline: float | None = None) -> Iterator[float]:
         """Yield a deadline, and name the cause if the page misses it."""
-        if self.connection.death:
-            raise PageError(self.connection.death)
         try:
             yield deadline or time.monotonic() + self.options.timeout
         except Overdue:

@@ -86,8 +86,8 @@ class MainWindow(QMainWindow):
         self._restore_layout()
         self.show_start(True)
 
-    def open(self, source: str, selector: str = "") -> None:
-        self.navigation.open(source, selector)
+    def open(self, source: str) -> None:
+        self.navigation.open(source)
 
     def menu(self, name: str) -> QMenu:
         """ "File", "Edit", "View", "Go", "Tools" or "Help"."""

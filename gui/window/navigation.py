@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QLineEdit
 import resources
 from core.errors import PagelensError
 from core.files import write_bytes
-from core.jobs import questions
 from core.jobs.study import PageInfo
 from core.page.archive import SUFFIX, load_picture
 from core.page.capture import Capture
@@ -42,7 +41,6 @@ class Navigation(QObject):
         self.openers: dict[str, Callable[[Path], object]] = {}  # for other files, by suffix
         self._stand_ins: dict[str, Path] = {}  # the snapshot behind each picture page
         self._pictures = QTemporaryDir()
-        self._marked = ""  # a selector to select once the page is there
         self.address = named(QLineEdit(placeholderText="Web address or file"), "Address")
         self.address.addAction(icon("globe", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.address.returnPressed.connect(lambda: self.open(self.address.text()))
@@ -50,8 +48,8 @@ class Navigation(QObject):
         self._connect()
         self._list_recent()
 
-    def open(self, text: str, selector: str = "") -> None:
-        """Open an address or a file and, if given a CSS selector, select that element."""
+    def open(self, text: str) -> None:
+        """Open an address or a file."""
         if not (text := text.strip()):
             return
         self._window.area.banner.hide()
@@ -64,7 +62,6 @@ class Navigation(QObject):
         except PagelensError as error:
             self._session.warned.emit(f"{text}: {error}")
             return
-        self._marked = selector
         self._window.show_start(False)
         self._view.setFocus()
         self.address.setModified(False)
@@ -83,7 +80,7 @@ class Navigation(QObject):
             "Let Saved Pages Go &Online",
             self._switch_network,
             tip="Saved pages make no network request unless this is on",
-            checked=self._view.guarded.online,
+            checked=self._view.guarded.gate.online,
         )
         buttons = [self.back, self.forward, self.reload, self.stop]
         window.toolbar.addActions(buttons)
@@ -152,11 +149,6 @@ class Navigation(QObject):
             return
         if not page.is_live:
             self._window.area.stage.set_viewport_size(page.viewport)
-        if selector := self._marked:
-            self._marked = ""
-            self._session.ask(
-                questions.selected_by, selector, then=partial(self._session.adopt, scroll=True)
-            )
         address = self.address.text()
         if address and not page.url.startswith(("chrome-error:", resources.EXAMPLES.as_uri())):
             others = [entry for entry in self._recent() if entry[0] != address]
@@ -203,7 +195,7 @@ class Navigation(QObject):
         self._view.stop()
 
     def _switch_network(self) -> None:
-        self._view.guarded.online = self.online.isChecked()
+        self._view.guarded.gate.online = self.online.isChecked()
         if self._view.url().isLocalFile():
             self._reload()
 

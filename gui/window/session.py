@@ -166,8 +166,8 @@ class Session(QObject):
     def _studied(self, page: PageInfo) -> None:
         self.page = page
         self.selection = Selected(page.kept)
-        self.page_changed.emit(page)
         self.select(page.kept, origin=self, scroll=False)
+        self.page_changed.emit(page)
 
     def _send(self, layer: str) -> None:
         groups = [] if layer in self.hidden_layers else self._marks[layer]

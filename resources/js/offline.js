@@ -1,6 +1,7 @@
-// WebRTC bypasses the request interceptor, so a saved page that must stay offline loses it.
+// These bypass the request interceptor, so a saved page does not get them.
 if (new URL(document.baseURI).protocol === "file:" || origin === "null" || origin === "file://") {
   delete window.RTCPeerConnection;
   delete window.webkitRTCPeerConnection;
   delete window.WebTransport;
+  delete window.SharedWorker;
 }

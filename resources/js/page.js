@@ -85,11 +85,15 @@ globalThis.pagelens ??= (() => {
     // Everything that a capture needs besides Chromium's own report.
     prepare() {
       finishAnimations();
-      const scrolled = layOutEverything().filter(
+      const rendered = layOutEverything();
+      const scrolled = rendered.filter(
         (box) => (box.scrollTop || box.scrollLeft) && box !== document.scrollingElement,
       );
-      const offsets = scrolled.map((element) => [element.scrollLeft, element.scrollTop]);
-      return [JSON.stringify([devicePixelRatio, offsets]), scrolled, [...overlays]];
+      const modals = rendered.filter((box) => box.localName === "dialog" && box.matches(":modal"));
+      const offsets = scrolled.map((box) => [box.scrollLeft, box.scrollTop]);
+      const backdrops = modals.map((modal) => getComputedStyle(modal, "::backdrop"));
+      const veils = backdrops.map((style) => [style.backgroundColor, style.backdropFilter]);
+      return [JSON.stringify([devicePixelRatio, offsets, veils]), scrolled, modals, [...overlays]];
     },
 
     drawText(drawn) {

@@ -1,0 +1,158 @@
+"""Readiness, saved pages, and faults that must leave the tab usable."""
+
+import os
+import signal
+import socket
+from threading import Event, Timer
+
+import pytest
+
+from core.errors import PageError
+from core.text.reading import Reading
+
+
+def read(tab, url):
+    tab.open(url)
+    page = tab.capture().snapshot()
+    return Reading(page).text(page.nodes[0])
+
+
+@pytest.fixture
+def text(render):
+    def text(source):
+        page = render(source)
+        return Reading(page).text(page.nodes[0])
+
+    return text
+
+
+@pytest.fixture
+def released():
+    event = Event()
+    yield event
+    event.set()
+
+
+def slowly(handler):
+    Event().wait(0.6)
+    return "data"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "fetch('/data').then(r => r.text()).then(t => a.textContent = t)",
+        "setTimeout(() => setTimeout(() => a.textContent = 'data', 300), 300)",
+        "setTimeout(() => location = '/data', 100)",
+        "(function tick() { document.title = Date.now(); setTimeout(tick, 30) })(); a.textContent = 'data'",
+    ],
+)
+def test_waits_for_late_data_but_not_for_a_clock(text, serve, script):
+    site = serve({"/": f"<p id=a>Loading</p><script>{script}</script>", "/data": slowly})
+    assert text(site) == "data"
+
+
+def test_follows_a_refresh(text, serve):
+    site = serve({"/": "<meta http-equiv=refresh content='0;url=/data'>Wait", "/data": slowly})
+    assert text(site) == "data"
+
+
+def test_a_picture_that_never_comes_does_not_hold_the_page(drive, serve, released):
+    site = serve({"/": "<img src=/hang>words", "/hang": lambda _: released.wait() and None})
+    assert drive(lambda tab: read(tab, site), timeout=2) == "words"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("late.html", b"<style>" + b" " * 500_000 + "</style><p>café".encode()),
+        ("bom.html", "<p>café".encode("utf-8-sig")),
+        ("wide.HTM", "<p>café".encode("utf-16")),
+        ("legacy.html", "<meta charset=windows-1252><p>café".encode("cp1252")),
+        ("mislabelled.html", "<meta charset=iso-8859-1><p>café".encode()),
+        ("no extension #1?", "<p>café".encode()),
+        ("index.php", b"<p>caf&eacute;"),
+        (
+            "a.xhtml",
+            '<html xmlns="http://www.w3.org/1999/xhtml"><p><![CDATA[café]]></p></html>'.encode(),
+        ),
+        (
+            "a.mhtml",
+            b'MIME-Version: 1.0\r\nContent-Type: multipart/related; type="text/html"; boundary=b\r\n'
+            b"\r\n--b\r\nContent-Type: text/html\r\nContent-Location: https://example.com/\r\n"
+            b"Content-Transfer-Encoding: quoted-printable\r\n\r\n<p>caf&eacute;\r\n--b--\r\n",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_saved_pages_as_people_save_them(text, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    assert text(tmp_path / name) == "café"
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("missing", "HTTP 404 Not Found"),
+        ("broken", "HTTP 500"),
+        ("download", "download"),
+        ("json", "application/json, not a web page"),
+        ("loop", "redirects in a loop"),
+        ("silent", "did not answer within 2 s"),
+        ("endless", "script on the page never finished"),
+    ],
+)
+def test_a_fault_is_named_and_the_next_page_loads(drive, serve, released, path, message):
+    site = serve(
+        {
+            "/": "fine",
+            "/broken": (500, {}, ""),
+            "/download": (200, {"Content-Type": "application/zip"}, "PK"),
+            "/json": (200, {"Content-Type": "application/json"}, "{}"),
+            "/loop": (302, {"Location": "/loop"}, ""),
+            "/silent": lambda _: released.wait() and None,
+            "/endless": "<script>for (;;);</script>",
+        }
+    )
+
+    def job(tab):
+        with pytest.raises(PageError, match=message):
+            read(tab, site + path)
+        return read(tab, site)
+
+    assert drive(job, timeout=2) == "fine"
+
+
+def test_a_refused_connection(text):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(PageError, match="refused the connection"):
+            text(f"http://127.0.0.1:{unheard.getsockname()[1]}/")
+
+
+def test_an_unknown_host(text):
+    with pytest.raises(PageError, match="host name is unknown"):
+        text("http://nowhere.invalid/")
+
+
+def test_a_crash_in_mid_load(browser, drive, serve):
+    site = serve({"/": "fine", "/slow": "<script>setTimeout(() => {}, 2400)</script>"})
+
+    def job(tab):
+        read(tab, site)
+        renderer = browser.dispatcher.call(tab.connection.page.renderProcessPid)
+        tab.navigate(site + "slow", float("inf"))
+        Timer(0.1, os.kill, (renderer, signal.SIGKILL)).start()
+        with pytest.raises(PageError, match="crashed"):
+            tab.settle()
+        return read(tab, site)
+
+    assert drive(job) == "fine"
+
+
+def test_dialogs_never_block(text, serve):
+    script = (
+        "alert(1); onbeforeunload = e => e.preventDefault(); document.write(confirm(), prompt())"
+    )
+    site = serve({"/": f"<script>{script}</script>", "/next": "next"})
+    assert (text(site), text(site + "next")) == ("falsenull", "next")

@@ -1,0 +1,134 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QToolButton
+
+from core.text.reading import Reading
+from resources import EXAMPLES
+from tests.text.cases import CASES
+
+APP = EXAMPLES / "app/index.html"
+
+
+def listed(panel):
+    return [finding.text for finding in panel.model.rows]
+
+
+def choose(panel, facet, value):
+    box = panel.filters[facet]
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+
+
+def button_for(panel, action):
+    return next(b for b in panel.findChildren(QToolButton) if b.defaultAction() is action)
+
+
+@pytest.fixture
+def panel(user):
+    user.open(APP)
+    user.window.show_panel(user.parts["text"])
+    user.until(lambda: listed(user.parts["text"]))
+    user.rest()
+    return user.parts["text"]
+
+
+def test_filter_search_and_copy(user, panel):
+    choose(panel, "class", "suspicious")
+    assert panel.filters["class"].currentText() == "Suspicious (2)"
+    panel.search.setText("PARTNER")
+    user.click(button_for(panel, panel.copy))
+    assert QGuiApplication.clipboard().text() == "Visit our partner for discount pallets"
+
+
+def test_a_click_jumps_and_the_inspector_says_why(user, panel):
+    panel.search.setText("cheap pallets")
+    spot = panel.table.visualRect(panel.model.index(0, 0)).center()
+    user.qtbot.mouseClick(panel.table.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    inspector = user.parts["inspector"]
+    user.until(lambda: inspector.details)
+    assert inspector.state.text() == "Hidden"
+    assert "same colour" in inspector.reason.text()
+
+
+def test_the_export_equals_the_command(user, pagelens, tmp_path):
+    user.open(APP)
+    user.export("Text", tmp_path / "text.json")
+    exported = json.loads((tmp_path / "text.json").read_text())
+    printed = json.loads(pagelens("text", APP, "--format", "json").stdout)
+    for group in ("visible", "hidden"):
+        assert [(f["text"], f["selector"]) for f in exported[group]] == [
+            (f["text"], f["selector"]) for f in printed[group]
+        ]
+
+
+def test_unmatched_strings_exported_in_four_clicks(user, tmp_path):
+    user.open(APP)
+    panel, tabs = user.parts["text"], user.window.panels.tabBar()
+    tab = tabs.tabRect(user.window.panels.indexOf(panel)).center()
+    user.qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tab)
+    user.will_pick_file(APP.with_name("strings.resx"))
+    user.click(button_for(panel, panel.strings))
+    user.until(lambda: panel.filters["match"].currentData() == "unmatched")
+    user.will_pick_file(path := tmp_path / "unmatched.txt")
+    user.click(button_for(panel, panel.export))
+    user.until(path.exists)
+    unmatched = path.read_text().splitlines()
+    assert "Export list" in unmatched
+    assert not {"New order", "You have 2 orders to pack today."} & set(unmatched)
+
+
+def test_a_malformed_string_table_names_its_line(user, panel, tmp_path):
+    (tmp_path / "bad.json").write_text('{\n"a": "x",\n"b" "y"}')
+    panel.load_strings([tmp_path / "bad.json"])
+    user.until(lambda: "line 3" in user.warning)
+
+
+def test_recording_gathers_every_screen(user, serve):
+    site = serve({"/a": "<p>Same<p>First", "/b": "<p>Same<p>Second<p hidden>Never"})
+    panel = user.parts["text"]
+    user.open(site + "a")
+    user.choose("Tools", "Record")
+    user.rest()
+    user.open(site + "b")
+    user.until(lambda: listed(panel) == ["Same", "First", "Second"])
+    assert panel.model.rows[0].pages == [site + "a", site + "b"]
+
+
+@pytest.mark.parametrize("name", ["picture", "on-a-picture", "displayed-on-scrolling"])
+def test_the_panel_takes_the_same_closer_look(user, serve, name):
+    user.open(serve({"/": f"<!doctype html>{CASES[name]}"}))
+    user.window.show_panel(panel := user.parts["text"])
+    user.until(lambda: [f.text for f in panel.model.rows if not f.reason] == ["SEEN"])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "display",
+        "details",
+        "off-screen",
+        "same-colour",
+        "font-size",
+        "opaque-box",
+        "clip",
+        "opacity",
+    ],
+)
+def test_reveal_and_undo(user, serve, name):
+    def is_seen():
+        page = user.in_tab(lambda tab: tab.capture()).snapshot()
+        pieces = Reading(page).visibility.pieces.values()
+        return any("GONE" in p.text and not p.hidden for each in pieces for p in each)
+
+    user.open(serve({"/": f"<!doctype html>{CASES[name]}"}))
+    user.window.show_panel(panel := user.parts["text"])
+    user.until(lambda: "GONE" in listed(panel))
+    panel.table.selectRow(listed(panel).index("GONE"))
+    user.rest()
+    user.choose("Tools", "Reveal")
+    user.until(is_seen)
+    user.choose("Tools", "Reveal")
+    user.until(lambda: not is_seen())
