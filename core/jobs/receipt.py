@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from core.structures.table import Column, Row
+from core.wording import counted
 
 Ending = Literal[
     "running", "end", "nothing-new", "limit", "stopped", "login", "list-lost", "failed"
@@ -63,7 +64,3 @@ def fill_rates(columns: Sequence[Column], rows: Iterable[Row]) -> dict[str, floa
         for name in filled:
             filled[name] += bool(row.get(name))
     return {name: count * 1000 // max(total, 1) / 1000 for name, count in filled.items()}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -14,6 +14,7 @@ from PySide6.QtWebEngineCore import QWebEngineProfile
 from core.errors import PagelensError
 from core.jobs.logins import Cookie, load_cookies, profile_folder, save_cookies
 from gui.browser.profile import open_profile
+from gui.browser.tab import WebTab
 
 _SITE_STORAGE = ("Local Storage", "IndexedDB")  # where applications keep their tokens
 _DAY = 86_400
@@ -72,6 +73,12 @@ class LoginKeeper(QObject):
     def _save_soon(self) -> None:
         if not self._saving.isActive():
             self._saving.start()
+
+
+def forget_site_storage(tab: WebTab) -> None:
+    """Qt has no call for local storage and databases. To Chromium, no real origin means all."""
+    with tab.step() as deadline:
+        tab.connection.call("Storage.clearDataForOrigin", deadline, origin="*", storageTypes="all")
 
 
 @contextmanager

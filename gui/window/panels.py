@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from gui.window.collect.panel import CollectPanel
 from gui.window.inspector import Inspector
 from gui.window.records.panel import RecordsPanel
 from gui.window.site.panel import SitePanel
@@ -24,5 +25,5 @@ def install_panels(window: MainWindow) -> dict[str, Any]:
     parts["template"] = TemplatePanel(window)
     parts["inspector"] = Inspector(window)
     parts["site"] = SitePanel(window)
-    # collect
+    parts["collect"] = CollectPanel(window, parts["records"])
     return parts

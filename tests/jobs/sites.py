@@ -1,7 +1,5 @@
 """Small sites, each with a trap for whoever pages through it. A site is (routes, titles)."""
 
-# ruff: noqa: E501 (markup)
-
 import json
 from urllib.parse import parse_qs, urlsplit
 

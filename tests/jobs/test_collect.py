@@ -20,7 +20,7 @@ def collect(browser, tmp_path):
 
     def collect(url, how=Collecting(), recipe=None, report=lambda receipt: None, **limits):  # noqa: B008
         with JobStore(tmp_path / "job") as store:
-            job = CollectJob(store, Plan(url, recipe, how=how), Limits(**limits), report)
+            job = CollectJob(store, Plan(str(url), recipe, how=how), Limits(**limits), report)
             try:
                 receipt = run_beside_qt(lambda: job.run(browser, TabOptions()))
             finally:

@@ -1,7 +1,5 @@
 """In each page, the control that must be found has the id "it"; a page without one has none."""
 
-# ruff: noqa: E501 (markup)
-
 import pytest
 
 from core.page.selectors import Selectors

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from core.jobs.batch.visits import Outcome, Visits
 from core.jobs.columns import source_columns
-from core.jobs.receipt import Receipt, counted, fill_rates
+from core.jobs.receipt import Receipt, fill_rates
 from core.structures.table import Row
+from core.wording import counted
 
 
 class BatchRows:

@@ -41,6 +41,10 @@ class Visits:
         query = "SELECT url FROM visits WHERE outcome IS NULL ORDER BY id"
         return [url for (url,) in self._store.query(query)]
 
+    def clear(self) -> None:
+        with self._store.transaction() as db:
+            db.execute("DELETE FROM visits")
+
     def record(self, outcome: Outcome) -> None:
         result = None if outcome.error else msgspec.json.encode(outcome)
         with self._store.transaction() as db:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from threading import Event
 
 from msgspec.structs import replace
 
@@ -44,25 +45,30 @@ class CollectJob:
         self.store, self.plan, self.limits = store, plan, limits
         self._report, self._compute = report, compute
         self._walk: Walk | None = None
-        self._deadline = time.monotonic() + limits.seconds
+        self._deadline = 0.0
         self._visits = Visits(store)
         self._listing = store.get("listing", Receipt) or Receipt()
-        store.put("plan", plan)
+        with store.transaction():
+            if (store.get("plan", Plan) or plan).how.details != plan.how.details:
+                self._visits.clear()
+            store.put("plan", plan)
 
     def run(self, browser: Browser, options: TabOptions) -> Receipt:
         with browser.tab(options) as tab:
-            self.walk_list(browser, tab)
+            self.walk_list(tab, browser.stopping)
         return self.read_details(browser, options)
 
-    def walk_list(self, browser: Browser, tab: Tab, is_open: bool = False) -> None:
+    def walk_list(self, tab: Tab, stopping: Event, is_open: bool = False) -> None:
         """With `is_open` the tab shows the list: at its start, or where this job was stopped."""
+        self._deadline = time.monotonic() + self.limits.seconds
         if self._is_listed():
             return
         if self._walk is None or not is_open:
             ledger = Ledger(self.store, self.plan, self.limits.rows)
             surveyor = partial(self._compute, survey)
-            self._walk = Walk(tab, ledger, self.plan, self.limits, browser.stopping, surveyor)
+            self._walk = Walk(tab, ledger, self.plan, self.limits, stopping, surveyor)
         walk, failures = self._walk, []
+        walk.deadline = self._deadline
         try:
             walk.begin(is_open)
             while True:

@@ -105,7 +105,8 @@ class Ledger:
 
     def close(self) -> None:
         """The end of the list has been reached."""
-        dropped = self.table.drop_doubtful(self.place.pages, self.receipt().claimed_total)
+        turns = None if self.place.memory.has_alike_rows else self.place.pages - 1
+        dropped = self.table.drop_doubtful(turns, self.receipt().claimed_total)
         self.rows -= dropped
         self.place = replace(self.place, repeats=self.place.repeats + dropped)
         if any(self._had.values()):

@@ -11,7 +11,8 @@ class Plan(Struct, frozen=True):
 
     url: str
     recipe: Recipe | None = None
-    known: Known | None = None  # a detected list; with neither, the page's main list is taken
+    # A detected list, which is read in place of the recipe. With neither, the main list is.
+    known: Known | None = None
     how: Collecting = Collecting()
 
 

@@ -68,17 +68,17 @@ class RowTable:
         with self._store.transaction() as db:
             db.execute("DELETE FROM seen WHERE batch > ?", (batch,))
 
-    def drop_doubtful(self, pages: int, claimed: int | None) -> int:
+    def drop_doubtful(self, turns: int | None, claimed: int | None) -> int:
         """Settle the rows that equal earlier ones, once the whole list is known.
 
-        They are repeats if the site's total leaves no room for them or, failing a total, if every
-        single turn of the page brought one at its seam. Returns how many were dropped.
+        They are repeats if the site's total leaves no room for them or, failing a total, if each
+        of the `turns` of the page brought one at its seam. Returns how many were dropped.
         """
         with self._store.transaction() as db:
             for least in (Verdict.AT_SEAM, Verdict.ALIKE):
                 query = "SELECT count(*), count(DISTINCT page) FROM rows WHERE verdict >= ?"
-                doubtful, turns = db.execute(query, (least,)).fetchone()
-                is_habit = least == Verdict.AT_SEAM and turns == pages - 1 >= 2
+                doubtful, pages = db.execute(query, (least,)).fetchone()
+                is_habit = least == Verdict.AT_SEAM and turns == pages >= 2
                 if is_habit if claimed is None else self.count() - doubtful == claimed:
                     return db.execute("DELETE FROM rows WHERE verdict >= ?", (least,)).rowcount
         return 0

@@ -4,7 +4,7 @@ This is the heavy part of collecting. It is a pure function, so it can run in an
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -19,7 +19,8 @@ from core.page.capture import Capture
 from core.page.geometry import Box, around
 from core.page.selectors import Selectors
 from core.page.snapshot import Node, Snapshot
-from core.structures.following import Known, follow, main_list
+from core.structures.finding import find_structures
+from core.structures.following import Known, follow
 from core.structures.pager.controls import controls_outside
 from core.structures.pager.finding import START, Paging, Trail, chosen_paging, find_paging
 from core.structures.pager.place import Surroundings
@@ -79,7 +80,7 @@ def survey(capture: Capture, plan: Plan, known: Known | None, trail: Trail) -> V
     )
     if not real:
         return replace(basics, busy=bool(records) or any(map(shows_waiting, page.nodes)))
-    nodes = [page.nodes[number] for one in records for number in one.record.nodes]
+    nodes = nodes_of(page, (one.record for one in records))
     place = Surroundings(page, nodes)
     scrollers = place.scrollers()
     offset = sum(box.port.scroll_y for box in scrollers[:-1] if box.port)
@@ -113,11 +114,21 @@ def paging_for(
 
 
 def _read(reading: Reading, plan: Plan, known: Known | None) -> tuple[Table, Known | None, str]:
+    if known:
+        return *follow(reading, known), ""
     if plan.recipe:
         found = apply_recipe(plan.recipe, reading)
         return found.table, None, found.warning
-    table, known = follow(reading, known) if known else main_list(reading)
-    return table, known, ""
+    for structure in find_structures(reading)[:1]:
+        # A list that is too slight to be the page's main one is meant if it has a pager.
+        nodes = nodes_of(reading.page, structure.table.records)
+        if structure.main or paging_for(reading.page, nodes, plan.how).pagers:
+            return structure.table, structure.known, ""
+    return Table([], []), None, ""
+
+
+def nodes_of(page: Snapshot, records: Iterable[Record]) -> list[Node]:
+    return [page.nodes[number] for record in records for number in record.nodes]
 
 
 def _in_visual_order(page: Snapshot, records: list[Record]) -> list[_Placed]:

@@ -1,5 +1,6 @@
 """Going through a list in a tab: scroll, turn the page, wait for new rows, know when to stop."""
 
+import math
 import re
 import time
 from collections.abc import Callable
@@ -12,9 +13,10 @@ from core.jobs.collect.repeats import Verdict
 from core.jobs.collect.survey import TO_THE_END, View, survey
 from core.jobs.gates import was_diverted
 from core.jobs.pace import Pace
-from core.jobs.receipt import Ending, counted
+from core.jobs.receipt import Ending
 from core.page.tab import Tab
 from core.structures.pager.finding import Pager, Trail
+from core.wording import counted
 
 Surveyor = Callable[..., View]  # `survey`, perhaps run in another process
 
@@ -48,7 +50,7 @@ class Walk:
     ) -> None:
         self._tab, self.ledger, self._plan, self._limits = tab, ledger, plan, limits
         self._surveyor, self._pace = surveyor, Pace(limits.delay, stopping)
-        self._deadline = time.monotonic() + limits.seconds
+        self.deadline = math.inf
         self._trail = ledger.checkpoint.trail
         self._last_look: tuple[str, View] | None = None
         self._clicked = False  # whether the last move was a click
@@ -122,7 +124,7 @@ class Walk:
                 if not self.ledger.recycles:
                     self._pace.wait_for_turn(view.url)
                 return True
-            if time.monotonic() > self._deadline:
+            if time.monotonic() > self.deadline:
                 self._check_limits()
         self._scrolling_pays = bool(self._scrolling_pays)
         return False
@@ -238,7 +240,7 @@ class Walk:
                 ledger.place.pages >= limits.pages and not ledger.recycles,
                 counted(limits.pages, "page"),
             ),
-            (time.monotonic() > self._deadline, f"{limits.seconds:g} s"),
+            (time.monotonic() > self.deadline, f"{limits.seconds:g} s"),
         ):
             if is_reached:
                 raise Halt("limit", f"The limit of {limit} was reached.")

@@ -1,0 +1,1 @@
+"""Collecting a whole list from the window."""

@@ -1,0 +1,40 @@
+"""The limits and pace of the window's runs."""
+
+from typing import cast
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from core.jobs.collect.plan import Limits
+from core.jobs.pace import POLITE_DELAY
+
+_USUAL = Limits()
+
+
+class OptionsDialog(QDialog):
+    def __init__(self, parent: QWidget, settings: QSettings) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Limits and Pace")
+        self._settings, self._form = settings, QFormLayout(self)
+        self.pages = self._number("pages", "Most &pages", _USUAL.pages, 1, 10**7)
+        self.rows = self._number("rows", "Most &rows", _USUAL.rows, 1, 10**8)
+        self.minutes = self._number("minutes", "Most &minutes", _USUAL.seconds / 60, 1, 10**6)
+        self.delay = self._number("delay", "&Seconds between requests", POLITE_DELAY, 0, 3600, 1)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.close)
+        self._form.addRow(buttons)
+
+    def limits(self, timeout: float) -> Limits:
+        delay = None if self.delay.value() == POLITE_DELAY else self.delay.value()
+        pages, rows = int(self.pages.value()), int(self.rows.value())
+        return Limits(pages, rows, self.minutes.value() * 60, delay, timeout)
+
+    def _number(
+        self, key: str, title: str, usual: float, least: float, most: float, decimals: int = 0
+    ) -> QDoubleSpinBox:
+        box = QDoubleSpinBox(minimum=least, maximum=most, decimals=decimals)
+        box.setGroupSeparatorShown(True)
+        box.setValue(cast(float, self._settings.value(f"collect/{key}", usual, float)))
+        box.valueChanged.connect(lambda value: self._settings.setValue(f"collect/{key}", value))
+        self._form.addRow(title, box)
+        return box

@@ -1,0 +1,179 @@
+import json
+import shlex
+from threading import Event
+
+import openpyxl
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from tests.jobs import sites
+from tests.jobs.interrupting import hold
+
+
+def open_list(user, site):
+    user.open(site)
+    user.until(user.parts["collect"].collect.isEnabled)
+    return user.parts["collect"]
+
+
+def finish(user):
+    """Wait for the run that has been asked for, and for the page that it leaves open."""
+    results = user.parts["collect"].results
+    user.until(lambda: results.is_busy)
+    user.until(lambda: not results.is_busy and user.session.page)
+    user.rest()
+    return results.run.receipt
+
+
+def titles_on_show(user):
+    return [row["title"] for row in user.parts["records"].table().rows()]
+
+
+def export(user, path):
+    user.will_pick_file(path)
+    buttons = user.window.toolbar.findChildren(type(user.parts["collect"].collect_button))
+    user.click(next(button for button in buttons if button.text() == "Export"))
+    user.until(path.exists)
+
+
+def teach(user, *selectors):
+    panel = user.parts["collect"]
+    with user.wait_for(user.session.page_changed):
+        user.click(panel.details_button)
+    user.until(lambda: user.session.page and "/item/" in user.session.page.url)
+    for count, css in enumerate(selectors, 1):
+        user.click_page(css)
+        user.until(lambda: len(panel.details.lesson.values) == count)  # noqa: B023
+
+
+def test_a_shop_of_twenty_pages_into_excel_in_two_clicks(user, serve, tmp_path):
+    routes, titles = sites.shop(20)
+    panel = open_list(user, serve(routes))
+    user.click(panel.collect_button)
+    assert finish(user).tally == "100 of 100 rows from 20 pages"
+    export(user, tmp_path / "shop.xlsx")
+    names, *rows = openpyxl.load_workbook(tmp_path / "shop.xlsx").active.values
+    assert [row[names.index("title")] for row in rows] == titles
+    assert [row[names.index("price_number")] for row in rows] == [n + 3.5 for n in range(100)]
+
+
+def test_a_register_and_three_detail_fields_in_six_clicks(user, serve, tmp_path, pagelens):
+    panel = open_list(user, serve(sites.shop(2)[0]))
+    teach(user, ".maker", ".weight", ".colour")
+    user.click(panel.collect_button)
+    assert finish(user).complete
+    export(user, tmp_path / "register.json")
+    found = json.loads((tmp_path / "register.json").read_bytes())
+    facts = [(row["maker"], row["weight"], row["colour"]) for row in found["records"]]
+    assert facts == [(f"Works {n}", f"{n + 1} kg", f"Shade {n}") for n in range(10)]
+    assert found["receipt"]["detail_pages"] == 10
+
+    user.choose("Collect", "Copy as Command")
+    words = shlex.split(QApplication.clipboard().text())
+    assert words[-2:] == ["-o", str(tmp_path / "127.0.0.1.csv")]
+    assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == found["records"]
+
+
+def test_details_join_rows_that_are_already_collected_and_failures_are_retried(user, serve):
+    routes, _ = sites.shop(2)
+    missing, site = routes.pop("/item/7"), serve(routes)
+    panel = open_list(user, site)
+    user.click(panel.collect_button)
+    finish(user)
+    teach(user, ".maker")
+    user.click(panel.collect_button)
+    assert len(finish(user).failures) == panel.results.receipt.failures.topLevelItemCount() == 1
+    routes["/item/7"] = missing
+    user.click(panel.results.resume_button)
+    assert finish(user).complete
+    assert user.parts["records"].table().rows()[7]["maker"] == "Works 7"
+    assert site.requests.count("/?page=2") == 1
+
+
+def test_the_control_is_named_and_the_user_can_point_at_another(user, serve):
+    def draw(number):
+        links = f'<a href=/away>Next</a> <a id=on href="/?page={number * 3}">Gaa</a>' * (number < 9)
+        return sites.listing(map(sites.row, range(number * 5, number * 5 + 5)), links)
+
+    panel = open_list(user, serve({"/": sites.by_number(draw)}))
+    user.until(lambda: "“Next”" in panel.paging.outlook.text())
+    user.choose("Collect", "Choose Paging Control")
+    user.click_page("#on")
+    user.until(lambda: "“Gaa”" in panel.paging.outlook.text())
+    user.click(panel.collect_button)
+    assert finish(user).rows == 15
+
+
+def test_rows_appear_live_and_a_stopped_run_goes_on_in_the_page_as_it_is(user, serve):
+    routes, titles = sites.scripted(
+        "<div id=list></div><button id=more>Load more</button>",
+        """let at = 5; list.innerHTML = rows(0, 5);
+        more.onclick = async () => { more.disabled = true; await fetch(`/batch${at}`);
+            list.innerHTML = rows(0, at += 5); more.disabled = at == 15 };""",
+        15,
+    )
+    go_on = Event()
+    routes["/batch5"] = lambda request: go_on.wait(60) and "ok"
+    site = serve(routes)
+    panel = open_list(user, site)
+    user.click(panel.collect_button)
+    user.until(lambda: "/batch5" in site.requests and panel.results.run.table.records)
+    assert (user.session.shown.origin, titles_on_show(user)) == ("collect", titles[:5])
+    user.click(panel.results.stop_button)
+    assert finish(user).ending == "stopped"
+    go_on.set()
+    user.click(panel.results.resume_button)
+    assert finish(user).complete
+    assert (titles_on_show(user), site.requests.count("/")) == (titles, 1)
+
+
+def test_a_run_that_the_window_was_closed_on_is_offered_after_a_restart(start, serve):
+    routes, titles = sites.shop(4)
+    site, asked, user = serve(routes), hold(routes, "/?page=3"), start()
+    user.click(open_list(user, site).collect_button)
+    user.until(asked.is_set)
+    user = start()
+    user.click(user.parts["collect"].notice.button)
+    assert finish(user).complete
+    assert titles_on_show(user) == titles
+
+
+def test_a_login_page_pauses_the_run_until_the_person_has_logged_in(user, serve):
+    routes, titles = sites.shop(3)
+    pages = routes["/"]
+    routes["/?page=2"] = lambda request: (
+        pages(request) if request.headers["Cookie"] else sites.LOGIN
+    )
+    routes["/welcome"] = (200, {"Set-Cookie": "session=1"}, "<p>Welcome</p>")
+    site = serve(routes)
+    panel = open_list(user, site)
+    user.click(panel.collect_button)
+    assert finish(user).ending == "login"
+    user.open(f"{site}welcome")
+    user.click(panel.notice.button)
+    assert finish(user).complete
+    assert titles_on_show(user) == titles
+
+
+def test_going_to_another_page_shows_its_list_and_keeps_the_rows(user, serve):
+    routes, titles = sites.shop(2)
+    site = serve(routes)
+    user.click(open_list(user, site).collect_button)
+    finish(user)
+    user.open(site)
+    user.until(lambda: user.session.shown.origin == "structures" and titles_on_show(user))
+    user.choose("Collect", "Show the Collected Rows")
+    assert titles_on_show(user) == titles
+
+
+def test_clearing_logins_removes_cookies_and_site_storage(user, serve):
+    site = serve({"/": "<p>Hello</p>", "/other": "<p>Other</p>"})
+    user.open(site)
+    user.evaluate("document.cookie = 'a=1'; localStorage.token = 'b'")
+    user.open(serve({"/": "<p>Elsewhere</p>"}))
+    yes = QMessageBox.StandardButton.Yes
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().button(yes).click())
+    with user.wait_for(user.session.notified):
+        user.choose("Collect", "Clear Logins")
+    user.open(f"{site}other")
+    assert user.evaluate("document.cookie + localStorage.length") == "0"
