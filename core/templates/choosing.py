@@ -15,11 +15,14 @@ class Chooser:
         """`hints_held` is how many of the first line's hints hold for the candidates."""
         self.elements, self.hints_held = elements, hints_held
         self.doubtful = not hints_held and any(hint.locates for hint in rules[0].line.hints)
+        self.is_strict = rules[0].line.strict
         self.capturing = [rule for rule in rules if rule.names and not rule.line.above]
 
     def records(self, matches: list[Match]) -> list[Match]:
         """A poor match is a record only if it stands in the same place as a good one."""
         matches = self._apart(matches)
+        if self.is_strict:
+            return matches
         best: dict[Place, float] = defaultdict(float)
         for match in matches:
             if not self.doubtful or self._convinces(match):

@@ -20,6 +20,7 @@ class Elements:
         self.depth = [0] * len(self.nodes)
         self._by_tag: dict[str, list[int]] = defaultdict(list)
         self.fits: dict[object, dict[int, Any]] = {}  # what `rules` knows, by line and element
+        self._siblings: dict[tuple[int, str], int] = defaultdict(int)  # counted by `position`
         self._within: dict[str, bytearray] = {}
         self._headings: dict[int, dict[int, str]] = {}
         for node in self.nodes[1:]:
@@ -99,13 +100,16 @@ class Elements:
     @cached_property
     def position(self) -> list[int]:
         """For each node, its place among the siblings with its tag, from 1. Blanks do not count."""
-        counts: dict[tuple[int, str], int] = defaultdict(int)
-        positions = [0] * len(self.nodes)
+        counts, positions = self._siblings, [0] * len(self.nodes)
         for node in self.nodes:
             if node.tag != TEXT or node.text.strip():
                 counts[node.parent, node.tag] += 1
                 positions[node.id] = counts[node.parent, node.tag]
         return positions
+
+    def position_from_end(self, node: Node) -> int:
+        """The last is -1."""
+        return self.position[node.id] - self._siblings[node.parent, node.tag] - 1
 
     @cached_property
     def _worded(self) -> list[int]:

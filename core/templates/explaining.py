@@ -5,6 +5,7 @@ from msgspec import Struct
 from core.page.snapshot import TEXT, Node
 from core.templates.elements import between, classes
 from core.templates.fields import items_of, text_pieces
+from core.templates.hints import holds
 from core.templates.matcher import Match, Placement
 from core.templates.printer import print_hint, print_line
 from core.templates.rules import Rule
@@ -55,7 +56,7 @@ def _how(placed: list[Placement], most: int) -> str:
     where = f"{len(placed)} × {_name(node)}" if len(placed) > 1 else _name(node)
     notes = _shortcomings(rule, node)
     if not notes and first.own < most:
-        notes.append("not where the template has it")
+        notes.append("wrapped or moved")
     found = f"{', '.join(map(_quote, values[:3]))} from {where}" if values else f"on {where}"
     return found + (f"; {'; '.join(notes)}" if notes else "")
 
@@ -79,7 +80,8 @@ def _why_not(rule: Rule, match: Match) -> str:
 def _shortcomings(rule: Rule, node: Node) -> list[str]:
     line, reading, fit = rule.line, rule.elements.reading, rule.fit(node.id)
     if fit is None:
-        return ["it is blank" if node.tag == TEXT else "the line is strict and a hint fails"]
+        failing = (print_hint(h) for h in line.hints if not holds(h, node, line, rule.elements))
+        return [f"the strict line needs {hint}" for hint in failing] or ["it is blank"]
     notes = [f"the hint {print_hint(hint)} fails" for hint in line.hints if hint not in fit.held]
     if line.tag not in (node.tag, "*", "::text"):
         notes.append(f"the tag is not {line.tag}")
@@ -101,4 +103,6 @@ def _name(node: Node) -> str:
 
 
 def _quote(text: str) -> str:
-    return f"“{text[:50]}…”" if len(text) > 50 else f"“{text}”"
+    if len(text) > 36:  # of an address, the end says most
+        text = f"…{text[-24:]}" if "://" in text[:9] else f"{text[:35]}…"
+    return f"“{text}”"

@@ -24,7 +24,7 @@ def holds(hint: Hint, node: Node, line: Line, elements: Elements) -> bool:
         case "not":
             return not elements.within(hint.name)[node.id]
         case "nth":
-            return elements.position[node.id] == int(hint.name)
+            return int(hint.name) in (elements.position[node.id], elements.position_from_end(node))
     return _is_labelled(node, label_key(hint.name), line.whole, elements)
 
 

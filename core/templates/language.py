@@ -42,7 +42,7 @@ class Hint(Struct, frozen=True):
     in          in ul.results            ul.results
     not         not .advert              .advert
     label       label "ISBN"             ISBN
-    nth         nth 3                    3
+    nth         nth 3, nth -1            3, -1
     """
 
     kind: str

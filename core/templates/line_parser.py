@@ -174,7 +174,9 @@ class LineParser:
         if word == "label":
             return self.name("The label has no text.", 'Write it as label "ISBN".')
         if word == "nth":
-            return self.need(r"[1-9][0-9]{0,5}\b", "The position is missing.", "Write it as nth 2.")
+            return self.need(
+                r"-?[1-9][0-9]{0,5}\b", "The position is missing.", "Write nth 2, or nth -1."
+            )
         return self.need(SELECTOR, "The selector is missing.", f"Write it as {word} div.offers.")
 
     def leftover(self, has_text: bool) -> Mistake:

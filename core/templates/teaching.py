@@ -32,11 +32,11 @@ class Teacher:
     def __init__(self, recipe: Recipe, reading: Reading, functions: Functions) -> None:
         self.recipe, self.reading, self.functions = recipe, reading, functions
         self.template, self.elements = parse(recipe.template), elements_of(reading)
+        self.table = apply_recipe(recipe, reading, functions=functions).table
 
     def add(self, node: Node, structures: list[Structure]) -> Taught:
         """A new field; or, outside the records of a list, a record that was missed."""
-        table = apply_recipe(self.recipe, self.reading, functions=self.functions).table
-        if known := self._column_at(node, table):
+        if known := self._column_at(node, self.table):
             raise PagelensError(f"That is “{known}” already.")
         name = unused_name(self._name_for(node, structures), set(self.template.names))
         if self.recipe.records == "all" and self.template.lines:
@@ -78,7 +78,9 @@ class Teacher:
         return index
 
     def _giving(self, template: Template, news: str) -> Taught:
-        return replace(self.recipe, template=print_template(template)), news
+        """The columns keep their places and colours, wherever the new lines stand."""
+        columns = self.table.columns if self.table.records else self.recipe.columns
+        return replace(self.recipe, template=print_template(template), columns=columns), news
 
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
         return replace(template, lines=(*template.lines, line_for(self.reading, node, name)))

@@ -12,13 +12,13 @@ CARD = """<li><h2>Mug</h2><p><b>Sold out</b></p><i hidden>A1</i><u><s>new</s></u
     [
         ("h2{x}", True, "“Mug” from h2"),
         ("h3.name{x}", True, "the hint .name fails; the tag is not h3"),
-        ("b{x}", True, "not where the template has it"),
+        ("b{x}", True, "wrapped or moved"),
         ("b{x:price}", False, "“Sold out” fails the type price"),
         ("i{x}", False, 'add "hidden"'),
         ("u{x}", False, 'add "whole"'),
         ("a[x=href]", False, "it has no href"),
         ("img[x=src]", False, "the record has no img"),
-        ("a.next{x} strict", False, "the record has no a.next"),
+        ("a.next{x} strict", False, "the strict line needs .next"),
     ],
 )
 def test_each_line_says_why(read, line, matched, reason):

@@ -110,6 +110,7 @@ def _candidates(
             )
     if counted:
         yield Hint("nth", str(elements.position[node.id])), 0.45
+        yield Hint("nth", str(elements.position_from_end(node))), 0.4
 
 
 def _exclusions(
@@ -127,7 +128,8 @@ def _exclusions(
 
 def _names(node: Node) -> list[tuple[str, str]]:
     names = [*((".", name) for name in classes(node)), ("#", node.attrs.get("id", ""))]
-    return [(mark, name) for mark, name in names if re.fullmatch(WORD, name) and len(name) < 80]
+    usable = (each for each in names if re.fullmatch(WORD, each[1]) and len(each[1]) < 80)
+    return [(mark, name) for mark, name in usable if mark == "." or not re.search(r"\d{4}", name)]
 
 
 def _worth(name: str) -> float:

@@ -1,5 +1,7 @@
 """Steps into lines: nested as their elements are, in their usual order, and given hints."""
 
+from collections import defaultdict
+
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
@@ -8,6 +10,8 @@ from core.templates.hints import holds
 from core.templates.induction.describing import hints_for, typed
 from core.templates.induction.steps import Places, Step, gives
 from core.templates.language import Line
+
+_SAMPLE = 10  # rivals of one kind
 
 
 class Outline:
@@ -64,8 +68,12 @@ class Outline:
             among = scopes if line.names else step.places
             spans = {each.id + inner: each.end for i in among for each in scopes.get(i, ())}.items()
         ids = {i for span in spans for i in between(elements.tagged(line.tag), *span)}
-        others = (elements.nodes[i] for i in sorted(ids - {node.id for node in step.nodes}))
-        return [node for node in others if not line.names or gives(line, node, elements.reading)]
+        alike: dict[object, list[Node]] = defaultdict(list)
+        for i in sorted(ids - {node.id for node in step.nodes}):
+            node = elements.nodes[i]
+            alike[elements.kind(node), elements.path[i], min(elements.position[i], 9)].append(node)
+        sample = (node for nodes in alike.values() for node in nodes[:: len(nodes) // _SAMPLE + 1])
+        return [node for node in sample if not line.names or gives(line, node, elements.reading)]
 
 
 def _nests(step: Step, other: Step) -> bool:

@@ -1,12 +1,12 @@
 """A table whose nodes are known, such as a detected one, into a template that gives it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
-from core.page.snapshot import Node
+from core.page.snapshot import Node, Snapshot
 from core.structures.table import Record, Table
 from core.templates.elements import Elements, elements_of
 from core.templates.induction.describing import hints_for
@@ -47,14 +47,20 @@ def template_for(reading: Reading, table: Table) -> Template:
     return without_extra_records(best, roots, partial(Search, reading=reading))
 
 
-def differences(wanted: Table, found: Table) -> int:
+def differences(wanted: Table, found: Table, page: Snapshot) -> int:
     """The cells in which two tables of one page differ, counting those of extra records."""
     names = [column.name for column in wanted.enabled_columns]
-    ours = {node for record in wanted.records for node in record.nodes}
     first = {node: record.nodes[0] for record in wanted.records for node in record.nodes}
-    same = [replace(r, nodes=(first[r.nodes[0]],)) for r in found.records if r.nodes[0] in ours]
-    extra = len(found.records) - len({record.nodes for record in same})
-    return errors(wanted.records, same, names).total() + extra * len(names)
+    owners = [_owner(page.nodes[record.nodes[0]], first, page) for record in found.records]
+    same = {first[i]: r for i, r in zip(owners, found.records, strict=True) if i in first}
+    paired = [replace(record, nodes=(i,)) for i, record in same.items()]
+    extra = len(found.records) - len(same)
+    return errors(wanted.records, paired, names).total() + extra * len(names)
+
+
+def _owner(root: Node, known: Container[int], page: Snapshot) -> int:
+    """A record is the same one if it starts at a wrapper further in."""
+    return next((each.id for each in (root, *page.ancestors(root)) if each.id in known), root.id)
 
 
 def root_line(roots: list[Node], elements: Elements) -> Line:
@@ -71,20 +77,26 @@ def without_extra_records(
     """Where headings or adverts pass for records, require a field that they lack."""
     ours = {root.id for root in roots}
 
-    def misses(template: Template) -> int:
-        return len(ours ^ {match.root.id for match in search(template).everywhere()})
+    def found(template: Template) -> set[int]:
+        finder = search(template)
+        return {_owner(match.root, ours, finder.elements.page) for match in finder.everywhere()}
 
-    fewest = misses(template)
-    for attempt in _with_one_required(template) if fewest else ():
-        if (missed := misses(attempt)) < fewest:
-            template, fewest = attempt, missed
-        if not fewest:
+    best = found(template)
+    if ours - best:  # records so poor that they were taken for something else
+        first, *others = template.lines
+        attempt = replace(template, lines=(replace(first, strict=True), *others))
+        if len((now := found(attempt)) ^ ours) < len(best ^ ours):
+            template, best = attempt, now
+    for attempt in _with_one_required(template) if best - ours else ():
+        if (now := found(attempt)) & ours >= best & ours and len(now - ours) < len(best - ours):
+            template, best = attempt, now
+        if best <= ours:
             break
     return template
 
 
 def _with_one_required(template: Template) -> Iterator[Template]:
-    for chosen in [line for line in walk(template.lines) if line.names][:12]:
+    for chosen in [line for line in walk(template.lines) if line.names and not line.above][:12]:
         for strict in (chosen.strict, True):
 
             def require(line: Line, chosen: Line = chosen, strict: bool = strict) -> Line:

@@ -12,13 +12,12 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextCharFormat,
     QTextCursor,
-    QTextFormat,
 )
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QWidget
 
 from core.templates.completion import Vocabulary, completions
 from core.templates.parser import Problem
-from gui.window.template.highlighter import Highlighter, qt_length, translucent
+from gui.window.template.highlighter import Highlighter, qt_length
 from gui.window.theme import colour
 
 INDENT = "  "
@@ -59,8 +58,8 @@ class Editor(QPlainTextEdit):
         self.completer = QCompleter(self._words, self)
         self.completer.setWidget(self)
         self.completer.activated[str].connect(self._complete)  # type: ignore[index]
-        self.updateRequest.connect(self._margin.update)
-        self.cursorPositionChanged.connect(self._decorate)
+        self.updateRequest.connect(lambda: self._margin.update())
+        self.cursorPositionChanged.connect(self._margin.update)
 
     @property
     def line_number(self) -> int:
@@ -81,7 +80,7 @@ class Editor(QPlainTextEdit):
 
     def show_problems(self, problems: list[Problem]) -> None:
         self.problems = problems
-        self._decorate()
+        self._underline()
 
     def show_badges(self, badges: dict[int, Badge], colours: dict[str, str]) -> None:
         self.badges = badges
@@ -92,7 +91,7 @@ class Editor(QPlainTextEdit):
 
     def restyle(self) -> None:
         self._highlighter.rehighlight()
-        self._decorate()
+        self._underline()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -173,21 +172,16 @@ class Editor(QPlainTextEdit):
         cursor.setPosition(block.position() + qt_length(block.text()[: column - 1]))
         return cursor
 
-    def _decorate(self) -> None:
-        band, wave = QTextCharFormat(), QTextCharFormat()
-        band.setBackground(translucent(colour("accent"), 18))
-        band.setProperty(QTextFormat.Property.FullWidthSelection, True)
+    def _underline(self) -> None:
+        wave, selections = QTextCharFormat(), []
         wave.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         wave.setUnderlineColor(colour("danger"))
         wave.setBackground(colour("danger_soft"))
-        looks = [(self._cursor_at(self.line_number, 1), band)]
         for problem in self.problems:
             cursor = self._cursor_at(problem.line, problem.column)
             cursor.movePosition(_Move.Left if cursor.atBlockEnd() else _Move.EndOfBlock, _KEEP)
-            looks.append((cursor, wave))
-        selections = [QTextEdit.ExtraSelection() for _ in looks]
-        for selection, (cursor, look) in zip(selections, looks, strict=True):
-            selection.cursor, selection.format = cursor, look
+            selections.append(selection := QTextEdit.ExtraSelection())
+            selection.cursor, selection.format = cursor, wave
         self.setExtraSelections(selections)
         self._margin.update()
 
@@ -210,6 +204,8 @@ class _Margin(QWidget):
                 if top > self.height():
                     break
                 row, number = QRectF(0, top, self.width() - 4, height), block.blockNumber() + 1
+                if number == editor.line_number and editor.badges:
+                    painter.fillRect(row.adjusted(0, 0, 2, 0), colour("chosen"))
                 if number in wrong:
                     self._paint(painter, row, "", "!", colour("danger"))
                 elif (badge := editor.badges.get(number)) and not wrong:

@@ -12,7 +12,8 @@ _TOKENS = re.compile(
     rf"(?P<comment>(?:^|(?<=\s))(?<! in )(?<! not )#.*)|^\s*(?P<tag>{TAG}|@\w+)"
     rf"|\{{(?P<field>{WORD}|{QUOTED})(?P<type>:(?:[^{{}}]|\{{[^}}]*\}})*)?"
     rf"|\[(?P<attribute>{WORD}|{QUOTED})[^\]]*"
-    rf"|(?P<hint>[.#]{WORD}|\([^)]*\)|{QUOTED})|(?<=\s)(?P<word>{'|'.join([*FLAGS, *HINT_WORDS])})\b"
+    rf"|(?P<hint>[.#]{WORD}|\([^)]*\)|{QUOTED})"
+    rf"|(?<=\s)(?P<word>{'|'.join([*FLAGS, *HINT_WORDS])})\b"
 )
 _TINTS = {"comment": "muted", "tag": "accent", "type": "muted", "hint": "good", "word": "muted"}
 
@@ -37,14 +38,10 @@ class Highlighter(QSyntaxHighlighter):
         else:
             look.setFontWeight(QFont.Weight.Bold)
             if name := self.colours.get(text.strip('"')):
-                look.setBackground(translucent(name, 60))
+                tint = QColor(name)
+                tint.setAlpha(60)
+                look.setBackground(tint)
         return look
-
-
-def translucent(name: str | QColor, alpha: int) -> QColor:
-    tint = QColor(name)
-    tint.setAlpha(alpha)
-    return tint
 
 
 def qt_length(text: str) -> int:

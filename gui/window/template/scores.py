@@ -1,7 +1,7 @@
 """The records by their scores, weakest first, and why each line matched in the chosen one."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QSplitter, QTableWidget, QTableWidgetItem
 
 from core.jobs import templating
 from core.jobs.questions import Selected
@@ -12,7 +12,6 @@ from gui.window.theme import icon
 from gui.window.widgets import named, plain_tip
 
 MOST_LISTED = 100
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Scores(QSplitter):
@@ -27,11 +26,12 @@ class Scores(QSplitter):
         self.records = _scored_list("Records, weakest first", "Score")
         self.lines = _scored_list("Why each line matched, or did not", "Points")
         self.lines.setWordWrap(True)
+        self.lines.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.addWidget(self.records)
         self.addWidget(self.lines)
-        self.setSizes([110, 230])
-        self.records.currentItemChanged.connect(self._choose_record)
-        self.lines.currentItemChanged.connect(self._choose_line)
+        self.setSizes([125, 230])
+        self.records.currentCellChanged.connect(self._choose_record)
+        self.lines.currentCellChanged.connect(self._choose_line)
         session.selection_changed.connect(self._follow)
 
     def show_records(self, scored: list[Scored]) -> None:
@@ -46,12 +46,9 @@ class Scores(QSplitter):
         self._listed = self._scored[:MOST_LISTED]
         self._listed += [chosen] if chosen and chosen not in self._listed else []
         with QSignalBlocker(self.records):
-            self.records.clear()
-            for each in self._listed:
-                texts = [f"{each.index + 1}.  {each.title}", f"{each.score} / {each.max_score}"]
-                QTreeWidgetItem(self.records, texts).setTextAlignment(1, _RIGHT)
-            if item := self.records.topLevelItem(self._listed.index(chosen) if chosen else 0):
-                self.records.setCurrentItem(item)
+            rows = [(f"{s.index + 1}.  {s.title}", s.score, s.max_score) for s in self._listed]
+            _fill(self.records, rows)
+            self.records.setCurrentCell(self._listed.index(chosen) if chosen else 0, 0)
         if self._listed:
             self._explain(chosen or self._listed[0])
         else:
@@ -62,12 +59,12 @@ class Scores(QSplitter):
             self._list(chosen)
 
     def _choose_record(self) -> None:
-        if (row := self.records.currentIndex().row()) >= 0:
+        if (row := self.records.currentRow()) >= 0:
             self._explain(self._listed[row])
             self._session.select(self._listed[row].nodes, self)
 
     def _choose_line(self) -> None:
-        if (row := self.lines.currentIndex().row()) >= 0:
+        if (row := self.lines.currentRow()) >= 0:
             self.line_chosen.emit(self._verdicts[row].line)
             if nodes := self._verdicts[row].nodes:
                 self._session.select(nodes, self)
@@ -78,22 +75,38 @@ class Scores(QSplitter):
     def _show(self, verdicts: list[Verdict]) -> None:
         self._verdicts = verdicts
         with QSignalBlocker(self.lines):
-            self.lines.clear()
-            for each in verdicts:
-                texts = [f"{each.subject}: {each.reason}", f"{each.points} / {each.most_points}"]
-                item = QTreeWidgetItem(self.lines, texts)
-                item.setIcon(0, icon("check", "good") if each.matched else icon("x", "danger"))
-                item.setToolTip(0, plain_tip(f"Line {each.line}: {each.text}\n{each.reason}"))
-                item.setTextAlignment(1, _RIGHT)
+            rows = [(f"{v.subject}: {v.reason}", v.points, v.most_points) for v in verdicts]
+            for item, each in zip(_fill(self.lines, rows), verdicts, strict=True):
+                item.setIcon(icon("check", "good") if each.matched else icon("x", "danger"))
+                item.setToolTip(plain_tip(f"Line {each.line}: {each.text}"))
 
 
-def _scored_list(title: str, unit: str) -> QTreeWidget:
-    tree = named(QTreeWidget(), title)
-    tree.setRootIsDecorated(False)
-    tree.setHeaderLabels([title, unit])
-    tree.setMinimumHeight(60)
-    tree.header().setStretchLastSection(False)
-    tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    tree.header().resizeSection(1, tree.fontMetrics().horizontalAdvance("0000 / 0000"))
-    tree.headerItem().setTextAlignment(1, _RIGHT)
-    return tree
+def _scored_list(title: str, unit: str) -> QTableWidget:
+    table = named(QTableWidget(0, 2), title)
+    table.setHorizontalHeaderLabels([title, unit])
+    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+    table.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+    table.setTabKeyNavigation(False)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
+    header = table.horizontalHeader()
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    header.setHighlightSections(False)
+    header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    header.resizeSection(1, table.fontMetrics().horizontalAdvance("0000 / 0000"))
+    return table
+
+
+def _fill(table: QTableWidget, rows: list[tuple[str, int, int]]) -> list[QTableWidgetItem]:
+    """Each row is a text with its points and the most that it might have."""
+    table.setRowCount(0)
+    table.setRowCount(len(rows))
+    items = [QTableWidgetItem(text) for text, _, _ in rows]
+    for at, (_, points, most) in enumerate(rows):
+        table.setItem(at, 0, items[at])
+        table.setItem(at, 1, QTableWidgetItem(f"{points} / {most}"))
+    return items

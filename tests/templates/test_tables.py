@@ -1,0 +1,99 @@
+"""A detected list becomes a template that gives the same table."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import resources
+from core.structures import arrangement
+from core.structures.finding import find_structures
+from core.templates.extraction import apply_recipe
+from core.templates.induction.tables import differences, template_for
+from core.templates.printer import print_template
+from core.templates.recipe import Recipe
+
+NAMES = ("Harbour lights", "Northern trail", "Quiet orchard", "Winter market", "Paper garden")
+
+
+def listed(item):
+    return "".join(item(n, name) for n, name in enumerate(NAMES))
+
+
+PAGES = {
+    "shop": resources.EXAMPLES / "shop/index.html",
+    "search results with an advert": resources.EXAMPLES / "search/index.html",
+    "stacked headers and spanning cells": resources.EXAMPLES / "table/index.html",
+    "sections": listed(
+        lambda n, name: (
+            f"<h2>Day {n}</h2>" * (n % 3 == 0)
+            + f"<div class=event><a href=/{n}>{name}</a> <span class=fee>£{n}.50</span></div>"
+        )
+    ),
+    "several siblings": "<dl>"
+    + listed(lambda n, name: f"<dt><a href=/{n}>{name}</a><dd>All about the {name}, part {n}."),
+    "bare lines, the middle one optional": listed(
+        lambda n, name: (
+            f"<div class=place><h3>{name}</h3><p><span>{n} Mill Road</span><br>"
+            + f"<span>Suite {n}</span><br>" * (n % 2)
+            + f"<span>Lowtown, LT {n}00</span></p></div>"
+        )
+    ),
+    "loose text and tags": listed(
+        lambda n, name: (
+            f"<div class=post><a href=/{n}>{name}</a> | {n + 1} March 2026 | "
+            + "".join(f"<a class=tag>topic{'abcde'[n - k]}</a> " for k in range(n))
+            + "</div>"
+        )
+    ),
+}
+
+
+def rows(template, reading, columns):
+    return apply_recipe(Recipe(template=template, columns=columns), reading).table.rows()
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+def test_the_same_table_from_a_short_template(read, page):
+    reading = read(page)
+    table = find_structures(reading)[0].table
+    template = print_template(template_for(reading, table))
+    assert rows(template, reading, table.columns) == table.rows()
+    assert template.count("\n") <= len(table.enabled_columns) + 3
+
+
+def test_it_carries_over_to_the_next_page(read):
+    first, second = read(PAGES["shop"]), read(resources.EXAMPLES / "shop/page-2.html")
+    table = find_structures(first)[0].table
+    template = print_template(template_for(first, table))
+    assert rows(template, second, table.columns) == find_structures(second)[0].table.rows()
+
+
+def test_renamed_hidden_and_merged_columns(read):
+    reading = read(PAGES["shop"])
+    table = find_structures(reading)[0].table
+    at = [column.name for column in table.columns].index
+    choices = arrangement.completed((), table.columns)
+    choices = arrangement.renamed(choices, at("title"), "Product name")
+    choices = arrangement.switched(choices, at("image"), False)
+    choices = arrangement.merged(choices, [at("price"), at("old_price")])
+    edited = arrangement.arranged(table, choices)
+    template = print_template(template_for(reading, edited))
+    assert rows(template, reading, edited.columns) == edited.rows()
+    assert "img" not in template
+
+
+@settings(max_examples=15)
+@given(st.lists(st.sets(st.sampled_from(["maker", "badge", "stock"])), min_size=5, max_size=5))
+def test_optional_fields_stay_in_their_columns(read, optional):
+    reading = read(
+        listed(
+            lambda n, name: (
+                f"<div class=card><h3><a href=/{n}>{name}</a></h3>"
+                + "".join(f"<p class={kind}>{kind} {n}</p>" for kind in sorted(optional[n]))
+                + f"<p class=price>£{n}.00</p></div>"
+            )
+        )
+    )
+    table = find_structures(reading)[0].table
+    found = apply_recipe(Recipe(template=print_template(template_for(reading, table))), reading)
+    assert differences(table, found.table, reading.page) == 0
