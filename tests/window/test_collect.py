@@ -3,8 +3,7 @@ import shlex
 from threading import Event
 
 import openpyxl
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
@@ -171,9 +170,9 @@ def test_clearing_logins_removes_cookies_and_site_storage(user, serve):
     user.open(site)
     user.evaluate("document.cookie = 'a=1'; localStorage.token = 'b'")
     user.open(serve({"/": "<p>Elsewhere</p>"}))
-    yes = QMessageBox.StandardButton.Yes
-    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().button(yes).click())
+    user.choose("Collect", "Clear Logins")
+    buttons = QApplication.activeModalWidget().buttons()
     with user.wait_for(user.session.notified):
-        user.choose("Collect", "Clear Logins")
+        user.click(next(button for button in buttons if button.text() == "Clear"))
     user.open(f"{site}other")
     assert user.evaluate("document.cookie + localStorage.length") == "0"

@@ -20,18 +20,20 @@ _Button = QMessageBox.StandardButton
 class Logins(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._session = window.session
         self._keeper = LoginKeeper(window.profile)
         self._keeper.failed.connect(self._session.warned)
-        self.clear = action(self, "C&lear Logins…", self._clear, "sign-out")
+        question = QMessageBox(
+            QMessageBox.Icon.NoIcon, "Clear Logins", _QUESTION, _Button.Cancel, window
+        )
+        question.addButton("Clear", QMessageBox.ButtonRole.AcceptRole).clicked.connect(self._clear)
+        self.clear = action(self, "C&lear Logins…", question.open, "sign-out")
         window.closing.connect(self._keeper.save)
 
     def _clear(self) -> None:
-        answer = QMessageBox.question(self._window, "Clear Logins", _QUESTION)
-        if answer == _Button.Yes:
-            self._keeper.forget()
-            self._session.in_tab(
-                forget_site_storage,
-                lambda _: self._session.notified.emit("Logins cleared."),
-                self._session.warned.emit,
-            )
+        self._keeper.forget()
+        self._session.in_tab(
+            forget_site_storage,
+            lambda _: self._session.notified.emit("Logins cleared."),
+            self._session.warned.emit,
+        )

@@ -84,7 +84,10 @@ class Results(QWidget):
     @property
     def tab_options(self) -> TabOptions:
         width, height = self._window.area.stage.viewport_size
-        options, online = self._session.follower.tab.options, self._window.view.guarded.online
+        options, online = (
+            self._session.follower.tab.options,
+            self._window.navigation.online.isChecked(),
+        )
         return replace(options, width=width, height=height, online=online)
 
     def start(self, plan: Plan, is_open: bool) -> None:
