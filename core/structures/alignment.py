@@ -57,14 +57,21 @@ def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[int]) -> list[
     aligner = _Aligner(slots, list(counts))
     order = sorted(counts, key=lambda signs: -len(signs) * counts[signs] ** 0.5)
     chosen = {signs: aligner.place(signs, counts[signs]) for signs in order}
+    merged = aligner.merge(list(chosen.values()))
     return [
-        {slot: cell for slot, cell in zip(chosen[signs], row, strict=True) if slot}
+        {merged.get(slot, slot): c for slot, c in zip(chosen[signs], row, strict=True) if slot}
         for signs, row in zip(signed, rows, strict=True)
     ]
 
 
 def _signed(rows: list[list[Cell]], crowded: set[int]) -> list[tuple[Sign, ...]]:
-    tokens = {id(c): _tokens(c) for row in rows for c in row if repeat_key(c) in crowded}
+    tokens: dict[int, set[str]] = {}
+    for row in rows:
+        met: Counter[int] = Counter()
+        for cell in row:
+            if (key := repeat_key(cell)) in crowded:
+                met[key] += 1
+                tokens[id(cell)] = {*_tokens(cell), f"number {met[key]}"}
     seen = Counter(token for found in tokens.values() for token in found)
     least = max(2, 0.08 * len(rows)) if len(rows) > 2 else 1
     known: dict[Sign, Sign] = {}
@@ -79,7 +86,7 @@ def _signed(rows: list[list[Cell]], crowded: set[int]) -> list[tuple[Sign, ...]]
             cell.sort,
             cell.place,
             cell.column,
-            cell.label.casefold(),
+            cell.label.casefold().removesuffix("s"),
             *look,
             gist,
             id(cell) in openers,
@@ -93,6 +100,8 @@ def _tokens(cell: Cell) -> set[str]:
     text = cell.text.casefold()
     if cell.sort != "text":
         return {*re.findall(r"[a-z]+", text[:200].partition("//")[2])[:8], "/"}
+    if (kind := kind_of(cell.text)) in ("price", "date"):
+        return {kind}
     words = ["0" * min(len(w), 5) if w[0].isdigit() else w for w in _TOKEN.findall(text[:80])]
     size = f"length {len(text).bit_length() // 2}"
     return {size} if len(text) > 60 else {size, *words, f"^{words[0]}", f"{words[-1]}$"}
@@ -109,10 +118,10 @@ class _Aligner:
     def __init__(self, slots: list[Slot], rows: Sequence[tuple[Sign, ...]]) -> None:
         self.slots = slots
         self.homes = {sign: slot for slot in slots for sign in slot.signs if not sign.gist}
-        self.rows_with: dict[Place, int] = defaultdict(int)  # as bits
+        self.rows_with: dict[tuple[Place, int], int] = defaultdict(int)  # as bits
         for index, row in enumerate(rows[:2000]):
             for sign in row:
-                self.rows_with[sign.place] |= 1 << index
+                self.rows_with[sign.place, sign.column] |= 1 << index
         self._likeness = lru_cache(None)(self._sign_likeness)
 
     def place(self, signs: tuple[Sign, ...], count: int) -> list[Slot | None]:
@@ -132,6 +141,26 @@ class _Aligner:
                 after = self.slots.index(slot)
                 self._remember(slot, sign, count)
         return chosen
+
+    def merge(self, rows: list[list[Slot | None]]) -> dict[Slot, Slot]:
+        """Join the slots that no record fills both of, if their cells are as good as the same."""
+        filled: dict[Slot | None, int] = defaultdict(int)  # as bits
+        for index, row in enumerate(rows):
+            for slot in row:
+                filled[slot] |= 1 << index
+        merged: dict[Slot, Slot] = {}
+        kept: list[Slot] = []
+        for slot in sorted(self.slots, key=lambda slot: (not slot.column, -sum(slot.counts))):
+            twins = (k for k in kept if not filled[k] & filled[slot] and _are_twins(k, slot))
+            if slot.column or not (twin := next(twins, None)):
+                kept.append(slot)
+                continue
+            merged[slot] = twin
+            filled[twin] |= filled[slot]
+            self.slots.remove(slot)
+            for sign, count in zip(slot.signs, slot.counts, strict=True):
+                self._remember(twin, sign, count)
+        return merged
 
     def _remember(self, slot: Slot, sign: Sign, count: int) -> None:
         if sign in slot.signs:
@@ -174,6 +203,11 @@ class _Aligner:
         )
         return (mean + max(fits)) / 2
 
+    def _meet(self, one: Sign, other: Sign) -> bool:
+        """Whether some record has both places, which shows that they are two fields."""
+        rows = self.rows_with
+        return rows[one.place, one.column] & rows[other.place, other.column] != 0
+
     def _sign_likeness(self, one: Sign, other: Sign) -> float:
         here, there = one.place, other.place
         if one.label and other.label:
@@ -182,8 +216,8 @@ class _Aligner:
             return 0.0
         if here == there:
             alike = 0.8
-        elif self.rows_with[here] & self.rows_with[there] and not (one.gist and other.gist):
-            return 0.0  # some record has both, so they are two fields
+        elif self._meet(one, other) and not (one.gist and other.gist):
+            return 0.0
         else:
             alike = 0.3 * _overlap(here.way, there.way) + 0.3 * _overlap(here.own, there.own)
             alike += 0.15 * (here.key == there.key) + 0.5 * (one.column >= 0)
@@ -197,6 +231,17 @@ class _Aligner:
         alike += (0.6 if one.gist and other.gist else 0.15) * (one.opens and other.opens)
         alike += 0.3 * (_heading(here) == _heading(there) != "")
         return alike - 0.3 * (one.label != other.label)
+
+
+def _are_twins(slot: Slot, other: Slot) -> bool:
+    """Two prices, dates or headlines with much the same markup."""
+    a, b = slot.signs[0], other.signs[0]
+    if (a.sort, a.column, a.label, a.place.struck) != (b.sort, b.column, b.label, b.place.struck):
+        return False
+    is_typed = a.kind == b.kind and a.kind in ("price", "date")
+    is_headline = _heading(a.place) == _heading(b.place) != "" and a.place.own == b.place.own
+    same_words = not (a.gist and b.gist) or _overlap(a.gist[1:], b.gist[1:]) >= 0.5
+    return (is_typed or is_headline) and same_words and _overlap(a.place.own, b.place.own) >= 0.5
 
 
 def _heading(place: Place) -> str:

@@ -123,6 +123,9 @@ def _inside(outer: Group, inner: Group) -> Counter[int]:
 
 def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
     """Whether a group with a lower score cuts the same list at a better level."""
+    is_wider = rival.group.loose and len(rival.group.blocks) >= 3 * len(best.group.blocks)
+    if is_wider and 2 * rival.score >= best.score and overlapping(rival.group, best.group):
+        return True
     return best is _loser(outline, rival, best) or best is _loser(outline, best, rival)
 
 
@@ -134,9 +137,12 @@ def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | 
         return None
     if _are_wrappers(outline, outer.group, inner.group, counts):
         return outer if 5 * inner.score >= outer.score else None
+    is_widened = outer.group.opener and len(counts) == len(inners)  # by their next siblings
     holds_all = counts.total() >= max(0.8 * len(inners), 1.6 * max(counts.values()))
     is_sound = (
-        not outer.group.loose and regularity(outers) >= 0.7 and 3 * outer.score >= inner.score
+        not outer.group.loose
+        and regularity(outers) >= (0.5 if is_widened else 0.7)
+        and 3 * outer.score >= inner.score
     )
     is_larger = _size(outline, [outers[at] for at in counts]) > _size(outline, inners)
     return inner if holds_all and is_sound and is_larger else None
@@ -146,21 +152,42 @@ def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[
     """Whether the outer blocks hold several of the inner ones each, and at most a heading more."""
     firsts = [block.first for block in inner.blocks]
     fields = middle(block.fields for block in sample(inner.blocks))
-    spare = []
-    for block in sample([outer.blocks[at] for at in counts]):
-        held = inner.blocks[bisect_left(firsts, block.first) : bisect_left(firsts, block.end)]
-        spare.append(block.fields - sum(one.fields for one in held))
-    each = counts.total() / len(counts)
-    linked = sum(outline.linked_letters(b.first, b.end) > 0 for b in inner.blocks) / len(firsts)
-    alike = regularity(inner.blocks)
-    if fields >= RICH:
-        return each >= 1.25 and middle(spare) <= max(2, 0.25 * each * fields) and alike >= 0.6
-    if each < 1.5 or middle(spare) > 1:
+    spare = middle(
+        _spare_fields(outline, block, inner, firsts)
+        for block in sample([outer.blocks[at] for at in counts])
+    )
+    each, sizes = counts.total() / len(counts), set(counts.values())
+    alike, tag = 0.7 if inner.loose else regularity(inner.blocks), outline.nodes[firsts[0]].tag
+    if len(sizes) == 1 and (
+        (outer.opener and not spare and alike < 0.85) or (spare > 1 and each < 3)
+    ):
+        return False  # the parts of one record, such as the two legs of a flight
+    if sum(count > 1 for count in counts.values()) < max(2, 0.2 * len(counts)):
         return False
+    recur = _open_alike(outline, inner)
+    if fields >= RICH:
+        return spare <= (1 if recur else max(2, 0.25 * each * fields)) and alike >= 0.6
+    if each < 1.5 or spare > 1 or recur:
+        return False
+    are_linked = sum(outline.links(b.first, b.end) > 0 for b in inner.blocks) > 0.8 * len(firsts)
     if fields > 1:
-        return linked > 0.8 or alike > 0.9
-    is_cell = outline.nodes[firsts[0]].tag in ("td", "th")
-    return linked > 0.8 and (len(set(counts.values())) > 2 or (each >= 4 and not is_cell))
+        return are_linked or alike > 0.9
+    return are_linked and (len(sizes) > 2 or (each >= 4 and tag not in ("td", "th")))
+
+
+def _spare_fields(outline: Outline, block: Block, inner: Group, firsts: list[int]) -> int:
+    """Those of a block that are neither in the inner blocks nor in the header of their table."""
+    held = inner.blocks[bisect_left(firsts, block.first) : bisect_left(firsts, block.end)]
+    before = outline.nodes[block.first : held[0].first]
+    headers = sum(outline.fields[node.id] for node in before if node.tag == "th")
+    return block.fields - headers - sum(one.fields for one in held)
+
+
+def _open_alike(outline: Outline, group: Group) -> bool:
+    """Whether the blocks start with the same few words, as labels and tags do."""
+    worded = (block for block in group.blocks[:100] if outline.letters(block.first, block.end))
+    texts = [outline.reading.content[outline.texts_from(block.first, 1)[0]] for block in worded]
+    return len(set(texts)) < 0.6 * len(texts)
 
 
 def _size(outline: Outline, blocks: list[Block]) -> int:

@@ -1,20 +1,24 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.page.style import pixels
 from core.structures.addresses import has_picture, image_address, link_address
 from core.structures.habits import BOTH, Habits
 from core.structures.outline import WORD
 from core.structures.places import Place, Places
 from core.structures.ratings import rating_of
 from core.text.reading import is_block
-from core.text.values import kind_of
+from core.text.values import find_price, kind_of
 
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
+_LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
 _MOST_CELLS = 1000
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
@@ -52,8 +56,11 @@ class CellReader:
                 cells.append(whole)
                 growing, read_until = None, whole.sources[-1] + 1
             if node.tag[0] not in "#:":
+                is_in_text = node.id in self.blended or node.id < read_until
                 if node.attrs or node.style.background_image != "none":
-                    cells += self._attributes(node)
+                    found = self._attributes(node)
+                    is_spare = is_in_text and found and any(c.sort == found[0].sort for c in cells)
+                    cells += () if is_spare and node.tag == "a" else found
                 if node.id < read_until:
                     continue
                 if node.tag == "br" or is_block(node):
@@ -69,7 +76,8 @@ class CellReader:
                 else:
                     growing = Cell("text", "", (node.id,), owner, self.places.of[owner.id])
                     cells.append(growing)
-        return [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
+        cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
+        return cells if any(cell.sort == "text" for cell in cells) else cells + _captions(cells)
 
     def _whole(self, node: Node, members: list[Node]) -> Cell | None:
         """The paragraphs that start at a node; or a price or date, however its parts are styled."""
@@ -78,7 +86,8 @@ class CellReader:
         if len(node.children) < 2 or node is members[0] or node.tag == "tr":
             return None
         is_short = 0 < self.outline.letters(node.id, node.end) <= _LONGEST_FIGURE
-        if is_short and kind_of(self.reading.text(node)) in ("price", "date"):
+        text = self.reading.text(node) if is_short else ""
+        if kind_of(text) in ("price", "date") or kind_of(_LOOSE_CENTS.sub("", text)) == "price":
             return self._text_of(node, node.id, node.end)
         return None
 
@@ -91,9 +100,20 @@ class CellReader:
         if first == last:
             text = self.reading.content[first].strip()
         else:
-            text = self.reading.text_between(first, last + 1)
+            text = self._with_decimal_mark(cell, self.reading.text_between(first, last + 1))
         cell.value = text = trimmed(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
+
+    def _with_decimal_mark(self, cell: Cell, text: str) -> str:
+        """Small raised cents need none on the page, but as text they would make 12.99 into 1299."""
+        content, nodes = self.reading.content, self.page.nodes
+        for whole, cents in pairwise(cell.sources if len(text) <= _LONGEST_FIGURE else ()):
+            digits = content[whole].strip()[-1:] + content[cents].strip()
+            is_smaller = pixels(nodes[cents].style.font_size) < pixels(nodes[whole].style.font_size)
+            if len(digits) == 3 and digits.isdigit() and is_smaller and find_price(text):
+                start = self.reading.text_between(cell.sources[0], whole + 1)
+                return f"{start}{',' if '.' in start[-5:] else '.'}{text[len(start) :].lstrip()}"
+        return text
 
     def _attributes(self, node: Node) -> list[Cell]:
         found = [("url", link_address(self.page, node))]
@@ -124,6 +144,12 @@ def trimmed(text: str) -> str:
     if text[:1].isalnum() and text[-1:].isalnum():
         return text
     return _EDGES.sub("", text) if len(text) < 2000 else text
+
+
+def _captions(cells: list[Cell]) -> list[Cell]:
+    """A record that is only a picture goes by the picture's alternative text."""
+    pictures = ((cell, cell.owner.attrs.get("alt", "").strip()) for cell in cells)
+    return [replace(cell, sort="text", value=alt) for cell, alt in pictures if alt][:1]
 
 
 def _is_title(cell: Cell | None) -> bool:

@@ -31,6 +31,10 @@ def is_total_row(reading: Reading, row: Node) -> bool:
     return _TOTAL.fullmatch(next(texts, "").strip()) is not None
 
 
+def is_body_row(reading: Reading, row: Node) -> bool:
+    return not (is_header_row(reading.page, row) or is_total_row(reading, row))
+
+
 def table_around(page: Snapshot, row: Node) -> Node:
     parent = page.nodes[row.parent]
     return page.nodes[parent.parent] if parent.tag in ("tbody", "thead", "tfoot") else parent

@@ -18,13 +18,12 @@ from core.structures.blocks import (
     sample,
     share,
 )
-from core.structures.grid import is_header_row, is_total_row
+from core.structures.grid import is_body_row
 from core.structures.outline import HEADINGS, Outline
 from core.structures.siblings import SEPARATED, label_of, segments, units_in
 from core.structures.zones import Zones
 
 _ENOUGH = 0.65  # of a pattern's features, that a block must have
-_SPARSEST = 0.35  # the share of a list's stretch of the page that its records must fill
 
 
 def grown(outline: Outline, zones: Zones, seed: Group, scope: Node) -> Group:
@@ -39,6 +38,7 @@ class _Growth:
         self.parent = self.nodes[self.nodes[self.model.first].parent]
         self.tag, self.path = self.nodes[self.model.first].tag, outline.path(self.model.first)
         self.largest = max(block.fields for block in seed.blocks)
+        self.width = outline.width_of(self.nodes[self.model.first]) if self.tag == "tr" else 0
         is_linked = outline.opening[self.model.first].endswith("link")
         self.headline = self.pattern.shape & outline.mask_of(HEADINGS) if is_linked else 0
         self.box = box_of(outline.page, self.model.nodes)
@@ -56,29 +56,20 @@ class _Growth:
         tagged = [i for i in outline.by_tag[self.tag] if scope.id < i < scope.end]
         if self.seed.opener or len(self.model.nodes) > 1:
             return self._runs_opened_by(tagged)
-        needed = _ENOUGH * wanted.bit_count()
-        ids = [
-            i
+        needed, shape, nodes = _ENOUGH * wanted.bit_count(), outline.shape, self.nodes
+        return [
+            block_of(outline, i)
             for i in tagged
-            if (outline.shape[i] & wanted).bit_count() >= needed or self._is_like_headed(i)
+            if (shape[i] & wanted).bit_count() >= needed or nodes[i].parent == self.parent.id
         ]
-        return [block_of(outline, i) for i in ids]
 
-    def _is_like_headed(self, number: int) -> bool:
-        """A sibling that opens with the same linked heading, whatever follows that."""
+    def _is_like_headed(self, node: Node) -> bool:
+        """Whether it opens with the same linked heading and has no other, whatever follows."""
         outline = self.outline
-        return (
-            self.nodes[number].parent == self.parent.id
-            and self.headline > 0
-            and outline.shape[number] & self.headline == self.headline
-            and outline.opening[number] == outline.opening[self.model.first]
-            and sum(
-                outline.nodes[i].tag in HEADINGS
-                for i in range(number, self.nodes[number].end)
-                if outline.fields[i]
-            )
-            == 1
-        )
+        if not self.headline or outline.shape[node.id] & self.headline != self.headline:
+            return False
+        inner = (one for one in outline.page.subtree(node) if outline.fields[one.id])
+        return self._opens_alike(node.id) and sum(one.tag in HEADINGS for one in inner) == 1
 
     def _runs_opened_by(self, ids: list[int]) -> list[Block]:
         outline, opener, found = self.outline, self.seed.opener, []
@@ -96,40 +87,64 @@ class _Growth:
         return [b for b in found if not is_loose or label_of(outline, b) == label]
 
     def _belongs(self, block: Block) -> bool:
-        node, pattern, page = self.nodes[block.first], self.pattern, self.outline.page
-        if len(block.nodes) == 1 and self._is_like_headed(node.id):
+        node, outline = self.nodes[block.first], self.outline
+        if node.tag == "tr" and not is_body_row(outline.reading, node):
+            return False
+        if node.tag == "tr" and len(block.nodes) == 1 and 2 * outline.width_of(node) <= self.width:
+            return False
+        is_sibling = node.parent == self.parent.id
+        if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
             return True
-        if share(pattern.shape, block.shape) < _ENOUGH or 3 * block.fields < pattern.fields:
+        alike = overlap(block.shape, self.pattern.shape) if self._opens_alike(node.id) else 0
+        if block.fields > 1 and alike >= 0.75 and self._is_nested(block):
+            return True
+        is_huge = block.fields > 4 * self.largest  # a long thread, or what holds the whole list
+        if (is_huge and alike < 0.5) or (3 * block.fields < self.pattern.fields and alike < 0.75):
             return False
-        if node.tag == "tr" and (
-            is_header_row(page, node) or is_total_row(self.outline.reading, node)
-        ):
-            return False
+        return self._fits_as_sibling(block) if is_sibling else self._fits_from_afar(block)
+
+    def _fits_as_sibling(self, block: Block) -> bool:
+        pattern = self.pattern
+        if len(self.seed.blocks) < 3:  # two blocks make no pattern to be lenient about
+            return likeness(block, pattern) >= 0.55
+        features, marks = share(pattern.shape, block.shape), share(pattern.marks, block.marks)
+        if features >= _ENOUGH:
+            return (pattern.fields >= RICH and marks >= 0.5) or likeness(block, pattern) >= 0.55
+        # A record with little in it, such as a sold-out product. Its fields will be checked later.
+        own, usual = (self.outline.own_marks(self.nodes[b.first]) for b in (block, self.model))
+        is_twin = own == usual and features >= (0.35 if own else 0.5)
+        return is_twin and min(pattern.fields, block.fields) > 1 and block.fields <= self.largest
+
+    def _fits_from_afar(self, block: Block) -> bool:
+        node, pattern = self.nodes[block.first], self.pattern
         marks, is_rich = share(pattern.marks, block.marks), pattern.fields >= RICH
         is_marked = pattern.marks.bit_count() > 1
-        is_huge = block.fields > 4 * self.largest
-        if is_huge and (overlap(block.shape, pattern.shape) < 0.5 or not self._opens_alike(block)):
+        if share(pattern.shape, block.shape) < _ENOUGH or (
+            marks < 0.5 and (is_marked or not is_rich)
+        ):
             return False
-        if node.parent == self.parent.id:
-            return (is_rich and marks >= 0.5) or likeness(block, pattern) >= 0.55
-        if marks < (0.5 if is_marked or not is_rich else 0) or not self._stands_with(block):
-            return False
-        if node.tag == "tr" and not self._has_same_cells(node):
+        if not self._stands_with(block) or (
+            node.tag == "tr" and self.outline.width_of(node) != self.width
+        ):
             return False
         alike = overlap(block.shape, pattern.shape)
-        if is_rich and is_marked and marks >= 0.7 and (alike >= 0.5 or self._opens_alike(block)):
+        if is_rich and is_marked and marks >= 0.7 and (alike >= 0.5 or self._opens_alike(node.id)):
             return True
         if self.outline.path(block.first) == self.path:
             return alike >= 0.6 and likeness(block, pattern) >= 0.55
-        return pattern.fields > 1 and alike >= 0.75 and self._is_same_thread(block)
+        return pattern.fields > 1 and alike >= 0.75 and self._is_on_like_path(block)
 
-    def _opens_alike(self, block: Block) -> bool:
-        return self.outline.opening[block.first] == self.outline.opening[self.model.first]
+    def _opens_alike(self, number: int) -> bool:
+        return self.outline.opening[number] == self.outline.opening[self.model.first]
 
-    def _has_same_cells(self, row: Node) -> bool:
-        return self.outline.width_of(row) == self.outline.width_of(self.nodes[self.model.first])
+    def _is_nested(self, block: Block) -> bool:
+        """Whether it is in or around one of the first blocks, as a reply or what that replies to."""
+        blocks = self.seed.blocks
+        at = bisect_left(blocks, block.first, key=lambda one: one.first)
+        is_inside = at > 0 and block.first < blocks[at - 1].end
+        return is_inside or (at < len(blocks) and blocks[at].first < block.end)
 
-    def _is_same_thread(self, block: Block) -> bool:
+    def _is_on_like_path(self, block: Block) -> bool:
         """Whether the way to it takes the same turns as that to the seed, more or fewer times."""
         mine, its = self.path.split(), self.outline.path(block.first).split()
         return mine[0] == its[0] and len(set(mine) ^ set(its)) <= 1
@@ -195,9 +210,12 @@ class _Growth:
         return blocks[low:high]
 
     def _fills(self, blocks: Iterable[Block], first: int, end: int) -> bool:
+        """Records that are mere lines may only have headings between them; others, adverts too."""
         letters = self.outline.letters
         filled = sum(letters(block.first, block.end) for block in blocks)
-        slack = 40 + sum(letters(block.first, block.end) for block in self.seed.blocks) / 2
-        return filled >= _SPARSEST * (
-            letters(first, end) - slack * (self.pattern.fields >= RICH) - 40
-        )
+        between = letters(first, end) - filled
+        if self.pattern.fields == 1:
+            has_title = any(first <= title < end for title in self.outline.by_tag["h1"])
+            return between <= 40 + filled and not has_title
+        seed = sum(letters(block.first, block.end) for block in self.seed.blocks)
+        return between <= 80 + 2 * filled + seed / 2 * (self.pattern.fields >= RICH)

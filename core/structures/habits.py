@@ -29,6 +29,7 @@ class Habits(Struct, frozen=True):
 
     usual: tuple[str, ...] = ()  # classes
     glue: tuple[str, ...] = ()  # words between fields that most records share, such as "by"
+    shared: tuple[str, ...] = ()  # texts that many records have, as they do labels
     inlines: dict[int, str] = {}  # the manner of each
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
     repeats: dict[int, str] = {}  # "list", "joined" or "columns"
@@ -116,7 +117,9 @@ def _manner(places: Places, some: list[Inline], glue: set[str]) -> str:
     if 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts):
         return APART
     openers = [text for one, text in zip(some, texts, strict=False) if not one.before and one.after]
-    if len(set(openers)) >= 0.5 * min(count, len(texts)) > 1 and _is_set_apart(places, node):
+    is_opener = len(set(openers)) >= 0.5 * min(count, len(texts)) > 1
+    is_steady = node.tag == "a" or len(openers) >= 0.8 * len(texts)
+    if is_opener and is_steady and _is_set_apart(places, node):
         return OPENS
     follows = sum(bool(one.before) and one.before not in glue for one in some)
     leads = sum(bool(one.after) and one.after not in glue for one in some)

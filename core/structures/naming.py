@@ -1,6 +1,7 @@
 """Names, types and order for the columns, and which of them start switched off."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,8 @@ from core.text.values import kind_of_column
 
 _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
+_PERSON = re.compile(r"[/=](?:u|users?|members?|memberlist|authors?|profile)\b")
+_PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
@@ -32,8 +35,8 @@ class Field:
     @cached_property
     def first(self) -> Cell:
         some = sample(list(self.cells.values()))
-        places = [cell.place for cell in some]
-        return max(some, key=lambda cell: places.count(cell.place))
+        kinds = Counter((cell.place, cell.label) for cell in some)
+        return max(some, key=lambda cell: kinds[cell.place, cell.label])
 
     @cached_property
     def texts(self) -> list[str]:
@@ -98,7 +101,7 @@ class Field:
 def name_fields(fields: list[Field], taken: set[str]) -> None:
     """Give a column to each slot that lacks one, unless it only repeats another."""
     kept: list[Field] = []
-    title = max(fields, key=_title_merit, default=None)
+    title = max(fields, key=lambda f: _title_merit(f) - 0.03 * fields.index(f), default=None)
     title = title if title and _title_merit(title) > 0 else None
     link = _main_link(fields, title)
     for one in sorted(fields, key=lambda f: (not f.slot.column, f not in (title, link), -f.fill)):
@@ -115,7 +118,8 @@ def name_fields(fields: list[Field], taken: set[str]) -> None:
     for one, caption in captions.items():
         if one is not link:
             enabled[one] &= _is_useful_link(one, caption, enabled)
-    roles = {title: "title", link: "url"}
+    is_post = link and _PERSON.search(link.texts[0]) and any(f.type == "date" for f in kept)
+    roles = {title: "author" if is_post and title and title.length < 20 else "title", link: "url"}
     for one in sorted(
         kept, key=lambda f: (f not in roles, f in captions, not enabled[f], -round(f.fill, 1))
     ):
@@ -140,7 +144,7 @@ def _names(one: Field, role: str, caption: Field | None, fields: list[Field]) ->
         yield {"tooltip": "full_title"}.get(cell.sort, cell.sort)
     label = as_name(cell.label)
     yield as_name(one.header)
-    yield label if len(label) > 3 or not label.isascii() else "author" if label == "by" else ""
+    yield "author" if label == "by" else "" if label in _PARTICLES else label
     yield role
     marked = name_in_markup(cell.place)
     if one.type == "price":
@@ -148,7 +152,6 @@ def _names(one: Field, role: str, caption: Field | None, fields: list[Field]) ->
     yield "date" if one.type == "date" else ""
     yield as_name(one.texts[0]) if not one.variety and not marked and one.length < 20 else ""
     yield name_by_content(one.texts)
-    yield label if cell.label.isupper() else ""
     yield marked if marked not in ("title", "url", "image") else ""
     yield _caption_before(one, fields)
     yield "tags" if one.is_list else "description" if one.length > 50 else one.type
@@ -171,11 +174,15 @@ def _title_merit(one: Field) -> float:
     way, style = cell.place.way, cell.owner.style
     merit = 1 + 2 * (one.is_headline or "dt" in way) + 1.2 * one.is_link
     merit += 0.5 * (float(style.font_weight) >= 600)
-    merit += (pixels(style.font_size) - 14) / 6 + min(one.length, 40) / 40 - (one.length > 160)
+    merit += (
+        (pixels(style.font_size) - 14) / 6
+        + min(one.length, 40) / 40
+        - (one.length > (160 if one.is_link or one.is_headline else 60))
+    )
     merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(
         name_in_markup(cell.place), 0
     )
-    merit -= 1.5 * bool(cell.label) + 2 * (name_by_content(one.texts) != "")
+    merit -= 0.5 * one.has_figures + 1.5 * bool(cell.label) + 2 * (name_by_content(one.texts) != "")
     return float(merit * one.fill * (0.5 + one.variety / 2))
 
 
@@ -195,13 +202,17 @@ def _main_link(fields: list[Field], title: Field | None) -> Field | None:
 
 
 def _is_rare(one: Field) -> bool:
-    is_plain = not (one.header or one.first.label or one.first.place.struck)
-    return is_plain and (one.fill < 0.12 or (len(one.cells) == 1 and one.fill < 0.3))
+    if one.header or one.first.place.struck:
+        return False
+    return one.fill < (0.05 if one.first.label else 0.3 if len(one.cells) == 1 else 0.12)
 
 
 def _is_noise(one: Field) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
     cell = one.first
+    acts = cell.owner.tag == "button" or cell.owner.attrs.get("href", "")[:1] == "#"
+    if acts and one.variety < 0.25 and one.is_text and not one.has_figures:
+        return True
     if one.variety or one.type in ("price", "date") or cell.sort == "rating":
         return False
     if not one.is_text or not _CONTROLS.isdisjoint(cell.place.way[-4:]) or cell.owner.clickable:
@@ -214,7 +225,7 @@ def _is_noise(one: Field) -> bool:
 
 def _is_useful_link(link: Field, caption: Field | None, enabled: dict[Field, bool]) -> bool:
     """Not one of a list of tags or in running text, nor that of a button such as "Reply"."""
-    if link.is_list or link.fill < 0.3:
+    if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
         return False
     return caption is None or enabled[caption] or _leaves_page(link)
 

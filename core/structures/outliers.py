@@ -44,7 +44,9 @@ def _misfits(tabulation: Tabulation) -> dict[int, str]:
     found = {}
     if len(usual) >= 2 and not tabulation.headers:
         for index in range(len(rows)):
-            has_headline = any(index in one.cells for one in usual if one.is_headline)
+            has_headline = any(
+                index in one.cells for one in usual if one.is_headline or one.is_link
+            )
             if sum(index in one.cells for one in usual) < 0.4 * len(usual) and not has_headline:
                 found[index] = UNLIKE
     adverts = [at for at, block in enumerate(blocks) if says_advert(outline, block)]
@@ -95,7 +97,8 @@ def says_advert(outline: Outline, block: Block) -> bool:
 
 def _reason(outline: Outline, block: Block) -> str:
     node = outline.nodes[block.first]
-    if node.tag in HEADINGS or (node.tag == "tr" and is_header_row(outline.page, node)):
+    is_heading = block.fields == 1 and block.shape & outline.mask_of(HEADINGS)
+    if is_heading or (node.tag == "tr" and is_header_row(outline.page, node)):
         return HEADER
     if node.tag == "tr" and is_total_row(outline.reading, node):
         return "a total"

@@ -129,10 +129,10 @@ class Outline:
         return self.mask_of(f".{name}" for name in names.split() if self.class_counts[name] > 1)
 
     def _add_text(self, node: Node, text: str) -> None:
-        number, bit = node.id, self.bit
-        look = f"{font_of(node.style)} {'link' if self.linked[number] else 'text'}"
+        number, bit, font = node.id, self.bit, font_of(node.style)
+        look = f"{font} {'link' if self.linked[number] else 'text'}"
         is_figure = len(text) < 30 and _DIGIT.search(text) is not None
-        self.shape[number] = bit(look) | bit(f"{look} {node.style.color}")
+        self.shape[number] = bit(font) | bit(look) | bit(f"{font} {node.style.color}")
         self.shape[number] |= bit("figure") if is_figure and not self.linked[number] else 0
         self.fields[number], self.opening[number] = 1, look
         self._letters[number] = letters_in(text)

@@ -14,6 +14,7 @@ _ENOUGH_LETTERS = 200  # a record is worth no more for being longer
 _TITLE = 25  # letters; the links of menus are shorter
 _NEAR = 25  # texts before or after a list, among which its pager or its count may be
 _LOOSE = 0.65  # how alike records count as, if they only share a headline
+_COUNT = re.compile(r"[(\[] ?[\d,. ]+[)\]]|\d{1,3}")
 _NUMBER = re.compile(r"(?<![\w.,:/])\d+(?![\d.,:/%])")
 
 
@@ -23,6 +24,8 @@ class Factor(NamedTuple):
 
 
 NEUTRAL = Factor(1.0)
+MENU = Factor(0.08, "only short links, like a menu")
+FORM = Factor(0.2, "the fields of a form")
 PAGED = Factor(1.6, "has a pager")
 COUNTED = Factor(1.6, "as many as the page announces")
 
@@ -47,6 +50,7 @@ def factors_of(outline: Outline, zones: Zones, group: Group) -> list[Factor]:
         Factor(alike**2, "very alike" if alike > 0.85 else "varied" if alike < 0.7 else ""),
         _zone(zones, some[len(some) // 2]),
         _layout(outline, some),
+        _order(outline, group.blocks[-1]),
         _controls(outline, some),
     ]
 
@@ -76,21 +80,42 @@ def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
     letters = sum(outline.letters(block.first, block.end) for block in blocks)
     linked = sum(outline.linked_letters(block.first, block.end) for block in blocks)
     links = sum(outline.links(block.first, block.end) for block in blocks)
-    if (
-        letters - linked < 8 * len(blocks)
-        and 2 * linked > letters
-        and letters < _TITLE * max(links, len(blocks))
-    ):
-        has_picture = 2 * sum(bool(b.shape & outline.bit("picture")) for b in blocks) > len(blocks)
-        has_heading = 2 * sum(bool(b.shape & outline.mask_of(HEADINGS)) for b in blocks) > len(
-            blocks
-        )
-        is_card = (has_picture or has_heading or links <= len(blocks)) and 1 < fields <= 8
-        if not is_card:
-            return Factor(0.15, "only short links, like a menu")
+    are_links = letters - linked < 8 * len(blocks) and 2 * linked > letters
+    are_short = letters < _TITLE * max(links, len(blocks))
+    if are_links and are_short and 2 * sum(_is_card(outline, b) for b in blocks) <= len(blocks):
+        return MENU
+    if fields == 2 and are_short and 2 * sum(_is_facet(outline, b) for b in blocks) > len(blocks):
+        return MENU
+    if links >= 8 * len(blocks) and 0.4 * letters < linked < 16 * links:
+        return Factor(0.15, "full of short links")
     if fields == 1:
-        return Factor(0.4, "one link each") if 2 * linked > letters else Factor(0.1, "plain text")
+        is_link = links > 0.8 * len(blocks) and 2 * linked >= letters
+        return Factor(0.4, "one link each") if is_link else Factor(0.1, "plain text")
     return Factor(0.6) if fields == 2 else Factor(1, "several fields each")
+
+
+def _is_card(outline: Outline, block: Block) -> bool:
+    """Whether a block of nothing but links has more to it than an entry of a menu."""
+    links = outline.links(block.first, block.end)
+    if outline.nodes[block.first].tag == "tr" or links <= 1:
+        return block.fields > 1 or block.shape & outline.mask_of(HEADINGS) > 0
+    return links <= 4 and block.shape & outline.mask_of(("picture", *HEADINGS)) > 0
+
+
+def _is_facet(outline: Outline, block: Block) -> bool:
+    """A link with the number of things that it leads to."""
+    texts = outline.texts_before(block.end, 2)
+    is_counted = len(texts) == 2 and _COUNT.fullmatch(outline.reading.content[texts[1]].strip())
+    return bool(is_counted) and outline.linked[texts[0]] and outline.nodes[block.first].tag != "tr"
+
+
+def _order(outline: Outline, last: Block) -> Factor:
+    titles = [
+        n for n in outline.by_tag["h1"] if not outline.linked_letters(n, outline.nodes[n].end)
+    ]
+    if len(titles) == 1 and titles[0] >= last.end:
+        return Factor(0.5, "above the page's title")
+    return NEUTRAL
 
 
 def _zone(zones: Zones, block: Block) -> Factor:
@@ -122,8 +147,8 @@ def _controls(outline: Outline, blocks: Sequence[Block]) -> Factor:
     def is_option(block: Block) -> bool:
         inner = outline.nodes[block.first : min(block.end, block.first + 200)]
         fields = sum(n.tag in ("input", "select", "textarea") and n.box is not None for n in inner)
-        return 3 * fields >= block.fields < 7
+        return 3 * fields >= block.fields and outline.letters(block.first, block.end) < 100
 
     if 2 * sum(map(is_option, blocks)) > len(blocks):
-        return Factor(0.2, "the fields of a form")
+        return FORM
     return NEUTRAL

@@ -5,14 +5,25 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
-from core.structures.blocks import Block, Group, block_of, joined, likeness, regularity, sample
-from core.structures.grid import cells_in, is_header_row, is_total_row
+from core.structures.blocks import (
+    Block,
+    Group,
+    block_of,
+    box_of,
+    joined,
+    likeness,
+    regularity,
+    sample,
+)
+from core.structures.grid import cells_in, is_body_row
 from core.structures.outline import HEADINGS, Outline
 from core.text.reading import is_block
 
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
+ROWS = "rows"  # that of the rows of a grid, in which each cell is an element of its own
+_BY_CLASS = "."
 _ALIKE = 0.55
-_MOST_CLUSTERS = 12  # that a block is compared with, which keeps the time linear
+_RIVALS = 6  # a block is compared with so many of the first clusters and of the last
 
 
 def sibling_groups(outline: Outline, parent: Node) -> Iterator[Group]:
@@ -40,20 +51,23 @@ def units_in(outline: Outline, parent: Node) -> list[Block]:
     return [joined(line) for line in lines if line]
 
 
-def label_of(outline: Outline, unit: Block) -> str:
+def label_of(outline: Outline, unit: Block, by_class: bool = False) -> str:
     """Equal for siblings that play the same part in their records."""
     node = outline.nodes[unit.first]
+    if by_class:
+        return _BY_CLASS + node.attrs.get("class", "").strip().partition(" ")[0]
     if node.tag == "tr":
-        return f"tr {len(cells_in(outline.page, node))}"
+        return f"tr {len(cells_in(outline.page, node))} {outline.opening[node.id]}"
     return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {outline.opening[node.id]}"
 
 
 def segments(outline: Outline, units: list[Block], opener: str) -> list[list[Block]]:
     """The units cut into runs, each from one opener up to the next."""
-    labels = [label_of(outline, unit) for unit in units]
-    if opener == SEPARATED:
-        starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if _parted(outline, *two))]
+    if opener in (SEPARATED, ROWS):
+        is_cut = _parted if opener == SEPARATED else _wraps
+        starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if is_cut(outline, *two))]
         return [units[start:stop] for start, stop in pairwise([*starts, len(units)])]
+    labels = [label_of(outline, unit, opener.startswith(_BY_CLASS)) for unit in units]
     starts = [at for at, label in enumerate(labels) if label == opener]
     if opener == "dt":  # several terms may share a definition
         starts = [at for at in starts if not at or labels[at - 1] != opener]
@@ -85,18 +99,16 @@ def _is_prose(outline: Outline, parent: Node, kids: list[int]) -> bool:
 def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
     clusters: list[list[Block]] = []
     known: dict[object, list[Block]] = {}
-    page = outline.page
     for unit in units:
         node = outline.nodes[unit.first]
-        key: object = unit.shape, unit.marks, unit.fields
-        if node.tag == "tr":
-            if is_header_row(page, node) or is_total_row(outline.reading, node):
-                continue
-            if (width := outline.width_of(node)) > 2:  # however many cells are empty
-                key = width
+        if node.tag == "tr" and not is_body_row(outline.reading, node):
+            continue
+        width = outline.width_of(node) if node.tag == "tr" else 0
+        # Wide rows belong together, however many of their cells are empty.
+        key = width if width > 2 else (unit.shape, unit.marks, unit.fields, width)
         if key not in known:
-            rivals = clusters[: _MOST_CLUSTERS // 2] + clusters[_MOST_CLUSTERS // 2 :][-6:]
-            fits = [max(likeness(unit, c[0]), likeness(unit, c[-1])) for c in rivals]
+            rivals = clusters[:_RIVALS] + clusters[_RIVALS:][-_RIVALS:]
+            fits = [_fit(outline, unit, width, cluster) for cluster in rivals]
             if fits and max(fits) >= _ALIKE:
                 known[key] = rivals[fits.index(max(fits))]
             else:
@@ -105,22 +117,40 @@ def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
     return clusters
 
 
+def _fit(outline: Outline, unit: Block, width: int, cluster: list[Block]) -> float:
+    first = outline.nodes[cluster[0].first]
+    if width and first.tag == "tr" and not 0.5 < width / max(outline.width_of(first), 1) < 2:
+        return 0
+    return max(likeness(unit, cluster[0]), likeness(unit, cluster[-1]))
+
+
 def _best_segmentation(outline: Outline, units: list[Block]) -> Group | None:
     """Records of several siblings: the most regular way to cut the units into such."""
-    counts = Counter(label_of(outline, unit) for unit in units)
-    frequent = {label for label, count in counts.most_common(5) if 1 < count < 0.7 * len(units)}
     best, best_quality = None, 0.0
-    for opener in [SEPARATED, *(label for label in counts if label in frequent)]:
+    for opener in _openers(outline, units):
         runs = segments(outline, units, opener)
         longer = [run for run in runs if len(run) > 1]
-        if len(longer) < max(2, 0.6 * len(runs)) or _is_more_of_the_same(outline, longer, opener):
+        is_heading = opener.partition(" ")[0] in (*HEADINGS, "dt")
+        if len(longer) < max(2, (0.25 if is_heading else 0.6) * len(runs)) or _is_more_of_the_same(
+            outline, longer, opener
+        ):
             continue
         blocks = [joined(run) for run in runs]
         quality = regularity(blocks) * sum(map(len, runs)) / len(units) * len(runs) ** 0.2
-        quality *= 1.15 if opener.partition(" ")[0] in (*HEADINGS, "dt", SEPARATED) else 1
+        quality *= 1.25 if is_heading or opener in (SEPARATED, ROWS) else 1
         if quality > 1.03 * best_quality:  # of equally good cuts, the one that starts first
             best, best_quality = Group(blocks, opener), quality
     return best
+
+
+def _openers(outline: Outline, units: list[Block]) -> list[str]:
+    counts = Counter(label_of(outline, unit) for unit in units)
+    are_plain = sum(unit.fields == 1 for unit in units) >= 0.7 * len(units)
+    if are_plain and max(counts.values()) >= 0.7 * len(units):  # only classes can tell them apart
+        counts.update(label_of(outline, unit, by_class=True) for unit in units)
+    frequent = {label for label, count in counts.most_common(6) if 1 < count <= 0.8 * len(units)}
+    is_grid = outline.nodes[outline.nodes[units[0].first].parent].style.display == "grid"
+    return [*[ROWS] * (are_plain and is_grid), SEPARATED, *filter(frequent.__contains__, counts)]
 
 
 def _is_more_of_the_same(outline: Outline, runs: list[list[Block]], opener: str) -> bool:
@@ -128,9 +158,15 @@ def _is_more_of_the_same(outline: Outline, runs: list[list[Block]], opener: str)
     if opener == SEPARATED:
         return False
     nodes, some = outline.nodes, sample(runs)
+    if opener == ROWS:
+        return 2 * sum(len({unit.shape for unit in run}) == 1 for run in some) > len(some)
+    if opener.startswith(_BY_CLASS):  # stripes have texts of one length, and fields do not
+        sizes = [sum(outline.letters(run[at].first, run[at].end) for run in some) for at in (0, 1)]
+        return max(sizes) < 1.8 * min(sizes)
+    keeps_time = max(Counter(map(len, some)).values()) >= max(3, 0.8 * len(some))
     return 2 * sum(
         nodes[one.first].tag == nodes[other.first].tag
-        and likeness(one, other) >= (0.8 if nodes[one.first].tag == "tr" else _ALIKE)
+        and likeness(one, other) >= (0.8 if keeps_time else _ALIKE)
         and min(one.fields, other.fields) > 1
         for one, other, *_ in some
     ) > len(some)
@@ -139,6 +175,10 @@ def _is_more_of_the_same(outline: Outline, runs: list[list[Block]], opener: str)
 def _parted(outline: Outline, before: Block, after: Block) -> bool:
     tags = [node.tag for node in outline.nodes[before.end : after.first] if node.box]
     return "hr" in tags or tags.count("br") > 1
+
+
+def _wraps(outline: Outline, before: Block, after: Block) -> bool:
+    return box_of(outline.page, after.nodes).top >= box_of(outline.page, before.nodes).bottom - 1
 
 
 def _is_heading(outline: Outline, unit: Block, opener: Block) -> bool:

@@ -10,7 +10,7 @@ from core.structures.arrangement import unused_name
 from core.structures.blocks import Block
 from core.structures.cells import Cell, CellReader
 from core.structures.habits import Habits, text_habits
-from core.structures.labels import gathered, labelled, repeat_habits
+from core.structures.labels import gathered, labelled, repeat_habits, shared_texts
 from core.structures.naming import Field, in_order, name_fields
 from core.structures.outline import Outline
 from core.structures.paragraphs import find_prose
@@ -39,6 +39,7 @@ class Tabulation:
         reader = CellReader(places, habits, blended, paragraphs)
         rows = [reader.cells(members) for members in places.members]
         self.headers = into_columns(outline, blocks, rows)
+        habits = replace(habits, shared=shared_texts(rows, habits.shared))
         rows = labelled(outline, rows, habits)
         repeats = repeat_habits(rows) | habits.repeats
         self._habits = replace(habits, prose=prose, repeats=repeats)

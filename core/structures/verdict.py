@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.structures.blocks import Block, sample
 from core.structures.outliers import says_advert
 from core.structures.outline import Outline
-from core.structures.ranking import COUNTED, PAGED, Factor, surroundings
+from core.structures.ranking import COUNTED, FORM, MENU, PAGED, Factor, surroundings
 from core.structures.tabulation import Tabulation
 from core.structures.zones import CONTENT, MAIN, Zones
 
@@ -17,6 +17,8 @@ _SIDE_DISH = re.compile(
     re.IGNORECASE,
 )
 _ONE_THING = re.compile(r'"@type":\s*"(?:Product|Recipe|JobPosting|\w*Article|BlogPosting)"')
+_SENTENCE = 25  # letters
+_PRICED = Factor(1.3, "has prices")
 _SUGGESTIONS = Factor(0.4, "headed as suggestions")
 
 
@@ -25,11 +27,14 @@ def table_factors(tabulation: Tabulation) -> list[Factor]:
     factors = surroundings(outline, blocks)
     if (tidiness := _tidiness(tabulation)) < 0.5:
         factors.append(Factor(max(0.1, 2 * tidiness), "its fields differ from record to record"))
-    if not any(one.has_figures and one.fill >= 0.5 for one in tabulation.fields):
-        factors.append(Factor(0.75))
+    figures = {one.type for one in tabulation.fields if one.has_figures and one.fill >= 0.5}
+    factors.append(_PRICED if "price" in figures else Factor(1 if figures else 0.75))
     some = sample(blocks)
     if 2 * sum(says_advert(outline, block) for block in some) > len(some):
         factors.append(Factor(0.5, "marked as adverts"))
+    texts = [outline.reading.text_between(b.first, min(b.end, b.first + 60)) for b in some[:8]]
+    if 3 * sum("cookie" in text.lower() for text in texts) > len(texts):
+        factors += [Factor(0.1, "a cookie notice")] * ("cookie" not in outline.page.title.lower())
     above = (outline.reading.content[i] for i in outline.texts_before(blocks[0].first, 2))
     if any(len(text) < 60 and _SIDE_DISH.search(text) for text in above):
         factors.append(_SUGGESTIONS)
@@ -39,8 +44,11 @@ def table_factors(tabulation: Tabulation) -> list[Factor]:
 def why_not_main(tabulation: Tabulation, zones: Zones, factors: list[Factor]) -> str:
     """A main list is what its page is about: it outweighs the other text, and comes early."""
     outline, blocks = tabulation.outline, tabulation.blocks
-    if zones.landmark(blocks[len(blocks) // 2].first) not in (CONTENT, MAIN):
-        return "not the main list: it is outside the page's content"
+    landmark = zones.landmark(blocks[len(blocks) // 2].first)
+    is_index = len(blocks) >= (20 if landmark == MAIN or _is_titled(outline, blocks) else 150)
+    is_index |= PAGED in factors
+    if landmark not in (CONTENT, MAIN) or FORM in factors or (MENU in factors and not is_index):
+        return "not the main list: it is no part of the page's content"
     weight = sum(outline.letters(block.first, block.end) for block in _outermost(blocks))
     if _is_article(tabulation, weight / len(blocks)):
         return "not the main list: it reads as the paragraphs or sections of an article"
@@ -51,10 +59,18 @@ def why_not_main(tabulation: Tabulation, zones: Zones, factors: list[Factor]) ->
     strength *= 0.5 if _is_about_one_thing(outline) else 1
     for factor in factors[1:]:
         strength *= factor.weight if factor is _SUGGESTIONS else 1
-        strength *= factor.weight**0.7 if factor.weight <= 0.4 else 1
+        strength *= max(factor.weight, 0.1) ** 0.7 if factor.weight <= 0.4 else 1
     if weight * strength < 0.22 * (_other_text(outline, zones, blocks) + 40):
         return "not the main list: the page is mostly about something else"
     return ""
+
+
+def _is_titled(outline: Outline, blocks: Sequence[Block]) -> bool:
+    """Whether the page's title comes just before them, and is no logo that links home."""
+    texts = [
+        number for number in outline.texts_before(blocks[0].first, 3) if not outline.linked[number]
+    ]
+    return any(outline.nodes[title].holds(text) for title in outline.by_tag["h1"] for text in texts)
 
 
 def _tidiness(tabulation: Tabulation) -> float:
@@ -83,7 +99,7 @@ def _is_article(tabulation: Tabulation, letters: float) -> bool:
         return False
     if any(2 * sum(text.endswith(("?", "？")) for text in f.texts) > len(f.texts) for f in texts):
         return False
-    if any(one.is_link and not one.is_list for one in texts):
+    if any(f.is_link and not f.is_list and (f is texts[0] or f.length > _SENTENCE) for f in texts):
         return letters > 1000
     return letters > (250 if len(texts) > 1 else 100)
 
@@ -99,7 +115,9 @@ def _other_text(outline: Outline, zones: Zones, blocks: Sequence[Block]) -> int:
             span = next(spans, None)
         is_outside = not (span and span.first <= number) and not outline.linked[number]
         if is_outside and zones.landmark(number) in (CONTENT, MAIN):
-            total += outline.letters(number, number + 1) * (4 if title < number < first else 1)
+            letters = outline.letters(number, number + 1)
+            letters //= 3 if letters < _SENTENCE else 1  # mostly labels and buttons
+            total += letters * (4 if title < number < first else 1)
     return total
 
 

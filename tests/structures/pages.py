@@ -1,0 +1,86 @@
+"""Building blocks of the pages that the tests of detection are run on."""
+
+NAMES = [
+    "Amber Lamp",
+    "Birch Stool",
+    "Cedar Chest",
+    "Delft Bowl",
+    "Elm Table",
+    "Fern Stand",
+    "Granite Mortar",
+    "Hazel Basket",
+    "Indigo Throw",
+    "Juniper Box",
+    "Kelp Candle",
+    "Linen Apron",
+]
+TOWNS = [
+    "Ashby",
+    "Brill",
+    "Corfe",
+    "Deal",
+    "Ely",
+    "Frome",
+    "Goole",
+    "Hythe",
+    "Ilkley",
+    "Jarrow",
+    "Kelso",
+    "Looe",
+]
+MENU = [
+    "Home",
+    "Furniture",
+    "Lighting",
+    "Kitchen",
+    "Garden",
+    "Gifts",
+    "Sale",
+    "About us",
+    "Contact",
+    "Delivery",
+]
+
+
+def each(template, count=6, start=0, **more):
+    """The template filled in for each item; a keyword is a function of the item's number."""
+    return "".join(
+        template.format(
+            i=i,
+            name=NAMES[i % 12] + (f" {i // 12 + 1}" if i >= 12 else ""),
+            town=TOWNS[i % 12],
+            price=f"£{10 + 7 * i}.50",
+            date=f"{i % 28 + 1} May 2026",
+            blurb=f"Made by hand in {TOWNS[i % 12]} from what the last winter's storms left behind.",
+            **{key: make(i) for key, make in more.items()},
+        )
+        for i in range(start, start + count)
+    )
+
+
+CARD = (
+    '<div class="card"><img src="/i/{i}.jpg" width=90 height=60><h3><a href="/p/{i}">{name}</a></h3>'
+    '<span class="price">{price}</span> <button>Add to basket</button></div>'
+)
+
+
+def site(content, style=""):
+    """The content between a menu and a footer, which are lists too."""
+    links = "".join(f'<li><a href="/{at}">{text}</a></li>' for at, text in enumerate(MENU))
+    return (
+        f"<meta charset=utf-8><base href='https://shop.example/'><style>{style}</style>"
+        f"<div><ul>{links}</ul></div><h1>Catalogue</h1>{content}"
+        f"<div><ul>{links.replace('/a>', ' page</a>')}</ul></div>"
+    )
+
+
+def column(table, name):
+    return [row[name] for row in table.rows()]
+
+
+def names(table):
+    return [column.name for column in table.enabled_columns]
+
+
+def has_column(table, values):
+    return list(values) in [column(table, name) for name in names(table)]

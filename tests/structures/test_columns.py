@@ -1,0 +1,295 @@
+"""What the records' fields are, and what they are called."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names
+
+TITLE = '<h3><a href="/p/{i}">{name}</a></h3>'
+PRICES = [f"£{10 + 7 * i}.50" for i in range(6)]
+
+
+def items(inner, count=6, **more):
+    return each(f"<div>{TITLE}{inner}</div>", count, **more)
+
+
+def test_a_shop_has_the_columns_that_a_person_would_choose(main):
+    table = main(each(CARD))
+    assert [(c.name, c.type) for c in table.enabled_columns] == [
+        ("title", "text"),
+        ("url", "url"),
+        ("image", "image"),
+        ("price", "price"),
+    ]
+    assert table.rows()[1] == {
+        "title": "Birch Stool",
+        "url": "https://shop.example/p/1",
+        "image": "https://shop.example/i/1.jpg",
+        "price": "£17.50",
+    }
+    assert [c.name for c in table.columns if not c.enabled] == ["add_to_basket"]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(0, 7), min_size=6, max_size=6), st.booleans())
+def test_an_absent_field_never_shifts_its_neighbours(main, gaps, has_classes):
+    fields = {"town": "{town}", "price": "{price}", "date": "{date}"}
+    gaps = [0, 0, *gaps]
+
+    def present(i):
+        kept = [name for bit, name in enumerate(fields) if not gaps[i] >> bit & 1]
+        return each(
+            "".join(f"<p class={n if has_classes else 'x'}>{fields[n]}</p>" for n in kept), 1, i
+        )
+
+    table = main(items("{rest}", 8, rest=present))
+    for bit, text in enumerate(fields.values()):
+        assert has_column(
+            table, [None if gaps[i] >> bit & 1 else each(text, 1, i) for i in range(8)]
+        )
+
+
+def test_like_lines_are_told_apart_by_their_words(main):
+    lines = ["{i}0 in stock", "Ships from {town}", "{i}2 people watching"]
+    table = main(
+        items(
+            "{rest}",
+            9,
+            rest=lambda i: each(
+                "".join(f"<p>{x}</p>" for x in lines if x is not lines[i % 3] or i < 3), 1, i
+            ),
+        )
+    )
+    for at, line in enumerate(lines):
+        assert has_column(
+            table, [None if i % 3 == at and i >= 3 else each(line, 1, i) for i in range(9)]
+        )
+
+
+def test_one_field_in_varying_markup_is_one_column(main):
+    forms = [
+        "<span class=price>{}</span>",
+        "<b class='price sale'>{}</b>",
+        "<p><span>{}</span></p>",
+    ]
+    assert column(main(items("{p}", p=lambda i: forms[i % 3].format(PRICES[i]))), "price") == PRICES
+
+
+def test_a_title_is_one_column_with_or_without_a_link(main):
+    title = lambda i: f"<a href=/{i}>{NAMES[i]}</a>" if i % 3 else NAMES[i]  # noqa: E731
+    assert (
+        column(main(each("<div><h3>{t}</h3><p>{price}</p></div>", t=title)), "title") == NAMES[:6]
+    )
+
+
+def test_a_struck_out_price_has_its_own_column(main):
+    table = main(
+        items("<p>{old} <span>{price}</span></p>", old=lambda i: f"<s>£9{i}.00</s>" * (i % 2))
+    )
+    assert column(table, "price") == PRICES
+    assert column(table, "old_price") == [None, "£91.00", None, "£93.00", None, "£95.00"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>£<b>{i}9</b><sup>.95</sup></p>",
+        "<p style='display:flex'><small>£</small><b>{i}9</b><small>.95</small></p>",
+        "<p>£{i}9<sup>95</sup></p>",
+    ],
+)
+def test_a_price_with_raised_cents_is_one_value(main, markup):
+    assert column(main(items(markup)), "price") == [f"£{i}9.95" for i in range(6)]
+
+
+@pytest.mark.parametrize(
+    "tag", ["b", "em style='color:red'", "span class=hit style='color:red'", "a href=/x"]
+)
+def test_emphasis_stays_in_its_sentence(main, tag):
+    texts = [each("{blurb}", 1, i).split() for i in range(6)]
+
+    def marked(i):
+        end = f"</{tag.split()[0]}>"
+        return " ".join(
+            f"<{tag}>{w}{end}" if at in (i, 2 * i + 2) else w for at, w in enumerate(texts[i])
+        )
+
+    assert has_column(main(items("<p>{s}</p>", s=marked)), map(" ".join, texts))
+
+
+def test_the_grey_date_that_opens_a_snippet_is_its_own_value(main):
+    grey = lambda i: f"<span style='color:grey'>{i + 1} May 2026 — </span>" * (i % 3 > 0)  # noqa: E731
+    table = main(items("<p>{grey}{blurb}</p>", grey=grey))
+    assert column(table, "date")[:3] == [None, "2 May 2026", "3 May 2026"]
+    assert column(table, "description") == [each("{blurb}", 1, i) for i in range(6)]
+
+
+def test_words_between_fields_are_not_part_of_them(main):
+    table = main(
+        items("<p><span>{i}1 points</span> by <a href=/u{i}>{town}</a> | <time>{date}</time>")
+    )
+    assert column(table, "author") == TOWNS[:6]
+    assert column(table, "points")[1] == "11 points"
+    assert column(table, "date")[0] == "1 May 2026"
+
+
+@pytest.mark.parametrize(
+    "tag", ["<a href=/t/{0}>{0}</a>, ", "<li>{0}</li>", "<span class=tag>{0}</span> "]
+)
+def test_repeats_are_a_list(main, tag):
+    tags = [TOWNS[i % 3 : i % 3 + i % 4] for i in range(8)]
+    table = main(items("<ul>{tags}</ul>", 8, tags=lambda i: "".join(map(tag.format, tags[i]))))
+    assert column(table, "tags") == [some or None for some in tags]
+
+
+def test_paragraphs_are_one_value(main):
+    body = lambda i: each("<p>{blurb}</p>", 1 + i % 3, i)  # noqa: E731
+    table = main(items("<time>{date}</time><div>{body}</div>", body=body))
+    assert column(table, "description") == [
+        each("{blurb} ", 1 + i % 3, i).strip() for i in range(6)
+    ]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "<p><b>{}:</b> {}</p>",
+        "<p>{}: <span>{}</span></p>",
+        "<dl><dt>{}<dd>{}</dl>",
+        "<table><tr><th>{}<td>{}</table>",
+        "<b>{}</b>: {}<br>",
+        "<div><span class=k>{}</span> <span class=v>{}</span></div>",
+    ],
+)
+def test_pairs_are_named_by_their_label(main, pair):
+    def facts(i):
+        known = {"Made in": TOWNS[i], "Sold in": TOWNS[11 - i], "Wood": NAMES[i].split()[0]}
+        return "".join(pair.format(*fact) for at, fact in enumerate(known.items()) if at != i % 5)
+
+    table = main(items("<div>{facts}</div>", facts=facts))
+    assert column(table, "made_in") == [None, *TOWNS[1:5], None]
+    assert column(table, "sold_in") == [TOWNS[11], None, *TOWNS[9:5:-1]]
+
+
+def test_other_names_come_from_itemprop_and_meaningful_classes(main):
+    table = main(
+        items("<p itemprop=addressLocality>{town}</p><p class='mt-2 item__maker'>Guild {town}")
+    )
+    assert names(table) == ["title", "url", "address_locality", "maker"]
+
+
+def test_hidden_text_stays_out_and_cut_text_stays_in(main):
+    style = "h3{width:50px;overflow:hidden;white-space:nowrap;text-overflow:ellipsis}"
+    table = main(items("<p>{price}<span style='opacity:0'>9</span><i hidden>£1</i></p>"), style)
+    assert names(table) == ["title", "url", "price"]
+    assert (column(table, "title"), column(table, "price")) == (NAMES[:6], PRICES)
+
+
+PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
+SIZE = "width=80 height=80"
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        f"<img src='{PIXEL}' data-src='/{{i}}.jpg' {SIZE}>",
+        f"<img src='/wait.png' data-lazy-src='/{{i}}.jpg' {SIZE}>",
+        f"<img src='/img/blank.gif' srcset='/s{{i}}.jpg 100w, /{{i}}.jpg 800w' {SIZE}>",
+        f"<picture><source srcset='/{{i}}.jpg'><img src='{PIXEL}' {SIZE}></picture>",
+        "<div style='height:80px;background:url(/{i}.jpg)'></div>",
+        "<div style='height:80px' data-bg='/{i}.jpg'></div>",
+    ],
+)
+def test_images_give_their_real_address(main, picture):
+    assert column(main(items(picture)), "image") == [
+        f"https://shop.example/{i}.jpg" for i in range(6)
+    ]
+
+
+def test_a_placeholder_is_no_image(main):
+    source = lambda i: f"/{i}.jpg" if i else "/placeholder.png"  # noqa: E731
+    table = main(items(f"<img src={{source}} {SIZE}>", source=source))
+    assert column(table, "image")[:2] == [None, "https://shop.example/1.jpg"]
+
+
+def test_stars_give_a_rating(main):
+    table = main(items("<div aria-label='{i} out of 5 stars' style='height:9px'></div>"))
+    assert column(table, "rating")[4] == "4 out of 5 stars"
+
+
+def test_a_link_that_is_there_twice_is_one_column(main):
+    assert names(main(items("<a href=/p/{i}>Read more</a>"))) == ["title", "url"]
+
+
+def test_a_table_is_expanded_and_named_by_its_stacked_headers(find):
+    best = find("""<table><thead><tr><th rowspan=2>Port<th rowspan=2>Boat<th colspan=2>Fare
+        <tr><th>Adult<th>Child</thead>
+        <tr><th rowspan=3>Deal<td>Gull<td>£9<td>£4 <tr><td>Tern<td colspan=2>£5
+        <tr><td>Skua<td><td>£3 <tr><th rowspan=2>Looe<td>Auk<td>£7<td>£2 <tr><td>Shag<td>£8<td>£1
+        <tr><td>Total<td><td>£29<td>£15</table>""")[0]
+    assert names(best.table) == ["port", "boat", "fare_adult", "fare_child"]
+    assert [list(row.values()) for row in best.table.rows()] == [
+        ["Deal", "Gull", "£9", "£4"],
+        ["Deal", "Tern", "£5", "£5"],
+        ["Deal", "Skua", None, "£3"],
+        ["Looe", "Auk", "£7", "£2"],
+        ["Looe", "Shag", "£8", "£1"],
+    ]
+    assert [outlier.reason for outlier in best.outliers] == ["a total"]
+
+
+@pytest.mark.parametrize(
+    ("around", "row", "cell"),
+    [
+        ("<table>{}</table>", "<tr>{}</tr>", "<td>{}</td>"),
+        ("{}", "<div class=r>{}</div>", "<div>{}</div>"),
+    ],
+)
+def test_a_first_row_of_plain_cells_is_a_header(main, around, row, cell):
+    def line(*texts):
+        return row.format("".join(map(cell.format, texts)))
+
+    rows = line("Item", "Town", "Cost") + each(
+        line("{name}", "{maybe}", "{price}"), maybe=lambda i: TOWNS[i] * (i != 2)
+    )
+    table = main(around.format(rows), ".r{display:flex}.r div{width:200px}")
+    assert names(table) == ["item", "town", "cost"]
+    assert table.rows()[2] == {"item": NAMES[2], "town": None, "cost": PRICES[2]}
+
+
+def test_a_table_of_words_with_a_bold_first_row(main):
+    rows = each("<tr><td>{name}<td>{town}")
+    table = main(f"<table><tr><td><b>Item</b><td><b>Town</b>{rows}</table>")
+    assert column(table, "town") == TOWNS[:6]
+
+
+def test_rows_that_span_a_table_head_its_sections(main):
+    rows = lambda at: (
+        f"<tr><td colspan=3><b>Week {at}</b>" + each("<tr><td>{name}<td>{town}<td>{price}", 3, at)
+    )
+    table = main(f"<table><tr><th>Item<th>Town<th>Cost{rows(0)}{rows(3)}</table>")
+    assert column(table, "item") == NAMES[:6]
+    assert column(table, "section") == ["Week 0"] * 3 + ["Week 3"] * 3
+
+
+def test_a_cell_is_one_value_however_it_is_marked_up(main):
+    forms = ["{}", "<a href=/x>{}</a>", "<span style='color:red'><b>{}</b></span>"]
+    rows = each(
+        "<tr><td>{name}<td>{where}<td>{price}", where=lambda i: forms[i % 3].format(TOWNS[i])
+    )
+    assert column(main(f"<table><tr><th>Item<th>Town<th>Cost{rows}</table>"), "town") == TOWNS[:6]
+
+
+def test_full_text_and_parts_on_request(main):
+    assert (
+        column(main(each(CARD), contents="text"), "full_text")[0]
+        == "Amber Lamp £10.50 Add to basket"
+    )
+    assert column(main(each(CARD), contents="parts"), "parts")[0] == [
+        "image: https://shop.example/i/0.jpg",
+        "link: https://shop.example/p/0",
+        "text: Amber Lamp",
+        "text.price: £10.50",
+        "text: Add to basket",
+    ]

@@ -1,0 +1,249 @@
+"""Which blocks are the records, and which list is the main one."""
+
+import html
+import random
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.page.selectors import Selectors
+from core.structures.finding import find_structures
+from core.structures.settings import Settings
+from core.text.reading import Reading
+from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
+
+LINK = '<a href="/p/{i}">{name}</a>'
+SIX = NAMES[:6]
+LOREM = "The storm came in the night, and by morning the lane was full of branches. "
+
+SIX_RECORDS = {
+    "cards": each(CARD),
+    "two table rows": "<table>"
+    + each(f"<tr><td>{{i}}.<td>{LINK}<tr><td colspan=2><small>{{town}}, {{date}}</small>")
+    + "</table>",
+    "two table rows beside a picture": "<table>"
+    + each(f"<tr><td rowspan=2><img src=/{{i}}.png width=60 height=60><td>{LINK}<tr><td>{{blurb}}")
+    + "</table>",
+    "two plain table rows": "<table>"
+    + each("<tr><td><b>{name}</b><td>{price}<tr><td><i>{blurb}</i><td><i>{date}</i>")
+    + "</table>",
+    "terms and definitions": f"<dl>{each('<dt>{name}<dd>{blurb}')}</dl>",
+    "headings and paragraphs": f"<p>Our range.</p>{each(f'<h3>{LINK}</h3><p>{{blurb}}</p>')}<p>End",
+    "a date before each heading": each(f"<small>{{date}}</small><h3>{LINK}</h3><p>{{blurb}}</p>"),
+    "boxes told apart by class": each("<div class=t>{name}</div><div class=d>{blurb}</div>"),
+    "lines": f"<div>{each(LINK + ' – {town}, {date}<br>')}</div>",
+    "bare lines": f"<div>{each('{name}<br>{i} High Street<br>{town}<br><br>')}</div>",
+    "bold lines": f"<div>{each('<b>{name}</b><br>{town}<br>{price}<br>')}</div>",
+    "rules": f"<div>{each('<div>{name}</div><div>{town}</div><div>{price}</div><hr>')}</div>",
+    "preformatted lines": f"<pre>{each(LINK + '   {date}   {i}K' + chr(10))}</pre>",
+    "rows of three": "".join(
+        f"<div style='display:flex'>{each(CARD, 3, at)}</div>" for at in (0, 3)
+    ),
+    "rows of two": "".join(
+        f"<div style='display:flex'>{each(CARD, 2, at)}</div>" for at in (0, 2, 4)
+    ),
+    "a last row of one": f"<div>{each(CARD, 5)}</div><div>{each(CARD, 1, 5)}</div>",
+    "batches with an advert between": f"<div>{each(CARD, 3)}</div><p>Join our club today</p>"
+    f"<div><div>{each(CARD, 3, 3)}</div></div>",
+    "a layout table": "<table>"
+    + "".join(f"<tr>{each(f'<td>{CARD}', 2, at)}" for at in (0, 2, 4))
+    + "</table>",
+    "a table each": each(f"<table><tr><td><img src=/{{i}}.png><td>{LINK}<br>{{price}}</table>"),
+    "a table in a layout table": "<table><tr><td>Welcome<td><table>"
+    + each("<tr><td>{name}<td>{town}<td>{price}")
+    + "</table></table>",
+    "no links": each("<div><b>{name}</b><p>{town}</p><p>{date}</p></div>"),
+    "each wholly a link": each('<a href="/p/{i}"><div>{name}</div><div>{price}</div></a>'),
+    "one highlighted": each(CARD, 1).replace("<h3>", "<em>Our pick</em><h3 style='color:red'>")
+    + each(CARD, 5, 1),
+    "stripes": each(
+        f"<div class={{kind}}>{LINK}<p>{{blurb}}</p></div>",
+        kind=lambda i: "odd" if i % 2 else "even",
+    ),
+    "a frame": f'<iframe width=900 height=300 srcdoc="{html.escape(each(CARD))}"></iframe>',
+    "shadow roots": each(f"<x-card><template shadowrootmode=open>{CARD}</template></x-card>"),
+    "a cookie dialog over it": each(CARD)
+    + "<div style='position:fixed;inset:0;background:#fff'><h2>Your privacy</h2>"
+    + each("<div><h3>Purpose {i}</h3><p>{blurb}</p><input type=checkbox></div>", 8)
+    + "</div>",
+    "a hidden copy": f"<div hidden>{each(CARD)}</div><div>{each(CARD)}</div>",
+    "filters beside it": "<div style='float:left;width:200px'>"
+    + each("<div><label><input type=checkbox>{town}</label> <span>({i})</span></div>", 40)
+    + f"</div><div style='margin-left:220px'>{each(CARD)}</div>",
+    "a large menu before it": "<ul>"
+    + each(
+        "<li><a href=/m{i}>{town}</a><ul>" + each("<li><a href=/s{i}>For {town}</a>", 12) + "</ul>",
+        9,
+    )
+    + f"</ul><div>{each(CARD)}</div>",
+    "suggestions after it": f"<div>{each(CARD)}</div><h2>You may also like</h2><div>"
+    + each("<div class=tip><a href=/t{i}><img src=/t{i}.png>{town} guide</a><p>{blurb}</div>", 4)
+    + "</div>",
+    "the same cards in a sidebar": f"<main>{each(CARD)}</main><aside>{each(CARD, 3, 8)}</aside>",
+}
+
+
+@pytest.mark.parametrize("layout", SIX_RECORDS)
+def test_the_main_list_has_exactly_the_six_records(main, layout):
+    table = main(SIX_RECORDS[layout])
+    assert has_column(table, SIX), table.rows()
+
+
+def test_three_records_are_enough(main):
+    assert column(main(each(CARD, 3)), "title") == NAMES[:3]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "<section><h2>{}</h2><div>{}</div></section>",
+        "<h2>{}</h2>{}",
+        "<p><b>{}</b></p><div>{}</div>",
+    ],
+)
+def test_the_headings_of_sections_become_a_column(main, section):
+    sizes = {"Hall": (3, 0), "Porch": (1, 3), "Attic": (2, 4)}
+    table = main("".join(section.format(name, each(CARD, *size)) for name, size in sizes.items()))
+    assert column(table, "title") == SIX
+    assert column(table, "section") == ["Hall"] * 3 + ["Porch"] + ["Attic"] * 2
+
+
+def test_terms_in_several_lists_are_one_list(main):
+    parts = (
+        f"<h2>Part {at}</h2><dl>{each('<dt>{name}<dd>{blurb}', 3, at)}</dl>" for at in (0, 3, 6)
+    )
+    assert column(main("".join(parts)), "title") == NAMES[:9]
+
+
+def test_a_directory_of_links_is_one_list(main):
+    item = "<li><a href=/p/{i}>{name} Company of {town} Limited</a>"
+    parts = (
+        f"<h2>{letter}</h2><ul>{each(item, 4, at * 4)}</ul>" for at, letter in enumerate("ABC")
+    )
+    assert column(main("".join(parts)), "section") == list("AAAABBBBCCCC")
+
+
+@pytest.mark.parametrize("replies", ["<ul>{}</ul>", "<div><div><ul>{}</ul></div></div>"])
+def test_a_thread_gives_each_comment_without_its_replies(main, replies):
+    def comment(i, *inner):
+        own = each("<p><a href=/u/{i}>{town}</a> <time>{date}</time></p><div>{blurb}</div>", 1, i)
+        return f"<li>{own}{replies.format(''.join(inner)) if inner else ''}</li>"
+
+    thread = comment(0, comment(1, comment(2)), comment(3)) + comment(4, comment(5))
+    table = main(f"<ul>{thread}</ul>")
+    assert column(table, "author") == TOWNS[:6]
+    assert all(row["description"].count("Made by hand") == 1 for row in table.rows())
+
+
+def test_cards_that_share_only_a_headline_are_one_list(main):
+    extras = ["<img src=/{i}.png width=200 height=99>", "<p>{blurb}</p>", "<time>{date}</time>", ""]
+    sections = (
+        f"<section><h2>Desk {at}</h2>{'<div>' * at}"
+        + each(
+            f"<div><h3 style='font-size:{14 + 4 * at}px'>{LINK}</h3>{{blurb}}{extra}</div>",
+            3,
+            3 * at,
+        )
+        + f"{'</div>' * at}</section>"
+        for at, extra in enumerate(extras)
+    )
+    assert len(main("".join(sections)).records) == 12
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10_000))
+def test_random_classes_dummy_nodes_and_hidden_copies_change_nothing(main, seed):
+    chance = random.Random(seed)
+
+    def disguised(found):
+        dummy = chance.choice(["", "<span></span>", "<div hidden>£0.99 Decoy</div>", "<i></i>"])
+        return f'{dummy}<{found[1]} class="c{chance.getrandbits(30):x}"'
+
+    cards = [each(CARD, 1, i) for i in range(8)]
+    wrapped = "".join(chance.choice(["{}", "<div>{}</div>"]).format(card) for card in cards)
+    noisy = re.sub(r'<(div|h3|span)(?: class="\w+")?', disguised, wrapped)
+    assert main(noisy).rows() == main("".join(cards)).rows()
+
+
+OUTLIERS = (
+    "<ul><li><h2>Best sellers</h2></li>"
+    + each(f"<li>{CARD}</li>", 3)
+    + f"<li>{each(CARD, 1, 9).replace('<h3>', '<small>Sponsored</small><h3>')}</li>"
+    + each(f"<li>{CARD}</li>", 3, 3)
+    + "<li><b>1</b> <a href=?2>2</a> <a href=?3>3</a></li></ul>"
+)
+
+
+def test_outliers_are_left_out_and_explained(find):
+    best = find(OUTLIERS)[0]
+    assert column(best.table, "title") == SIX
+    assert [outlier.reason for outlier in best.outliers] == ["a header", "an advert", "a pager"]
+
+
+def test_an_outlier_can_be_put_back(find):
+    advert = find(OUTLIERS)[0].outliers[1]
+    table = find(OUTLIERS, put_back=frozenset(advert.nodes))[0].table
+    assert column(table, "title") == [*NAMES[:3], NAMES[9], *NAMES[3:6]]
+    assert len(find(OUTLIERS, keep_outliers=True)[0].table.records) == 9
+
+
+NO_LIST = {
+    "an article": each(f"<p>{LOREM * 3}{{blurb}} See <a href=/{{i}}>{{town}}</a>.</p>", 9),
+    "an article in sections": each(f"<h2>{{name}}</h2><p>{LOREM * 3}</p><p>{{blurb}}{LOREM}</p>"),
+    "an article with related links": f"<p>{LOREM * 30}</p><h2>Related</h2>{each(CARD, 4)}",
+    "a login": "<form>"
+    + each("<p><label>{town}</label><input></p>", 3)
+    + "<button>Go</button></form>",
+    "a product": f"<p>{LOREM * 8}</p><table>{each('<tr><th>{town}<td>{i} cm', 5)}</table>",
+    "a job offer": each(
+        f"<h3>{{town}}</h3><p>{LOREM}</p><ul>{each('<li>{blurb}', 4)}</ul>".replace(
+            "{town}", "Duty {i}"
+        ),
+        3,
+    ),
+    "an error": "<p>Not found.</p>",
+}
+
+
+@pytest.mark.parametrize("page", NO_LIST)
+def test_a_page_without_a_list_has_no_main_one(find, page):
+    assert not any(structure.main for structure in find(NO_LIST[page]))
+
+
+def test_no_list_is_reported_twice(find):
+    structures = find(f"<main>{each(CARD)}</main><footer>{each(CARD)}</footer>")
+    assert sum(has_column(structure.table, SIX) for structure in structures) == 1
+    assert [structure.main for structure in structures].count(True) == 1
+
+
+def test_each_control_can_rule_a_list_out(find):
+    def is_found(content, **controls):
+        return any(has_column(one.table, SIX) for one in find(content, **controls))
+
+    plain = SIX_RECORDS["no links"]
+    assert is_found(plain) and not is_found(plain, require_link=True)
+    assert is_found(plain, min_records=6) and not is_found(plain, min_records=7)
+    assert not is_found(plain, min_size=500)
+    askew = each(f"<div style='width:200px;margin-left:{{x}}px'>{CARD}</div>", x=lambda i: 20 * i)
+    assert is_found(askew, tolerance=25) and not is_found(askew)
+
+
+def test_searching_within_a_node_and_for_items_like_one(render):
+    pair = each("<p><b>{town}</b> <i>open</i> <span>{i} days</span></p>", 2)
+    page = render(site(f"<main>{each(CARD)}</main><aside>{pair}</aside>"))
+    select = Selectors(page).select
+    within = find_structures(Reading(page), Settings(within=select("ul")[0].id))
+    assert [len(one.table.records) for one in within] == [10]
+    like = find_structures(Reading(page), Settings(like=select("aside b")[0].id))
+    assert column(like[0].table, "title") == TOWNS[:2]
+    assert like[1].main and names(like[1].table)[0] == "title"
+
+
+def test_deep_nesting_needs_no_recursion(render):
+    script = """<body><script>let at = document.body;
+        for (let i = 0; i < 1200; i++) at = at.appendChild(document.createElement('span'));
+        at.innerHTML = %r</script>"""
+    best = find_structures(Reading(render(script % each(CARD))))[0]
+    assert column(best.table, "title") == SIX

@@ -1,0 +1,65 @@
+"""The same list, in the same columns, on later pages."""
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from core.structures.arrangement import completed, merged, renamed
+from core.structures.following import Known, follow
+from core.text.reading import Reading
+from tests.structures.pages import CARD, NAMES, column, each, names, site
+
+LISTS = {
+    "cards": ("<main>{}</main>", CARD),
+    "terms": ("<dl>{}</dl>", "<dt><a href=/{i}>{name}</a><dd>{blurb}"),
+    "rows": (
+        "<table><tr><th>Title<th>Town<th>Cost{}</table>",
+        "<tr><td>{name}<td>{town}<td>{price}",
+    ),
+    "pairs": (
+        "<main>{}</main>",
+        "<div><h3>{name}</h3><p><b>Town:</b> {town}</p><p>by <i>{i}A</i></div>",
+    ),
+}
+
+
+@pytest.fixture
+def later(render):
+    def later(known, content):
+        stored = msgspec.json.decode(msgspec.json.encode(known), type=Known)
+        return follow(Reading(render(site(content))), stored)
+
+    return later
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 5])
+@pytest.mark.parametrize("kind", LISTS)
+def test_a_later_page_reads_as_it_would_in_one_long_list(find, later, kind, count):
+    around, record = LISTS[kind]
+    whole = find(around.format(each(record, 11)))[0].table
+    first = find(around.format(each(record)))[0]
+    table, _ = later(first.known, around.format(each(record, count, 6)))
+    assert table.rows() == whole.rows()[6 : 6 + count]
+
+
+def test_a_new_field_comes_after_the_known_columns(find, later):
+    first = find(each(CARD))[0]
+    table, known = later(first.known, each(CARD.replace("<span", "<del>£9{i}</del> <span"), 3, 6))
+    assert names(table) == [*names(first.table), "old_price"]
+    assert column(table, "price")[0] == "£52.50"
+    assert names(later(known, each(CARD))[0]) == names(table)
+
+
+def test_another_list_is_not_taken_for_it(find, later):
+    first = find(f"<main>{each(CARD)}</main>")[0]
+    other = each("<p><a href=/{i}>{town}</a> <time>{date}</time> {blurb}</p>", 9)
+    table, _ = later(first.known, f"<main>{each(CARD, 1, 6)}</main><div>{other}</div>")
+    assert column(table, "title") == [NAMES[6]]
+
+
+def test_the_users_changes_to_columns_carry_over(find, later):
+    first = find(each(CARD))[0]
+    changes = merged(renamed(completed((), first.table.columns), 0, "product"), [0, 3])
+    table, _ = later(replace(first.known, arrangement=changes), each(CARD, 3, 6))
+    assert names(table) == ["product", "url", "image"]
+    assert column(table, "product")[0] == "Granite Mortar £52.50"
