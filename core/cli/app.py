@@ -45,6 +45,8 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            if len([word for word in args if not word.startswith("-")]) > 1:
+                ctx.fail(f"{args[0]!r} is none of the commands: {', '.join(COMMANDS)}.")
             args = ["window", *args]
         return super().parse_args(ctx, args)
 

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from os.path import isfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,7 +19,7 @@ from core.export.documents import as_json
 from core.export.tables import format_of, write_table
 from core.files import MAX_FILE_BYTES, write_bytes
 from core.jobs.pages import Analysis, Look, analyse_each, capture
-from core.page.source import stem_of
+from core.page.source import is_file, stem_of
 from core.page.tab import Browser, TabOptions
 from core.structures.table import Column, Row
 
@@ -71,7 +70,7 @@ def run_on_pages(
 
 
 def needs_network(sources: Sequence[str], options: TabOptions) -> bool:
-    return options.online or not all(source == "-" or isfile(source) for source in sources)
+    return options.online or not all(source == "-" or is_file(source) for source in sources)
 
 
 @contextmanager

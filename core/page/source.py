@@ -44,10 +44,14 @@ def locate(text: str) -> Source:
         raise PageError(f"Pagelens opens web addresses and files, not {scheme[0]} addresses.")
     host = re.split("[/?#]", text)[0]
     is_host = _HOST.fullmatch(host) and not host.lower().endswith(_FILE_ENDINGS)
-    if is_host and not os.path.isfile(text):  # noqa: PTH113 (pathlib raises on a very long URL)
+    if is_host and not is_file(text):
         return Source(_normal(f"{'http' if _WITHOUT_TLS.match(host) else 'https'}://{text}"))
-    path = _checked(Path(text).expanduser())
+    path = _checked(Path(os.path.expanduser(text)))  # noqa: PTH111 (pathlib raises on ~nobody)
     return Source(path.absolute().as_uri(), path)
+
+
+def is_file(text: str) -> bool:
+    return os.path.isfile(text)  # noqa: PTH113 (pathlib raises on a very long URL)
 
 
 def path_of(file_url: str) -> Path:

@@ -8,7 +8,7 @@ from core.jobs import questions
 from core.page.tab import TabOptions
 from gui.window.start import dispose_window, new_window
 
-PATIENCE = 30_000
+PATIENCE = 20_000
 
 
 class User:

@@ -5,6 +5,7 @@ import os
 import signal
 from threading import Event
 
+import numpy as np
 import psutil
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -27,13 +28,11 @@ def titles(user):
 def outline(user):
     """The box, in CSS pixels of the viewport, around the selection's colour on the screen."""
     image = user.window.view.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
-    wanted, zoom = QColor(SELECTION).rgb(), user.window.view.zoomFactor()
-    pixels = memoryview(image.constBits()).cast("I")
-    hits = [divmod(i, image.width()) for i, value in enumerate(pixels) if value == wanted]
-    if not hits:
-        return None
-    ys, xs = zip(*hits, strict=True)
-    return [side / zoom for side in (min(xs), min(ys), max(xs), max(ys))]
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)
+    wanted = QColor(SELECTION).getRgb()[2::-1]
+    ys, xs = np.nonzero(np.abs(pixels[..., :3].astype(int) - wanted).max(axis=2) < 50)
+    sides = (xs.min(), ys.min(), xs.max(), ys.max()) if len(xs) else ()
+    return [side / user.window.view.zoomFactor() for side in sides]
 
 
 def is_aligned(user, script):
