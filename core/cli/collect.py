@@ -35,6 +35,7 @@ USUAL = Limits()
 )
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
+@click.option("--functions", type=FILE, help="Run this Python file for the template's func types.")
 @click.option("--max-pages", type=COUNT, default=USUAL.pages, metavar="N", help="Stop there.")
 @click.option("--max-rows", type=COUNT, default=USUAL.rows, metavar="N", help="Stop there.")
 @click.option(
@@ -57,6 +58,7 @@ def collect(
     paging: Literal["auto", "scroll", "none"] | None,
     details: Path | None,
     link: str | None,
+    functions: Path | None,
     max_pages: int,
     max_rows: int,
     max_time: float,
@@ -84,7 +86,7 @@ def collect(
     how = _overridden(recipe.collect if recipe else Collecting(), paging, control, link, details)
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
     with standard_input_saved([source]) as (saved,):
-        plan = Plan(_address(saved), recipe, how=how)
+        plan = Plan(_address(saved), recipe, how=how, functions=str(functions or ""))
         with open_job(KIND, plan, resume) as store:
             with progress_line() as show:
                 job = CollectJob(store, plan, limits, lambda receipt: show(receipt.tally))

@@ -19,6 +19,7 @@ from gui.browser.profile import open_profile
 from gui.browser.tab import WebTab
 
 T = TypeVar("T")
+PEEPHOLE = 32  # pixels of the view; the page is laid out at full size, but only these are painted
 LOADS_PER_RENDERER = 50  # a renderer that is reused for ever grows by megabytes with each load
 
 
@@ -77,9 +78,19 @@ class _RenewingTab:
         page = GuardedPage(self._browser.profile, self._view, self._options.online)
         page.restrict(self._options.permits)
         self._view.setPage(page)
-        self._view.resize(self._options.width, self._options.height)
+        self._view.resize(PEEPHOLE, PEEPHOLE)
         self._view.show()
         self._tab = WebTab(page, self._options, self._browser.stopping)
+        size = {"width": self._options.width, "height": self._options.height}
+        self._tab.connection.keep(
+            "Emulation.setDeviceMetricsOverride",
+            **size,
+            screenWidth=size["width"],
+            screenHeight=size["height"],
+            deviceScaleFactor=0,
+            mobile=False,
+            dontSetVisibleSize=True,
+        )
         self._loads = 0
 
 

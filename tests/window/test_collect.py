@@ -5,6 +5,8 @@ from threading import Event
 import openpyxl
 from PySide6.QtWidgets import QApplication
 
+from core.structures.arrangement import renamed
+from core.templates.recipe import Recipe, save
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
 
@@ -42,7 +44,7 @@ def teach(user, *selectors):
     user.until(lambda: user.session.page and "/item/" in user.session.page.url)
     for count, css in enumerate(selectors, 1):
         user.click_page(css)
-        user.until(lambda: len(panel.details.lesson.values) == count)  # noqa: B023
+        user.until(lambda: len(panel.details.sample.values) == count)  # noqa: B023
 
 
 def test_a_shop_of_twenty_pages_into_excel_in_two_clicks(user, serve, tmp_path):
@@ -176,3 +178,34 @@ def test_clearing_logins_removes_cookies_and_site_storage(user, serve):
         user.click(next(button for button in buttons if button.text() == "Clear"))
     user.open(f"{site}other")
     assert user.evaluate("document.cookie + localStorage.length") == "0"
+
+
+def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tmp_path, pagelens):
+    site = serve(sites.shop(2)[0])
+    save(
+        Recipe(url=str(site), template="div.row\n  h3\n    a{name}[link=href]\n"),
+        tmp_path / "a.toml",
+    )
+    panel = open_list(user, tmp_path / "a.toml")
+    user.until(lambda: user.session.shown.origin == "template" and panel.add_details.isEnabled())
+    teach(user, ".maker")
+    user.click(panel.collect_button)
+    assert finish(user).complete
+    rows = user.parts["records"].table().rows()
+    assert rows[9] == {"name": sites.title(9), "link": f"{site}item/9", "maker": "Works 9"}
+    assert user.parts["template"].recipe.collect.link == "link"
+    user.choose("Collect", "Copy as Command")
+    words = shlex.split(QApplication.clipboard().text())
+    assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == rows
+
+
+def test_renamed_columns_reach_the_run_and_its_command(user, serve, pagelens):
+    panel = open_list(user, serve(sites.shop(2)[0]))
+    records = user.parts["records"]
+    records.rearrange(renamed(records.arrangement, 0, "product"))
+    user.click(panel.collect_button)
+    finish(user)
+    assert [row["product"] for row in records.table().rows()] == sites.titles(10)
+    user.choose("Collect", "Copy as Command")
+    words = shlex.split(QApplication.clipboard().text())
+    assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == records.table().rows()

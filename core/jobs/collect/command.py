@@ -29,6 +29,7 @@ def command_for(plan: Plan, options: TabOptions, folder: Path) -> str:
         words += ["--next", how.next] * bool(how.next)
         words += ["--link", how.link, "--details", _saved(how.details, plan)] if how.details else []
         words += ["--viewport", f"{options.width}x{options.height}"] * (viewport != Viewport())
+    words += ["--functions", plan.functions] * bool(plan.functions)
     words += ["--online"] * options.online if plan.url.startswith("file:") else ["--profile"]
     words += ["-o", str(folder / f"{stem_of(plan.url)}.csv")]
     return _line([_program(), "collect", *words])

@@ -28,6 +28,10 @@ from core.text.reading import Reading
 
 KIND = "collect"
 _MOST_REFUSALS = 3  # detail pages in a row that ask for a login
+_OTHER_LIST = (
+    "The page showed another list when it was opened again, perhaps without your filters. "
+    "Collect the list first, and then add its detail pages."
+)
 Report = Callable[[Receipt], None]
 
 
@@ -129,6 +133,9 @@ class CollectJob:
         warnings = list(receipt.warnings)
         if receipt.is_short and receipt.ending in FINISHED:
             warnings.append(f"The site claims {receipt.claimed_total:,} rows.")
+        witness = self.plan.witness
+        if witness and receipt.ending in FINISHED and witness not in map(rows.link_of, rows):
+            warnings.append(_OTHER_LIST)
         done = self._visits.done()
         if done and (empty := [name for name in rows.detail_names if rates.get(name) == 0]):
             warnings.append(f"No detail page gave {', '.join(empty)}.")

@@ -14,6 +14,8 @@ class Plan(Struct, frozen=True):
     # A detected list, which is read in place of the recipe. With neither, the main list is.
     known: Known | None = None
     how: Collecting = Collecting()
+    functions: str = ""  # the user's file of functions for the recipe's template
+    witness: str = ""  # a detail link that the list had when the user chose it
 
 
 class Limits(Struct, frozen=True):

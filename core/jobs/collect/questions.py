@@ -1,7 +1,5 @@
 """What the window's Collect panel asks of the worker that holds the page."""
 
-import re
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,7 +8,6 @@ from core.export.cells import cell_text
 from core.jobs.collect.survey import paging_for
 from core.jobs.study import Study
 from core.page.snapshot import Node
-from core.structures.arrangement import unused_name
 from core.structures.finding import find_structures
 from core.structures.following import Known, follow
 from core.structures.pager.controls import controls_outside
@@ -21,13 +18,11 @@ from core.templates.editing import renamed
 from core.templates.extraction import apply_recipe
 from core.templates.induction.tables import template_for
 from core.templates.language import Template
-from core.templates.learning.evidence import Evidence
-from core.templates.learning.lines import line_for
 from core.templates.learning.repair import taught
 from core.templates.parser import parse
 from core.templates.printer import print_template
 from core.templates.recipe import Collecting, Recipe
-from core.text.values import kind_of
+from core.templates.teaching import Teacher
 
 
 class Outlook(Struct, frozen=True):
@@ -37,7 +32,7 @@ class Outlook(Struct, frozen=True):
     total: int | None
 
 
-class Lesson(Struct, frozen=True):
+class Sample(Struct, frozen=True):
     """The recipe for detail pages so far, and what it reads on the one that is open."""
 
     recipe: Recipe = Recipe(template="", records="one")
@@ -80,54 +75,41 @@ def recipe_for(study: Study, known: Known) -> Recipe | None:
     return Recipe(template=template, columns=table.enabled_columns)
 
 
-def with_field(study: Study, lesson: Lesson, number: int) -> Lesson:
+def with_field(study: Study, sample: Sample, number: int) -> Sample:
     """Add the value that was pointed at; pointing at it again takes it out."""
     node = study.page.nodes[number]
-    for name, sources in lesson.nodes.items():
+    for name, sources in sample.nodes.items():
         if any(study.page.nodes[source].holds(number) for source in sources):
-            return with_name(study, lesson, name, "")
-    template = parse(lesson.recipe.template)
-    unnamed = unused_name("value", set(template.names))
-    line = line_for(study.reading, node, unnamed)
-    added = _lesson(study, lesson, replace(template, lines=(*template.lines, line)))
-    name = _name_from(added.recipe.evidence.get(unnamed), added.values[unnamed])
-    return with_name(study, added, unnamed, unused_name(name, set(template.names)))
+            return with_name(study, sample, name, "")
+    recipe, _ = Teacher(sample.recipe, study.reading, {}).add(node, [])
+    return _sampled(study, sample, parse(recipe.template))
 
 
-def with_name(study: Study, lesson: Lesson, old: str, new: str) -> Lesson:
+def with_name(study: Study, sample: Sample, old: str, new: str) -> Sample:
     """Rename a field or, given no new name, remove it."""
-    template = parse(lesson.recipe.template)
+    template = parse(sample.recipe.template)
     if not new:
         kept = tuple(line for line in template.lines if old not in Template((line,)).names)
-        return _lesson(study, lesson, replace(template, lines=kept))
+        return _sampled(study, sample, replace(template, lines=kept))
     if new != old and new in template.names:
         raise PagelensError(f"There is already a field named “{new}”.")
-    return _lesson(study, lesson, renamed(template, old, new))
+    return _sampled(study, sample, renamed(template, old, new))
 
 
-def reviewed(study: Study, lesson: Lesson) -> Lesson:
-    """The lesson as it applies to the page that is open now."""
-    table = apply_recipe(lesson.recipe, study.reading).table if lesson.recipe.template else None
+def reviewed(study: Study, sample: Sample) -> Sample:
+    """The sample as it applies to the page that is open now."""
+    table = apply_recipe(sample.recipe, study.reading).table if sample.recipe.template else None
     record = table.records[0] if table and table.records else None
-    names = parse(lesson.recipe.template).names
+    names = parse(sample.recipe.template).names
     values = {name: cell_text(record and record.values.get(name)) for name in names}
-    return Lesson(lesson.recipe, values, record.sources if record else {})
+    return Sample(sample.recipe, values, record.sources if record else {})
 
 
-def _lesson(study: Study, lesson: Lesson, template: Template) -> Lesson:
+def _sampled(study: Study, sample: Sample, template: Template) -> Sample:
     if not template.lines:
-        return Lesson()
-    recipe = replace(lesson.recipe, template=print_template(template), expected=None)
-    return reviewed(study, Lesson(taught(recipe, study.reading)))
-
-
-def _name_from(evidence: Evidence | None, value: str) -> str:
-    kind = kind_of(value).replace("text", "")
-    names = [kind]
-    if evidence:
-        heading = "title" if evidence.role == "h1" else ""
-        names = [evidence.label, heading, kind, evidence.names.partition(" ")[0]]
-    return next((word for name in names if (word := re.sub(r"\W+", "_", name).strip("_"))), "value")
+        return Sample()
+    recipe = replace(sample.recipe, template=print_template(template))
+    return reviewed(study, Sample(replace(taught(recipe, study.reading), expected=None)))
 
 
 def _nodes(study: Study, records: list[tuple[int, ...]]) -> list[Node]:

@@ -5,6 +5,7 @@ This is the heavy part of collecting. It is a pure function, so it can run in an
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -27,6 +28,8 @@ from core.structures.pager.place import Surroundings
 from core.structures.pager.total import Claim, find_claims
 from core.structures.table import Column, Record, Table
 from core.templates.extraction import apply_recipe
+from core.templates.functions import load_functions
+from core.templates.parser import parse
 from core.templates.recipe import Collecting
 from core.text.reading import Reading
 
@@ -117,7 +120,9 @@ def _read(reading: Reading, plan: Plan, known: Known | None) -> tuple[Table, Kno
     if known:
         return *follow(reading, known), ""
     if plan.recipe:
-        found = apply_recipe(plan.recipe, reading)
+        file = Path(plan.functions) if plan.functions else None
+        functions = load_functions(file, parse(plan.recipe.template))
+        found = apply_recipe(plan.recipe, reading, functions=functions)
         return found.table, None, found.warning
     for structure in find_structures(reading)[:1]:
         # A list that is too slight to be the page's main one is meant if it has a pager.

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.jobs.collect import questions
-from core.jobs.collect.questions import Lesson
+from core.jobs.collect.questions import Sample
 from core.page.marks import Look, Mark
 from core.structures.table import Table
 from core.templates.recipe import Collecting
@@ -52,7 +52,7 @@ class DetailsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.lesson = Lesson()
+        self.sample = Sample()
         self._waiting: list[tuple[Any, ...]] = []  # each change builds on the one before
         self.link = named(QComboBox(), "Column of links to the detail pages")
         self.link.activated.connect(self._open_sample)
@@ -79,7 +79,7 @@ class DetailsView(QWidget):
         for name, address in links.items():
             self.link.addItem(name, address)
         self.link.setCurrentIndex(max(self.link.findText(how.link), 0))
-        self._show(Lesson(how.details) if how.details else Lesson())
+        self._show(Sample(how.details) if how.details else Sample())
         self._open_sample()
 
     def review(self) -> None:
@@ -110,33 +110,33 @@ class DetailsView(QWidget):
             self._ask()
 
     def _ask(self) -> None:
-        def done(lesson: Lesson, fault: str = "") -> None:
+        def done(sample: Sample, fault: str = "") -> None:
             del self._waiting[:1]
-            self._show(lesson)
+            self._show(sample)
             self.failed.emit(fault)
             if self._waiting:
                 self._ask()
 
         function, *args = self._waiting[0]
         self._session.ask(
-            function, self.lesson, *args, then=done, failed=lambda why: done(self.lesson, why)
+            function, self.sample, *args, then=done, failed=lambda why: done(self.sample, why)
         )
 
-    def _show(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+    def _show(self, sample: Sample) -> None:
+        self.sample = sample
         self.fields.clear()
         marks = []
-        for index, (name, value) in enumerate(lesson.values.items()):
+        for index, (name, value) in enumerate(sample.values.items()):
             item = QTreeWidgetItem([name, value])
             item.setData(0, Qt.ItemDataRole.UserRole, name)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setIcon(0, swatch(series(index)))
             item.setToolTip(1, plain_tip(value))
             self.fields.addTopLevelItem(item)
-            if nodes := lesson.nodes.get(name):
-                marks.append(Mark(nodes, series(index), Look.BRIGHT, name))
+            if nodes := sample.nodes.get(name):
+                marks.append(Mark(nodes, series(index), Look.BRIGHT))
         self._session.draw("collect", marks)
-        self._vacancy.fill() if lesson.values else self._vacancy.vacate()
+        self._vacancy.fill() if sample.values else self._vacancy.vacate()
         for edit in (self.rename, self.remove):
-            edit.setEnabled(bool(lesson.values))
+            edit.setEnabled(bool(sample.values))
         self.changed.emit()

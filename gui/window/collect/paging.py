@@ -14,7 +14,7 @@ from gui.window.session import Session
 from gui.window.widgets import button, column, label, named, row
 
 MARK = "#067647"
-_WAYS = {"auto": "Find the way", "scroll": "Scroll only", "none": "This page only"}
+_WAYS = {"auto": "Automatic", "scroll": "Scroll only", "none": "This page only"}
 
 
 class PagingView(QWidget):
@@ -38,7 +38,6 @@ class PagingView(QWidget):
         self._how, self._records = how, [record.nodes for record in table.records]
         self.way.setCurrentIndex(self.way.findData(how.paging))
         self.way.setItemText(0, "Chosen control" if how.next else _WAYS["auto"])
-        self.choose.setEnabled(bool(self._records))
         if self._records:
             self._session.ask(questions.outlook, self._records, how, then=self._show)
         else:
@@ -55,8 +54,8 @@ class PagingView(QWidget):
         self.changed.emit(replace(self._how, paging=self.way.currentData(), next=""))
 
     def _show(self, outlook: Outlook) -> None:
-        rows = counted(len(self._records), "row")
-        rows += f" of {outlook.total:,} are" if outlook.total else ""
+        rows = counted(outlook.total or len(self._records), "row")
+        rows = f"{len(self._records):,} of {rows}" if outlook.total else rows
         self.outlook.setText(f"{rows} on this page. {self._way_on(outlook)}")
         pager = outlook.pager
         marks = [Mark((pager.node,), MARK, Look.BRIGHT, "Collect presses this")] if pager else []

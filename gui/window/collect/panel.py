@@ -15,7 +15,7 @@ from core.jobs.collect import questions
 from core.jobs.collect.command import command_for
 from core.jobs.collect.plan import Plan
 from core.jobs.questions import Selected
-from core.structures.table import Table
+from core.structures.table import Record, Table
 from core.templates.recipe import Collecting
 from gui.window.collect.details import DetailsView, sample_links
 from gui.window.collect.logins import Logins
@@ -28,6 +28,8 @@ from gui.window.widgets import GAP, action, button, column, holding, label, row,
 
 if TYPE_CHECKING:
     from gui.window.main_window import MainWindow
+
+_WAITING = "details"  # the origin of a list that is on show while a detail page is open
 
 
 class CollectPanel(QWidget):
@@ -65,6 +67,7 @@ class CollectPanel(QWidget):
         self.choose = action(self, "Choose &Paging Control", self._choose_control, "crosshair")
         tip = "Copy the command line that repeats this job, as from cron"
         self.copy = action(self, "Copy as Co&mmand", self._copy, "terminal-window", tip=tip)
+        self.copy.setIconText("Copy as command")
         self.limits = action(self, "Limits &and Pace…", results.options.open, "sliders-horizontal")
         self.menu = QMenu("&Collect", window)
         for group in (
@@ -83,12 +86,13 @@ class CollectPanel(QWidget):
     def _build(self) -> None:
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
-        self._cancel = button("Cancel", self._give_up, tip="Go back to the list")
-        heading = row(label("Detail pages", "heading"), None, self._cancel)
-        self._lesson = holding(column(heading, self.details))
+        self._go = button("Collect", self._collect, "primary", "Get these values for every row")
+        cancel = button("Cancel", self._give_up, tip="Go back to the list")
+        heading = row(label("Detail pages", "heading"), None, cancel, self._go)
+        self._teaching = holding(column(heading, self.details))
         tools = row(tool_button(self.copy, with_text=True), None, tool_button(self.limits))
-        layout = column(self.paging, self.problem, self._lesson, self.results, tools, margin=GAP)
-        for tall in (self._lesson, self.results):
+        layout = column(self.paging, self.problem, self._teaching, self.results, tools, margin=GAP)
+        for tall in (self._teaching, self.results):
             layout.setStretchFactor(tall, 1)
         self.setLayout(layout)
 
@@ -128,8 +132,11 @@ class CollectPanel(QWidget):
 
     def _leave_results(self) -> None:
         """Give the Records panel back to the list on the page."""
-        if self.results.is_on_show:
-            self._window.parts[self._list.origin or "structures"].show_table()
+        if self.results.is_on_show and self._list.origin == "template":
+            self._session.show_table(Table([], []), "template")
+            self._session.follower.refresh()  # its panel fills the table at the next capture
+        elif self.results.is_on_show:
+            self._window.parts["structures"].show_table()
 
     def _set_how(self, how: Collecting) -> None:
         self._how = how
@@ -144,7 +151,9 @@ class CollectPanel(QWidget):
         if self.results.is_on_show and self.results.run:
             then(self.results.run.plan)
         elif (page := self._session.page) and self._list.origin == "template":
-            then(Plan(page.url, self._window.parts["template"].recipe, how=self._how))
+            panel = self._window.parts["template"]
+            functions = str(panel.recipes.functions_file or "")
+            then(Plan(page.url, panel.recipe, how=self._how, functions=functions))
         elif page and (known := self._window.parts["structures"].known):
             plan = Plan(page.url, known=known, how=self._how)
             self._session.ask(
@@ -174,10 +183,15 @@ class CollectPanel(QWidget):
         return sum(value in last for value in shown) > 0.9 * len(shown)
 
     def _teach(self) -> None:
-        links = sample_links(self._session.shown.table)
+        table = self._session.shown.table
+        links = sample_links(table)
 
         def begin(plan: Plan) -> None:
             self._taught = plan
+            if not self.results.is_on_show:  # the list stays in view while its page is away
+                rows = [Record((), record.values, {}) for record in table.records]
+                self._session.show_table(Table(table.columns, rows), _WAITING)
+            self._show_list_marks(False)
             self._window.show_panel(self)
             self._window.pointing.switch(True)
             self.details.begin(links, plan.how)
@@ -185,23 +199,37 @@ class CollectPanel(QWidget):
         self._with_plan(begin)
 
     def _collect_details(self, plan: Plan) -> None:
-        link, recipe = self.details.link.currentText(), self.details.lesson.recipe
-        self._how = replace(plan.how, link=link, details=replace(recipe, expected=None))
-        self._taught, run = None, self.results.run
+        link, recipe = self.details.link.currentText(), self.details.sample.recipe
+        self._how = replace(plan.how, link=link, details=recipe)
+        run = self.results.run
+        self._end_teaching()
         if self._list.origin == "template":
             self._window.parts["template"].set_collecting(self._how)
         if run and run.plan is plan:
             self.results.go_on(replace(plan, how=self._how))
         else:
-            self.results.start(replace(plan, how=self._how), is_open=False)
+            plan = replace(plan, how=self._how, witness=self.details.link.currentData())
+            self.results.start(plan, is_open=False)
 
     def _give_up(self) -> None:
-        plan, self._taught = self._taught, None
+        plan = self._taught
+        self._end_teaching()
+        if plan and not self.results.is_on_show:
+            self._window.parts["structures"].show_table()
+            self._window.open(plan.url)
+
+    def _end_teaching(self) -> None:
+        self._taught = None
         self._window.pointing.switch(False)
         self._session.draw_placed(ORIGIN, [])
-        if plan and not self.results.is_on_show:
-            self._window.open(plan.url)
+        self._show_list_marks(True)
         self._arrange()
+
+    def _show_list_marks(self, shown: bool) -> None:
+        for layer in ("structures", "fields"):
+            self._session.show_layer(
+                layer, shown and self._window.overlays.switches[layer].isChecked()
+            )
 
     def _choose_control(self) -> None:
         self._leave_results()
@@ -249,7 +277,8 @@ class CollectPanel(QWidget):
         is_here = page is not None and page.is_live
         has_list = is_idle and bool(table.records) and (is_here or self.results.is_on_show)
         is_free = has_list and not is_teaching
-        self.collect.setEnabled(bool(self.details.lesson.values) if is_teaching else has_list)
+        self.collect.setEnabled(bool(self.details.sample.values) if is_teaching else has_list)
+        self._go.setEnabled(self.collect.isEnabled())
         self.add_details.setEnabled(is_free and bool(sample_links(table)))
         self.copy.setEnabled(is_free)
         self.choose.setEnabled(is_free and is_here)
@@ -257,4 +286,4 @@ class CollectPanel(QWidget):
         self.paging.outlook.setVisible(is_idle and not self.results.is_on_show)
         self.paging.setVisible(not is_teaching)
         self.results.setVisible(not is_teaching)
-        self._lesson.setVisible(is_teaching)
+        self._teaching.setVisible(is_teaching)
