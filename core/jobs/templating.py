@@ -139,7 +139,9 @@ def to_save(study: Study, work: Work, is_edited: bool) -> Recipe:
         return recipe
     # On a later page of the same site, the recipe keeps the page that it starts from.
     is_same_site = recipe.url and urljoin(recipe.url, "/") == urljoin(page.url, "/")
-    recipe = replace(recipe, url=recipe.url if is_same_site else page.url)
+    recipe = replace(
+        recipe, url=recipe.url if is_same_site else page.url, columns=now.table.columns
+    )
     return taught(recipe, study.reading, work.functions)
 
 

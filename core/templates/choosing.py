@@ -35,10 +35,13 @@ class Chooser:
         """The records, and whatever stands in their places but fills no field."""
         places = {self._place(match) for match in records}
         taken = {each.node.id for match in records for each in match.top}
-        empty = [m for m in tried if m.root.id not in taken and self._place(m) in places]
-        return sorted(
-            records + [m for m in empty if not self._strength(m)], key=lambda m: m.root.id
-        )
+        empty = [
+            match
+            for match in tried
+            if match.root.id not in taken and not self._strength(match)
+            if self.hints_held or self._place(match) in places
+        ]
+        return sorted(records + empty, key=lambda match: match.root.id)
 
     def _place(self, match: Match) -> Place:
         parent = () if self.hints_held else self.elements.kind(match.root)[2:]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from time import monotonic
 from typing import NamedTuple
 
@@ -74,8 +74,30 @@ class Scope(NamedTuple):
 
 
 Layout = tuple[float, tuple[Placement, ...]]
+Spot = tuple[
+    Node, Fit | None, int, int
+]  # a place for a line, with what it earns there and the step
 Barred = set[tuple[Rule, int]]  # lines, each with an element that it may not take
 NOTHING: Layout = (0, ())
+
+
+class _Chain(NamedTuple):
+    """A layout that shares its beginning with others."""
+
+    score: float
+    end: int
+    last: Placement | None = None
+    rest: _Chain | None = None
+
+    def layout(self) -> Layout:
+        placed, link = [], self
+        while link.last and link.rest:
+            placed.append(link.last)
+            link = link.rest
+        return self.score, tuple(reversed(placed))
+
+
+_START = _Chain(0, 0)
 
 
 class Matcher:
@@ -92,7 +114,7 @@ class Matcher:
     def on_root(self, rules: list[Rule]) -> Layout:
         """The first line on the row's first element, and the others on its siblings."""
         root = self.elements.nodes[self.row.start]
-        first = self._place(rules[0], root, rules[0].fit(root.id), 0)
+        first = self._place(rules[0], *self._spot(root, rules[0].fit(root.id), 0))
         rest = Scope(root.end, self.row.stop, self.row.depth)
         score, others = self._align(rules[1:], rest, 0, sinks_before=0)
         return first.score + score, (first, *others)
@@ -102,14 +124,15 @@ class Matcher:
         self._highest = self.row.depth
         return self._align(rules, self.row, 0, self.elements.nodes[self.row.start].end)
 
-    def _place(
-        self, rule: Rule, node: Node, fit: Fit | None, step: int, cost: int = 0
-    ) -> Placement:
+    def _place(self, rule: Rule, node: Node, fit: Fit | None, own: int, step: int) -> Placement:
+        score, children = self._inside(rule, node, step + 1) if rule.children else NOTHING
+        return Placement(rule, node, fit, own, own + score, children)
+
+    def _spot(self, node: Node, fit: Fit | None, step: int, cost: int = 0) -> Spot:
         own = fit.points if fit else 0
         if fit and (own > 0 or (own == 0 and fit.values)):
             own = max(own + self.scoring.bonus(step) - cost, 1)
-        score, children = self._inside(rule, node, step + 1) if rule.children else NOTHING
-        return Placement(rule, node, fit, own, own + score, children)
+        return node, fit, own, step
 
     def _inside(self, rule: Rule, node: Node, step: int) -> Layout:
         """The child lines in the element, or in a row above it if that is better."""
@@ -123,7 +146,7 @@ class Matcher:
                 not rule.confines
                 and depth >= self._highest
                 and step < self.scoring.reach
-                and best[0] < sum([child.ceiling(step + 1) for child in rule.children])
+                and best[0] < rule.ceiling_below(step)
             ):
                 if depth == self.row.depth:
                     above = self._align(rule.children, self.row, step + 1, self.row.stop)
@@ -136,13 +159,17 @@ class Matcher:
     def _align(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
         if monotonic() >= self.deadline:
             raise TooSlow
-        ordered = [rule for rule in rules if not (rule.line.anywhere or rule.line.above)]
-        score, placed = self._in_order(ordered, scope, step, sinks_before)
+        spots = {
+            rule: self._spots(rule, scope, step, sinks_before)
+            for rule in rules
+            if not rule.line.above
+        }
+        score, placed = self._in_order({r: spots[r] for r in spots if not r.line.anywhere})
         for rule in rules:
             if rule.line.above:
                 more, others = self._nearest(rule, step)
             elif rule.line.anywhere:
-                more, others = self._in_order([rule], scope, step, sinks_before)
+                more, others = self._in_order({rule: spots[rule]})
             else:
                 continue
             score, placed = score + more, placed + others
@@ -153,79 +180,96 @@ class Matcher:
         if not (count := bisect_left(rule.sure, self.row.stop)):
             return NOTHING
         node = self.elements.nodes[rule.sure[count - 1]]
-        placed = self._place(rule, node, rule.fit(node.id), step)
+        placed = self._place(rule, *self._spot(node, rule.fit(node.id), step))
         return (placed.score, (placed,)) if placed.score > 0 else NOTHING
 
-    def _in_order(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
-        """The best layout. Of equal ones, that which ends first."""
-        ends, layouts = [scope.start], [NOTHING]  # the best up to each end; scores rise
-        for rule in rules:
-            offers = self._offers(rule, scope, step, sinks_before)
-            if not offers:
-                continue
-            entries = list(zip(ends, layouts, strict=True))
-            before = [layouts[bisect_right(ends, offer.node.id) - 1] for offer in offers]
-            if rule.line.repeats:
-                entries += self._runs(offers, before)
-            else:
-                for offer, (score, placed) in zip(offers, before, strict=True):
-                    entries.append((offer.node.end, (score + offer.score, (*placed, offer))))
-            entries.sort(key=itemgetter(0))
-            ends, layouts = [scope.start], [NOTHING]
-            for end, layout in entries:
-                if layout[0] > layouts[-1][0]:
-                    ends.append(end)
-                    layouts.append(layout)
-        return layouts[-1]
+    def _in_order(self, spots: dict[Rule, list[Spot]]) -> Layout:
+        """The best layout. Mostly each line can simply have its own best place."""
+        total, placed, end = 0.0, [], 0
+        for rule, own_spots in spots.items():
+            best = None if rule.line.repeats else self._favourite(rule, own_spots, end)
+            if rule.line.repeats or (best and best.node.id < end):
+                return self._scheduled(spots)
+            if best:
+                total, end = total + best.score, best.node.end
+                placed.append(best)
+        return total, tuple(placed)
 
-    def _offers(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[Placement]:
-        """Every worthwhile place for one line."""
-        nodes, depths, line = self.elements.nodes, self.elements.depth, rule.line
+    def _favourite(self, rule: Rule, spots: list[Spot], start: int) -> Placement | None:
+        """A line's best place; of equal ones, the first from `start` on."""
+        best, rank = None, (0.0, True, 0)
+        hopes = [
+            ((own + rule.ceiling_below(step), node.id >= start, -node.end), at)
+            for at, (node, _, own, step) in enumerate(spots)
+        ]
+        for hope, at in sorted(hopes, key=itemgetter(0), reverse=True):
+            if hope <= rank:
+                break
+            offer = self._place(rule, *spots[at])
+            if (real := (offer.score, *hope[1:])) > rank:
+                best, rank = offer, real
+        return best
+
+    def _scheduled(self, spots: dict[Rule, list[Spot]]) -> Layout:
+        """For lines that compete. Of equal layouts, that which ends first."""
+        ends, chains = [0], [_START]  # the best up to each end; scores rise
+        for rule, own_spots in spots.items():
+            offers = [offer for spot in own_spots if (offer := self._place(rule, *spot)).score > 0]
+            before = [chains[bisect_right(ends, offer.node.id) - 1] for offer in offers]
+            if rule.line.repeats:
+                longer = self._runs(offers, before)
+            else:
+                pairs = zip(offers, before, strict=True)
+                longer = [
+                    _Chain(chain.score + offer.score, offer.node.end, offer, chain)
+                    for offer, chain in pairs
+                ]
+            chains, every = [_START], chains + longer
+            for chain in sorted(every, key=attrgetter("end")):
+                if chain.score > chains[-1].score:
+                    chains.append(chain)
+            ends = [chain.end for chain in chains]
+        return chains[-1].layout()
+
+    def _spots(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[Spot]:
+        """Every place for one line."""
+        nodes, depths = self.elements.nodes, self.elements.depth
         reach = 0 if rule.counted else max(self.scoring.reach - step, 0)
-        offers, taken = [], set()
+        spots = {}
         fits, are_sure = rule.fits_between(scope.start, scope.stop)
         for i, fit in fits:
             sunk = depths[i] - scope.depth
             if (sunk and i >= sinks_before) or (self.barred and (rule, i) in self.barred):
                 continue
             if fit.anchored:
-                offer = self._place(rule, nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
+                spots[i] = self._spot(nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
             elif sunk <= reach:
-                offer = self._place(rule, nodes[i], fit, step + sunk)
-            else:
-                continue
-            taken.add(i)
-            if offer.score > 0:
-                offers.append(offer)
-        if rule.children and not (line.strict or are_sure):
+                spots[i] = self._spot(nodes[i], fit, step + sunk)
+        if rule.children and not (rule.line.strict or are_sure):  # on a wrong tag, too
             i = scope.start
             while i < sinks_before:
-                node = nodes[i]
-                if i not in taken and node.is_element:
-                    offer = self._place(rule, node, None, step)
-                    if offer.score > 0:
-                        offers.append(offer)
-                i = node.end
-        return offers
+                if i not in spots and nodes[i].is_element:
+                    spots[i] = nodes[i], None, 0, step
+                i = nodes[i].end
+        return list(spots.values())
 
-    def _runs(self, offers: list[Placement], before: list[Layout]) -> list[tuple[int, Layout]]:
+    def _runs(self, offers: list[Placement], before: list[_Chain]) -> list[_Chain]:
         """For a `list` line: runs of elements that are alike, each scored as its best item."""
-        runs: dict[object, tuple[Layout, float, tuple[Placement, ...]]] = {}
-        entries = []
+        runs: dict[object, tuple[_Chain, float]] = {}  # each with the score of that item
+        chains = []
         for offer, fresh in zip(offers, before, strict=True):
             node, fit = offer.node, offer.fit
             place = () if fit and fit.anchored else (self.elements.path[node.id], self._home(node))
             family = fit and fit.points, place
-            start, top, items = runs.get(family, (fresh, 0, ()))
-            if items and node.id < items[-1].node.end:
+            run, top = runs.get(family, (fresh, 0))
+            if node.id < run.end:
                 continue
-            top = max(top, offer.score)
-            if fresh[0] + offer.score > start[0] + top + len(items) * _PER_ITEM:
-                start, top, items = fresh, offer.score, ()
-            items = (*items, offer)
-            runs[family] = start, top, items
-            entries.append((node.end, (start[0] + top + len(items) * _PER_ITEM, start[1] + items)))
-        return entries
+            score = run.score + max(offer.score - top, 0) + _PER_ITEM
+            if fresh.score + offer.score > score:
+                run, top, score = fresh, 0, fresh.score + offer.score
+            chains.append(_Chain(score, node.end, offer, run))
+            runs[family] = chains[-1], max(top, offer.score)
+        return chains
 
     def _home(self, node: Node) -> str:
         return self.elements.nodes[node.parent].attrs.get("class", "")

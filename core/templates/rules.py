@@ -87,9 +87,11 @@ class Rule:
 
     def ceiling(self, step: int) -> int:
         """The score of this line and its children if everything passes."""
+        return self.most_points + self.scoring.bonus(step) + self.ceiling_below(step)
+
+    def ceiling_below(self, step: int) -> int:
         if step not in self._ceilings:
-            below = sum(child.ceiling(step + 1) for child in self.children)
-            self._ceilings[step] = self.most_points + self.scoring.bonus(step) + below
+            self._ceilings[step] = sum(child.ceiling(step + 1) for child in self.children)
         return self._ceilings[step]
 
     def fit(self, node_id: int) -> Fit | None:

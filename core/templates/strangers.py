@@ -1,6 +1,7 @@
 """Keeping a record that lacks a field from filling it with something else."""
 
 from collections import defaultdict
+from itertools import islice
 
 from core.page.snapshot import Node
 from core.templates.elements import Elements, between
@@ -21,12 +22,12 @@ def strangers(matches: list[Match], elements: Elements) -> Barred:
     barred: Barred = set()
     for rule, used in uses.items():
         most = max(each.own for each, _ in used)
-        sure = [(each, root) for each, root in used if each.own == most]
-        if len(sure) < len(used):
+        sure = {root.id: root for each, root in used if each.own == most}
+        if any(root.id not in sure for _, root in used):
             others = {
                 kind(nodes[i])
-                for _, root in sure[:_SAMPLE]
+                for root in islice(sure.values(), _SAMPLE)
                 for i in between(rule.candidates, root.id, root.end)
-            } - {kind(each.node) for each, _ in sure}
+            } - {kind(each.node) for each, root in used if root.id in sure}
             barred.update((rule, i) for i in rule.candidates if kind(nodes[i]) in others)
     return barred

@@ -25,16 +25,18 @@ def record_of(match: Match) -> Record:
     """If several lines share a name, the last that matched gives the value; lists add up."""
     values: Row = {}
     sources: dict[str, tuple[int, ...]] = {}
+    lists: dict[str, list[tuple[int, str]]] = defaultdict(list)
     joining: dict[str, dict[int, tuple[Placement, str]]] = defaultdict(dict)
     for each in match.placements:
         for name, value in each.fit.values.items() if each.fit else ():
             if each.rule.joined:
                 joining[name][each.node.id] = each, " ".join(items_of(value))
             elif each.rule.listed:
-                values[name] = [*items_of(values.get(name)), " ".join(items_of(value))]
-                sources[name] = (*sources.get(name, ()), each.node.id)
+                lists[name].append((each.node.id, " ".join(items_of(value))))
             else:
                 values[name], sources[name] = value, (each.node.id,)
+    for name, items in lists.items():
+        sources[name], values[name] = tuple(i for i, _ in items), [text for _, text in items]
     for name, parts in joining.items():
         sources[name] = tuple(sorted(parts))
         placed, texts = zip(*(parts[i] for i in sources[name]), strict=True)

@@ -1,6 +1,7 @@
 """What a click on the page does to a recipe."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -15,13 +16,15 @@ from core.templates.extraction import apply_recipe
 from core.templates.fields import Functions
 from core.templates.induction.describing import label_of, lasting_classes
 from core.templates.induction.likeness import holds_node
-from core.templates.induction.pointing import Lesson, with_field
+from core.templates.induction.pointing import Lesson, column_at, with_column, with_field
 from core.templates.induction.tables import template_for
 from core.templates.language import Template
 from core.templates.learning.lines import line_for
 from core.templates.parser import parse
 from core.templates.printer import print_template
 from core.templates.recipe import Recipe
+from core.templates.records import Search
+from core.templates.tabulation import record_of
 from core.text.reading import Reading
 from core.text.values import kind_of
 
@@ -36,25 +39,42 @@ class Teacher:
 
     def add(self, node: Node, structures: list[Structure]) -> Taught:
         """A new field; or, outside the records of a list, a record that was missed."""
-        if known := self._column_at(node, self.table):
+        if known := column_at(node, self.table, self.reading):
             raise PagelensError(f"That is “{known}” already.")
-        name = unused_name(self._name_for(node, structures), set(self.template.names))
-        if self.recipe.records == "all" and self.template.lines:
-            lesson = self._lesson()
-            if lesson.record_at(node) is None:
+        lists = [each.table for each in structures if each.main]
+        name = name_for(node, self.reading, self.template.names, lists)
+        added = f"Added “{name}” to all records."
+        if self.recipe.records == "all":
+            lesson, anew = self._lesson(), self._from_list(name, node, lists)
+            if lesson.record_at(node) is not None:
+                kept = lesson.add_field(name, node, lists)
+                if 2 * self._filling(kept, name) > (self._filling(anew, name) if anew else 0):
+                    return self._giving(kept, added)
+                if not anew:
+                    raise PagelensError(
+                        "No line can read just that. Point at the element around it."
+                    )
+            if anew:
+                return self._giving(anew, added)
+            if self.template.lines:
                 return self._giving(lesson.add_record(node), "Added that record and its like.")
-            return self._giving(lesson.add_field(name, node), f"Added “{name}” to all records.")
-        records = [r for each in structures if each.main for r in each.table.records]
-        if self.recipe.records == "all" and any(
-            holds_node(r, node, self.elements) for r in records
-        ):
-            records = with_field(
-                [Record(r.nodes, {}, {}) for r in records], name, node, self.reading
-            )
-            template = template_for(self.reading, Table([Column(name)], records))
-            return self._giving(template, f"Added “{name}” to all records.")
         recipe, news = self._giving(self._with_line(self.template, name, node), f"Added “{name}”.")
         return replace(recipe, records="one"), news
+
+    def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
+        """A template written anew: the first, or one whose records were only parts of the list's."""
+        records = [Record(record.nodes, {}, {}) for table in lists for record in table.records]
+        home = next((each for each in records if holds_node(each, node, self.elements)), None)
+        starts = (self.elements.nodes[record.nodes[0]] for record in self.table.records)
+        if home is None or (
+            self.template.lines and not any(holds_node(home, s, self.elements) for s in starts)
+        ):
+            return None
+        for known in self.template.names:
+            records = with_column(records, known, self.table, known, self.reading.page)
+        records = with_field(records, name, node, self.reading, lists)
+        columns = [Column(each) for each in (*self.template.names, name)]
+        return template_for(self.reading, Table(columns, records))
 
     def correct(self, name: str, node: Node) -> Taught:
         if self.recipe.records == "one":
@@ -68,6 +88,10 @@ class Teacher:
         lesson = self._lesson()
         template = lesson.drop_record(self._record_at(node, lesson))
         return self._giving(template, "Left out that record and its like.")
+
+    def _filling(self, template: Template, name: str) -> int:
+        matches = Search(template, self.reading, self.functions).everywhere()
+        return sum(name in record_of(match).values for match in matches)
 
     def _lesson(self) -> Lesson:
         return Lesson(self.template, self.reading, self.functions)
@@ -85,29 +109,20 @@ class Teacher:
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
         return replace(template, lines=(*template.lines, line_for(self.reading, node, name)))
 
-    def _column_at(self, node: Node, table: Table) -> str:
-        """The column that has this element's text or picture."""
-        text = self.reading.text(node)
-        found = (
-            column.name
-            for record in table.records
-            for column in table.columns
-            for i in record.sources.get(column.name, ())
-            if node.holds(i) and (record.values[column.name] == text or node.tag == "img")
-        )
-        return next(found, "")
 
-    def _name_for(self, node: Node, structures: list[Structure]) -> str:
-        text = self.reading.text(node)
-        detected = [self._column_at(node, each.table) for each in structures if each.main]
-        names = (
-            *(name for name in detected if not name.startswith("text")),
-            label_of(node, self.elements),
-            node.attrs.get("itemprop", ""),
-            "title" if node.tag == "h1" else "",
-            *sorted(lasting_classes(node), key=len)[:1],
-            kind_of(text) if text else "image" if node.tag == "img" else "link",
-        )
-        return next(
-            word for name in names if (word := re.sub(r"\W+", "_", name.lower()).strip("_"))
-        )
+def name_for(
+    node: Node, reading: Reading, taken: Iterable[str], lists: Sequence[Table] = ()
+) -> str:
+    """For a value that was pointed at: the name of its detected column, its label, or its class."""
+    text = reading.text(node)
+    detected = [column_at(node, table, reading) for table in lists]
+    names = (
+        *(name for name in detected if not name.startswith("text")),
+        label_of(node, elements_of(reading)),
+        node.attrs.get("itemprop", ""),
+        "title" if node.tag == "h1" else "",
+        min(sorted(lasting_classes(node)), key=len, default=""),
+        kind_of(text) if text else "image" if node.tag == "img" else "link",
+    )
+    words = (re.sub(r"\W+", "_", name.lower()).strip("_") for name in names)
+    return unused_name(next(filter(None, words)), set(taken))

@@ -8,10 +8,15 @@ Both sides start from a loaded page and the template's text, and end with one re
 
 import argparse
 import json
+import os
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtTest import QTest
 
 from core.page.tab import TabOptions
 from core.templates.elements import elements_of
@@ -19,6 +24,7 @@ from core.templates.extraction import apply_recipe
 from core.templates.recipe import Recipe
 from core.text.reading import Reading
 from gui.browser.headless import run_headless
+from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import report, seconds
 
 PEER_LIMIT_MS = 3000  # a run that reaches it is cut short, so its ratio is a lower bound
@@ -101,6 +107,37 @@ def measure(tab, folder, peer):
         report(what, f"{our_seconds(template, reading, None) * 1000:.0f} ms")
 
 
+def keystrokes(folder):
+    """From a key in the real window's editor to the new table, on a page of 100 records."""
+
+    def until(signal, action):
+        loop = QEventLoop()
+        signal.connect(loop.quit)
+        action()
+        loop.exec()
+        signal.disconnect(loop.quit)
+
+    (page := folder / "list.html").write_text("".join(map(card, range(100))))
+    window = new_window(TabOptions())
+    panel, session = window.parts["template"], window.session
+    until(session.page_changed, lambda: window.open(str(page)))
+    window.show_panel(panel)
+    for template in TEMPLATES:
+        panel.editor.replace_text(template)
+        panel.editor.go_to(template.count("\n"), template.splitlines()[-1].index("{") + 2)
+        times = []
+        for _ in range(20):
+            while session.analyst.is_busy:
+                until(session.analyst.busy_changed, lambda: None)
+            key = partial(QTest.keyClick, panel.editor, "x")
+            times.append(seconds(partial(until, session.table_changed, key)))
+        assert len(session.shown.table.records) == 100
+        what = f"Keystroke to table, 100 records, {template.count(chr(10))} lines"
+        report(what, f"{median(times) * 1000:.0f} ms", "100 ms")
+    window.close()
+    dispose_window(window)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--harvester", type=Path, help="the folder of the npm package")
@@ -111,7 +148,10 @@ def main():
         with TemporaryDirectory() as folder, browser.tab(TabOptions()) as tab:
             measure(tab, Path(folder), peer)
 
-    run_headless(job)
+    with TemporaryDirectory() as home:
+        os.environ["PAGELENS_HOME"] = home
+        run_headless(job)
+        keystrokes(Path(home))
 
 
 if __name__ == "__main__":

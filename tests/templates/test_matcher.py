@@ -149,6 +149,17 @@ CASES = {
         "<p id=r><a>x</a><a>y</a><a>more</a>",
         {"tags": ["x", "y"], "more": "more"},
     ),
+    "joined text": (
+        "p\n  ::text{a} not a trim joined in p",
+        "<p id=r>| un<b>break</b>able<br>mug, <a>more</a>",
+        {"a": "unbreakable mug"},
+    ),
+    "the nearest heading": (
+        "p\n  h2{a} above",
+        "<h2>Old</h2><h2>New</h2><p>x</p><p id=r>y</p><h2>Next</h2>",
+        {"a": "New"},
+    ),
+    "the last": ("p\n  b{a} nth -1", "<p id=r><b>x</b><b>y</b><b>z</b><i>-</i>", {"a": "z"}),
     "fields under a list are lists": (
         "ul\n  li list\n    b{a}\n    i{b}",
         "<ul id=r><li><b>1</b><li><b>2</b><i>x</i><li><b>3</b></ul>",

@@ -3,11 +3,13 @@
 import pytest
 
 from core.errors import PagelensError
+from core.structures.finding import find_structures
 from core.templates.extraction import apply_recipe
 from core.templates.induction.pointing import Lesson
 from core.templates.parser import parse
 from core.templates.printer import print_template
 from core.templates.recipe import Recipe
+from core.templates.teaching import Teacher
 
 SHOP = """<nav><ul><li><a href=/>Home</a></ul></nav><ul>
 <li class=item><img src=1.png alt=""><h3><a href=/1>Mug</a></h3><span class=badge>New</span>
@@ -93,6 +95,18 @@ def test_records_are_added_and_left_out(shop):
     wider = Lesson(parse(TITLES), shop).add_record(at(shop, "Pan"))
     assert column(shop, wider, "title") == ["Mug", "Jug", "Pot", "Pan"]
     assert column(shop, Lesson(wider, shop).drop_record(3), "title") == ["Mug", "Jug", "Pot"]
+
+
+def test_clicks_alone_teach_records_of_two_rows(read):
+    rows = (
+        f"<tr class=head><td><a href=/{n}>The story of kiln {n}</a><tr><td><b>{n} votes</b>"
+        for n in range(5)
+    )
+    page, recipe = read(f"<table>{''.join(rows)}</table>"), Recipe(template="")
+    for text in ("The story of kiln 1", "3 votes"):
+        recipe, _ = Teacher(recipe, page, {}).add(at(page, text), find_structures(page))
+    found = [tuple(row.values()) for row in apply_recipe(recipe, page).table.rows()]
+    assert found == [(f"The story of kiln {n}", f"{n} votes") for n in range(5)]
 
 
 def test_what_cannot_be_learned_says_why(shop):

@@ -45,7 +45,9 @@ class Graft:
         for line, step in self.existing.items() if len(steps) == 1 else ():
             if both := joined(step, steps[0], self.elements.reading):
                 new = both.line
-                fields = replace(line, text=new.text, attributes=new.attributes, whole=new.whole)
+                fields = replace(
+                    line, text=new.text, attributes=new.attributes, whole=new.whole, trim=new.trim
+                )
                 yield with_line(self.template, line, fields)
         lines = self._outline.lines(steps)
         yield self._inserting(lines, self._position(steps))

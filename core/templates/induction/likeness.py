@@ -11,6 +11,7 @@ def counterparts(node: Node, records: list[Record], elements: Elements) -> dict[
     """By the index of the record. Several each only where records differ in how many they have."""
     home = next(record for record in records if holds_node(record, node, elements))
     chain, label = _chain(node, home, elements), label_of(node, elements)
+    stands_alone = node.tag == "a" or bool(lasting_classes(node))  # it is known without its label
     found: dict[int, list[Node]] = {}
     scores: dict[int, tuple[int, int]] = {}
     for index, record in enumerate(records):
@@ -19,9 +20,10 @@ def counterparts(node: Node, records: list[Record], elements: Elements) -> dict[
         for other in (elements.nodes[i] for i in between(tagged, start, stop)):
             if not holds_node(record, other, elements) or not elements.reading.present[other.id]:
                 continue
-            if label and label_of(other, elements) != label:
+            theirs = label_of(other, elements) if label else ""
+            if theirs != label and (theirs or not stands_alone):
                 continue
-            if score := _likeness(chain, _chain(other, record, elements), bool(label), elements):
+            if score := _likeness(chain, _chain(other, record, elements), bool(theirs), elements):
                 scores[other.id] = score
                 found.setdefault(index, []).append(other)
     own = next((nodes for nodes in found.values() if node in nodes), [node])
@@ -63,6 +65,7 @@ def _likeness(
     if not (labelled or named or placed):
         return None
     agreeing = 3 * (names[0][0] == names[0][1]) + same_path + sum(one == two for one, two in names)
+    agreeing += 5 * labelled
     return agreeing, sum(
         elements.position[one.id] == elements.position[two.id] for one, two in pairs
     )

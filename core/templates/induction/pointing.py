@@ -1,20 +1,22 @@
 """Teaching a list's template by pointing: adding fields, and correcting fields and records."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from core.errors import PagelensError
-from core.page.snapshot import Node
-from core.structures.table import Record
+from core.page.snapshot import Node, Snapshot
+from core.structures.cells import trimmed
+from core.structures.table import Record, Table, Value
 from core.templates.editing import not_requiring, without_field
 from core.templates.elements import elements_of
-from core.templates.fields import Functions
+from core.templates.fields import Functions, items_of
 from core.templates.induction.grafting import Graft
 from core.templates.induction.likeness import counterparts, holds_node
 from core.templates.induction.refining import errors, refined
 from core.templates.induction.steps import Step, gives, steps_for
-from core.templates.induction.tables import root_line, without_extra_records
+from core.templates.induction.tables import owner, root_line, without_extra_records
 from core.templates.language import ANY_TAG, AttributeField, Line, Template, TextField, walk
 from core.templates.parser import parse
 from core.templates.printer import print_template
@@ -45,10 +47,46 @@ def value_at(node: Node, name: str, reading: Reading) -> tuple[Line, Node]:
     raise PagelensError("That element has no text, picture or link. Point at a value.")
 
 
-def with_field(records: list[Record], name: str, node: Node, reading: Reading) -> list[Record]:
-    """The records, each with its value for the field that was pointed at in one of them."""
+def with_field(
+    records: list[Record], name: str, node: Node, reading: Reading, detected: Sequence[Table] = ()
+) -> list[Record]:
+    """The records, each with its value for the field that was pointed at in one of them.
+
+    A detected column that has the value knows its fellows best.
+    """
+    for table in detected:
+        if column := column_at(node, table, reading):
+            return with_column(records, name, table, column, reading.page)
     how, node = value_at(node, name, reading)
     return _filled(records, name, how, counterparts(node, records, elements_of(reading)), reading)
+
+
+def column_at(node: Node, table: Table, reading: Reading) -> str:
+    """The column that has this element's text or picture, or ""."""
+    text = trimmed(reading.text(node))
+    found = (
+        name
+        for record in table.records
+        for name, sources in record.sources.items()
+        if any(map(node.holds, sources))
+        if node.tag == "img" or text in map(trimmed, items_of(record.values.get(name)))
+    )
+    return next(found, "")
+
+
+def with_column(
+    records: list[Record], name: str, table: Table, column: str, page: Snapshot
+) -> list[Record]:
+    """The records, with the values of another table's column that lie inside them."""
+    homes = {node: index for index, record in enumerate(records) for node in record.nodes}
+    records = list(records)
+    for theirs in table.records:
+        for source in theirs.sources.get(column, ())[:1]:
+            if (index := homes.get(owner(page.nodes[source], homes, page))) is not None:
+                records[index] = _with(
+                    records[index], name, theirs.values.get(column), theirs.sources[column]
+                )
+    return records
 
 
 class Lesson:
@@ -66,8 +104,9 @@ class Lesson:
         inside = (i for i, each in enumerate(self.records) if holds_node(each, node, self.elements))
         return next(inside, None)
 
-    def add_field(self, name: str, node: Node) -> Template:
-        return self._teach(self.template, name, with_field(self.records, name, node, self.reading))
+    def add_field(self, name: str, node: Node, detected: Sequence[Table] = ()) -> Template:
+        wanted = with_field(self.records, name, node, self.reading, detected)
+        return self._teach(self.template, name, wanted)
 
     def correct_field(self, name: str, node: Node) -> Template:
         """The field is that element, here and in the records that err in the same way.
@@ -82,7 +121,9 @@ class Lesson:
         if node.id in now[index]:
             if all(kinds[i] == kinds[index] for i in now if kinds[i]):
                 raise PagelensError(f"That is “{name}” now. Point at the value that it should be.")
-            wanted = [_lacking(r, name) if i in alike else r for i, r in enumerate(self.records)]
+            wanted = [
+                _with(r, name, None, ()) if i in alike else r for i, r in enumerate(self.records)
+            ]
         else:
             how, node = self._reading_for(name, node)
             found = counterparts(node, self.records, self.elements)
@@ -177,11 +218,9 @@ def _filled(
     for index, nodes in targets.items():
         read = {n.id: v for n in nodes for v in gives(how, n, reading) if isinstance(v, str)}
         if read:
-            record = records[index]
-            values = record.values | {name: list(read.values())}
-            records[index] = Record(record.nodes, values, record.sources | {name: tuple(read)})
+            records[index] = _with(records[index], name, list(read.values()), tuple(read))
     return records
 
 
-def _lacking(record: Record, name: str) -> Record:
-    return replace(record, values=record.values | {name: None}, sources=record.sources | {name: ()})
+def _with(record: Record, name: str, value: Value, sources: tuple[int, ...]) -> Record:
+    return Record(record.nodes, record.values | {name: value}, record.sources | {name: sources})

@@ -31,7 +31,7 @@ def refined(
     trial: Callable[[list[Step]], Counter[str]],
 ) -> list[Step]:
     """The steps after every change that lessens the errors of a trial, simplest changes first."""
-    wrong, trials = trial(steps), _EFFORT // (len(steps) * max(len(scopes), 30))
+    wrong, trials = trial(steps), _EFFORT // (len(steps) * max(len(scopes), 30) + 1)
     hopeless: set[Step] = set()
     while trials > 0:
         erring = [s for s in steps if s not in hopeless and wrong.keys() & set(s.line.names)]
@@ -81,7 +81,7 @@ def _containers(step: Step, scopes: Places, elements: Elements) -> list[Step]:
             node
             for node in elements.page.ancestors(nodes[0])
             if node.is_element and node.holds(nodes[-1].id)
-            if any(scope.holds(node.id) for scope in scopes[index])
+            if any(scope.holds(node.id) for scope in scopes.get(index, ()))
         ]
         for level, node in enumerate(reversed(around)):
             levels[level][index] = (node,)

@@ -51,15 +51,15 @@ def differences(wanted: Table, found: Table, page: Snapshot) -> int:
     """The cells in which two tables of one page differ, counting those of extra records."""
     names = [column.name for column in wanted.enabled_columns]
     first = {node: record.nodes[0] for record in wanted.records for node in record.nodes}
-    owners = [_owner(page.nodes[record.nodes[0]], first, page) for record in found.records]
+    owners = [owner(page.nodes[record.nodes[0]], first, page) for record in found.records]
     same = {first[i]: r for i, r in zip(owners, found.records, strict=True) if i in first}
     paired = [replace(record, nodes=(i,)) for i, record in same.items()]
     extra = len(found.records) - len(same)
     return errors(wanted.records, paired, names).total() + extra * len(names)
 
 
-def _owner(root: Node, known: Container[int], page: Snapshot) -> int:
-    """A record is the same one if it starts at a wrapper further in."""
+def owner(root: Node, known: Container[int], page: Snapshot) -> int:
+    """The id of the nearest known element at or around this one; else its own."""
     return next((each.id for each in (root, *page.ancestors(root)) if each.id in known), root.id)
 
 
@@ -79,7 +79,7 @@ def without_extra_records(
 
     def found(template: Template) -> set[int]:
         finder = search(template)
-        return {_owner(match.root, ours, finder.elements.page) for match in finder.everywhere()}
+        return {owner(match.root, ours, finder.elements.page) for match in finder.everywhere()}
 
     best = found(template)
     if ours - best:  # records so poor that they were taken for something else

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -167,11 +168,15 @@ class Recipes(QObject):
             self._session.notified.emit(f"Autosave failed. {error}")
 
     def _restore_draft(self) -> None:
-        """It comes back without its file, which may have changed since: Save asks where."""
+        """Work that was not saved comes back without its file, which may have changed since."""
         try:
             if self._draft.exists():
                 self.current = from_toml(read_text(self._draft), str(self._draft))
         except PagelensError as error:
             QTimer.singleShot(0, self, partial(self._session.warned.emit, str(error)))
+        for path in map(Path, self._recent_paths()[:1]):
+            with suppress(PagelensError):
+                if path.suffix.lower() == SUFFIX and load(path) == self.current:
+                    self.saved, self.path = self.current, path
         self._announce()
         self._autosave.stop()
