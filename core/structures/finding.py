@@ -7,17 +7,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.structures.blocks import Block, Group
-from core.structures.candidates import Candidate, candidate_around, find_candidates
+from core.structures.columns.tabulation import Schema, Tabulation
 from core.structures.contents import with_contents
 from core.structures.known import Known, described
 from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
 from core.structures.outline import Outline, outline_of
-from core.structures.ranking import Factor, product
+from core.structures.search.candidates import Candidate, candidate_around, find_candidates
+from core.structures.search.ranking import Factor, product
+from core.structures.search.zones import Zones
 from core.structures.settings import Settings
 from core.structures.table import Table
-from core.structures.tabulation import Schema, Tabulation
 from core.structures.verdict import table_factors, why_not_main
-from core.structures.zones import Zones
 from core.text.reading import Reading
 
 MOST_STRUCTURES = 8

@@ -4,15 +4,15 @@ from msgspec.structs import replace
 
 from core.structures.arrangement import arranged
 from core.structures.blocks import Block, Group, Pattern, joined, likeness, pattern_of, share
-from core.structures.candidates import find_candidates
 from core.structures.grid import is_header_row
 from core.structures.known import Known
 from core.structures.outliers import without_misfits
 from core.structures.outline import Outline, outline_of
+from core.structures.search.candidates import find_candidates
+from core.structures.search.siblings import segments, units_in
+from core.structures.search.zones import Zones
 from core.structures.settings import Settings
-from core.structures.siblings import segments, units_in
 from core.structures.table import Table
-from core.structures.zones import Zones
 from core.text.reading import Reading
 
 __all__ = ["Known", "follow"]

@@ -35,6 +35,11 @@ def is_body_row(reading: Reading, row: Node) -> bool:
     return not (is_header_row(reading.page, row) or is_total_row(reading, row))
 
 
+def are_like_widths(one: int, other: int) -> bool:
+    """Whether rows with so many cells may be of one kind. A note that spans a table is not."""
+    return max(one, other) < 2 * min(one, other)
+
+
 def table_around(page: Snapshot, row: Node) -> Node:
     parent = page.nodes[row.parent]
     return page.nodes[parent.parent] if parent.tag in ("tbody", "thead", "tfoot") else parent

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from core.structures.arrangement import Arrangement
 from core.structures.blocks import Group, Pattern, pattern_of, sample
+from core.structures.columns.tabulation import Schema
 from core.structures.outline import Outline
-from core.structures.tabulation import Schema
 
 
 class Known(Struct, frozen=True):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from core.structures.blocks import Block
+from core.structures.columns.tabulation import Schema, Tabulation
 from core.structures.grid import is_header_row, is_total_row
 from core.structures.outline import HEADINGS, Outline
-from core.structures.siblings import units_in
-from core.structures.tabulation import Schema, Tabulation
+from core.structures.search.siblings import units_in
 
 ADVERT, HEADER, UNLIKE = "an advert", "a header", "unlike the records"
 _ADVERT = re.compile(

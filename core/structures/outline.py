@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from core.page.snapshot import TEXT, Node
 from core.page.style import Style
@@ -23,6 +23,7 @@ WORD = re.compile(r"[^\W_]")
 ANONYMOUS = frozenset(("div", "span", "section", "font", "center", "tbody", "slot", "picture"))
 _DIGIT = re.compile(r"\d")
 _PROSE = 24  # letters of an element's own text, from which its inline children are mere emphasis
+_DEEPEST = 60  # tags in a path
 _BITS = 4096
 
 
@@ -41,6 +42,7 @@ class Outline:
         self.linked = [False] * size
         self._shown = [node for node in self.nodes if reading.present[node.id]]
         self._letters = [0] * size
+        self._paths: dict[int, str] = {}
         self._grids: dict[int, Grid] = {}
         for node in self._shown[1:]:
             self.linked[node.id] = self.linked[node.parent] or node.tag == "a"
@@ -97,7 +99,11 @@ class Outline:
 
     def path(self, number: int) -> str:
         """The tags above a node."""
-        return " ".join(node.tag for node in self.page.ancestors(self.nodes[number]))
+        parent = self.nodes[number].parent
+        if parent not in self._paths:
+            above = islice(self.page.ancestors(self.nodes[number]), _DEEPEST)
+            self._paths[parent] = " ".join([node.tag for node in above])
+        return self._paths[parent]
 
     def _ascend(self) -> None:
         content, fields, kids = self.reading.content, self.fields, self.kids

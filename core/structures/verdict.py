@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from core.structures.blocks import Block, sample
+from core.structures.columns.tabulation import Tabulation
 from core.structures.outliers import says_advert
 from core.structures.outline import Outline
-from core.structures.ranking import COUNTED, FORM, MENU, PAGED, Factor, surroundings
-from core.structures.tabulation import Tabulation
-from core.structures.zones import CONTENT, MAIN, Zones
+from core.structures.search.ranking import COUNTED, FORM, MENU, PAGED, Factor, surroundings
+from core.structures.search.zones import CONTENT, MAIN, Zones
 
 _SIDE_DISH = re.compile(
     r"\b(?:related|similar|recommend|you (?:may|might) |also (?:like|bought|viewed|read)|see also"

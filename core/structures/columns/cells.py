@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from core.page.snapshot import TEXT, Node
 from core.page.style import pixels
 from core.structures.addresses import has_picture, image_address, link_address
-from core.structures.habits import BOTH, Habits
+from core.structures.columns.habits import BOTH, Habits
+from core.structures.columns.places import Place, Places
+from core.structures.columns.ratings import rating_of
 from core.structures.outline import WORD
-from core.structures.places import Place, Places
-from core.structures.ratings import rating_of
-from core.text.reading import is_block
+from core.text.reading import Reading, is_block
 from core.text.values import find_price, kind_of
 
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
@@ -122,17 +122,16 @@ class CellReader:
         if not self.outline.letters(node.id, node.end):
             found.append(("rating", rating_of(node)))
         elif "title" in node.attrs:
-            found.append(("tooltip", self._uncut(node)))
+            found.append(("tooltip", uncut(self.reading, node)))
         place = self.places.of[node.id]
         return [Cell(sort, value, (node.id,), node, place) for sort, value in found if value]
 
-    def _uncut(self, node: Node) -> str | None:
-        """The tooltip that gives in full a text which ends in an ellipsis."""
-        text, tip = self.reading.text(node), " ".join(node.attrs["title"].split())
-        start = text.rstrip(".… ")
-        return (
-            tip if text.endswith(("...", "…")) and tip.startswith(start) and tip != text else None
-        )
+
+def uncut(reading: Reading, node: Node) -> str | None:
+    """The tooltip that gives in full a text which ends in an ellipsis."""
+    text, tip = reading.text(node), " ".join(node.attrs.get("title", "").split())
+    is_cut = text.endswith(("...", "…")) and tip.startswith(text.rstrip(".… "))
+    return tip if is_cut and tip not in ("", text) else None
 
 
 def trimmed(text: str) -> str:

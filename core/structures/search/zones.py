@@ -70,4 +70,5 @@ class Zones:
         """Going by the text outside links, of which even the largest menu has little."""
         outline, end = self._outline, len(self._nodes)
         own = outline.letters(node.id, node.end) - outline.linked_letters(node.id, node.end)
-        return 2 * own > outline.letters(0, end) - outline.linked_letters(0, end)
+        is_large = own > 500 or 2 * outline.letters(node.id, node.end) > outline.letters(0, end)
+        return is_large and 2 * own > outline.letters(0, end) - outline.linked_letters(0, end)

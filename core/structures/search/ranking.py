@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.page.geometry import around
 from core.structures.blocks import Block, Group, box_of, middle, regularity, sample
 from core.structures.outline import HEADINGS, Outline
-from core.structures.zones import CONTENT, MAIN, Zones
+from core.structures.search.zones import CONTENT, MAIN, Zones
 
 _ENOUGH_LETTERS = 200  # a record is worth no more for being longer
 _TITLE = 25  # letters; the links of menus are shorter
@@ -87,7 +87,9 @@ def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
     if fields == 2 and are_short and 2 * sum(_is_facet(outline, b) for b in blocks) > len(blocks):
         return MENU
     if links >= 8 * len(blocks) and 0.4 * letters < linked < 16 * links:
-        return Factor(0.15, "full of short links")
+        return Factor(
+            0.7 if _has_linked_heading(outline, blocks[-1]) else 0.15, "full of short links"
+        )
     if fields == 1:
         is_link = links > 0.8 * len(blocks) and 2 * linked >= letters
         return Factor(0.4, "one link each") if is_link else Factor(0.1, "plain text")
@@ -100,6 +102,11 @@ def _is_card(outline: Outline, block: Block) -> bool:
     if outline.nodes[block.first].tag == "tr" or links <= 1:
         return block.fields > 1 or block.shape & outline.mask_of(HEADINGS) > 0
     return links <= 4 and block.shape & outline.mask_of(("picture", *HEADINGS)) > 0
+
+
+def _has_linked_heading(outline: Outline, block: Block) -> bool:
+    headings = (node for node in outline.nodes[block.first : block.end] if node.tag in HEADINGS)
+    return any(outline.linked_letters(node.id, node.end) for node in headings)
 
 
 def _is_facet(outline: Outline, block: Block) -> bool:

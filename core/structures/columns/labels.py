@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from core.structures.cells import Cell
-from core.structures.habits import Habits
+from core.structures.columns.cells import Cell
+from core.structures.columns.habits import Habits
 from core.structures.outline import HEADINGS, Outline
 from core.text.reading import is_block
 from core.text.values import find_price, kind_of
@@ -62,7 +62,7 @@ def labelled(outline: Outline, rows: list[list[Cell]], habits: Habits) -> list[l
 def _naming_places(rows: list[list[Cell]], shared: set[str]) -> set[int]:
     """Places that, several times in a record, put one of a few words before a sibling's value."""
     fits: Counter[tuple[int, bool]] = Counter()
-    repeated = set()
+    repeated: set[int] = set()
     for row in rows:
         words = [cell for cell in row if cell.sort == "text" and cell.column < 0]
         keys = Counter(cell.place.key for cell in words)
@@ -140,7 +140,7 @@ def repeat_habits(rows: list[list[Cell]]) -> dict[int, str]:
 
 def gathered(row: list[Cell], repeats: dict[int, str]) -> list[Cell]:
     """The row with each list, and each text of several paragraphs, as one cell."""
-    gone = set()
+    gone: set[int] = set()
     for key, run in _runs(row).items():
         if (habit := repeats.get(key, "columns")) != "columns":
             texts = [cell.text for cell in run]

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.structures.alignment import SavedSlot, Slot, align
 from core.structures.arrangement import unused_name
 from core.structures.blocks import Block
-from core.structures.cells import Cell, CellReader
-from core.structures.habits import Habits, text_habits
-from core.structures.labels import gathered, labelled, repeat_habits, shared_texts
-from core.structures.naming import Field, in_order, name_fields
+from core.structures.columns.alignment import SavedSlot, Slot, align
+from core.structures.columns.cells import Cell, CellReader
+from core.structures.columns.habits import Habits, text_habits
+from core.structures.columns.labels import gathered, labelled, repeat_habits, shared_texts
+from core.structures.columns.naming import Field, in_order, name_fields
+from core.structures.columns.paragraphs import find_prose
+from core.structures.columns.places import Places
+from core.structures.columns.sections import headings_of
+from core.structures.columns.tabular import into_columns
 from core.structures.outline import Outline
-from core.structures.paragraphs import find_prose
-from core.structures.places import Places
-from core.structures.sections import headings_of
 from core.structures.table import Column, Record, Table
-from core.structures.tabular import into_columns
 
 
 class Schema(Struct, frozen=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.structures.blocks import Block, sample
-from core.structures.cells import Cell
+from core.structures.columns.cells import Cell
 from core.structures.outline import Outline
 
 

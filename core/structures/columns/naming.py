@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.page.style import pixels
-from core.structures.alignment import Slot
 from core.structures.arrangement import unused_name
 from core.structures.blocks import sample
-from core.structures.cells import Cell
+from core.structures.columns.alignment import Slot
+from core.structures.columns.cells import Cell
+from core.structures.columns.vocabulary import as_name, name_by_content, name_in_markup
 from core.structures.outline import HEADINGS
 from core.structures.table import Column
-from core.structures.vocabulary import as_name, name_by_content, name_in_markup
 from core.text.values import kind_of_column
 
 _FIRST = ("title", "url", "image", "price", "old_price")

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from core.structures.places import Place
+from core.structures.columns.places import Place
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Words that name a field wherever they stand in a class. Each group gives its first as the name.
@@ -70,7 +70,7 @@ def name_in_markup(place: Place) -> str:
         if told := [_TELLING[word] for word in some if word in _TELLING]:
             return told[-1]
         if index == own - 1 and (plain := [one[-1] for one in words[:own] if _is_word(one[-1])]):
-            return plain[0]
+            return str(plain[0])
     return ""
 
 

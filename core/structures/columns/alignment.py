@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from core.structures.cells import Cell
-from core.structures.labels import repeat_key
+from core.structures.columns.cells import Cell
+from core.structures.columns.labels import repeat_key
+from core.structures.columns.places import Place
 from core.structures.outline import HEADINGS, font_of
-from core.structures.places import Place
 from core.structures.table import Column
 from core.text.values import find_price, kind_of
 

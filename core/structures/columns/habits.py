@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.structures.columns.places import Places
 from core.structures.outline import HEADINGS, WORD, font_of
-from core.structures.places import Places
 from core.text.reading import is_block
 
 _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "code", "abbr", "font"))

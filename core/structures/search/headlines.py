@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.page.snapshot import Node
 from core.structures.blocks import Block, Group, block_of
 from core.structures.outline import HEADINGS, Outline
-from core.structures.zones import Zones
+from core.structures.search.zones import Zones
 
 _FEWEST = 6
 

@@ -18,10 +18,10 @@ from core.structures.blocks import (
     sample,
     share,
 )
-from core.structures.grid import is_body_row
+from core.structures.grid import are_like_widths, is_body_row
 from core.structures.outline import HEADINGS, Outline
-from core.structures.siblings import SEPARATED, label_of, segments, units_in
-from core.structures.zones import Zones
+from core.structures.search.siblings import SEPARATED, label_of, segments, units_in
+from core.structures.search.zones import Zones
 
 _ENOUGH = 0.65  # of a pattern's features, that a block must have
 
@@ -72,7 +72,8 @@ class _Growth:
         return self._opens_alike(node.id) and sum(one.tag in HEADINGS for one in inner) == 1
 
     def _runs_opened_by(self, ids: list[int]) -> list[Block]:
-        outline, opener, found = self.outline, self.seed.opener, []
+        outline, opener = self.outline, self.seed.opener
+        found: list[Block] = []
         label = label_of(outline, self.model)
         parents = {
             self.nodes[i].parent for i in ids if label_of(outline, block_of(outline, i)) == label
@@ -90,7 +91,8 @@ class _Growth:
         node, outline = self.nodes[block.first], self.outline
         if node.tag == "tr" and not is_body_row(outline.reading, node):
             return False
-        if node.tag == "tr" and len(block.nodes) == 1 and 2 * outline.width_of(node) <= self.width:
+        is_row = node.tag == "tr" and not self.seed.opener
+        if is_row and not are_like_widths(outline.width_of(node), self.width):
             return False
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
@@ -123,22 +125,22 @@ class _Growth:
             marks < 0.5 and (is_marked or not is_rich)
         ):
             return False
-        if not self._stands_with(block) or (
-            node.tag == "tr" and self.outline.width_of(node) != self.width
-        ):
+        if node.tag == "tr" and self.outline.width_of(node) != self.width:
             return False
         alike = overlap(block.shape, pattern.shape)
         if is_rich and is_marked and marks >= 0.7 and (alike >= 0.5 or self._opens_alike(node.id)):
-            return True
-        if self.outline.path(block.first) == self.path:
-            return alike >= 0.6 and likeness(block, pattern) >= 0.55
-        return pattern.fields > 1 and alike >= 0.75 and self._is_on_like_path(block)
+            fits = True
+        elif self.outline.path(block.first) == self.path:
+            fits = alike >= 0.6 and likeness(block, pattern) >= 0.55
+        else:
+            fits = pattern.fields > 1 and alike >= 0.75 and self._is_on_like_path(block)
+        return fits and self._stands_with(block)
 
     def _opens_alike(self, number: int) -> bool:
         return self.outline.opening[number] == self.outline.opening[self.model.first]
 
     def _is_nested(self, block: Block) -> bool:
-        """Whether it is in or around one of the first blocks, as a reply or what that replies to."""
+        """Whether it is in or around one of the first blocks, as in a thread of replies."""
         blocks = self.seed.blocks
         at = bisect_left(blocks, block.first, key=lambda one: one.first)
         is_inside = at > 0 and block.first < blocks[at - 1].end
@@ -167,7 +169,7 @@ class _Growth:
             inner = kept[start:]
             if not inner or self._is_replied_to(block, inner[-1]):
                 kept.append(block)
-            elif all(one.first not in own for one in inner) and self._is_better(block, inner, own):
+            elif self._is_better(block, inner, own):
                 kept[start:] = [block]
         return kept[::-1]
 
@@ -186,11 +188,11 @@ class _Growth:
         )
 
     def _is_better(self, block: Block, inner: list[Block], own: set[int]) -> bool:
-        if len(inner) > 1:
-            return block.first in own and 2 * sum(one.fields for one in inner) < block.fields
-        return block.first in own or likeness(block, self.pattern) >= likeness(
-            inner[0], self.pattern
-        )
+        if block.first in own:  # unless it is a batch among single records
+            is_batch = 2 * sum(one.fields for one in inner) > block.fields > 2 * self.pattern.fields
+            return not (is_batch and len(inner) > 1)
+        is_closer = likeness(block, self.pattern) >= likeness(inner[0], self.pattern)
+        return is_closer and len(inner) == 1 and inner[0].first not in own
 
     def _nearby(self, blocks: list[Block]) -> list[Block]:
         """Widen to one ancestor after another, for as long as records fill what that adds."""

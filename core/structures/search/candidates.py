@@ -8,13 +8,13 @@ from itertools import chain, islice, pairwise
 from msgspec import Struct
 
 from core.structures.blocks import RICH, Block, Group, block_of, box_of, middle, regularity, sample
-from core.structures.growing import grown
-from core.structures.headlines import headline_groups
 from core.structures.outline import Outline
-from core.structures.ranking import Factor, factors_of, product, promise
+from core.structures.search.growing import grown
+from core.structures.search.headlines import headline_groups
+from core.structures.search.ranking import Factor, factors_of, product, promise
+from core.structures.search.siblings import sibling_groups
+from core.structures.search.zones import Zones
 from core.structures.settings import Settings
-from core.structures.siblings import sibling_groups
-from core.structures.zones import Zones
 
 _MOST_GROWN = 30
 _MOST_LEVELS = 12  # between a chosen node and its record
@@ -95,11 +95,13 @@ def _grown_groups(outline: Outline, zones: Zones, settings: Settings) -> list[Gr
         for group in sibling_groups(outline, outline.nodes[parent])
     ]
     groups: list[Group] = []
-    taken: set[tuple[int, int]] = set()
+    taken: set[tuple[tuple[int, ...], str]] = set()
     for seed in sorted(seeds, key=lambda seed: -promise(outline, zones, seed)):
-        if 2 * sum((block.first, block.end) in taken for block in seed.blocks) <= len(seed.blocks):
+        if 2 * sum((block.nodes, seed.opener) in taken for block in seed.blocks) <= len(
+            seed.blocks
+        ):
             groups.append(grown(outline, zones, seed, scope))
-            taken.update((block.first, block.end) for block in groups[-1].blocks)
+            taken.update((block.nodes, seed.opener) for block in groups[-1].blocks)
             if len(groups) == _MOST_GROWN:
                 break
     return [*groups, *headline_groups(outline, zones, scope)]
@@ -122,10 +124,15 @@ def _inside(outer: Group, inner: Group) -> Counter[int]:
 
 
 def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
-    """Whether a group with a lower score cuts the same list at a better level."""
-    is_wider = rival.group.loose and len(rival.group.blocks) >= 3 * len(best.group.blocks)
-    if is_wider and 2 * rival.score >= best.score and overlapping(rival.group, best.group):
-        return True
+    """Whether a group with a lower score is the same list: more of it, or at a better level."""
+    more, blocks = rival.group.blocks, best.group.blocks
+    if rival.group.loose:
+        if len(more) >= 3 * len(blocks) and 2 * rival.score >= best.score:
+            return overlapping(rival.group, best.group)
+    elif len(more) > len(blocks) and rival.score >= 0.9 * best.score:
+        shared = {block.nodes for block in more} & {block.nodes for block in blocks}
+        if len(shared) >= 0.8 * len(blocks):
+            return True
     return best is _loser(outline, rival, best) or best is _loser(outline, best, rival)
 
 

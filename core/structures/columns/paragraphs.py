@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from core.page.snapshot import TEXT, Node
-from core.structures.places import Places
+from core.structures.columns.places import Places
 from core.text.reading import is_block
 
 _PARAGRAPHS = frozenset(("p", "blockquote", "pre", "ul", "ol"))

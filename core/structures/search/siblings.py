@@ -15,7 +15,7 @@ from core.structures.blocks import (
     regularity,
     sample,
 )
-from core.structures.grid import cells_in, is_body_row
+from core.structures.grid import are_like_widths, cells_in, is_body_row
 from core.structures.outline import HEADINGS, Outline
 from core.text.reading import is_block
 
@@ -119,7 +119,7 @@ def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
 
 def _fit(outline: Outline, unit: Block, width: int, cluster: list[Block]) -> float:
     first = outline.nodes[cluster[0].first]
-    if width and first.tag == "tr" and not 0.5 < width / max(outline.width_of(first), 1) < 2:
+    if width and first.tag == "tr" and not are_like_widths(width, outline.width_of(first)):
         return 0
     return max(likeness(unit, cluster[0]), likeness(unit, cluster[-1]))
 

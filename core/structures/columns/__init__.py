@@ -1,0 +1,1 @@
+"""What the fields of a list's records are, and what they are called."""

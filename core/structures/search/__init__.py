@@ -1,0 +1,1 @@
+"""Which blocks of a page are the records of a list."""
