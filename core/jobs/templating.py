@@ -111,7 +111,7 @@ def from_table(study: Study, table: Table) -> Taught:
     template = template_for(study.reading, table)
     columns = [column for column in table.enabled_columns if column.name in template.names]
     recipe = Recipe(template=print_template(template), columns=columns)
-    if wrong := differences(table, apply_recipe(recipe, study.reading).table, study.page):
+    if wrong := differences(table, apply_recipe(recipe, study.reading).table):
         cells = counted(len(table.records) * len(table.enabled_columns), "cell")
         return recipe, f"This differs from the detected list in {wrong:,} of {cells}."
     return recipe, "This gives the same table as the detected list."

@@ -7,8 +7,8 @@ from itertools import pairwise
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
 from core.structures.addresses import has_picture, image_address, link_address
-from core.structures.cells import trimmed
-from core.structures.ratings import rating_of
+from core.structures.columns.cells import trimmed
+from core.structures.columns.ratings import rating_of
 from core.structures.table import Value
 from core.templates.language import Line, TextField
 from core.text.reading import Reading

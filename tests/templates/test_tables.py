@@ -96,4 +96,4 @@ def test_optional_fields_stay_in_their_columns(read, optional):
     )
     table = find_structures(reading)[0].table
     found = apply_recipe(Recipe(template=print_template(template_for(reading, table))), reading)
-    assert differences(table, found.table, reading.page) == 0
+    assert differences(table, found.table) == 0

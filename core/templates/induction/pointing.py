@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.errors import PagelensError
 from core.page.snapshot import Node, Snapshot
-from core.structures.cells import trimmed
+from core.structures.columns.cells import trimmed
 from core.structures.table import Record, Table, Value
 from core.templates.editing import not_requiring, without_field
 from core.templates.elements import elements_of

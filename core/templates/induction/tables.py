@@ -1,5 +1,6 @@
 """A table whose nodes are known, such as a detected one, into a template that gives it."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
 from functools import partial
@@ -47,15 +48,15 @@ def template_for(reading: Reading, table: Table) -> Template:
     return without_extra_records(best, roots, partial(Search, reading=reading))
 
 
-def differences(wanted: Table, found: Table, page: Snapshot) -> int:
+def differences(wanted: Table, found: Table) -> int:
     """The cells in which two tables of one page differ, counting those of extra records."""
     names = [column.name for column in wanted.enabled_columns]
-    first = {node: record.nodes[0] for record in wanted.records for node in record.nodes}
-    owners = [owner(page.nodes[record.nodes[0]], first, page) for record in found.records]
-    same = {first[i]: r for i, r in zip(owners, found.records, strict=True) if i in first}
-    paired = [replace(record, nodes=(i,)) for i, record in same.items()]
+    starts, same = [record.nodes[0] for record in wanted.records], {}
+    for record in reversed(found.records):  # it may start at a wrapper further in
+        if at := bisect_right(starts, record.nodes[0]):
+            same[at] = replace(record, nodes=(starts[at - 1],))
     extra = len(found.records) - len(same)
-    return errors(wanted.records, paired, names).total() + extra * len(names)
+    return errors(wanted.records, list(same.values()), names).total() + extra * len(names)
 
 
 def owner(root: Node, known: Container[int], page: Snapshot) -> int:
