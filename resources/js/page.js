@@ -114,6 +114,12 @@ globalThis.pagelens ??= (() => {
 
     click(node) {
       const element = node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+      if (element instanceof HTMLOptionElement) {
+        element.selected = true;
+        for (const type of ["input", "change"])
+          element.closest("select").dispatchEvent(new Event(type, { bubbles: true }));
+        return;
+      }
       element.scrollIntoView({ block: "nearest", behavior: "instant" });
       // Collecting follows links in this tab, since no new one may open.
       element.closest("a[target=_blank]")?.removeAttribute("target");
