@@ -55,7 +55,7 @@ def _how(placed: list[Placement], most: int) -> str:
     ]
     where = f"{len(placed)} × {_name(node)}" if len(placed) > 1 else _name(node)
     notes = _shortcomings(rule, node)
-    if not notes and first.own < most:
+    if not (notes or fit.anchored) and first.own < most:
         notes.append("wrapped or moved")
     found = f"{', '.join(map(_quote, values[:3]))} from {where}" if values else f"on {where}"
     return found + (f"; {'; '.join(notes)}" if notes else "")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
 from core.structures.addresses import has_picture, image_address, link_address
-from core.structures.columns.cells import trimmed
+from core.structures.columns.cells import trimmed, uncut
 from core.structures.columns.ratings import rating_of
 from core.structures.table import Value
 from core.templates.language import Line, TextField
@@ -79,7 +79,7 @@ def text_value(
 
 
 def attribute_value(node: Node, attribute: str, reading: Reading) -> str | None:
-    """Addresses come out absolute. Three names also stand for what the element really has."""
+    """Addresses come out absolute. Some names also stand for what the element really has."""
     name = attribute if attribute in node.attrs else attribute.lower()
     value, page = node.attrs.get(name, "").strip(), reading.page
     if name == "src" and (node.tag == "img" or not value):
@@ -89,6 +89,8 @@ def attribute_value(node: Node, attribute: str, reading: Reading) -> str | None:
         return link_address(page, node)
     if name == "rating" and not value:
         return rating_of(node)
+    if name == "uncut" and not value:
+        return uncut(reading, node)
     return (page.resolve(node, value) if name in LINK_ATTRIBUTES else value) if value else None
 
 

@@ -51,7 +51,7 @@ class Teacher:
                 if 2 * self._filling(kept, name) > (self._filling(anew, name) if anew else 0):
                     return self._giving(kept, added)
                 if not anew:
-                    raise PagelensError("No line can read just that. Point at what holds it.")
+                    raise PagelensError("No line reads that. Point at what holds it.")
             if anew:
                 return self._giving(anew, added)
             if self.template.lines:

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 import resources
+from core.structures.arrangement import renamed
 from core.templates.recipe import load
 
 SHOP = resources.EXAMPLES / "shop"
@@ -90,6 +91,24 @@ def test_pointing_on_a_detail_page_makes_one_record(user, panel):
     assert rows(user) == [{"title": "Morning Mug", "sku": "EX-MUG-101"}]
     user.open(SHOP / "products" / "reading-lamp.html")
     assert rows(user)[0]["title"] == "Reading Lamp"
+
+
+def test_make_template_outlasts_a_change_of_the_page(user):
+    user.open(SHOP / "index.html")
+    capture = user.in_tab(lambda tab: tab.capture())
+    user.choose("Tools", "Make Template")
+    user.session.take_up(capture, is_new=False)
+    user.until(lambda: user.session.shown.origin == "template")
+    assert rows(user)[0]["title"] == "Morning Mug"
+
+
+def test_renaming_a_column_renames_the_field(user, panel):
+    panel.editor.replace_text("li.product  # a card\n  span{cost}\n")
+    user.rest()
+    records = user.parts["records"]
+    records.rearrange(renamed(records.arrangement, 0, "Unit price"))
+    assert rows(user)[0] == {"Unit price": "£14.00"}
+    assert panel.editor.toPlainText() == 'li.product  # a card\n  span{"Unit price"}\n'
 
 
 def test_unsaved_work_comes_back_even_with_a_mistake(user, panel, start):

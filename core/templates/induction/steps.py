@@ -165,7 +165,7 @@ def _ways(name: str, value: str, source: Node, record: Record, reading: Reading)
     ways += [(structs.replace(line, trim=True), node) for line, node in plain]
     ways += [
         (Line(ANY_TAG, attributes=(AttributeField(name, attribute),)), source)
-        for attribute in dict.fromkeys(("href", "src", *source.attrs, "rating"))
+        for attribute in dict.fromkeys(("href", "src", "uncut", "rating", *source.attrs))
         if source.is_element and re.fullmatch(ATTRIBUTE, attribute)
     ]
     if exact := [(line, node) for line, node in ways if gives(line, node, reading) == [value]]:

@@ -10,7 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from core.jobs import templating
+from core.jobs import questions, templating
+from core.jobs.study import PageInfo
 from core.jobs.templating import Preview, Proposal
 from core.structures.table import Column, Table
 from core.templates.editing import with_columns
@@ -59,6 +60,8 @@ class TemplatePanel(QWidget):
         self._template = Template()  # the last that had no mistakes
         self._good = Recipe(template="")  # and its recipe
         self._news = ""  # about the last change that was made for the user
+        self._is_declined = False  # a repair, for this page
+        self._is_adopting = False
         self._build()
         window.add_panel(self, "Template")
         tip = "Run a Python file whose functions the template names, as in {isbn:func:is_isbn}"
@@ -84,12 +87,18 @@ class TemplatePanel(QWidget):
         """Start a recipe that gives this table."""
 
         def start(taught: Taught) -> None:
+            self._is_adopting = False
             self.recipes.start(taught[0])
             self._news = taught[1]
 
+        def fail(message: str) -> None:
+            self._is_adopting = False
+            self._complain(message)
+
         self._window.show_panel(self)
+        self._is_adopting = True
         self._say("Writing the template…")
-        self._session.ask(templating.from_table, table, then=start, failed=self._complain)
+        self._session.ask(templating.from_table, table, then=start, failed=fail)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._study_page()
@@ -130,9 +139,9 @@ class TemplatePanel(QWidget):
         self.clicks.failed.connect(self._complain)
         self.scores.line_chosen.connect(self.editor.go_to)
         self.repair.accepted.connect(self._accept)
-        self.repair.declined.connect(lambda: self._lower.setCurrentIndex(0))
-        self._session.page_changed.connect(self._study_page)
-        self._session.page_left.connect(lambda: self._show(_NOTHING))
+        self.repair.declined.connect(self._decline)
+        self._session.page_changed.connect(self._page_changed)
+        self._session.page_left.connect(self._leave_page)
         self._session.table_changed.connect(self._yield_marks)
         self._window.theme.changed.connect(self.editor.restyle)
 
@@ -162,6 +171,7 @@ class TemplatePanel(QWidget):
         self.editor.show_problems(problems)
         if problems:  # the last good result stays
             self._complain(str(problems[0]).replace("line", "Line", 1))
+            self._propose(None)
             return
         self._news = self._news if recipe.template == self._good.template else ""
         self._template, self._good = template, recipe
@@ -171,6 +181,13 @@ class TemplatePanel(QWidget):
     @property
     def _has_table(self) -> bool:
         return self.isVisible() or self._session.shown.origin == ORIGIN
+
+    def _page_changed(self, page: PageInfo) -> None:
+        self._is_adopting &= not page.is_new
+        if self._is_adopting:  # that answer is lost: ask again, once the list has been found again
+            again = self._window.parts["structures"].make_template.trigger
+            self._session.ask(questions.selected, (), then=lambda _: again(), channel="adopt")
+        self._study_page()
 
     def _study_page(self) -> None:
         self._refresh()
@@ -212,15 +229,17 @@ class TemplatePanel(QWidget):
 
     def _judge(self, preview: Preview) -> None:
         """Say how it went and, if a saved recipe no longer suits its page, look for a repair."""
-        self._lower.setCurrentIndex(0)
-        if self.editor.problems:
-            return
         moved = f"Found elsewhere than the template says: {', '.join(preview.refound)}."
         trouble = preview.warning or (moved if preview.refound else "")
         if trouble and self._good.expected and not self.recipes.is_edited:
             self._complain(trouble)
-            self._session.ask(templating.proposal, self.recipes.work, then=self._propose)
-        elif self._template.lines and self._session.page:
+            if not self._is_declined:
+                self._session.ask(templating.proposal, self.recipes.work, then=self._propose)
+            return
+        self._propose(None)
+        if self.editor.problems or self._is_adopting:
+            return
+        if self._template.lines and self._session.page:
             self._say(f"{counted(len(preview.table.records), 'record')}. {self._news}")
         else:
             self._say("Open a page to try the template on." if self._template.lines else "")
@@ -229,6 +248,16 @@ class TemplatePanel(QWidget):
         if proposal and not self.recipes.is_edited:
             self.repair.propose(proposal)
             self._lower.setCurrentWidget(self.repair)
+        else:
+            self._lower.setCurrentWidget(self._vacancy)
+
+    def _decline(self) -> None:
+        self._is_declined = True
+        self._propose(None)
+
+    def _leave_page(self) -> None:
+        self._is_declined, self._news = False, ""
+        self._show(_NOTHING)
 
     def _light_line(self) -> None:
         badge, then = (

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from msgspec import DecodeError, json
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu
 
 from core.errors import PagelensError
 from core.files import data_folder, read_text
 from core.jobs import templating
+from core.jobs.study import PageInfo
 from core.jobs.templating import Work
 from core.page.source import stem_of
 from core.templates.parser import parse
@@ -40,11 +41,13 @@ class Recipes(QObject):
         self.current = self.saved = EMPTY
         self.path: Path | None = None
         self.functions_file: Path | None = None  # never stored: opening a recipe runs no code
+        self._untaught: bool | None = None  # while a save awaits its lesson: whether it was edited
         self._draft = data_folder() / f"autosave{SUFFIX}"
         self._autosave = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._autosave.timeout.connect(self._save_draft)
         window.closing.connect(lambda: self._save_draft() if self._autosave.isActive() else None)
         window.navigation.openers[SUFFIX] = self.open
+        self._session.page_changed.connect(self._follow_page)
         self._add_actions()
         self._restore_draft()
 
@@ -64,6 +67,7 @@ class Recipes(QObject):
     def start(self, recipe: Recipe = EMPTY, path: Path | None = None) -> None:
         """Work on another recipe. Undo in the editor still brings the last template back."""
         self.current, self.saved, self.path = recipe, recipe if path else EMPTY, path
+        self._untaught = None
         self._announce()
 
     def open(self, path: Path) -> None:
@@ -80,7 +84,10 @@ class Recipes(QObject):
                 (recipe.viewport.width, recipe.viewport.height)
             )
         if recipe.url and Path(recipe.url).suffix.lower() != SUFFIX:
-            self._window.open(recipe.url)
+            # A cached copy would hide the very change that the user has come to look at.
+            profile, visit = self._window.profile, partial(self._window.open, recipe.url)
+            profile.clearHttpCacheCompleted.connect(visit, Qt.ConnectionType.SingleShotConnection)
+            profile.clearHttpCache()
         elif self._session.page is None:
             self._window.show_start(False)
         self.opened.emit()
@@ -93,24 +100,43 @@ class Recipes(QObject):
             return
         if not (path := self.path if self.path and not choose else self._ask_path()):
             return
-        size, is_edited = Viewport(*self._window.area.stage.viewport_size), self.is_edited
-        self.current = asked = replace(self.current, viewport=size)
+        page, is_edited = self._session.page, self.is_edited
+        size, url = Viewport(*self._window.area.stage.viewport_size), page.url if page else ""
+        recipe = replace(self.current, viewport=size, url=self.current.url or url)
+        # First at once, so that nothing is lost; then again with what the page has to teach.
+        if self._write(recipe, path):
+            self._untaught = is_edited
+            self._teach()
+
+    def _teach(self) -> None:
+        """Asked again if the page changes first, because the answer is then dropped."""
+        asked, path = self.saved, self.path
 
         def write(recipe: Recipe) -> None:
-            try:
-                save(recipe, path)
-            except PagelensError as error:
-                self._session.warned.emit(str(error))
-                return
-            self.saved, self.path = recipe, path
-            self.current = recipe if self.current is asked else self.current
-            self._remember(path)
-            self._announce()
-            self._session.notified.emit(f"Saved {path}")
+            self._untaught = None
+            if path and self.saved is asked:
+                self._write(recipe, path, keep_current=self.current != asked)
 
-        write(asked)  # at once, because an answer is dropped if the page changes first
-        if self.saved is asked:
-            self._session.ask(templating.to_save, self.work, is_edited, then=write)
+        if self._untaught is not None:
+            work = replace(self.work, recipe=asked)
+            self._session.ask(templating.to_save, work, self._untaught, then=write)
+
+    def _write(self, recipe: Recipe, path: Path, keep_current: bool = False) -> bool:
+        try:
+            save(recipe, path)
+        except PagelensError as error:
+            self._session.warned.emit(str(error))
+            return False
+        self.saved, self.path = recipe, path
+        self.current = self.current if keep_current else recipe
+        self._remember(path)
+        self._announce()
+        self._session.notified.emit(f"Saved {path}")
+        return True
+
+    def _follow_page(self, page: PageInfo) -> None:
+        self._untaught = None if page.is_new else self._untaught
+        self._teach()
 
     def _add_actions(self) -> None:
         self.new = action(self, "&New Recipe", self.start, "file-plus", "Ctrl+N")

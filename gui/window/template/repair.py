@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.export.cells import cell_text
@@ -25,6 +25,7 @@ class RepairCard(QFrame):
         self.rows.setHeaderLabels(["Field", "When saved", "After the repair"])
         self.rows.setRootIsDecorated(False)
         self.rows.setIndentation(0)
+        self.rows.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.accept = button("Accept and save", lambda: self.accepted.emit(self._recipe), "primary")
