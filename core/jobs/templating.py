@@ -162,8 +162,9 @@ def _last(study: Study) -> Extraction:
 
 
 def _scored(index: int, match: Match) -> Scored:
-    fits = [(each.rule.line.text, each.fit) for each in match.filled]
-    texts = (items_of(fit.values.get(text.name)) for text, fit in fits if text and fit)
-    title = next((" ".join(items) for items in texts if items), "")
+    fits = [(each.rule.line, each.fit) for each in match.filled if not each.rule.line.above]
+    values = (fit.values.get(line.text.name) for line, fit in fits if line.text and fit)
+    texts = [" ".join(items_of(value)) for value in values if value]
+    title = max(texts, key=lambda text: sum(map(str.isalpha, text)) > 3, default="")
     nodes = tuple(each.node.id for each in match.top)
     return Scored(index, match.score, match.max_score, nodes, title[:100])

@@ -5,7 +5,7 @@ from msgspec import Struct
 from core.page.snapshot import TEXT, Node
 from core.templates.elements import between, classes
 from core.templates.fields import items_of, text_pieces
-from core.templates.hints import holds
+from core.templates.language import Line
 from core.templates.matcher import Match, Placement
 from core.templates.printer import print_hint, print_line
 from core.templates.rules import Rule
@@ -64,12 +64,10 @@ def _how(placed: list[Placement], most: int) -> str:
 def _why_not(rule: Rule, match: Match) -> str:
     nodes, stop = rule.elements.nodes, max((p.node.end for p in match.top), default=0)
     near = between(rule.candidates, match.root.id, max(stop, match.root.end))
-    if not near:
-        wanted = rule.line.tag + "".join(
-            print_hint(h) for h in rule.line.hints if h.kind == "class"
-        )
-        return f"the record has no {wanted}"
-    best = nodes[max(near, key=lambda i: fit.points if (fit := rule.fit(i)) else -(10**9))]
+    fits = {i: fit for i in near if (fit := rule.fit(i))}
+    if not fits:
+        return f"the record has no {print_line(Line(rule.line.tag, rule.line.hints))}"
+    best = nodes[max(fits, key=lambda i: fits[i].points)]
     if notes := _shortcomings(rule, best):
         return f"the nearest is {_name(best)}, but {'; '.join(notes)}"
     if rival := next((each for each in match.placements if each.node is best), None):
@@ -79,9 +77,7 @@ def _why_not(rule: Rule, match: Match) -> str:
 
 def _shortcomings(rule: Rule, node: Node) -> list[str]:
     line, reading, fit = rule.line, rule.elements.reading, rule.fit(node.id)
-    if fit is None:
-        failing = (print_hint(h) for h in line.hints if not holds(h, node, line, rule.elements))
-        return [f"the strict line needs {hint}" for hint in failing] or ["it is blank"]
+    assert fit
     notes = [f"the hint {print_hint(hint)} fails" for hint in line.hints if hint not in fit.held]
     if line.tag not in (node.tag, "*", "::text"):
         notes.append(f"the tag is not {line.tag}")

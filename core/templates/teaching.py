@@ -60,7 +60,7 @@ class Teacher:
         return replace(recipe, records="one"), news
 
     def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
-        """A template written anew: the first, or one whose records were only parts of the list's."""
+        """A template written anew: the first, or one whose records were parts of the list's."""
         records = [Record(record.nodes, {}, {}) for table in lists for record in table.records]
         home = next((each for each in records if holds_node(each, node, self.elements)), None)
         starts = (self.elements.nodes[record.nodes[0]] for record in self.table.records)

@@ -18,7 +18,7 @@ CARD = """<li><h2>Mug</h2><p><b>Sold out</b></p><i hidden>A1</i><u><s>new</s></u
         ("u{x}", False, 'add "whole"'),
         ("a[x=href]", False, "it has no href"),
         ("img[x=src]", False, "the record has no img"),
-        ("a.next{x} strict", False, "the strict line needs .next"),
+        ("a.next{x} strict", False, "the record has no a.next"),
     ],
 )
 def test_each_line_says_why(read, line, matched, reason):
