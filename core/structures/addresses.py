@@ -31,7 +31,7 @@ def link_address(page: Snapshot, node: Node) -> str | None:
     if own and (own := own.strip()) and not own.lower().startswith("javascript:"):
         return page.resolve(node, own)
     for name in _LINK_ATTRIBUTES:
-        if node.tag != "img" and attrs.get(name, "").startswith(("/", "http")):
+        if name in attrs and node.tag != "img" and attrs[name].startswith(("/", "http")):
             return page.resolve(node, attrs[name].strip())
     return None
 

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from core.structures.arrangement import arranged
-from core.structures.blocks import Block, Group, Pattern, joined, likeness, pattern_of, share
+from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
 from core.structures.grid import is_header_row
 from core.structures.known import Known
 from core.structures.outliers import without_misfits
 from core.structures.outline import Outline, outline_of
 from core.structures.search.candidates import find_candidates
-from core.structures.search.siblings import segments, units_in
+from core.structures.search.siblings import blocks_in
 from core.structures.search.zones import Zones
 from core.structures.settings import Settings
 from core.structures.table import Table
@@ -51,24 +51,17 @@ def _is_in_place(outline: Outline, group: Group, known: Known) -> bool:
 
 def _stragglers(outline: Outline, known: Known, pattern: Pattern) -> list[Block]:
     """Records too few to be found as a list, such as the one on the last page."""
-    best: list[Block] = []
-    tags = {path.partition(" ")[0] for path in known.paths}
-    for parent in (outline.nodes[i] for tag in sorted(tags) for i in outline.by_tag[tag]):
-        kids = outline.kids.get(parent.id)
-        if (
-            kids
-            and share(pattern.shape, outline.shape[parent.id]) >= _ALIKE
-            and outline.path(kids[0]) in known.paths
-        ):
-            units = units_in(outline, parent)
-            blocks = (
-                map(joined, segments(outline, units, known.opener))
-                if known.opener and units
-                else units
-            )
-            found = [block for block in blocks if _is_record(outline, block, pattern)]
-            best = max(best, found, key=lambda some: sum(likeness(b, pattern) ** 4 for b in some))
-    return best
+    options = [
+        [
+            b
+            for b in blocks_in(outline, outline.nodes[parent], known.opener)
+            if _is_record(outline, b, pattern)
+        ]
+        for parent, kids in outline.kids.items()
+        if share(pattern.shape, outline.shape[parent]) >= _ALIKE
+        and outline.path(kids[0]) in known.paths
+    ]
+    return max(options, key=lambda some: sum(likeness(b, pattern) ** 4 for b in some), default=[])
 
 
 def _is_record(outline: Outline, block: Block, pattern: Pattern) -> bool:

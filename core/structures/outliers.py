@@ -1,6 +1,7 @@
 """What stands in a list without being one of its records: adverts, pagers, headers, totals."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -65,22 +66,15 @@ def _misfits(tabulation: Tabulation) -> dict[int, str]:
 
 def neighbours(outline: Outline, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
     """The siblings between the records, and the one before and after them, each with its reason."""
-    nodes, found = outline.nodes, []
+    nodes, firsts = outline.nodes, [block.first for block in blocks]
     ours = {number for block in blocks for number in block.nodes}
-    around = (
-        {
-            n.id
-            for parent in {nodes[b.first].parent for b in blocks}
-            for n in (nodes[parent], *outline.page.ancestors(nodes[parent]))
-        }
-        if blocks
-        else set()
-    )
-    for parent in sorted({nodes[block.first].parent for block in blocks}):
+    found = []
+    for parent in sorted({nodes[first].parent for first in firsts}):
         units = units_in(outline, nodes[parent])
         inside = [at for at, unit in enumerate(units) if unit.first in ours]
         for unit in units[max(inside[0] - 1, 0) : inside[-1] + 2] if inside else ():
-            if unit.first not in ours and unit.first not in around:
+            holds_records = bisect_left(firsts, unit.first) < bisect_left(firsts, unit.end)
+            if unit.first not in ours and not holds_records:
                 found.append((unit, _reason(outline, unit)))
     return found
 

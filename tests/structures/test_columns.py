@@ -265,9 +265,10 @@ def test_a_table_of_words_with_a_bold_first_row(main):
 
 
 def test_rows_that_span_a_table_head_its_sections(main):
-    rows = lambda at: (
-        f"<tr><td colspan=3><b>Week {at}</b>" + each("<tr><td>{name}<td>{town}<td>{price}", 3, at)
-    )
+    def rows(at):
+        heading = f"<tr><td colspan=3><b>Week {at}</b>"
+        return heading + each("<tr><td>{name}<td>{town}<td>{price}", 3, at)
+
     table = main(f"<table><tr><th>Item<th>Town<th>Cost{rows(0)}{rows(3)}</table>")
     assert column(table, "item") == NAMES[:6]
     assert column(table, "section") == ["Week 0"] * 3 + ["Week 3"] * 3
@@ -293,3 +294,37 @@ def test_full_text_and_parts_on_request(main):
         "text.price: £10.50",
         "text: Add to basket",
     ]
+
+
+def test_a_word_after_a_number_names_it(main):
+    def facts(i):
+        counts = [
+            f"<li><b>{i + 1}</b> bed{'s' * (i > 0)}",
+            "<li><b>1</b> baths",
+            f"<li><b>9{i}</b> rooms",
+        ]
+        return "".join(counts[i == 2 :])
+
+    table = main(items("<ul>{facts}</ul>", facts=facts))
+    assert names(table)[2:] == ["beds", "baths", "rooms"]
+    assert column(table, "beds") == ["1", "2", None, "4", "5", "6"]
+
+
+def test_an_extra_line_of_an_address_shifts_nothing(main):
+    suite = lambda i: f"Suite {i}<br>" * (i % 3 == 1)  # noqa: E731
+    table = main(
+        items("<p>{i}1 High St<br>{suite}{town}, CA 9021{i}<br>Phone: 555-010{i}", suite=suite)
+    )
+    assert has_column(table, [f"{TOWNS[i]}, CA 9021{i}" for i in range(6)])
+
+
+def test_a_shortened_title_also_gives_the_whole_from_its_tooltip(main):
+    table = main(
+        each("<div><h3><a href=/{i} title='{name} in oak'>{name} ...</a></h3>{price}</div>")
+    )
+    assert column(table, "full_title")[0] == "Amber Lamp in oak"
+
+
+def test_words_before_a_colon_that_never_recur_are_values(main):
+    table = main(f"<ul>{each('<li><b>{name}:</b> {town}, {price}')}</ul>")
+    assert has_column(table, [f"{name}:" for name in NAMES[:6]])

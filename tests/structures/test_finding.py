@@ -62,6 +62,45 @@ SIX_RECORDS = {
         f"<div class={{kind}}>{LINK}<p>{{blurb}}</p></div>",
         kind=lambda i: "odd" if i % 2 else "even",
     ),
+    "a grid of single cells": "<div style='display:grid;grid-template-columns:9em 9em 9em'>"
+    + each("<div>{name}</div><div>{town}</div><div>{price}</div>")
+    + "</div>",
+    "several definitions": f"<dl>{each('<dt>{name}<dd>{town}<dd>{price}<dd>{blurb}')}</dl>",
+    "headings, some with a paragraph": each(
+        f"<h3>{LINK}</h3>{{more}}", more=lambda i: each("<p>{blurb}</p>", i % 2, i)
+    ),
+    "rows of links": "<table>"
+    + each(f"<tr><td>{LINK}<td><a href=/{{i}}.pdf>PDF</a><td><a href=/{{i}}.csv>CSV</a>")
+    + "</table>",
+    "rows with notes between": "<table>"
+    + each("<tr><td>{name}<td>{town}<td>{price}{x}", x=lambda i: "<tr><td colspan=3>New" * (i % 2))
+    + "</table>",
+    "tables under headings": "".join(
+        f"<h2>Part {at}</h2><table><tr><th>A<th>B<th>C"
+        + each("<tr><td>{name}<td>{town}<td>{price}", 2, at)
+        + "</table>"
+        for at in (0, 2, 4)
+    ),
+    "two legs each": each(
+        "<div>"
+        + "<p><b>0{i}:15</b> <i>{town}</i> <u>{i}h</u></p>" * 2
+        + f"{LINK}<p>{{price}}</div>"
+    ),
+    "opening hours in each": each(
+        f"<div><h3>{LINK}</h3><p>{{town}}</p><table>"
+        + "".join(f"<tr><td>{day}<td>8:00<td>17:00" for day in ("Mon", "Tue", "Wed", "Thu"))
+        + "</table></div>"
+    ),
+    "more links under the first": each(
+        f"<div><h3>{LINK}</h3><p>{{blurb}}</p>{{x}}</div>",
+        x=lambda i: each("<p><h3><a href=/s{i}>{town}</a></h3>", 3 * (i == 0)),
+    ),
+    "one sold out": each(f"<div class=card><h3>{LINK}</h3><i>Sold out</i></div>", 1)
+    + each(CARD, 5, 1),
+    "only pictures": each("<a href=/{i}><img src=/{i}.png alt='{name}' width=200 height=99></a>"),
+    "counted links beside it": "<div>"
+    + each("<p><a href=/f{i}>{town}</a> <span>({i})</span></p>", 60)
+    + f"</div><div>{each(CARD)}</div>",
     "a frame": f'<iframe width=900 height=300 srcdoc="{html.escape(each(CARD))}"></iframe>',
     "shadow roots": each(f"<x-card><template shadowrootmode=open>{CARD}</template></x-card>"),
     "a cookie dialog over it": each(CARD)

@@ -8,8 +8,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 from core.structures.columns.cells import Cell
-from core.structures.columns.labels import repeat_key
 from core.structures.columns.places import Place
+from core.structures.columns.repeats import repeat_key
 from core.structures.outline import HEADINGS, font_of
 from core.structures.table import Column
 from core.text.values import find_price, kind_of
@@ -47,7 +47,7 @@ class SavedSlot(Struct, frozen=True, array_like=True):
     column: Column | None
 
 
-def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[int]) -> list[dict[Slot, Cell]]:
+def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[str]) -> list[dict[Slot, Cell]]:
     """Each row's cells by slot. New slots are added to `slots`, in their place.
 
     `crowded` has the repeat keys of the places that hold several fields.
@@ -64,10 +64,10 @@ def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[int]) -> list[
     ]
 
 
-def _signed(rows: list[list[Cell]], crowded: set[int]) -> list[tuple[Sign, ...]]:
+def _signed(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[Sign, ...]]:
     tokens: dict[int, set[str]] = {}
     for row in rows:
-        met: Counter[int] = Counter()
+        met: Counter[str] = Counter()
         for cell in row:
             if (key := repeat_key(cell)) in crowded:
                 met[key] += 1
@@ -107,6 +107,7 @@ def _tokens(cell: Cell) -> set[str]:
     return {size} if len(text) > 60 else {size, *words, f"^{words[0]}", f"{words[-1]}$"}
 
 
+@lru_cache(maxsize=1024)
 def _kind(text: str) -> str:
     if len(text) > 40 or not _DIGIT.search(text):
         return "text"
@@ -244,10 +245,12 @@ def _are_twins(slot: Slot, other: Slot) -> bool:
     return (is_typed or is_headline) and same_words and _overlap(a.place.own, b.place.own) >= 0.5
 
 
+@lru_cache(maxsize=1024)
 def _heading(place: Place) -> str:
     return next((step for step in place.way if step in HEADINGS), "")
 
 
+@lru_cache(maxsize=8192)
 def _overlap(one: tuple[str, ...], other: tuple[str, ...]) -> float:
     either = {*one, *other}
     return len(set(one).intersection(other)) / len(either) if either else 0.5

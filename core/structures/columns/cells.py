@@ -57,10 +57,9 @@ class CellReader:
                 growing, read_until = None, whole.sources[-1] + 1
             if node.tag[0] not in "#:":
                 is_in_text = node.id in self.blended or node.id < read_until
-                if node.attrs or node.style.background_image != "none":
-                    found = self._attributes(node)
-                    is_spare = is_in_text and found and any(c.sort == found[0].sort for c in cells)
-                    cells += () if is_spare and node.tag == "a" else found
+                # Links in running text are no fields, but a record's first one is its address.
+                if not (is_in_text and node.tag == "a" and any(c.sort == "url" for c in cells)):
+                    cells += self._attributes(node)
                 if node.id < read_until:
                     continue
                 if node.tag == "br" or is_block(node):
@@ -116,6 +115,8 @@ class CellReader:
         return text
 
     def _attributes(self, node: Node) -> list[Cell]:
+        if not node.attrs and node.style.background_image == "none":
+            return []
         found = [("url", link_address(self.page, node))]
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))

@@ -32,7 +32,7 @@ class Habits(Struct, frozen=True):
     shared: tuple[str, ...] = ()  # texts that many records have, as they do labels
     inlines: dict[int, str] = {}  # the manner of each
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
-    repeats: dict[int, str] = {}  # "list", "joined" or "columns"
+    repeats: dict[str, str] = {}  # what several cells in one place are
     heading: str = ""  # how the headings of the list's sections look
 
 
@@ -109,41 +109,44 @@ def _is_embedded(one: Inline, glue: set[str]) -> bool:
 
 
 def _manner(places: Places, some: list[Inline], glue: set[str]) -> str:
-    outline, count = places.outline, len(places.blocks)
-    node, place = some[0].node, places.of[some[0].node.id]
-    if place.struck:
+    """Of the inline elements that have one place in the records."""
+    node, texts = some[0].node, [places.outline.reading.text(one.node) for one in some]
+    are_labels = 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts)
+    if are_labels or places.of[node.id].struck:
         return APART
-    texts = [outline.reading.text(one.node) for one in some[:200]]
-    if 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts):
-        return APART
-    openers = [text for one, text in zip(some, texts, strict=False) if not one.before and one.after]
-    is_opener = len(set(openers)) >= 0.5 * min(count, len(texts)) > 1
+    worded = list(filter(_has_words, some))
+    is_apart = _is_set_apart(places, worded[0].node)
+    openers = [text for one, text in zip(some, texts, strict=True) if one.after and not one.before]
     is_steady = node.tag == "a" or len(openers) >= 0.8 * len(texts)
-    if is_opener and is_steady and _is_set_apart(places, node):
+    if is_apart and is_steady and len(set(openers)) >= min(len(places.blocks), len(texts)) / 2 > 1:
         return OPENS
     follows = sum(bool(one.before) and one.before not in glue for one in some)
     leads = sum(bool(one.after) and one.after not in glue for one in some)
-    is_apart = _is_set_apart(places, next(filter(_has_words, some)).node)
-    is_marked = node.tag in ("a", "time") or any(name[0] in ".@" for name in _own(places, node))
-    if not (follows or leads):  # beside glue only; "12 miles away" is one value
+    if follows + leads <= 0.15 * len(worded):  # beside glue only; "12 miles away" is one value
         has_unit = all(one.ends_line and not one.before for one in some)
         return BLENDS if has_unit and not is_apart and node.tag not in ("a", "time") else APART
-    is_regular = 0.6 * count <= len(some) <= 1.1 * count
+    return _manner_in_text(places, some, texts, is_apart, min(follows, leads) > 0.2 * len(some))
+
+
+def _manner_in_text(
+    places: Places, some: list[Inline], texts: list[str], is_apart: bool, wanders: bool
+) -> str:
+    """Beside words that vary. One that wanders has such words now before it and now after."""
+    node, records = some[0].node, len(places.blocks)
+    is_marked = node.tag in ("a", "time") or any(name[0] in ".@" for name in _own(places, node))
+    is_regular = 0.6 * records <= len(some) <= 1.1 * records
     is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
-    if min(follows, leads) > 0.2 * len(some):  # it wanders, or it is in the midst of the words
-        is_brief = sum(len(one.before + one.after) for one in some) < 40 * len(some)
-        return APART if is_regular and is_marked and is_varied and is_brief else BLENDS
-    if node.tag in _EMPHASIS and not is_marked:
-        in_title = outline.linked[node.id] or not HEADINGS.isdisjoint(place.way)
-        return APART if is_apart and is_regular and (is_varied or not in_title) else BLENDS
-    if is_apart or not is_marked:
-        return APART if is_apart else BLENDS
-    is_minor = sum(map(len, texts)) / len(texts) < sum(len(o.before + o.after) for o in some) / len(
-        some
-    )
-    if node.tag == "a":
-        return APART if is_regular else BLENDS
-    return BOTH if is_minor else APART
+    around = sum(len(one.before + one.after) for one in some)
+    if wanders:
+        is_field = is_regular and is_marked and is_varied and around < 40 * len(some)
+    elif node.tag in _EMPHASIS and not is_marked:
+        in_title = places.outline.linked[node.id] or not HEADINGS.isdisjoint(places.of[node.id].way)
+        is_field = is_apart and is_regular and (is_varied or not in_title)
+    elif is_apart or not is_marked or node.tag == "a":
+        is_field = is_apart or (is_marked and is_regular)
+    else:
+        return BOTH if sum(map(len, texts)) < around else APART
+    return APART if is_field else BLENDS
 
 
 def _own(places: Places, node: Node) -> tuple[str, ...]:

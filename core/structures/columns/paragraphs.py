@@ -13,9 +13,9 @@ _SENTENCE = 40  # letters
 def find_prose(places: Places, known: dict[int, bool]) -> tuple[dict[int, bool], dict[int, int]]:
     """The keys of the places that hold prose; and by its first node, where each such text ends."""
     runs: dict[int, list[list[Node]]] = defaultdict(list)
-    for members in places.members:
+    for block, members in zip(places.blocks, places.members, strict=True):
         children: dict[int, list[Node]] = defaultdict(list)
-        for node in members:
+        for node in members[len(block.nodes) == 1 :]:  # a whole record is no paragraph
             if places.outline.fields[node.id] and _is_paragraph(places, node):
                 children[node.parent].append(node)
         for parent, run in children.items():

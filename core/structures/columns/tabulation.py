@@ -10,10 +10,11 @@ from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.habits import Habits, text_habits
-from core.structures.columns.labels import gathered, labelled, repeat_habits, shared_texts
+from core.structures.columns.labels import Labels, shared_texts
 from core.structures.columns.naming import Field, in_order, name_fields
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.places import Places
+from core.structures.columns.repeats import COLUMNS, gathered, repeat_habits
 from core.structures.columns.sections import headings_of
 from core.structures.columns.tabular import into_columns
 from core.structures.outline import Outline
@@ -40,10 +41,10 @@ class Tabulation:
         rows = [reader.cells(members) for members in places.members]
         self.headers = into_columns(outline, blocks, rows)
         habits = replace(habits, shared=shared_texts(rows, habits.shared))
-        rows = labelled(outline, rows, habits)
+        rows = list(map(Labels(outline, rows, habits).taken_from, rows))
         repeats = repeat_habits(rows) | habits.repeats
         self._habits = replace(habits, prose=prose, repeats=repeats)
-        crowded = {key for key, habit in repeats.items() if habit == "columns"}
+        crowded = {key for key, habit in repeats.items() if habit == COLUMNS}
         self.rows = align([gathered(row, repeats) for row in rows], self._slots, crowded)
         self.fields = self._fields()
 

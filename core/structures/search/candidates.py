@@ -131,7 +131,7 @@ def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
             return overlapping(rival.group, best.group)
     elif len(more) > len(blocks) and rival.score >= 0.9 * best.score:
         shared = {block.nodes for block in more} & {block.nodes for block in blocks}
-        if len(shared) >= 0.8 * len(blocks):
+        if len(shared) >= 0.8 * len(blocks) and regularity(more) >= 0.9:
             return True
     return best is _loser(outline, rival, best) or best is _loser(outline, best, rival)
 
@@ -178,7 +178,9 @@ def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[
         return False
     are_linked = sum(outline.links(b.first, b.end) > 0 for b in inner.blocks) > 0.8 * len(firsts)
     if fields > 1:
-        return are_linked or alike > 0.9
+        return are_linked or (
+            alike > 0.9 and not outline.links(outer.blocks[0].first, outer.blocks[0].end)
+        )
     return are_linked and (len(sizes) > 2 or (each >= 4 and tag not in ("td", "th")))
 
 

@@ -20,7 +20,7 @@ from core.structures.blocks import (
 )
 from core.structures.grid import are_like_widths, is_body_row
 from core.structures.outline import HEADINGS, Outline
-from core.structures.search.siblings import SEPARATED, label_of, segments, units_in
+from core.structures.search.siblings import SEPARATED, blocks_in, label_of
 from core.structures.search.zones import Zones
 
 _ENOUGH = 0.65  # of a pattern's features, that a block must have
@@ -52,16 +52,19 @@ class _Growth:
         return self._nearby(self._untangled([*own.values(), *others], set(own)))
 
     def _look_alikes(self) -> list[Block]:
-        outline, wanted, scope = self.outline, self.pattern.shape, self.scope
+        """A quick sieve, ahead of the closer look of `_belongs`."""
+        outline, nodes, scope, wanted = self.outline, self.nodes, self.scope, self.pattern.shape
         tagged = [i for i in outline.by_tag[self.tag] if scope.id < i < scope.end]
         if self.seed.opener or len(self.model.nodes) > 1:
             return self._runs_opened_by(tagged)
-        needed, shape, nodes = _ENOUGH * wanted.bit_count(), outline.shape, self.nodes
-        return [
-            block_of(outline, i)
-            for i in tagged
-            if (shape[i] & wanted).bit_count() >= needed or nodes[i].parent == self.parent.id
-        ]
+        needed, shape = _ENOUGH * wanted.bit_count(), outline.shape
+        alike = [i for i in tagged if (shape[i] & wanted).bit_count() >= needed]
+        if self.pattern.fields == 1:  # so little is like anything, unless it is in the same place
+            alike = [i for i in alike if outline.path(i) == self.path]
+        else:
+            alike = [i for i in alike if outline.fields[i] > 1]
+        siblings = (i for i in outline.kids[self.parent.id] if nodes[i].tag == self.tag)
+        return [block_of(outline, i) for i in {*alike, *siblings}]
 
     def _is_like_headed(self, node: Node) -> bool:
         """Whether it opens with the same linked heading and has no other, whatever follows."""
@@ -80,10 +83,7 @@ class _Growth:
         }
         for parent in parents - {self.parent.id} if opener else parents:
             if outline.path(self.nodes[parent].children[0]) == self.path:
-                units = units_in(outline, self.nodes[parent])
-                found += (
-                    map(joined, segments(outline, units, opener)) if opener and units else units
-                )
+                found += blocks_in(outline, self.nodes[parent], opener)
         is_loose = opener in ("", SEPARATED)
         return [b for b in found if not is_loose or label_of(outline, b) == label]
 
@@ -121,9 +121,8 @@ class _Growth:
         node, pattern = self.nodes[block.first], self.pattern
         marks, is_rich = share(pattern.marks, block.marks), pattern.fields >= RICH
         is_marked = pattern.marks.bit_count() > 1
-        if share(pattern.shape, block.shape) < _ENOUGH or (
-            marks < 0.5 and (is_marked or not is_rich)
-        ):
+        lacks_marks = marks < 0.5 and (is_marked or not is_rich)
+        if lacks_marks or share(pattern.shape, block.shape) < _ENOUGH:
             return False
         if node.tag == "tr" and self.outline.width_of(node) != self.width:
             return False

@@ -35,6 +35,12 @@ def sibling_groups(outline: Outline, parent: Node) -> Iterator[Group]:
         yield group
 
 
+def blocks_in(outline: Outline, parent: Node, opener: str) -> list[Block]:
+    """The children of an element, cut in the way of a group with that opener."""
+    units = units_in(outline, parent)
+    return list(map(joined, _segments(outline, units, opener))) if opener and units else units
+
+
 def units_in(outline: Outline, parent: Node) -> list[Block]:
     """The children that have something to read; where <br> makes lines, the lines."""
     nodes, kids = outline.nodes, outline.kids.get(parent.id, [])
@@ -61,7 +67,7 @@ def label_of(outline: Outline, unit: Block, by_class: bool = False) -> str:
     return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {outline.opening[node.id]}"
 
 
-def segments(outline: Outline, units: list[Block], opener: str) -> list[list[Block]]:
+def _segments(outline: Outline, units: list[Block], opener: str) -> list[list[Block]]:
     """The units cut into runs, each from one opener up to the next."""
     if opener in (SEPARATED, ROWS):
         is_cut = _parted if opener == SEPARATED else _wraps
@@ -128,7 +134,7 @@ def _best_segmentation(outline: Outline, units: list[Block]) -> Group | None:
     """Records of several siblings: the most regular way to cut the units into such."""
     best, best_quality = None, 0.0
     for opener in _openers(outline, units):
-        runs = segments(outline, units, opener)
+        runs = _segments(outline, units, opener)
         longer = [run for run in runs if len(run) > 1]
         is_heading = opener.partition(" ")[0] in (*HEADINGS, "dt")
         if len(longer) < max(2, (0.25 if is_heading else 0.6) * len(runs)) or _is_more_of_the_same(

@@ -41,7 +41,8 @@ class ColumnCommands(QObject):
         self.menu.addSeparator()
         self.menu.addMenu(self.switches)
 
-        self.editor = named(QLineEdit(header, visible=False), "Column name")
+        self.editor = named(QLineEdit(header), "Column name")
+        self.editor.hide()
         self.editor.setStyleSheet("padding: 0 4px; border-radius: 0")
         self.editor.editingFinished.connect(self._finish_renaming)
         escape = QShortcut(QKeySequence("Esc"), self.editor, self._stop_renaming)

@@ -41,6 +41,7 @@ ADVICE = "No records yet. Choose a list under Structures, or switch to Point and
 MOST_AS_JSON = 200
 _AT_ONCE = 2000  # rows; more are sorted, filtered and copied off the interface thread
 _WIDEST = {"url": 190, "image": 150}  # pixels
+_Sorting = tuple[tuple[str, ...], Qt.SortOrder]
 _Key = QKeySequence.StandardKey
 
 
@@ -55,8 +56,8 @@ class RecordsPanel(QWidget):
         self.topics: dict[str, Hashable] = {}  # by origin: which list it is showing
         self._edits: dict[Hashable, Edits] = {}
         self._widths: dict[tuple[str, ...], int] = {}  # these two by the parts of a column
-        self._sorted_by: tuple[tuple[str, ...], Qt.SortOrder] | None = None
-        self._sorted_before = self._sorted_by
+        self._sorted_by: _Sorting | None = None
+        self._sorted_before: _Sorting | None = None
         self._wanted: list[Record] | None = None  # the records that are being put in order
         self._build()
         self._add_actions()
@@ -90,7 +91,8 @@ class RecordsPanel(QWidget):
 
     def _build(self) -> None:
         self.model = RecordsModel()
-        self.view = named(QTableView(wordWrap=False, alternatingRowColors=True), "Records")
+        self.view = named(QTableView(wordWrap=False), "Records")
+        self.view.setAlternatingRowColors(True)
         self.view.setModel(self.model)
         self.view.setTabKeyNavigation(False)
         self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -231,7 +233,8 @@ class RecordsPanel(QWidget):
             self._session.in_tab(lambda _: job(), then, channel=channel)
 
     def _rows_are(self, records: Sequence[Record], order: Sequence[int]) -> None:
-        self.model.set_rows(records, order)
+        with QSignalBlocker(self.view.selectionModel()):  # only the user moves the selection
+            self.model.set_rows(records, order)
         total = counted(len(records), "record")
         self.count.setText("" if len(order) == len(records) else f"{len(order):,} of {total}")
         self.copy.setEnabled(bool(order))
@@ -301,7 +304,7 @@ class RecordsPanel(QWidget):
         self._work(len(records), text, put, "copy")
 
     def _jump(self, current: QModelIndex) -> None:
-        if current.isValid() and self.view.hasFocus():
+        if current.isValid():
             record, choice = self.model.record(current.row()), self.model.choices[current.column()]
             sources = tuple(node for part in choice.parts for node in record.sources.get(part, ()))
             if record.nodes:

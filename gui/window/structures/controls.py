@@ -39,10 +39,10 @@ class Controls(QWidget):
         )
         for text, value in _CONTENTS.items():
             self.contents.addItem(text, value)
-        self.require_link = QCheckBox("Require a link", toolTip="Ignore lists without links")
-        self.within = QCheckBox(
-            "Start from the selected node", toolTip="Search only in what you have pointed at"
-        )
+        self.require_link = QCheckBox("Require a link")
+        self.require_link.setToolTip("Ignore lists whose records have no links")
+        self.within = QCheckBox("Start from the selected node")
+        self.within.setToolTip("Search only in what you have pointed at")
         self._form.addRow(self.require_link)
         self._form.addRow(
             row(self.within, None, button("Reset", self.reset, "link", "Use the defaults"))

@@ -25,7 +25,8 @@ class FillRates(QTreeWidget):
     switched = Signal(int, bool)
 
     def __init__(self) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
         self.setAccessibleName("Columns")
         self.setHeaderLabels(["Column", "Type", "Filled"])
         self.setItemDelegateForColumn(2, _Bar(self))

@@ -83,7 +83,7 @@ class StructuresPanel(QWidget):
     def known(self) -> Known | None:
         """The chosen list with the user's changes to its columns, to be found on other pages."""
         made = self._records.edits_of(ORIGIN).made
-        return self.chosen and replace(self.chosen.known, arrangement=made)
+        return replace(self.chosen.known, arrangement=made) if self.chosen else None
 
     def show_table(self) -> None:
         """Put the chosen list in the Records panel."""
@@ -123,7 +123,8 @@ class StructuresPanel(QWidget):
         inspect = button(
             "Inspect", lambda: self._window.show_panel(self._window.parts["inspector"])
         )
-        self.offer = QFrame(visible=False)
+        self.offer = QFrame()
+        self.offer.hide()
         self.offer.setProperty("role", "card")
         self.offer.setLayout(row(self.like_button, None, inspect, margin=GAP))
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)

@@ -30,6 +30,7 @@ class Ranking(QListWidget):
 
     def list(self, structures: list[Structure], current: int) -> None:
         with QSignalBlocker(self):
+            scrolled = self.verticalScrollBar().value()
             self.clear()
             for structure in structures:
                 table = structure.table
@@ -41,6 +42,8 @@ class Ranking(QListWidget):
                 item.setData(_MAIN, structure.main)
                 item.setToolTip(plain_tip("\n".join([*lines, f"Score {structure.score:.2f}"])))
             self.setCurrentRow(current)
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scrolled if current > 0 else 0)
 
 
 def _preview(structure: Structure) -> str:
