@@ -35,7 +35,9 @@ class _Gate(QWebEngineUrlRequestInterceptor):
             is_saved = self.saved or info.firstPartyUrl().isLocalFile()
             url = info.requestUrl()
             is_share = url.isLocalFile() and url.host() not in ("", "localhost")
-            info.block(is_saved and (url.scheme() not in _LOCAL_SCHEMES or is_share))
+            # Never block(False): from a profile, that would skip the DevTools page's interceptor.
+            if is_saved and (url.scheme() not in _LOCAL_SCHEMES or is_share):
+                info.block(True)
 
 
 class GuardedPage(QWebEnginePage):
