@@ -60,11 +60,16 @@ def test_a_run_that_is_cut_off_resumes_with_no_row_lost_or_doubled(
 
 def test_a_crashed_renderer_costs_nothing(serve, tmp_path):
     routes, titles = sites.shop(4)
-    site, asked = serve(routes), hold(routes, "/?page=3")
-    with start(tmp_path, "collect", site) as run:
-        assert asked.wait(60)
+
+    def crash(request):
+        del routes["/?page=3"]
         kill_renderers(run)
+        return routes["/"](request)
+
+    routes["/?page=3"] = crash
+    with start(tmp_path, "collect", serve(routes)) as run:
         printed, told = run.communicate()
+    assert "/?page=3" not in routes
     assert (run.returncode, titles_in(printed)) == (0, titles), told
 
 

@@ -211,6 +211,28 @@ def virtual_list_in_the_window():
     )
 
 
+def virtual_list_whose_rows_come_late():
+    return scripted(
+        """<div id=box style="height:350px;overflow:auto"><div id=list style="height:2100px;position:relative"></div></div>
+        <style>.row{position:absolute;width:800px;height:53px}</style>""",
+        """let have = 12, asked = 12;
+        const draw = box.onscroll = () => { const first = box.scrollTop / 70 | 0;
+            if (first + 6 > asked) { asked += 12; setTimeout(() => { have += 12; draw() }, 500) }
+            list.innerHTML = rows(first, Math.min(first + 6, have));
+            [...list.children].forEach((row, n) => (row.style.top = `${(first + n) * 70}px`)) };
+        draw();""",
+        30,
+    )
+
+
+def pages_in_a_drop_down():
+    return scripted(
+        "<div id=list></div><p>Page <select id=at><option>1<option>2<option>3</select></p>",
+        "(at.onchange = () => (list.innerHTML = rows(at.selectedIndex * 4, at.selectedIndex * 4 + 4)))()",
+        12,
+    )
+
+
 def pages_in_a_frame():
     def draw(number):
         link = next_link(number, 3).replace('"/', '"/inner')
@@ -253,6 +275,8 @@ TRAPS = [
     slow_scroll_above_a_long_footer,
     scroll_and_then_pages,
     virtual_list_in_the_window,
+    virtual_list_whose_rows_come_late,
+    pages_in_a_drop_down,
     pages_in_a_frame,
     numbers_in_a_shadow_root,
     pages_by_posted_form,

@@ -117,6 +117,14 @@ def test_fewer_rows_than_the_site_claims_is_incomplete(collect, serve):
     assert (receipt.complete, receipt.tally) == (False, "5 of 40 rows from 1 page")
 
 
+def test_a_saved_page_is_not_followed_onto_the_web(collect, serve, tmp_path):
+    site = serve(sites.shop(2)[0])
+    saved = tmp_path / "saved.html"
+    saved.write_text(sites.listing(map(sites.row, range(5)), f'<a href="{site}">Next</a>'), "utf-8")
+    _, receipt = collect(saved.as_uri())
+    assert (receipt.complete, "stay offline" in receipt.reason, site.requests) == (False, True, [])
+
+
 def test_the_user_names_the_control(collect, serve):
     def draw(number):
         link = f'<a href="/?page={number * 3}">Gaa</a>' * (number < 9)

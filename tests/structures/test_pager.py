@@ -48,6 +48,13 @@ BELOW = {
     "numbers-beside-sizes": "<nav><span>Show <a href=s>10</a> <a href=t>20</a></span>"
     "<span><b>1</b> <a id=it href=2>2</a></span></nav>",
     "ranges": "<nav><b>1–5</b><a id=it href=b>6–10</a><a href=c>11–13</a></nav>",
+    "numbers-in-a-column": "<ul><li>1<li><a id=it href=b>2</a><li><a href=c>3</a><li><a href=d>4</a></ul>",
+    "letter-ranges": "<nav><b>A–H</b><a id=it href=b>I–P</a><a href=c>Q–Z</a></nav>",
+    "drop-down": "<p>Seite <select><option>1<option selected>2<option id=it>3</select></p>",
+    "one-numbered-link": "<a id=it href='?page=2'>Page 2</a>",
+    "only-worded": "<div id=it>Następna</div><script>document.onclick=()=>1</script>",
+    "more-by-count": "<button id=it>Show 5 of 20 remaining</button>",
+    "none-other-drop-down": "<p>Guests <select><option>1<option>2<option>3</select></p>",
     "more": "<button>Show more filters</button> <button id=it>Load more recipes</button>",
     "more-polish": "<div id=it class=i style=width:200px>Pokaż więcej (12)</div>",
     "more-japanese": "<button id=it>もっと見る</button>",
@@ -107,6 +114,7 @@ def test_right_to_left(render, name):
         "<nav><a href=a>Previous</a><a id=it href=b>Next</a></nav>",
         "<button>Show more</button>",
         CAROUSEL,
+        "<div class=bar><button>‹</button>Spring sale<button aria-label=Next>›</button></div>",
         "<section><h2>Picks</h2><div class=bar><p style=height:90px>A book worth your while</p>"
         "<p>Another worth your while</p></div><button>‹</button><button>›</button></section>",
     ],
@@ -119,6 +127,11 @@ def test_above_the_list(render, above):
 def test_an_unmarked_pager_goes_on_from_the_number_pressed_last(render):
     page, rows = page_with(render, "<nav><a href=#>1</a><a href=#>2</a><a id=it href=#>3</a></nav>")
     assert_finds_it(page, find_paging(page, rows, Trail(2)))
+
+
+def test_a_page_counter_without_a_control_shows_that_pages_are_missed(render):
+    assert find_paging(*page_with(render, "<p>Page 1 of 3</p>")).later_pages
+    assert not find_paging(*page_with(render, "<p>Page 1 of 1</p>")).later_pages
 
 
 def test_the_user_may_choose_any_control_or_a_bar_of_numbers(render):

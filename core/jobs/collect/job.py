@@ -14,7 +14,6 @@ from core.jobs.batch.visits import Visits
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.ledger import Ledger
 from core.jobs.collect.plan import Limits, Plan
-from core.jobs.collect.survey import survey
 from core.jobs.collect.walk import Halt, Walk
 from core.jobs.gates import GATES
 from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
@@ -69,8 +68,7 @@ class CollectJob:
             return
         if self._walk is None or not is_open:
             ledger = Ledger(self.store, self.plan, self.limits.rows)
-            surveyor = partial(self._compute, survey)
-            self._walk = Walk(tab, ledger, self.plan, self.limits, stopping, surveyor)
+            self._walk = Walk(tab, ledger, self.plan, self.limits, stopping, self._compute)
         walk, failures = self._walk, []
         walk.deadline = self._deadline
         try:

@@ -72,6 +72,9 @@ class Ledger:
     def has_news(self, view: View, scrolled: bool) -> bool:
         return len(self._overlap(view, scrolled).earlier) < len(view.rows)
 
+    def has_all(self) -> bool:
+        return any(claim.sure and claim.total == self.rows for claim in self.shape.claims)
+
     def enter(self, view: View, scrolled: bool, trail: Trail | None = None) -> list[Verdict] | None:
         """The verdicts on the rows that came, or None if they all came before just like this.
 

@@ -22,7 +22,7 @@ from core.page.selectors import Selectors
 from core.page.snapshot import Node, Snapshot
 from core.structures.finding import find_structures
 from core.structures.following import Known, follow
-from core.structures.pager.controls import controls_outside
+from core.structures.pager.controls import controls_outside, is_scripted, tokens_of
 from core.structures.pager.finding import START, Paging, Trail, chosen_paging, find_paging
 from core.structures.pager.place import Surroundings
 from core.structures.pager.total import Claim, find_claims
@@ -52,6 +52,7 @@ class View(Struct, frozen=True, kw_only=True):
     known: Known | None
     gate: str = ""
     busy: bool = False
+    has_holes: bool = False  # a virtualised list has yet to draw some of the rows in sight
     columns: list[Column] = []
     rows: list[Sighting] = []
     warning: str = ""
@@ -77,7 +78,7 @@ def survey(capture: Capture, plan: Plan, known: Known | None, trail: Trail) -> V
         title=page.title,
         language=page.language,
         document=page.nodes[0].handle,
-        scripted=any(node.tag == "script" for node in page.nodes),
+        scripted=is_scripted(page),
         known=known,
         gate=gate_on(page),
     )
@@ -90,6 +91,7 @@ def survey(capture: Capture, plan: Plan, known: Known | None, trail: Trail) -> V
     return replace(
         basics,
         busy=len(real) < len(records) or _is_busy(place),
+        has_holes=_has_holes(scrollers[0], place, real),
         columns=table.columns,
         rows=[Sighting(one.record.values, one.node.handle, one.box.top + offset) for one in real],
         warning=warning,
@@ -156,6 +158,8 @@ def _outermost(page: Snapshot, number: int) -> list[Node]:
 
 
 def _is_placeholder(placed: _Placed) -> bool:
+    if "skeleton" in tokens_of(placed.node):
+        return True
     texts = [cell_text(value) for value in placed.record.values.values() if value]
     return all(not re.search(r"\w", text) or is_waiting_text(text) for text in texts)
 
@@ -167,13 +171,32 @@ def _is_busy(place: Surroundings) -> bool:
     return any(shows_waiting(node) and place.doubt(node) < 1 for node in page.nodes)
 
 
+def _has_holes(scroller: Node, place: Surroundings, records: list[_Placed]) -> bool:
+    """Whether room that is kept for rows, and is in sight, lies empty below the last one."""
+    assert scroller.port
+    last, room = records[-1], place.holder.box
+    if last.node.style.position != "absolute" or room is None:
+        return False
+    bottom = _top_of(scroller) + scroller.port.box.height
+    is_kept_for_rows = (
+        room.bottom - last.box.bottom > scroller.port.box.height / 2
+        and room.height > scroller.port.box.height + 1
+    )
+    return is_kept_for_rows and bottom - last.box.bottom > 2 * last.box.height
+
+
+def _top_of(scroller: Node) -> float:
+    assert scroller.port
+    return scroller.port.scroll_y if scroller.parent < 0 else scroller.port.box.top
+
+
 def _scroll(
     scroller: Node, place: Surroundings, records: list[_Placed], columns: list[Column]
 ) -> Scroll:
     """Up to the list's last rows; on to the very end once the list is behind."""
     assert scroller.port
     port = scroller.port
-    top = port.scroll_y if scroller.parent < 0 else port.box.top
+    top = _top_of(scroller)
     height = max(min(port.box.height, place.page.height), 1)
     if max(records[-1].box.bottom, place.holder.box.bottom if place.holder.box else 0) < top:
         return Scroll(scroller.handle, TO_THE_END, port.scroll_y)

@@ -1,9 +1,8 @@
-"""Going through a list in a tab: scroll, turn the page, wait for new rows, know when to stop."""
+"""Going through a list in a tab: scroll, turn the page, and know when to stop."""
 
 import math
 import re
 import time
-from collections.abc import Callable
 from threading import Event
 
 from core.errors import PageError
@@ -11,21 +10,20 @@ from core.jobs.collect.ledger import Ledger
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.collect.repeats import Verdict
 from core.jobs.collect.survey import TO_THE_END, View, survey
+from core.jobs.collect.watch import AT_MOST, USUALLY, Watch
 from core.jobs.gates import was_diverted
 from core.jobs.pace import Pace
 from core.jobs.receipt import Ending
+from core.jobs.worker import Compute
+from core.page.capture import Capture
 from core.page.tab import Tab
 from core.structures.pager.finding import Pager, Trail
 from core.wording import counted
 
-Surveyor = Callable[..., View]  # `survey`, perhaps run in another process
-
-# The longest timers waited for, in seconds. The next is tried only while no rows have come.
-_PATIENCE = (0.1, 2.5, 8.0)
-_GRACE_AFTER_CLICK = 3.0  # for what cannot be seen coming, such as a socket's message
-_GRACE_AFTER_SCROLL = 1.0
-_POLL = 0.2
+_GRACE_AFTER_CLICK = 3.0  # seconds
+_GRACE_AFTER_SCROLL = 1.5
 _RETRY_DELAYS = (1.0, 4.0)
+_LASTING_FAULT = re.compile(r"HTTP 4(?!08|29)")
 _PAGERS_TRIED = 3
 _BARREN_PAGES = 3  # in a row, with nothing but repeats
 
@@ -46,18 +44,20 @@ class Walk:
         plan: Plan,
         limits: Limits,
         stopping: Event,
-        surveyor: Surveyor = survey,
+        compute: Compute,
     ) -> None:
+        def look_at(capture: Capture) -> View:
+            return compute(survey, capture, plan, ledger.shape.known, self._trail)
+
         self._tab, self.ledger, self._plan, self._limits = tab, ledger, plan, limits
-        self._surveyor, self._pace = surveyor, Pace(limits.delay, stopping)
-        self.deadline = math.inf
+        self._pace = Pace(limits.delay, stopping)
+        self._watch = Watch(tab, look_at, self._pace, limits.timeout)
         self._trail = ledger.checkpoint.trail
-        self._last_look: tuple[str, View] | None = None
         self._clicked = False  # whether the last move was a click
         self._links_are_plain = False  # clicking one was the same as opening its address
         self._scrolling_pays: bool | None = None
-        self._always_busy = True  # some lists end in a spinner that never leaves
         self._barren = 0
+        self.deadline = math.inf
         self.trying = ledger.checkpoint.url  # the address to blame for a fault
 
     def begin(self, is_open: bool) -> None:
@@ -68,7 +68,7 @@ class Walk:
         if not is_open:
             self._pace.wait_for_turn(self.trying)
             self._tab.open(self.trying)
-            self._tab.settle(_PATIENCE[-1])  # the first list seen is the one that is followed
+            self._tab.settle(AT_MOST)  # the first list seen is the one that is followed
         view = self._await_rows(_GRACE_AFTER_CLICK)
         is_guess = not (self._plan.recipe or self.ledger.shape.known)
         if view.gate and (not view.rows or (is_guess and was_diverted(self.trying, view.url))):
@@ -88,10 +88,8 @@ class Walk:
         pagers = self._view.paging.pagers[:_PAGERS_TRIED]
         if any(self._turn(pager) for pager in pagers):
             return
-        if self._last_look and self._last_look[1].busy and not self._always_busy:
-            raise Halt("failed", f"The page was still loading after {self._limits.timeout:g} s.")
         if self._view.paging.later_pages:
-            raise Halt("failed", "The pager shows later pages, but they could not be reached.")
+            raise Halt("failed", "The site shows later pages, but no way to them was found.")
         if pagers:
             raise Halt("nothing-new", "The paging control brought nothing new.")
         raise Halt("end", "The end of the list was reached.")
@@ -102,52 +100,48 @@ class Walk:
         return self.ledger.view
 
     def _scroll(self) -> bool:
+        """Scroll until rows come or the end is reached. Beside a pager, only if that ever pays."""
         has_pager = bool(self._view.paging.pagers)
         if not self._view.scripted or (has_pager and self._scrolling_pays is False):
             return False
-        self._clicked = False
-        at_end = False
-        while not at_end:
-            at_end = not any(
-                self._tab.scroll(one.handle, one.screens) for one in self._view.scrolls
-            )
-            if at_end and has_pager:
+        self._clicked, has_moved = False, True
+        while has_moved:
+            before = self._view
+            has_moved = any(self._tab.scroll(one.handle, one.screens) for one in before.scrolls)
+            if has_pager and not has_moved:
                 break
-            before = [row.values for row in self._view.rows]
-            grace = _GRACE_AFTER_SCROLL if at_end and not self._has_all() else 0
-            view = self._await_rows(grace, thorough=not has_pager or bool(self._scrolling_pays))
-            if view.rows and [row.values for row in view.rows] != before:
+            grace = 0 if has_moved or self.ledger.has_all() else _GRACE_AFTER_SCROLL
+            view = self._await_rows(grace, USUALLY if has_pager else AT_MOST)
+            if [row.values for row in view.rows] != [row.values for row in before.rows]:
                 self._scrolling_pays = True
-            if self.ledger.has_news(view, scrolled=True):
+            if self._has_news(view) or time.monotonic() > self.deadline:
                 self._check_limits()
             if self._enter(view):
                 if not self.ledger.recycles:
                     self._pace.wait_for_turn(view.url)
                 return True
-            if time.monotonic() > self.deadline:
-                self._check_limits()
+            has_pager = bool(view.paging.pagers)
         self._scrolling_pays = bool(self._scrolling_pays)
         return False
 
     def _turn(self, pager: Pager) -> bool:
         self._check_limits()
-        before = self._view
+        before, trail = self._view, self._trail
         self.trying = pager.href or before.url
         self._pace.wait_for_turn(before.url)
-        self._clicked, trail = True, self._trail
-        self._trail = Trail(pager.number or trail.number + 1, pager.mark)
+        self._clicked, self._trail = True, Trail(pager.number or trail.number + 1, pager.mark)
         view, was_opened = self._press(pager)
         has_moved = was_opened or view.document != before.document
         if has_moved and not view.rows and not view.gate and _is_same_title(view, before):
             raise Halt("end", "The next page was empty.")
-        is_addressed = (
-            has_moved and (was_opened or view.url == pager.href) and view.url != before.url
-        )
-        self._links_are_plain = is_addressed
+        is_addressed = was_opened or (has_moved and view.url == pager.href)
+        self._links_are_plain = is_addressed and view.url != before.url
         if self.ledger.recycles:
             view = self._from_the_top(view)
-        if self._enter(view, is_checkpoint=is_addressed):
+        if self._enter(view, is_checkpoint=self._links_are_plain):
             return True
+        if before.url.startswith("file:") and pager.href.startswith("http"):
+            raise Halt("failed", "The next page is on the web, and saved pages stay offline.")
         if has_moved:
             raise Halt("nothing-new", "The next page repeated the last one.")
         self._trail = trail
@@ -156,60 +150,39 @@ class Walk:
     def _press(self, pager: Pager) -> tuple[View, bool]:
         """Click it, or open its address where that is the same and can be tried again."""
         opens = bool(pager.href) and self._links_are_plain
-        delays = iter(_RETRY_DELAYS)
+        delays = iter(_RETRY_DELAYS if pager.href else ())
         while True:
             try:
                 self._tab.open(pager.href) if opens else self._tab.click(pager.handle)
                 return self._await_rows(_GRACE_AFTER_CLICK), opens
             except PageError as error:
-                is_refusal = re.search(r"HTTP 4(?!08|29)", str(error))
-                if not pager.href or is_refusal or (delay := next(delays, None)) is None:
+                if _LASTING_FAULT.search(str(error)) or (delay := next(delays, None)) is None:
                     raise
                 self._pace.rest(delay)
                 opens = True
 
-    def _await_rows(self, grace: float, thorough: bool = True) -> View:
-        """Look until new rows have come, or until nothing suggests that they will."""
-        began = time.monotonic()
-        for patience in _PATIENCE if thorough else _PATIENCE[:2]:
-            self._tab.settle(patience)
-            view = self._look()
-            if self._has_news(view) and (patience != _PATIENCE[0] or self._looks_whole(view)):
-                return view
-        while not self._has_news(view) and view.scripted:
-            is_coming = view.busy and not (self._always_busy and view.rows)
-            is_coming |= bool(grace and self.ledger.view and not view.rows and not view.gate)
-            if time.monotonic() - began > (self._limits.timeout if is_coming else grace):
-                break
-            self._pace.rest(_POLL)
-            self._tab.settle(_PATIENCE[1])
-            view = self._look()
+    def _await_rows(self, grace: float, longest: float = AT_MOST) -> View:
+        view = self._watch.until(self._has_news, self._looks_whole, grace, longest)
+        if self._watch.gave_up and view.rows:
+            self._enter(view)
+            raise Halt("failed", f"The page was still loading after {self._limits.timeout:g} s.")
         return view
-
-    def _look(self) -> View:
-        capture = self._tab.capture()
-        state = f"{capture.scrolled}{capture.reply}"
-        if self._last_look is None or self._last_look[0] != state:
-            known = self.ledger.shape.known
-            self._last_look = state, self._surveyor(capture, self._plan, known, self._trail)
-        return self._last_look[1]
 
     def _has_news(self, view: View) -> bool:
         return self.ledger.has_news(view, scrolled=not self._clicked)
 
     def _looks_whole(self, view: View) -> bool:
         """A page that is shorter than the last, or has lost its pager, may be half drawn."""
-        last = self.ledger.view
-        is_less = last and (len(view.rows) < len(last.rows) or not view.paging.pagers)
-        return not view.busy and not (self._clicked and is_less)
+        return not self._clicked or (
+            len(view.rows) >= len(self._view.rows) and bool(view.paging.pagers)
+        )
 
     def _from_the_top(self, view: View) -> View:
         """A list that recycles its rows shows only those near the place that it is scrolled to."""
         if view.scripted and any(scroll.from_top for scroll in view.scrolls):
             for scroll in view.scrolls:
                 self._tab.scroll(scroll.handle, -TO_THE_END)
-            self._tab.settle(_PATIENCE[1])
-            return self._look()
+            return self._watch.look(USUALLY)
         return view
 
     def _enter(self, view: View, is_checkpoint: bool = False) -> bool:
@@ -223,27 +196,22 @@ class Walk:
         if verdicts is None:
             raise Halt("nothing-new", "The list began to repeat itself.")
         if verdicts:
-            self._always_busy &= view.busy
             self._barren = self._barren + 1 if set(verdicts) == {Verdict.REPEAT} else 0
         if self._barren == _BARREN_PAGES:
             raise Halt("nothing-new", f"{counted(self._barren, 'page')} brought only repeats.")
         return bool(verdicts)
 
-    def _has_all(self) -> bool:
-        return any(c.sure and c.total == self.ledger.rows for c in self.ledger.shape.claims)
-
     def _check_limits(self) -> None:
         limits, ledger = self._limits, self.ledger
-        for is_reached, limit in (
-            (ledger.rows >= limits.rows, counted(limits.rows, "row")),
-            (
-                ledger.place.pages >= limits.pages and not ledger.recycles,
-                counted(limits.pages, "page"),
-            ),
-            (time.monotonic() > self.deadline, f"{limits.seconds:g} s"),
-        ):
-            if is_reached:
-                raise Halt("limit", f"The limit of {limit} was reached.")
+        if ledger.rows >= limits.rows:
+            limit = counted(limits.rows, "row")
+        elif ledger.place.pages >= limits.pages and not ledger.recycles:
+            limit = counted(limits.pages, "page")
+        elif time.monotonic() > self.deadline:
+            limit = f"{limits.seconds:g} s"
+        else:
+            return
+        raise Halt("limit", f"The limit of {limit} was reached.")
 
 
 def _is_same_title(one: View, other: View) -> bool:

@@ -1,12 +1,13 @@
 """The things on a page that can be pressed, and all that they say about themselves."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from msgspec import Struct
 
 from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
+from core.structures.pager.words import LOAD, MORE, NEXT, folded
 from core.text.values import plain
 
 _MOST_NODES = 24  # a control is a small thing
@@ -40,17 +41,25 @@ class Control(Struct, frozen=True):
 
 def controls_outside(page: Snapshot, records: Sequence[Node]) -> Iterator[Control]:
     """Links, buttons and whatever acts as one, other than those within the records."""
-    skipped = {record.id for record in records}
-    index = 0
+    scripted, after = is_scripted(page), 0
+    for node in nodes_outside(page, records, _FIELDS):
+        if node.id >= after and (
+            _is_control(page, node) or (scripted and _is_only_worded(page, node))
+        ):
+            after = node.end
+            yield describe(page, node)
+
+
+def nodes_outside(page: Snapshot, parts: Sequence[Node], tags: Container[str]) -> Iterator[Node]:
+    """All but these parts of the page and the elements with these tags."""
+    skipped, index = {part.id for part in parts}, 0
     while index < len(page.nodes):
         node = page.nodes[index]
-        if index in skipped or node.tag in _FIELDS:
-            index = node.end
-        elif _is_control(page, node):
-            yield describe(page, node)
+        if index in skipped or node.tag in tags:
             index = node.end
         else:
             index += 1
+            yield node
 
 
 def describe(page: Snapshot, node: Node) -> Control:
@@ -88,6 +97,10 @@ def tokens_of(node: Node) -> set[str]:
     return {token.lower() for token in _TOKEN.findall(" ".join([node.tag, *names]))}
 
 
+def is_scripted(page: Snapshot) -> bool:
+    return any(node.tag == "script" for node in page.nodes)
+
+
 def is_shown(node: Node) -> bool:
     return bool(node.box and node.box.area and node.style.visibility == "visible")
 
@@ -110,6 +123,17 @@ def _is_control(page: Snapshot, node: Node) -> bool:
     if any(part.style.cursor == "pointer" for part in inner):
         return False
     return node.clickable or (len(inner) < 3 and not tokens_of(node).isdisjoint(("next", "more")))
+
+
+def _is_only_worded(page: Snapshot, node: Node) -> bool:
+    """A script may listen for clicks on the whole page, and then only its words give it away."""
+    if node.end - node.id != 2 or node.tag not in ("div", "span", "li") or not is_shown(node):
+        return False
+    text = page.nodes[node.id + 1].text.strip()
+    if not 1 < len(text) < 30:
+        return False
+    text = folded(text)
+    return bool(NEXT.match(text) or (MORE.search(text) and LOAD.search(text)))
 
 
 def _is_declared(node: Node) -> bool:

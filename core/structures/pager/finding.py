@@ -13,12 +13,12 @@ from msgspec import Struct
 from core.page.snapshot import Node, Snapshot
 from core.structures.pager import meaning
 from core.structures.pager.controls import Control, controls_outside, describe
-from core.structures.pager.numbers import Bar, find_bars, numbers_in
+from core.structures.pager.numbers import Bar, find_bars, find_drop_downs, numbers_in
 from core.structures.pager.place import Surroundings
+from core.structures.pager.total import counts_later_pages
 
 Kind = Literal["next", "number", "more"]
 _ENOUGH = 3.0
-_PAGING = {"pager", "pagination", "paging", "paginate", "paginator", "pagenav", "pagenavi", "pages"}
 
 
 class Trail(Struct, frozen=True):
@@ -57,7 +57,7 @@ def find_paging(page: Snapshot, records: Sequence[Node], trail: Trail = START) -
     """`records` are the nodes of the list."""
     place = Surroundings(page, records)
     controls = list(controls_outside(page, records))
-    bars = [b for b in find_bars(page, records, controls, trail.number) if _doubt(b, place) < 2]
+    bars = [bar for bar in _bars(page, records, controls, trail) if _doubt(bar, place) < 2]
     found = [
         _Candidate(score - doubt + _familiarity(control, trail), kind, control)
         for control in controls
@@ -69,7 +69,9 @@ def find_paging(page: Snapshot, records: Sequence[Node], trail: Trail = START) -
     # A Next that is switched off means the end: weaker guesses would lead astray.
     end = max((one.score for one in found if one.control.disabled), default=0)
     pagers = {one.control.node.id: _pager(one) for one in found if one.score > end or one.number}
-    return Paging(list(pagers.values()), any(bar.has_later_pages for bar in bars))
+    later = any(bar.has_later_pages for bar in bars)
+    is_stuck = not pagers and trail == START and counts_later_pages(place, records)
+    return Paging(list(pagers.values()), later or is_stuck)
 
 
 def chosen_paging(
@@ -77,7 +79,7 @@ def chosen_paging(
 ) -> Paging:
     """Paging by what the user pointed at: one control, or a bar of page numbers."""
     controls = list(controls_outside(page, records))
-    for bar in find_bars(page, records, controls, trail.number):
+    for bar in _bars(page, records, controls, trail):
         if any(node.holds(bar.node.id) for node in chosen):
             found = _in_bar(bar, Surroundings(page, records), controls)
             return Paging([_pager(one) for one in found], bar.has_later_pages)
@@ -89,15 +91,23 @@ def chosen_paging(
     return Paging()
 
 
+def _bars(
+    page: Snapshot, records: Sequence[Node], controls: Sequence[Control], trail: Trail
+) -> list[Bar]:
+    return [*find_bars(page, records, controls, trail.number), *find_drop_downs(page, records)]
+
+
 def _meanings(
     control: Control, place: Surroundings, bars: Sequence[Bar], controls: Sequence[Control]
 ) -> Iterator[tuple[Kind, float]]:
     here, labels = place.page.frames[control.node.frame].url, meaning.labels_of(control)
-    if numbers_in(control.text) or meaning.is_for_something_else(control, labels):
+    if (
+        numbers_in(control.text) and (bars or control.text.isdigit())
+    ) or meaning.is_for_something_else(control, labels):
         return
-    if control.href and "://" in here and _site(control.href) != _site(here):
+    if control.href and here.startswith("http") and _site(control.href) != _site(here):
         return
-    in_pager = not _PAGING.isdisjoint(place.tokens_around(control.node)) or any(
+    in_pager = place.is_in_named_pager(control.node) or any(
         place.are_neighbours(control.node, bar.node) for bar in bars
     )
     leads_on = meaning.leads_on(here, control.href)
@@ -110,7 +120,12 @@ def _meanings(
         says = meaning.says_next(control, labels)
         points = meaning.points_onward(control, labels, place, controls)
         if says or points or (leads_on and place.is_after(control.node)):
-            yield "next", max(says, points) + min(says, points) / 7 + support
+            strength = max(says, points, 1) + min(says, points) / 7
+            is_bare = not (
+                support or meaning.is_spelt_out(labels) or place.has_counter(control.node)
+            )
+            # Above a list, bare arrows are more often those of a banner.
+            yield "next", strength + support - 4 * (is_bare and not place.is_after(control.node))
 
 
 def _familiarity(control: Control, trail: Trail) -> float:
@@ -120,13 +135,15 @@ def _familiarity(control: Control, trail: Trail) -> float:
 
 def _doubt(bar: Bar, place: Surroundings) -> float:
     """The numbers of a carousel are not links."""
-    doubt = place.doubt(bar.entries[-1].control.node)
+    doubt = place.doubt(bar.anchor)
     return max(doubt - 2.5, 0) if any(entry.control.href for entry in bar.entries) else doubt
 
 
 def _in_bar(bar: Bar, place: Surroundings, controls: Sequence[Control]) -> list[_Candidate]:
     if entry := bar.following:
-        score = 5.5 - place.doubt(entry.control.node) / 2
+        score = (4.0 if bar.is_plain or bar.node.tag == "select" else 5.5) - place.doubt(
+            bar.anchor
+        ) / 2
         return [_Candidate(score, "number", entry.control, entry.first)]
     if bar.current is None:
         return []

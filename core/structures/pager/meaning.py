@@ -26,6 +26,11 @@ def is_for_something_else(control: Control, labels: list[str]) -> bool:
     return opens_menu or is_named_so or any(map(words.OTHER_THINGS.search, labels))
 
 
+def is_spelt_out(labels: list[str]) -> bool:
+    """Whether it has words on its face, or a tooltip that speaks of pages."""
+    return bool(re.search(r"\w", labels[0])) or any(map(words.PAGE.search, labels))
+
+
 def says_back(control: Control, labels: list[str]) -> bool:
     return any(map(words.BACK.search, labels)) or (
         not _BACKWARD.isdisjoint(control.tokens) and not any(map(words.NEXT.search, labels))
@@ -48,7 +53,7 @@ def says_more(control: Control, labels: list[str]) -> float:
         unknown = _unknown_words(label, words.MORE, words.LOAD, words.RESULTS, words.NEXT)
         if more and (not unknown or (load and unknown <= 3)):
             score = max(score, 5.0)
-        elif unknown <= 2 and (more or (load and words.NEXT.search(label))):
+        elif unknown <= 2 and (more or (load and _is_for_the_rest(control, label))):
             score = max(score, 3.5)
     return _with_names(score, control, "more", "loadmore", "showmore")
 
@@ -86,10 +91,16 @@ def leads_on(here: str, there: str) -> bool:
     """
     here, there = here.partition("#")[0], there.partition("#")[0]
     if re.sub(r"\d+", "0", here) != re.sub(r"\d+", "0", there):
-        is_second = re.search(r"(?:\bp|pg|page\w?|seite|pagina)[-_=/]?2(?!\d)", there, re.I)
-        return bool(is_second) and not re.search(r"(?:\bp|pg|page)[-_=/]?[2-9]", here, re.I)
+        names = re.findall(r"((?:\bp|pg|page\w?|seite|pagina)[-_=/]?)2(?!\d)", there, re.I)
+        return any(not re.search(f"{name}[2-9]", here) for name in names)
     pairs = zip(re.findall(r"\d+", here), re.findall(r"\d+", there), strict=True)
     return [int(new[-9:]) - int(old[-9:]) for old, new in pairs if new != old] == [1]
+
+
+def _is_for_the_rest(control: Control, label: str) -> bool:
+    """As "Show next", "Show 10 of 20" and "Show all" are."""
+    is_counted = re.search(r"\d", label) or words.ALL.search(label)
+    return bool(words.NEXT.search(label) or (is_counted and not control.href))
 
 
 def _with_names(score: float, control: Control, *names: str) -> float:

@@ -1,4 +1,4 @@
-"""Pagers made of page numbers (1 2 3 … 7) or ranges (1–10, 11–20)."""
+"""Pagers made of page numbers (1 2 3 … 7) or ranges (1–10, 11–20; A–H, I–P)."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,12 +6,23 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager.controls import Control, describe, is_shown, tokens_of
+from core.structures.pager.controls import (
+    Control,
+    describe,
+    is_scripted,
+    is_shown,
+    nodes_outside,
+    text_in,
+    tokens_of,
+)
 from core.structures.pager.words import FILLERS, PAGE, folded
 
 _NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
+_LETTERS = re.compile(r"([^\W\d]) ?[-–—] ?([^\W\d])")
+_AFTER_NUMBERS = 10**8  # where ranges of letters are counted
 _CURRENT = {"active", "current", "selected", "cur", "curr", "on", "now", "here", "sel"}
 _LEVELS = 4  # how far above a number its bar may be
 
@@ -27,6 +38,12 @@ class Bar(Struct, frozen=True):
     node: Node
     entries: list[Entry]  # in rising order
     current: Entry | None
+    is_plain: bool = False  # nothing shows that the numbers can be pressed
+
+    @property
+    def anchor(self) -> Node:
+        """The part whose place counts."""
+        return self.node if self.node.tag == "select" else self.entries[-1].control.node
 
     @property
     def following(self) -> Entry | None:
@@ -35,7 +52,9 @@ class Bar(Struct, frozen=True):
 
     @property
     def has_later_pages(self) -> bool:
-        return self.current is not None and self.entries[-1].first > self.current.last
+        if self.current is None or self.is_plain:
+            return False
+        return self.entries[-1].first > self.current.last
 
 
 def find_bars(
@@ -53,9 +72,31 @@ def find_bars(
     taken: set[int] = set()
     for holder in sorted(groups, key=lambda one: (-len(groups[one]), -one)):
         entries = sorted(groups[holder], key=lambda entry: entry.first)
+        is_plain = not any(entry.pressable for entry in entries)
+        if is_plain and _count_up(entries) and is_scripted(page):
+            # A script may be listening for them further up.
+            entries = [replace(one, pressable=one.control.node.is_element) for one in entries]
+        elif is_plain:
+            continue
         if taken.isdisjoint(one.control.node.id for one in entries) and _count_up(entries):
             taken.update(entry.control.node.id for entry in entries)
-            yield Bar(page.nodes[holder], entries, _current(page, entries, reached))
+            yield Bar(page.nodes[holder], entries, _current(page, entries, reached), is_plain)
+
+
+def find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
+    """Drop-down lists of page numbers. Lists of other numbers lack a word or name that says so."""
+    for node in page.nodes:
+        if node.tag != "select" or not is_shown(node) or any(r.holds(node.id) for r in records):
+            continue
+        options = [describe(page, one) for one in page.subtree(node) if one.tag == "option"]
+        entries = [Entry(*found, one, True) for one in options if (found := numbers_in(one.text))]
+        around = page.nodes[node.parent]
+        said = folded(text_in(page, around)) if not around.holds(records[0].id) else ""
+        is_named = PAGE.search(f"{said} {' '.join(tokens_of(node))}")
+        steps = {after.first - before.last for before, after in pairwise(entries)}
+        if steps == {1} and entries[0].first == 1 and (is_named or entries[0].last > 1):
+            current = next((one for one in entries if one.control.node.checked), entries[0])
+            yield Bar(node, entries, current)
 
 
 def numbers_in(text: str) -> tuple[int, int] | None:
@@ -63,6 +104,10 @@ def numbers_in(text: str) -> tuple[int, int] | None:
     >>> numbers_in("Page 3"), numbers_in("[11–20]"), numbers_in("3 stars")
     ((3, 3), (11, 20), None)
     """
+    if letters := _LETTERS.fullmatch(text.strip()):
+        return _AFTER_NUMBERS + ord(letters[1].lower()[0]), _AFTER_NUMBERS + ord(
+            letters[2].lower()[0]
+        )
     if len(text) > 40 or not re.search(r"\d", text):
         return None
     text = re.sub(r"(?<=\d),(?=\d{3})|\(current\)|第", "", folded(text))
@@ -76,21 +121,14 @@ def numbers_in(text: str) -> tuple[int, int] | None:
 def _entries(
     page: Snapshot, records: Sequence[Node], controls: Sequence[Control]
 ) -> Iterator[Entry]:
-    pressable = {control.node.id: control for control in controls}
-    skipped = {record.id for record in records}
-    index = 0
-    while index < len(page.nodes):
-        node = page.nodes[index]
-        control = pressable.get(index)
-        index = node.end if control or index in skipped or node.tag == "select" else index + 1
-        if control and (numbers := numbers_in(control.text)):
+    for control in controls:
+        if numbers := numbers_in(control.text):
             yield Entry(*numbers, control, not control.disabled)
-        elif node.tag == TEXT and is_shown(node) and (numbers := numbers_in(node.text)):
+    for node in nodes_outside(page, [*records, *(one.node for one in controls)], ("select",)):
+        if node.tag == TEXT and is_shown(node) and (numbers := numbers_in(node.text)):
             parent = page.nodes[node.parent]
             alone = parent.end - parent.id <= 4 and not parent.holds(records[0].id)
-            # Its bar may be listening for it.
-            listened = alone and any(up.clickable for up in list(page.ancestors(node))[:_LEVELS])
-            yield Entry(*numbers, describe(page, parent if alone else node), listened)
+            yield Entry(*numbers, describe(page, parent if alone else node), False)
 
 
 def _count_up(entries: list[Entry]) -> bool:
@@ -98,12 +136,14 @@ def _count_up(entries: list[Entry]) -> bool:
     steps = [after.first - before.last for before, after in pairwise(entries)]
     boxes = [entry.control.box for entry in entries]
     lines = {round(box.top / max(boxes[0].height, 12) / 1.5) for box in boxes}
+    is_column_of_links = len({round(box.left) for box in boxes}) <= 2 and any(
+        one.control.href for one in entries
+    )
     return (
         1 in steps
         and 0 not in steps
         and entries[0].first not in range(1900, 2100)  # years
-        and any(entry.pressable for entry in entries)
-        and len(lines) <= max(2, len(entries) // 10)
+        and (len(lines) <= max(2, len(entries) // 10) or is_column_of_links)
     )
 
 

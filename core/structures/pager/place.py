@@ -17,6 +17,7 @@ _OTHER_WIDGETS = {
     "calendar", "datepicker", "lightbox", "cookie", "cookies", "consent", "gdpr", "cmp", "modal",
     "facet", "facets", "breadcrumb", "breadcrumbs",
 }  # fmt: skip
+_PAGING = {"pager", "pagination", "paging", "paginate", "paginator", "pagenav", "pagenavi", "pages"}
 _OTHER_ROLES = ("dialog", "alertdialog", "menubar")
 _BAR_HEIGHT = 130  # pixels; a taller box is more than a pager
 _COUNTER = re.compile(r"\d+\D{1,12}\d+")  # "2 / 7", "1–10 of 34"
@@ -53,6 +54,8 @@ class Surroundings:
         if node.box is None:
             return NEVER
         within = max((self._doubt_within(up.id) for up in self._own_branch(node)), default=0.0)
+        if 0 < within < NEVER and self.is_in_named_pager(node):
+            within = 1.0
         gap = max(node.box.top - self.box.bottom, self.box.top - node.box.bottom, 0)
         span = around([self.box, self.holder.box]) or self.box
         aside = max(span.left - node.box.right, node.box.left - span.right, 0)
@@ -68,10 +71,11 @@ class Surroundings:
         below = node.box is not None and node.box.top >= self.box.bottom - 2
         return below or (node.id > self._last and self.holder.holds(node.id))
 
-    def tokens_around(self, node: Node) -> set[str]:
-        branch = self._own_branch(node)[:4]
-        labels = {word for up in branch for word in up.attrs.get("aria-label", "").lower().split()}
-        return labels.union(*map(tokens_of, branch))
+    def is_in_named_pager(self, node: Node) -> bool:
+        return any(
+            _PAGING & {*tokens_of(up), *up.attrs.get("aria-label", "").lower().split()}
+            for up in self._own_branch(node)[:4]
+        )
 
     def bar_of(self, node: Node) -> Node:
         """The strip that a control shares with its fellows."""

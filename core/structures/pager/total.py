@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager.controls import is_shown, text_in
+from core.structures.pager.controls import is_shown, nodes_outside, text_in
 from core.structures.pager.place import Surroundings
 from core.structures.pager.words import PAGE, RESULTS, folded
 
@@ -35,13 +35,20 @@ def find_claims(page: Snapshot, records: Sequence[Node], shown: int) -> list[Cla
     return sorted(dict.fromkeys(claims), key=lambda claim: not claim.sure)
 
 
+def counts_later_pages(place: Surroundings, records: Sequence[Node]) -> bool:
+    """Whether something like "Page 1 of 7" stands by the list."""
+    for line in _lines_with_digits(place.page, records):
+        text = folded(text_in(place.page, line))
+        counts = re.findall(r"\d{1,9}", text)
+        is_counter = len(counts) == 2 and _PART_OF.search(text) and not _PER_PAGE.search(text)
+        if is_counter and PAGE.search(text) and place.doubt(line) < 1:
+            return int(counts[0]) < int(counts[1])
+    return False
+
+
 def _lines_with_digits(page: Snapshot, records: Sequence[Node]) -> list[Node]:
-    skipped = {record.id for record in records}
     lines: dict[int, Node] = {}
-    index = 0
-    while index < len(page.nodes):
-        node = page.nodes[index]
-        index = node.end if index in skipped or node.tag in ("a", "select") else index + 1
+    for node in nodes_outside(page, records, ("a", "button", "select")):
         if node.tag == TEXT and is_shown(node) and re.search(r"\d", node.text):
             line = next(up for up in page.ancestors(node) if up.style.display != "inline")
             if line.end - line.id > 16:

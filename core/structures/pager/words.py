@@ -49,6 +49,11 @@ LOAD = _any_of(
     देखें दिखाएं लोड muat tampilkan lihat xem tải""",
     "見る みる 表示 読み込 加载 加載 載入 查看 显示 顯示 보기 불러오 โหลด แสดง ดู",
 )
+ALL = _any_of(
+    "all remaining alle* tout tous toutes todo* toda* tutt* alla kaikki wszystk* vše tüm*"
+    " все всё الكل",
+    "すべて 全部 모두",
+)
 PAGE = _any_of(
     """page* seite* página* pagin* pàgina sida side sivu* stron* stran* oldal sayfa* σελίδα стр*
     сторінка صفح* الصفح* עמוד העמוד דף לעמוד पृष्ठ पेज halaman trang""",
