@@ -22,7 +22,7 @@ def install_panels(window: MainWindow) -> dict[str, Any]:
     parts["records"] = RecordsPanel(window)
     parts["structures"] = StructuresPanel(window, parts["records"])
     parts["text"] = TextPanel(window)
-    parts["template"] = TemplatePanel(window)
+    parts["template"] = TemplatePanel(window, parts["structures"])
     parts["inspector"] = Inspector(window)
     parts["site"] = SitePanel(window)
     parts["collect"] = CollectPanel(window, parts["records"])

@@ -21,7 +21,7 @@ from gui.window.template.highlighter import Highlighter, qt_length
 from gui.window.theme import colour
 
 INDENT = "  "
-EXAMPLE = """Point at a value on the page, or type a template:
+EXAMPLE = """Point at a value, or type a template:
 
 li.product
   h2{title} whole

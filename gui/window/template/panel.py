@@ -42,9 +42,10 @@ from gui.window.widgets import (
 
 if TYPE_CHECKING:
     from gui.window.main_window import MainWindow
+    from gui.window.structures.panel import StructuresPanel
 
 ORIGIN = "template"
-ADVICE = "Switch to Point and click a value, or choose Make template under Structures."
+ADVICE = "Make a template from the detected list, or switch to Point and click a value."
 NO_RECORDS = "No record matches. Check the first line: it names the element around one record."
 _NOTHING = Preview(Table([], []))
 
@@ -52,9 +53,9 @@ _NOTHING = Preview(Table([], []))
 class TemplatePanel(QWidget):
     uses_pointing = True
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: MainWindow, structures: StructuresPanel) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
+        self._window, self._session, self._structures = window, window.session, structures
         self.recipes = Recipes(window)
         self.preview = _NOTHING
         self._template = Template()  # the last that had no mistakes
@@ -117,6 +118,7 @@ class TemplatePanel(QWidget):
         top = row(self.name, self.scope, files)
         top.setStretch(0, 1)
         self.editor, self.message = Editor(), label(wrap=True)
+        self._from_list = tool_button(self._structures.make_template, True)
         self.clicks = Clicks(self._window, self.recipes)
         self.scores, self.repair = Scores(self._session), RepairCard()
         self._vacancy = Vacancy(self.scores, "crosshair", ADVICE)
@@ -124,7 +126,7 @@ class TemplatePanel(QWidget):
         self._lower.addWidget(self._vacancy)
         self._lower.addWidget(self.repair)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(holding(column(self.editor, self.message)))
+        halves.addWidget(holding(column(self.editor, self.message, self._from_list)))
         halves.addWidget(self._lower)
         halves.setSizes([450, 550])
         self.setLayout(column(top, self.clicks, halves, margin=GAP))
@@ -164,6 +166,7 @@ class TemplatePanel(QWidget):
     def _take_recipe(self) -> None:
         recipe, path = self.recipes.current, self.recipes.path
         self.editor.replace_text(recipe.template)
+        self._from_list.setVisible(not recipe.template)
         self.scope.setCurrentIndex(self.scope.findData(recipe.records))
         unsaved = " •" if recipe != self.recipes.saved else ""
         self.name.setText((path.stem if path else "New recipe") + unsaved)
@@ -185,7 +188,7 @@ class TemplatePanel(QWidget):
     def _page_changed(self, page: PageInfo) -> None:
         self._is_adopting &= not page.is_new
         if self._is_adopting:  # that answer is lost: ask again, once the list has been found again
-            again = self._window.parts["structures"].make_template.trigger
+            again = self._structures.make_template.trigger
             self._session.ask(questions.selected, (), then=lambda _: again(), channel="adopt")
         self._study_page()
 
@@ -211,7 +214,7 @@ class TemplatePanel(QWidget):
             then = partial(self._session.draw_placed, "matches")
             self._session.ask(templating.marks, colours, SELECTION, then=then)
         elif self._session.shown.origin == ORIGIN:
-            self._window.parts["structures"].show_table()
+            self._structures.show_table()
         badges = {
             line.number: Badge(
                 colours.get(next(iter(line.names), ""), ""), preview.matched.get(line.number, 0)
