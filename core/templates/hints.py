@@ -58,7 +58,3 @@ def _is_labelled(node: Node, label: str, whole: bool, elements: Elements) -> boo
     ):
         return True
     return node.tag in ("td", "th") and label_key(elements.heading(node)) == label
-
-
-def column_heading(cell: Node, elements: Elements) -> str:
-    return elements.heading(cell)

@@ -163,9 +163,8 @@ class LineParser:
             elif word in HINT_WORDS:
                 hints.append(Hint(word, self.hint_argument(word)))
             else:
-                advice = (
-                    nearest(word, [*FLAGS, *HINT_WORDS]) + " Each element has a line of its own."
-                )
+                advice = nearest(word, [*FLAGS, *HINT_WORDS])
+                advice += "" if advice.endswith("?") else " A tag needs a line of its own."
                 raise Mistake(self.at - len(word), f'Unknown word "{word}".', advice)
         return flags
 

@@ -44,7 +44,6 @@ class Search:
         self.rules = [rule for top in self.top for rule in top.walk()]
         self.max_score = sum(rule.ceiling(0) for rule in self.top)
         self._deadline = monotonic() + template.options.execution_time / 1000
-        self._reads_hidden = any(line.hidden for line in walk(template.lines))
         later = {(line.tag, line.hints) for line in walk(template.lines[1:])}
         # The fields that only a record's first element has: meeting them again ends the record.
         self._opening = {
@@ -139,10 +138,14 @@ class Search:
 
     def _roots(self, rule: Rule) -> list[Node]:
         nodes, present = self.elements.nodes, self.elements.reading.present
+        # One hidden field must not make records of a page's hidden copies of its cards.
+        is_hidden = rule.line.hidden or {
+            each.line.hidden for each in rule.walk() if each.names
+        } == {True}
         return [
             nodes[i]
             for i in rule.candidates
-            if present[i] or self._reads_hidden or nodes[i].tag in _NEVER_SHOWN
+            if present[i] or is_hidden or nodes[i].tag in _NEVER_SHOWN
             if rule.fit(i)
         ]
 

@@ -59,6 +59,11 @@ CASES = {
         cards("<a title=1>x</a>") + cards("<a title=2>x</a>", attrs="class=card hidden"),
         [("1",)],
     ),
+    "also when a field is hidden": (
+        "div.card\n  b{a}\n  i{b} hidden",
+        cards("<b>1</b><i hidden>x</i>") + cards("<b>1</b><i>x</i>", attrs="class=card hidden"),
+        [("1", "x")],
+    ),
     "records of several siblings": (
         "dt{a}\ndd{b}",
         "<dl><dt>1<dd>x<dt>2<dt>3<dd>z</dl>",

@@ -233,6 +233,3 @@ def joined(one: Step, two: Step, reading: Reading) -> Step | None:
 
 def _ids(nodes: tuple[Node, ...]) -> list[int]:
     return [node.id for node in nodes]
-
-
-_pattern = pattern_for
