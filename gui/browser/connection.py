@@ -36,13 +36,27 @@ class Connection:
         self.load_error = ""
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
+        self.main_frame = ""
+        self._settings: list[tuple[str, Json]] = []
         self._attach()
+        start = resources.script("timers") + resources.script("offline")
+        self.keep("Page.enable")
+        self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
+        self.keep("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
+        # Qt's interceptor hears of a redirect only once it is under way, so it cannot stop one.
+        files = {"urlPattern": "file://*", "resourceType": "Document"}
+        self.keep("Fetch.enable", patterns=[{"urlPattern": "http*"} if page.permits else files])
         page.renderProcessPidChanged.connect(self._note_process)
         page.renderProcessTerminated.connect(lambda *_: self._die(self.death or faults.CRASHED))
         page.loadStarted.connect(self._revive)
 
     def send(self, method: str, **params: object) -> Future[str]:
         return self.devtools.request(method, params)
+
+    def keep(self, method: str, **params: object) -> None:
+        """Send a setting now, and again whenever the bridge has had to be rebuilt."""
+        self._settings.append((method, params))
+        self.send(method, **params)
 
     def wait(self, reply: Future[str], deadline: float) -> str:
         while not reply.done():
@@ -77,16 +91,8 @@ class Connection:
     def _attach(self) -> None:
         self.devtools = DevTools(self.page, self._on_event)
         self.devtools.renderProcessTerminated.connect(self._reattach)
-        self.main_frame = ""
-        start = resources.script("timers") + resources.script("offline")
-        self.send("Page.enable")
-        self.send("Page.addScriptToEvaluateOnNewDocument", source=start)
-        self.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
-        # Qt's interceptor hears of a redirect only once it is under way, so it cannot stop one.
-        files = {"urlPattern": "file://*", "resourceType": "Document"}
-        self.send(
-            "Fetch.enable", patterns=[{"urlPattern": "http*"} if self.page.permits else files]
-        )
+        for method, params in self._settings:
+            self.send(method, **params)
 
     def _reattach(self) -> None:
         self.devtools.fail_all(faults.CRASHED)

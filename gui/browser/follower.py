@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from threading import Event, Lock, Thread
 
 from PySide6.QtCore import QObject, Signal
@@ -20,6 +21,7 @@ IDLE_POLL = 0.25
 FIRST_LOOK = 1.0  # seconds after which a page that is still loading is captured anyway
 RESTLESS = 3.0  # and one that never stops changing
 UNRESPONSIVE = 1.5
+LOADS_PER_CLEAN_UP = 10  # left alone, the renderer keeps hundreds of dead documents
 
 
 class Follower(QObject):
@@ -40,6 +42,7 @@ class Follower(QObject):
         self._changes: list[int] | None = None  # as of the last capture of this document
         self._is_new = True
         self._reported = ""
+        self._arrivals = count(1)
         view.loadFinished.connect(self._wake.set)
         view.urlChanged.connect(self._wake.set)
         self._thread = Thread(target=self._follow, daemon=True)
@@ -58,7 +61,7 @@ class Follower(QObject):
         self._wake.set()
 
     def refresh(self) -> None:
-        """Capture again, because something other than the document has changed."""
+        """Capture again, though the page may not have changed."""
         if self._changes is not None:
             self._changes = []
 
@@ -123,6 +126,8 @@ class Follower(QObject):
         self._document, self._arrival = top.born, time.monotonic()
         self._changes, self._is_new, self.holding, self._reported = None, True, False, ""
         self.arrived.emit(top.url)
+        if next(self._arrivals) % LOADS_PER_CLEAN_UP == 0:
+            self.tab.connection.send("HeapProfiler.collectGarbage")
         if fault := readiness.fault_of(top, self.tab.connection):
             self._report(fault)
 

@@ -82,7 +82,6 @@ class MainWindow(QMainWindow):
 
         self.session.warned.connect(self.area.banner.say)
         self.navigation.loading_changed.connect(partial(self.status.set_busy, "loading"))
-        self.area.stage.rescaled.connect(self.session.follower.refresh)
         self._restore_layout()
         self.show_start(True)
 

@@ -1,6 +1,6 @@
 """The middle of the window: the page, scaled to fit, under a banner and a find bar."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
@@ -17,8 +17,6 @@ SCALES = (0.25, 5.0)  # all that Chromium allows
 class Stage(QScrollArea):
     """Keeps the page's width in CSS pixels, so that neither panels nor zoom change its layout."""
 
-    rescaled = Signal()
-
     def __init__(self, view: PageView) -> None:
         super().__init__()
         self._view = view
@@ -27,8 +25,6 @@ class Stage(QScrollArea):
         self.setWidget(view)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._settled = QTimer(self, singleShot=True, interval=200)
-        self._settled.timeout.connect(self.rescaled)
         view.zoomed.connect(self.step_zoom)
         view.urlChanged.connect(self._fit)
 
@@ -50,9 +46,7 @@ class Stage(QScrollArea):
         room, css_width = self.viewport().size(), self.viewport_size[0]
         scale = min(room.width() / css_width, 1.0) * self.zoom
         width = round(min(max(scale, SCALES[0]), SCALES[1]) * css_width)
-        if (width, room.height()) != (self._view.width(), self._view.height()):
-            self._view.resize(width, room.height())
-            self._settled.start()
+        self._view.resize(width, room.height())
         self._view.setZoomFactor(width / css_width)
 
 

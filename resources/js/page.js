@@ -7,7 +7,8 @@ globalThis.pagelens ??= (() => {
       -webkit-text-stroke-width: 0 !important; text-shadow: none !important }
     text, tspan, textPath { fill: transparent !important; stroke: none !important } }`;
   const inkless = new CSSStyleSheet();
-  const state = { changes: 0, changed: performance.now(), acted: 0 };
+  const size = () => [innerWidth, innerHeight, devicePixelRatio].join();
+  const state = { changes: 0, changed: performance.now(), acted: 0, size: size() };
   const overlays = new Set();
 
   const touch = () => Object.assign(state, { changes: state.changes + 1, changed: performance.now() });
@@ -17,6 +18,8 @@ globalThis.pagelens ??= (() => {
   observer.observe(document, OBSERVED);
   for (const type of ["input", "toggle", "transitionend", "animationend", "load"])
     document.addEventListener(type, touch, true);
+
+  addEventListener("resize", () => size() !== state.size && touch());
 
   function* elements() {
     for (const roots = [document]; roots.length; )
@@ -84,6 +87,7 @@ globalThis.pagelens ??= (() => {
 
     // Everything that a capture needs besides Chromium's own report.
     prepare() {
+      state.size = size();
       finishAnimations();
       const rendered = layOutEverything();
       const scrolled = rendered.filter(

@@ -110,7 +110,7 @@ def test_overlays_change_neither_layout_nor_results(user):
     user.until(lambda: user.evaluate("document.documentElement.children.length") == 3)
     before, size = user.session.page.nodes, user.evaluate(measures)
     with user.wait_for(user.session.page_changed):
-        user.session.follower.refresh()
+        user.evaluate("document.body.className = 'changed'")
     assert user.session.page.nodes == before
     for layer in ("Structures", "Fields", "Hidden", "Template"):
         user.choose("View", "Overlays", layer)
