@@ -86,7 +86,7 @@ def attribute_value(node: Node, attribute: str, reading: Reading) -> str | None:
         shows = node.tag in ("img", "picture", "video") or has_picture(node)
         return image_address(page, node) if shows else None
     if name == "href" and (node.tag == "a" or not value):
-        return link_address(page, node)
+        return link_address(page, node) or value or None
     if name == "rating" and not value:
         return rating_of(node)
     if name == "uncut" and not value:

@@ -159,10 +159,9 @@ def _labels(targets: Sequence[Node], elements: Elements) -> Iterator[tuple[str, 
     if label := label_of(targets[0], elements):
         yield label, 0.99
     elif len(targets) >= 3 and (before := elements.words_before(targets[0].id)):
-        # Words that come before every value are nearly as good.
-        yield from (
-            (text, 0.4) for text in [_as_label(elements.reading.content[before.id])] if text
-        )
+        text = _as_label(elements.reading.content[before.id])
+        if text and not re.search(r"\d", text):  # words before every value are nearly as good
+            yield text, 0.4
 
 
 def _as_label(text: str) -> str:
