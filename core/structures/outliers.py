@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from core.structures.blocks import Block
+from core.structures.columns.fields import Field
 from core.structures.columns.tabulation import Schema, Tabulation
 from core.structures.grid import is_header_row, is_total_row
 from core.structures.outline import HEADINGS, Outline
@@ -40,28 +41,49 @@ def without_misfits(
 
 def _misfits(tabulation: Tabulation) -> dict[int, str]:
     """By index, the blocks that looked like records until their fields were lined up."""
-    outline, blocks, rows = tabulation.outline, tabulation.blocks, tabulation.rows
+    outline, blocks = tabulation.outline, tabulation.blocks
     usual = [one for one in tabulation.fields if one.fill >= 0.7 and one.variety]
-    found = {}
-    if len(usual) >= 2 and not tabulation.headers:
-        for index in range(len(rows)):
-            has_headline = any(
-                index in one.cells for one in usual if one.is_headline or one.is_link
-            )
-            if sum(index in one.cells for one in usual) < 0.4 * len(usual) and not has_headline:
-                found[index] = UNLIKE
+    found = {} if tabulation.headers else dict.fromkeys(_lacking(usual, len(blocks)), UNLIKE)
     adverts = [at for at, block in enumerate(blocks) if says_advert(outline, block)]
     if 2 * len(adverts) < len(blocks):
         found |= dict.fromkeys(adverts, ADVERT)
-    typed = [
-        one for one in usual if one.type != "text" and one.fill >= min(0.9, 1 - 1.5 / len(rows))
+    if not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation):
+        found[0] = HEADER
+    found = found if 2 * len(found) < len(blocks) else {}
+    found |= dict.fromkeys(_copies(tabulation), "a copy")
+    return found if len(found) < len(blocks) else {}
+
+
+def _lacking(usual: list[Field], count: int) -> list[int]:
+    """Those without most of the usual fields. A title is enough, as a sold-out product has."""
+    titles = [one for one in usual if one.is_headline or one.is_link]
+    return [
+        index
+        for index in range(count if len(usual) > 1 else 0)
+        if sum(index in one.cells for one in usual) < 0.4 * len(usual)
+        and not any(index in one.cells for one in titles)
     ]
-    first = [one.cells.get(0) for one in typed]
-    if len(typed) >= 1 + (not any(one.is_text for one in typed)) and len(rows) > 3:
-        has_figure = any(c and (c.sort != "text" or re.search(r"\d", c.text)) for c in first)
-        if not has_figure and not any(tabulation.headers.values()):
-            found[0] = HEADER
-    return found if 2 * len(found) < len(blocks) else {}
+
+
+def _opens_with_header(usual: list[Field], tabulation: Tabulation) -> bool:
+    """Whether the first has only words, where all others have figures or links."""
+    count, is_table = len(tabulation.blocks), any(one.first.column >= 0 for one in usual)
+    typed = [one for one in usual if one.type != "text" and one.fill >= min(0.9, 1 - 1.5 / count)]
+    firsts = [one.cells[0] for one in typed if 0 in one.cells]
+    is_telling = count > 3 and (len(typed) + is_table > 1 or any(f.is_text for f in typed))
+    return is_telling and all(c.sort == "text" and not re.search(r"\d", c.text) for c in firsts)
+
+
+def _copies(tabulation: Tabulation) -> list[int]:
+    """Those of a list that the page has twice, as for narrow screens and for wide ones."""
+    nodes, blocks = tabulation.outline.nodes, tabulation.blocks
+    parents: dict[tuple[str, ...], int] = {}
+    copies = []
+    for index, (block, row) in enumerate(zip(blocks, tabulation.rows, strict=True)):
+        parent, values = nodes[block.first].parent, tuple(cell.text for cell in row.values())
+        if parents.setdefault(values, parent) != parent:
+            copies.append(index)
+    return copies if 0.4 * len(blocks) <= len(copies) <= 2 * len(parents) else []
 
 
 def neighbours(outline: Outline, blocks: Sequence[Block]) -> list[tuple[Block, str]]:

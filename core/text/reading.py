@@ -7,6 +7,7 @@ from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import pixels
 from core.text.fields import FIELDS
 from core.text.traits import traits_of
+from core.text.values import find_price
 from core.text.visibility import Visibility, drawn
 
 # For elements without a style, because they are not rendered.
@@ -15,6 +16,8 @@ _INLINE_TAGS = frozenset(
     "slot small span strike strong sub sup time tt u var wbr".split()
 )
 WORD_GAP = 0.15  # of an em; any less and two boxes read as one word
+_CENTS = re.compile(r"\d{3}\D{0,5}")  # with the digit before them, and perhaps a currency
+_HAS_CENTS = re.compile(r"[.,]\d\d$")
 _SPACES = re.compile(r"\s+")
 
 
@@ -73,10 +76,23 @@ class Reading:
                 continue
             node = nodes[number]
             if previous and not (text[0].isspace() or parts[-1][-1].isspace()):
-                parts.append("" if self.touch(previous, node) else " ")
+                parts.append(self._joint(previous, node, parts))
             parts.append(text)
             previous = node
         return " ".join("".join(parts).split())
+
+    def _joint(self, before: Node, after: Node, parts: list[str]) -> str:
+        """Small cents need no decimal mark on the page, but without one $12.99 would be $1299."""
+        if not self.touch(before, after):
+            return " "
+        is_smaller = pixels(after.style.font_size) < pixels(before.style.font_size)
+        if not (is_smaller and _CENTS.fullmatch(parts[-1][-1] + self.content[after.id])):
+            return ""
+        whole = "".join(parts[-3:])[-20:]
+        rest = "".join(self.content[after.id : after.id + 5])[:12]
+        if find_price(whole + rest) is None or _HAS_CENTS.search(whole):
+            return ""
+        return "," if "." in whole[-5:] else "."
 
     def touch(self, before: Node, after: Node) -> bool:
         """Whether two texts, with no white space between them, read as one word."""

@@ -118,6 +118,11 @@ def test_emphasis_stays_in_its_sentence(main, tag):
     assert has_column(main(items("<p>{s}</p>", s=marked)), map(" ".join, texts))
 
 
+def test_a_small_footnote_number_is_no_cents(main):
+    table = main(items("<p>Built in 190{i}<sup>12</sup></p>"), contents="text")
+    assert column(table, "full_text")[0] == "Amber Lamp Built in 190012"
+
+
 def test_the_grey_date_that_opens_a_snippet_is_its_own_value(main):
     grey = lambda i: f"<span style='color:grey'>{i + 1} May 2026 — </span>" * (i % 3 > 0)  # noqa: E731
     table = main(items("<p>{grey}{blurb}</p>", grey=grey))

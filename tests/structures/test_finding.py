@@ -107,6 +107,7 @@ SIX_RECORDS = {
     + "<div style='position:fixed;inset:0;background:#fff'><h2>Your privacy</h2>"
     + each("<div><h3>Purpose {i}</h3><p>{blurb}</p><input type=checkbox></div>", 8)
     + "</div>",
+    "a copy for narrow screens": f"<div>{each(CARD)}</div><div>{each(CARD)}</div>",
     "a hidden copy": f"<div hidden>{each(CARD)}</div><div>{each(CARD)}</div>",
     "filters beside it": "<div style='float:left;width:200px'>"
     + each("<div><label><input type=checkbox>{town}</label> <span>({i})</span></div>", 40)

@@ -19,14 +19,14 @@ def test_a_page_opens_with_its_main_list_in_the_table(user, panel):
     user.open(EXAMPLES / "search/index.html")
     assert panel.chosen.main and len(titles(user)) == 8
     assert panel.ranking.item(0).text().startswith("8 records, 5 columns\nHow to grow")
-    rates = map(panel.fill_rates.topLevelItem, range(5))
+    rates = map(panel.details.fill_rates.topLevelItem, range(5))
     assert {item.text(0): item.text(2) for item in rates}["date"] == "62%"
 
-    panel.fill_rates.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
+    panel.details.fill_rates.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
     user.until(lambda: user.parts["records"].model.columnCount() == 4)
     assert not panel.known.arrangement[1].column.enabled
 
-    panel.outliers.item(0).setCheckState(Qt.CheckState.Checked)
+    panel.details.outliers.item(0).setCheckState(Qt.CheckState.Checked)
     user.until(lambda: len(titles(user)) == 9)
 
     user.qtbot.keyClick(panel.ranking, Qt.Key.Key_Down)
@@ -35,15 +35,15 @@ def test_a_page_opens_with_its_main_list_in_the_table(user, panel):
 
 def test_the_controls_are_live(user, panel):
     user.open(EXAMPLES / "search/index.html")
-    panel.controls.require_link.setChecked(True)
+    panel.details.controls.require_link.setChecked(True)
     user.until(lambda: panel.ranking.count() == 1)
-    panel.controls.min_records.setValue(50)
+    panel.details.controls.min_records.setValue(50)
     user.until(lambda: not titles(user))
-    panel.controls.reset()
+    panel.details.controls.reset()
     user.until(lambda: panel.ranking.count() == 2)
 
     user.session.adopt(user.ask(selected_by, "dl"))
-    panel.controls.within.setChecked(True)
+    panel.details.controls.within.setChecked(True)
     user.until(lambda: titles(user) == ["Sow", "Harvest", "Position"])
 
 
@@ -66,9 +66,9 @@ def test_items_like_the_one_pointed_at_are_found_and_kept_as_the_page_changes(
 def test_a_click_in_the_plot_selects_on_the_page(user, panel):
     user.open(EXAMPLES / "search/index.html")
     panel.details.setCurrentIndex(2)
-    user.until(lambda: panel.plot.spots and panel.plot.canvas.isVisible())
-    (advert,) = [spot for spot in panel.plot.spots if spot.is_outlier]
-    canvas = panel.plot.canvas
+    user.until(lambda: panel.details.plot.spots and panel.details.plot.canvas.isVisible())
+    (advert,) = [spot for spot in panel.details.plot.spots if spot.is_outlier]
+    canvas = panel.details.plot.canvas
     canvas.grab()  # lays the axes out
     place = canvas.getViewBox().mapViewToScene(QPointF(advert.box.left, advert.box.top))
     user.qtbot.mouseClick(

@@ -118,7 +118,13 @@ def _kind(text: str) -> str:
 class _Aligner:
     def __init__(self, slots: list[Slot], rows: Sequence[tuple[Sign, ...]]) -> None:
         self.slots = slots
-        self.homes = {sign: slot for slot in slots for sign in slot.signs if not sign.gist}
+        seen = [
+            (n, sign, slot)
+            for slot in slots
+            for sign, n in zip(slot.signs, slot.counts, strict=True)
+        ]
+        seen.sort(key=lambda one: one[0])
+        self.homes = {sign: slot for _, sign, slot in seen if not sign.gist}
         self.rows_with: dict[tuple[Place, int], int] = defaultdict(int)  # as bits
         for index, row in enumerate(rows[:2000]):
             for sign in row:
@@ -202,7 +208,7 @@ class _Aligner:
         mean = sum(fit * count for fit, count in zip(fits, slot.counts, strict=True)) / sum(
             slot.counts
         )
-        return (mean + max(fits)) / 2
+        return (mean + max(fits)) / 2 + 0.2 * (sign in slot.signs)
 
     def _meet(self, one: Sign, other: Sign) -> bool:
         """Whether some record has both places, which shows that they are two fields."""

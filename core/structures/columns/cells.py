@@ -1,20 +1,18 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
-from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
-from core.page.style import pixels
 from core.structures.addresses import has_picture, image_address, link_address
 from core.structures.columns.habits import BOTH, Habits
 from core.structures.columns.places import Place, Places
 from core.structures.columns.ratings import rating_of
 from core.structures.outline import WORD
 from core.text.reading import Reading, is_block
-from core.text.values import find_price, kind_of
+from core.text.values import kind_of
 
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
@@ -99,20 +97,9 @@ class CellReader:
         if first == last:
             text = self.reading.content[first].strip()
         else:
-            text = self._with_decimal_mark(cell, self.reading.text_between(first, last + 1))
+            text = self.reading.text_between(first, last + 1)
         cell.value = text = trimmed(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
-
-    def _with_decimal_mark(self, cell: Cell, text: str) -> str:
-        """Small raised cents need none on the page, but as text they would make 12.99 into 1299."""
-        content, nodes = self.reading.content, self.page.nodes
-        for whole, cents in pairwise(cell.sources if len(text) <= _LONGEST_FIGURE else ()):
-            digits = content[whole].strip()[-1:] + content[cents].strip()
-            is_smaller = pixels(nodes[cents].style.font_size) < pixels(nodes[whole].style.font_size)
-            if len(digits) == 3 and digits.isdigit() and is_smaller and find_price(text):
-                start = self.reading.text_between(cell.sources[0], whole + 1)
-                return f"{start}{',' if '.' in start[-5:] else '.'}{text[len(start) :].lstrip()}"
-        return text
 
     def _attributes(self, node: Node) -> list[Cell]:
         if not node.attrs and node.style.background_image == "none":

@@ -1,20 +1,13 @@
 """Names, types and order for the columns, and which of them start switched off."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
 from core.page.style import pixels
 from core.structures.arrangement import unused_name
-from core.structures.blocks import sample
-from core.structures.columns.alignment import Slot
-from core.structures.columns.cells import Cell
+from core.structures.columns.fields import Field
 from core.structures.columns.vocabulary import as_name, name_by_content, name_in_markup
-from core.structures.outline import HEADINGS
 from core.structures.table import Column
-from core.text.values import kind_of_column
 
 _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
@@ -23,109 +16,43 @@ _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or"
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
-@dataclass(eq=False)
-class Field:
-    """A slot with all that the records have put in it."""
-
-    slot: Slot
-    cells: dict[int, Cell]  # by the index of the record
-    fill: float
-    header: str
-
-    @cached_property
-    def first(self) -> Cell:
-        some = sample(list(self.cells.values()))
-        kinds = Counter((cell.place, cell.label) for cell in some)
-        return max(some, key=lambda cell: kinds[cell.place, cell.label])
-
-    @cached_property
-    def texts(self) -> list[str]:
-        return [cell.text for cell in sample(list(self.cells.values()))]
-
-    @cached_property
-    def variety(self) -> float:
-        """The share of the values that differ; 0 for a constant."""
-        distinct = len({str(cell.value) for cell in self.cells.values()})
-        return distinct / len(self.cells) if distinct > 1 or len(self.cells) == 1 else 0.0
-
-    @cached_property
-    def type(self) -> str:
-        sort = self.first.sort
-        return sort if sort in ("url", "image") else kind_of_column(self.texts)
-
-    @cached_property
-    def length(self) -> float:
-        return sum(map(len, self.texts)) / len(self.texts)
-
-    @property
-    def is_text(self) -> bool:
-        return self.first.sort == "text"
-
-    @property
-    def is_headline(self) -> bool:
-        return self.is_text and not HEADINGS.isdisjoint(self.first.place.way)
-
-    @property
-    def is_link(self) -> bool:
-        return self.is_text and ("a" in self.first.place.way or self.first.owner.clickable)
-
-    @property
-    def has_figures(self) -> bool:
-        """Whether it holds prices, dates, counts, codes or addresses, and not just words."""
-        short = [text for text in self.texts if len(text) < 50 and re.search(r"\d", text)]
-        return self.is_text and self.variety > 0 and 2 * len(short) > len(self.texts)
-
-    @property
-    def is_list(self) -> bool:
-        return isinstance(self.first.value, list)
-
-    def holds(self, other: "Field") -> bool:
-        """Whether this field's element is around the other's, in most records that have this."""
-        some = sample(list(self.cells))
-        pairs = ((self.cells[at], other.cells.get(at)) for at in some)
-        return 2 * sum(b is not None and a.owner.holds(b.sources[0]) for a, b in pairs) > len(some)
-
-    def repeats(self, other: "Field") -> bool:
-        """Whether it says nothing that the other does not."""
-        if self.first.sort != other.first.sort or (self.is_text and self._is_named_apart(other)):
-            return False
-        theirs = other.cells
-        return all(
-            at in theirs and theirs[at].value == cell.value for at, cell in self.cells.items()
-        )
-
-    def _is_named_apart(self, other: "Field") -> bool:
-        return (self.header, self.first.label) != (other.header, other.first.label)
-
-
 def name_fields(fields: list[Field], taken: set[str]) -> None:
     """Give a column to each slot that lacks one, unless it only repeats another."""
-    kept: list[Field] = []
-    title = max(fields, key=lambda f: _title_merit(f) - 0.03 * fields.index(f), default=None)
-    title = title if title and _title_merit(title) > 0 else None
-    link = _main_link(fields, title)
-    for one in sorted(fields, key=lambda f: (not f.slot.column, f not in (title, link), -f.fill)):
-        if one.slot.column or not any(map(one.repeats, kept)):
-            kept.append(one)
-    kept = [one for one in fields if one in kept]
-    rare = [one for one in kept if _is_rare(one)]
+    roles = _roles(fields)
+    kept = _without_duplicates(fields, roles)
     texts = [one for one in kept if one.is_text]
     captions = {f: next(filter(f.holds, texts), None) for f in kept if f.first.sort == "url"}
-    enabled = {
-        one: one in (title, link) or not (_is_noise(one) or (one in rare and len(rare) > 3))
-        for one in kept
-    }
-    for one, caption in captions.items():
-        if one is not link:
-            enabled[one] &= _is_useful_link(one, caption, enabled)
-    is_post = link and _PERSON.search(link.texts[0]) and any(f.type == "date" for f in kept)
-    roles = {title: "author" if is_post and title and title.length < 20 else "title", link: "url"}
+    rare = set(filter(_is_rare, kept))
+    off = set(filter(_is_noise, kept)) | (rare if len(rare) > 3 else set())
+    off |= {link for link, caption in captions.items() if not _is_useful_link(link, caption, off)}
+    off -= roles.keys()
+    # The first to ask gets the plain name; and a link is named after its text.
     for one in sorted(
-        kept, key=lambda f: (f not in roles, f in captions, not enabled[f], -round(f.fill, 1))
+        kept, key=lambda f: (f not in roles, f in captions, f in off, -round(f.fill, 1))
     ):
         if one.slot.column is None:
             name = next(filter(None, _names(one, roles.get(one, ""), captions.get(one), kept)))
-            one.slot.column = Column(unused_name(name, taken), one.type, enabled[one])
+            one.slot.column = Column(unused_name(name, taken), one.type, one not in off)
+
+
+def _roles(fields: list[Field]) -> dict[Field, str]:
+    """The field that names each record, and the link that leads to it."""
+    merits = {
+        one: merit - 0.03 * at for at, one in enumerate(fields) if (merit := _title_merit(one)) > 0
+    }
+    title = max(merits, key=merits.__getitem__, default=None)
+    link = _main_link(fields, title)
+    is_post = link and _PERSON.search(link.texts[0]) and any(f.type == "date" for f in fields)
+    roles = {title: "author" if is_post and title and title.length < 20 else "title", link: "url"}
+    return {one: role for one, role in roles.items() if one}
+
+
+def _without_duplicates(fields: list[Field], roles: dict[Field, str]) -> list[Field]:
+    kept: set[Field] = set()
+    for one in sorted(fields, key=lambda f: (not f.slot.column, f not in roles, -f.fill)):
+        if one.slot.column or not any(map(one.repeats, kept)):
+            kept.add(one)
+    return [one for one in fields if one in kept]
 
 
 def in_order(columns: list[Column]) -> list[Column]:
@@ -144,11 +71,12 @@ def _names(one: Field, role: str, caption: Field | None, fields: list[Field]) ->
         yield {"tooltip": "full_title"}.get(cell.sort, cell.sort)
     label = as_name(cell.label)
     yield as_name(one.header)
+    yield "old_price" if one.type == "price" and cell.place.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES else label
     yield role
     marked = name_in_markup(cell.place)
     if one.type == "price":
-        yield "old_price" if cell.place.struck else marked if "ship" in marked else "price"
+        yield marked if marked in ("shipping", "discount", "salary") else "price"
     yield "date" if one.type == "date" else ""
     yield as_name(one.texts[0]) if not one.variety and not marked and one.length < 20 else ""
     yield name_by_content(one.texts)
@@ -223,12 +151,16 @@ def _is_noise(one: Field) -> bool:
     return one.fill > 0.9 and not is_data
 
 
-def _is_useful_link(link: Field, caption: Field | None, enabled: dict[Field, bool]) -> bool:
+def _is_useful_link(link: Field, caption: Field | None, off: set[Field]) -> bool:
     """Not one of a list of tags or in running text, nor that of a button such as "Reply"."""
     if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
         return False
-    return caption is None or enabled[caption] or _leaves_page(link)
+    if link.first.text.startswith("tel:"):
+        return caption is None
+    return (caption is not None and caption not in off) or _leaves_page(link)
 
 
 def _leaves_page(link: Field) -> bool:
-    return link.variety > 0.9 and not any("?" in text or "#" in text for text in link.texts)
+    """Whether it seems to lead to a page or a file of each record's own, and not to an action."""
+    is_action = any("#" in text or "&" in text.partition("?")[2] for text in link.texts)
+    return link.variety > 0.9 and not is_action

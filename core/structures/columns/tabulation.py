@@ -9,9 +9,10 @@ from core.structures.arrangement import unused_name
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
+from core.structures.columns.fields import Field
 from core.structures.columns.habits import Habits, text_habits
 from core.structures.columns.labels import Labels, shared_texts
-from core.structures.columns.naming import Field, in_order, name_fields
+from core.structures.columns.naming import in_order, name_fields
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.places import Places
 from core.structures.columns.repeats import COLUMNS, gathered, repeat_habits

@@ -31,6 +31,7 @@ _STYLING = """
     tile truncate typography uppercase value view visible white widget wrap wrapper
 """
 _EMPTY = frozenset(_STYLING.split())
+_TAGS = {"time": "date", "cite": "source", "address": "address"}
 _SHAPES = {
     "phone": re.compile(r"(?!\d{4}-\d\d-)\+?\(?\d{1,4}\)?(?:[-. ]\(?\d{2,4}\)?){2,4}"),
     "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),
@@ -39,6 +40,9 @@ _SHAPES = {
     ),
     "time": re.compile(r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE),
     "site": re.compile(r"(?:https?://)?(?:[a-z\d-]+\.)+[a-z]{2,}(?:[/ ›].*)?"),
+    "address": re.compile(
+        r"\d+\w? [\w. ]+ (?:St|Street|Rd|Road|Ave|Avenue|Dr|Drive|Blvd|Lane)\b.*"
+    ),
     "rank": re.compile(r"#\d+|\d+\."),
 }
 _COUNTED = re.compile(r"\(?[\d.,]+[kKM+]? ([^\W\d]{3,12})\)?")
@@ -60,8 +64,6 @@ def name_in_markup(place: Place) -> str:
     for step in reversed(place.own):
         if step[0] == "@":
             return as_name(_HUMP.sub(" ", step[1:]))
-    if "time" in place.way or "cite" in place.way:
-        return "date" if "time" in place.way else "source"
     classes = [step[1:] for step in (*place.own, *place.way[::-1][:6]) if step[0] == "."]
     words = [re.findall(r"[a-z\d]+", _HUMP.sub(" ", name).lower()) for name in classes]
     words = [some for some in words if some and some[0] not in ("text", "font", "bg", "is", "has")]
@@ -71,7 +73,7 @@ def name_in_markup(place: Place) -> str:
             return told[-1]
         if index == own - 1 and (plain := [one[-1] for one in words[:own] if _is_word(one[-1])]):
             return str(plain[0])
-    return ""
+    return next((name for tag, name in _TAGS.items() if tag in place.way), "")
 
 
 def name_by_content(texts: list[str]) -> str:

@@ -10,7 +10,7 @@ _MENU, _SIDE, _DIALOG = "a menu", "a sidebar", "a dialog"
 _HEADER, _FOOTER, _FILTERS = "the page's header", "the page's footer", "the filters"
 _BY_TAG = {"nav": _MENU, "aside": _SIDE, "dialog": _DIALOG, "select": _MENU, "main": MAIN}
 _BY_TAG |= {"header": _HEADER, "footer": _FOOTER}
-_BY_ROLE = dict.fromkeys(("navigation", "menu", "menubar", "tablist", "toolbar"), _MENU)
+_BY_ROLE = dict.fromkeys(("navigation", "menu", "menubar", "toolbar"), _MENU)
 _BY_ROLE |= {"dialog": _DIALOG, "alertdialog": _DIALOG, "complementary": _SIDE, "main": MAIN}
 _BY_ROLE |= {"banner": _HEADER, "contentinfo": _FOOTER}
 _BY_WORD = {
@@ -55,6 +55,10 @@ class Zones:
         zone = _BY_ROLE.get(node.attrs.get("role", "")) or _BY_TAG.get(node.tag, CONTENT)
         if node.tag in ("header", "footer") and outer != CONTENT:
             return CONTENT  # that of a section
+        titles = self._outline.by_tag["h1"] if zone in (_HEADER, _SIDE) else []
+        has_title = any(node.holds(n) and self._plain_letters(self._nodes[n]) for n in titles[-3:])
+        if has_title and self._plain_letters(node) > 1000 and self._is_most_of_page(node):
+            return CONTENT  # misused, or never closed
         if not zone and node.style.position == "fixed" and not self._is_most_of_page(node):
             return _DIALOG
         return zone
@@ -68,7 +72,10 @@ class Zones:
 
     def _is_most_of_page(self, node: Node) -> bool:
         """Going by the text outside links, of which even the largest menu has little."""
-        outline, end = self._outline, len(self._nodes)
-        own = outline.letters(node.id, node.end) - outline.linked_letters(node.id, node.end)
-        is_large = own > 500 or 2 * outline.letters(node.id, node.end) > outline.letters(0, end)
-        return is_large and 2 * own > outline.letters(0, end) - outline.linked_letters(0, end)
+        letters, top, own = self._outline.letters, self._nodes[0], self._plain_letters(node)
+        is_large = own > 500 or 2 * letters(node.id, node.end) > letters(0, top.end)
+        return is_large and 2 * own > self._plain_letters(top)
+
+    def _plain_letters(self, node: Node) -> int:
+        outline = self._outline
+        return outline.letters(node.id, node.end) - outline.linked_letters(node.id, node.end)

@@ -72,15 +72,7 @@ class ColumnCommands(QObject):
     def _change(self, arrangement: Arrangement, section: int) -> None:
         row = max(self._view.currentIndex().row(), 0)
         self._panel.rearrange(arrangement)
-        self._go_to(row, min(section, len(self._panel.model.choices) - 1))
-
-    def _go_to(self, row: int, section: int) -> None:
-        selection = self._view.selectionModel()
-        with QSignalBlocker(selection):
-            selection.setCurrentIndex(
-                self._panel.model.index(row, section), selection.SelectionFlag.ClearAndSelect
-            )
-        self._view.viewport().update()
+        self._view.go_to(row, min(section, len(self._panel.model.choices) - 1))
 
     def _hide(self) -> None:
         section = self._current
@@ -121,12 +113,12 @@ class ColumnCommands(QObject):
 
     def _pop_up(self, point: QPoint) -> None:
         if (section := self._header.logicalIndexAt(point)) >= 0:
-            self._go_to(max(self._view.rowAt(0), 0), section)
+            self._view.go_to(max(self._view.rowAt(0), 0), section)
         self.menu.popup(self._header.mapToGlobal(point))
 
     def _start_renaming(self, section: int | None = None) -> None:
         if section is not None:
-            self._panel.undo_sorting()  # the first of the two clicks
+            self._view.undo_sorting()  # the first of the two clicks
         self._renaming = section = self._current if section is None else section
         header = self._header
         left, width = header.sectionViewportPosition(section), header.sectionSize(section)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from core.export.documents import as_json
 from core.export.tables import clipboard_text
@@ -19,6 +19,7 @@ from core.wording import counted
 from gui.window.records.columns import ColumnCommands
 from gui.window.records.edits import Edits
 from gui.window.records.model import RecordsModel
+from gui.window.records.view import RecordsView
 from gui.window.session import Shown
 from gui.window.theme import series
 from gui.window.widgets import (
@@ -40,8 +41,6 @@ T = TypeVar("T")
 ADVICE = "No records yet. Choose a list under Structures, or switch to Point and click an item."
 MOST_AS_JSON = 200
 _AT_ONCE = 2000  # rows; more are sorted, filtered and copied off the interface thread
-_WIDEST = {"url": 190, "image": 150}  # pixels
-_Sorting = tuple[tuple[str, ...], Qt.SortOrder]
 _Key = QKeySequence.StandardKey
 
 
@@ -55,9 +54,6 @@ class RecordsPanel(QWidget):
         self.edits = Edits()
         self.topics: dict[str, Hashable] = {}  # by origin: which list it is showing
         self._edits: dict[Hashable, Edits] = {}
-        self._widths: dict[tuple[str, ...], int] = {}  # these two by the parts of a column
-        self._sorted_by: _Sorting | None = None
-        self._sorted_before: _Sorting | None = None
         self._wanted: list[Record] | None = None  # the records that are being put in order
         self._build()
         self._add_actions()
@@ -85,29 +81,11 @@ class RecordsPanel(QWidget):
     def switch(self, index: int, enabled: bool) -> None:
         self.rearrange(switched(self.arrangement, index, enabled))
 
-    def undo_sorting(self) -> None:
-        self._sorted_by = self._sorted_before
-        self._show_columns()
-
     def _build(self) -> None:
         self.model = RecordsModel()
-        self.view = named(QTableView(wordWrap=False), "Records")
-        self.view.setAlternatingRowColors(True)
-        self.view.setModel(self.model)
-        self.view.setTabKeyNavigation(False)
-        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self.view.verticalHeader().setHighlightSections(False)
+        self.view = RecordsView(self.model)
+        self.view.resorted.connect(self._show_rows)
         self.view.selectionModel().currentChanged.connect(self._jump)
-        header = self.view.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setHighlightSections(False)
-        header.setSortIndicatorShown(True)
-        header.setSortIndicatorClearable(True)
-        header.sectionPressed.disconnect()  # a click sorts; it does not select the column too
-        header.sectionEntered.disconnect()
-        header.sortIndicatorChanged.connect(self._sort)
-        header.sectionResized.connect(self._keep_width)
         self.json = named(QPlainTextEdit(readOnly=True), "Records as JSON")
         self.json.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.json.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -161,10 +139,9 @@ class RecordsPanel(QWidget):
             is_template = shown.origin == "template"
             self._edits[topic] = Edits(self._edit_template if is_template else None)
         if self._edits[topic] is not self.edits and shown.table.records:
-            self._sorted_by = None
-            self._widths.clear()
-            self.filter.clear()
-            self.view.scrollToTop()
+            self.view.start_afresh()
+            with QSignalBlocker(self.filter):
+                self.filter.clear()
         self.edits = self._edits[topic]
         self._show_columns()
 
@@ -176,18 +153,10 @@ class RecordsPanel(QWidget):
         self._show_columns()
 
     def _show_columns(self) -> None:
-        before, self.arrangement = (
-            self.arrangement,
-            self.edits.of(self._session.shown.table.columns),
-        )
+        before = self.arrangement
+        self.arrangement = self.edits.of(self._session.shown.table.columns)
         shown = [choice for choice in self.arrangement if choice.column.enabled]
         self.model.set_columns(shown, list(map(self.colour_of, shown)))
-        parts, order = self._sorted_by or ((), Qt.SortOrder.AscendingOrder)
-        header = self.view.horizontalHeader()
-        with QSignalBlocker(header):
-            header.setSortIndicator(
-                next((i for i, c in enumerate(shown) if c.parts == parts), -1), order
-            )
         self._show_rows()
         self.undo.setEnabled(bool(self.edits.undoable))
         self.redo.setEnabled(bool(self.edits.redoable))
@@ -198,25 +167,19 @@ class RecordsPanel(QWidget):
 
     def _show_rows(self) -> None:
         records, choices = self._session.shown.table.records, self.model.choices
-        query, header = self.filter.text().strip(), self.view.horizontalHeader()
-        section, page = header.sortIndicatorSection(), self._session.page
-        if not query and not 0 <= section < len(choices):
+        query, (sorted_by, descending) = self.filter.text().strip(), self.view.sorted_by()
+        if not (query or sorted_by):
             self._wanted = None
             self._rows_are(records, range(len(records)))
             return
-        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        language = self._session.page.language if self._session.page else ""
         self._wanted = wanted = list(records)  # as they are now, while more may be arriving
 
         def order() -> list[int]:
             from core.structures.ordering import in_order, matching
 
             found = matching(wanted, choices, query)
-            language = page.language if page else ""
-            return (
-                in_order(wanted, found, choices[section], descending, language)
-                if section >= 0
-                else found
-            )
+            return in_order(wanted, found, sorted_by, descending, language) if sorted_by else found
 
         def show(found: list[int]) -> None:
             if self._wanted is wanted:
@@ -240,34 +203,12 @@ class RecordsPanel(QWidget):
         self.copy.setEnabled(bool(order))
         if order and self.model.choices:
             self._vacancy.fill()
-            self._size_columns()
+            self.view.size_columns()
         elif order:
             self._vacancy.vacate("Every column is hidden. Choose some under Columns.")
         else:
             self._vacancy.vacate("No record matches. Clear the filter." if records else ADVICE)
         self._show_form()
-
-    def _size_columns(self) -> None:
-        metrics, rows = self.view.fontMetrics(), range(min(self.model.rowCount(), 30))
-        for section, choice in enumerate(self.model.choices):
-            if not (width := self._widths.get(choice.parts)):
-                texts = (self.model.text(at, section)[:80] for at in rows)
-                widest = min(
-                    max(map(metrics.horizontalAdvance, texts)), _WIDEST.get(choice.column.type, 300)
-                )
-                width = max(
-                    widest + 2 * GAP, metrics.horizontalAdvance(choice.column.name[:30]) + 7 * GAP
-                )
-            self.view.setColumnWidth(section, width)
-
-    def _keep_width(self, section: int, _: int, width: int) -> None:
-        if width and section < len(self.model.choices):
-            self._widths[self.model.choices[section].parts] = width
-
-    def _sort(self, section: int, order: Qt.SortOrder) -> None:
-        self._sorted_before = self._sorted_by
-        self._sorted_by = (self.model.choices[section].parts, order) if section >= 0 else None
-        self._show_rows()
 
     def _flip_form(self) -> None:
         self.forms.setCurrentIndex(1 - self.forms.currentIndex())
@@ -283,9 +224,7 @@ class RecordsPanel(QWidget):
                 self.json.setPlainText(text)
 
     def _copy(self) -> None:
-        ranges = list(self.view.selectionModel().selection())  # type: ignore[call-overload]
-        rows = sorted({at for one in ranges for at in range(one.top(), one.bottom() + 1)})
-        sections = sorted({at for one in ranges for at in range(one.left(), one.right() + 1)})
+        rows, sections = self.view.selected()
         choices = [self.model.choices[at] for at in sections] or self.model.choices
         records = [self.model.record(at) for at in rows] or self.model.records()
         is_whole = len(records) == self.model.rowCount() > 1
@@ -335,12 +274,5 @@ class RecordsPanel(QWidget):
                 first <= n < selection.end for p in choice.parts for n in record.sources.get(p, ())
             )
         ]
-        model, flags = self.view.selectionModel(), self.view.selectionModel().SelectionFlag
-        is_cell = sections and first not in record.nodes
-        index = self.model.index(at, sections[0] if is_cell else 0)
-        with QSignalBlocker(model):
-            model.setCurrentIndex(
-                index, flags.ClearAndSelect | (flags.NoUpdate if is_cell else flags.Rows)
-            )
-        self.view.scrollTo(index)
-        self.view.viewport().update()
+        is_cell = bool(sections) and first not in record.nodes
+        self.view.go_to(at, sections[0] if is_cell else 0, whole_row=not is_cell)

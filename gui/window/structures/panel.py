@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QListWidgetItem, QSplitter, QWidget
 
 from core.jobs import detection
 from core.jobs.detection import Detected, Spot
@@ -23,8 +23,7 @@ from core.structures.known import Known
 from core.structures.settings import Settings
 from core.structures.table import Table
 from gui.window.records.panel import RecordsPanel
-from gui.window.structures.controls import Controls
-from gui.window.structures.fill_rates import FillRates
+from gui.window.structures.details import Details
 from gui.window.structures.ranking import Ranking
 from gui.window.theme import series
 from gui.window.widgets import (
@@ -33,17 +32,13 @@ from gui.window.widgets import (
     action,
     button,
     column,
-    holding,
     label,
-    named,
-    plain_tip,
     row,
     tool_button,
 )
 
 if TYPE_CHECKING:
     from gui.window.main_window import MainWindow
-    from gui.window.structures.plot import Plot
 
 ORIGIN = "structures"
 ADVICE = "Open a page, and its lists and tables appear here."
@@ -58,7 +53,6 @@ class StructuresPanel(QWidget):
         super().__init__()
         self._window, self._session, self._records = window, window.session, records
         self.found = Detected()
-        self.plot: Plot | None = None
         self._settings = Settings()
         self._is_current = False  # whether the node ids in `found` are those of the session's page
         self._has_fields = False  # whether the fields that are marked on the page are ours
@@ -135,33 +129,15 @@ class StructuresPanel(QWidget):
         self.setLayout(column(tools, self.offer, halves, margin=GAP))
 
     def _build_details(self) -> QWidget:
-        self.fill_rates = FillRates()
-        self.fill_rates.switched.connect(self._switch_column)
-        self.outliers = named(QListWidget(), "Outliers")
-        self.outliers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.outliers.itemChanged.connect(self._put_back)
-        self.outliers.currentRowChanged.connect(self._select_outlier)
-        advice = label("These are left out of the table. Tick one to put it back.", "muted", True)
-        self._outliers = Vacancy(
-            holding(column(advice, self.outliers)), "check", "Nothing is left out of this list."
-        )
-        self._plot_place = column()
-        self.controls = Controls()
-        self.controls.changed.connect(self._detect)
-        self.controls.within.toggled.connect(self._start_from_selection)
-        self.details = named(QTabWidget(), "Details of the chosen structure")
-        pages = {
-            "Columns": self.fill_rates,
-            "Outliers": self._outliers,
-            "Plot": holding(self._plot_place),
-            "Options": holding(column(self.controls, None)),
-        }
-        for title, page in pages.items():
-            layout = column(page)
-            layout.setContentsMargins(0, GAP, 0, 0)
-            self.details.addTab(holding(layout), title)
-        self.details.currentChanged.connect(self._show_plot)
-        return self.details
+        details = self.details = Details()
+        details.fill_rates.switched.connect(self._switch_column)
+        details.outliers.itemChanged.connect(self._put_back)
+        details.outliers.currentRowChanged.connect(self._select_outlier)
+        details.controls.changed.connect(self._detect)
+        details.controls.within.toggled.connect(self._start_from_selection)
+        details.currentChanged.connect(self._show_plot)
+        details.picked.connect(self._pick)
+        return details
 
     def _page_changed(self, page: PageInfo) -> None:
         self._is_current = False
@@ -176,7 +152,7 @@ class StructuresPanel(QWidget):
         self._vacancy.vacate("Looking for lists…" if self._session.page else ADVICE)
 
     def _detect(self) -> None:
-        self._settings = self.controls.applied_to(self._settings)
+        self._settings = self.details.controls.applied_to(self._settings)
         handles = None if self._is_current else self.found.handles
         self._session.ask(detection.detected, self._settings, handles, then=self._detected)
 
@@ -185,35 +161,27 @@ class StructuresPanel(QWidget):
         self._show(found)
 
     def _show(self, found: Detected) -> None:
-        before, structures = self.chosen, found.structures
-        is_new_wish = found.settings.like != self.found.settings.like
+        structures, like = found.structures, found.settings.like
+        wanted = self.chosen and like == self.found.settings.like and _identity(self.chosen)
         self.found = found
-        same = (
-            at
-            for at, one in enumerate(structures)
-            if before and _identity(one) == _identity(before)
-        )
-        self.ranking.list(structures, 0 if is_new_wish else next(same, 0))
-        if (
-            is_new_wish
-            and found.settings.like
-            and not (structures and LIKE_CHOSEN in structures[0].reasons)
-        ):
-            self._session.notified.emit("Nothing else on the page is like that item.")
-        self._vacancy.fill() if structures else self._vacancy.vacate(NOTHING)
-        has_main = any(one.main for one in structures)
-        self.summary.setText(
-            "" if not structures else "Best first" if has_main else "This page has no main list"
-        )
-        with QSignalBlocker(self.controls.within):
-            self.controls.within.setChecked(found.settings.within > 0)
-        self.controls.within.setEnabled(
-            bool(found.settings.within or self._session.selection.nodes)
-        )
+        same = (at for at, one in enumerate(structures) if _identity(one) == wanted)
+        self.ranking.list(structures, next(same, 0))
+        self.summary.setText(_summary(found))
+        if structures:
+            self._vacancy.fill()
+        else:
+            self._vacancy.vacate(NOTHING)
+        self._offer_within()
         shown = self._session.shown
         is_free = shown.origin == ORIGIN or not shown.table.records
         self._show_chosen(is_free or (shown.origin == "template" and self.isVisible()))
         self._show_plot()
+
+    def _offer_within(self) -> None:
+        switch, is_on = self.details.controls.within, self._settings.within > 0
+        with QSignalBlocker(switch):
+            switch.setChecked(is_on)
+        switch.setEnabled(is_on or bool(self._session.selection.nodes))
 
     def _choose(self) -> None:
         self._show_chosen(take_table=True)
@@ -223,7 +191,9 @@ class StructuresPanel(QWidget):
         if take_table:
             self.show_table()
         self.make_template.setEnabled(self.chosen is not None)
-        self._list_outliers()
+        self.details.list_outliers(
+            self.chosen.outliers if self.chosen else [], self._settings.put_back
+        )
         if self._is_current:
             colours = [series(index) for index in range(len(self.found.structures))]
             self._draw("structures", detection.structure_marks, colours)
@@ -232,7 +202,7 @@ class StructuresPanel(QWidget):
         is_ours = self._session.shown.origin == ORIGIN
         arrangement = self._records.arrangement if is_ours else ()
         records = self._session.shown.table.records
-        self.fill_rates.list(arrangement, records, self._records.colour_of)
+        self.details.fill_rates.list(arrangement, records, self._records.colour_of)
         colours = {
             part: self._records.colour_of(choice)
             for choice in arrangement
@@ -251,23 +221,9 @@ class StructuresPanel(QWidget):
         if 0 <= index < len(self._records.arrangement):
             self._records.switch(index, enabled)
 
-    def _list_outliers(self) -> None:
-        outliers = self.chosen.outliers if self.chosen else []
-        with QSignalBlocker(self.outliers):
-            current = self.outliers.currentRow()
-            self.outliers.clear()
-            for outlier in outliers:
-                text = f"{outlier.reason.capitalize()}: {outlier.text or 'a picture'}"
-                item = QListWidgetItem(text, self.outliers)
-                item.setCheckState(Qt.CheckState(2 * (outlier.nodes[0] in self._settings.put_back)))
-                item.setToolTip(plain_tip(text))
-            self.outliers.setCurrentRow(current)
-        self.details.setTabText(1, f"Outliers ({len(outliers)})" if outliers else "Outliers")
-        self._outliers.fill() if outliers else self._outliers.vacate()
-
     def _put_back(self, item: QListWidgetItem) -> None:
         if self.chosen and self._is_current:
-            first = self.chosen.outliers[self.outliers.row(item)].nodes[0]
+            first = self.chosen.outliers[self.details.outliers.row(item)].nodes[0]
             self._settings = replace(self._settings, put_back=self._settings.put_back ^ {first})
             self._detect()
 
@@ -304,34 +260,34 @@ class StructuresPanel(QWidget):
 
     def _follow(self, selection: Selected, origin: object) -> None:
         self.find_like.setEnabled(bool(selection.nodes))
-        self.controls.within.setEnabled(bool(selection.nodes or self._settings.within))
+        self._offer_within()
         if origin not in (None, self._session):
             self.offer.hide()
         self._highlight()
 
     def _show_plot(self) -> None:
-        if self.details.tabText(self.details.currentIndex()) != "Plot":
-            return
-        if self.plot is None:
-            from gui.window.structures.plot import Plot
-
-            self.plot = Plot()
-            self.plot.picked.connect(self._pick)
-            self._plot_place.addWidget(self.plot)
-        plot = self.plot
-        plot.plot([], 0)
-        if self._is_current:
-            self._session.ask(
-                detection.spots, then=lambda it: plot.plot(it, self.ranking.currentRow())
-            )
+        if plot := self.details.plot:
+            plot.plot([])
+            if self._is_current:
+                self._highlight()
+                self._session.ask(detection.spots, then=plot.plot)
 
     def _highlight(self) -> None:
-        if self.plot and self.plot.isVisible():
-            self.plot.highlight(self.ranking.currentRow(), self._session.selection.lineage)
+        if plot := self.details.plot:
+            plot.highlight(self.ranking.currentRow(), self._session.selection.lineage)
 
     def _pick(self, spot: Spot) -> None:
         self.ranking.setCurrentRow(spot.structure)
         self._session.select(spot.nodes, self)
+
+
+def _summary(found: Detected) -> str:
+    structures = found.structures
+    if found.settings.like and not (structures and LIKE_CHOSEN in structures[0].reasons):
+        return "Nothing else is like that item"
+    if any(one.main for one in structures):
+        return "Best first"
+    return "This page has no main list" if structures else ""
 
 
 def _identity(structure: Structure) -> tuple[object, ...]:

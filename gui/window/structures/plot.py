@@ -42,8 +42,8 @@ class Plot(QWidget):
         legend = label("● record    ✕ outlier", "muted")
         self.setLayout(column(row(self.axes, None, legend), self.canvas))
 
-    def plot(self, spots: list[Spot], chosen: int) -> None:
-        self.spots, self._chosen = spots, chosen
+    def plot(self, spots: list[Spot]) -> None:
+        self.spots = spots
         self._reframe()
 
     def highlight(self, chosen: int, selected: tuple[int, ...]) -> None:

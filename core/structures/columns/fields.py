@@ -1,0 +1,85 @@
+"""A slot together with its cells: what can be said of a column before it has a name."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.structures.blocks import sample
+from core.structures.columns.alignment import Slot
+from core.structures.columns.cells import Cell
+from core.structures.outline import HEADINGS
+from core.text.values import kind_of_column
+
+
+@dataclass(eq=False)
+class Field:
+    slot: Slot
+    cells: dict[int, Cell]  # by the index of the record
+    fill: float
+    header: str
+
+    @cached_property
+    def first(self) -> Cell:
+        some = sample(list(self.cells.values()))
+        kinds = Counter((cell.place, cell.label) for cell in some)
+        return max(some, key=lambda cell: kinds[cell.place, cell.label])
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in sample(list(self.cells.values()))]
+
+    @cached_property
+    def variety(self) -> float:
+        """The share of the values that differ; 0 for a constant."""
+        distinct = len({str(cell.value) for cell in self.cells.values()})
+        return distinct / len(self.cells) if distinct > 1 or len(self.cells) == 1 else 0.0
+
+    @cached_property
+    def type(self) -> str:
+        sort = self.first.sort
+        return sort if sort in ("url", "image") else kind_of_column(self.texts)
+
+    @cached_property
+    def length(self) -> float:
+        return sum(map(len, self.texts)) / len(self.texts)
+
+    @property
+    def is_text(self) -> bool:
+        return self.first.sort == "text"
+
+    @property
+    def is_headline(self) -> bool:
+        return self.is_text and not HEADINGS.isdisjoint(self.first.place.way)
+
+    @property
+    def is_link(self) -> bool:
+        return self.is_text and ("a" in self.first.place.way or self.first.owner.clickable)
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether it holds prices, dates, counts, codes or addresses, and not just words."""
+        short = [text for text in self.texts if len(text) < 50 and re.search(r"\d", text)]
+        return self.is_text and self.variety > 0 and 2 * len(short) > len(self.texts)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.first.value, list)
+
+    def holds(self, other: "Field") -> bool:
+        """Whether this field's element is around the other's, in most records that have this."""
+        some = sample(list(self.cells))
+        pairs = ((self.cells[at], other.cells.get(at)) for at in some)
+        return 2 * sum(b is not None and a.owner.holds(b.sources[0]) for a, b in pairs) > len(some)
+
+    def repeats(self, other: "Field") -> bool:
+        """Whether it says nothing that the other does not."""
+        if self.first.sort != other.first.sort or (self.is_text and self._is_named_apart(other)):
+            return False
+        theirs = other.cells
+        return all(
+            at in theirs and theirs[at].value == cell.value for at, cell in self.cells.items()
+        )
+
+    def _is_named_apart(self, other: "Field") -> bool:
+        return (self.header, self.first.label) != (other.header, other.first.label)

@@ -1,0 +1,102 @@
+"""The table's view. It keeps each column's width, and the sorting, while columns come and go."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QTableView
+
+from core.structures.arrangement import Choice
+from gui.window.records.model import RecordsModel
+from gui.window.widgets import GAP
+
+_WIDEST = {"url": 190, "image": 150}  # pixels
+_Parts = tuple[str, ...]  # they stand for a column, whatever it is called and wherever it is
+_Sorting = tuple[_Parts, Qt.SortOrder]
+_UNSORTED: _Sorting = (), Qt.SortOrder.AscendingOrder
+
+
+class RecordsView(QTableView):
+    resorted = Signal()
+
+    def __init__(self, model: RecordsModel) -> None:
+        super().__init__(wordWrap=False)
+        self._model = model
+        self._widths: dict[_Parts, int] = {}
+        self._sorting = self._sorting_before = _UNSORTED
+        self.setAccessibleName("Records")
+        self.setAlternatingRowColors(True)
+        self.setModel(model)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.verticalHeader().setHighlightSections(False)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sectionPressed.disconnect()  # a click sorts; it does not select the column too
+        header.sectionEntered.disconnect()
+        header.sortIndicatorChanged.connect(self._sort)
+        header.sectionResized.connect(self._keep_width)
+        model.modelReset.connect(self._show_sorting)
+        self._show_sorting()
+
+    def sorted_by(self) -> tuple[Choice | None, bool]:
+        """The column, and whether the order is descending."""
+        parts, order = self._sorting
+        column = next((choice for choice in self._model.choices if choice.parts == parts), None)
+        return column, order == Qt.SortOrder.DescendingOrder
+
+    def undo_sorting(self) -> None:
+        self._sorting = self._sorting_before
+        self._show_sorting()
+        self.resorted.emit()
+
+    def start_afresh(self) -> None:
+        self._sorting = _UNSORTED
+        self._widths.clear()
+        self._show_sorting()
+        self.scrollToTop()
+
+    def size_columns(self) -> None:
+        for section, choice in enumerate(self._model.choices):
+            self.setColumnWidth(section, self._widths.get(choice.parts) or self._fitting(section))
+
+    def go_to(self, row: int, section: int, whole_row: bool = False) -> None:
+        """Select a cell, without that counting as the user's choice."""
+        selection, index = self.selectionModel(), self._model.index(row, section)
+        flags = selection.SelectionFlag
+        with QSignalBlocker(selection):
+            extent = flags.Rows if whole_row else flags.NoUpdate
+            selection.setCurrentIndex(index, flags.ClearAndSelect | extent)
+        self.scrollTo(index)
+        self.viewport().update()
+
+    def selected(self) -> tuple[list[int], list[int]]:
+        """The rows and the columns that have a selected cell."""
+        selection = self.selectionModel().selection()
+        ranges = [selection.at(index) for index in range(selection.count())]
+        rows = {at for one in ranges for at in range(one.top(), one.bottom() + 1)}
+        sections = {at for one in ranges for at in range(one.left(), one.right() + 1)}
+        return sorted(rows), sorted(sections)
+
+    def _fitting(self, section: int) -> int:
+        measure, column = self.fontMetrics().horizontalAdvance, self._model.choices[section].column
+        rows = range(min(self._model.rowCount(), 30))
+        widest = max(measure(self._model.text(row, section)[:80]) for row in rows)
+        cells = min(widest, _WIDEST.get(column.type, 300)) + 2 * GAP
+        return max(cells, measure(column.name[:30]) + 7 * GAP)
+
+    def _keep_width(self, section: int, _: int, width: int) -> None:
+        if width and section < len(self._model.choices):
+            self._widths[self._model.choices[section].parts] = width
+
+    def _sort(self, section: int, order: Qt.SortOrder) -> None:
+        self._sorting_before = self._sorting
+        self._sorting = (self._model.choices[section].parts, order) if section >= 0 else _UNSORTED
+        self.resorted.emit()
+
+    def _show_sorting(self) -> None:
+        column, _ = self.sorted_by()
+        section = self._model.choices.index(column) if column else -1
+        with QSignalBlocker(self.horizontalHeader()):
+            self.horizontalHeader().setSortIndicator(section, self._sorting[1])

@@ -1,0 +1,73 @@
+"""The tabs beneath the ranking: the chosen structure's columns and outliers, the plot, options."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget
+
+from core.jobs.detection import Spot
+from core.structures.outliers import Outlier
+from gui.window.structures.controls import Controls
+from gui.window.structures.fill_rates import FillRates
+from gui.window.widgets import GAP, Vacancy, column, holding, label, named, plain_tip
+
+if TYPE_CHECKING:
+    from gui.window.structures.plot import Plot
+
+_OUTLIERS, _PLOT = 1, 2  # tabs
+
+
+class Details(QTabWidget):
+    picked = Signal(Spot)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Details of the chosen structure")
+        self.fill_rates, self.controls = FillRates(), Controls()
+        self.outliers = named(QListWidget(), "Outliers")
+        self.outliers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        advice = label("These are left out of the table. Tick one to put it back.", "muted", True)
+        listed = holding(column(advice, self.outliers))
+        self._vacancy = Vacancy(listed, "check", "Nothing is left out of this list.")
+        self._plot: Plot | None = None
+        self._plot_place = column()
+        pages = {
+            "Columns": column(self.fill_rates),
+            "Outliers": column(self._vacancy),
+            "Plot": self._plot_place,
+            "Options": column(self.controls, None),
+        }
+        for title, layout in pages.items():
+            layout.setContentsMargins(0, GAP, 0, 0)
+            self.addTab(holding(layout), title)
+
+    @property
+    def plot(self) -> Plot | None:
+        """While its tab is in front. It is made only then, because pyqtgraph loads slowly."""
+        if self.currentIndex() != _PLOT:
+            return None
+        if self._plot is None:
+            from gui.window.structures.plot import Plot
+
+            self._plot = Plot()
+            self._plot.picked.connect(self.picked)
+            self._plot_place.addWidget(self._plot)
+        return self._plot
+
+    def list_outliers(self, outliers: list[Outlier], put_back: frozenset[int]) -> None:
+        with QSignalBlocker(self.outliers):
+            current = self.outliers.currentRow()
+            self.outliers.clear()
+            for outlier in outliers:
+                text = f"{outlier.reason.capitalize()}: {outlier.text or 'a picture'}"
+                item = QListWidgetItem(text, self.outliers)
+                item.setCheckState(Qt.CheckState(2 * (outlier.nodes[0] in put_back)))
+                item.setToolTip(plain_tip(text))
+            self.outliers.setCurrentRow(current)
+        self.setTabText(_OUTLIERS, f"Outliers ({len(outliers)})" if outliers else "Outliers")
+        if outliers:
+            self._vacancy.fill()
+        else:
+            self._vacancy.vacate()
