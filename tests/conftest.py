@@ -9,18 +9,24 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from core.errors import PagelensError
 from core.page.tab import TabOptions
-from gui.browser.engine import configure
+from gui.system import require_libraries
 from tests.servers import serving
+
+try:
+    require_libraries(screen=False)
+except PagelensError as error:
+    raise SystemExit(str(error)) from None
+
+from gui.browser.engine import configure
+from gui.browser.headless import HeadlessBrowser, run_beside_qt
 
 # No name is ever looked up, in this process or in a command that it starts.
 os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
     '--host-resolver-rules="MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.*"'
 )
 configure(screen=False)
-
-from gui.browser.headless import HeadlessBrowser, run_beside_qt  # noqa: E402
-
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 MAIN = Path(__file__).parent.parent / "main.py"

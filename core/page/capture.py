@@ -10,12 +10,10 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from core.errors import PageError
 from core.page.geometry import Box, around
 from core.page.snapshot import DOCUMENT, TEXT, Frame, Line, Node, Port, Snapshot
 from core.page.style import CONTENTS, UNRENDERED, Style, pixels
 
-MAX_NODES = 1_000_000
 SCROLLING = ("auto", "scroll")
 _Rect = tuple[float, float, float, float]
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
@@ -120,8 +118,6 @@ class _Builder:
         self.frames: list[Frame] = []
 
     def build(self) -> Snapshot:
-        if sum(len(document.nodes.node_type) for document in self.documents) > MAX_NODES:
-            raise PageError(f"The page has more than the limit of {MAX_NODES:,} nodes.")
         self._number(self._read_documents())
         self._close_subtrees()
         viewport = self.nodes[0].box or Box(0, 0, 0, 0)
@@ -200,7 +196,7 @@ class _Builder:
                 node.style = self.styles.get(key) or self._new_style(key)
             if text >= 0:
                 node.shown += strings[text]
-                if node.tag[0] == ":":
+                if node.tag[0] == ":" or node.style.text_security != "none":
                     node.text = node.shown
 
         lines: dict[int, list[Line]] = {}

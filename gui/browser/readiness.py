@@ -16,7 +16,12 @@ POLL = 0.02
 LIMIT_FOR_CHANGES = 1.0
 LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_REQUESTS = 10.0
+MAX_ELEMENTS = 400_000
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
+
+
+class TooLarge(PageError):
+    pass
 
 
 class Status(Struct, frozen=True):
@@ -24,6 +29,7 @@ class Status(Struct, frozen=True):
     type: str
     http: int
     stage: str
+    elements: int
     scripted: bool
     redirects: bool
     timers: bool
@@ -34,7 +40,10 @@ class Status(Struct, frozen=True):
 
 def statuses(worlds: Worlds, deadline: float, patience: float = 0) -> list[Status]:
     """One for each frame, the top one first."""
-    return convert(worlds.call_everywhere("status", deadline, patience * 1000), list[Status])
+    frames = convert(worlds.call_everywhere("status", deadline, patience * 1000), list[Status])
+    if sum(frame.elements for frame in frames) > MAX_ELEMENTS:
+        raise TooLarge(f"The page has more than the limit of {MAX_ELEMENTS:,} elements.")
+    return frames
 
 
 def fault_of(top: Status, connection: Connection) -> str | None:

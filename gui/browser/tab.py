@@ -135,6 +135,9 @@ class WebTab:
         """Yield a deadline, and name the cause if the page misses it."""
         try:
             yield deadline or time.monotonic() + self.options.timeout
+        except readiness.TooLarge as error:
+            self.connection.kill_renderer(str(error))
+            raise
         except Overdue:
             if self.connection.is_navigating():
                 self.connection.send("Page.stopLoading")

@@ -74,6 +74,7 @@ globalThis.pagelens ??= (() => {
         type: document.contentType,
         http: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
         stage: document.readyState,
+        elements: document.getElementsByTagName("*").length,
         scripted: isScripted(),
         redirects: /^\s*[01](\.\d*)?\s*[;,]/.test(
           document.querySelector('meta[http-equiv="refresh" i]')?.content ?? "",

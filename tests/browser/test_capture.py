@@ -3,7 +3,6 @@
 import pytest
 
 from core.errors import PageError
-from core.page import capture
 from core.page.archive import load_snapshot, save_snapshot
 from core.page.selectors import Selectors
 from core.text.reading import Reading
@@ -110,10 +109,10 @@ def test_a_deep_page_needs_no_recursion(render):
     assert text_of(render(f"<body><script>{script}</script>")) == "deep"
 
 
-def test_too_many_nodes_are_refused(render, monkeypatch):
-    monkeypatch.setattr(capture, "MAX_NODES", 50)
-    with pytest.raises(PageError, match="limit of 50 nodes"):
-        render("<p>x" * 50)
+def test_too_many_elements_are_refused(render):
+    with pytest.raises(PageError, match="limit of 400,000 elements"):
+        render("<div hidden>" + "<br>" * 400_001)
+    assert text_of(render("<p>next")) == "next"
 
 
 def test_a_saved_snapshot_is_the_same_but_for_its_handles(render, framed, tmp_path):
