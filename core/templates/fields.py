@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from itertools import pairwise
 
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
@@ -37,14 +36,19 @@ def text_pieces(node: Node, line: Line, reading: Reading) -> list[str]:
 
 
 def joined_text(nodes: list[Node], line: Line, texts: list[str], reading: Reading) -> str:
-    """The texts of several nodes as one, with a space between two unless they read as one word."""
-    parts = texts[:1]
-    for (one, two), text in zip(pairwise(nodes), texts[1:], strict=True):
-        gap = "".join(reading.content[one.end : two.id])
-        edges = reading.content[one.id][-1:] + reading.content[two.id][:1]
-        touch = one.tag == two.tag == TEXT and not gap and " " not in edges
-        parts += [text] if touch and reading.touch(one, two) else [" ", text]
-    return trimmed("".join(parts)) if line.trim else "".join(parts)
+    """The texts of several nodes as one. Pieces that follow each other read as on the page."""
+    runs: list[list[tuple[Node, str]]] = []
+    is_plain = all(node.tag == TEXT for node in nodes) and not (line.text and line.text.type)
+    for node, text in zip(nodes, texts, strict=True):
+        if is_plain and runs and not any(reading.content[runs[-1][-1][0].end : node.id]):
+            runs[-1].append((node, text))
+        else:
+            runs.append([(node, text)])
+    whole = " ".join(
+        reading.text_between(run[0][0].id, run[-1][0].end, line.hidden) if run[1:] else run[0][1]
+        for run in runs
+    )
+    return trimmed(whole) if line.trim else whole
 
 
 def text_value(

@@ -154,6 +154,7 @@ CASES = {
         "<p id=r>| un<b>break</b>able<br>mug, <a>more</a>",
         {"a": "unbreakable mug"},
     ),
+    "raised cents": ("p\n  ::text{a} in p joined", "<p id=r>$12<sup>99</sup>", {"a": "$12.99"}),
     "the nearest heading": (
         "p\n  h2{a} above",
         "<h2>Old</h2><h2>New</h2><p>x</p><p id=r>y</p><h2>Next</h2>",
