@@ -62,11 +62,13 @@ class Legibility:
             return Verdict(_effect(Reason.FADED, nodes[setting.fader]), uneven=uneven)
 
         for sheet in sorted(above, key=_ORDER):
+            if sheet.filled:
+                return Verdict(_covered(sheet, setting), uneven=uneven)
             if not sheet.sure:
                 doubt = _covered(sheet, setting)
             elif (strength := strength * _transmission(sheet, node)) < LEGIBLE:
                 return Verdict(_covered(sheet, setting), uneven=uneven)
-        if doubt and not self._is_on_show(core, setting, order):
+        if doubt and not self._is_on_show(core, setting, order, above):
             doubt = None
         return Verdict(None, doubt, uneven) if doubt or uneven else CLEARLY_VISIBLE
 
@@ -97,13 +99,14 @@ class Legibility:
             above.append(_unsure(patches[0]))
         return under, above, uneven
 
-    def _is_on_show(self, box: Box, setting: Setting, order: Order) -> bool:
+    def _is_on_show(self, box: Box, setting: Setting, order: Order, above: list[Sheet]) -> bool:
         """Whether a picture of the page, scrolled as it is now, would be fair to this text."""
         space = setting.flow.space
         if setting.text_background or box.left < 0:  # the picture without text would still show it
             return False
-        if any(sheet.order > order for sheet in self._sheets.passing(box, space)):
-            return False
+        for sheet in self._sheets.passing(box, space):
+            if sheet.order > order and not any(cover.node.holds(sheet.node.id) for cover in above):
+                return False
         while space.outer is not None:
             if space.node > 0 and not space.opening.holds(box):
                 return False
@@ -134,6 +137,8 @@ def _strength(
                 others = []
             elif others:
                 others = [over(sheet.colour, other, alpha) for other in others]
+        elif sheet.filled:
+            paper, *others = sheet.stops
         elif others is not None:
             others = others + [over(stop, paper, alpha) for stop in sheet.stops]
             others = others if sheet.stops else None
@@ -160,7 +165,7 @@ def _core(box: Box) -> Box:
 
 
 def _unsure(sheet: Sheet) -> Sheet:
-    return replace(sheet, sure=False)
+    return replace(sheet, sure=False, filled=False)
 
 
 def _ink_fault(reason: Reason, element: Node) -> Concealment:

@@ -32,6 +32,7 @@ class Sheet(Struct, frozen=True, gc=False):
     stops: tuple[Colour, ...] = ()  # of a gradient, if that is all that makes it unsure
     pinned: bool = False
     rounded: bool = False
+    filled: bool = False  # opaque all over, though in several colours
 
 
 class Sheets:
@@ -48,7 +49,12 @@ class Sheets:
                 continue
             if node.tag == DOCUMENT:
                 self._add_canvas(node)
-            elif traits_of(node.style).paints or node.tag in PICTURES or node.tag in _SHAPES:
+            elif (
+                traits_of(node.style).paints
+                or node.tag in PICTURES
+                or node.tag in _SHAPES
+                or node.port
+            ):
                 self._add_element(node, node.box)
 
     def across(self, box: Box, space: Space) -> list[Sheet]:
@@ -130,6 +136,8 @@ class Sheets:
             self._add(Sheet(node, wider & place.clip.open, order, space, CLEAR, alpha, sure=False))
         if traits.paints:
             self._add_background(node, seen, order, space, alpha, place.pinned, sure)
+        if node.port and has_own_order:  # what scrolls in it may cover what lies beneath it
+            self._add(Sheet(node, seen, (*order, 0), space, CLEAR, alpha, False, (CLEAR,)))
         if node.tag in PICTURES:
             self._add(Sheet(node, seen, content, space, CLEAR, alpha, False, (), place.pinned))
         elif node.tag in _SHAPES and node.style.fill != "none":
@@ -162,7 +170,26 @@ class Sheets:
             )
         if style.background_image != "none":
             stops = () if "url(" in style.background_image else colours_in(style.background_image)
-            self._add(Sheet(node, box, (*order, 1), space, CLEAR, alpha, False, stops, pinned))
+            filled = (
+                sure
+                and style.background_size in ("auto", "cover")
+                and min((c[3] for c in stops), default=0) * alpha == 1
+            )
+            self._add(
+                Sheet(
+                    node,
+                    box,
+                    (*order, 1),
+                    space,
+                    CLEAR,
+                    alpha,
+                    False,
+                    stops,
+                    pinned,
+                    traits_of(style).rounded,
+                    filled,
+                )
+            )
 
     def _add(self, sheet: Sheet) -> None:
         box, space = sheet.box, sheet.space

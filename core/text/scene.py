@@ -138,7 +138,10 @@ class Scene:
             setting.alpha, setting.fader = outer.alpha * traits.alpha, node.id
         if traits.blur:
             setting.blur, setting.blurrer = outer.blur + traits.blur, node.id
-        if traits.unpredictable:
+        # The box of an <svg> within another is that of its content, not of its viewport.
+        if traits.unpredictable or (
+            node.tag == "svg" and self.page.nodes[node.parent].tag in ("svg", "g")
+        ):
             setting.unpredictable = node.id
         setting.slanted |= traits.slanted
         if traits.text_background:
@@ -166,7 +169,9 @@ class Scene:
         setting.own = place
 
         is_svg = node.tag == "svg" and style.overflow_x != "visible"
-        if (traits.overflow or is_svg) and not self._lends_overflow(node):
+        if node.tag == "marquee":  # all of it passes by in time
+            place = Place(Clip(EVERYWHERE), place.space) if (box & place.clip.open).area else place
+        elif (traits.overflow or is_svg) and not self._lends_overflow(node):
             opening = overflow_box(box, style)
             place = inside_overflow(place, node, opening, style.overflow_x, style.overflow_y, style)
         elif traits.contains_paint:

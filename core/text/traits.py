@@ -44,7 +44,7 @@ def traits_of(style: Style) -> Traits:
         (moves and style.display != "inline")
         or contains_paint
         or "layout" in style.contain
-        or {style.filter, style.backdrop_filter} != {"none"}
+        or {style.filter, style.backdrop_filter, style.perspective} != {"none"}
         or style.transform_style != "flat"
         or re.search("transform|filter|perspective", style.will_change) is not None
     )

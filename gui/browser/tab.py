@@ -76,10 +76,12 @@ class WebTab:
             backdrops: dict[int, tuple[str, str]] = {}
             ours: list[int] = []
             for measures, boxes, modals, overlays in frames:
-                scale, offsets, veils = json.loads(measures["value"])
+                scale, offsets, veils, stilled = json.loads(measures["value"])
                 scrolled |= zip(_handles(boxes), map(tuple, offsets), strict=True)
                 backdrops |= zip(_handles(modals), map(tuple, veils), strict=True)
                 ours += _handles(overlays)
+                if stilled:
+                    self.everywhere("resume")  # it is answered after the capture
             return Capture(self.connection.wait(reply, deadline), scale, scrolled, backdrops, ours)
 
     def click(self, handle: int) -> None:

@@ -10,6 +10,7 @@ globalThis.pagelens ??= (() => {
   const size = () => [innerWidth, innerHeight, devicePixelRatio].join();
   const state = { changes: 0, changed: performance.now(), acted: 0, size: size() };
   const overlays = new Set();
+  const stilled = [];
 
   const touch = () => Object.assign(state, { changes: state.changes + 1, changed: performance.now() });
   const isOurs = (change) =>
@@ -42,6 +43,16 @@ globalThis.pagelens ??= (() => {
     for (const animation of document.getAnimations())
       if (animation.playState === "running" && Number.isFinite(animation.effect?.getComputedTiming().endTime))
         animation.finish();
+  }
+
+  // Text that blinks or runs by for ever can be read, whichever moment the capture falls in.
+  function stillText() {
+    for (const { effect, playState } of document.getAnimations()) {
+      const isEndless = playState === "running" && effect?.getTiming().iterations === Infinity;
+      if (!isEndless || effect.pseudoElement || !effect.target?.textContent.trim()) continue;
+      stilled.push([effect, effect.target]);
+      effect.target = null;
+    }
   }
 
   // Chromium gives no boxes to content-visibility:auto content while it is off screen.
@@ -88,6 +99,7 @@ globalThis.pagelens ??= (() => {
 
     // Everything that a capture needs besides Chromium's own report.
     prepare() {
+      stillText();
       state.size = size();
       finishAnimations();
       const rendered = layOutEverything();
@@ -98,7 +110,11 @@ globalThis.pagelens ??= (() => {
       const offsets = scrolled.map((box) => [box.scrollLeft, box.scrollTop]);
       const backdrops = modals.map((modal) => getComputedStyle(modal, "::backdrop"));
       const veils = backdrops.map((style) => [style.backgroundColor, style.backdropFilter]);
-      return [JSON.stringify([devicePixelRatio, offsets, veils]), scrolled, modals, [...overlays]];
+      return [JSON.stringify([devicePixelRatio, offsets, veils, stilled.length]), scrolled, modals, [...overlays]];
+    },
+
+    resume() {
+      for (const [effect, target] of stilled.splice(0)) effect.target = target;
     },
 
     drawText(drawn) {
