@@ -53,7 +53,7 @@ def find_structures(reading: Reading, settings: Settings = _DEFAULTS) -> list[St
     structures = [_finished(draft, settings) for draft in ranked]
     if ranked:
         objection = why_not_main(ranked[0].tabulation, zones, ranked[0].factors)
-        reasons = structures[0].reasons + [objection] * bool(objection)
+        reasons = structures[0].reasons + ([f"not the main list: {objection}"] if objection else [])
         structures[0] = replace(structures[0], main=not objection, reasons=reasons)
     if settings.like is not None:
         return _with_like_first(structures, outline, zones, settings)

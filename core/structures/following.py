@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.structures.arrangement import arranged
 from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
-from core.structures.grid import is_header_row
+from core.structures.grid import is_body_row
 from core.structures.known import Known
 from core.structures.outliers import without_misfits
 from core.structures.outline import Outline, outline_of
@@ -51,28 +51,24 @@ def _is_in_place(outline: Outline, group: Group, known: Known) -> bool:
 
 def _stragglers(outline: Outline, known: Known, pattern: Pattern) -> list[Block]:
     """Records too few to be found as a list, such as the one on the last page."""
-    options = [
-        [
-            b
-            for b in blocks_in(outline, outline.nodes[parent], known.opener)
-            if _is_record(outline, b, pattern)
-        ]
-        for parent, kids in outline.kids.items()
-        if share(pattern.shape, outline.shape[parent]) >= _ALIKE
-        and outline.path(kids[0]) in known.paths
-    ]
-    return max(options, key=lambda some: sum(likeness(b, pattern) ** 4 for b in some), default=[])
+    options: list[tuple[float, list[Block]]] = []
+    for parent, kids in outline.kids.items():
+        may_hold = share(pattern.shape, outline.shape[parent]) >= _ALIKE
+        if may_hold and outline.path(kids[0]) in known.paths:
+            blocks = blocks_in(outline, outline.nodes[parent], known.opener)
+            fits = {block: _fit(outline, block, pattern) for block in blocks}
+            options.append((max(fits.values(), default=0), [b for b in fits if fits[b] >= _ALIKE]))
+    best = max((fit for fit, _ in options), default=0)
+    found = [block for fit, blocks in options if fit >= best - 0.1 for block in blocks]
+    return sorted(found, key=lambda block: block.first)
 
 
-def _is_record(outline: Outline, block: Block, pattern: Pattern) -> bool:
+def _fit(outline: Outline, block: Block, pattern: Pattern) -> float:
     node = outline.nodes[block.first]
-    if node.tag == "tr" and is_header_row(outline.page, node):
-        return False
+    if node.tag == "tr" and not is_body_row(outline.reading, node):
+        return 0
     # Classes that occur only once are no marks, but in a lone record all of them do.
     inner = outline.nodes[block.first : block.end]
     classes = (f".{name}" for one in inner for name in one.attrs.get("class", "").split())
     marks = outline.mask_of(name for name in classes if name in outline.bits)
-    return (
-        likeness(replace(block, marks=marks), pattern) >= _ALIKE
-        and share(pattern.marks, marks) >= 0.5
-    )
+    return likeness(replace(block, marks=marks), pattern) * (share(pattern.marks, marks) >= 0.5)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from core.structures.blocks import Block
+from core.structures.columns.cells import Cell
 from core.structures.columns.fields import Field
 from core.structures.columns.tabulation import Schema, Tabulation
 from core.structures.grid import is_header_row, is_total_row
@@ -71,7 +72,15 @@ def _opens_with_header(usual: list[Field], tabulation: Tabulation) -> bool:
     typed = [one for one in usual if one.type != "text" and one.fill >= min(0.9, 1 - 1.5 / count)]
     firsts = [one.cells[0] for one in typed if 0 in one.cells]
     is_telling = count > 3 and (len(typed) + is_table > 1 or any(f.is_text for f in typed))
-    return is_telling and all(c.sort == "text" and not re.search(r"\d", c.text) for c in firsts)
+    words = [cell.text for cell in tabulation.rows[0].values() if cell.sort == "text"]
+    may_sort = is_table and any(f.is_text for f in typed) and all(len(w) < 30 for w in words)
+
+    def suits_header(cell: Cell) -> bool:
+        if cell.sort == "text":
+            return not re.search(r"\d", cell.text)
+        return may_sort and cell.sort == "url" and "?" in cell.text
+
+    return is_telling and all(map(suits_header, firsts))
 
 
 def _copies(tabulation: Tabulation) -> list[int]:

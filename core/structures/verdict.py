@@ -7,7 +7,7 @@ from core.structures.blocks import Block, sample
 from core.structures.columns.tabulation import Tabulation
 from core.structures.outliers import says_advert
 from core.structures.outline import Outline
-from core.structures.search.ranking import COUNTED, FORM, MENU, PAGED, Factor, surroundings
+from core.structures.search.ranking import COUNTED, FORM, MENU, PAGED, PICTURE, Factor, surroundings
 from core.structures.search.zones import CONTENT, MAIN, Zones
 
 _SIDE_DISH = re.compile(
@@ -18,6 +18,7 @@ _SIDE_DISH = re.compile(
 )
 _ONE_THING = re.compile(r'"@type":\s*"(?:Product|Recipe|JobPosting|\w*Article|BlogPosting)"')
 _SENTENCE = 25  # letters
+_LEAST_SHARE = 0.22
 _PRICED = Factor(1.3, "has prices")
 _SUGGESTIONS = Factor(0.4, "headed as suggestions")
 
@@ -36,7 +37,7 @@ def table_factors(tabulation: Tabulation) -> list[Factor]:
     if 3 * sum("cookie" in text.lower() for text in texts) > len(texts):
         factors += [Factor(0.1, "a cookie notice")] * ("cookie" not in outline.page.title.lower())
     above = (outline.reading.content[i] for i in outline.texts_before(blocks[0].first, 2))
-    if any(len(text) < 60 and _SIDE_DISH.search(text) for text in above):
+    if any(len(t) < 60 and _SIDE_DISH.search(t) for t in above) and not _is_titled(outline, blocks):
         factors.append(_SUGGESTIONS)
     return factors
 
@@ -46,23 +47,31 @@ def why_not_main(tabulation: Tabulation, zones: Zones, factors: list[Factor]) ->
     outline, blocks = tabulation.outline, tabulation.blocks
     landmark = zones.landmark(blocks[len(blocks) // 2].first)
     is_index = len(blocks) >= (20 if landmark == MAIN or _is_titled(outline, blocks) else 150)
-    is_index |= PAGED in factors
-    if landmark not in (CONTENT, MAIN) or FORM in factors or (MENU in factors and not is_index):
-        return "not the main list: it is no part of the page's content"
-    weight = sum(outline.letters(block.first, block.end) for block in _outermost(blocks))
-    if _is_article(tabulation, weight / len(blocks)):
-        return "not the main list: it reads as the paragraphs or sections of an article"
-    weight += 30 * sum(bool(block.shape & outline.bit("picture")) for block in blocks)
-    strength = min(3.0, (len(blocks) / 10) ** 0.5) * min(1.0, _tidiness(tabulation) + 0.3) ** 2
+    is_menu = MENU in factors and not (is_index or PAGED in factors)
+    if landmark not in (CONTENT, MAIN) or FORM in factors or is_menu:
+        return "it is no part of the page's content"
+    if _SUGGESTIONS in factors and PAGED not in factors:
+        return "it only goes with the page's subject"
+    letters = sum(outline.letters(block.first, block.end) for block in _outermost(blocks))
+    if _is_article(tabulation, letters / len(blocks)):
+        return "it reads as the paragraphs or sections of an article"
+    letters += PICTURE * sum(bool(block.shape & outline.bit("picture")) for block in blocks)
+    others = _other_text(outline, zones, blocks) + _SENTENCE
+    if letters * _strength(tabulation, factors) < _LEAST_SHARE * others:
+        return "the page is mostly about something else"
+    return ""
+
+
+def _strength(tabulation: Tabulation, factors: list[Factor]) -> float:
+    """How much each letter of the list counts against one of the page's other text."""
+    strength: float = min(3.0, (len(tabulation.blocks) / 10) ** 0.5)
+    strength *= min(1.0, _tidiness(tabulation) + 0.3) ** 2
     strength *= 2 if PAGED in factors or COUNTED in factors else 1
     strength *= 1 if _has_data(tabulation) else 0.4
-    strength *= 0.5 if _is_about_one_thing(outline) else 1
-    for factor in factors[1:]:
-        strength *= factor.weight if factor is _SUGGESTIONS else 1
-        strength *= max(factor.weight, 0.1) ** 0.7 if factor.weight <= 0.4 else 1
-    if weight * strength < 0.22 * (_other_text(outline, zones, blocks) + 40):
-        return "not the main list: the page is mostly about something else"
-    return ""
+    strength *= 0.5 if _is_about_one_thing(tabulation.outline) else 1
+    for doubt in (factor.weight for factor in factors[1:] if factor.weight <= 0.4):
+        strength *= max(doubt, 0.1) ** 0.7
+    return strength
 
 
 def _is_titled(outline: Outline, blocks: Sequence[Block]) -> bool:

@@ -333,3 +333,27 @@ def test_a_shortened_title_also_gives_the_whole_from_its_tooltip(main):
 def test_words_before_a_colon_that_never_recur_are_values(main):
     table = main(f"<ul>{each('<li><b>{name}:</b> {town}, {price}')}</ul>")
     assert has_column(table, [f"{name}:" for name in NAMES[:6]])
+
+
+def test_a_header_of_sorting_links_is_no_record(main):
+    header = "<tr><td><a href=?by=a>Item</a><td><a href=?by=b>Added</a>"
+    table = main(f"<table>{header}{each('<tr><td><a href=/{i}>{name}</a><td>{date}')}</table>")
+    assert column(table, "item") == NAMES[:6]
+
+
+def test_a_line_break_in_some_cells_cuts_nothing_off(main):
+    rows = each("<tr><td>{n}<td>{price}", n=lambda i: NAMES[i].replace(" ", "<br>", i % 3 == 0))
+    assert column(main(f"<table><tr><th>Item<th>Cost{rows}</table>"), "item") == NAMES[:6]
+
+
+def test_a_badge_stays_on_and_buttons_go_off(main):
+    card = "<div><a href=/{i}>{badge}<h3>{name}</h3></a>{price}<a class=btn href=?add={i}>{do}</a></div>"
+    table = main(
+        each(
+            card,
+            9,
+            badge=lambda i: "<b>Sale</b>" * (i % 3 == 0),
+            do=lambda i: "Buy" if i else "Ask",
+        )
+    )
+    assert names(table) == ["title", "url", "price", "sale"]

@@ -63,3 +63,11 @@ def test_the_users_changes_to_columns_carry_over(find, later):
     table, _ = later(replace(first.known, arrangement=changes), each(CARD, 3, 6))
     assert names(table) == ["product", "url", "image"]
     assert column(table, "product")[0] == "Granite Mortar £52.50"
+
+
+def test_lone_records_in_two_sections_are_both_found(find, later):
+    def sections(count):
+        return "".join(f"<div><h2>Part {at}</h2>{each(CARD, count, at)}</div>" for at in (0, 3))
+
+    table, _ = later(find(sections(3))[0].known, sections(1))
+    assert (column(table, "title"), column(table, "section")) == (NAMES[:4:3], ["Part 0", "Part 3"])

@@ -13,6 +13,8 @@ _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
 _PERSON = re.compile(r"[/=](?:u|users?|members?|memberlist|authors?|profile)\b")
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
+_BUTTON = re.compile("btn|button", re.IGNORECASE)
+_ACTION = re.compile("&|add|cart|basket")
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
@@ -26,6 +28,10 @@ def name_fields(fields: list[Field], taken: set[str]) -> None:
     off = set(filter(_is_noise, kept)) | (rare if len(rare) > 3 else set())
     off |= {link for link, caption in captions.items() if not _is_useful_link(link, caption, off)}
     off -= roles.keys()
+    if "url" not in roles.values():  # a list of files, say, is then all that a record links to
+        off -= {
+            link for link in captions if link.is_list and link.fill > 0.5 and link.variety > 0.9
+        }
     # The first to ask gets the plain name; and a link is named after its text.
     for one in sorted(
         kept, key=lambda f: (f not in roles, f in captions, f in off, -round(f.fill, 1))
@@ -137,13 +143,15 @@ def _is_rare(one: Field) -> bool:
 
 def _is_noise(one: Field) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
-    cell = one.first
-    acts = cell.owner.tag == "button" or cell.owner.attrs.get("href", "")[:1] == "#"
-    if acts and one.variety < 0.25 and one.is_text and not one.has_figures:
+    cell, owner = one.first, one.first.owner
+    acts = owner.tag == "button" or owner.attrs.get("href", "")[:1] == "#"
+    acts |= one.is_link and _BUTTON.search(" ".join(cell.place.own)) is not None
+    if acts and one.is_text and one.variety < 0.25 and not one.has_figures:
         return True
     if one.variety or one.type in ("price", "date") or cell.sort == "rating":
         return False
-    if not one.is_text or not _CONTROLS.isdisjoint(cell.place.way[-4:]) or cell.owner.clickable:
+    is_in_control = one.fill > 0.6 and not _CONTROLS.isdisjoint(cell.place.way[-4:])
+    if not one.is_text or is_in_control or owner.clickable or owner.tag in _CONTROLS:
         return True
     is_data = (
         one.header or cell.label or _STATUS.search(" ".join((*cell.place.way[-3:], cell.text)))
@@ -162,5 +170,5 @@ def _is_useful_link(link: Field, caption: Field | None, off: set[Field]) -> bool
 
 def _leaves_page(link: Field) -> bool:
     """Whether it seems to lead to a page or a file of each record's own, and not to an action."""
-    is_action = any("#" in text or "&" in text.partition("?")[2] for text in link.texts)
+    is_action = any("#" in text or _ACTION.search(text.partition("?")[2]) for text in link.texts)
     return link.variety > 0.9 and not is_action

@@ -1,12 +1,15 @@
 """Texts of several paragraphs, such as the body of a comment, which are one value each."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from core.page.snapshot import TEXT, Node
 from core.structures.columns.places import Places
+from core.structures.outline import HEADINGS
 from core.text.reading import is_block
 
 _PARAGRAPHS = frozenset(("p", "blockquote", "pre", "ul", "ol"))
+_ONE_TEXT = frozenset(("a", "td", "th", *HEADINGS))
 _SENTENCE = 40  # letters
 
 
@@ -21,7 +24,27 @@ def find_prose(places: Places, known: dict[int, bool]) -> tuple[dict[int, bool],
         for parent, run in children.items():
             runs[places.of[parent].key].append(run)
     keys = {key: True for key, some in runs.items() if _is_prose(places, some)} | known
-    return keys, {run[0].id: run[-1].end for key in keys for run in runs.get(key, ())}
+    ends = {run[0].id: run[-1].end for key in keys for run in runs.get(key, ())}
+    return keys, ends | {node.children[0]: node.end for node in _broken_texts(places)}
+
+
+def _broken_texts(places: Places) -> Iterator[Node]:
+    """Titles and table cells that are mostly one text, but here are cut by <br> or plain spans."""
+    fields, alike = places.outline.fields, defaultdict(list)
+    for members in places.members:
+        for node in members:
+            if node.tag in _ONE_TEXT and fields[node.id]:
+                left = round(node.box.left) if node.box and node.tag in ("td", "th") else 0
+                alike[places.of[node.id].key, left].append(node)
+    for nodes in alike.values():
+        broken = [node for node in nodes if fields[node.id] > 1]
+        if 2 * len(broken) <= len(nodes):
+            for node in broken:
+                inner = places.outline.nodes[node.id + 1 : node.end]
+                if all(
+                    one.tag in (TEXT, "br", "span") and "class" not in one.attrs for one in inner
+                ):
+                    yield node
 
 
 def _is_paragraph(places: Places, node: Node) -> bool:

@@ -26,7 +26,7 @@ def headline_groups(outline: Outline, zones: Zones, scope: Node) -> Iterator[Gro
                     [-1, *headings], headings, [*headings[1:], len(outline.nodes)], strict=False
                 )
                 cards = [_card(outline, *three) for three in bounds]
-                linked = [card for card in cards if _is_linked(outline, card)]
+                linked = [card for card in cards if outline.links(card.first, card.end)]
                 if len(linked) >= max(_FEWEST, 0.8 * len(cards)):
                     yield Group(linked, loose=True)
 
@@ -40,7 +40,3 @@ def _card(outline: Outline, before: int, heading: int, after: int) -> Block:
             break
         node = outer
     return block_of(outline, node.id)
-
-
-def _is_linked(outline: Outline, card: Block) -> bool:
-    return outline.links(card.first, card.end) > 0

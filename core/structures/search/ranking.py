@@ -10,6 +10,7 @@ from core.structures.blocks import Block, Group, box_of, middle, regularity, sam
 from core.structures.outline import HEADINGS, Outline
 from core.structures.search.zones import CONTENT, MAIN, Zones
 
+PICTURE = 30  # the letters that one is worth
 _ENOUGH_LETTERS = 200  # a record is worth no more for being longer
 _TITLE = 25  # letters; the links of menus are shorter
 _NEAR = 25  # texts before or after a list, among which its pager or its count may be
@@ -71,7 +72,7 @@ def surroundings(outline: Outline, blocks: Sequence[Block]) -> list[Factor]:
 
 def _amount(outline: Outline, some: Sequence[Block], count: int) -> Factor:
     picture = outline.bit("picture")
-    sizes = (outline.letters(b.first, b.end) + (30 if b.shape & picture else 0) for b in some)
+    sizes = (outline.letters(b.first, b.end) + (PICTURE if b.shape & picture else 0) for b in some)
     return Factor(count**0.8 * sum(min(size, _ENOUGH_LETTERS) for size in sizes) / len(some) / 100)
 
 
