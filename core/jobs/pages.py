@@ -1,17 +1,14 @@
 """Runs one analysis over many sources, rendering the next page while the last is analysed."""
 
-import os
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
-from multiprocessing import get_context, parent_process
-from threading import Thread
 from typing import TypeVar
 
 from core.errors import PageError, PagelensError
+from core.jobs.worker import WORKER_DIED, start_worker
 from core.page.archive import load_snapshot
 from core.page.capture import Capture
 from core.page.snapshot import Snapshot
@@ -22,12 +19,6 @@ T = TypeVar("T")
 Analysis = Callable[[Snapshot], T]  # it goes to another process, so it must be picklable
 Look = Callable[[Tab], Capture | Snapshot]
 POOL_FROM = 4  # sources; for fewer, starting a process costs more than it saves
-WORKER_DIED = "The analysis stopped unexpectedly, perhaps for lack of memory."
-
-
-def start_worker() -> ProcessPoolExecutor:
-    """A process for heavy analysis, which never outlives this one."""
-    return ProcessPoolExecutor(1, get_context("spawn"), initializer=_follow_parent)
 
 
 def capture(tab: Tab) -> Capture:
@@ -86,14 +77,3 @@ def _result(outcome: Future[T]) -> T | PagelensError:
         return PageError(WORKER_DIED)
     except PageError as error:
         return error
-
-
-def _follow_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
-
-    def leave_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    Thread(target=leave_with_parent, daemon=True).start()

@@ -61,31 +61,39 @@ class PageInfo(Struct, frozen=True):
     kept: tuple[int, ...]  # the nodes that were selected, by their new ids
 
 
-_studies: list[Study] = []  # the one that this worker holds
+_studies: dict[int, Study] = {}  # by number: the one that the window shows, and its successor
 
 
-def take_up(source: Capture | Path, is_new: bool, selected: tuple[int, ...]) -> PageInfo:
-    page = load_snapshot(source) if isinstance(source, Path) else source.snapshot()
-    study = Study(page)
-    kept: tuple[int, ...] = ()
-    if _studies and not is_new:
-        study.answers = _studies[0].answers
-        handles = {_studies[0].page.nodes[number].handle for number in selected}
+def take_up(
+    number: int, source: Capture | Path, follows: int | None, selected: tuple[int, ...]
+) -> PageInfo:
+    """Study a page. If it `follows` a capture of the same document, that one stays at hand."""
+    before = None if follows is None else _studies.get(follows)
+    study = _studies.get(number) or Study(
+        load_snapshot(source) if isinstance(source, Path) else source.snapshot()
+    )
+    page, kept = study.page, tuple[int, ...]()
+    _studies.clear()
+    _studies[number] = study
+    if before and follows is not None:
+        _studies[follows], study.answers = before, before.answers
+        handles = {before.page.nodes[node].handle for node in selected}
         kept = tuple(node.id for node in page.nodes if node.handle in handles)
-    _studies[:] = [study]
-    is_live = isinstance(source, Capture)
+    size, is_live = (page.width, page.height), isinstance(source, Capture)
     return PageInfo(
         page.url,
         page.title,
         page.language,
-        (page.width, page.height),
+        size,
         page.extent,
         len(page.nodes),
         is_live,
-        is_new,
+        not before,
         kept,
     )
 
 
-def consult(function: Callable[..., T], *args: object) -> T:
-    return function(_studies[0], *args)
+def consult(number: int, function: Callable[..., T], *args: object) -> T:
+    for older in [known for known in _studies if known < number]:
+        del _studies[older]
+    return function(_studies[number], *args)

@@ -1,13 +1,23 @@
 """Running a job's heavy steps in another process, so that Qt's thread is never kept waiting."""
 
+import os
+import signal
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Any, Protocol, Self, TypeVar
 
 from core.errors import PageError
-from core.jobs.pages import WORKER_DIED, start_worker
 
 T = TypeVar("T")
+WORKER_DIED = "The analysis stopped unexpectedly, perhaps for lack of memory."
+
+
+def start_worker() -> ProcessPoolExecutor:
+    """A process for heavy analysis, which never outlives this one."""
+    return ProcessPoolExecutor(1, get_context("spawn"), initializer=_follow_parent)
 
 
 class Compute(Protocol):
@@ -38,3 +48,14 @@ class Worker:
             if pool is self._pool:
                 self._pool = start_worker()
             raise PageError(WORKER_DIED) from error
+
+
+def _follow_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=leave_with_parent, daemon=True).start()

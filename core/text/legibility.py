@@ -82,7 +82,9 @@ class Legibility:
         )
         if setting.flow.pinned:
             spots += sheets.inside(core, space)
-        under, above, patches, uneven = [], [], [], False
+        under: list[Sheet] = []
+        above: list[Sheet] = []
+        patches, uneven = [], False
         for sheet, stretch in spots:
             if sheet.box.holds(stretch):
                 is_cornered = sheet.rounded and not sheet.node.holds(node.id)

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import PagelensError
-from core.jobs.pages import WORKER_DIED, start_worker
-from core.jobs.study import consult, take_up
+from core.jobs.study import PageInfo, consult, take_up
+from core.jobs.worker import WORKER_DIED, start_worker
 from core.page.capture import Capture
 from gui.browser.dispatch import Dispatcher
 
-_PAGE = "page"
+_PAGE = object()  # the channel on which pages are handed over
 
 
 class _Question(NamedTuple):
@@ -23,22 +24,32 @@ class _Question(NamedTuple):
     failed: Callable[[str], object]
 
 
-class Analyst(QObject):
-    """Asks one question at a time, in order. A stale answer is dropped.
+class _Page(NamedTuple):
+    number: int
+    source: Capture | Path
 
-    An answer is stale once the page has changed, or its channel has been asked again.
+
+class Analyst(QObject):
+    """Asks one question at a time, in order.
+
+    An answer is dropped once the document has been left, or its channel has been asked again. A
+    new capture of the same document waits until every question about the last one is answered.
     """
 
+    page_changed = Signal(PageInfo)
+    page_failed = Signal(str)
     busy_changed = Signal(bool)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, selected: Callable[[], tuple[int, ...]]) -> None:
         super().__init__(parent)
+        self._selected = selected
         self._dispatcher = Dispatcher(self)
         self._waiting: dict[Hashable, _Question] = {}
         self._running: tuple[Hashable, _Question] | None = None
-        self._is_stale = self._has_page = self._is_closed = False
-        self._source: Capture | Path | None = None
-        self._retried: _Question | None = None
+        self._is_stale = self._is_closed = self._has_retried = False
+        self._numbers = count()
+        self._page: _Page | None = None
+        self._next_page: _Page | None = None
         self._worker = start_worker()
 
     @property
@@ -49,22 +60,13 @@ class Analyst(QObject):
         """Have the worker import these functions' modules before they are needed."""
         self._worker.submit(id, (take_up, *functions))
 
-    def take_up(
-        self,
-        source: Capture | Path,
-        is_new: bool,
-        selected: tuple[int, ...],
-        then: Callable[[Any], object],
-        failed: Callable[[str], object],
-    ) -> None:
-        self.drop_page()
-        self._source = source
-        self._waiting[_PAGE] = _Question((take_up, source, is_new, selected), then, failed)
+    def take_up(self, source: Capture | Path) -> None:
+        self._next_page = _Page(next(self._numbers), source)
         self._next()
 
     def drop_page(self) -> None:
         self._waiting.clear()
-        self._is_stale, self._has_page, self._source = True, False, None
+        self._is_stale, self._page, self._next_page = True, None, None
 
     def ask(
         self,
@@ -73,11 +75,11 @@ class Analyst(QObject):
         then: Callable[[Any], object],
         failed: Callable[[str], object],
     ) -> None:
-        if not self._has_page:  # whatever node ids it names are of a page that has gone
+        if self._page is None:  # whatever node ids it names are of a page that has gone
             return
         if self._running and self._running[0] == channel:
             self._is_stale = True
-        self._waiting[channel] = _Question((consult, *call), then, failed)
+        self._waiting[channel] = _Question((consult, self._page.number, *call), then, failed)
         self._next()
 
     def close(self) -> None:
@@ -86,50 +88,75 @@ class Analyst(QObject):
             process.kill()
         self._worker.shutdown(cancel_futures=True)
 
+    def _hand_over(self, page: _Page) -> _Question:
+        def studied(info: PageInfo) -> None:
+            if not self._waiting:  # or else it is handed over again, after them
+                self._page = page
+                forget()
+                self.page_changed.emit(info)
+
+        def failed(message: str) -> None:
+            forget()
+            self.page_failed.emit(message)
+
+        def forget() -> None:
+            if self._next_page is page:
+                self._next_page = None
+
+        follows = self._page.number if self._page else None
+        return _Question((take_up, *page, follows, self._selected()), studied, failed)
+
     def _next(self) -> None:
         if self._running or self._is_closed:
             return
         if self._waiting:
             channel = next(iter(self._waiting))
-            self._running = channel, self._waiting.pop(channel)
-            self._is_stale = False
-            outcome: Future[Any] = Future()
-            try:
-                outcome = self._worker.submit(*self._running[1].call)
-            except BrokenProcessPool as error:
-                outcome.set_exception(error)
-            outcome.add_done_callback(
-                lambda done: self._dispatcher.post(lambda: self._finish(done))
-            )
+            self._start(channel, self._waiting.pop(channel))
+        elif self._next_page:
+            self._start(_PAGE, self._hand_over(self._next_page))
         self.busy_changed.emit(self.is_busy)
+
+    def _start(self, channel: Hashable, question: _Question) -> None:
+        self._running, self._is_stale = (channel, question), False
+        outcome: Future[Any] = Future()
+        try:
+            outcome = self._worker.submit(*question.call)
+        except BrokenProcessPool as error:
+            outcome.set_exception(error)
+        outcome.add_done_callback(lambda done: self._dispatcher.post(lambda: self._finish(done)))
 
     def _finish(self, outcome: Future[Any]) -> None:
         if self._is_closed or self._running is None:
             return
-        (channel, question), self._running = self._running, None
+        channel, question = self._running
         error = outcome.exception()
+        if isinstance(error, BrokenProcessPool):
+            self._restart()
+            if not (self._is_stale or self._has_retried):  # give up on what kills it twice
+                self._has_retried = True
+                self._start(channel, question)
+                return
+        self._has_retried = False
         try:
-            if isinstance(error, BrokenProcessPool):
-                self._restart(channel, question)
-            elif self._is_stale:
+            if self._is_stale:
                 pass
             elif error is None:
-                self._has_page |= channel == _PAGE
                 question.then(outcome.result())
-            elif isinstance(error, PagelensError):
-                question.failed(str(error))
             else:
-                question.failed(f"The analysis failed ({type(error).__name__}: {error}).")
+                question.failed(_in_words(error))
         finally:
+            self._running = None
             self._next()
 
-    def _restart(self, channel: Hashable, question: _Question) -> None:
-        """Give a new worker the page and the question; give up on one that kills it twice."""
+    def _restart(self) -> None:
         self._worker = start_worker()
-        if question is self._retried:
-            question.failed(WORKER_DIED)
-        elif not self._is_stale:
-            self._retried = question
-            self._waiting = {channel: question} | self._waiting
-        if self._has_page and self._source is not None:
-            self._worker.submit(take_up, self._source, True, ())
+        if self._page:
+            self._worker.submit(take_up, *self._page, None, ())
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, BrokenProcessPool):
+        return WORKER_DIED
+    if isinstance(error, PagelensError):
+        return str(error)
+    return f"The analysis failed ({type(error).__name__}: {error})."

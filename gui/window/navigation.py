@@ -141,7 +141,7 @@ class Navigation(QObject):
     def _take_up(self, capture: Capture, is_new: bool) -> None:
         snapshot = self._stand_ins.get(self._view.url().toEncoded().toStdString())
         if snapshot is None or is_new:
-            self._session.take_up(snapshot or capture, is_new)
+            self._session.analyst.take_up(snapshot or capture)
 
     def _studied(self, page: PageInfo) -> None:
         self._window.setWindowTitle(f"{page.title or page.url} – Pagelens"[:200])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu
 
 from core.jobs import questions
@@ -42,7 +42,8 @@ class Overlays(QObject):
             self._session.show_layer(layer, shown)
         window.menu("View").addMenu(menu)
         window.toolbar.addWidget(tool_button(menu.menuAction(), with_text=True))
-        self._session.page_changed.connect(self.mark_hidden)
+        # Queued, so that the table is asked for first.
+        self._session.page_changed.connect(self.mark_hidden, Qt.ConnectionType.QueuedConnection)
 
     def mark_hidden(self) -> None:
         self._session.ask(questions.hidden_overview, then=self._show_hidden)

@@ -12,7 +12,6 @@ from core.errors import Cancelled, PagelensError
 from core.jobs import questions
 from core.jobs.questions import Selected
 from core.jobs.study import PageInfo
-from core.page.capture import Capture
 from core.page.marks import Carried, Look, Mark
 from core.structures.table import Table
 from gui.browser import overlay
@@ -45,7 +44,9 @@ class Session(QObject):
     def __init__(self, follower: Follower, parent: QObject) -> None:
         super().__init__(parent)
         self.follower = follower
-        self.analyst = Analyst(self)
+        self.analyst = Analyst(self, lambda: self.selection.nodes)
+        self.analyst.page_changed.connect(self._studied)
+        self.analyst.page_failed.connect(self.warned)
         self.page: PageInfo | None = None
         self.selection = Selected()
         self.shown = Shown(Table([], []), "")
@@ -66,7 +67,7 @@ class Session(QObject):
         """Run `function(study, *args)` in the worker, and `then(result)` here.
 
         The function lives at the top of a module in `core`. Only the newest question of a
-        channel, which by default is the function, is answered, and only if the page is unchanged.
+        channel, which by default is the function, is answered, unless the page is left first.
         """
         self.analyst.ask(channel or function, (function, *args), then, failed or self.warned.emit)
 
@@ -147,10 +148,6 @@ class Session(QObject):
                 yield
             finally:
                 self.follower.tab.everywhere("showOverlay", True)
-
-    def take_up(self, source: Capture | Path, is_new: bool) -> None:
-        is_new |= self.page is None
-        self.analyst.take_up(source, is_new, self.selection.nodes, self._studied, self.warned.emit)
 
     def leave_page(self) -> None:
         self.analyst.drop_page()

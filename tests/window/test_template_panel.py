@@ -97,7 +97,7 @@ def test_make_template_outlasts_a_change_of_the_page(user):
     user.open(SHOP / "index.html")
     capture = user.in_tab(lambda tab: tab.capture())
     user.choose("Tools", "Make Template")
-    user.session.take_up(capture, is_new=False)
+    user.session.analyst.take_up(capture)
     user.until(lambda: user.session.shown.origin == "template")
     assert rows(user)[0]["title"] == "Morning Mug"
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from core.crawl.options import CrawlOptions
 from core.errors import PagelensError
-from core.jobs.pages import start_worker
 from core.jobs.store import JobStore
+from core.jobs.worker import start_worker
 from core.page.tab import Launcher
 
 DIED = "The crawl stopped unexpectedly. What it had found is kept."

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from core.jobs import templating
 from core.jobs.questions import Selected
-from core.jobs.study import PageInfo
 from core.templates.teaching import Taught
 from gui.window.template.recipes import Recipes
 from gui.window.widgets import named, row, tool_button
@@ -40,7 +39,7 @@ class Clicks(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         window.session.pointed.connect(self._clicked)
-        window.session.page_changed.connect(self._page_changed)
+        window.session.page_left.connect(self._waiting.clear)
 
     def offer(self, fields: list[str], records: str) -> None:
         questions: dict[str, tuple[Any, ...]] = {"A click adds a field": (templating.add_at,)}
@@ -61,12 +60,6 @@ class Clicks(QWidget):
             self._waiting.append(selection.nodes[0])
             if len(self._waiting) == 1:
                 self._ask()
-
-    def _page_changed(self, page: PageInfo) -> None:
-        """An answer on its way is lost. The last click is known again by the selection."""
-        self._waiting = list(page.kept[:1]) if self._waiting else []
-        if self._waiting:
-            self._ask()
 
     def _ask(self) -> None:
         question, *more = self._questions[self.purpose.currentText()]

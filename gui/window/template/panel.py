@@ -10,8 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from core.jobs import questions, templating
-from core.jobs.study import PageInfo
+from core.jobs import templating
 from core.jobs.templating import Preview, Proposal
 from core.structures.table import Column, Table
 from core.templates.editing import with_columns
@@ -142,7 +141,7 @@ class TemplatePanel(QWidget):
         self.scores.line_chosen.connect(self.editor.go_to)
         self.repair.accepted.connect(self._accept)
         self.repair.declined.connect(self._decline)
-        self._session.page_changed.connect(self._page_changed)
+        self._session.page_changed.connect(self._study_page)
         self._session.page_left.connect(self._leave_page)
         self._session.table_changed.connect(self._yield_marks)
         self._window.theme.changed.connect(self.editor.restyle)
@@ -184,13 +183,6 @@ class TemplatePanel(QWidget):
     @property
     def _has_table(self) -> bool:
         return self.isVisible() or self._session.shown.origin == ORIGIN
-
-    def _page_changed(self, page: PageInfo) -> None:
-        self._is_adopting &= not page.is_new
-        if self._is_adopting:  # that answer is lost: ask again, once the list has been found again
-            again = self._structures.make_template.trigger
-            self._session.ask(questions.selected, (), then=lambda _: again(), channel="adopt")
-        self._study_page()
 
     def _study_page(self) -> None:
         self._refresh()
@@ -259,6 +251,7 @@ class TemplatePanel(QWidget):
         self._propose(None)
 
     def _leave_page(self) -> None:
+        self._is_adopting = False
         self._is_declined, self._news = False, ""
         self._show(_NOTHING)
 

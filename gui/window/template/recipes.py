@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QMenu
 from core.errors import PagelensError
 from core.files import data_folder, read_text
 from core.jobs import templating
-from core.jobs.study import PageInfo
 from core.jobs.templating import Work
 from core.page.source import stem_of
 from core.templates.parser import parse
@@ -41,13 +40,11 @@ class Recipes(QObject):
         self.current = self.saved = EMPTY
         self.path: Path | None = None
         self.functions_file: Path | None = None  # never stored: opening a recipe runs no code
-        self._untaught: bool | None = None  # while a save awaits its lesson: whether it was edited
         self._draft = data_folder() / f"autosave{SUFFIX}"
         self._autosave = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._autosave.timeout.connect(self._save_draft)
         window.closing.connect(lambda: self._save_draft() if self._autosave.isActive() else None)
         window.navigation.openers[SUFFIX] = self.open
-        self._session.page_changed.connect(self._follow_page)
         self._add_actions()
         self._restore_draft()
 
@@ -67,7 +64,6 @@ class Recipes(QObject):
     def start(self, recipe: Recipe = EMPTY, path: Path | None = None) -> None:
         """Work on another recipe. Undo in the editor still brings the last template back."""
         self.current, self.saved, self.path = recipe, recipe if path else EMPTY, path
-        self._untaught = None
         self._announce()
 
     def open(self, path: Path) -> None:
@@ -105,21 +101,18 @@ class Recipes(QObject):
         recipe = replace(self.current, viewport=size, url=self.current.url or url)
         # First at once, so that nothing is lost; then again with what the page has to teach.
         if self._write(recipe, path):
-            self._untaught = is_edited
-            self._teach()
+            self._teach(is_edited)
 
-    def _teach(self) -> None:
-        """Asked again if the page changes first, because the answer is then dropped."""
+    def _teach(self, is_edited: bool) -> None:
         asked, path = self.saved, self.path
 
         def write(recipe: Recipe) -> None:
-            self._untaught = None
             if path and self.saved is asked:
                 self._write(recipe, path, keep_current=self.current != asked)
 
-        if self._untaught is not None:
-            work = replace(self.work, recipe=asked)
-            self._session.ask(templating.to_save, work, self._untaught, then=write)
+        self._session.ask(
+            templating.to_save, replace(self.work, recipe=asked), is_edited, then=write
+        )
 
     def _write(self, recipe: Recipe, path: Path, keep_current: bool = False) -> bool:
         try:
@@ -133,10 +126,6 @@ class Recipes(QObject):
         self._announce()
         self._session.notified.emit(f"Saved {path}")
         return True
-
-    def _follow_page(self, page: PageInfo) -> None:
-        self._untaught = None if page.is_new else self._untaught
-        self._teach()
 
     def _add_actions(self) -> None:
         self.new = action(self, "&New Recipe", self.start, "file-plus", "Ctrl+N")
