@@ -13,7 +13,7 @@ from core.structures.known import Known, described
 from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
 from core.structures.outline import Outline, outline_of
 from core.structures.search.candidates import Candidate, candidate_around, find_candidates
-from core.structures.search.ranking import Factor, product
+from core.structures.search.ranking import Factor, product, reasons_in
 from core.structures.search.zones import Zones
 from core.structures.settings import Settings
 from core.structures.table import Table
@@ -79,7 +79,7 @@ def _finished(draft: _Draft, settings: Settings) -> Structure:
     return Structure(
         main=False,
         score=product(draft.factors),
-        reasons=[factor.reason for factor in draft.factors if factor.reason],
+        reasons=reasons_in(draft.factors),
         table=with_contents(outline.reading, table, settings.contents),
         outliers=sorted(outliers, key=lambda outlier: outlier.nodes),
         known=described(outline, draft.group, schema),

@@ -35,6 +35,12 @@ def product(factors: Sequence[Factor]) -> float:
     return math.prod(factor.weight for factor in factors)
 
 
+def reasons_in(factors: Sequence[Factor]) -> list[str]:
+    """The weightiest first."""
+    told = [factor for factor in factors if factor.reason]
+    return [one.reason for one in sorted(told, key=lambda one: -abs(one.weight - 1))]
+
+
 def promise(outline: Outline, zones: Zones, group: Group) -> float:
     """A first guess at the score, quick enough for every group of siblings."""
     some = group.blocks[:7]

@@ -1,16 +1,25 @@
 """The table's view. It keeps each column's width, and the sorting, while columns come and go."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.structures.arrangement import Choice
-from gui.window.records.model import RecordsModel
+from gui.window.records.model import Index, RecordsModel
 from gui.window.widgets import GAP
 
 _WIDEST = {"url": 190, "image": 150}  # pixels
 _Parts = tuple[str, ...]  # they stand for a column, whatever it is called and wherever it is
 _Sorting = tuple[_Parts, Qt.SortOrder]
 _UNSORTED: _Sorting = (), Qt.SortOrder.AscendingOrder
+
+
+class _Cells(QStyledItemDelegate):
+    """Addresses start alike, so it is their start that gives way."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if option.text.startswith(("http://", "https://", "file://")):
+            option.textElideMode = Qt.TextElideMode.ElideLeft
 
 
 class RecordsView(QTableView):
@@ -24,6 +33,8 @@ class RecordsView(QTableView):
         self.setAccessibleName("Records")
         self.setAlternatingRowColors(True)
         self.setModel(model)
+        self.setItemDelegate(_Cells(self))
+        self.setStyleSheet("QTableView::item { padding: 0 5px }")
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
@@ -83,7 +94,7 @@ class RecordsView(QTableView):
         measure, column = self.fontMetrics().horizontalAdvance, self._model.choices[section].column
         rows = range(min(self._model.rowCount(), 30))
         widest = max(measure(self._model.text(row, section)[:80]) for row in rows)
-        cells = min(widest, _WIDEST.get(column.type, 300)) + 2 * GAP
+        cells = min(widest, _WIDEST.get(column.type, 300)) + 3 * GAP
         return max(cells, measure(column.name[:30]) + 7 * GAP)
 
     def _keep_width(self, section: int, _: int, width: int) -> None:

@@ -54,6 +54,7 @@ class StructuresPanel(QWidget):
         self._window, self._session, self._records = window, window.session, records
         self.found = Detected()
         self._settings = Settings()
+        self._handles: dict[int, int] = {}  # they find the settings' nodes when the page changes
         self._is_current = False  # whether the node ids in `found` are those of the session's page
         self._has_fields = False  # whether the fields that are marked on the page are ours
         self._add_actions()
@@ -146,18 +147,18 @@ class StructuresPanel(QWidget):
         self._detect()
 
     def _clear(self) -> None:
-        self._settings, self._is_current = Settings(), False
+        self._settings, self._handles, self._is_current = Settings(), {}, False
         self.offer.hide()
         self._show(Detected())
         self._vacancy.vacate("Looking for lists…" if self._session.page else ADVICE)
 
     def _detect(self) -> None:
         self._settings = self.details.controls.applied_to(self._settings)
-        handles = None if self._is_current else self.found.handles
+        handles = None if self._is_current else self._handles
         self._session.ask(detection.detected, self._settings, handles, then=self._detected)
 
     def _detected(self, found: Detected) -> None:
-        self._settings, self._is_current = found.settings, True
+        self._settings, self._handles, self._is_current = found.settings, found.handles, True
         self._show(found)
 
     def _show(self, found: Detected) -> None:
@@ -241,17 +242,22 @@ class StructuresPanel(QWidget):
         self.offer.setVisible(not (collect and collect.is_pointing))
 
     def _find_like(self) -> None:
-        if nodes := self._session.selection.nodes:
-            self._settings = replace(self._settings, like=nodes[0], within=0)
+        if node := self._selected_node():
+            self._settings = replace(self._settings, like=node, within=0)
             self.offer.hide()
             self._window.show_panel(self)
             self.show_table()
             self._detect()
 
     def _start_from_selection(self, wanted: bool) -> None:
-        nodes = self._session.selection.nodes
-        self._settings = replace(self._settings, within=nodes[0] if wanted and nodes else 0)
+        self._settings = replace(self._settings, within=self._selected_node() if wanted else 0)
         self._detect()
+
+    def _selected_node(self) -> int:
+        """For the settings; 0 if there is none."""
+        selection = self._session.selection
+        self._handles = self._handles | dict.fromkeys(selection.nodes[:1], selection.handle)
+        return selection.nodes[0] if selection.nodes else 0
 
     def _make_template(self) -> None:
         if self.chosen:
