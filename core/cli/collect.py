@@ -31,19 +31,21 @@ USUAL = Limits()
 @click.option("-o", "--output", type=FILE, help="Write to this file: .json, .jsonl, .csv or .xlsx.")
 @click.option("--next", "control", metavar="TEXT|CSS", help="The paging control, if not found.")
 @click.option(
-    "--paging", type=click.Choice(["auto", "scroll", "none"]), help="Never click, or stay put."
+    "--paging",
+    type=click.Choice(["auto", "scroll", "none"]),
+    help="With scroll, nothing is clicked; with none, only this page is read.",
 )
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
 @click.option("--functions", type=FILE, help="Run this Python file for the template's func types.")
-@click.option("--max-pages", type=COUNT, default=USUAL.pages, metavar="N", help="Stop there.")
-@click.option("--max-rows", type=COUNT, default=USUAL.rows, metavar="N", help="Stop there.")
+@click.option("--max-pages", type=COUNT, default=USUAL.pages, metavar="N", help="Limit on pages.")
+@click.option("--max-rows", type=COUNT, default=USUAL.rows, metavar="N", help="Limit on rows.")
 @click.option(
     "--max-time",
     type=click.FloatRange(0, min_open=True),
     default=USUAL.seconds,
     metavar="SECONDS",
-    help="Stop then.",
+    help="Limit on time.",
 )
 @run_options
 @page_options

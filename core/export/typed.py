@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.structures.table import Column
@@ -54,7 +55,7 @@ def _companions(column: Column, rows: Iterable[AnyRow], language: str) -> list[_
     if column.type == "date":
         companions.append(_Companion("iso", date_reader(texts(), language)))
     elif column.type in ("price", "number"):
-        read = amount_reader(texts(), language)
+        read = lru_cache(maxsize=1)(amount_reader(texts(), language))  # asked twice in a row
         companions.append(_Companion("number", lambda text: (a := read(text)) and a.number))
         if column.type == "price":
             companions.append(_Companion("currency", lambda text: (a := read(text)) and a.currency))

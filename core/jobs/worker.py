@@ -31,8 +31,10 @@ def in_this_process(function: Callable[..., T], /, *args: Any) -> T:
 class Worker:
     """A `Compute` whose process is replaced if it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, *functions: Callable[..., object]) -> None:
+        """It imports the modules of these functions at once, to be ready for them."""
         self._pool = start_worker()
+        self._pool.submit(id, functions)
 
     def __enter__(self) -> Self:
         return self

@@ -6,14 +6,20 @@ import os
 import subprocess
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import psutil
 
 from core.export.tables import FORMATS, write_table
+from core.page.tab import TabOptions
 from core.structures.table import Column
+from gui.browser.engine import start_application
+from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import PAGELENS, report, seconds
+from tests.benchmarks.window import until, worst_stall
 from tests.jobs import sites
 from tests.servers import serving
 
@@ -32,7 +38,7 @@ def megabytes(process):
 
 
 def long_list(folder, pages):
-    routes, titles = sites.shop(pages, ROWS_A_PAGE)
+    routes, titles = sites.shop(pages, ROWS_A_PAGE, items=False)
     with serving(routes) as site:
         began, samples = time.perf_counter(), []
         run = psutil.Popen(
@@ -52,6 +58,42 @@ def long_list(folder, pages):
     report("  and last quarter", f"{max(samples[-quarter:]):.0f} MB", "flat, under 1000 MB")
 
 
+def in_the_window(folder, pages, size):
+    """The same job in the real window, timing how long its thread is ever kept from its events."""
+    os.environ["PAGELENS_HOME"] = str(folder)
+    app = start_application(screen=False)
+    window = new_window(TabOptions())
+    panel, view = window.parts["collect"], window.parts["records"].view
+
+    def collect():
+        panel.collect.trigger()
+        until(lambda: panel.results.is_busy)
+        until(lambda: not panel.results.is_busy)
+
+    with serving(sites.shop(pages, size, items=False)[0]) as site:
+        window.open(site)
+        until(panel.collect.isEnabled)
+        stall = worst_stall(collect)
+    rows = view.model().rowCount()
+    assert rows == pages * size
+    report(
+        f"window: {pages:,} pages, {rows:,} rows, all processes",
+        f"{megabytes(psutil.Process()):.0f} MB",
+        "under 1000 MB",
+    )
+    report("  longest pause of the interface", f"{stall * 1000:.0f} ms", "100 ms")
+
+    def scroll(to):
+        view.verticalScrollBar().setValue(to)
+        view.viewport().repaint()
+        app.processEvents()
+
+    steps = [seconds(partial(scroll, to)) for to in range(0, rows, rows // 200)]
+    report("  one step of scrolling the table, median", f"{median(steps) * 1000:.1f} ms", "16 ms")
+    window.close()
+    dispose_window(window)
+
+
 def exports(folder, count):
     columns = [Column("title"), Column("price", "price"), Column("date", "date")]
     rows = [
@@ -59,7 +101,7 @@ def exports(folder, count):
         for n in range(count)
     ]
     for suffix, name in FORMATS.items():
-        took = seconds(lambda: write_table(folder / f"rows{suffix}", columns, rows))  # noqa: B023
+        took = seconds(partial(write_table, folder / f"rows{suffix}", columns, rows))
         report(f"export: {count:,} rows as {name}", f"{took:.2f} s")
 
 
@@ -70,6 +112,7 @@ def main():
     args = parser.parse_args()
     with TemporaryDirectory() as folder:
         long_list(Path(folder), args.pages)
+        in_the_window(Path(folder), args.pages, args.rows // args.pages)
         exports(Path(folder), args.rows)
 
 

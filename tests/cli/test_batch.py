@@ -73,5 +73,5 @@ def test_a_cluster_survives_the_death_of_a_worker(shop, tmp_path):
 
 
 def test_logins_are_never_sent_to_a_cluster(pagelens, shop):
-    done = pagelens(*EXTRACT, "--profile", "--scheduler", "127.0.0.1:1")
+    done = pagelens(*EXTRACT, "--profile", "--scheduler", shop[0])
     assert (done.returncode, "never leave this machine" in done.stderr) == (2, True)

@@ -64,15 +64,15 @@ def item(number):
     )
 
 
-def shop(pages, size=5):
+def shop(pages, size=5, items=True):
     """Plain pages with a Next link, a claimed total and a detail page for each row."""
 
     def draw(number):
         rows = map(row, range((number - 1) * size, number * size))
         return listing(rows, next_link(number, pages), f"<p>{pages * size} results</p>")
 
-    items = {f"/item/{number}": item(number) for number in range(pages * size)}
-    return {"/": by_number(draw), **items}, titles(pages * size)
+    details = {f"/item/{number}": item(number) for number in range(pages * size) if items}
+    return {"/": by_number(draw), **details}, titles(pages * size)
 
 
 def table(pages, above=""):
@@ -180,6 +180,15 @@ def load_more_that_overlaps_beneath_a_consent_dialog():
     )
 
 
+def load_more_that_fails_once():
+    return scripted(
+        "<div id=list></div><button id=more>Load more</button>",
+        """let presses = 0; list.innerHTML = rows(0, 5);
+        more.onclick = () => { if (presses++) { list.innerHTML = rows(0, 10); more.remove() } };""",
+        10,
+    )
+
+
 def slow_scroll_above_a_long_footer():
     return scripted(
         "<div id=list></div><p id=end>&nbsp;</p><footer style=height:3000px></footer>",
@@ -272,6 +281,7 @@ TRAPS = [
     bare_icons_with_skeletons_and_a_carousel,
     rows_that_trickle_in,
     load_more_that_overlaps_beneath_a_consent_dialog,
+    load_more_that_fails_once,
     slow_scroll_above_a_long_footer,
     scroll_and_then_pages,
     virtual_list_in_the_window,

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from core.errors import BadInput
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.job import CollectJob
 from core.jobs.collect.plan import Limits, Plan
@@ -15,8 +16,10 @@ DETAILS = Collecting(link="url", details=Recipe(template="h1{title}\ndd.maker{ma
 
 
 @pytest.fixture
-def collect(browser, tmp_path):
+def collect(browser, tmp_path, monkeypatch):
     """Run a job, or resume the test's last one. Gives its rows and its receipt."""
+    for grace in ("_GRACE_AFTER_CLICK", "_GRACE_AFTER_SCROLL"):  # no site here needs luck
+        monkeypatch.setattr(f"core.jobs.collect.walk.{grace}", 0.1)
 
     def collect(url, how=Collecting(), recipe=None, report=lambda receipt: None, **limits):  # noqa: B008
         with JobStore(tmp_path / "job") as store:
@@ -53,16 +56,27 @@ def test_receipt_and_sources(collect, serve):
     assert rows[0]["collected_at"].endswith("+00:00")
 
 
-def test_a_field_that_first_appears_later_gets_a_column(collect, serve):
+@pytest.mark.parametrize(
+    ("note", "bearers"),
+    [
+        ("Made in batch {}", range(12, 24)),
+        ("Sold out", range(12, 24)),
+        ("Last one", [30]),
+        ("New", range(12)),
+    ],
+)
+def test_a_field_of_only_some_pages_gets_a_column(collect, serve, note, bearers):
     def draw(number):
-        extra = {2: "<p class=note>Made by hand in batch {}</p>"}.get(number, "")
-        rows = (sites.row(n, extra.format(n)) for n in range(number * 4 - 4, number * 4))
+        numbers = range(number * 12 - 12, number * 12)
+        rows = (
+            sites.row(n, f"<p class=note>{note}</p>".format(n) * (n in bearers)) for n in numbers
+        )
         return sites.listing(rows, sites.next_link(number, 3))
 
     rows, receipt = collect(serve({"/": sites.by_number(draw)}))
-    assert [row["price"] for row in rows] == [f"£{n + 3}.50" for n in range(12)]
-    (late,) = set(receipt.fill_rates) - {"title", "url", "price"}
-    assert [bool(row.get(late)) for row in rows] == [False] * 4 + [True] * 4 + [False] * 4
+    assert [row["price"] for row in rows] == [f"£{n + 3}.50" for n in range(36)]
+    (name,) = set(receipt.fill_rates) - {"title", "url", "price"}
+    assert [n for n, row in enumerate(rows) if row.get(name)] == list(bearers)
 
 
 def test_a_column_that_is_constant_only_at_first_is_kept(collect, serve):
@@ -123,6 +137,11 @@ def test_a_saved_page_is_not_followed_onto_the_web(collect, serve, tmp_path):
     saved.write_text(sites.listing(map(sites.row, range(5)), f'<a href="{site}">Next</a>'), "utf-8")
     _, receipt = collect(saved.as_uri())
     assert (receipt.complete, "stay offline" in receipt.reason, site.requests) == (False, True, [])
+
+
+def test_a_named_control_that_is_missing_is_not_taken_for_the_end(collect, serve):
+    page = sites.listing(map(sites.row, range(5)), sites.next_link(1, 2))
+    assert not collect(serve({"/": page}), Collecting(next="Onward!"))[1].complete
 
 
 def test_the_user_names_the_control(collect, serve):
@@ -209,3 +228,10 @@ def test_a_page_cannot_send_the_browser_to_a_local_file(collect, serve, tmp_path
     )
     rows, _ = collect(serve({**sites.shop(1)[0], "/": page}), DETAILS)
     assert [row.get("maker") for row in rows[:2]] == ["Works 0", None]
+
+
+def test_an_unknown_link_column_is_told_on_the_first_page(collect, serve):
+    site = serve(sites.shop(3)[0])
+    with pytest.raises(BadInput, match=r"No column is named href\. Those with links: url"):
+        collect(site, Collecting(link="href", details=DETAILS.details))
+    assert "/?page=2" not in site.requests

@@ -70,6 +70,7 @@ BELOW = {
     "none-last-number": "<nav><a href=1>1</a><a href=2>2</a><b>3</b></nav>",
     "none-carousel": CAROUSEL,
     "none-named-carousel": "<div class=swiper><button class=swiper-button-next>›</button></div>",
+    "none-banner": "<div class=bar><button>‹</button><p>Gift cards</p><button aria-label=Next>›</button></div>",
     "none-promotion": "<a href=b>Next day delivery</a> <a href=c>Learn more</a> <a href=d>Read more</a>",
     "none-dialog": "<div role=dialog>We use cookies <button>Next</button><button>More</button></div>",
     "none-years": "<nav><b>2023</b><a href=b>2024</a><a href=c>2025</a></nav>",
@@ -114,6 +115,8 @@ def test_right_to_left(render, name):
         "<nav><a href=a>Previous</a><a id=it href=b>Next</a></nav>",
         "<button>Show more</button>",
         CAROUSEL,
+        "<div class=bar>Bedrooms <button>1</button><button>2</button><button>3</button></div>",
+        "<p>Seite <b>1</b> <a id=it href=b>2</a> <a href=c>3</a></p>",
         "<div class=bar><button>‹</button>Spring sale<button aria-label=Next>›</button></div>",
         "<section><h2>Picks</h2><div class=bar><p style=height:90px>A book worth your while</p>"
         "<p>Another worth your while</p></div><button>‹</button><button>›</button></section>",

@@ -21,8 +21,9 @@ from core.jobs.store import JobStore
 from core.jobs.worker import Compute, in_this_process
 from core.page.snapshot import Snapshot
 from core.page.tab import Browser, Tab, TabOptions
+from core.structures.table import Column
 from core.templates.extraction import apply_recipe
-from core.templates.recipe import Recipe
+from core.templates.recipe import Collecting, Recipe
 from core.text.reading import Reading
 
 KIND = "collect"
@@ -73,6 +74,7 @@ class CollectJob:
         walk.deadline = self._deadline
         try:
             walk.begin(is_open)
+            _require_link(self.plan.how, walk.ledger.shape.columns)
             while True:
                 self._report(walk.ledger.receipt())
                 walk.step()
@@ -109,9 +111,6 @@ class CollectJob:
 
     def _visit_links(self, browser: Browser, task: Task) -> None:
         rows = Collection(self.store)
-        if all(column.name != self.plan.how.link for column in rows.columns):
-            links = ", ".join(column.name for column in rows.columns if column.type == "url")
-            raise BadInput(f"No column is named {self.plan.how.link}. Links: {links or 'none'}.")
         urls = self._visits.plan(filter(None, map(rows.link_of, rows)))
         done, refusals = self._visits.done(), 0
         with closing(read_pages(browser, urls, task, self._compute)) as outcomes:
@@ -148,6 +147,12 @@ class CollectJob:
         )
         self.store.put("receipt", receipt)
         return receipt
+
+
+def _require_link(how: Collecting, columns: list[Column]) -> None:
+    if how.details and all(column.name != how.link for column in columns):
+        links = ", ".join(column.name for column in columns if column.type == "url")
+        raise BadInput(f"No column is named {how.link}. Those with links: {links or 'none'}.")
 
 
 def _read_detail(recipe: Recipe, page: Snapshot) -> Found:

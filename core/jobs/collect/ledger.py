@@ -16,7 +16,7 @@ from core.jobs.store import JobStore
 from core.structures.following import Known
 from core.structures.pager.finding import Trail
 from core.structures.pager.total import Claim
-from core.structures.table import Column, Row
+from core.structures.table import Column, Value
 
 _GAP = "Scrolling skipped part of the list, so rows may be missing."
 
@@ -46,7 +46,7 @@ class Shape(Struct, frozen=True):
     known: Known | None = None
     language: str = ""
     claims: list[Claim] = []
-    constants: Row = {}  # the columns that are switched off because they never vary
+    dull: dict[str, list[Value]] = {}  # all the values of columns that are off for never varying
     warnings: list[str] = []
 
 
@@ -164,28 +164,34 @@ class Ledger:
         shape = self.shape
         if not shape.columns:
             shape = replace(shape, language=view.language, claims=view.claims)
-        columns, constants = _widened(shape, view)
-        self.shape = replace(shape, columns=columns, constants=constants, known=view.known)
+        columns, dull = _widened(shape, view)
+        self.shape = replace(shape, columns=columns, dull=dull, known=view.known)
         if view.warning and not shape.columns:  # later pages may rightly lack a field
             self.warn(view.warning)
         if scrolled and self.view and not overlap.earlier and _leaves_gap(self.view, view):
             self.warn(_GAP)
 
 
-def _widened(shape: Shape, view: View) -> tuple[list[Column], Row]:
-    """The columns so far with any new ones; one that turns out to vary is switched on."""
+def _widened(shape: Shape, view: View) -> tuple[list[Column], dict[str, list[Value]]]:
+    """The columns so far with any new ones.
+
+    Detection switches off a column that is rare on a page, or says the same throughout. If other
+    pages give it other values, it tells rows apart after all, and is switched on.
+    """
     columns = {column.name: column for column in shape.columns}
-    constants = dict(shape.constants)
+    dull = dict(shape.dull)
     for column in view.columns:
-        values = [row.values.get(column.name) for row in view.rows]
-        if column.name not in columns:
-            columns[column.name] = column
-            if not column.enabled and all(value == values[0] for value in values):
-                constants[column.name] = values[0]
-        elif column.name in constants and any(v and v != constants[column.name] for v in values):
-            del constants[column.name]
-            columns[column.name] = replace(columns[column.name], enabled=True)
-    return list(columns.values()), constants
+        name = column.name
+        values = list({str(v): v for row in view.rows for v in [row.values.get(name)]}.values())
+        if name not in columns:
+            columns[name] = column
+            is_rare = 3 * sum(name in row.values for row in view.rows) < len(view.rows)
+            if view.known and not column.enabled and (is_rare or len(values) == 1):
+                dull[name] = [None] if shape.columns else values
+        if name in dull and any(value not in dull[name] for value in values):
+            del dull[name]
+            columns[name] = replace(columns[name], enabled=True)
+    return list(columns.values()), dull
 
 
 def _leaves_gap(before: View, now: View) -> bool:

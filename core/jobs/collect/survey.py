@@ -108,14 +108,20 @@ def paging_for(
         return Paging()
     if not how.next:
         return find_paging(page, nodes, trail)
-    wanted = how.next.strip().casefold()
+    if chosen := _chosen(page, nodes, how.next):
+        return chosen_paging(page, nodes, chosen, trail)
+    # A short list has no pager. One that has another than the chosen one has been cut short.
+    return Paging(later_pages=trail == START and bool(find_paging(page, nodes).pagers))
+
+
+def _chosen(page: Snapshot, nodes: Sequence[Node], choice: str) -> list[Node]:
+    wanted = choice.strip().casefold()
     controls = controls_outside(page, nodes)
-    chosen = [one.node for one in controls if wanted in (one.label.casefold(), one.text.casefold())]
+    named = [one.node for one in controls if wanted in (one.label.casefold(), one.text.casefold())]
     try:
-        chosen = chosen or Selectors(page).select(how.next)
+        return named or Selectors(page).select(choice)
     except BadInput:  # a text, then, that this page lacks
-        return Paging()
-    return chosen_paging(page, nodes, chosen, trail)
+        return []
 
 
 def _read(reading: Reading, plan: Plan, known: Known | None) -> tuple[Table, Known | None, str]:

@@ -88,6 +88,10 @@ class Walk:
         pagers = self._view.paging.pagers[:_PAGERS_TRIED]
         if any(self._turn(pager) for pager in pagers):
             return
+        # A batch may have failed to load. Pressing twice is safe only where rows are added.
+        again = [pager for pager in self._view.paging.pagers[:1] if pager.kind == "more"]
+        if again and not self.ledger.has_all() and self._turn(again[0]):
+            return
         if self._view.paging.later_pages:
             raise Halt("failed", "The site shows later pages, but no way to them was found.")
         if pagers:
@@ -129,7 +133,8 @@ class Walk:
         before, trail = self._view, self._trail
         self.trying = pager.href or before.url
         self._pace.wait_for_turn(before.url)
-        self._clicked, self._trail = True, Trail(pager.number or trail.number + 1, pager.mark)
+        number = pager.number or trail.number + (pager.kind == "next")
+        self._clicked, self._trail = True, Trail(number, pager.mark)
         view, was_opened = self._press(pager)
         has_moved = was_opened or view.document != before.document
         if has_moved and not view.rows and not view.gate and _is_same_title(view, before):

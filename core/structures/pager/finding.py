@@ -14,7 +14,7 @@ from core.page.snapshot import Node, Snapshot
 from core.structures.pager import meaning
 from core.structures.pager.controls import Control, controls_outside, describe
 from core.structures.pager.numbers import Bar, find_bars, find_drop_downs, numbers_in
-from core.structures.pager.place import Surroundings
+from core.structures.pager.place import NEVER, Surroundings
 from core.structures.pager.total import counts_later_pages
 
 Kind = Literal["next", "number", "more"]
@@ -101,11 +101,9 @@ def _meanings(
     control: Control, place: Surroundings, bars: Sequence[Bar], controls: Sequence[Control]
 ) -> Iterator[tuple[Kind, float]]:
     here, labels = place.page.frames[control.node.frame].url, meaning.labels_of(control)
-    if (
-        numbers_in(control.text) and (bars or control.text.isdigit())
-    ) or meaning.is_for_something_else(control, labels):
-        return
-    if control.href and here.startswith("http") and _site(control.href) != _site(here):
+    is_page_number = numbers_in(control.text) and (bars or control.text.isdigit())
+    leaves_site = control.href and here.startswith("http") and _site(control.href) != _site(here)
+    if is_page_number or leaves_site or meaning.is_for_something_else(control, labels):
         return
     in_pager = place.is_in_named_pager(control.node) or any(
         place.are_neighbours(control.node, bar.node) for bar in bars
@@ -121,11 +119,15 @@ def _meanings(
         points = meaning.points_onward(control, labels, place, controls)
         if says or points or (leads_on and place.is_after(control.node)):
             strength = max(says, points, 1) + min(says, points) / 7
-            is_bare = not (
-                support or meaning.is_spelt_out(labels) or place.has_counter(control.node)
-            )
-            # Above a list, bare arrows are more often those of a banner.
-            yield "next", strength + support - 4 * (is_bare and not place.is_after(control.node))
+            is_banner = not support and _is_like_a_banner(control, labels, place)
+            yield "next", strength + support - 4 * is_banner
+
+
+def _is_like_a_banner(control: Control, labels: list[str], place: Surroundings) -> bool:
+    """Bare arrows above a list, or around other words, more often turn a banner than a page."""
+    node = control.node
+    is_bare = not (meaning.is_spelt_out(labels) or place.has_counter(node))
+    return is_bare and (not place.is_after(node) or place.has_caption(node))
 
 
 def _familiarity(control: Control, trail: Trail) -> float:
@@ -134,16 +136,18 @@ def _familiarity(control: Control, trail: Trail) -> float:
 
 
 def _doubt(bar: Bar, place: Surroundings) -> float:
-    """The numbers of a carousel are not links."""
-    doubt = place.doubt(bar.anchor)
+    """The numbers of a carousel are not links; those of a filter have a caption, and come first."""
+    node = bar.anchor
+    if not (place.is_after(node) or place.is_in_named_pager(node)) and place.has_caption(node):
+        return NEVER
+    doubt = place.doubt(node)
     return max(doubt - 2.5, 0) if any(entry.control.href for entry in bar.entries) else doubt
 
 
 def _in_bar(bar: Bar, place: Surroundings, controls: Sequence[Control]) -> list[_Candidate]:
     if entry := bar.following:
-        score = (4.0 if bar.is_plain or bar.node.tag == "select" else 5.5) - place.doubt(
-            bar.anchor
-        ) / 2
+        strength = 4.0 if bar.is_plain or bar.node.tag == "select" else 5.5
+        score = strength - place.doubt(bar.anchor) / 2
         return [_Candidate(score, "number", entry.control, entry.first)]
     if bar.current is None:
         return []

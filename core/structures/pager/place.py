@@ -9,6 +9,7 @@ from core.page.capture import SCROLLING
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.structures.pager.controls import is_shown, text_in, tokens_of
+from core.structures.pager.words import BACK, NEXT, PAGE, RESULTS, folded
 from core.text.values import western_digits
 
 NEVER = 100.0
@@ -93,6 +94,20 @@ class Surroundings:
         bar = self.bar_of(node)
         text = "" if bar.holds(self._first) else text_in(self.page, bar)
         return bool(_COUNTER.search(western_digits(text)))
+
+    def has_caption(self, node: Node) -> bool:
+        """Whether its bar has words of its own that are not about pages, such as "Bedrooms"."""
+        bar = self.bar_of(node)
+        texts = [] if bar.holds(self._first) else self.page.subtree(bar)
+        loose = " ".join(
+            text.text
+            for text in texts
+            if text.tag == TEXT and is_shown(text) and text.style.cursor != "pointer"
+            if self.page.nodes[text.parent].tag not in ("a", "button")
+        )
+        loose = folded(loose)
+        is_about_pages = any(words.search(loose) for words in (PAGE, NEXT, BACK, RESULTS))
+        return bool(re.search(r"[^\W\d]{2}", loose)) and not is_about_pages
 
     def ends_its_bar(self, node: Node, icons: Sequence[Node]) -> bool:
         """Whether it is the first icon after the bar's numbers, or else the last icon."""

@@ -43,6 +43,7 @@ def date_reader(texts: Iterable[str], language: str = "") -> Callable[[str], dat
     return read
 
 
+@lru_cache(maxsize=4096)
 def _readings(text: str) -> dict[str, date] | None:
     """The date that three numbers make in each possible order; None if there are not three."""
     found = _THREE_NUMBERS.findall(western_digits(text))

@@ -20,7 +20,7 @@ from core.jobs.worker import Worker
 from core.page.tab import TabOptions
 from core.structures.table import Record, Table
 from gui.browser.dispatch import Dispatcher
-from gui.browser.follower import Follower
+from gui.browser.follower import LOADS_PER_CLEAN_UP, Follower
 from gui.browser.headless import HeadlessBrowser
 
 T = TypeVar("T")
@@ -112,6 +112,9 @@ class Run(QObject):
         return self._worker(function, *args)
 
     def _report(self, receipt: Receipt) -> None:
+        if receipt.pages % LOADS_PER_CLEAN_UP == 0 and not receipt.detail_pages:
+            # The renderer keeps megabytes of each page that it has left, until it is told not to.
+            self._follower.tab.connection.send("HeapProfiler.collectGarbage")
         if (began := time.monotonic()) >= self._next_showing:
             self._show(receipt, whole=receipt.detail_pages > 0)
             self._next_showing = began + max(_SHOW_EVERY, 10 * (time.monotonic() - began))
