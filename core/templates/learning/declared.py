@@ -14,6 +14,7 @@ from core.text.values import kind_of
 
 TITLE = "title"
 _TITLE_PARTS = re.compile(r"\s[-|–—·•»:]+\s|:\s|\s?\|\s?")
+_ENOUGH_TEXT = 100  # characters; a declared description is often cut short
 _MOST_VALUES = 2000  # of one block of JSON-LD
 
 
@@ -23,11 +24,13 @@ class Declared:
         self._sources: dict[str, list[str]] = defaultdict(list)  # by value
         self._title = f" {essence(elements.page.title)} "
         self.names: set[str] = set()
+        self.subjects: set[str] = set()  # what the page is about, as it is written
         for source, value in self._all():
             # A source that recurs belongs to a list, and only its first value is the page's own.
             if source not in self.names and (key := _key(value)):
                 self.names.add(source)
                 self._sources[key].append(source)
+                self.subjects.update([value] if source in ("title start", "h1") else [])
 
     def agreeing(self, text: str) -> tuple[str, ...]:
         """The names of the sources that give this value."""
@@ -63,7 +66,7 @@ def _key(text: str) -> str:
     number = re.search(r"\d[\d.,' ]*\d|\d", text[:30])
     if number and kind_of(text) in ("price", "number"):
         return re.sub(r"[.,]00?$|(?<=[.,]\d)0$|\D", "", number[0])
-    return essence(text)
+    return essence(text[:_ENOUGH_TEXT])
 
 
 def _is_breadcrumb(node: Node) -> bool:

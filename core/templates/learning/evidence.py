@@ -18,7 +18,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     font_size: float = 0
     larger: int = 0  # how many texts are set larger
     look: str = ""  # weight, slant, decoration and colour
-    role: str = ""  # "h1", "heading", "link" or "button"
+    rank: int = 0  # of the heading that it is in: 1 for h1
     # Place.
     line_part: str = "all"  # of its line of text: "all", "start", "middle" or "end"
     breaks: int = 0  # between lines, inside it
@@ -31,4 +31,4 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     names: str = ""  # its own classes, id and itemprop
     within: str = ""  # those of the elements around it, nearest first
     path: str = ""  # the tags down to it
-    page_names: str = ""  # a sample of all the page's, to tell a redesign by
+    layout: str = ""  # a sample of all the page's names, to tell a redesign by

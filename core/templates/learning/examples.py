@@ -12,7 +12,6 @@ from core.structures.table import Column, Record, Table
 from core.templates.elements import elements_of
 from core.templates.extraction import apply_recipe
 from core.templates.fields import items_of
-from core.templates.hints import column_heading
 from core.templates.induction.likeness import holds_node
 from core.templates.induction.tables import template_for
 from core.templates.language import Template
@@ -115,7 +114,7 @@ def _is_page_subject(occurrence: Occurrence, reading: Reading) -> bool:
     survey = survey_of(reading, occurrence.hidden)
     seen = survey.describe(occurrence.spot)
     return "title start" in seen.agrees or (
-        seen.role == "h1" and len(survey.elements.tagged("h1")) < 3
+        seen.rank == 1 and len(survey.elements.tagged("h1")) < 3
     )
 
 
@@ -147,7 +146,8 @@ def _reads_as_list(
         survey = survey_of(reading, occurrence.hidden)
         label, before = survey.describe(occurrence.spot).label, survey.text_before(occurrence.spot)
         is_own_label = label and survey.keys.count(label) == 1 and before not in values
-        if is_own_label and not column_heading(occurrence.spot.outer, survey.elements):
+        cell = occurrence.spot.outer
+        if is_own_label and not (cell.tag == "td" and survey.elements.heading(cell)):
             return False
     together = len({record.nodes for _, record in placed.values()}) == 1
     likeliest = all(occurrence is found[name][0] for name, (occurrence, _) in placed.items())

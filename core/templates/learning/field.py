@@ -1,8 +1,10 @@
 """One of a template's fields on one page: its candidates, and how each of them scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.structures.table import Record
 from core.templates.fields import items_of
@@ -32,6 +34,8 @@ class Field(Struct, frozen=True):
             return None
         node, texts = self.survey.nodes[sources[0]], self.survey.texts
         if self.line.text and self.line.text.name == self.name:
+            while not (self.listed or node.holds(max(sources))):  # joined from several texts
+                node = self.survey.nodes[node.parent]
             return texts.spot(node, items[0])
         return Spot(node, node, *texts.span(node), items[0])
 
@@ -49,11 +53,20 @@ class Field(Struct, frozen=True):
     def signals(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> Iterator[Signal]:
         """`picked` has the index of the candidate that the template found with all its hints."""
         is_picked = [float(index in picked) for index in range(len(candidates))]
-        is_named = any(hint.kind == "label" or names_element(hint) for hint in self.line.hints)
+        is_marked = self.line.tag == "h1" or any(map(names_element, self.line.hints))
+        is_named = is_marked or any(hint.kind == "label" for hint in self.line.hints)
         yield "base", [1] * len(candidates)
         yield "picked", is_picked
         yield "picked by name", [mark * is_named for mark in is_picked]
-        yield from Comparison(self.name, self.known, candidates, self.survey).signals()
+        comparison = Comparison(self.name, self.known, candidates, self.survey)
+        yield from comparison.surroundings()
+        # What the site still marks or labels as the price is the price, even if it is "Sold out".
+        # A label is less sure: without its value, it stands before some other text.
+        excused = self.familiarity * (1 if is_marked else 0.5 * is_named)
+        for signal, values in comparison.value():
+            for index in picked:
+                values[index] *= 1 - excused
+            yield signal, values
 
     def scores(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> list[float]:
         scores, familiarity = [0.0] * len(candidates), self.familiarity
@@ -74,22 +87,31 @@ class Field(Struct, frozen=True):
 
     @property
     def familiarity(self) -> float:
-        """1 if the site's markup is as it was, and 0 if it is new.
+        """1 if the markup is as it was, and 0 if that of the site or of this part of it is new.
 
-        Pages of one site share most of their class names, and a redesign keeps half or fewer.
+        The pages of one site share most of their names, and a redesign keeps half or fewer.
         """
-        kept = [name in self.survey.names for name in self.known.page_names.split()]
-        share = sum(kept) / len(kept) if kept else self.survey.name_sample == ""
-        return min(max((share - 0.55) / 0.3, 0), 1)
+        if not self.known.layout:
+            return not self.survey.layout
+        site, part = (self._share_kept(names) for names in (self.known.layout, self.known.within))
+        return _ramp(site, 0.55, 0.85) * _ramp(part, 0.3, 0.8)
+
+    def _share_kept(self, names: str) -> float:
+        return fmean([name in self.survey.names for name in names.split()] or [1])
+
+
+def _ramp(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0), 1)
 
 
 def fields_of(template: Template, reading: Reading) -> dict[str, Field]:
-    """Those that evidence can speak for: only the user's own code can judge a `func` field."""
+    """Those that evidence can speak for: not what code judges, nor what lies outside a record."""
     fields: dict[str, Field] = {}
     for chain in _chains(template.lines):
         line, wording = chain[-1], " > ".join(map(print_line, chain))
-        listed = any(each.repeated for each in chain)
-        for name in () if line.text and line.text.type == "func" else line.names:
+        listed = any(each.repeated for each in chain) and not line.joined
+        is_judged = line.text and line.text.type == "func"
+        for name in () if is_judged or any(each.above for each in chain) else line.names:
             both = f"{fields[name].wording} | {wording}" if name in fields else wording
             fields[name] = Field(name, line, listed, both, survey_of(reading, line.hidden))
     return fields
@@ -100,7 +122,7 @@ def known_fields(
 ) -> list[Field]:
     """The fields whose lines have not been edited since their evidence was gathered."""
     return [
-        Field(name, field.line, field.listed, field.wording, field.survey, evidence[name])
+        replace(field, known=evidence[name])
         for name, field in fields_of(template, reading).items()
         if name in evidence and evidence[name].template == field.wording
     ]

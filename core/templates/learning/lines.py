@@ -11,15 +11,15 @@ from msgspec.structs import replace
 from core.page.snapshot import TEXT, Node
 from core.templates.elements import between
 from core.templates.fields import items_of, text_pieces
-from core.templates.hints import holds
-from core.templates.induction.describing import hints_for
+from core.templates.hints import holds, names_element
+from core.templates.induction.describing import hints_for, lasting_classes
 from core.templates.induction.pointing import value_at
-from core.templates.induction.steps import _pattern as pattern_for
-from core.templates.induction.steps import gives, tag_for
+from core.templates.induction.steps import gives, pattern_for, tag_for
 from core.templates.language import ANY_TAG, Hint, Line, Template, TextField
 from core.templates.learning.spots import Spot
 from core.templates.learning.survey import HEADINGS, Survey, names_of, survey_of
 from core.templates.learning.words import essence, meanings
+from core.templates.line_parser import WORD
 from core.templates.records import Search
 from core.text.reading import Reading
 
@@ -70,12 +70,20 @@ def way_to_read(field: Line, name: str, spot: Spot, reading: Reading) -> tuple[L
     cut = [
         (replace(line, text=TextField(name, "pattern", pattern)), at)
         for line, at in ways
-        if (pattern := pattern_for(spot.value, " ".join(text_pieces(at, line, reading))))
+        for pattern in _patterns(spot.value, " ".join(text_pieces(at, line, reading)))
     ]
-    exact = (
-        way for way in (*typed, *ways, *cut, (own, node)) if gives(*way, reading) == [spot.value]
-    )
+    trimming = [(replace(line, trim=True), at) for line, at in ways]
+    options = (*typed, *ways, *trimming, *cut, (own, node))
+    exact = (way for way in options if gives(*way, reading) == [spot.value])
     return next(exact, ways[0])
+
+
+def _patterns(value: str, text: str) -> list[str]:
+    """By the words next to the value or, where those recur, by counting words."""
+    if value not in text:
+        return []
+    skipped, taken = len(text.partition(value)[0].split()), value.count(" ")
+    return [pattern_for(value, text), rf"^(?:\S+ ){{{skipped}}}(\S+(?: \S+){{{taken}}})"]
 
 
 def _holder(spot: Spot, nodes: list[Node]) -> Node:
@@ -150,6 +158,9 @@ class _Route:
         counted = scope.id == node.parent or (scope.id == 0 and node.tag != TEXT)
         floor = max(elements.depth[scope.id], 2)
         hints = hints_for(line, [node], rivals, elements, floor=floor, far=True, counted=counted)
+        own = sorted(name for name in lasting_classes(node) if re.fullmatch(WORD, name))
+        if own and line.names and not any(map(names_element, hints)):  # it says most to a reader
+            hints = (Hint("class", own[0]), *hints)
         kept = [hint for hint in hints if self._carries_over(hint)]
         if counted and len(kept) < len(hints) and elements.position[node.id] > 1:
             kept.append(self._position(node))

@@ -14,7 +14,7 @@ from core.templates.learning.declared import TITLE
 from core.templates.learning.evidence import Evidence
 from core.templates.learning.spots import UNSEEN_TAGS, Spot
 from core.templates.learning.survey import COLONS, Survey, survey_of
-from core.templates.learning.words import essence, meanings
+from core.templates.learning.words import essence, meanings, meanings_of_label
 from core.text.reading import Reading
 
 _ATTRIBUTES = ("href", "src", "content", "datetime", "title", "alt", "aria-label", "value")
@@ -50,10 +50,12 @@ def occurrences(name: str, value: str, reading: Reading) -> list[Occurrence]:
 def _searches(value: str, reading: Reading) -> Iterator[list[Occurrence]]:
     shown = survey_of(reading, False)
     parts = _parts(value, shown, _ASIDE)
-    yield _whole(value, shown) + [part for part in parts if part.spot.lead.endswith(COLONS)]
+    in_attributes = list(_in_attributes(value, shown))
+    links = [each for each in in_attributes if each.attribute in ("href", "src")]
+    yield _whole(value, shown) + [each for each in parts if each.spot.lead.endswith(COLONS)] + links
     yield _loosely(value, shown)
     yield parts
-    yield list(_in_attributes(value, shown))
+    yield in_attributes
     everything = survey_of(reading, True)
     yield _whole(value, everything) or _loosely(value, everything)
     yield _parts(value, shown)
@@ -104,28 +106,37 @@ def _in_attributes(value: str, survey: Survey) -> Iterator[Occurrence]:
 
 def _appeal(name: str, occurrence: Occurrence, survey: Survey) -> float:
     """People mean the value that is labelled or stands out, not a mention or a menu entry."""
-    seen, subject = survey.describe(occurrence.spot), meanings(name)
+    seen = survey.describe(occurrence.spot)
+    wants_address = re.search("url|link|href", name, re.IGNORECASE)
     return (
-        4 * (not subject.isdisjoint(meanings("".join(_short(seen.before[:1])))))
-        + 2 * bool(seen.label)
-        + 2 * (not subject.isdisjoint(meanings(" ".join([seen.names, *seen.within.split()[:2]]))))
-        + 2 * (not subject.isdisjoint(meanings("".join(_short(seen.headings[:1])))))
+        _is_named(meanings(name), seen)
         + _stands_out(seen)
-        - {"": 0, "breadcrumb": 2}.get(seen.region, 4)
+        - _is_aside(seen)
         - 3 * occurrence.partial
-        - 5 * ("line-through" in seen.look)
-        - 1.5 * (seen.line_part == "middle" and not seen.label)
-        - 0.5 * log(seen.twins_before + 1)
+        + bool(occurrence.attribute) * (10 if wants_address else -10)
         - 0.8 * log(occurrence.spot.first + 20)
     )
 
 
-def _stands_out(seen: Evidence) -> float:
-    is_title = seen.role == "heading" and TITLE in seen.agrees
+def _is_named(subject: frozenset[str], seen: Evidence) -> float:
     return (
-        4 * (seen.role == "h1") + 2 * is_title + 2 / log(seen.larger + 3) + 0.5 * bool(seen.names)
+        4 * bool(subject & meanings_of_label(seen.before))
+        + 2 * bool(subject & meanings_of_label(seen.headings))
+        + 2 * bool(subject & meanings(seen.names, *seen.within.split()[:2]))
+        + 2 * bool(seen.label)
+        + 0.5 * bool(seen.names)
     )
 
 
-def _short(texts: tuple[str, ...]) -> list[str]:
-    return [text for text in texts if text.count(" ") < 3]
+def _stands_out(seen: Evidence) -> float:
+    is_title = seen.rank > 1 and TITLE in seen.agrees
+    return 4 * (seen.rank == 1) + 2 * is_title + 2 / log(seen.larger + 3)
+
+
+def _is_aside(seen: Evidence) -> float:
+    return (
+        {"": 0, "breadcrumb": 2}.get(seen.region, 4)
+        + 5 * ("line-through" in seen.look)
+        + 1.5 * (seen.line_part == "middle" and not seen.label)
+        + 0.5 * log(seen.twins_before + 1)
+    )

@@ -22,6 +22,7 @@ from core.templates.records import Search
 from core.templates.tabulation import tabulate
 from core.text.reading import Reading
 
+_LEAST_WORTH = 0.05  # for each record, on average
 _TRIED = 2  # lists, from which a template is written and tested
 
 
@@ -69,7 +70,7 @@ def _for_list(
     best, most = None, 0.0
     for records, worth in sorted(options, key=lambda option: -option[1])[:_TRIED]:
         names = [name for name in old.names if any(name in r.values for r in records)]
-        if worth > most and 2 * len(names) >= len(old.names):
+        if worth > max(most, _LEAST_WORTH * len(records)) and 2 * len(names) >= len(old.names):
             wanted = Table([Column(name) for name in names], records)
             new = template_for(reading, wanted)
             wrong = differences(wanted, tabulate(new, Search(new, reading).everywhere()))

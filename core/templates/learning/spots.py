@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.structures.columns.cells import trimmed
 from core.templates.elements import Elements, between
 from core.templates.fields import attribute_value, text_value
 from core.templates.hints import label_key
@@ -113,7 +114,8 @@ class Texts:
         first, stop = bisect_left(self.ids, start), bisect_left(self.ids, end)
         low, high = (bisect_left(self.spots, at, key=attrgetter("first")) for at in (first, stop))
         for spot in (spot for spot in self.spots[low:high] if spot.stop <= stop):
-            value = text_value(line.text, [spot.value], spot.node, self.reading, {})
+            text = trimmed(spot.value) if line.trim else spot.value
+            value = text_value(line.text, [text], spot.node, self.reading, {})
             if isinstance(value, str):
                 yield spot.narrowed(value)
             elif line.text.type == "pattern" and "(" in line.text.argument:

@@ -11,20 +11,20 @@ from zlib import crc32
 from core.page.snapshot import Node
 from core.page.style import Style, pixels
 from core.templates.elements import classes, elements_of
-from core.templates.hints import column_heading, label_key
+from core.templates.hints import label_key
 from core.templates.learning.declared import Declared
 from core.templates.learning.evidence import Evidence
 from core.templates.learning.spots import Spot, Texts
 from core.text.reading import Reading
 
 COLONS = (":", "：")
+SUBJECT = "(subject)"
 _SHORT = 40  # characters of a label or a heading
 _LONGEST_EXAMPLE = 300
 _NAMES_KEPT = 8
 _LEVELS_KEPT = 30
-_SAMPLE = 20
+_LAYOUT_NAMES = 20
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_ROLES = {**dict.fromkeys(HEADINGS, "heading"), "h1": "h1", "a": "link", "button": "button"}
 _REGIONS = {  # by tag, role or name
     **dict.fromkeys(("nav", "navigation", "menu"), "menu"),
     **dict.fromkeys(("breadcrumb", "breadcrumbs"), "breadcrumb"),
@@ -38,7 +38,7 @@ class Setting(NamedTuple):
 
     names: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    role: str = ""
+    rank: int = 0
     region: str = ""
     item: int = 0
 
@@ -50,7 +50,7 @@ class Survey:
         self.texts = Texts(self.elements, hidden)
         self.declared = Declared(self.elements)
         strings = self.texts.strings
-        self.keys = [label_key(text[-_SHORT:]) for text in strings]
+        self.keys = [self.key_of(text) for text in strings]
         self._worded = [at for at, text in enumerate(strings) if any(map(str.isalpha, text))]
         self._sizes = [pixels(self.nodes[i].style.font_size) for i in self.texts.ids]
         self._rising_sizes = sorted(self._sizes)
@@ -74,6 +74,13 @@ class Survey:
         ]
         return " ".join([self.describe(spot).path, *names])
 
+    def key_of(self, text: str) -> str:
+        """How a neighbouring text is remembered: by its end, or as the subject of the page.
+
+        On another page the subject is another, and this one may be among the related items.
+        """
+        return SUBJECT if text in self.declared.subjects else label_key(text[-_SHORT:])
+
     def text_before(self, spot: Spot) -> str:
         """The nearest that has a word in it."""
         previous = self._previous(spot)
@@ -85,11 +92,11 @@ class Survey:
         return {name for node in self.nodes if node.attrs for name in names_of(node)}
 
     @cached_property
-    def name_sample(self) -> str:
+    def layout(self) -> str:
         """Some of the names on show, picked by their hash so as to come from all over the page."""
         shown = (node for node in self.nodes if self.reading.present[node.id])
         names = {name for node in shown for name in names_of(node) if not re.search(r"\d\d", name)}
-        return " ".join(sorted(names, key=lambda name: crc32(name.encode()))[:_SAMPLE])
+        return " ".join(sorted(names, key=lambda name: crc32(name.encode()))[:_LAYOUT_NAMES])
 
     def _describe(self, spot: Spot) -> Evidence:
         has_text = spot.stop > spot.first
@@ -98,7 +105,7 @@ class Survey:
         earlier = bisect_left(self._worded, spot.first)
         later = bisect_left(self._worded, spot.stop)
         before = [self.keys[at] for at in reversed(self._worded[max(earlier - 3, 0) : earlier])]
-        lead = label_key(spot.lead[-_SHORT:])
+        lead = self.key_of(spot.lead)
         size = max(self._sizes[spot.first : spot.stop], default=0)
         box = start.box or spot.node.box
         return Evidence(
@@ -111,7 +118,7 @@ class Survey:
             font_size=size,
             larger=len(self._sizes) - bisect_right(self._rising_sizes, size),
             look=_look(spot.node.style),
-            role=setting.role,
+            rank=setting.rank,
             line_part=self._line_part(spot),
             breaks=sum(self._line_breaks[spot.first + 1 : spot.stop]),
             item=setting.item,
@@ -127,11 +134,10 @@ class Survey:
     def _setting(self, node: Node, around: Setting) -> Setting:
         names = names_of(node)
         marks = (*names, node.attrs.get("role", ""), node.tag)
-        role = _ROLES.get(node.tag, around.role)
         return Setting(
             tuple(dict.fromkeys((*names, *around.names)))[:_NAMES_KEPT] if names else around.names,
             (*around.tags[-_LEVELS_KEPT:], node.tag),
-            around.role if around.role in ("h1", "heading") else role,
+            int(node.tag[1]) if node.tag in HEADINGS else around.rank,
             next((_REGIONS[mark] for mark in marks if mark in _REGIONS), around.region),
             self.elements.position[node.id] if node.tag == "li" else around.item,
         )
@@ -145,7 +151,7 @@ class Survey:
 
     def _label(self, spot: Spot) -> str:
         """Its column's heading, or the text before if that is set as a label."""
-        if spot.outer.tag == "td" and (heading := column_heading(spot.outer, self.elements)):
+        if spot.outer.tag == "td" and (heading := self.elements.heading(spot.outer)):
             return label_key(heading[:_SHORT])
         previous, strings = self._previous(spot), self.texts.strings
         if previous is None or len(strings[previous]) > _SHORT:
@@ -165,7 +171,7 @@ class Survey:
         is_bold = _is_bold(term.node.style) and not _is_bold(spot.node.style)
         if term.outer.tag == "td":
             return is_bold or (self.texts.span(holder)[0] == at and self._cells(holder) == 2)
-        is_link = self._settings[term.node.id].role == "link"
+        is_link = "a" in self._settings[term.node.id].tags[-3:]
         return is_bold and not is_link and self._line_part(term) == "start"
 
     def _cells(self, row: Node) -> int:
@@ -214,7 +220,7 @@ class Survey:
             if stop > max(first, starts[-1]):
                 text, level = " ".join(self.texts.strings[first:stop]), self.nodes[i].tag
                 above = [each for each in above if each[0] < level]
-                above.append((level, label_key(text[:_SHORT])))
+                above.append((level, self.key_of(text)))
                 starts.append(stop)
                 outlines.append(tuple(text for _, text in reversed(above[-2:])))
         return starts, outlines

@@ -9,12 +9,13 @@ from core.templates.language import Template
 from core.templates.learning.columns import column_evidence, is_unchanged
 from core.templates.learning.evidence import Evidence
 from core.templates.learning.field import Field, fields_of, known_fields
-from core.templates.learning.finding import Column, in_list, on_page, without_conflicts
+from core.templates.learning.finding import Column, Finding, in_list, on_page, without_conflicts
 from core.templates.matcher import Match
 from core.templates.parser import parse
 from core.templates.recipe import Recipe
 from core.text.reading import Reading
 
+_FEWEST_FIELDS = 0.3
 _FEWEST_CELLS = 0.4  # of those that the records used to have
 
 
@@ -29,8 +30,7 @@ def with_evidence(recipe: Recipe, reading: Reading, table: Table) -> Recipe:
         if old and old.template == field.wording:
             evidence[name] = old
         elif new := _gather(field, table.records, recipe):
-            sample = field.survey.name_sample
-            evidence[name] = replace(new, template=field.wording, page_names=sample)
+            evidence[name] = replace(new, template=field.wording, layout=field.survey.layout)
     return replace(recipe, evidence=evidence)
 
 
@@ -44,7 +44,7 @@ def _gather(field: Field, records: list[Record], recipe: Recipe) -> Evidence | N
 def verified(
     recipe: Recipe, template: Template, reading: Reading, table: Table, matches: Sequence[Match]
 ) -> tuple[Table, list[str]]:
-    """The table less its doubtful values and plus those that the template lost; and their fields."""
+    """The table without doubtful values and with lost ones; and the fields found again."""
     fields = known_fields(template, recipe.evidence, reading)
     if recipe.records == "all":
         shares = recipe.expected.filled if recipe.expected else {}
@@ -53,7 +53,7 @@ def verified(
         found = {field.name: in_list(field, records) for field in fields}
     else:
         records, firm = table.records or [Record((), {}, {})], _firm(matches)
-        found = {field.name: [on_page(field, records[0], field.name in firm)] for field in fields}
+        found = _of_this_page({f.name: on_page(f, records[0], f.name in firm) for f in fields})
     if not fields:
         return table, []
     trusted = [f for name, f in fields_of(template, reading).items() if name not in found]
@@ -92,6 +92,15 @@ def _firm(matches: Sequence[Match]) -> set[str]:
         for each in match.filled
         if each.fit and len(each.fit.held) == len(each.rule.line.hints)
         for name in each.fit.values
+    }
+
+
+def _of_this_page(found: dict[str, Finding | None]) -> dict[str, Column]:
+    """A page with hardly any of the fields is of another kind, such as an error page."""
+    is_other = sum(map(bool, found.values())) < _FEWEST_FIELDS * len(found)
+    return {
+        name: [None if is_other and each and not each.by_template else each]
+        for name, each in found.items()
     }
 
 

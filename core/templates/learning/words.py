@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 _STEM = 6  # letters; enough to tell words apart, and few enough to drop most endings
@@ -12,7 +13,7 @@ _SYNONYMS = (
     "author by byline writer written",
     "date published posted released",
     "description summary excerpt intro overview about abstract",
-    "category categories course genre type section tag term",
+    "category categories course genre type section tag term breadcrumb",
     "brand manufacturer maker make vendor publisher",
     "company employer organization organisation",
     "address location place",
@@ -24,6 +25,7 @@ _SYNONYMS = (
     "stock availability",
     "instructions directions method steps preparation",
 )
+_FILLERS = {"the", "and", "for", "first", "last"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 _RUN = re.compile(r"(\d+)|([^\W\d_]+)")
 
@@ -36,16 +38,23 @@ _MEANING = {_stem(word): _stem(group.split()[0]) for group in _SYNONYMS for word
 
 
 @lru_cache(maxsize=8192)
-def meanings(text: str) -> frozenset[str]:
-    """The words of a label or a class name, such that like words come out the same.
+def meanings(*texts: str) -> frozenset[str]:
+    """The words of labels or class names, such that like words come out the same.
 
     >>> meanings("productCost") == meanings("Product prices:")
     True
     """
-    stems = (_stem(word) for word in _WORD.findall(text))
-    return frozenset(_MEANING.get(stem, stem) for stem in stems if stem in _MEANING or stem[2:])
+    stems = (_stem(word) for text in texts for word in _WORD.findall(text))
+    words = (_MEANING.get(stem, stem) for stem in stems if stem in _MEANING or stem[2:])
+    return frozenset(words) - _FILLERS
 
 
+def meanings_of_label(texts: Sequence[str]) -> frozenset[str]:
+    """Those of the first text, if it is short enough to name something."""
+    return meanings(*(text for text in texts[:1] if text.count(" ") < 3))
+
+
+@lru_cache(maxsize=8192)
 def shape(text: str) -> str:
     """How a value starts: 9 for a number, A or a for a word, and the marks between them.
 
@@ -55,6 +64,7 @@ def shape(text: str) -> str:
     return _RUN.sub(lambda run: "9" if run[1] else "a" if run[2][0].islower() else "A", text[:60])
 
 
+@lru_cache(maxsize=8192)
 def digit_share(text: str) -> float:
     return sum(map(str.isnumeric, text[:60])) / (len(text[:60]) or 1)
 

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from tests.templates.learning.pages import detail, redesigned_detail, values
+
+FIELDS = [f"--field={name}={value}" for name, value in values(0).items()]
+
+
+@pytest.fixture(autouse=True)
+def pages(tmp_path):
+    for name, page in {"mug": detail(0), "new": redesigned_detail(1)}.items():
+        (tmp_path / f"{name}.html").write_text(
+            f"<!doctype html><meta charset=utf-8>{page}", "utf-8"
+        )
+
+
+def test_learn_extract_and_repair(pagelens, tmp_path):
+    done = pagelens("learn", "mug.html", *FIELDS, "--viewport", "900x700", "-o", "shop.toml")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert 'label "SKU"' in done.stderr
+
+    found = json.loads(pagelens("extract", "shop.toml", "new.html").stdout)
+    assert found["records"] == [values(1)]
+    assert "price" in found["refound"]
+
+    done = pagelens("learn", "new.html", "--repair", "shop.toml")
+    assert done.returncode == 0
+    assert "pdp-price{price}" in done.stdout
+    assert "width = 900" in done.stdout
+
+
+def test_a_value_that_is_not_there_leaves_the_old_recipe_alone(pagelens, tmp_path):
+    (tmp_path / "shop.toml").write_text("old")
+    done = pagelens("learn", "mug.html", "--field", "sku=EX-MUG-110", "-o", "shop.toml")
+    assert done.returncode == 1
+    assert "The nearest text is “EX-MUG-101”" in done.stderr
+    assert (tmp_path / "shop.toml").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "Give either example values"),
+        (["--field", "price"], "NAME=VALUE"),
+        (["--field", "a=1", "--field", "a=2"], "given twice"),
+        (["--field", "a=1", "-o", "shop.csv"], "End the name of a recipe in .toml"),
+    ],
+)
+def test_wrong_usage(pagelens, words, message):
+    done = pagelens("learn", "mug.html", *words)
+    assert done.returncode == 2
+    assert message in done.stderr
