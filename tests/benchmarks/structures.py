@@ -65,13 +65,14 @@ def analyse(capture):
     return find_structures(Reading(capture.snapshot()))
 
 
-def processor_seconds(action, rounds=3):
+def processor_seconds(action, rounds=5):
+    """The least, since other work on the machine can only add to it."""
     times = []
     for _ in range(rounds):
         start = time.process_time()
         action()
         times.append(time.process_time() - start)
-    return median(times)
+    return min(times)
 
 
 def peak_bytes(action):
