@@ -1,14 +1,14 @@
-"""Runs one analysis over many sources, rendering the next page while the last is analysed."""
+"""Runs one analysis over many sources, rendering the next pages while the last is analysed."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from queue import SimpleQueue
 from typing import TypeVar
 
-from core.errors import PageError, PagelensError
-from core.jobs.worker import WORKER_DIED, start_worker
+from core.errors import PageError
+from core.jobs.worker import Compute, Worker, in_this_process
 from core.page.archive import load_snapshot
 from core.page.capture import Capture
 from core.page.snapshot import Snapshot
@@ -18,7 +18,10 @@ from core.page.tab import Browser, Tab, TabOptions
 T = TypeVar("T")
 Analysis = Callable[[Snapshot], T]  # it goes to another process, so it must be picklable
 Look = Callable[[Tab], Capture | Snapshot]
-POOL_FROM = 4  # sources; for fewer, starting a process costs more than it saves
+# With fewer sources than these, starting another process costs more than it saves.
+WORKER_FROM = 4
+SECOND_TAB_FROM = 12
+AHEAD = 6  # pages that may be under way or waiting to be written
 
 
 def capture(tab: Tab) -> Capture:
@@ -31,49 +34,47 @@ def analyse_each(
     options: TabOptions,
     analysis: Analysis[T],
     look: Look = capture,
-) -> Generator[T | PagelensError, None, None]:
+) -> Generator[T | PageError, None, None]:
     """For each source, in order, its result or what went wrong with it."""
+    tabs: SimpleQueue[Tab] = SimpleQueue()
+    compute: Compute = in_this_process
+
+    def work(text: str) -> T | PageError:
+        try:
+            page = _render(tabs, text, look)
+            if isinstance(page, Snapshot):  # too slow to send
+                return analysis(page)
+            return compute(_analyse, analysis, page)
+        except PageError as error:
+            return error
+
     with ExitStack() as stack:
-        worker = stack.enter_context(start_worker()) if len(sources) >= POOL_FROM else None
-        if worker:
-            worker.submit(id, analysis)  # it imports the analysis while the first page loads
-        tab = stack.enter_context(browser.tab(options))
-        pending: deque[Future[T]] = deque()
+        if len(sources) >= WORKER_FROM and look is capture:
+            compute = stack.enter_context(Worker(analysis))
+        for _ in range(2 if len(sources) >= SECOND_TAB_FROM else 1):
+            tabs.put(stack.enter_context(browser.tab(options)))
+        threads = ThreadPoolExecutor(AHEAD)
+        stack.callback(threads.shutdown, cancel_futures=True)
+        pending: deque[Future[T | PageError]] = deque()
         for source in sources:
-            outcome: Future[T] = Future()
-            try:
-                page = _render(tab, source, look)
-                if worker and isinstance(page, Capture):
-                    outcome = worker.submit(_analyse, analysis, page)
-                else:
-                    outcome.set_result(_analyse(analysis, page))
-            except BrokenProcessPool as error:
-                outcome.set_exception(error)
-                worker = None
-            except PageError as error:
-                outcome.set_exception(error)
-            pending.append(outcome)
-            while pending and (pending[0].done() or len(pending) > 8):
-                yield _result(pending.popleft())
-        yield from map(_result, pending)
+            pending.append(threads.submit(work, source))
+            if len(pending) == AHEAD:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
-def _render(tab: Tab, text: str, look: Look) -> Capture | Snapshot:
+def _render(tabs: SimpleQueue[Tab], text: str, look: Look) -> Capture | Snapshot:
     source = locate(text)
     if source.path and source.is_snapshot:
         return load_snapshot(source.path)
-    tab.open(source.url)
-    return look(tab)
-
-
-def _analyse(analysis: Analysis[T], page: Capture | Snapshot) -> T:
-    return analysis(page.snapshot() if isinstance(page, Capture) else page)
-
-
-def _result(outcome: Future[T]) -> T | PagelensError:
+    tab = tabs.get()
     try:
-        return outcome.result()
-    except BrokenProcessPool:
-        return PageError(WORKER_DIED)
-    except PageError as error:
-        return error
+        tab.open(source.url)
+        return look(tab)
+    finally:
+        tabs.put(tab)
+
+
+def _analyse(analysis: Analysis[T], page: Capture) -> T:
+    return analysis(page.snapshot())

@@ -87,7 +87,7 @@ def marks(study: Study, colours: dict[str, str], outline: str) -> list[Carried]:
             found.append(Mark(record.nodes, outline, Look.FAINT))
         fields = {n: name for name in reversed(colours) for n in record.sources.get(name, ())}
         for number, name in fields.items():
-            look = Look.FILL if study.page.nodes[number].tag != "img" else Look.DASHED
+            look = Look.FILL if study.page.nodes[number].tag != "img" else Look.FAINT
             found.append(Mark((number,), colours[name], look))
     return carry(study.page, found[:MOST_MARKS])
 

@@ -7,19 +7,27 @@ import re
 from itertools import accumulate
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.geometry import Box, around
+from core.page.reply import Document, Nodes, Rect, decode_reply
 from core.page.snapshot import DOCUMENT, TEXT, Frame, Line, Node, Port, Snapshot
 from core.page.style import CONTENTS, UNRENDERED, Style, pixels
 
 SCROLLING = ("auto", "scroll")
-_Rect = tuple[float, float, float, float]
-_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 _SKIPPED_TYPES = (7, 8, 10)  # processing instructions, comments and doctypes
 _PSEUDO_RANK = {"::marker": -3, "::before": -2, "::first-letter": -1, "::after": 1}
 _UNTYPED_INPUTS = ("checkbox", "radio", "file", "range", "color", "image")
+
+
+class Extra(Struct, frozen=True):
+    """What a page script has found out about an element, because Chromium does not report it."""
+
+    scroll: tuple[float, float] = (0, 0)
+    backdrop: tuple[str, str] | None = None  # the colour and filter behind a modal dialog
+    ink: str = ""  # the colour of the placeholder that a field is showing
+    ours: bool = False  # an overlay, which is no part of the page
 
 
 class Capture(Struct, frozen=True):
@@ -27,9 +35,7 @@ class Capture(Struct, frozen=True):
 
     reply: str
     scale: float  # reported pixels for each CSS pixel
-    scrolled: dict[int, tuple[float, float]]  # offsets of scrolled elements, by handle
-    backdrops: dict[int, tuple[str, str]]  # colour and filter behind modal dialogs, by handle
-    ours: list[int]  # handles of overlays, which are no part of the page
+    extras: dict[int, Extra]  # by handle
 
     def snapshot(self) -> Snapshot:
         collecting = gc.isenabled()
@@ -41,76 +47,10 @@ class Capture(Struct, frozen=True):
                 gc.enable()
 
 
-class _Sparse(Struct):
-    index: list[int] = []
-    value: list[int] = []
-
-    def by_node(self) -> dict[int, int]:
-        return dict(zip(self.index, self.value, strict=True))
-
-
-class _Nodes(Struct, rename="camel"):
-    parent_index: list[int]
-    node_type: list[int]
-    node_name: list[int]
-    node_value: list[int]
-    backend_node_id: list[int]
-    attributes: list[list[int]]
-    shadow_root_type: _Sparse
-    text_value: _Sparse
-    input_value: _Sparse
-    input_checked: _Sparse
-    option_selected: _Sparse
-    content_document_index: _Sparse
-    is_clickable: _Sparse
-    current_source: _Sparse = msgspec.field(name="currentSourceURL")
-
-
-class _Layout(Struct, rename="camel"):
-    node_index: list[int]
-    styles: list[Raw]
-    bounds: list[_Rect]
-    text: list[int]
-    paint_orders: list[int]
-
-
-class _TextBoxes(Struct, rename="camel"):
-    layout_index: list[int]
-    bounds: list[_Rect]
-    start: list[int]
-    length: list[int]
-
-
-class _Document(Struct, rename="camel"):
-    title: int
-    nodes: _Nodes
-    layout: _Layout
-    text_boxes: _TextBoxes
-    scroll_offset_x: float
-    scroll_offset_y: float
-    content_width: float
-    content_height: float
-    url: int = msgspec.field(name="documentURL")
-    base_url: int = msgspec.field(name="baseURL")
-
-
-class _Reply(Struct):
-    documents: list[_Document]
-    strings: list[str]
-
-
-def _decode(reply: str) -> _Reply:
-    try:
-        return msgspec.json.decode(reply, type=_Reply)
-    except msgspec.DecodeError:  # scripts can leave half of a surrogate pair in a string
-        whole = _ESCAPE.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], reply)
-        return msgspec.json.decode(whole, type=_Reply)
-
-
 class _Builder:
     def __init__(self, capture: Capture) -> None:
         self.capture = capture
-        reply = _decode(capture.reply)
+        reply = decode_reply(capture.reply)
         self.documents = reply.documents
         self.strings = [*reply.strings, ""]  # index -1 stands for the empty string
         self.styles: dict[bytes, Style] = {b"[]": Style(display="block")}
@@ -134,9 +74,7 @@ class _Builder:
             found += nodes
             self._read_layout(document, nodes, owner)
             self._read_state(document.nodes, nodes)
-            for dialog in nodes if self.capture.backdrops else ():
-                if dialog.handle in self.capture.backdrops:
-                    found.append(self._backdrop(dialog, nodes[0], len(found)))
+            self._read_extras(nodes, found)
             url, base, title = (self.strings[i] for i in _names(document))
             name = owner.attrs.get("name") or owner.attrs.get("id", "") if owner else ""
             self.frames.append(Frame(nodes[0].id, url, base, " ".join(title.split()), name))
@@ -146,12 +84,12 @@ class _Builder:
             pending += [(child, nodes[at]) for at, child in reversed(inner.items())]
         return found
 
-    def _read_nodes(self, document: _Document, first: int) -> list[Node]:
+    def _read_nodes(self, document: Document, first: int) -> list[Node]:
         raw, strings, frame = document.nodes, self.strings, len(self.frames)
         tags = {name: strings[name].lower() for name in set(raw.node_name)}
         nodes: list[Node] = []
         no_attrs: dict[str, str] = {}
-        ours = self.capture.ours
+        ours = {handle for handle, extra in self.capture.extras.items() if extra.ours}
         columns = raw.parent_index, raw.node_type, raw.node_name, raw.node_value
         for number, (parent, kind, name, value, handle, pairs) in enumerate(
             zip(*columns, raw.backend_node_id, raw.attributes, strict=True), first
@@ -170,7 +108,7 @@ class _Builder:
             nodes[index].children.sort(key=lambda i: _PSEUDO_RANK.get(nodes[i - first].tag, 0))
         return nodes
 
-    def _read_layout(self, document: _Document, nodes: list[Node], owner: Node | None) -> None:
+    def _read_layout(self, document: Document, nodes: list[Node], owner: Node | None) -> None:
         layout, boxes, strings = document.layout, document.text_boxes, self.strings
         unit = 1 / self.capture.scale
         if owner and layout.bounds:
@@ -179,7 +117,7 @@ class _Builder:
         left, top = _content_corner(owner) if owner else (scroll_x, scroll_y)
         shift_x, shift_y = left - scroll_x, top - scroll_y
 
-        def placed(rects: list[_Rect]) -> list[Box]:
+        def placed(rects: list[Rect]) -> list[Box]:
             return [
                 Box(x := a * unit + shift_x, y := b * unit + shift_y, x + w * unit, y + h * unit)
                 for a, b, w, h in rects
@@ -213,20 +151,27 @@ class _Builder:
             content = document.content_width * unit, document.content_height * unit
             nodes[0].port = Port(opening, scroll_x, scroll_y, *content)
 
-    def _backdrop(self, dialog: Node, document: Node, number: int) -> Node:
-        """Chromium leaves this pseudo-element out."""
-        colour, blur = self.capture.backdrops[dialog.handle]
-        style = Style("block", position="fixed", background_color=colour, backdrop_filter=blur)
-        dialog.children.insert(0, number)
-        node = Node(number, -1, "::backdrop", {}, dialog.frame, dialog.handle, style, [])
-        node.box, node.layer = document.box, dialog.layer - 1
-        return node
+    def _read_extras(self, nodes: list[Node], found: list[Node]) -> None:
+        extras = self.capture.extras
+        for node in [node for node in nodes if node.handle in extras] if extras else ():
+            extra = extras[node.handle]
+            if extra.ink and node.box:
+                node.style = replace(node.style, color=extra.ink)
+            if extra.backdrop:
+                colour, blur = extra.backdrop
+                style = Style(
+                    "block", position="fixed", background_color=colour, backdrop_filter=blur
+                )
+                sheet = Node(len(found), -1, "::backdrop", {}, node.frame, node.handle, style, [])
+                sheet.box, sheet.layer = nodes[0].box, node.layer - 1
+                node.children.insert(0, sheet.id)
+                found.append(sheet)
 
     def _new_style(self, key: bytes) -> Style:
         style = self.styles[key] = Style(*[self.strings[i] for i in msgspec.json.decode(key)])
         return style
 
-    def _read_state(self, raw: _Nodes, nodes: list[Node]) -> None:
+    def _read_state(self, raw: Nodes, nodes: list[Node]) -> None:
         for index, value in (raw.input_value.by_node() | raw.text_value.by_node()).items():
             field = nodes[index]
             if _is_secret(field):
@@ -280,13 +225,13 @@ class _Builder:
     def _port(self, node: Node) -> Port | None:
         if node.box is None:
             return None
-        x, y = self.capture.scrolled.get(node.handle, (0.0, 0.0))
+        x, y = self.capture.extras.get(node.handle, Extra()).scroll
         inner = self.nodes[node.id : node.end]
         content = around([node.box.moved(-x, -y), *(n.box for n in inner if n.box and n.box.area)])
         return Port(node.box, x, y, content.width, content.height) if content else None
 
 
-def _names(document: _Document) -> tuple[int, int, int]:
+def _names(document: Document) -> tuple[int, int, int]:
     return document.url, document.base_url, document.title
 
 

@@ -1,6 +1,7 @@
 """Marks to draw over a page, and where they go so that they scroll with what they mark."""
 
 from enum import StrEnum
+from itertools import islice
 
 from msgspec import Struct
 
@@ -48,6 +49,8 @@ def carry(page: Snapshot, marks: list[Mark]) -> list[Carried]:
         box = mark.box or around(extent_of(page, nodes[number]) for number in mark.nodes)
         if box is None:
             continue
+        if mark.look is Look.FILL:
+            box = _uncut_part(page, nodes[mark.nodes[0]], box)
         carrier, scrolls = _carrier(page, nodes[mark.nodes[0]])
         corner, port = carrier.box or box, carrier.port
         box = box.moved(-corner.left, -corner.top)
@@ -64,6 +67,14 @@ def extent_of(page: Snapshot, node: Node) -> Box | None:
     if node.box and node.box.area:
         return node.box
     return around(inner.box for inner in page.subtree(node) if inner.box and inner.box.area)
+
+
+def _uncut_part(page: Snapshot, node: Node, box: Box) -> Box:
+    """Text behind an ellipsis has a box that runs on over its neighbours."""
+    for outer in islice(page.ancestors(node), 3):
+        if outer.box and outer.style.overflow_x in ("hidden", "clip") and (box & outer.box).area:
+            return box & outer.box
+    return box
 
 
 def _carrier(page: Snapshot, node: Node) -> tuple[Node, bool]:

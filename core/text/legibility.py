@@ -116,8 +116,6 @@ class Legibility:
         return True
 
     def _ink(self, node: Node, element: Node, setting: Setting) -> Ink:
-        if node.tag in ("input", "textarea") and not node.text:
-            return Ink((), unknown=True)  # a placeholder, whose style the snapshot lacks
         ink = ink_of(node.style, element.tag in SVG_TEXT)
         if setting.text_background:
             return with_background(ink, self._scene.page.nodes[setting.text_background].style)

@@ -7,8 +7,10 @@ from contextlib import contextmanager, suppress
 from threading import Event
 from typing import Any
 
+import msgspec
+
 from core.errors import PageError
-from core.page.capture import Capture
+from core.page.capture import Capture, Extra
 from core.page.geometry import Box
 from core.page.style import PROPERTIES
 from core.page.tab import TabOptions
@@ -17,6 +19,7 @@ from gui.browser.connection import Connection, Overdue
 from gui.browser.page import GuardedPage
 from gui.browser.worlds import Worlds
 
+_Facts = tuple[float, int, list[Extra]]
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
 
 
@@ -72,17 +75,13 @@ class WebTab:
             reply = self.connection.send(
                 "DOMSnapshot.captureSnapshot", computedStyles=PROPERTIES, includePaintOrder=True
             )
-            scrolled: dict[int, tuple[float, float]] = {}
-            backdrops: dict[int, tuple[str, str]] = {}
-            ours: list[int] = []
-            for measures, boxes, modals, overlays in frames:
-                scale, offsets, veils, stilled = json.loads(measures["value"])
-                scrolled |= zip(_handles(boxes), map(tuple, offsets), strict=True)
-                backdrops |= zip(_handles(modals), map(tuple, veils), strict=True)
-                ours += _handles(overlays)
+            extras: dict[int, Extra] = {}
+            for facts, elements in frames:
+                scale, stilled, found = msgspec.json.decode(facts["value"], type=_Facts)
+                extras |= zip(_handles(elements), found, strict=True)
                 if stilled:
                     self.everywhere("resume")  # it is answered after the capture
-            return Capture(self.connection.wait(reply, deadline), scale, scrolled, backdrops, ours)
+            return Capture(self.connection.wait(reply, deadline), scale, extras)
 
     def click(self, handle: int) -> None:
         self._act(handle, "click")

@@ -5,10 +5,10 @@ pagelens.draw ??= (() => {
   const SVG = "http://www.w3.org/2000/svg";
   const BOXES_PER_PATH = 100; // a path is repainted whole, so small ones scroll faster
   const LOOKS = {
-    bright: { "fill-opacity": 0.05, "stroke-width": 2.5 },
+    bright: { "fill-opacity": 0.02, "stroke-width": 2.5 },
     faint: { "fill-opacity": 0, "stroke-width": 1.5, "stroke-opacity": 0.4 },
     fill: { "fill-opacity": 0.24, "stroke-width": 0 },
-    dashed: { "fill-opacity": 0.12, "stroke-width": 2, "stroke-dasharray": "6 4" },
+    dashed: { "fill-opacity": 0.08, "stroke-width": 2, "stroke-dasharray": "6 4" },
     dot: { "fill-opacity": 0.85, "stroke-width": 1.5, stroke: "#fff" },
   };
   const layers = new Map(); // name -> its groups
@@ -64,10 +64,12 @@ pagelens.draw ??= (() => {
     }
     for (const [[left, top, right, bottom], colour, look, label] of shapes) {
       if (!label) continue;
-      const place =
-        look === "dot"
-          ? `left:${right - 16}px;top:${top - 3}px;translate:-100%`
-          : `left:${left - 1}px;top:${top < 24 ? Math.min(bottom, 40) : top - 23}px`;
+      // A list's label goes to the right, where it is less likely to hide a heading.
+      const above = `top:${top < 24 ? Math.min(bottom, 40) : top - 23}px`;
+      const place = {
+        dot: `left:${right - 16}px;top:${top - 3}px;translate:-100%`,
+        bright: `left:${right + 1}px;${above};translate:-100%`,
+      }[look] ?? `left:${left - 1}px;${above}`;
       const style = `position:absolute;${place};padding:0 8px;border-radius:5px;white-space:nowrap;
         font:600 14px/22px system-ui,sans-serif;color:#fff;background:${colour};direction:ltr`;
       make("div", style, content).textContent = label;

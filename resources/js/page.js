@@ -67,6 +67,23 @@ globalThis.pagelens ??= (() => {
     return rendered;
   }
 
+  // What Chromium's snapshot leaves out about an element: see `Extra` in core/page/capture.py.
+  function extraOf(element) {
+    let extra;
+    if ((element.scrollTop || element.scrollLeft) && element !== document.scrollingElement)
+      extra = { scroll: [element.scrollLeft, element.scrollTop] };
+    if (element.localName === "dialog" && element.matches(":modal")) {
+      const style = getComputedStyle(element, "::backdrop");
+      extra = { ...extra, backdrop: [style.backgroundColor, style.backdropFilter] };
+    }
+    if (element.hasAttribute("placeholder") && element.matches(":placeholder-shown")) {
+      const style = getComputedStyle(element, "::placeholder");
+      const isGone = style.opacity < 0.05 || style.visibility !== "visible";
+      extra = { ...extra, ink: isGone ? "rgba(0, 0, 0, 0)" : style.webkitTextFillColor };
+    }
+    return extra;
+  }
+
   return {
     overlays,
     touch,
@@ -99,18 +116,13 @@ globalThis.pagelens ??= (() => {
 
     // Everything that a capture needs besides Chromium's own report.
     prepare() {
-      stillText();
       state.size = size();
+      stillText();
       finishAnimations();
-      const rendered = layOutEverything();
-      const scrolled = rendered.filter(
-        (box) => (box.scrollTop || box.scrollLeft) && box !== document.scrollingElement,
-      );
-      const modals = rendered.filter((box) => box.localName === "dialog" && box.matches(":modal"));
-      const offsets = scrolled.map((box) => [box.scrollLeft, box.scrollTop]);
-      const backdrops = modals.map((modal) => getComputedStyle(modal, "::backdrop"));
-      const veils = backdrops.map((style) => [style.backgroundColor, style.backdropFilter]);
-      return [JSON.stringify([devicePixelRatio, offsets, veils, stilled.length]), scrolled, modals, [...overlays]];
+      const extras = layOutEverything().map((element) => [element, extraOf(element)]);
+      const known = [...extras.filter(([, extra]) => extra), ...[...overlays].map((o) => [o, { ours: true }])];
+      const facts = [devicePixelRatio, stilled.length, known.map(([, extra]) => extra)];
+      return [JSON.stringify(facts), known.map(([element]) => element)];
     },
 
     resume() {

@@ -135,4 +135,4 @@ class Results(QWidget):
         elif self.search.text():
             self._no_findings.vacate("No finding matches the search.")
         else:
-            self._no_findings.vacate("Nothing wrong so far. Tree and URLs list what was found.")
+            self._no_findings.vacate("No problems found. Tree and URLs list what the site has.")
