@@ -150,7 +150,7 @@ def main():
     parser.add_argument("--pydepta", metavar="PYTHON", help="an interpreter that has sd-pydepta")
     parser.add_argument("--pages", type=Path, metavar="FOLDER", help="saved pages to compare on")
     options = parser.parse_args()
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:  # Chromium writes to it late
         folder = Path(name)
         os.environ["PAGELENS_HOME"] = name
         generated = [written(folder, kind, count) for kind in LISTS for count in (20, 200)]
