@@ -3,9 +3,10 @@
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
 
-from PySide6.QtCore import QCoreApplication, QSocketNotifier, Qt, qInstallMessageHandler
+from PySide6.QtCore import QCoreApplication, QSocketNotifier, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 FLAGS = [
@@ -40,8 +41,16 @@ def start_application(screen: bool, network: bool = True) -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     configure(screen, network)
-    qInstallMessageHandler(lambda *_: None)
+    qInstallMessageHandler(_only_fatal)
     return QApplication(["pagelens"])
+
+
+def _only_fatal(kind: QtMsgType, _: object, message: str) -> None:
+    """Qt is about to abort, as when it cannot reach the display: say why and leave instead."""
+    if kind == QtMsgType.QtFatalMsg:
+        hint = "Can the display be reached? " if "platform plugin" in message else ""
+        print(f"{hint}Qt says: {message.splitlines()[0]}", file=sys.stderr, flush=True)
+        os._exit(1)
 
 
 def on_interrupt(app: QApplication, stop: Callable[[], object]) -> None:

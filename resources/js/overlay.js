@@ -65,13 +65,13 @@ pagelens.draw ??= (() => {
     for (const [[left, top, right, bottom], colour, look, label] of shapes) {
       if (!label) continue;
       // A list's label goes to the right, where it is less likely to hide a heading.
-      const above = `top:${top < 24 ? Math.min(bottom, 40) : top - 23}px`;
+      const above = `top:${top < 24 ? Math.min(bottom, 40) : top - 21}px`;
       const place = {
         dot: `left:${right - 16}px;top:${top - 3}px;translate:-100%`,
-        bright: `left:${right + 1}px;${above};translate:-100%`,
+        bright: `left:${right - 8}px;top:${Math.max(top - 13, 0)}px;translate:-100%`,
       }[look] ?? `left:${left - 1}px;${above}`;
       const style = `position:absolute;${place};padding:0 8px;border-radius:5px;white-space:nowrap;
-        font:600 14px/22px system-ui,sans-serif;color:#fff;background:${colour};direction:ltr`;
+        font:600 13px/20px system-ui,sans-serif;color:#fff;background:${colour};direction:ltr`;
       make("div", style, content).textContent = label;
     }
   }
