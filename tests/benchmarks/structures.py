@@ -24,6 +24,7 @@ from core.page.tab import TabOptions
 from core.structures.finding import find_structures
 from core.structures.table import Column, Record, Table
 from core.text.reading import Reading
+from core.text.values import kind_of
 from gui.browser.headless import run_headless
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import report, seconds
@@ -62,6 +63,7 @@ def captures(paths):
 
 
 def analyse(capture):
+    kind_of.cache_clear()  # or a small page would be quicker the second time, and a large one not
     return find_structures(Reading(capture.snapshot()))
 
 
@@ -93,7 +95,7 @@ def peer_seconds(python, path):
 
 
 def against_peer(paths, taken, python):
-    ours = [processor_seconds(partial(analyse, capture)) for capture in taken]
+    ours = [processor_seconds(partial(analyse, capture), rounds=1) for capture in taken]
     report(f"Analysis of {len(paths)} pages", f"{sum(ours):.2f} s")
     if python:
         theirs = [peer_seconds(python, path) for path in paths]
