@@ -221,6 +221,13 @@ def test_detail_pages_join_their_rows_and_failed_ones_can_be_retried(collect, se
     assert [path for path in site.requests if "favicon" not in path] == ["/item/3"]
 
 
+def test_detail_pages_that_ask_for_a_login_pause_the_job_but_do_not_block_the_rest(collect, serve):
+    routes, _ = sites.shop(3)
+    site = serve(routes | {f"/item/{n}": sites.LOGIN for n in range(5)})
+    assert collect(site, DETAILS)[1].ending == "login"
+    assert collect(site, DETAILS)[1].detail_pages >= 7
+
+
 def test_a_page_cannot_send_the_browser_to_a_local_file(collect, serve, tmp_path):
     (tmp_path / "mine.html").write_text(sites.item(1))
     page = sites.listing(map(sites.row, range(4))).replace(

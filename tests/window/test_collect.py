@@ -151,6 +151,7 @@ def test_a_login_page_pauses_the_run_until_the_person_has_logged_in(user, serve)
     user.click(panel.collect_button)
     assert finish(user).ending == "login"
     user.open(f"{site}welcome")
+    assert titles_on_show(user) == titles[:5]
     user.click(panel.notice.button)
     assert finish(user).complete
     assert titles_on_show(user) == titles

@@ -35,10 +35,10 @@ class Visits:
         store.add_tables(_TABLES)
 
     def plan(self, urls: Iterable[str]) -> list[str]:
-        """Add the URLs. Returns all that are still to do, with those that failed before."""
+        """Add the URLs. Returns all that are still to do, and after them those that failed."""
         with self._store.transaction() as db:
             db.executemany("INSERT OR IGNORE INTO visits (url) VALUES (?)", zip(list(urls)))
-        query = "SELECT url FROM visits WHERE outcome IS NULL ORDER BY id"
+        query = "SELECT url FROM visits WHERE outcome IS NULL ORDER BY error IS NOT NULL, id"
         return [url for (url,) in self._store.query(query)]
 
     def clear(self) -> None:

@@ -27,7 +27,9 @@ class ReceiptView(QWidget):
         self.failures.setMaximumHeight(130)
         self.buttons = row()
         top = self.tally, self._progress, self.verdict, self.buttons
-        self.setLayout(column(*top, self.failures, self.fill_rates))
+        layout = column(*top, self.failures, self.fill_rates, None)
+        layout.setStretchFactor(self.fill_rates, 1000)  # the spacer gets the room only without it
+        self.setLayout(layout)
 
     def show_progress(self, receipt: Receipt) -> None:
         details = receipt.detail_pages

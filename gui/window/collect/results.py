@@ -182,7 +182,7 @@ class Results(QWidget):
         if receipt.ending not in ("running", "stopped", "login"):
             self._window.settings.remove("collect/unfinished")
         if receipt.ending == "login" and self._is_live:
-            advice = "Deal with that on the page, and then go on."
+            advice = "Get past that on the page, then press Resume."
             self._notice.offer(f"{receipt.reason} {advice}", "Resume", self._resume)
             if gated := next((f.url for f in receipt.failures if f.error == receipt.reason), ""):
                 self._window.open(gated)  # a detail page, which was in a hidden tab
@@ -193,7 +193,9 @@ class Results(QWidget):
             self._awaits_own_page = False
         elif page.is_new:
             self._stopped_here = False
-            self.page_left.emit()
+            is_logging_in = self._notice.isVisible() and self.is_on_show
+            if not is_logging_in:
+                self.page_left.emit()
 
     def _arrange(self) -> None:
         receipt = self.run.receipt if self.run else None
@@ -214,6 +216,7 @@ class Results(QWidget):
             twin.setVisible(is_possible)
         arrangement = self._records.arrangement if self.is_on_show else ()
         records = self._session.shown.table.records
+        self.receipt.fill_rates.setVisible(bool(arrangement))
         self.receipt.fill_rates.list(arrangement, records, self._records.colour_of)
         self.changed.emit()
 
