@@ -15,6 +15,7 @@ from core.jobs.pages import analyse_each
 from core.page.snapshot import Snapshot
 from core.page.tab import Browser, TabOptions
 from core.templates import recipe as recipes
+from core.templates.extraction import apply_recipe
 from core.templates.learning.examples import Learned, learn_from
 from core.templates.learning.repair import repair
 from core.templates.recipe import Recipe, Viewport
@@ -103,11 +104,12 @@ def learn(
 def _repaired(old: Recipe, reading: Reading) -> Learned:
     if not old.evidence:
         raise BadInput("That file has no evidence to repair it by. Learn it again with --field.")
-    new = repair(old, reading)
-    if new is None:
-        raise PagelensError(
-            "No repair: the template still fits, or its fields are not on the page."
-        )
+    now = apply_recipe(old, reading)
+    if not (now.refound or now.collapsed):
+        return Learned(old, ["It still suits the page, so it is unchanged."], False)
+    if (new := repair(old, reading)) is None:
+        names = ", ".join(now.collapsed or now.refound)
+        raise PagelensError(f"Found no repair for {names}. Learn the recipe again with --field.")
     filled = new.expected.filled if new.expected else {}
     lost = [name for name in old.evidence if not filled.get(name)]
     return Learned(new, [f"{name}: not found on this page." for name in lost], bool(lost))

@@ -24,6 +24,7 @@ def test_learn_extract_and_repair(pagelens, tmp_path):
     assert found["records"] == [values(1)]
     assert "price" in found["refound"]
 
+    assert "unchanged" in pagelens("learn", "mug.html", "--repair", "shop.toml").stderr
     done = pagelens("learn", "new.html", "--repair", "shop.toml")
     assert done.returncode == 0
     assert "pdp-price{price}" in done.stdout

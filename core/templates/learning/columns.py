@@ -48,13 +48,20 @@ def is_unchanged(field: Field, records: Sequence[Record], usual_share: float) ->
     known, is_optional = field.known, usual_share < 0.9
     if not seen or (len(seen) < len(some) / 2 and not is_optional):
         return is_optional and field.familiarity == 1
-    names = known.names.split() + known.within.split()[:1]
-    return any(
-        (each.path, kind_of(each.example)) == (known.path, kind_of(known.example))
-        and set(names) <= {*each.names.split(), *each.within.split()}
-        and known.label in ("", each.label)
-        for each in seen
-    ) or (field.familiarity == 1 and bool(field.line.hints) and field.line.strict)
+    if field.familiarity == 1 and field.line.strict and field.line.hints:
+        return True
+    return any(_stands_as_it_did(known, each) for each in seen)
+
+
+def _stands_as_it_did(known: Evidence, seen: Evidence) -> bool:
+    """A cell without a name of its own must also hold the same kind of value."""
+    names = {*known.names.split(), *known.within.split()[:1]}
+    return (
+        seen.path == known.path
+        and names <= {*seen.names.split(), *seen.within.split()}
+        and known.label in ("", seen.label)
+        and (bool(known.names) or kind_of(seen.example) == kind_of(known.example))
+    )
 
 
 def like_cells(

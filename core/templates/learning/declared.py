@@ -23,6 +23,7 @@ class Declared:
         self._elements = elements
         self._sources: dict[str, list[str]] = defaultdict(list)  # by value
         self._title = f" {essence(elements.page.title)} "
+        self._title_words = set(self._title.split())
         self.names: set[str] = set()
         self.subjects: set[str] = set()  # what the page is about, as it is written
         for source, value in self._all():
@@ -35,7 +36,10 @@ class Declared:
     def agreeing(self, text: str) -> tuple[str, ...]:
         """The names of the sources that give this value."""
         key = _key(text)
-        in_title = len(key) > 2 and f" {key} " in self._title
+        words = key.split()
+        # A heading and the title are often worded a little differently.
+        is_close = len(words) > 3 and len(self._title_words.intersection(words)) >= 0.8 * len(words)
+        in_title = is_close or (len(key) > 2 and f" {key} " in self._title)
         return (*([TITLE] if in_title else []), *self._sources.get(key, ()))
 
     def _all(self) -> Iterator[tuple[str, str]]:

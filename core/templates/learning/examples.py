@@ -48,22 +48,21 @@ def learn_from(
     else:
         chosen = _distinct(found)
         template = _single_template(chosen, reading)
-    recipe = Recipe(
-        url=reading.page.url,
-        records="all" if listed else "one",
-        template=print_template(template),
-        columns=[] if template.names == list(examples) else [Column(name) for name in examples],
-    )
+    text = print_template(template)
+    recipe = Recipe(url=reading.page.url, records="all" if listed else "one", template=text)
+    table = apply_recipe(recipe, reading).table
+    if template.names != list(examples):  # the lines follow the page, and the columns the user
+        order = sorted(table.columns, key=lambda column: list(examples).index(column.name))
+        recipe = replace(recipe, columns=order)
     notes = [
         f"{name}: the value is only in hidden text, so the recipe reads hidden text for it."
         for name, occurrence in chosen.items()
         if occurrence.hidden
     ]
-    rows = apply_recipe(recipe, reading).table.rows()
     missed = [
         f"{name}: the template does not give “{each.spot.value}” back. Please check its line."
         for name, each in chosen.items()
-        if not any(each.spot.value in items_of(row.get(name)) for row in rows)
+        if not any(each.spot.value in items_of(row.get(name)) for row in table.rows())
     ]
     return Learned(taught(recipe, reading), notes + missed, bool(missed))
 
@@ -149,9 +148,12 @@ def _reads_as_list(
         cell = occurrence.spot.outer
         if is_own_label and not (cell.tag == "td" and survey.elements.heading(cell)):
             return False
+    markups = {survey_of(reading, each.hidden).markup(each.spot) for each, _ in placed.values()}
     together = len({record.nodes for _, record in placed.values()}) == 1
     likeliest = all(occurrence is found[name][0] for name, (occurrence, _) in placed.items())
-    return (structure.main and (likeliest or len(placed) > 1)) or (together and len(placed) > 1)
+    if len(placed) > 1:  # like values from several records are the rows of one thing's facts
+        return together or (structure.main and len(markups) == len(placed))
+    return structure.main and likeliest
 
 
 def _list_template(table: Table, placed: Placed, reading: Reading) -> Template:

@@ -28,7 +28,7 @@ class Field(Struct, frozen=True):
     known: Evidence = Evidence()
 
     def spot_in(self, record: Record) -> Spot | None:
-        """Where a record's value was read; of several, the first."""
+        """Where a record's value was read; of a list, the first."""
         items, sources = items_of(record.values.get(self.name)), record.sources.get(self.name)
         if not (items and sources):
             return None
@@ -36,7 +36,7 @@ class Field(Struct, frozen=True):
         if self.line.text and self.line.text.name == self.name:
             while not (self.listed or node.holds(max(sources))):  # joined from several texts
                 node = self.survey.nodes[node.parent]
-            return texts.spot(node, items[0])
+            return texts.spot(node, items[0] if self.listed else " ".join(items))
         return Spot(node, node, *texts.span(node), items[0])
 
     def line_up(self, start: int, end: int, given: Spot | None) -> list[Spot]:

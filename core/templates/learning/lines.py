@@ -182,8 +182,10 @@ class _Route:
 
     def _carries_over(self, hint: Hint) -> bool:
         """A name that holds a serial number, or the value itself, is for this page only."""
-        if hint.kind in ("nth", "label"):
-            return hint.kind == "nth" or hint == self._label
+        if hint.kind == "label":
+            return hint == self._label
+        if hint.kind == "nth":  # pages add to the end of a row more often than to its start
+            return int(hint.name) > 0
         words = essence(f"{hint.name} {hint.value}".replace("_", " "))
         return not re.search(r"\b\d{3}", words) and f" {essence(self.value)} " not in f" {words} "
 

@@ -37,6 +37,8 @@ class Occurrence(Struct, frozen=True):
 def occurrences(name: str, value: str, reading: Reading) -> list[Occurrence]:
     """The likeliest first. Hidden text counts only if nothing on show has the value."""
     value = " ".join(value.split())
+    if not essence(value):
+        raise PagelensError(f"{name}: “{value}” has no letter or digit. Give a fuller example.")
     for found in _searches(value, reading):
         if found:
             survey = survey_of(reading, found[0].hidden)

@@ -67,7 +67,7 @@ class Comparison:
         yield "texts before", self._each("before", lambda texts: _overlap({*known.before}, texts))
         yield "text after", self._each("after", lambda text: bool(text) and text == known.after)
         # When a value goes, what came after it moves up into its place.
-        around = {*known.before, known.after, *known.headings} - {key_of(known.example)}
+        around = {*known.before, known.after} - {key_of(known.example)}
         if {TITLE, "h1"} & {*known.agrees}:
             around.discard(SUBJECT)
         yield "is a neighbour", self._each("example", lambda text: -(key_of(text) in around))

@@ -9,13 +9,13 @@ from core.templates.language import Template
 from core.templates.learning.columns import column_evidence, is_unchanged
 from core.templates.learning.evidence import Evidence
 from core.templates.learning.field import Field, fields_of, known_fields
-from core.templates.learning.finding import Column, Finding, in_list, on_page, without_conflicts
+from core.templates.learning.finding import Column, in_list, on_page, without_conflicts
 from core.templates.matcher import Match
 from core.templates.parser import parse
 from core.templates.recipe import Recipe
 from core.text.reading import Reading
 
-_FEWEST_FIELDS = 0.3
+_FEWEST_FIELDS = 0.3  # of those that the page used to have
 _FEWEST_CELLS = 0.4  # of those that the records used to have
 
 
@@ -45,18 +45,17 @@ def verified(
     recipe: Recipe, template: Template, reading: Reading, table: Table, matches: Sequence[Match]
 ) -> tuple[Table, list[str]]:
     """The table without doubtful values and with lost ones; and the fields found again."""
-    fields = known_fields(template, recipe.evidence, reading)
+    fields, records = known_fields(template, recipe.evidence, reading), table.records
+    shares = recipe.expected.filled if recipe.expected else {}
     if recipe.records == "all":
-        shares = recipe.expected.filled if recipe.expected else {}
-        records = table.records
         fields = [f for f in fields if not is_unchanged(f, records, shares.get(f.name, 0))]
         found = {field.name: in_list(field, records) for field in fields}
     else:
-        records, firm = table.records or [Record((), {}, {})], _firm(matches)
-        found = _of_this_page({f.name: on_page(f, records[0], f.name in firm) for f in fields})
+        records = records or [Record((), {}, {})]
+        found = _on_page(fields, records[0], matches)
     if not fields:
         return table, []
-    trusted = [f for name, f in fields_of(template, reading).items() if name not in found]
+    trusted = [field for name, field in fields_of(template, reading).items() if name not in found]
     taken = [spot for field in trusted for record in records if (spot := field.spot_in(record))]
     found = without_conflicts(found, taken)
     records = with_findings(records, fields, found)
@@ -64,9 +63,7 @@ def verified(
         records = [_around_values(record) for record in records]
     elif not _is_the_list(records, shares):
         return Table(table.columns, []), []
-    refound = [
-        name for name, column in found.items() if any(f and not f.by_template for f in column)
-    ]
+    refound = [name for name in found if any(f and not f.by_template for f in found[name])]
     return Table(table.columns, records), refound
 
 
@@ -84,19 +81,16 @@ def with_findings(
     return [record for record in records if record.values]
 
 
-def _firm(matches: Sequence[Match]) -> set[str]:
-    """The fields that the template found with all of their hints."""
-    return {
+def _on_page(fields: list[Field], record: Record, matches: Sequence[Match]) -> dict[str, Column]:
+    firm = {
         name
         for match in matches
         for each in match.filled
         if each.fit and len(each.fit.held) == len(each.rule.line.hints)
         for name in each.fit.values
     }
-
-
-def _of_this_page(found: dict[str, Finding | None]) -> dict[str, Column]:
-    """A page with hardly any of the fields is of another kind, such as an error page."""
+    found = {field.name: on_page(field, record, field.name in firm) for field in fields}
+    # A page with hardly any of the fields is of another kind, such as an error page.
     is_other = sum(map(bool, found.values())) < _FEWEST_FIELDS * len(found)
     return {
         name: [None if is_other and each and not each.by_template else each]

@@ -120,6 +120,19 @@ def test_values_from_a_list_give_all_its_records(rows):
     ]
 
 
+def test_columns_keep_their_types_in_the_order_of_the_examples(read):
+    recipe = learn_from({"price": "£14.00", "title": "Morning Mug"}, read(listing(CARD))).recipe
+    columns = apply_recipe(recipe, read(listing(CARD))).table.columns
+    assert [(each.name, each.type) for each in columns] == [("price", "price"), ("title", "text")]
+
+
+def test_values_from_several_rows_of_facts_are_one_record(rows):
+    facts = ["Four cylinders", "Manual gearbox", "Front wheel drive", "Five doors", "Petrol"]
+    page = "<ul>" + "".join(f"<li><span>{fact}</span> <a href=/>More</a></li>" for fact in facts)
+    examples = {"engine": "Four cylinders", "drive": "Front wheel drive"}
+    assert rows(examples, page) == [examples]
+
+
 @pytest.mark.parametrize("with_title", [True, False])
 def test_a_list_may_have_a_hidden_field(rows, with_title):
     page = listing(CARD.replace("</li>", '<span class="made" hidden>{material}</span></li>'))

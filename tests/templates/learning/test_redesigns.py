@@ -159,6 +159,11 @@ def test_a_column_that_is_gone_is_null_and_named(read, listed):
     assert found.collapsed == ["price"]
 
 
+def test_a_page_of_unusual_values_in_the_usual_markup_is_kept(read, listed):
+    found = apply_recipe(listed, read(listing(CARD.replace("{price}", "Sold out"))))
+    assert found.table.rows() == [row | {"price": "Sold out"} for row in LIST_ROWS]
+
+
 def test_an_optional_column_does_not_take_another_s_values(read):
     sale = listing(CARD).replace("£189.50</p>", '£189.50</p><del class="was">£200.00</del>')
     recipe = learn_from({"title": "Brass Reading Lamp", "was": "£200.00"}, read(sale)).recipe
