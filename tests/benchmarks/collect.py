@@ -19,21 +19,20 @@ from core.structures.table import Column
 from gui.browser.engine import start_application
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import PAGELENS, report, seconds
-from tests.benchmarks.window import until, worst_stall
+from tests.benchmarks.window import megabytes, until, worst_stall
 from tests.jobs import sites
 from tests.servers import serving
 
 ROWS_A_PAGE = 20
 
 
-def megabytes(process):
-    """Of a process and its children, counting shared memory once."""
+def resident_megabytes(process):
+    """Of a process and its children. Shared memory counts in full, for each of them."""
     total = 0
     with suppress(psutil.Error):
         for one in [process, *process.children(recursive=True)]:
             with suppress(psutil.Error):
-                memory = one.memory_full_info()
-                total += getattr(memory, "pss", memory.uss)
+                total += one.memory_info().rss
     return total / 1e6
 
 
@@ -47,14 +46,16 @@ def long_list(folder, pages):
             stderr=subprocess.DEVNULL,
         )
         while run.poll() is None:
-            samples.append(megabytes(run))
+            samples.append(resident_megabytes(run))
             time.sleep(0.5)
         took = time.perf_counter() - began
     records = json.loads((folder / "all.json").read_bytes())["records"]
     assert [record["title"] for record in records] == titles
     report(f"collect: {pages:,} pages of {ROWS_A_PAGE} rows", f"{pages / took:.1f} pages/s")
     quarter = max(len(samples) // 4, 1)
-    report("  peak memory of all processes, first quarter", f"{max(samples[:quarter]):.0f} MB")
+    report(
+        "  peak resident memory of all processes, first quarter", f"{max(samples[:quarter]):.0f} MB"
+    )
     report("  and last quarter", f"{max(samples[-quarter:]):.0f} MB", "flat, under 1000 MB")
 
 
@@ -78,7 +79,7 @@ def in_the_window(folder, pages, size):
     assert rows == pages * size
     report(
         f"window: {pages:,} pages, {rows:,} rows, all processes",
-        f"{megabytes(psutil.Process()):.0f} MB",
+        f"{megabytes():.0f} MB",
         "under 1000 MB",
     )
     report("  longest pause of the interface", f"{stall * 1000:.0f} ms", "100 ms")
