@@ -90,6 +90,7 @@ def _extract(
     if found.refound:
         document["refound"] = found.refound
     warning = f"--root {root} selects nothing." if roots == [] else found.warning
-    if found.collapsed and recipe.evidence:
-        warning += " Try: pagelens learn SOURCE --repair RECIPE -o NEW.toml"
-    return Result(document, found.table.columns, rows, page.language, warning)
+    note = f"Found in a new place: {', '.join(found.refound)}. " if found.refound else ""
+    if (found.collapsed or found.refound) and recipe.evidence:
+        note += "Try: pagelens learn SOURCE --repair RECIPE -o NEW.toml"
+    return Result(document, found.table.columns, rows, page.language, warning, note)

@@ -30,6 +30,7 @@ class Result(Struct, frozen=True):
     rows: Sequence[Row] = ()
     language: str = ""
     warning: str = ""  # why the result is suspect, which makes the exit status 3
+    note: str = ""  # something to know, though the result is sound
 
 
 def run_on_pages(
@@ -58,9 +59,9 @@ def run_on_pages(
                         say(f"{source}: {result}")
                         continue
                     writer.add(index, result)
-                    if result.warning:
-                        suspects += 1
-                        say(f"{source}: {result.warning}")
+                    suspects += bool(result.warning)
+                    for message in filter(None, (result.warning, result.note)):
+                        say(f"{source}: {message}")
             finally:
                 results.close()
         writer.finish()

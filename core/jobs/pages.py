@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from core.errors import PageError
 from core.jobs.worker import Compute, Worker, in_this_process
@@ -44,7 +44,7 @@ def analyse_each(
             page = _render(tabs, text, look)
             if isinstance(page, Snapshot):  # too slow to send
                 return analysis(page)
-            return compute(_analyse, analysis, page)
+            return cast(T, compute(_analyse, analysis, page))
         except PageError as error:
             return error
 

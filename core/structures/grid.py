@@ -20,7 +20,27 @@ def cells_in(page: Snapshot, row: Node) -> list[Node]:
 
 def is_header_row(page: Snapshot, row: Node) -> bool:
     cells = [cell for cell in cells_in(page, row) if cell.children]
-    return page.nodes[row.parent].tag == "thead" or all(cell.tag == "th" for cell in cells)
+    section = page.nodes[row.parent]
+    if section.tag == "thead" or all(cell.tag == "th" for cell in cells):
+        return True
+    # Or, as word processors and editors write it: a first row of bold words above plain ones.
+    if len(cells) < 2 or row.id not in section.children[:2] or not _is_bold_words(page, row):
+        return False
+    first, *rest = page.elements_in(section)[:2]
+    return first is row and bool(rest) and not _is_bold_words(page, rest[0])
+
+
+def _is_bold_words(page: Snapshot, row: Node) -> bool:
+    inner = page.subtree(row)
+    texts = [node for node in inner if node.lines and node.text.strip()]
+    return (
+        len(texts) > 1
+        and not any(node.tag in ("a", "img") for node in inner)
+        and all(
+            float(text.style.font_weight) >= 600 and not re.search(r"\d", text.text)
+            for text in texts
+        )
+    )
 
 
 def is_total_row(reading: Reading, row: Node) -> bool:

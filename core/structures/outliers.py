@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from core.structures.grid import is_header_row, is_total_row
 from core.structures.outline import HEADINGS, Outline
 from core.structures.search.siblings import units_in
 
-ADVERT, HEADER, UNLIKE = "an advert", "a header", "unlike the records"
+ADVERT, HEADER, PAGER, UNLIKE = "an advert", "a header", "a pager", "unlike the records"
 _ADVERT = re.compile(
     r"ads?|advert(?:isement)?|sponsored(?: \w+)?|promoted|anzeige|gesponsert|werbung|annonce"
     r"|sponsoris[ée]e?|publicité|anuncio|patrocinado|publicidad|sponsorizzato|advertentie"
@@ -48,6 +49,9 @@ def _misfits(tabulation: Tabulation) -> dict[int, str]:
     adverts = [at for at, block in enumerate(blocks) if says_advert(outline, block)]
     if 2 * len(adverts) < len(blocks):
         found |= dict.fromkeys(adverts, ADVERT)
+    for at in (0, len(blocks) - 1):
+        is_scant = sum(at in one.cells for one in usual) < 0.7 * len(usual)
+        found |= {at: PAGER} if is_scant and _is_pager(outline, blocks[at]) else {}
     if not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation):
         found[0] = HEADER
     found = found if 2 * len(found) < len(blocks) else {}
@@ -129,8 +133,12 @@ def _reason(outline: Outline, block: Block) -> str:
         return "a total"
     if says_advert(outline, block):
         return ADVERT
-    figures = sum(
-        text.strip().isdigit() for text in outline.reading.content[block.first : block.end]
-    )
-    is_pager = figures >= max(2, block.fields / 2) and block.shape & outline.bit("a")
-    return "a pager" if is_pager else UNLIKE
+    return PAGER if _is_pager(outline, block) else UNLIKE
+
+
+def _is_pager(outline: Outline, block: Block) -> bool:
+    """Mostly numbers, which count upwards, and some of them links."""
+    texts = outline.reading.content[block.first : min(block.end, block.first + 300)]
+    numbers = [int(text) for text in texts if len(text) < 9 and text.strip().isdecimal()]
+    counts_up = numbers == sorted(numbers) and any(b == a + 1 for a, b in pairwise(numbers))
+    return counts_up and 2 * len(numbers) >= block.fields and bool(block.shape & outline.bit("a"))

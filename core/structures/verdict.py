@@ -13,7 +13,8 @@ from core.structures.search.zones import CONTENT, MAIN, Zones
 _SIDE_DISH = re.compile(
     r"\b(?:related|similar|recommend|you (?:may|might) |also (?:like|bought|viewed|read)|see also"
     r"|more (?:from|like)|read (?:next|more)|nearby|references|ähnlich|das könnte|similaires"
-    r"|aussi|relacionad|también|correlati|gerelateerd|похожие)|相关|関連",
+    r"|(?:most )?popular|most (?:read|viewed)|trending|recent (?:posts|comments)|meistgelesen"
+    r"|populaires|популярн|aussi|relacionad|también|correlati|gerelateerd|похожие)|相关|関連|热门|人気",
     re.IGNORECASE,
 )
 _ONE_THING = re.compile(r'"@type":\s*"(?:Product|Recipe|JobPosting|\w*Article|BlogPosting)"')
@@ -104,6 +105,8 @@ def _is_article(tabulation: Tabulation, letters: float) -> bool:
     texts = [one for one in filled if one.is_text]
     if tabulation.outline.nodes[tabulation.blocks[0].first].tag in ("tr", "dt", "dl"):
         return False
+    if len(tabulation.blocks) >= 15 and letters < 600 and len(texts) > 1 and texts[0].length < 80:
+        return False  # a catalogue: many short entries, each under a title
     if any(one.type in ("date", "price") or (one.is_headline and one.is_link) for one in texts):
         return False
     if any(2 * sum(text.endswith(("?", "？")) for text in f.texts) > len(f.texts) for f in texts):

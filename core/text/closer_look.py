@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from core.page.geometry import Box
 from core.page.snapshot import Notes, Snapshot
 from core.page.tab import Tab
-from core.text.colour import LEGIBLE
-from core.text.visibility import Visibility
+from core.text.visibility.colour import LEGIBLE
+from core.text.visibility.pieces import Visibility
 
 Spot = tuple[int, int]  # a text's handle, and where in it a line or word starts
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from core.page.marks import Look, Mark
 from core.page.snapshot import Node
-from core.text.concealment import Category, Concealment, Reason
 from core.text.reading import Reading
 from core.text.runs import Run
+from core.text.visibility.concealment import Category, Concealment, Reason
 
 COLOURS = {
     Category.SUSPICIOUS: "#d55e00",

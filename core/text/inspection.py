@@ -8,11 +8,11 @@ from core.errors import BadInput
 from core.page.geometry import Box
 from core.page.selectors import Selectors
 from core.page.snapshot import DOCUMENT, TEXT, Node, Snapshot
-from core.text.concealment import Concealment
-from core.text.paint import PICTURES
 from core.text.reading import Reading
 from core.text.runs import Run
-from core.text.visibility import NOT_TEXT
+from core.text.visibility.concealment import Concealment
+from core.text.visibility.paint import PICTURES
+from core.text.visibility.pieces import NOT_TEXT
 
 MAX_TEXT = 5000
 

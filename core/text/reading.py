@@ -5,10 +5,10 @@ from functools import cached_property
 
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import pixels
-from core.text.fields import FIELDS
-from core.text.traits import traits_of
 from core.text.values import find_price
-from core.text.visibility import Visibility, drawn
+from core.text.visibility.fields import FIELDS
+from core.text.visibility.pieces import Visibility, drawn
+from core.text.visibility.traits import traits_of
 
 # For elements without a style, because they are not rendered.
 _INLINE_TAGS = frozenset(

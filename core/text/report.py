@@ -9,10 +9,10 @@ from msgspec import Struct, field, to_builtins
 
 from core.page.selectors import Selectors
 from core.page.snapshot import Node
-from core.text.concealment import Category, Reason
 from core.text.reading import Reading
 from core.text.runs import Run
-from core.text.visibility import NOT_TEXT
+from core.text.visibility.concealment import Category, Reason
+from core.text.visibility.pieces import NOT_TEXT
 
 if TYPE_CHECKING:
     from core.text.strings.tables import StringTable

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node
-from core.text.concealment import Category, Concealment, Reason
-from core.text.fields import FIELDS
 from core.text.reading import Reading, is_block
-from core.text.traits import traits_of
-from core.text.visibility import NOT_TEXT, Piece, drawn, is_blank
+from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.fields import FIELDS
+from core.text.visibility.pieces import NOT_TEXT, Piece, drawn, is_blank
+from core.text.visibility.traits import traits_of
 
 _CONTROLS = (*FIELDS, "button")
 

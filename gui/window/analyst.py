@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import PagelensError
-from core.jobs.study import PageInfo, consult, take_up
+from core.jobs.window.study import PageInfo, consult, take_up
 from core.jobs.worker import WORKER_DIED, start_worker
 from core.page.capture import Capture
 from gui.browser.dispatch import Dispatcher

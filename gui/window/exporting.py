@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 from core.errors import PageError
 from core.export.tables import FORMATS, write_table
 from core.files import write_bytes
-from core.jobs import questions
+from core.jobs.window import questions
 from core.page.archive import SUFFIX
 from core.page.source import stem_of
 from gui.browser.tab import WebTab

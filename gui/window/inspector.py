@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from core.jobs import questions
-from core.jobs.questions import Selected
+from core.jobs.window import questions
+from core.jobs.window.questions import Selected
 from core.page.marks import Carried
 from core.text.inspection import Details
 from core.wording import counted

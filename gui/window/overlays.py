@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu
 
-from core.jobs import questions
+from core.jobs.window import questions
 from core.page.marks import Carried
 from gui.window.theme import icon
 from gui.window.widgets import action, tool_button

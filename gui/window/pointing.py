@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, Qt
 
-from core.jobs import questions
-from core.jobs.questions import Selected
+from core.jobs.window import questions
+from core.jobs.window.questions import Selected
 from core.page.marks import Carried
 from gui.browser import overlay
 from gui.window.theme import SELECTION

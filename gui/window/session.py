@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import Cancelled, PagelensError
-from core.jobs import questions
-from core.jobs.questions import Selected
-from core.jobs.study import PageInfo
+from core.jobs.window import questions
+from core.jobs.window.questions import Selected
+from core.jobs.window.study import PageInfo
 from core.page.marks import Carried, Look, Mark
 from core.structures.table import Table
 from gui.browser import overlay

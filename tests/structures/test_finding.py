@@ -121,6 +121,41 @@ SIX_RECORDS = {
     "suggestions after it": f"<div>{each(CARD)}</div><h2>You may also like</h2><div>"
     + each("<div class=tip><a href=/t{i}><img src=/t{i}.png>{town} guide</a><p>{blurb}</div>", 4)
     + "</div>",
+    "links in any font": each(
+        "<p><{tag}><a href=/{i}.pdf>{name}</a></{tag}></p>",
+        tag=lambda i: ("b", "small", "span")[i % 3],
+    ),
+    "links, some with a size": "".join(
+        f"<h2>Part {at}</h2><ul>"
+        + each(
+            "<li><a href=/{i}.pdf>{name}</a>{size}",
+            3,
+            at,
+            size=lambda i: f" ({i}0 kB)" * (i % 3 > 0),
+        )
+        + "</ul>"
+        for at in (0, 3)
+    ),
+    "documents before link boxes": f"<div>{each('<p><a href=/{i}.pdf>{name}</a></p>')}</div><div>"
+    + each("<div><h4>{town}</h4>" + "<a href=/x{i}>More from {town}</a><br>" * 5 + "</div>", 4)
+    + "</div>",
+    "a popular box after it": f"<div>{each('<p>{date} ' + LINK + ' <i>{town}</i>')}</div><div><h3>Most read</h3><ul>"
+    + each("<li><img src=/{i}.png width=50 height=50><a href=/m{i}>{blurb}</a> <i>{town}</i>", 4)
+    + "</ul></div>",
+    "tables with bold headers": "".join(
+        f"<h2>Part {at}</h2><table><tr><td><b>Item</b><td><b>Town</b><td><b>Cost</b>"
+        + each("<tr><td>{name}<td>{town}<td>{price}", count, at)
+        + "</table>"
+        for at, count in ((0, 2), (2, 3), (5, 1))
+    ),
+    "an author's box beside each": each(
+        "<div><div><img src=/{i}.png width=40 height=40><p>{town}</p><ul><li>{i} friends<li>{i} likes</ul></div>"
+        "<div><img src=/s.png width=80 height=14><h3>{name}</h3><p>{blurb}</p><ul><li><a href=#>Useful</a></ul></div></div>"
+    ),
+    "an order form in each": each(
+        f"<form><img src=/{{i}}.png width=90 height=90><p>{LINK}</p><select><option>S</select>"
+        "<input value=1 size=2><p>{price}</p><input type=submit value=Buy></form>"
+    ),
     "the same cards in a sidebar": f"<main>{each(CARD)}</main><aside>{each(CARD, 3, 8)}</aside>",
 }
 

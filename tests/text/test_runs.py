@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from core.page.geometry import Box
 from core.page.snapshot import Line
 from core.text.closer_look import look_closely
-from core.text.colour import colour_of
 from core.text.hidden_marks import hidden_marks
 from core.text.plain import plain_text
 from core.text.reading import Reading
 from core.text.report import Reporter
 from core.text.runs import find_runs
-from core.text.words import words_of
+from core.text.visibility.colour import colour_of
+from core.text.visibility.words import words_of
 from tests.text.cases import CASES
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from core.jobs import questions
+from core.jobs.window import questions
 from core.page.tab import TabOptions
 from gui.window.start import dispose_window, new_window
 

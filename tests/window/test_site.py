@@ -6,8 +6,8 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt
 
-from core.jobs import questions
 from core.jobs.crawl.process import DIED
+from core.jobs.window import questions
 from tests.crawl.pages import links
 
 SPAM = '<p id=spam style="position: absolute; left: -9999px">cheap pills</p>'

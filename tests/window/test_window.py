@@ -12,7 +12,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
-from core.jobs import questions
+from core.jobs.window import questions
 from core.page.archive import load_snapshot
 from gui.window.theme import SELECTION
 from resources import EXAMPLES

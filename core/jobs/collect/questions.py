@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from core.errors import PagelensError
 from core.export.cells import cell_text
 from core.jobs.collect.survey import paging_for
-from core.jobs.study import Study
+from core.jobs.window.study import Study
 from core.page.snapshot import Node
 from core.structures.finding import find_structures
 from core.structures.following import Known, follow

@@ -3,8 +3,8 @@
 from core.crawl.links import links_at
 from core.crawl.urls import without_session
 from core.jobs.crawl.findings import Place
-from core.jobs.questions import Selected, selected, selected_by
-from core.jobs.study import Study
+from core.jobs.window.questions import Selected, selected, selected_by
+from core.jobs.window.study import Study
 
 
 def pinpoint(study: Study, place: Place) -> Selected:

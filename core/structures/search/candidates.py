@@ -2,16 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
 
 from msgspec import Struct
 
 from core.structures.blocks import RICH, Block, Group, block_of, box_of, middle, regularity, sample
+from core.structures.grid import is_header_row
 from core.structures.outline import Outline
 from core.structures.search.growing import grown
 from core.structures.search.headlines import headline_groups
-from core.structures.search.ranking import Factor, factors_of, product, promise
+from core.structures.search.ranking import TITLE, Factor, factors_of, product, promise
 from core.structures.search.siblings import sibling_groups
 from core.structures.search.zones import Zones
 from core.structures.settings import Settings
@@ -169,8 +170,12 @@ def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[
         (outer.opener and not spare and alike < 0.85) or (spare > 1 and each < 3)
     ):
         return False  # the parts of one record, such as the two legs of a flight
+    if len(sizes) == 1 and _take_turns(inner.blocks, min(sizes)):
+        return False
     if sum(count > 1 for count in counts.values()) < max(2, 0.2 * len(counts)):
         return False
+    if each >= 2 and _are_entries(outline, [outer.blocks[at] for at in counts], inner.blocks):
+        return True
     recur = _open_alike(outline, inner)
     if fields >= RICH:
         return spare <= (1 if recur else max(2, 0.25 * each * fields)) and alike >= 0.6
@@ -184,11 +189,35 @@ def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[
     return are_linked and (len(sizes) > 2 or (each >= 4 and tag not in ("td", "th")))
 
 
+def _take_turns(blocks: list[Block], period: int) -> bool:
+    """Whether every so many of them are alike, as an author's box and a text are in each post."""
+    turns = [blocks[start::period] for start in range(period)] if 1 < period <= 3 else []
+    return bool(turns) and min(map(regularity, turns)) > regularity(blocks) + 0.1
+
+
+def _are_entries(outline: Outline, outers: list[Block], inners: list[Block]) -> bool:
+    """Whether the inner blocks have linked titles, and are most of what the outer ones hold."""
+
+    def total(count: Callable[[int, int], int], blocks: list[Block]) -> int:
+        return sum(count(block.first, block.end) for block in blocks)
+
+    texts = {
+        outline.reading.text_between(b.first, min(b.end, b.first + 30)) for b in sample(inners)
+    }
+    return (
+        len(texts) == len(sample(inners))
+        and total(outline.linked_letters, inners) >= TITLE * 0.8 * total(outline.links, inners) > 0
+        and total(outline.links, inners) >= 0.9 * max(len(inners), total(outline.links, outers))
+        and total(outline.letters, inners) >= 0.7 * total(outline.letters, outers)
+    )
+
+
 def _spare_fields(outline: Outline, block: Block, inner: Group, firsts: list[int]) -> int:
     """Those of a block that are neither in the inner blocks nor in the header of their table."""
     held = inner.blocks[bisect_left(firsts, block.first) : bisect_left(firsts, block.end)]
     before = outline.nodes[block.first : held[0].first]
-    headers = sum(outline.fields[node.id] for node in before if node.tag == "th")
+    rows = (node for node in before if node.tag == "tr" and node.end <= held[0].first)
+    headers = sum(outline.fields[row.id] for row in rows if is_header_row(outline.page, row))
     return block.fields - headers - sum(one.fields for one in held)
 
 

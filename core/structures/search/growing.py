@@ -1,7 +1,7 @@
 """From a group of siblings to the whole list: over rows, batches and sections, and down threads."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from itertools import groupby
 
 from core.page.geometry import around
 from core.page.snapshot import Node
@@ -41,6 +41,7 @@ class _Growth:
         self.width = outline.width_of(self.nodes[self.model.first]) if self.tag == "tr" else 0
         is_linked = outline.opening[self.model.first].endswith("link")
         self.headline = self.pattern.shape & outline.mask_of(HEADINGS) if is_linked else 0
+        self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.marks
         self.box = box_of(outline.page, self.model.nodes)
         self.area = around(box_of(outline.page, b.nodes) for b in sample(seed.blocks)) or self.box
 
@@ -63,8 +64,14 @@ class _Growth:
             alike = [i for i in alike if outline.path(i) == self.path]
         else:
             alike = [i for i in alike if outline.fields[i] > 1]
+        alike += [i for i in tagged if self._is_like_linked(i)] if self.is_link_list else []
         siblings = (i for i in outline.kids[self.parent.id] if nodes[i].tag == self.tag)
         return [block_of(outline, i) for i in {*alike, *siblings}]
+
+    def _is_like_linked(self, number: int) -> bool:
+        """In a list of links, a remark such as a file's size follows only some of them."""
+        is_slight = self.outline.fields[number] <= 2 and self._opens_alike(number)
+        return is_slight and self.outline.path(number) == self.path
 
     def _is_like_headed(self, node: Node) -> bool:
         """Whether it opens with the same linked heading and has no other, whatever follows."""
@@ -97,6 +104,8 @@ class _Growth:
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
             return True
+        if self.is_link_list and not block.marks and self._is_like_linked(node.id):
+            return self._stands_with(block)
         alike = overlap(block.shape, self.pattern.shape) if self._opens_alike(node.id) else 0
         if block.fields > 1 and alike >= 0.75 and self._is_nested(block):
             return True
@@ -210,8 +219,33 @@ class _Growth:
                 break
         return blocks[low:high]
 
-    def _fills(self, blocks: Iterable[Block], first: int, end: int) -> bool:
+    def _is_another_list(self, blocks: list[Block]) -> bool:
+        """One by one, slight records resemble anything. A whole batch shows what it is."""
+        if len(blocks) < 4:
+            return False
+        if abs(self._linked_share(blocks) - self._linked_share(self.seed.blocks)) > 0.5:
+            return True
+        theirs, section = pattern_of(blocks), self.nodes[max(self.parent.parent, 0)]
+        if min(theirs.fields, self.pattern.fields) >= RICH:
+            return False
+        if (theirs.shape ^ self.pattern.shape) & self.outline.bit("picture"):
+            return True
+        return theirs.fields != self.pattern.fields and not section.holds(blocks[0].first)
+
+    def _linked_share(self, blocks: list[Block]) -> float:
+        outline, some = self.outline, sample(blocks)
+        letters = sum(outline.letters(block.first, block.end) for block in some)
+        return sum(outline.linked_letters(block.first, block.end) for block in some) / (
+            letters or 1
+        )
+
+    def _fills(self, blocks: list[Block], first: int, end: int) -> bool:
         """Records that are mere lines may only have headings between them; others, adverts too."""
+        batches = (
+            list(batch) for _, batch in groupby(blocks, lambda b: self.nodes[b.first].parent)
+        )
+        if sum(len(batch) for batch in batches if self._is_another_list(batch)) > len(blocks) / 5:
+            return False
         letters = self.outline.letters
         filled = sum(letters(block.first, block.end) for block in blocks)
         between = letters(first, end) - filled

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from core.page.geometry import around
 from core.structures.blocks import Block, Group, box_of, middle, regularity, sample
 from core.structures.outline import HEADINGS, Outline
+from core.structures.search.siblings import is_bare_link
 from core.structures.search.zones import CONTENT, MAIN, Zones
 
 PICTURE = 30  # the letters that one is worth
 _ENOUGH_LETTERS = 200  # a record is worth no more for being longer
-_TITLE = 25  # letters; the links of menus are shorter
+TITLE = 25  # letters; the links of menus are shorter
 _NEAR = 25  # texts before or after a list, among which its pager or its count may be
+_INTRODUCTION = 600  # letters
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip)(?:$|[?#])", re.IGNORECASE)
 _LOOSE = 0.65  # how alike records count as, if they only share a headline
 _COUNT = re.compile(r"[(\[] ?[\d,. ]+[)\]]|\d{1,3}")
 _NUMBER = re.compile(r"(?<![\w.,:/])\d+(?![\d.,:/%])")
@@ -51,13 +54,16 @@ def promise(outline: Outline, zones: Zones, group: Group) -> float:
 def factors_of(outline: Outline, zones: Zones, group: Group) -> list[Factor]:
     some = sample(group.blocks)
     alike = _LOOSE if group.loose else regularity(group.blocks)
+    if all(is_bare_link(outline, block) for block in some):  # whatever their fonts
+        alike = 1
     return [
         _amount(outline, some, len(group.blocks)),
         _richness(outline, some),
         Factor(alike**2, "very alike" if alike > 0.85 else "varied" if alike < 0.7 else ""),
         _zone(zones, some[len(some) // 2]),
         _layout(outline, some),
-        _order(outline, group.blocks[-1]),
+        _order(outline, group.blocks),
+        _documents(outline, some),
         _controls(outline, some),
     ]
 
@@ -88,7 +94,8 @@ def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
     linked = sum(outline.linked_letters(block.first, block.end) for block in blocks)
     links = sum(outline.links(block.first, block.end) for block in blocks)
     are_links = letters - linked < 8 * len(blocks) and 2 * linked > letters
-    are_short = letters < _TITLE * max(links, len(blocks))
+    are_short = letters < TITLE * max(links, len(blocks))
+    are_short = are_short and _documents(outline, blocks) is NEUTRAL
     if are_links and are_short and 2 * sum(_is_card(outline, b) for b in blocks) <= len(blocks):
         return MENU
     if fields == 2 and are_short and 2 * sum(_is_facet(outline, b) for b in blocks) > len(blocks):
@@ -97,6 +104,8 @@ def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
         return Factor(
             0.7 if _has_linked_heading(outline, blocks[-1]) else 0.15, "full of short links"
         )
+    if are_short and 2 * sum(_is_link_box(outline, block) for block in blocks) > len(blocks):
+        return MENU
     if fields == 1:
         is_link = links > 0.8 * len(blocks) and 2 * linked >= letters
         return Factor(0.4, "one link each") if is_link else Factor(0.1, "plain text")
@@ -116,6 +125,21 @@ def _has_linked_heading(outline: Outline, block: Block) -> bool:
     return any(outline.linked_letters(node.id, node.end) for node in headings)
 
 
+def _is_link_box(outline: Outline, block: Block) -> bool:
+    """A heading over nothing but links, as in the columns of a footer."""
+    links, (heading, *_) = (
+        outline.links(block.first, block.end),
+        outline.texts_from(block.first, 1) or [0],
+    )
+    has_picture = block.shape & outline.bit("picture")
+    is_row = outline.nodes[block.first].tag == "tr"
+    return (
+        links >= 3
+        and block.fields == links + 1
+        and not (outline.linked[heading] or has_picture or is_row)
+    )
+
+
 def _is_facet(outline: Outline, block: Block) -> bool:
     """A link with the number of things that it leads to."""
     texts = outline.texts_before(block.end, 2)
@@ -123,13 +147,37 @@ def _is_facet(outline: Outline, block: Block) -> bool:
     return bool(is_counted) and outline.linked[texts[0]] and outline.nodes[block.first].tag != "tr"
 
 
-def _order(outline: Outline, last: Block) -> Factor:
+def _order(outline: Outline, blocks: Sequence[Block]) -> Factor:
     titles = [
         n for n in outline.by_tag["h1"] if not outline.linked_letters(n, outline.nodes[n].end)
     ]
-    if len(titles) == 1 and titles[0] >= last.end:
+    if len(titles) != 1:
+        return NEUTRAL
+    if titles[0] >= blocks[-1].end:
         return Factor(0.5, "above the page's title")
-    return NEUTRAL
+    # The less else the element holds that has both the title and the list, the closer they are.
+    first, end, whole = blocks[0].first, blocks[-1].end, outline.nodes[0]
+    above = outline.page.ancestors(outline.nodes[titles[0]])
+    both = next((n for n in above if n.holds(first) and end <= n.end), whole)
+    own = outline.letters(first, end)
+    near = 1 - (outline.letters(both.id, both.end) - own) / (
+        outline.letters(0, whole.end) - own + 1
+    )
+    if outline.links(titles[0], first) < 3 and outline.letters(titles[0], first) < _INTRODUCTION:
+        return Factor(1.3 + 0.7 * near, "right under the page's title")
+    return Factor(1 + 0.7 * near)
+
+
+def _documents(outline: Outline, blocks: Sequence[Block]) -> Factor:
+    """Menus lead to pages; a list that leads to files is what its page offers."""
+
+    def has_file(block: Block) -> bool:
+        inner = outline.nodes[block.first : min(block.end, block.first + 60)]
+        return any(_FILE.search(node.attrs.get("href", "")) for node in inner if node.tag == "a")
+
+    return (
+        Factor(2, "links to documents") if 2 * sum(map(has_file, blocks)) > len(blocks) else NEUTRAL
+    )
 
 
 def _zone(zones: Zones, block: Block) -> Factor:
@@ -161,7 +209,12 @@ def _controls(outline: Outline, blocks: Sequence[Block]) -> Factor:
     def is_option(block: Block) -> bool:
         inner = outline.nodes[block.first : min(block.end, block.first + 200)]
         fields = sum(n.tag in ("input", "select", "textarea") and n.box is not None for n in inner)
-        return 3 * fields >= block.fields and outline.letters(block.first, block.end) < 100
+        is_pictured = block.shape & outline.bit("picture") and outline.links(block.first, block.end)
+        return (
+            not is_pictured
+            and 3 * fields >= block.fields
+            and outline.letters(block.first, block.end) < 100
+        )
 
     if 2 * sum(map(is_option, blocks)) > len(blocks):
         return FORM

@@ -127,7 +127,15 @@ def _fit(outline: Outline, unit: Block, width: int, cluster: list[Block]) -> flo
     first = outline.nodes[cluster[0].first]
     if width and first.tag == "tr" and not are_like_widths(width, outline.width_of(first)):
         return 0
+    is_same_tag = first.tag == outline.nodes[unit.first].tag
+    if is_same_tag and is_bare_link(outline, unit) and is_bare_link(outline, cluster[0]):
+        return 1  # whoever edits a list of links by hand makes some of them bold or small
     return max(likeness(unit, cluster[0]), likeness(unit, cluster[-1]))
+
+
+def is_bare_link(outline: Outline, unit: Block) -> bool:
+    is_linked = unit.fields == 1 and outline.opening[unit.first].endswith("link")
+    return is_linked and not (unit.marks or unit.shape & outline.mask_of(HEADINGS))
 
 
 def _best_segmentation(outline: Outline, units: list[Block]) -> Group | None:

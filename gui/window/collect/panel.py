@@ -14,7 +14,7 @@ from core.errors import PagelensError
 from core.jobs.collect import questions
 from core.jobs.collect.command import command_for
 from core.jobs.collect.plan import Plan
-from core.jobs.questions import Selected
+from core.jobs.window.questions import Selected
 from core.structures.table import Record, Table
 from core.templates.recipe import Collecting
 from gui.window.collect.details import DetailsView, sample_links

@@ -18,7 +18,7 @@ from core.jobs.collect.job import KIND
 from core.jobs.collect.plan import Plan
 from core.jobs.receipt import FINISHED
 from core.jobs.store import JobStore, open_job
-from core.jobs.study import PageInfo
+from core.jobs.window.study import PageInfo
 from core.page.tab import TabOptions
 from core.structures.table import Table
 from gui.browser.dispatch import Dispatcher

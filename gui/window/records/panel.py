@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from core.export.documents import as_json
 from core.export.tables import clipboard_text
-from core.jobs.questions import Selected
+from core.jobs.window.questions import Selected
 from core.structures.arrangement import Arrangement, Choice, arranged, switched
 from core.structures.table import Record, Table
 from core.wording import counted

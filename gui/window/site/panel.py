@@ -18,9 +18,9 @@ from core.jobs.crawl.findings import Place
 from core.jobs.crawl.process import CrawlProcess
 from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export
 from core.jobs.crawl.tables import open_crawl, options_of
-from core.jobs.questions import Selected
 from core.jobs.store import JobStore
-from core.jobs.study import PageInfo
+from core.jobs.window.questions import Selected
+from core.jobs.window.study import PageInfo
 from core.page.source import stem_of
 from gui.browser.headless import run_headless
 from gui.window.exporting import TABLE_KINDS

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget
 
-from core.jobs.detection import Spot
+from core.jobs.window.detection import Spot
 from core.structures.outliers import Outlier
 from gui.window.structures.controls import Controls
 from gui.window.structures.fill_rates import FillRates

@@ -12,10 +12,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidgetItem, QSplitter, QWidget
 
-from core.jobs import detection
-from core.jobs.detection import Detected, Spot
-from core.jobs.questions import Selected
-from core.jobs.study import PageInfo
+from core.jobs.window import detection
+from core.jobs.window.detection import Detected, Spot
+from core.jobs.window.questions import Selected
+from core.jobs.window.study import PageInfo
 from core.page.marks import Carried
 from core.structures.arrangement import arranged
 from core.structures.finding import LIKE_CHOSEN, Structure

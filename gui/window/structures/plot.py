@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.jobs.detection import Spot
+from core.jobs.window.detection import Spot
 from core.page.geometry import Box
 from gui.window.theme import colour, series
 from gui.window.widgets import column, label, named, row

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.jobs import templating
-from core.jobs.questions import Selected
+from core.jobs.window import templating
+from core.jobs.window.questions import Selected
 from core.templates.teaching import Taught
 from gui.window.template.recipes import Recipes
 from gui.window.widgets import named, row, tool_button

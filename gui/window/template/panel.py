@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from core.jobs import templating
-from core.jobs.templating import Preview, Proposal
+from core.jobs.window import templating
+from core.jobs.window.templating import Preview, Proposal
 from core.structures.table import Column, Table
 from core.templates.editing import with_columns
 from core.templates.language import Template, walk

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QMenu
 
 from core.errors import PagelensError
 from core.files import data_folder, read_text
-from core.jobs import templating
-from core.jobs.templating import Work
+from core.jobs.window import templating
+from core.jobs.window.templating import Work
 from core.page.source import stem_of
 from core.templates.parser import parse
 from core.templates.recipe import SUFFIX, Recipe, Viewport, from_toml, load, save

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.export.cells import cell_text
-from core.jobs.templating import Proposal
+from core.jobs.window.templating import Proposal
 from core.structures.table import Row
 from core.templates.recipe import Recipe
 from gui.window.theme import colour

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTableWidget, QTableWidgetItem
 
-from core.jobs import templating
-from core.jobs.questions import Selected
-from core.jobs.templating import Scored
+from core.jobs.window import templating
+from core.jobs.window.questions import Selected
+from core.jobs.window.templating import Scored
 from core.templates.explaining import Verdict
 from gui.window.session import Session
 from gui.window.theme import icon

@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from core.text.concealment import Category
 from core.text.hidden_marks import COLOURS
 from core.text.report import Finding
+from core.text.visibility.concealment import Category
 from gui.window.theme import colour
 from gui.window.widgets import plain_tip, swatch
 

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from core.export.findings import write_findings
-from core.jobs import questions
-from core.jobs.questions import Selected
+from core.jobs.window import questions
+from core.jobs.window.questions import Selected
 from core.text.closer_look import Answers, Questions, answer
 from core.text.report import Finding
 from core.text.sifting import Recording, sift

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from core.jobs import questions
+from core.jobs.window import questions
 from gui.browser.tab import WebTab
 from gui.window.session import Session
 from gui.window.widgets import action

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from core.page.style import Style, pixels
-from core.text.colour import LEGIBLE, Colour, colour_of, colours_in
+from core.text.visibility.colour import LEGIBLE, Colour, colour_of, colours_in
 
 SVG_TEXT = ("text", "tspan", "textpath")
 BLUR_PER_EM = 0.2  # more than this and letters run into one another

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, TEXT, Node
-from core.text.clipping import EVERYWHERE, Space, swept
-from core.text.colour import CLEAR, Colour, colour_of, colours_in
-from core.text.scene import BLOCKS, INLINES, OWN_BACKGROUND, Order, Scene
-from core.text.traits import traits_of
+from core.text.visibility.clipping import EVERYWHERE, Space, swept
+from core.text.visibility.colour import CLEAR, Colour, colour_of, colours_in
+from core.text.visibility.scene import BLOCKS, INLINES, OWN_BACKGROUND, Order, Scene
+from core.text.visibility.traits import traits_of
 
 PICTURES = frozenset(("img", "canvas", "video", "embed", "object", "image"))
 _SHAPES = frozenset(("rect", "circle", "ellipse", "polygon", "path", "use"))

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from core.page.snapshot import Node, Snapshot
 from core.page.style import pixels
-from core.text.words import character_width
+from core.text.visibility.words import character_width
 
 FIELDS = frozenset(("input", "textarea", "select", "option", "optgroup"))
 _BUTTONS = ("submit", "button", "reset")

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node
 from core.page.style import pixels
-from core.text.colour import LEGIBLE, WHITE, Colour, contrast, over
-from core.text.concealment import Category, Concealment, Reason
-from core.text.ink import BLUR_PER_EM, SVG_TEXT, Ink, ink_of, with_background
-from core.text.paint import Sheet, Sheets
-from core.text.scene import INLINES, Order, Scene, Setting
+from core.text.visibility.colour import LEGIBLE, WHITE, Colour, contrast, over
+from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.ink import BLUR_PER_EM, SVG_TEXT, Ink, ink_of, with_background
+from core.text.visibility.paint import Sheet, Sheets
+from core.text.visibility.scene import INLINES, Order, Scene, Setting
 
 _ORDER = attrgetter("order")
 

@@ -29,7 +29,7 @@ from core.templates.teaching import Taught, Teacher
 from core.wording import counted
 
 if TYPE_CHECKING:
-    from core.jobs.study import Study
+    from core.jobs.window.study import Study
 
 MOST_MARKS = 5000
 

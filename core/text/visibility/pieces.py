@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Line, Node, Snapshot
 from core.page.style import pixels
-from core.text.concealment import Category, Concealment, Reason
-from core.text.fields import FIELDS, characters_that_fit, field_text
-from core.text.ink import SVG_TEXT
-from core.text.legibility import Legibility
-from core.text.reach import is_within, names_a_control, why_out_of_reach
-from core.text.scene import Scene, invisible
-from core.text.words import words_of
+from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.fields import FIELDS, characters_that_fit, field_text
+from core.text.visibility.ink import SVG_TEXT
+from core.text.visibility.legibility import Legibility
+from core.text.visibility.reach import is_within, names_a_control, why_out_of_reach
+from core.text.visibility.scene import Scene, invisible
+from core.text.visibility.words import words_of
 
 NOT_TEXT = frozenset(
     (

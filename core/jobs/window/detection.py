@@ -15,7 +15,7 @@ from core.structures.settings import Settings
 from core.wording import counted
 
 if TYPE_CHECKING:
-    from core.jobs.study import Study
+    from core.jobs.window.study import Study
 
 _MOST_MARKS = 5000
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from core.page.style import Style, pixels
-from core.text.colour import Colour, colour_of, colours_in
+from core.text.visibility.colour import Colour, colour_of, colours_in
 
 _NOT_CLIPPING = ("inline", "table-row", "table-row-group", "table-header-group", "contents")
 _HARMLESS_FILTERS = re.compile(r"(opacity|blur|grayscale|sepia)\((?:[^()]|\([^()]*\))*\)")

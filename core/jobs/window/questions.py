@@ -12,12 +12,12 @@ from core.page.geometry import Box
 from core.page.marks import Carried, Look, Mark, carry, extent_of
 from core.text import inspection
 from core.text.closer_look import Answers, Questions, open_questions
-from core.text.concealment import Reason
 from core.text.hidden_marks import anchor_of, hidden_marks
 from core.text.report import Finding, Reporter
+from core.text.visibility.concealment import Reason
 
 if TYPE_CHECKING:
-    from core.jobs.study import Study
+    from core.jobs.window.study import Study
     from core.text.strings.tables import StringTable
 
 MAX_MATCHES = 5000

@@ -10,10 +10,17 @@ from msgspec import Struct
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, TEXT, Node, Snapshot
 from core.page.style import UNRENDERED, Style
-from core.text import shapes
-from core.text.clipping import EVERYWHERE, Clip, Place, Space, inside_overflow, overflow_box
-from core.text.concealment import Category, Concealment, Reason
-from core.text.traits import Traits, traits_of
+from core.text.visibility import shapes
+from core.text.visibility.clipping import (
+    EVERYWHERE,
+    Clip,
+    Place,
+    Space,
+    inside_overflow,
+    overflow_box,
+)
+from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.traits import Traits, traits_of
 
 Order = tuple[int, ...]  # what compares greater is painted later
 # The phases in which CSS paints the content of one layer.

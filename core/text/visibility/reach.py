@@ -5,10 +5,10 @@ from itertools import islice
 
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, Node
-from core.text.clipping import SLIT, Clip
-from core.text.concealment import Category, Concealment, Reason
-from core.text.scene import Scene
-from core.text.traits import traits_of
+from core.text.visibility.clipping import SLIT, Clip
+from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.scene import Scene
+from core.text.visibility.traits import traits_of
 
 _FOR_READERS = re.compile(r"sr-?only|screen-?reader|visually-?hidden|a11y|assistive|skip", re.I)
 FAR_OFF = 900  # pixels; a drawer waits just beyond the edge, hidden text is sent far away

@@ -1,0 +1,1 @@
+"""What the window asks of its worker process, which holds the page."""
