@@ -22,6 +22,13 @@ class TabOptions(Struct, frozen=True):
     permits: Callable[[str], bool] | None = None  # if given, asked about the URL of each request
 
 
+class Doubt(Struct, frozen=True, gc=False):
+    """A line or word that only rendered pixels can show to be legible."""
+
+    box: Box
+    covered: bool  # by something that may have a pattern or words of its own
+
+
 class Tab(Protocol):
     """Blocking calls for any thread but Qt's own. Each has a deadline.
 
@@ -56,8 +63,8 @@ class Tab(Protocol):
     def sweep(self, thorough: bool = False) -> None:
         """Scroll past what may appear only then; if `thorough`, past everything. `open` sweeps."""
 
-    def ink(self, boxes: list[Box]) -> list[int | None]:
-        """For each box, how far its pixels (0 to 255) change when no text is drawn."""
+    def ink(self, doubts: list[Doubt]) -> list[int | None]:
+        """For each, how far its text stands out in rendered pixels: 0 to 255, or None."""
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
         """For each shadow host, the text of each of its own children, by handle."""

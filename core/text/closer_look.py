@@ -3,9 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.page.geometry import Box
 from core.page.snapshot import Notes, Snapshot
-from core.page.tab import Tab
+from core.page.tab import Doubt, Tab
 from core.text.visibility.colour import LEGIBLE
 from core.text.visibility.pieces import Visibility
 
@@ -13,7 +12,7 @@ Spot = tuple[int, int]  # a text's handle, and where in it a line or word starts
 
 
 class Questions(Struct, frozen=True):
-    doubts: dict[Spot, Box]  # such as texts on or under pictures
+    doubts: dict[Spot, Doubt]  # such as texts on or under pictures
     hosts: list[int]  # of shadow trees
 
 
@@ -33,10 +32,10 @@ def look_closely(tab: Tab) -> Snapshot:
 
 def open_questions(visibility: Visibility, known: Answers) -> Questions:
     nodes = visibility.page.nodes
-    doubts = {(nodes[i].handle, start): box for (i, start), box in visibility.doubts.items()}
+    doubts = {(nodes[i].handle, start): doubt for (i, start), doubt in visibility.doubts.items()}
     hosts = {nodes[node.parent].handle for node in nodes if node.in_shadow}
     return Questions(
-        {spot: box for spot, box in doubts.items() if spot not in known.ink},
+        {spot: doubt for spot, doubt in doubts.items() if spot not in known.ink},
         sorted(hosts - known.children.keys()),
     )
 

@@ -1,6 +1,7 @@
 """Pictures of the page, and how much of a text reaches them: the difference that it makes."""
 
 import base64
+import math
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRect
@@ -8,11 +9,14 @@ from PySide6.QtGui import QImage, QPainter
 
 from core.errors import PageError
 from core.page.geometry import Box, around
+from core.page.tab import Doubt
+from core.text.visibility.colour import LEGIBLE
 from gui.browser.connection import Connection, Overdue
 
 BAND_GAP = 1500  # pixels without a box after which a new picture is cheaper than a longer one
 BAND_HEIGHT = 6000
 MAX_BANDS = 8
+STARK = 120  # levels of 255; a gradient does not change so much within a line of text
 MAX_SIDE = 16000  # Chromium cannot draw a larger picture
 
 
@@ -42,20 +46,17 @@ def take(connection: Connection, area: Box, deadline: float) -> bytes:
     return base64.b64decode(shot["data"])
 
 
-def bands(boxes: list[Box]) -> Iterator[tuple[Box, list[int]]]:
-    """Areas to picture, each with the indexes of the boxes in it."""
-    groups: list[list[int]] = []
-    for index in sorted(range(len(boxes)), key=lambda index: boxes[index].top):
-        top = boxes[index].top
-        if (
-            not groups
-            or top - boxes[groups[-1][-1]].bottom > BAND_GAP
-            or top - boxes[groups[-1][0]].top > BAND_HEIGHT
-        ):
-            groups.append([])
-        groups[-1].append(index)
+def bands(doubts: list[Doubt]) -> Iterator[tuple[Box, dict[int, Doubt]]]:
+    """Areas to picture, each with the doubts in it, by their index."""
+    groups: list[dict[int, Doubt]] = []
+    start = end = -math.inf
+    for index, doubt in sorted(enumerate(doubts), key=lambda pair: pair[1].box.top):
+        if doubt.box.top - end > BAND_GAP or doubt.box.top - start > BAND_HEIGHT:
+            groups.append({})
+            start = doubt.box.top
+        groups[-1][index], end = doubt, doubt.box.bottom
     for group in groups[:MAX_BANDS]:
-        area = around(boxes[index] for index in group)
+        area = around(doubt.box for doubt in group.values())
         if area and area.width < BAND_HEIGHT and area.height < 2 * BAND_HEIGHT:
             yield (
                 Box(int(area.left), int(area.top), int(area.right) + 1, int(area.bottom) + 1),
@@ -63,20 +64,42 @@ def bands(boxes: list[Box]) -> Iterator[tuple[Box, list[int]]]:
             )
 
 
-def differences(with_text: bytes, without: bytes, area: Box, boxes: list[Box]) -> list[int]:
-    """For each box, the largest change of any colour channel between two pictures of an area."""
-    image = QImage.fromData(with_text).convertToFormat(QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Difference)
-        painter.drawImage(0, 0, QImage.fromData(without))
-    scale = image.width() / area.width
-    largest = []
-    for box in (box.moved(-area.left, -area.top) for box in boxes):
-        sides = (round(side * scale) for side in (box.left, box.top, box.width, box.height))
-        part = image.copy(QRect(*sides) & image.rect()).convertToFormat(
-            QImage.Format.Format_RGBX8888
+class Band:
+    """The picture of one area, with its text."""
+
+    def __init__(self, area: Box, doubts: dict[int, Doubt], picture: bytes) -> None:
+        self.area, self.doubts = area, doubts
+        self._image = QImage.fromData(picture).convertToFormat(QImage.Format.Format_RGB32)
+
+    def evident(self) -> dict[int, int]:
+        """Where one picture tells: in a flat spot, or in a stark one that nothing covers."""
+        inks = {}
+        for index, doubt in self.doubts.items():
+            spread = max(
+                max(levels) - min(levels) for levels in self._levels(self._image, doubt.box)
+            )
+            if spread < LEGIBLE or (spread > STARK and not doubt.covered):
+                inks[index] = spread
+        return inks
+
+    def differences(self, without_text: bytes) -> dict[int, int]:
+        """The largest change that each text makes to any colour channel."""
+        image = self._image.copy()
+        with QPainter(image) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Difference)
+            painter.drawImage(0, 0, QImage.fromData(without_text))
+        return {
+            index: max(map(max, self._levels(image, doubt.box)))
+            for index, doubt in self.doubts.items()
+        }
+
+    def _levels(self, image: QImage, box: Box) -> list[set[int]]:
+        """The values of red, of green and of blue that occur in a box of the page."""
+        box, scale = box.moved(-self.area.left, -self.area.top), image.width() / self.area.width
+        left, top, width, height = (
+            round(side * scale) for side in (box.left, box.top, box.width, box.height)
         )
-        channels = bytearray(part.constBits())
-        del channels[3::4]
-        largest.append(max(set(channels), default=0))
-    return largest
+        part = image.copy(QRect(left, top, width or 1, height or 1) & image.rect())
+        part.convertTo(QImage.Format.Format_RGBX8888)
+        pixels = bytes(part.constBits())
+        return [set(pixels[channel::4]) for channel in range(3)]

@@ -13,7 +13,7 @@ from core.errors import PageError
 from core.page.capture import Capture, Extra
 from core.page.geometry import Box
 from core.page.style import PROPERTIES
-from core.page.tab import TabOptions
+from core.page.tab import Doubt, TabOptions
 from gui.browser import faults, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.page import GuardedPage
@@ -96,25 +96,20 @@ class WebTab:
         with self.step() as deadline:
             return pictures.take(self.connection, area, deadline)
 
-    def ink(self, boxes: list[Box]) -> list[int | None]:
-        inks: list[int | None] = [None] * len(boxes)
-        if not (bands := list(pictures.bands(boxes))):
-            return inks
+    def ink(self, doubts: list[Doubt]) -> list[int | None]:
+        inks: dict[int, int] = {}
         with suppress(pictures.Undrawn):  # then the styles have the last word
-            with_text = [self.picture(area) for area, _ in bands]
-            try:
-                self.everywhere("drawText", False)
-                without = [self.picture(area) for area, _ in bands]
-            finally:
-                self.everywhere("drawText", True)
-            for (area, indexes), one, other in zip(bands, with_text, without, strict=True):
-                for index, difference in zip(
-                    indexes,
-                    pictures.differences(one, other, area, [boxes[i] for i in indexes]),
-                    strict=True,
-                ):
-                    inks[index] = difference
-        return inks
+            bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(doubts)]
+            for band in bands:
+                inks |= band.evident()
+            if unclear := [band for band in bands if not band.doubts.keys() <= inks.keys()]:
+                try:
+                    self.everywhere("drawText", False)
+                    for band in unclear:
+                        inks |= band.differences(self.picture(band.area))
+                finally:
+                    self.everywhere("drawText", True)
+        return [inks.get(index) for index in range(len(doubts))]
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
         send = self.connection.send

@@ -155,6 +155,8 @@ def _order(outline: Outline, blocks: Sequence[Block]) -> Factor:
         return NEUTRAL
     if titles[0] >= blocks[-1].end:
         return Factor(0.5, "above the page's title")
+    if titles[0] >= blocks[0].end and len(blocks) < 8:
+        return Factor(0.2, "the parts of the page, around its title")
     # The less else the element holds that has both the title and the list, the closer they are.
     first, end, whole = blocks[0].first, blocks[-1].end, outline.nodes[0]
     above = outline.page.ancestors(outline.nodes[titles[0]])

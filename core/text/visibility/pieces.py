@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Line, Node, Snapshot
 from core.page.style import pixels
+from core.page.tab import Doubt
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.fields import FIELDS, characters_that_fit, field_text
 from core.text.visibility.ink import SVG_TEXT
@@ -50,7 +51,7 @@ class Visibility:
         self.scene = Scene(page)
         self._legibility = Legibility(self.scene)
         # The lines and words, by node id and start, that only rendered pixels can settle.
-        self.doubts: dict[tuple[int, int], Box] = {}
+        self.doubts: dict[tuple[int, int], Doubt] = {}
         self.pieces: dict[int, list[Piece]] = {}  # for every node that has text
         self._shown_by_field: set[int] = set()  # texts of options, which their <select> draws
         nodes, number = page.nodes, 0
@@ -149,7 +150,9 @@ class Visibility:
         verdict = self._legibility.judge(node, box)
         hidden = verdict.hidden
         if verdict.doubt:
-            self.doubts[node.id, line.start] = box
+            self.doubts[node.id, line.start] = Doubt(
+                box, verdict.doubt.category is Category.COVERED
+            )
             if (node.id, line.start) in self.page.notes.illegible:
                 hidden = replace(verdict.doubt, by_pixels=True)
         return hidden, is_cut or verdict.uneven
