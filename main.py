@@ -1,5 +1,7 @@
 """Starts the window or a command. Qt loads only when one of them needs it."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -30,6 +32,8 @@ def open_window(source: str | None, online: bool) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # pages become many small objects, but few cycles
+    atexit.register(gc.freeze)  # collecting Qt's wrappers on the way out takes a tenth of a second
     pagelens(obj=Host(launch, open_window), prog_name="pagelens")
 
 

@@ -18,7 +18,7 @@ from core.errors import BadInput, PagelensError
 from core.export.documents import as_json
 from core.export.tables import format_of, write_table
 from core.files import MAX_FILE_BYTES, write_bytes
-from core.jobs.pages import Analysis, Look, analyse_each, capture
+from core.jobs.pages import Analysis, Look, analyse_each, capture, compute_for
 from core.page.source import is_file, stem_of
 from core.page.tab import Browser, TabOptions
 from core.structures.table import Column, Row
@@ -51,7 +51,7 @@ def run_on_pages(
     def job(browser: Browser) -> int:
         failures = suspects = 0
         with standard_input_saved(sources) as openable:
-            results = analyse_each(browser, openable, options, analysis, look)
+            results = analyse_each(browser, openable, options, analysis, look, compute)
             try:
                 for index, (source, result) in enumerate(zip(sources, results, strict=True)):
                     if isinstance(result, PagelensError):
@@ -67,7 +67,8 @@ def run_on_pages(
         writer.finish()
         return 1 if failures == len(sources) else 3 if failures or suspects else 0
 
-    context.exit(host.launch(job, profile, needs_network(sources, options)))
+    with compute_for(sources, analysis, look) as compute:
+        context.exit(host.launch(job, profile, needs_network(sources, options)))
 
 
 def needs_network(sources: Sequence[str], options: TabOptions) -> bool:

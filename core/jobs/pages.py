@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from queue import SimpleQueue
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from core.errors import PageError
 from core.jobs.worker import Compute, Worker, in_this_process
@@ -28,29 +28,35 @@ def capture(tab: Tab) -> Capture:
     return tab.capture()
 
 
+def compute_for(
+    sources: Sequence[str], analysis: Analysis[T], look: Look
+) -> AbstractContextManager[Compute]:
+    """Enter it before the browser starts, so that a worker gets ready on another core."""
+    is_worthwhile = len(sources) >= WORKER_FROM and look is capture
+    return Worker(analysis) if is_worthwhile else nullcontext(in_this_process)
+
+
 def analyse_each(
     browser: Browser,
     sources: Sequence[str],
     options: TabOptions,
     analysis: Analysis[T],
     look: Look = capture,
+    compute: Compute = in_this_process,
 ) -> Generator[T | PageError, None, None]:
     """For each source, in order, its result or what went wrong with it."""
     tabs: SimpleQueue[Tab] = SimpleQueue()
-    compute: Compute = in_this_process
 
     def work(text: str) -> T | PageError:
         try:
             page = _render(tabs, text, look)
             if isinstance(page, Snapshot):  # too slow to send
                 return analysis(page)
-            return cast(T, compute(_analyse, analysis, page))
+            return compute(_analyse, analysis, page)
         except PageError as error:
             return error
 
     with ExitStack() as stack:
-        if len(sources) >= WORKER_FROM and look is capture:
-            compute = stack.enter_context(Worker(analysis))
         for _ in range(2 if len(sources) >= SECOND_TAB_FROM else 1):
             tabs.put(stack.enter_context(browser.tab(options)))
         threads = ThreadPoolExecutor(AHEAD)

@@ -1,5 +1,6 @@
 """Running a job's heavy steps in another process, so that Qt's thread is never kept waiting."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable
@@ -53,6 +54,7 @@ class Worker:
 
 
 def _follow_parent() -> None:
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
 
     def leave_with_parent() -> None:

@@ -148,7 +148,7 @@ def main():
         with TemporaryDirectory() as folder, browser.tab(TabOptions()) as tab:
             measure(tab, Path(folder), peer)
 
-    with TemporaryDirectory() as home:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["PAGELENS_HOME"] = home
         run_headless(job)
         keystrokes(Path(home))
