@@ -23,14 +23,14 @@ def hidden_marks(reading: Reading, runs: list[Run]) -> list[Mark]:
     """An outline where concealed text lies; a dot where the thing has no place on the page."""
     marks: list[Mark] = []
     dots: defaultdict[tuple[int, int], list[tuple[Category, Node]]] = defaultdict(list)
-    labelled: set[int] = set()
+    labelled: set[Reason] = set()
     for run in runs:
         why = run.hidden
         if why is None or why.reason in (Reason.BEHIND_DIALOG, Reason.LOCKED):
             continue  # the dialog is plain to see, and the page behind it would be all marks
         if _has_place(run, why):
-            label = why.reason.value if why.culprit not in labelled else ""
-            labelled.add(why.culprit)
+            label = why.reason.value if why.reason not in labelled else ""
+            labelled.add(why.reason)
             marks.append(Mark((run.nodes[0],), COLOURS[why.category], Look.DASHED, label, run.box))
         elif box := (anchor := anchor_of(reading, reading.page.nodes[run.element])).box:
             dots[int(box.right // _CELL), int(box.top // _CELL)].append((why.category, anchor))

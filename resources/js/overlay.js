@@ -69,8 +69,8 @@ pagelens.draw ??= (() => {
       const place = {
         dot: `left:${right - 16}px;top:${top - 3}px;translate:-100%`,
         bright: `left:${right - 8}px;top:${Math.max(top - 13, 0)}px;translate:-100%`,
-      }[look] ?? `left:${left - 1}px;${above}`;
-      const style = `position:absolute;${place};padding:0 8px;border-radius:5px;white-space:nowrap;
+      }[look] ?? (left < innerWidth * 0.7 ? `left:${left}px;${above}` : `left:${right}px;${above};translate:-100%`);
+      const style = `position:absolute;z-index:1;${place};padding:0 8px;border-radius:5px;white-space:nowrap;
         font:600 13px/20px system-ui,sans-serif;color:#fff;background:${colour};direction:ltr`;
       make("div", style, content).textContent = label;
     }
