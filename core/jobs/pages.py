@@ -52,7 +52,8 @@ def analyse_each(
             page = _render(tabs, text, look)
             if isinstance(page, Snapshot):  # too slow to send
                 return analysis(page)
-            return compute(_analyse, analysis, page)
+            result: T = compute(_analyse, analysis, page)
+            return result
         except PageError as error:
             return error
 
