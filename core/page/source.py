@@ -3,10 +3,10 @@
 import os
 import re
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote
 from urllib.request import url2pathname
 
-from ada_url import URL
+from ada_url import URL, check_url
 from msgspec import Struct
 
 from core.errors import PageError
@@ -55,7 +55,7 @@ def is_file(text: str) -> bool:
 
 
 def path_of(file_url: str) -> Path:
-    return Path(url2pathname(urlsplit(file_url).path))
+    return Path(url2pathname(URL(file_url).pathname))
 
 
 def stem_of(text: str) -> str:
@@ -66,9 +66,9 @@ def stem_of(text: str) -> str:
     """
     if text == "-":
         return "stdin"
-    parts = urlsplit(text) if re.match(r"\w+://[^\[\]]*$", text) else None
-    stem = (Path(url2pathname(parts.path)).stem or parts.hostname) if parts else Path(text).stem
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem or "")[:60].strip(". ") or "page"
+    url = URL(text) if "://" in text and check_url(text) else None
+    stem = (Path(unquote(url.pathname)).stem or url.hostname) if url else Path(text).stem
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(". ") or "page"
 
 
 def looks_like_html(start: bytes) -> bool:

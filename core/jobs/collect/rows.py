@@ -35,9 +35,6 @@ class RowTable:
     def count(self) -> int:
         return int(next(self._store.query("SELECT count(*) FROM rows"))[0])
 
-    def last_id(self) -> int:
-        return int(next(self._store.query("SELECT max(id) FROM rows"))[0] or 0)
-
     def after(self, row_id: int = 0) -> Iterator[StoredRow]:
         query = "SELECT id, url, time, cells FROM rows WHERE id > ? ORDER BY id"
         for found, url, time, cells in self._store.query(query, row_id):

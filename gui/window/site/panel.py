@@ -252,9 +252,7 @@ class SitePanel(QWidget):
         if self._sought:
             from core.jobs.crawl.pinpoint import pinpoint
 
-            # Later, since the session first restores the selection that it had.
-            ask = partial(self._session.ask, pinpoint, self._sought, then=self._highlight)
-            QTimer.singleShot(0, self, ask)
+            self._session.ask(pinpoint, self._sought, then=self._highlight)
         elif page.is_new and page.url.startswith(WEB) and not self._holds_address:
             self.address.setText(page.url)
             self.address.setCursorPosition(0)
