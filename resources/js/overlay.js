@@ -64,12 +64,12 @@ pagelens.draw ??= (() => {
     }
     for (const [[left, top, right, bottom], colour, look, label] of shapes) {
       if (!label) continue;
-      // A list's label goes to the right, where it is less likely to hide a heading.
+      // A wide record's label goes to the right, where it is less likely to hide a heading.
       const above = `top:${top < 24 ? Math.min(bottom, 40) : top - 21}px`;
-      const place = {
-        dot: `left:${right - 16}px;top:${top - 3}px;translate:-100%`,
-        bright: `left:${right - 8}px;top:${Math.max(top - 13, 0)}px;translate:-100%`,
-      }[look] ?? (left < innerWidth * 0.7 ? `left:${left}px;${above}` : `left:${right}px;${above};translate:-100%`);
+      let place = left < innerWidth * 0.7 ? `left:${left}px;${above}` : `left:${right}px;${above};translate:-100%`;
+      if (look === "dot") place = `left:${right - 16}px;top:${top - 3}px;translate:-100%`;
+      if (look === "bright" && right - left > 180)
+        place = `left:${right - 8}px;top:${Math.max(top - 13, 0)}px;translate:-100%`;
       const style = `position:absolute;z-index:1;${place};padding:0 8px;border-radius:5px;white-space:nowrap;
         font:600 13px/20px system-ui,sans-serif;color:#fff;background:${colour};direction:ltr`;
       make("div", style, content).textContent = label;
