@@ -51,7 +51,7 @@ def beside_peers(pages, folder, peers):
             actions[peer] = process(
                 peers, "-c", script, *programs, *(page.as_uri() for page in pages)
             )
-        times = side_by_side(actions)
+        times = side_by_side(actions, rounds=5)
         report(f"{command}, {len(pages)} pages, whole process", f"{times[command]:.2f} s")
         if peers:
             report(f"  {peer}", f"{times[peer]:.2f} s: {times[peer] / times[command]:.2f}x", target)
