@@ -136,7 +136,7 @@ def _jobs_folder() -> Path:
 def _connect(path: Path, mode: str, patience: float = 10) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?mode={mode}"
     return sqlite3.connect(
-        address, patience, uri=True, isolation_level=None, check_same_thread=False
+        address, timeout=patience, uri=True, isolation_level=None, check_same_thread=False
     )
 
 
