@@ -127,17 +127,11 @@ def _has_linked_heading(outline: Outline, block: Block) -> bool:
 
 def _is_link_box(outline: Outline, block: Block) -> bool:
     """A heading over nothing but links, as in the columns of a footer."""
-    links, (heading, *_) = (
-        outline.links(block.first, block.end),
-        outline.texts_from(block.first, 1) or [0],
-    )
+    links, first_text = outline.links(block.first, block.end), outline.texts_from(block.first, 1)
+    is_headed = not any(outline.linked[number] for number in first_text)
     has_picture = block.shape & outline.bit("picture")
     is_row = outline.nodes[block.first].tag == "tr"
-    return (
-        links >= 3
-        and block.fields == links + 1
-        and not (outline.linked[heading] or has_picture or is_row)
-    )
+    return links >= 3 and block.fields == links + 1 and is_headed and not (has_picture or is_row)
 
 
 def _is_facet(outline: Outline, block: Block) -> bool:
@@ -157,17 +151,20 @@ def _order(outline: Outline, blocks: Sequence[Block]) -> Factor:
         return Factor(0.5, "above the page's title")
     if titles[0] >= blocks[0].end and len(blocks) < 8:
         return Factor(0.2, "the parts of the page, around its title")
-    # The less else the element holds that has both the title and the list, the closer they are.
-    first, end, whole = blocks[0].first, blocks[-1].end, outline.nodes[0]
-    above = outline.page.ancestors(outline.nodes[titles[0]])
-    both = next((n for n in above if n.holds(first) and end <= n.end), whole)
-    own = outline.letters(first, end)
-    near = 1 - (outline.letters(both.id, both.end) - own) / (
-        outline.letters(0, whole.end) - own + 1
-    )
+    first = blocks[0].first
+    near = _nearness(outline, titles[0], first, blocks[-1].end)
     if outline.links(titles[0], first) < 3 and outline.letters(titles[0], first) < _INTRODUCTION:
         return Factor(1.3 + 0.7 * near, "right under the page's title")
     return Factor(1 + 0.7 * near)
+
+
+def _nearness(outline: Outline, title: int, first: int, end: int) -> float:
+    """From 0 to 1: higher, the less else the element holds that has both the title and the list."""
+    whole, own = outline.nodes[0], outline.letters(first, end)
+    above = outline.page.ancestors(outline.nodes[title])
+    both = next((node for node in above if node.holds(first) and end <= node.end), whole)
+    beside, elsewhere = (outline.letters(node.id, node.end) - own for node in (both, whole))
+    return 1 - beside / (elsewhere + 1)
 
 
 def _documents(outline: Outline, blocks: Sequence[Block]) -> Factor:
