@@ -16,6 +16,7 @@ from core.page.style import PROPERTIES
 from core.page.tab import Doubt, TabOptions
 from gui.browser import faults, pictures, readiness
 from gui.browser.connection import Connection, Overdue
+from gui.browser.devtools import ProtocolError
 from gui.browser.page import GuardedPage
 from gui.browser.worlds import Worlds
 
@@ -114,12 +115,13 @@ class WebTab:
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
         send = self.connection.send
         replies = [send("DOM.describeNode", backendNodeId=host, depth=8) for host in hosts]
+        found: list[dict[int, str]] = [{} for _ in hosts]
         with self.step() as deadline:
-            found = [json.loads(self.connection.wait(reply, deadline))["node"] for reply in replies]
-        return [
-            {child["backendNodeId"]: _text_in(child) for child in host.get("children", [])}
-            for host in found
-        ]
+            for texts, reply in zip(found, replies, strict=True):
+                with suppress(ProtocolError):  # the host has gone since the capture
+                    host = json.loads(self.connection.wait(reply, deadline))["node"]
+                    texts |= {c["backendNodeId"]: _text_in(c) for c in host.get("children", [])}
+        return found
 
     def everywhere(self, function: str, *args: object) -> list[Any]:
         """Call a function of the page script in every frame."""

@@ -71,6 +71,17 @@ def test_shadow_roots_in_rendered_order(render, mode):
     assert text_of(render(f"<div>{shadow}</iframe></template>two</div>")) == "one two three four"
 
 
+def test_a_shadow_host_that_has_gone_does_not_fail_the_page(render):
+    def look(tab):
+        host = one(tab.capture().snapshot(), "div").handle
+        return [list(texts.values()) for texts in tab.light_children([host + 10**6, host])]
+
+    assert render("<div><template shadowrootmode=open></template>left</div>", look) == [
+        [],
+        ["left"],
+    ]
+
+
 def test_generated_content_and_field_values(render):
     page = render(
         "<style>p{counter-reset:n 7}p::before{content:'No. ' counter(n) ' '}"
