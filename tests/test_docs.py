@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from core.templates.parser import parse
+from core.templates.syntax.parser import parse
 from resources import EXAMPLES
 
 ROOT = Path(__file__).parent.parent

@@ -16,11 +16,11 @@ from core.cli.pages import Result
 from core.cli.runs import check_output, deliver, progress_line, run_options
 from core.errors import BadInput, Cancelled
 from core.files import read_text
-from core.jobs.batch.reading import TABS, Found, Task, read_pages
-from core.jobs.batch.rows import BatchRows
-from core.jobs.batch.url_list import read_urls
-from core.jobs.batch.visits import Outcome, Visits
-from core.jobs.pages import Analysis
+from core.jobs.ordered import Analysis
+from core.jobs.pages.rows import BatchRows
+from core.jobs.pages.runner import TABS, Found, Task, read_pages
+from core.jobs.pages.url_list import read_urls
+from core.jobs.pages.visits import Outcome, Visits
 from core.jobs.store import open_job
 from core.jobs.worker import Worker
 from core.page.snapshot import Snapshot
@@ -87,7 +87,7 @@ def run_batch(
                     record(read_pages(browser, waiting, task, worker))
 
             if batch.scheduler:
-                from core.jobs.batch.cluster import read_pages_on_cluster
+                from core.jobs.pages.cluster import read_pages_on_cluster
 
                 record(read_pages_on_cluster(batch.scheduler, host.launch, waiting, task))
             else:

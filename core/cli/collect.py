@@ -17,8 +17,8 @@ from core.jobs.collect.plan import Limits, Plan
 from core.jobs.store import open_job
 from core.page.source import locate
 from core.page.tab import TabOptions
-from core.templates import recipe as recipes
-from core.templates.recipe import Collecting
+from core.recipes import recipe as recipes
+from core.recipes.recipe import Collecting
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 COUNT = click.IntRange(1)

@@ -14,15 +14,15 @@ import msgspec
 from core.cli.app import Host
 from core.cli.runs import check_output, progress_line
 from core.cli.terminal import emit, say
-from core.crawl.options import MAX_CONCURRENCY, CrawlOptions
-from core.crawl.urls import start_url
 from core.errors import BadInput, PagelensError
 from core.export import sitemap
 from core.jobs.crawl import run as job
 from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from core.jobs.crawl.results import Part, Summary, export, summarise, url_rows
 from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
+from core.net.urls import start_url
 
 _USUAL = CrawlOptions("")
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -117,7 +117,7 @@ def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
 def _load_recipe(path: Path | None) -> object:
     if path is None:
         return None
-    from core.templates.recipe import load
+    from core.recipes.recipe import load
 
     return load(path)
 

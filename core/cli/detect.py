@@ -11,10 +11,10 @@ from core.cli.pages import Result, run_on_pages
 from core.errors import PageError
 from core.page.snapshot import Snapshot
 from core.structures.contents import parts_of
-from core.structures.finding import Structure, find_structures
+from core.structures.detect import Structure, find_structures
 from core.structures.settings import Contents, Settings
-from core.structures.table import Table
-from core.text.reading import Reading
+from core.table.table import Table
+from core.text.page_text import PageText
 
 _DEFAULTS = Settings()
 
@@ -71,15 +71,15 @@ def detect(root: str | None, like: str | None, all_columns: bool, **run: Any) ->
 def _detect(
     page: Snapshot, settings: Settings, root: str | None, like: str | None, everything: bool
 ) -> Result:
-    reading = Reading(page)
+    page_text = PageText(page)
     if root:
         settings = replace(settings, within=_selected(page, root))
     if like:
         settings = replace(settings, like=_selected(page, like))
-    structures = find_structures(reading, settings)
+    structures = find_structures(page_text, settings)
     if everything:
         structures = [replace(one, table=_all_enabled(one.table)) for one in structures]
-    described = [_described(reading, one, settings.contents) for one in structures]
+    described = [_described(page_text, one, settings.contents) for one in structures]
     document = {"url": page.url, "title": page.title, "structures": described}
     first = structures[0].table if structures else Table([], [])
     return Result(document, first.columns, first.rows(), page.language)
@@ -98,11 +98,11 @@ def _all_enabled(table: Table) -> Table:
     return Table([replace(column, enabled=True) for column in table.columns], table.records)
 
 
-def _described(reading: Reading, structure: Structure, contents: Contents) -> dict[str, Any]:
+def _described(page_text: PageText, structure: Structure, contents: Contents) -> dict[str, Any]:
     table = structure.table
     rows: list[dict[str, Any]] = list(table.rows())
     if contents == "parts":  # a cell can only hold them as texts, but JSON has objects
-        for row, parts in zip(rows, parts_of(reading, table), strict=True):
+        for row, parts in zip(rows, parts_of(page_text, table), strict=True):
             row[table.columns[-1].name] = parts
     return {
         "main": structure.main,

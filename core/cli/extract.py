@@ -12,13 +12,13 @@ from core.cli.options import output_options, page_options
 from core.cli.pages import Result, run_on_pages
 from core.page.selectors import Selectors
 from core.page.snapshot import Snapshot
-from core.templates.editing import with_options
-from core.templates.extraction import apply_recipe
-from core.templates.functions import load_functions
-from core.templates.parser import parse
-from core.templates.printer import print_template
-from core.templates.recipe import Recipe, load
-from core.text.reading import Reading
+from core.recipes.recipe import Recipe, load
+from core.templates.apply import apply_recipe
+from core.templates.matching.functions import load_functions
+from core.templates.syntax.editing import with_options
+from core.templates.syntax.parser import parse
+from core.templates.syntax.printer import print_template
+from core.text.page_text import PageText
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -80,7 +80,7 @@ def _extract(
 ) -> Result:
     roots = None if root is None else Selectors(page).select(root)
     callables = load_functions(functions, parse(recipe.template))
-    found = apply_recipe(recipe, Reading(page), roots, callables)
+    found = apply_recipe(recipe, PageText(page), roots, callables)
     rows = found.table.rows()
     document: dict[str, Any] = {"url": page.url, "records": rows}
     if scores:

@@ -11,15 +11,15 @@ from core.cli.options import page_options
 from core.cli.pages import standard_input_saved
 from core.cli.terminal import emit, say
 from core.errors import BadInput, PagelensError
-from core.jobs.pages import analyse_each
+from core.jobs.ordered import analyse_each
 from core.page.snapshot import Snapshot
 from core.page.tab import Browser, TabOptions
-from core.templates import recipe as recipes
-from core.templates.extraction import apply_recipe
-from core.templates.learning.examples import Learned, learn_from
-from core.templates.learning.repair import repair
-from core.templates.recipe import Recipe, Viewport
-from core.text.reading import Reading
+from core.recipes import recipe as recipes
+from core.recipes.recipe import Recipe, Viewport
+from core.templates.apply import apply_recipe
+from core.templates.induction.examples import Learned, learn_from
+from core.templates.induction.repair import repair
+from core.text.page_text import PageText
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -80,8 +80,8 @@ def learn(
     records: Literal["all", "one"] | None = None if one is None else "one" if one else "all"
 
     def study(page: Snapshot) -> Learned:
-        reading = Reading(page)
-        return _repaired(old, reading) if old else learn_from(examples, reading, records)
+        page_text = PageText(page)
+        return _repaired(old, page_text) if old else learn_from(examples, page_text, records)
 
     def job(browser: Browser) -> Learned | PagelensError:
         with standard_input_saved([source]) as openable:
@@ -101,13 +101,13 @@ def learn(
     click.get_current_context().exit(3 if learned.suspect else 0)
 
 
-def _repaired(old: Recipe, reading: Reading) -> Learned:
+def _repaired(old: Recipe, page_text: PageText) -> Learned:
     if not old.evidence:
         raise BadInput("That file has no evidence to repair it by. Learn it again with --field.")
-    now = apply_recipe(old, reading)
+    now = apply_recipe(old, page_text)
     if not (now.refound or now.collapsed):
         return Learned(old, ["It still suits the page, so it is unchanged."], False)
-    if (new := repair(old, reading)) is None:
+    if (new := repair(old, page_text)) is None:
         names = ", ".join(now.collapsed or now.refound)
         raise PagelensError(f"Found no repair for {names}. Learn the recipe again with --field.")
     filled = new.expected.filled if new.expected else {}

@@ -18,10 +18,10 @@ from core.errors import BadInput, PagelensError
 from core.export.documents import as_json
 from core.export.tables import format_of, write_table
 from core.files import MAX_FILE_BYTES, write_bytes
-from core.jobs.pages import Analysis, Look, analyse_each, capture, compute_for
+from core.jobs.ordered import Analysis, Look, analyse_each, capture, compute_for
 from core.page.source import is_file, stem_of
 from core.page.tab import Browser, TabOptions
-from core.structures.table import Column, Row
+from core.table.table import Column, Row
 
 
 class Result(Struct, frozen=True):

@@ -12,7 +12,7 @@ from core.cli.terminal import emit, say
 from core.errors import PagelensError
 from core.export.tables import format_of, shaped, write_json, write_table
 from core.jobs.receipt import Receipt
-from core.structures.table import Column, Row
+from core.table.table import Column, Row
 
 _FAILURES_TOLD = 10
 

@@ -11,7 +11,7 @@ from core.errors import BadInput, PageError
 from core.page.archive import SUFFIX, save_snapshot
 from core.page.source import locate
 from core.page.tab import Browser, TabOptions
-from core.text.closer_look import look_closely
+from core.text.pixel_check import capture_with_pixel_check
 
 
 @click.command()
@@ -34,7 +34,7 @@ def snapshot(host: Host, source: str, output: Path, options: TabOptions, profile
         with standard_input_saved([source]) as (openable,), browser.tab(options) as tab:
             try:
                 tab.open(locate(openable).url)
-                page = look_closely(tab)
+                page = capture_with_pixel_check(tab)
                 picture = tab.picture(page.extent)
             except PageError as error:
                 raise PageError(f"{source}: {error}") from error

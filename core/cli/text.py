@@ -12,9 +12,9 @@ from core.cli.options import output_options, page_options, sources_argument
 from core.cli.pages import Result, run_on_pages
 from core.export.findings import findings_table
 from core.page.snapshot import Snapshot
-from core.text.closer_look import look_closely
+from core.text.page_text import PageText
+from core.text.pixel_check import capture_with_pixel_check
 from core.text.plain import plain_text
-from core.text.reading import Reading
 from core.text.report import Reporter, text_document
 from core.text.runs import find_runs
 
@@ -52,22 +52,22 @@ def text(form: str | None, labels: bool, tables: tuple[Path, ...], **run: Any) -
     analysis = (
         partial(_plain, labels=labels) if plain else partial(_full, labels=labels, strings=strings)
     )
-    run_on_pages(analysis, look=look_closely, plain=plain, **run)
+    run_on_pages(analysis, look=capture_with_pixel_check, plain=plain, **run)
 
 
 def _plain(page: Snapshot, labels: bool) -> Result:
-    reading = Reading(page)
-    printed = plain_text(page, find_runs(reading))
+    page_text = PageText(page)
+    printed = plain_text(page, find_runs(page_text))
     if labels:
-        found = Reporter(reading).labels()
+        found = Reporter(page_text).labels()
         printed += "\n" + "".join(f"[{label.kind}] {label.text}\n" for _, label in found)
     return Result(printed)
 
 
 def _full(page: Snapshot, labels: bool, strings: StringTable | None) -> Result:
-    reading = Reading(page)
-    reporter = Reporter(reading, strings)
-    findings = reporter.findings(find_runs(reading))
+    page_text = PageText(page)
+    reporter = Reporter(page_text, strings)
+    findings = reporter.findings(find_runs(page_text))
     if labels:
         findings += [label for _, label in reporter.labels()]
     return Result(text_document(page.url, page.title, findings), *findings_table(findings))

@@ -7,13 +7,13 @@ from msgspec import structs
 from core.export.documents import as_json
 from core.export.tables import write_table
 from core.files import write_bytes
-from core.structures.table import Column, Row
-from core.text.report import Finding, text_document
+from core.table.table import Column, Row
+from core.text.report import TextItem, text_document
 
 _ALWAYS = ("text", "visible", "frame", "id", "selector")
 
 
-def findings_table(findings: list[Finding]) -> tuple[list[Column], list[Row]]:
+def findings_table(findings: list[TextItem]) -> tuple[list[Column], list[Row]]:
     """Columns that no finding uses are left out."""
     rows = [_row(finding) for finding in findings]
     used = {name for row in rows for name, value in row.items() if value is not None}
@@ -21,7 +21,7 @@ def findings_table(findings: list[Finding]) -> tuple[list[Column], list[Row]]:
     return [Column(name) for name in names], rows
 
 
-def write_findings(path: Path, url: str, title: str, findings: list[Finding]) -> None:
+def write_findings(path: Path, url: str, title: str, findings: list[TextItem]) -> None:
     """In the format that the file's name asks for."""
     suffix = path.suffix.lower()
     if suffix == ".txt":
@@ -32,7 +32,7 @@ def write_findings(path: Path, url: str, title: str, findings: list[Finding]) ->
         write_table(path, *findings_table(findings))
 
 
-def _row(finding: Finding) -> Row:
+def _row(finding: TextItem) -> Row:
     row: Row = {"text": finding.text, "visible": "no" if finding.reason else "yes"}
     for name, value in zip(finding.__struct_encode_fields__, structs.astuple(finding), strict=True):
         if isinstance(value, str | list | None):

@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 
 from core.errors import BadInput
-from core.export.cells import cell_text
-from core.export.typed import AnyRow, with_typed_values
 from core.files import replacing
-from core.structures.table import Column
-from core.text.values import kind_of
+from core.table.cells import cell_text
+from core.table.table import Column
+from core.table.typed import AnyRow, with_typed_values
+from core.table.values import kind_of
 
 FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".json": "JSON", ".jsonl": "JSON Lines"}
 _SPREADSHEETS = (".xlsx", ".csv")

@@ -12,8 +12,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from core.errors import PagelensError
-from core.export.cells import cell_text
-from core.export.typed import AnyRow
+from core.table.cells import cell_text
+from core.table.typed import AnyRow
 
 MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from core.structures.table import Column
+from core.table.table import Column
 
 
 def timestamp() -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from core.structures.table import Column, Row
+from core.table.table import Column, Row
 from core.wording import counted
 
 Ending = Literal[

@@ -11,7 +11,7 @@ from msgspec import Struct
 from core.errors import PageError
 from core.files import replacing
 from core.page.geometry import Box
-from core.page.snapshot import Frame, Line, Node, Notes, Port, Snapshot
+from core.page.snapshot import Frame, Node, Notes, Scrollport, Snapshot, TextBox
 from core.page.style import Style
 
 SUFFIX = ".pagelens"
@@ -28,9 +28,9 @@ class _StoredNode(Struct, omit_defaults=True, gc=False):
     text: str = ""
     box: Box | None = None
     shown: str = ""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[TextBox, ...] = ()
     layer: int = 0
-    port: Port | None = None
+    port: Scrollport | None = None
     image: str = ""
     checked: bool = False
     clickable: bool = False

@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.page.dom_snapshot_schema import Document, Nodes, Rect, decode_reply
 from core.page.geometry import Box, around
-from core.page.reply import Document, Nodes, Rect, decode_reply
-from core.page.snapshot import DOCUMENT, TEXT, Frame, Line, Node, Port, Snapshot
+from core.page.snapshot import DOCUMENT, TEXT, Frame, Node, Scrollport, Snapshot, TextBox
 from core.page.style import CONTENTS, UNRENDERED, Style, pixels
 
 SCROLLING = ("auto", "scroll")
@@ -137,11 +137,11 @@ class _Builder:
                 if node.tag[0] == ":" or node.style.text_security != "none":
                     node.text = node.shown
 
-        lines: dict[int, list[Line]] = {}
+        lines: dict[int, list[TextBox]] = {}
         columns = boxes.layout_index, placed(boxes.bounds), boxes.start, boxes.length
         for row, box, start, length in zip(*columns, strict=True):
             start += offsets[row]
-            lines.setdefault(layout.node_index[row], []).append(Line(box, start, start + length))
+            lines.setdefault(layout.node_index[row], []).append(TextBox(box, start, start + length))
         for index, found in lines.items():
             node = nodes[index]
             node.lines = tuple(found) if node.shown.isascii() else _by_character(found, node.shown)
@@ -149,7 +149,7 @@ class _Builder:
         if (size := nodes[0].box) is not None:
             opening = nodes[0].box = Box(left, top, left + size.width, top + size.height)
             content = document.content_width * unit, document.content_height * unit
-            nodes[0].port = Port(opening, scroll_x, scroll_y, *content)
+            nodes[0].port = Scrollport(opening, scroll_x, scroll_y, *content)
 
     def _read_extras(self, nodes: list[Node], found: list[Node]) -> None:
         extras = self.capture.extras
@@ -222,13 +222,13 @@ class _Builder:
             if node.children and (style.overflow_y in SCROLLING or style.overflow_x in SCROLLING):
                 node.port = self._port(node)
 
-    def _port(self, node: Node) -> Port | None:
+    def _port(self, node: Node) -> Scrollport | None:
         if node.box is None:
             return None
         x, y = self.capture.extras.get(node.handle, Extra()).scroll
         inner = self.nodes[node.id : node.end]
         content = around([node.box.moved(-x, -y), *(n.box for n in inner if n.box and n.box.area)])
-        return Port(node.box, x, y, content.width, content.height) if content else None
+        return Scrollport(node.box, x, y, content.width, content.height) if content else None
 
 
 def _names(document: Document) -> tuple[int, int, int]:
@@ -264,12 +264,13 @@ def _is_secret(field: Node) -> bool:
     return (named and not is_button) or field.style.text_security != "none"
 
 
-def _by_character(lines: list[Line], text: str) -> tuple[Line, ...]:
+def _by_character(lines: list[TextBox], text: str) -> tuple[TextBox, ...]:
     """Chromium counts UTF-16 units, of which an emoji takes two."""
     if max(text) <= "\uffff":
         return tuple(lines)
     units = accumulate((2 if char > "\uffff" else 1 for char in text), initial=0)
     index = {unit: position for position, unit in enumerate(units)}
     return tuple(
-        Line(line.box, index.get(line.start, 0), index.get(line.stop, len(text))) for line in lines
+        TextBox(line.box, index.get(line.start, 0), index.get(line.stop, len(text)))
+        for line in lines
     )

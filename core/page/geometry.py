@@ -35,7 +35,7 @@ class Box(Struct, frozen=True, array_like=True, gc=False):
             self.bottom if self.bottom < other.bottom else other.bottom,
         )
 
-    def holds(self, other: Box) -> bool:
+    def contains(self, other: Box) -> bool:
         return (
             self.left <= other.left
             and self.top <= other.top
@@ -43,7 +43,7 @@ class Box(Struct, frozen=True, array_like=True, gc=False):
             and self.bottom >= other.bottom
         )
 
-    def holds_point(self, x: float, y: float) -> bool:
+    def contains_point(self, x: float, y: float) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def moved(self, x: float, y: float) -> Box:

@@ -14,7 +14,7 @@ TEXT = "#text"
 DOCUMENT = "#document"
 
 
-class Line(Struct, frozen=True, array_like=True, gc=False):
+class TextBox(Struct, frozen=True, array_like=True, gc=False):
     """Where the characters `node.shown[start:stop]` are drawn."""
 
     box: Box
@@ -22,7 +22,7 @@ class Line(Struct, frozen=True, array_like=True, gc=False):
     stop: int
 
 
-class Port(Struct, frozen=True, array_like=True, gc=False):
+class Scrollport(Struct, frozen=True, array_like=True, gc=False):
     """The opening through which a document or a scrollable element shows its content."""
 
     box: Box
@@ -51,9 +51,9 @@ class Node(Struct, gc=False):
     text: str = ""  # of a text node as in the source; generated content; a field's value
     box: Box | None = None  # in page coordinates; None if not rendered or display: contents
     shown: str = ""  # `text` as laid out, after text-transform
-    lines: tuple[Line, ...] = ()
+    lines: tuple[TextBox, ...] = ()
     layer: int = 0  # paint order of the node's layer within its frame
-    port: Port | None = None
+    port: Scrollport | None = None
     image: str = ""  # the address that an <img> is showing now
     checked: bool = False  # a ticked box or a selected option
     clickable: bool = False  # a link, a field, or something with a click listener
@@ -63,7 +63,7 @@ class Node(Struct, gc=False):
     def is_element(self) -> bool:
         return self.tag[0] not in "#:"
 
-    def holds(self, other: int) -> bool:
+    def contains(self, other: int) -> bool:
         """Whether the node with that id is this one or one of its descendants."""
         return self.id <= other < self.end
 

@@ -22,7 +22,7 @@ class TabOptions(Struct, frozen=True):
     permits: Callable[[str], bool] | None = None  # if given, asked about the URL of each request
 
 
-class Doubt(Struct, frozen=True, gc=False):
+class PixelProbe(Struct, frozen=True, gc=False):
     """A line or word that only rendered pixels can show to be legible."""
 
     box: Box
@@ -63,7 +63,7 @@ class Tab(Protocol):
     def sweep(self, thorough: bool = False) -> None:
         """Scroll past what may appear only then; if `thorough`, past everything. `open` sweeps."""
 
-    def ink(self, doubts: list[Doubt]) -> list[int | None]:
+    def ink(self, doubts: list[PixelProbe]) -> list[int | None]:
         """For each, how far its text stands out in rendered pixels: 0 to 255, or None."""
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:

@@ -9,9 +9,9 @@ from typing import TypeVar
 from msgspec import Struct
 
 from core.page.geometry import Box, around
-from core.page.marks import extent_of
+from core.page.overlays import extent_of
 from core.page.snapshot import Snapshot
-from core.structures.outline import Outline
+from core.structures.feature_index import FeatureIndex
 
 T = TypeVar("T")
 RICH = 3  # fields, from which a block's shape alone says what it is
@@ -43,7 +43,7 @@ class Group(Struct, frozen=True):
     loose: bool = False  # the blocks share a headline, and perhaps no more
 
 
-def block_of(outline: Outline, number: int) -> Block:
+def block_of(outline: FeatureIndex, number: int) -> Block:
     shape, marks, fields = outline.shape[number], outline.marks[number], outline.fields[number]
     return Block((number,), number, outline.nodes[number].end, shape, marks, fields)
 

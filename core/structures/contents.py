@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from core.page.snapshot import TEXT
-from core.structures.addresses import has_picture, image_address, link_address
-from core.structures.arrangement import unused_name
+from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.settings import Contents
-from core.structures.table import Column, Record, Table, Value
-from core.text.reading import Reading
+from core.table.table import Column, Record, Table, Value
+from core.table.transforms import unused_name
+from core.text.page_text import PageText
 
 
 class Part(Struct, frozen=True):
@@ -19,18 +19,18 @@ class Part(Struct, frozen=True):
         return f"{'.'.join([self.type, *self.classes])}: {self.value}"
 
 
-def parts_of(reading: Reading, table: Table) -> list[list[Part]]:
+def parts_of(page_text: PageText, table: Table) -> list[list[Part]]:
     """For each record, its links, images and texts in reading order."""
-    page, found = reading.page, []
-    for first, end in _extents(reading, table):
+    page, found = page_text.page, []
+    for first, end in _extents(page_text, table):
         parts = []
         for node in page.nodes[first:end]:
-            if reading.present[node.id]:
+            if page_text.present[node.id]:
                 element = page.nodes[node.parent] if node.tag == TEXT else node
                 values = {
                     "link": link_address(page, node),
                     "image": has_picture(node) and node.is_element and image_address(page, node),
-                    "text": reading.content[node.id].strip(),
+                    "text": page_text.content[node.id].strip(),
                 }
                 classes = element.attrs.get("class", "").split()
                 parts += [Part(type, value, classes) for type, value in values.items() if value]
@@ -38,15 +38,15 @@ def parts_of(reading: Reading, table: Table) -> list[list[Part]]:
     return found
 
 
-def with_contents(reading: Reading, table: Table, contents: Contents) -> Table:
+def with_contents(page_text: PageText, table: Table, contents: Contents) -> Table:
     """The table with one more column at its end, if any is wanted."""
     if contents == "none":
         return table
     values: list[Value]
     if contents == "text":
-        values = [reading.text_between(*extent) for extent in _extents(reading, table)]
+        values = [page_text.text_between(*extent) for extent in _extents(page_text, table)]
     else:
-        values = [list(map(str, parts)) for parts in parts_of(reading, table)]
+        values = [list(map(str, parts)) for parts in parts_of(page_text, table)]
     wanted = "full_text" if contents == "text" else "parts"
     name = unused_name(wanted, {column.name for column in table.columns})
     records = [
@@ -56,9 +56,9 @@ def with_contents(reading: Reading, table: Table, contents: Contents) -> Table:
     return Table([*table.columns, Column(name)], records)
 
 
-def _extents(reading: Reading, table: Table) -> list[tuple[int, int]]:
+def _extents(page_text: PageText, table: Table) -> list[tuple[int, int]]:
     """A record ends where the next begins, also if that is a reply inside it."""
-    nodes = reading.page.nodes
+    nodes = page_text.page.nodes
     firsts = [record.nodes[0] for record in table.records]
     return [
         (record.nodes[0], min(nodes[record.nodes[-1]].end, following))

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from core.semantics.grid import is_header_row, is_total_row
 from core.structures.blocks import Block
+from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.cells import Cell
 from core.structures.columns.fields import Field
-from core.structures.columns.tabulation import Schema, Tabulation
-from core.structures.grid import is_header_row, is_total_row
-from core.structures.outline import HEADINGS, Outline
+from core.structures.feature_index import HEADINGS, FeatureIndex
 from core.structures.search.siblings import units_in
 
 ADVERT, HEADER, PAGER, UNLIKE = "an advert", "a header", "a pager", "unlike the records"
@@ -31,7 +31,7 @@ class Outlier(Struct, frozen=True):
 
 
 def without_misfits(
-    outline: Outline, blocks: Sequence[Block], schema: Schema
+    outline: FeatureIndex, blocks: Sequence[Block], schema: Schema
 ) -> tuple[Tabulation, list[tuple[Block, str]]]:
     """The records lined up, and the other blocks with the reason why each is none."""
     tabulation = Tabulation(outline, blocks, schema)
@@ -99,7 +99,7 @@ def _copies(tabulation: Tabulation) -> list[int]:
     return copies if 0.4 * len(blocks) <= len(copies) <= 2 * len(parents) else []
 
 
-def neighbours(outline: Outline, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
+def neighbours(outline: FeatureIndex, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
     """The siblings between the records, and the one before and after them, each with its reason."""
     nodes, firsts = outline.nodes, [block.first for block in blocks]
     ours = {number for block in blocks for number in block.nodes}
@@ -114,31 +114,31 @@ def neighbours(outline: Outline, blocks: Sequence[Block]) -> list[tuple[Block, s
     return found
 
 
-def outlier_of(outline: Outline, block: Block, reason: str) -> Outlier:
-    text = outline.reading.text_between(block.first, min(block.end, block.first + 200))
+def outlier_of(outline: FeatureIndex, block: Block, reason: str) -> Outlier:
+    text = outline.page_text.text_between(block.first, min(block.end, block.first + 200))
     return Outlier(block.nodes, reason, text[:200])
 
 
-def says_advert(outline: Outline, block: Block) -> bool:
-    texts = outline.reading.content[block.first : min(block.end, block.first + 300)]
+def says_advert(outline: FeatureIndex, block: Block) -> bool:
+    texts = outline.page_text.content[block.first : min(block.end, block.first + 300)]
     return any(1 < len(text) < 24 and _ADVERT.fullmatch(text.strip(" ·:[]()")) for text in texts)
 
 
-def _reason(outline: Outline, block: Block) -> str:
+def _reason(outline: FeatureIndex, block: Block) -> str:
     node = outline.nodes[block.first]
     is_heading = block.fields == 1 and block.shape & outline.mask_of(HEADINGS)
     if is_heading or (node.tag == "tr" and is_header_row(outline.page, node)):
         return HEADER
-    if node.tag == "tr" and is_total_row(outline.reading, node):
+    if node.tag == "tr" and is_total_row(outline.page_text, node):
         return "a total"
     if says_advert(outline, block):
         return ADVERT
     return PAGER if _is_pager(outline, block) else UNLIKE
 
 
-def _is_pager(outline: Outline, block: Block) -> bool:
+def _is_pager(outline: FeatureIndex, block: Block) -> bool:
     """Mostly numbers, which count upwards, and some of them links."""
-    texts = outline.reading.content[block.first : min(block.end, block.first + 300)]
+    texts = outline.page_text.content[block.first : min(block.end, block.first + 300)]
     numbers = [int(text) for text in texts if len(text) < 9 and text.strip().isdecimal()]
     counts_up = numbers == sorted(numbers) and any(b == a + 1 for a, b in pairwise(numbers))
     return counts_up and 2 * len(numbers) >= block.fields and bool(block.shape & outline.bit("a"))

@@ -1,1 +1,1 @@
-"""Parse, match and learn templates; the recipe file."""
+"""Fuzzy templates, in stages: syntax, matching, evidence, induction."""

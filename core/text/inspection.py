@@ -8,8 +8,8 @@ from core.errors import BadInput
 from core.page.geometry import Box
 from core.page.selectors import Selectors
 from core.page.snapshot import DOCUMENT, TEXT, Node, Snapshot
-from core.text.reading import Reading
-from core.text.runs import Run
+from core.text.page_text import PageText
+from core.text.runs import TextRun
 from core.text.visibility.concealment import Concealment
 from core.text.visibility.paint import PICTURES
 from core.text.visibility.pieces import NOT_TEXT
@@ -29,8 +29,8 @@ class Details(Struct, frozen=True):
     xpath: str
 
 
-def inspect(reading: Reading, selectors: Selectors, node: Node) -> Details:
-    page, visibility = reading.page, reading.visibility
+def inspect(page_text: PageText, selectors: Selectors, node: Node) -> Details:
+    page, visibility = page_text.page, page_text.visibility
     inside = (visibility.pieces.get(number, ()) for number in range(node.id, node.end))
     causes = [piece.hidden for pieces in inside for piece in pieces if piece.text.strip()]
     why = visibility.why_hidden(node) if None not in causes else None
@@ -41,7 +41,7 @@ def inspect(reading: Reading, selectors: Selectors, node: Node) -> Details:
         [(step.id, short_name(step)) for step in reversed(lineage)],
         node.attrs,
         node.box,
-        reading.text(node, hidden=state == "hidden")[:MAX_TEXT],
+        page_text.text(node, hidden=state == "hidden")[:MAX_TEXT],
         state,
         why,
         short_name(page.nodes[why.culprit]) if why else "",
@@ -69,12 +69,12 @@ def neighbour(page: Snapshot, node: Node, direction: str) -> Node:
     return next((n for n in options if n.is_element and n.tag not in NOT_TEXT), node)
 
 
-def element_at(reading: Reading, handle: int, x: float, y: float) -> Node:
+def element_at(page_text: PageText, handle: int, x: float, y: float) -> Node:
     """What a user means by pointing there, given the node that the browser would send a click to.
 
     That is often an empty link stretched over a whole card; the user means the text beneath.
     """
-    page = reading.page
+    page = page_text.page
     hit = next((node for node in page.nodes if node.handle == handle), None) if handle else None
     if hit and (hit.tag in PICTURES or (hit.is_element and hit.children)):
         return hit
@@ -83,8 +83,8 @@ def element_at(reading: Reading, handle: int, x: float, y: float) -> Node:
         node
         for node in page.subtree(within)
         if node.box
-        and node.box.holds_point(x, y)
-        and reading.present[node.id]
+        and node.box.contains_point(x, y)
+        and page_text.present[node.id]
         and node.tag[0] != ":"
     ]
     content = [node for node in under if node.tag == TEXT or node.tag in PICTURES]
@@ -92,7 +92,7 @@ def element_at(reading: Reading, handle: int, x: float, y: float) -> Node:
     return next((node for node in (found, *page.ancestors(found)) if node.is_element), found)
 
 
-def search(selectors: Selectors, runs: list[Run], query: str) -> tuple[str, list[int]]:
+def search(selectors: Selectors, runs: list[TextRun], query: str) -> tuple[str, list[int]]:
     """How the query was read ("XPath", "CSS" or "text"), and the elements that it finds."""
     query = query.strip()
     if re.match(r"\(*\.?//?[\w*@]", query):

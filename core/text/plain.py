@@ -1,15 +1,15 @@
 """Visible text as a plain document that keeps paragraphs, list items and table rows apart."""
 
 from core.page.snapshot import Node, Snapshot
-from core.text.reading import is_block
-from core.text.runs import Run
+from core.text.page_text import is_block
+from core.text.runs import TextRun
 
 _PARAGRAPHS = frozenset(("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote"))
 
 
-def plain_text(page: Snapshot, runs: list[Run]) -> str:
+def plain_text(page: Snapshot, runs: list[TextRun]) -> str:
     parts: list[str] = []
-    previous: Run | None = None
+    previous: TextRun | None = None
     marked: set[int] = set()
     for run in runs:
         if run.hidden is None:
@@ -19,7 +19,7 @@ def plain_text(page: Snapshot, runs: list[Run]) -> str:
     return "".join([*parts, "\n"]) if parts else ""
 
 
-def _joint(page: Snapshot, before: Run, after: Run) -> str:
+def _joint(page: Snapshot, before: TextRun, after: TextRun) -> str:
     one, other = _block(page, before), _block(page, after)
     cell, next_cell = _cell(page, one), _cell(page, other)
     if cell and next_cell and cell is not next_cell and cell.parent == next_cell.parent:
@@ -33,7 +33,7 @@ def _joint(page: Snapshot, before: Run, after: Run) -> str:
     return "\n\n" if {one.tag, other.tag} & _PARAGRAPHS and not is_in_row else "\n"
 
 
-def _block(page: Snapshot, run: Run) -> Node:
+def _block(page: Snapshot, run: TextRun) -> Node:
     element = page.nodes[run.element]
     return next((n for n in (element, *page.ancestors(element)) if is_block(n)), element)
 
@@ -47,7 +47,7 @@ def _cell(page: Snapshot, node: Node) -> Node | None:
     return None
 
 
-def _marker(page: Snapshot, run: Run, marked: set[int]) -> str:
+def _marker(page: Snapshot, run: TextRun, marked: set[int]) -> str:
     """The bullet or number of a list item, before its first string only."""
     node = page.nodes[run.element]
     for _ in range(4):

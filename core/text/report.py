@@ -9,8 +9,8 @@ from msgspec import Struct, field, to_builtins
 
 from core.page.selectors import Selectors
 from core.page.snapshot import Node
-from core.text.reading import Reading
-from core.text.runs import Run
+from core.text.page_text import PageText
+from core.text.runs import TextRun
 from core.text.visibility.concealment import Category, Reason
 from core.text.visibility.pieces import NOT_TEXT
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 LABELS = ("alt", "title", "aria-label")
 
 
-class Finding(Struct, omit_defaults=True, gc=False):
+class TextItem(Struct, omit_defaults=True, gc=False):
     """One string. The fields after `box` are there only where they apply."""
 
     text: str
@@ -40,8 +40,8 @@ class Finding(Struct, omit_defaults=True, gc=False):
 
 
 class Reporter:
-    def __init__(self, reading: Reading, strings: StringTable | None = None) -> None:
-        self._reading, self._page, self._strings = reading, reading.page, strings
+    def __init__(self, page_text: PageText, strings: StringTable | None = None) -> None:
+        self._page_text, self._page, self._strings = page_text, page_text.page, strings
         self._selectors = Selectors(self._page)
         self._ids: list[str | None] = []
         self._links: list[Node | None] = []
@@ -51,7 +51,7 @@ class Reporter:
             is_link = node.tag == "a" and "href" in node.attrs
             self._links.append(node if is_link else None if is_top else self._links[node.parent])
 
-    def findings(self, runs: list[Run]) -> list[Finding]:
+    def findings(self, runs: list[TextRun]) -> list[TextItem]:
         """One for each run."""
         findings = [self._finding(run) for run in runs]
         for index, run in enumerate(runs):
@@ -60,21 +60,21 @@ class Reporter:
                 self._match(findings[index], run, rest)
         return findings
 
-    def labels(self) -> Iterator[tuple[Node, Finding]]:
+    def labels(self) -> Iterator[tuple[Node, TextItem]]:
         """Alt, title and aria-label texts of what is on show."""
         for node in self._page.nodes:
             for name in LABELS if node.attrs and node.tag not in NOT_TEXT else ():
-                if (text := node.attrs.get(name, "").strip()) and self._reading.present[node.id]:
-                    run = Run(text, [node.id], node.id, node.box, kind=name)
+                if (text := node.attrs.get(name, "").strip()) and self._page_text.present[node.id]:
+                    run = TextRun(text, [node.id], node.id, node.box, kind=name)
                     finding = self._finding(run)
                     self._match(finding, run, None)
                     yield node, finding
 
-    def _finding(self, run: Run) -> Finding:
+    def _finding(self, run: TextRun) -> TextItem:
         page = self._page
         element = page.nodes[run.element]
         frame = page.frames[element.frame]
-        finding = Finding(
+        finding = TextItem(
             run.string,
             (frame.name or frame.url) if element.frame else "",
             self._ids[element.id],
@@ -90,11 +90,11 @@ class Reporter:
             finding.property = why.property
         return finding
 
-    def _match(self, finding: Finding, run: Run, rest: Run | None) -> None:
+    def _match(self, finding: TextItem, run: TextRun, rest: TextRun | None) -> None:
         """Note the string's keys, and whether it goes on out of sight."""
         whole = finding.text
         if rest and rest.hidden and rest.hidden.reason is Reason.CUT_SHORT:
-            finding.truncated = self._page.nodes[rest.hidden.culprit].holds(run.nodes[-1])
+            finding.truncated = self._page.nodes[rest.hidden.culprit].contains(run.nodes[-1])
             whole = f"{whole} {rest.string}" if finding.truncated else whole
         if self._strings is not None:
             match = self._strings.match(whole)
@@ -102,14 +102,14 @@ class Reporter:
             finding.truncated |= match.cut_short
 
 
-def text_document(url: str, title: str, findings: list[Finding]) -> dict[str, Any]:
+def text_document(url: str, title: str, findings: list[TextItem]) -> dict[str, Any]:
     """The JSON of `text --format json` and of File > Export."""
-    groups: dict[str, list[Finding]] = {"visible": [], "hidden": []}
+    groups: dict[str, list[TextItem]] = {"visible": [], "hidden": []}
     for finding in findings:
         name = "labels" if finding.kind in LABELS else "hidden" if finding.reason else "visible"
         groups.setdefault(name, []).append(finding)
     return {"url": url, "title": title, **to_builtins(groups)}
 
 
-def is_suspicious(finding: Finding) -> bool:
+def is_suspicious(finding: TextItem) -> bool:
     return finding.category == Category.SUSPICIOUS

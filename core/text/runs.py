@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node
-from core.text.reading import Reading, is_block
+from core.text.page_text import PageText, is_block
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.fields import FIELDS
 from core.text.visibility.pieces import NOT_TEXT, Piece, drawn, is_blank
@@ -18,7 +18,7 @@ from core.text.visibility.traits import traits_of
 _CONTROLS = (*FIELDS, "button")
 
 
-class Run(Struct, gc=False):
+class TextRun(Struct, gc=False):
     text: str  # may hold line breaks; `string` does not
     nodes: list[int]
     element: int  # the innermost element that holds all of it
@@ -38,22 +38,22 @@ class _Part(Struct, gc=False):
     gap: str = ""  # the white space before it
 
 
-def find_runs(reading: Reading) -> list[Run]:
+def find_runs(page_text: PageText) -> list[TextRun]:
     """Visible and hidden strings, in reading order."""
-    runs: list[Run] = []
-    for parts in _paragraphs(reading):
+    runs: list[TextRun] = []
+    for parts in _paragraphs(page_text):
         visible = [part for part in parts if part.piece.hidden is None]
-        runs += [_run(reading, group) for group in _split_items(reading, visible)]
+        runs += [_run(page_text, group) for group in _split_items(page_text, visible)]
         if len(visible) < len(parts):
             for hidden, group in groupby(parts, lambda part: part.piece.hidden):
                 if hidden is not None:
-                    runs += [_run(reading, g) for g in _split_items(reading, list(group))]
-    return _without_overprints(runs) + list(_hidden_without_text(reading))
+                    runs += [_run(page_text, g) for g in _split_items(page_text, list(group))]
+    return _without_overprints(runs) + list(_hidden_without_text(page_text))
 
 
-def _paragraphs(reading: Reading) -> Iterator[list[_Part]]:
+def _paragraphs(page_text: PageText) -> Iterator[list[_Part]]:
     """The parts of each stretch of inline content."""
-    nodes, pieces = reading.page.nodes, reading.visibility.pieces
+    nodes, pieces = page_text.page.nodes, page_text.visibility.pieces
     parts: list[_Part] = []
     last: Node | None = None  # the last visible text
     gap, is_broken = "", False
@@ -70,7 +70,7 @@ def _paragraphs(reading: Reading) -> Iterator[list[_Part]]:
             is_apart = is_block(node) or node.tag in _CONTROLS
             if node.tag == "br":
                 gap = "\n" if node.box or last is None else gap
-            elif is_apart and not _interrupts_in_vain(reading, node):
+            elif is_apart and not _interrupts_in_vain(page_text, node):
                 is_broken, item = True, 0
                 stack.append((-1, 0))
             elif not item and (node.tag == "a" or node.style.display.startswith("inline-")):
@@ -83,7 +83,7 @@ def _paragraphs(reading: Reading) -> Iterator[list[_Part]]:
             if is_blank(text):
                 continue
             is_visible = piece.hidden is None
-            touches = is_visible and not gap and last is not None and _touch(reading, last, node)
+            touches = is_visible and not gap and last is not None and _touch(page_text, last, node)
             if is_broken and parts and not touches:
                 yield parts
                 parts = []
@@ -98,21 +98,21 @@ def _paragraphs(reading: Reading) -> Iterator[list[_Part]]:
         yield parts
 
 
-def _touch(reading: Reading, before: Node, after: Node) -> bool:
+def _touch(page_text: PageText, before: Node, after: Node) -> bool:
     if before is after:
         return True
-    controls = (reading.page.nodes[node.parent].tag == "button" for node in (before, after))
+    controls = (page_text.page.nodes[node.parent].tag == "button" for node in (before, after))
     is_control = before.parent != after.parent and any(controls)
-    return before.id < after.id and not is_control and reading.touch(before, after)
+    return before.id < after.id and not is_control and page_text.touch(before, after)
 
 
-def _interrupts_in_vain(reading: Reading, node: Node) -> bool:
+def _interrupts_in_vain(page_text: PageText, node: Node) -> bool:
     """A block that is out of the flow and out of sight does not split the sentence around it."""
     if node.style.position not in ("absolute", "fixed") and node.style.display != "none":
         return False
-    if node.end - node.id > 3 or reading.page.nodes[node.parent].box is None:
+    if node.end - node.id > 3 or page_text.page.nodes[node.parent].box is None:
         return False
-    pieces = reading.visibility.pieces
+    pieces = page_text.visibility.pieces
     return all(piece.hidden for i in range(node.id, node.end) for piece in pieces.get(i, ()))
 
 
@@ -138,7 +138,7 @@ def _in_reading_order(nodes: list[Node], parent: Node) -> list[int]:
     return [next(shown) if number in movable else number for number in parent.children]
 
 
-def _split_items(reading: Reading, parts: list[_Part]) -> list[list[_Part]]:
+def _split_items(page_text: PageText, parts: list[_Part]) -> list[list[_Part]]:
     """A row of links or badges is so many strings; a sentence with links in it is one."""
     if len(parts) < 2 or any(not p.item and any(map(str.isalnum, p.piece.text)) for p in parts):
         return [parts] if parts else []
@@ -150,8 +150,8 @@ def _split_items(reading: Reading, parts: list[_Part]) -> list[list[_Part]]:
     return groups
 
 
-def _run(reading: Reading, parts: list[_Part]) -> Run:
-    nodes = reading.page.nodes
+def _run(page_text: PageText, parts: list[_Part]) -> TextRun:
+    nodes = page_text.page.nodes
     text = "".join(part.gap + _as_laid_out(part) for part in parts).strip()
     ids = list(dict.fromkeys(part.node.id for part in parts))
     first, last = min(ids), max(ids)
@@ -159,7 +159,7 @@ def _run(reading: Reading, parts: list[_Part]) -> Run:
     while element.parent >= 0 and not (element.is_element and element.end > last):
         element = nodes[element.parent]
     box = around(part.piece.box for part in parts)
-    return Run(text, ids, element.id, box, parts[0].piece.hidden)
+    return TextRun(text, ids, element.id, box, parts[0].piece.hidden)
 
 
 def _as_laid_out(part: _Part) -> str:
@@ -169,7 +169,7 @@ def _as_laid_out(part: _Part) -> str:
     return text.strip(" ") if "\n" not in text else text
 
 
-def _without_overprints(runs: list[Run]) -> list[Run]:
+def _without_overprints(runs: list[TextRun]) -> list[TextRun]:
     """Text drawn twice in one place, for a shadow or an outline, is read once."""
     kept, places = [], dict[str, Box]()
     for run in runs:
@@ -182,29 +182,29 @@ def _without_overprints(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def _hidden_without_text(reading: Reading) -> Iterator[Run]:
-    page, visibility = reading.page, reading.visibility
+def _hidden_without_text(page_text: PageText) -> Iterator[TextRun]:
+    page, visibility = page_text.page, page_text.visibility
     for host, text in page.notes.unslotted.items():
         why = Concealment(Reason.UNSLOTTED, Category.INTERFACE, host, "no matching <slot>")
-        yield Run(text, [host], host, None, why)
+        yield TextRun(text, [host], host, None, why)
     for node in page.nodes:
         if node.tag == "img" or (node.tag == "a" and "href" in node.attrs):
             inside = range(node.id, node.end)
             texts = (piece.text for i in inside for piece in visibility.pieces.get(i, ()))
             if any(text.strip() for text in texts):
                 continue
-            hidden = visibility.why_hidden(node) or _why_speck(reading, node)
+            hidden = visibility.why_hidden(node) or _why_speck(page_text, node)
             if hidden and not any(outer.tag in NOT_TEXT for outer in page.ancestors(node)):
                 address = page.resolve(
                     node, node.attrs.get("src" if node.tag == "img" else "href", "")
                 )
                 kind = "image" if node.tag == "img" else "link"
-                yield Run(address[:2000], [node.id], node.id, node.box, hidden, kind)
+                yield TextRun(address[:2000], [node.id], node.id, node.box, hidden, kind)
 
 
-def _why_speck(reading: Reading, node: Node) -> Concealment | None:
+def _why_speck(page_text: PageText, node: Node) -> Concealment | None:
     """A tracking pixel, or a link with nothing to click on."""
-    boxes = [inner.box for inner in reading.page.subtree(node) if inner.box]
+    boxes = [inner.box for inner in page_text.page.subtree(node) if inner.box]
     if not boxes or any(box.width > 2 or box.height > 2 for box in boxes if box.area):
         return None
     is_unloaded = node.tag == "img" and not boxes[0].area and "width" not in node.attrs

@@ -12,7 +12,7 @@ from PySide6.QtNetwork import QNetworkCookie
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from core.errors import PagelensError
-from core.jobs.logins import Cookie, load_cookies, profile_folder, save_cookies
+from core.net.cookies import Cookie, load_cookies, profile_folder, save_cookies
 from gui.browser.profile import open_profile
 from gui.browser.tab import WebTab
 

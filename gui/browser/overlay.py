@@ -6,18 +6,18 @@ from contextlib import suppress
 from msgspec import to_builtins
 
 from core.page.geometry import Box
-from core.page.marks import Carried
+from core.page.overlays import AnchoredShapes
 from gui.browser.devtools import ProtocolError
 from gui.browser.tab import WebTab
 
 MAX_CARRIERS = 150  # each costs a round trip, and a little at every scroll
 
 
-def draw(tab: WebTab, layer: str, groups: list[Carried]) -> None:
+def draw(tab: WebTab, layer: str, groups: list[AnchoredShapes]) -> None:
     """Replace the marks of one layer. It blocks, so call it off Qt's thread."""
     with tab.step() as deadline:
         contexts = tab.worlds.contexts(deadline)
-        by_frame: defaultdict[int, list[tuple[str, Carried]]] = defaultdict(list)
+        by_frame: defaultdict[int, list[tuple[str, AnchoredShapes]]] = defaultdict(list)
         for group in sorted(groups, key=lambda group: -len(group.shapes))[:MAX_CARRIERS]:
             with suppress(ProtocolError):
                 context, node = tab.worlds.find(

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from core.errors import PageError
 from core.page.geometry import Box, around
-from core.page.tab import Doubt
+from core.page.tab import PixelProbe
 from core.text.visibility.colour import LEGIBLE
 from gui.browser.connection import Connection, Overdue
 
@@ -38,7 +38,7 @@ def take(connection: Connection, area: Box, deadline: float) -> bytes:
             "Page.captureScreenshot",
             deadline,
             clip=clip,
-            captureBeyondViewport=not screen.holds(area),
+            captureBeyondViewport=not screen.contains(area),
             optimizeForSpeed=True,
         )
     except Overdue:
@@ -46,9 +46,9 @@ def take(connection: Connection, area: Box, deadline: float) -> bytes:
     return base64.b64decode(shot["data"])
 
 
-def bands(doubts: list[Doubt]) -> Iterator[tuple[Box, dict[int, Doubt]]]:
+def bands(doubts: list[PixelProbe]) -> Iterator[tuple[Box, dict[int, PixelProbe]]]:
     """Areas to picture, each with the doubts in it, by their index."""
-    groups: list[dict[int, Doubt]] = []
+    groups: list[dict[int, PixelProbe]] = []
     start = end = -math.inf
     for index, doubt in sorted(enumerate(doubts), key=lambda pair: pair[1].box.top):
         if doubt.box.top - end > BAND_GAP or doubt.box.top - start > BAND_HEIGHT:
@@ -67,7 +67,7 @@ def bands(doubts: list[Doubt]) -> Iterator[tuple[Box, dict[int, Doubt]]]:
 class Band:
     """The picture of one area, with its text."""
 
-    def __init__(self, area: Box, doubts: dict[int, Doubt], picture: bytes) -> None:
+    def __init__(self, area: Box, doubts: dict[int, PixelProbe], picture: bytes) -> None:
         self.area, self.doubts = area, doubts
         self._image = QImage.fromData(picture).convertToFormat(QImage.Format.Format_RGB32)
 

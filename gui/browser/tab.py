@@ -13,7 +13,7 @@ from core.errors import PageError
 from core.page.capture import Capture, Extra
 from core.page.geometry import Box
 from core.page.style import PROPERTIES
-from core.page.tab import Doubt, TabOptions
+from core.page.tab import PixelProbe, TabOptions
 from gui.browser import faults, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.devtools import ProtocolError
@@ -97,7 +97,7 @@ class WebTab:
         with self.step() as deadline:
             return pictures.take(self.connection, area, deadline)
 
-    def ink(self, doubts: list[Doubt]) -> list[int | None]:
+    def ink(self, doubts: list[PixelProbe]) -> list[int | None]:
         inks: dict[int, int] = {}
         with suppress(pictures.Undrawn):  # then the styles have the last word
             bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(doubts)]

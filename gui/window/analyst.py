@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import PagelensError
-from core.jobs.window.study import PageInfo, consult, take_up
 from core.jobs.worker import WORKER_DIED, start_worker
 from core.page.capture import Capture
+from core.workspace.queries.analysis import PageInfo, consult, take_up
 from gui.browser.dispatch import Dispatcher
 
 _PAGE = object()  # the channel on which pages are handed over

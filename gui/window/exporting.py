@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QMenu
 from core.errors import PageError
 from core.export.tables import FORMATS, write_table
 from core.files import write_bytes
-from core.jobs.window import questions
 from core.page.archive import SUFFIX
 from core.page.source import stem_of
+from core.workspace.queries import nodes as node_queries
 from gui.browser.tab import WebTab
 from gui.window.widgets import action, tool_button
 
@@ -93,7 +93,7 @@ class Exporting(QObject):
     def _snapshot(self) -> None:
         def save(picture: bytes) -> None:
             self._session.ask(
-                questions.write_snapshot, path, picture, then=lambda _: self.done(path)
+                node_queries.write_snapshot, path, picture, then=lambda _: self.done(path)
             )
 
         if chosen := self.ask_path("snapshot", f"Pagelens snapshot (*{SUFFIX})"):

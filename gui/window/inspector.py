@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from core.jobs.window import questions
-from core.jobs.window.questions import Selected
-from core.page.marks import Carried
+from core.page.overlays import AnchoredShapes
 from core.text.inspection import Details
 from core.wording import counted
+from core.workspace.queries import nodes as node_queries
+from core.workspace.queries.nodes import Selected
 from gui.window.theme import colour, series
 from gui.window.widgets import (
     GAP,
@@ -105,7 +105,7 @@ class Inspector(QWidget):
 
     def _follow(self, selection: Selected) -> None:
         if selection.nodes:
-            self._session.ask(questions.details, selection.nodes[0], then=self._show)
+            self._session.ask(node_queries.details, selection.nodes[0], then=self._show)
         else:
             self.details = None
             self._vacancy.vacate()
@@ -158,12 +158,12 @@ class Inspector(QWidget):
         self._matches = []
         if query:
             self._session.ask(
-                questions.searched, query, series(1), then=self._list, failed=self._refuse
+                node_queries.searched, query, series(1), then=self._list, failed=self._refuse
             )
         else:
             self._session.draw_placed("search", [])
 
-    def _list(self, result: tuple[str, list[int], list[Carried]]) -> None:
+    def _list(self, result: tuple[str, list[int], list[AnchoredShapes]]) -> None:
         kind, self._matches, marks = result
         self._position = -1
         set_role(self.found, "muted")

@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QLineEdit
 import resources
 from core.errors import PagelensError
 from core.files import write_bytes
-from core.jobs.window.study import PageInfo
 from core.page.archive import SUFFIX, load_picture
 from core.page.capture import Capture
 from core.page.source import locate
+from core.workspace.queries.analysis import PageInfo
 from gui.window.theme import icon
 from gui.window.widgets import action, named
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu
 
-from core.jobs.window import questions
-from core.page.marks import Carried
+from core.page.overlays import AnchoredShapes
+from core.workspace.queries import nodes as node_queries
 from gui.window.theme import icon
 from gui.window.widgets import action, tool_button
 
@@ -46,9 +46,9 @@ class Overlays(QObject):
         self._session.page_changed.connect(self.mark_hidden, Qt.ConnectionType.QueuedConnection)
 
     def mark_hidden(self) -> None:
-        self._session.ask(questions.hidden_overview, then=self._show_hidden)
+        self._session.ask(node_queries.hidden_overview, then=self._show_hidden)
 
-    def _show_hidden(self, overview: tuple[int, list[Carried]]) -> None:
+    def _show_hidden(self, overview: tuple[int, list[AnchoredShapes]]) -> None:
         self._window.status.count_hidden(overview[0])
         self._session.draw_placed("hidden", overview[1])
 

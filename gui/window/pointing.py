@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, Qt
 
-from core.jobs.window import questions
-from core.jobs.window.questions import Selected
-from core.page.marks import Carried
+from core.page.overlays import AnchoredShapes
+from core.workspace.queries import nodes as node_queries
+from core.workspace.queries.nodes import Selected
 from gui.browser import overlay
 from gui.window.theme import SELECTION
 from gui.window.widgets import action, tool_button
@@ -57,7 +57,7 @@ class Pointing(QObject):
         elif nodes := self._session.selection.nodes:
             self._leave()
             self._session.ask(
-                questions.stepped,
+                node_queries.stepped,
                 nodes[0],
                 direction,
                 then=lambda it: self._session.adopt(it, None, True),
@@ -65,9 +65,9 @@ class Pointing(QObject):
 
     def _hover(self, point: QPointF) -> None:
         def outline(spot: Spot) -> None:
-            self._session.ask(questions.outline_at, SELECTION, *spot, then=show)
+            self._session.ask(node_queries.outline_at, SELECTION, *spot, then=show)
 
-        def show(groups: list[Carried]) -> None:
+        def show(groups: list[AnchoredShapes]) -> None:
             self._session.draw_placed("hover", groups if self._is_hovering else [])
 
         self._is_hovering = True
@@ -83,7 +83,9 @@ class Pointing(QObject):
             self._session.pointed.emit(selection)
 
         self._locate(
-            point, lambda spot: self._session.ask(questions.pointed_at, *spot, then=choose), "pick"
+            point,
+            lambda spot: self._session.ask(node_queries.pointed_at, *spot, then=choose),
+            "pick",
         )
 
     def _locate(self, point: QPointF, then: Callable[[Spot], object], channel: str) -> None:

@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import Cancelled, PagelensError
-from core.jobs.window import questions
-from core.jobs.window.questions import Selected
-from core.jobs.window.study import PageInfo
-from core.page.marks import Carried, Look, Mark
-from core.structures.table import Table
+from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle
+from core.table.table import Table
+from core.workspace.queries import nodes as node_queries
+from core.workspace.queries.analysis import PageInfo
+from core.workspace.queries.nodes import Selected
 from gui.browser import overlay
 from gui.browser.dispatch import Dispatcher
 from gui.browser.follower import Follower
@@ -51,7 +51,7 @@ class Session(QObject):
         self.selection = Selected()
         self.shown = Shown(Table([], []), "")
         self.hidden_layers: set[str] = set()
-        self._marks: dict[str, list[Carried]] = {}
+        self._marks: dict[str, list[AnchoredShapes]] = {}
         self._errands = ThreadPoolExecutor(1)
         self._dispatcher = Dispatcher(self)
         self._latest: dict[Hashable, object] = {}
@@ -96,17 +96,17 @@ class Session(QObject):
 
         self._errands.submit(run)
 
-    def draw(self, layer: str, marks: list[Mark]) -> None:
+    def draw(self, layer: str, marks: list[Overlay]) -> None:
         """Replace the marks of a layer. The user can switch those in `overlays.LAYERS` off."""
         self.ask(
-            questions.placed,
+            node_queries.placed,
             marks,
             then=lambda groups: self.draw_placed(layer, groups),
             channel=("draw", layer),
         )
 
-    def draw_placed(self, layer: str, groups: list[Carried]) -> None:
-        """As `draw`, for marks that `core.page.marks.carry` has already placed in the worker."""
+    def draw_placed(self, layer: str, groups: list[AnchoredShapes]) -> None:
+        """As `draw`, for marks that `core.page.overlays.carry` has already placed in the worker."""
         if groups or self._marks.get(layer):
             self._marks[layer] = groups
             self._send(layer)
@@ -118,13 +118,13 @@ class Session(QObject):
 
     def select(self, nodes: tuple[int, ...], origin: object = None, scroll: bool = True) -> None:
         """Outline these nodes, bring them into view and tell the other panels."""
-        self.ask(questions.selected, nodes, then=lambda it: self.adopt(it, origin, scroll))
+        self.ask(node_queries.selected, nodes, then=lambda it: self.adopt(it, origin, scroll))
 
     def adopt(self, selection: Selected, origin: object = None, scroll: bool = False) -> None:
         self.selection = selection
-        look = Look.BRIGHT if selection.outlined == selection.nodes else Look.DASHED
+        look = OverlayStyle.BRIGHT if selection.outlined == selection.nodes else OverlayStyle.DASHED
         self.draw(
-            "selection", [Mark(selection.outlined, SELECTION, look)] if selection.nodes else []
+            "selection", [Overlay(selection.outlined, SELECTION, look)] if selection.nodes else []
         )
         if scroll and selection.nodes:
             self.in_tab(

@@ -1,6 +1,6 @@
 """Starting the window, and taking it down in the order that QtWebEngine needs."""
 
-from core.jobs.logins import profile_folder
+from core.net.cookies import profile_folder
 from core.page.tab import TabOptions
 from gui.browser.engine import on_interrupt, start_application
 from gui.browser.headless import dispose

@@ -15,7 +15,7 @@ import psutil
 
 from core.export.tables import FORMATS, write_table
 from core.page.tab import TabOptions
-from core.structures.table import Column
+from core.table.table import Column
 from gui.browser.engine import start_application
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import PAGELENS, report, seconds

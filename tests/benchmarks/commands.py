@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from core.page.archive import load_snapshot
-from core.text.reading import Reading
+from core.text.page_text import PageText
 from core.text.report import Reporter
 from core.text.runs import find_runs
 from tests.benchmarks.harness import PAGELENS, process, report, seconds, side_by_side
@@ -59,8 +59,8 @@ def beside_peers(pages, folder, peers):
 
 def text_analysis(folder):
     def analyse(page):
-        reading = Reading(page)
-        Reporter(reading).findings(find_runs(reading))
+        page_text = PageText(page)
+        Reporter(page_text).findings(find_runs(page_text))
 
     for nodes, target in (5000, ""), (50_000, "1 s"), (200_000, "about linear"):
         (html := folder / f"{nodes}.html").write_text(shop(nodes), "utf-8")

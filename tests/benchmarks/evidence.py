@@ -21,14 +21,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.page.archive import load_snapshot
-from core.structures.table import Record
-from core.templates.extraction import apply_recipe
-from core.templates.learning.examples import learn_from
-from core.templates.learning.field import known_fields
-from core.templates.learning.finding import ENOUGH
-from core.templates.learning.weights import WEIGHTS
-from core.templates.parser import parse
-from core.text.reading import Reading
+from core.table.table import Record
+from core.templates.apply import apply_recipe
+from core.templates.evidence.field import known_fields
+from core.templates.evidence.locate import ENOUGH
+from core.templates.evidence.weights import WEIGHTS
+from core.templates.induction.examples import learn_from
+from core.templates.syntax.parser import parse
+from core.text.page_text import PageText
 from tests.benchmarks.harness import report
 
 SIGNALS = list(WEIGHTS)
@@ -50,12 +50,12 @@ class Case(NamedTuple):
 
 @lru_cache(maxsize=1)
 def read(path):
-    return Reading(load_snapshot(Path(path)))
+    return PageText(load_snapshot(Path(path)))
 
 
 @cache
 def recipe_for(path, examples):
-    return learn_from(dict(examples), Reading(load_snapshot(Path(path))), "one").recipe
+    return learn_from(dict(examples), PageText(load_snapshot(Path(path))), "one").recipe
 
 
 def runs(path):
@@ -64,16 +64,16 @@ def runs(path):
         yield trial, recipe, read(path.parent / trial["page"])
 
 
-def cases_of(trial, recipe, reading):
-    records = apply_recipe(replace(recipe, evidence={}), reading).table.records
-    for field in known_fields(parse(recipe.template), recipe.evidence, reading):
+def cases_of(trial, recipe, page_text):
+    records = apply_recipe(replace(recipe, evidence={}), page_text).table.records
+    for field in known_fields(parse(recipe.template), recipe.evidence, page_text):
         if field.name not in trial["values"]:
             continue
         wanted, given = (
             trial["values"][field.name],
             field.spot_in([*records, Record((), {}, {})][0]),
         )
-        spots = field.line_up(0, len(reading.page.nodes), given)
+        spots = field.line_up(0, len(page_text.page.nodes), given)
         seen = [field.survey.describe(spot) for spot in spots]
         found = dict(field.signals(seen, [spots.index(given)] if given else []))
         rows = np.array([found.get(name, [0] * len(spots)) for name in SIGNALS], np.float32).T
@@ -159,8 +159,8 @@ def main(trials, fitting):
             print(f'    "{name}": ({same:.1f}, {changed:.1f}),')
         return
     outcomes, times = [], defaultdict(list)
-    for trial, recipe, reading in runs(trials):
-        fresh, start = Reading(reading.page), time.process_time()
+    for trial, recipe, page_text in runs(trials):
+        fresh, start = PageText(page_text.page), time.process_time()
         row = [*apply_recipe(recipe, fresh).table.rows(), {}][0]
         times[trial["kind"]].append(time.process_time() - start)
         outcomes += [

@@ -21,10 +21,10 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 
 from core.page.tab import TabOptions
-from core.structures.finding import find_structures
-from core.structures.table import Column, Record, Table
-from core.text.reading import Reading
-from core.text.values import kind_of
+from core.structures.detect import find_structures
+from core.table.table import Column, Record, Table
+from core.table.values import kind_of
+from core.text.page_text import PageText
 from gui.browser.headless import run_headless
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import report, seconds
@@ -64,7 +64,7 @@ def captures(paths):
 
 def analyse(capture):
     kind_of.cache_clear()  # or a small page would be quicker the second time, and a large one not
-    return find_structures(Reading(capture.snapshot()))
+    return find_structures(PageText(capture.snapshot()))
 
 
 def processor_seconds(action, rounds=5):

@@ -19,10 +19,10 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtTest import QTest
 
 from core.page.tab import TabOptions
-from core.templates.elements import elements_of
-from core.templates.extraction import apply_recipe
-from core.templates.recipe import Recipe
-from core.text.reading import Reading
+from core.recipes.recipe import Recipe
+from core.templates.apply import apply_recipe
+from core.templates.matching.elements import elements_of
+from core.text.page_text import PageText
 from gui.browser.headless import run_headless
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import report, seconds
@@ -67,10 +67,10 @@ def card(number=0, extras=0, drifted=False):
       {wrap("<div><span>In stock</span><button><i></i><b>Buy</b></button></div>")}</article>"""
 
 
-def our_seconds(template, reading, roots):
+def our_seconds(template, page_text, roots):
     def run():
         elements_of.cache_clear()  # the page's index is built anew, as the peer's caches are
-        return apply_recipe(Recipe(template=template), reading, roots)
+        return apply_recipe(Recipe(template=template), page_text, roots)
 
     assert all(run().table.rows()[0].values())
     return median(seconds(run) for _ in range(30))
@@ -80,14 +80,14 @@ def measure(tab, folder, peer):
     def show(html):
         (page := folder / "page.html").write_text(f"<!doctype html>{html}")
         tab.open(page.as_uri())
-        return Reading(tab.capture().snapshot())
+        return PageText(tab.capture().snapshot())
 
     for extras, drifted in ((0, False), (0, True), (15, False), (15, True)):
-        reading = show(card(1, extras, drifted))
-        root = next(node for node in reading.page.nodes if node.tag == "article")
-        size = sum(node.is_element for node in reading.page.subtree(root))
+        page_text = show(card(1, extras, drifted))
+        root = next(node for node in page_text.page.nodes if node.tag == "article")
+        size = sum(node.is_element for node in page_text.page.subtree(root))
         for template in TEMPLATES:
-            lines, ours = template.count("\n"), our_seconds(template, reading, [root])
+            lines, ours = template.count("\n"), our_seconds(template, page_text, [root])
             what = f"{lines} lines, {size} elements{', drifted' * drifted}"
             if not peer:
                 report(what, f"{ours * 1000:.2f} ms")
@@ -101,10 +101,10 @@ def measure(tab, folder, peer):
             what += f": {ours * 1000:.2f} ms against {theirs * 1000:.1f} ms"
             report(what, ratio, "100x" if lines >= 10 else "2x")
 
-    reading = show("".join(card(number) for number in range(100)))
+    page_text = show("".join(card(number) for number in range(100)))
     for template in TEMPLATES:
         what = f"100 records found and matched, {template.count(chr(10))} lines"
-        report(what, f"{our_seconds(template, reading, None) * 1000:.0f} ms")
+        report(what, f"{our_seconds(template, page_text, None) * 1000:.0f} ms")
 
 
 def keystrokes(folder):

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 
-from core.page.marks import Look, Mark
+from core.page.overlays import Overlay, OverlayStyle
 from core.page.tab import TabOptions
 from gui.browser.engine import start_application
 from tests.benchmarks.harness import report, seconds
@@ -124,7 +124,9 @@ def measure(window, folder):
         window.session.show_layer(layer, False)
     bare = frame_rate(window)
     marks = [
-        Mark((node,), "#0077bb", Look.BRIGHT) for node in range(20, 10_020) if node % 14 in range(7)
+        Overlay((node,), "#0077bb", OverlayStyle.BRIGHT)
+        for node in range(20, 10_020)
+        if node % 14 in range(7)
     ]
     window.session.draw("benchmark", marks)
     until(lambda: not window.session.analyst.is_busy)

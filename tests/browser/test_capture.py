@@ -5,7 +5,7 @@ import pytest
 from core.errors import PageError
 from core.page.archive import load_snapshot, save_snapshot
 from core.page.selectors import Selectors
-from core.text.reading import Reading
+from core.text.page_text import PageText
 
 SPOT = "<body style='margin:0'><p id={0} style='position:absolute;margin:0;left:20px;top:30px'>{0}"
 
@@ -20,7 +20,7 @@ def corner(node):
 
 
 def text_of(page):
-    return Reading(page).text(page.nodes[0])
+    return PageText(page).text(page.nodes[0])
 
 
 @pytest.fixture

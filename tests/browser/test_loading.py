@@ -8,20 +8,20 @@ from threading import Event, Timer
 import pytest
 
 from core.errors import PageError
-from core.text.reading import Reading
+from core.text.page_text import PageText
 
 
 def read(tab, url):
     tab.open(url)
     page = tab.capture().snapshot()
-    return Reading(page).text(page.nodes[0])
+    return PageText(page).text(page.nodes[0])
 
 
 @pytest.fixture
 def text(render):
     def text(source):
         page = render(source)
-        return Reading(page).text(page.nodes[0])
+        return PageText(page).text(page.nodes[0])
 
     return text
 

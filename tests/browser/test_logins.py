@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import PagelensError
-from core.jobs.logins import COOKIE_FILE, load_cookies, profile_folder
+from core.net.cookies import COOKIE_FILE, load_cookies, profile_folder
 from core.page.tab import TabOptions
 from gui.browser.headless import HeadlessBrowser, run_beside_qt
 from gui.browser.logins import LoginKeeper

@@ -12,12 +12,12 @@ import psutil
 import pytest
 
 from core.errors import PageError
-from core.text.reading import Reading
+from core.text.page_text import PageText
 from gui.browser import engine
 
 
 def text_of(page):
-    return Reading(page).text(page.nodes[0])
+    return PageText(page).text(page.nodes[0])
 
 
 def test_a_saved_page_shows_files_of_parent_folders_but_cannot_read_them(render, tmp_path):

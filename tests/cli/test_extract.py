@@ -3,7 +3,7 @@ import json
 import pytest
 
 from core.page.archive import save_snapshot
-from core.templates.recipe import Expected, Recipe, Viewport, save
+from core.recipes.recipe import Expected, Recipe, Viewport, save
 
 PAGE = """<style>@media (max-width: 500px) { .wide { display: none } }</style>
 <li><h3>Mug</h3><b>4.50</b><i class=wide>blue</i><li><h3>Jug</h3><b>9</b>"""

@@ -2,12 +2,12 @@ import socket
 
 import pytest
 
-from core.crawl import addresses, manners
-from core.crawl.options import CrawlOptions
 from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.results import summarise, url_rows
 from core.jobs.crawl.run import crawl as run_crawl
 from core.jobs.crawl.tables import open_crawl
+from core.net import private_hosts, retry
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def names(monkeypatch):
         return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port or 0))]
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
-    monkeypatch.setattr(manners, "FIRST_BACK_OFF", 0.01)
+    monkeypatch.setattr(retry, "FIRST_BACK_OFF", 0.01)
     return known
 
 
@@ -56,7 +56,7 @@ def inside(monkeypatch):
 
     The test fails if anything connects to it.
     """
-    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    monkeypatch.setattr(private_hosts, "is_public", lambda address: address == "127.0.0.1")
     with socket.create_server(("127.0.0.2", 0)) as listener:
         yield listener
         listener.setblocking(False)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.crawl.links import read_css, read_html
-from core.crawl.sitemaps import read_sitemap, unpacked
-from core.crawl.urls import resolve, resolver, start_url, without_session
 from core.errors import BadInput
+from core.jobs.crawl.links import read_css, read_html
+from core.jobs.crawl.sitemaps import read_sitemap, unpacked
+from core.net.urls import resolve, resolver, start_url, without_session
 
 SITE = "http://a.example/"
 PAGE = f"{SITE}d/page?q=1"

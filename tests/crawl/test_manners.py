@@ -3,12 +3,12 @@ from email.utils import formatdate
 
 import pytest
 
-from core.crawl import addresses
-from core.crawl.fetch import PRIVATE
-from core.crawl.manners import back_off, judge
-from core.crawl.model import Link
-from core.crawl.scope import ACTS, acts
-from core.jobs.logins import Cookie, profile_folder, save_cookies
+from core.jobs.crawl.fetch import PRIVATE
+from core.jobs.crawl.model import Link
+from core.jobs.crawl.scope import ACTS, acts
+from core.net import private_hosts
+from core.net.cookies import Cookie, profile_folder, save_cookies
+from core.net.retry import back_off, judge
 from tests.crawl.pages import links, moved, typed
 
 
@@ -100,7 +100,7 @@ def test_tls_that_fails_is_named(serve, crawl):
     ],
 )
 def test_private_addresses(address):
-    assert not addresses.is_public(address)
+    assert not private_hosts.is_public(address)
 
 
 def test_a_public_site_cannot_steer_a_request_to_a_private_address(serve, crawl, names, inside):

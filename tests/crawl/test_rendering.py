@@ -1,7 +1,7 @@
 import pytest
 
 from core.jobs.crawl.render import crawl_rendered
-from core.templates.recipe import Recipe
+from core.recipes.recipe import Recipe
 from gui.browser.headless import run_beside_qt
 from tests.crawl.pages import links, moved, typed
 

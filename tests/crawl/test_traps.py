@@ -6,7 +6,7 @@ from threading import Event
 
 import pytest
 
-from core.crawl import traps
+from core.jobs.crawl import traps
 from core.jobs.crawl.frontier import LOOP
 from tests.crawl.pages import links, moved, typed
 

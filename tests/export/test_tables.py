@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from core.errors import BadInput, PagelensError
 from core.export.tables import clipboard_text, write_table
-from core.structures.table import Column
+from core.table.table import Column
 
 COLUMNS = [
     Column("name"),

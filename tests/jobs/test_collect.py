@@ -8,7 +8,7 @@ from core.jobs.collect.job import CollectJob
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.store import JobStore
 from core.page.tab import TabOptions
-from core.templates.recipe import Collecting, Recipe
+from core.recipes.recipe import Collecting, Recipe
 from gui.browser.headless import run_beside_qt
 from tests.jobs import sites
 
@@ -19,7 +19,7 @@ DETAILS = Collecting(link="url", details=Recipe(template="h1{title}\ndd.maker{ma
 def collect(browser, tmp_path, monkeypatch):
     """Run a job, or resume the test's last one. Gives its rows and its receipt."""
     for grace in ("_GRACE_AFTER_CLICK", "_GRACE_AFTER_SCROLL"):  # no site here needs luck
-        monkeypatch.setattr(f"core.jobs.collect.walk.{grace}", 0.1)
+        monkeypatch.setattr(f"core.jobs.collect.paginator.{grace}", 0.1)
 
     def collect(url, how=Collecting(), recipe=None, report=lambda receipt: None, **limits):  # noqa: B008
         with JobStore(tmp_path / "job") as store:

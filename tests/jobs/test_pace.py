@@ -3,7 +3,7 @@ from threading import Event
 import pytest
 
 from core.errors import Cancelled
-from core.jobs.pace import Pace
+from core.net.throttle import Pace
 
 
 class Waits(Event):

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.jobs.collect.overlap import Sighting, find_overlap
-from core.jobs.collect.repeats import Memory, Verdict, judge
-from core.structures.table import Column
+from core.jobs.collect.dedupe import DuplicateStatus, Memory, judge
+from core.jobs.collect.overlap import SeenRow, find_overlap
+from core.table.table import Column
 
 NAME = [Column("name")]
 
@@ -12,7 +12,9 @@ def kept(batches, columns):
     seen, memory, rows = set(), Memory(), []
     for batch in batches:
         found = judge(batch, columns, memory, seen.__contains__)
-        rows += [row for row, v in zip(batch, found.verdicts, strict=True) if v != Verdict.REPEAT]
+        rows += [
+            row for row, v in zip(batch, found.verdicts, strict=True) if v != DuplicateStatus.REPEAT
+        ]
         seen |= {*found.keys, found.fingerprint}
         memory = found.memory
     return rows
@@ -20,7 +22,7 @@ def kept(batches, columns):
 
 @given(st.lists(st.sampled_from("ab"), min_size=8, max_size=40), st.integers(1, 6))
 def test_a_sliding_window_gives_each_row_once_however_alike(names, step):
-    rows = [Sighting({"name": name}, index % 8, index * 30.0) for index, name in enumerate(names)]
+    rows = [SeenRow({"name": name}, index % 8, index * 30.0) for index, name in enumerate(names)]
     gathered, before = [], []
     for first in [*range(0, len(rows) - 8, step), len(rows) - 8]:
         now = rows[first : first + 8]
@@ -49,7 +51,7 @@ def test_a_row_that_has_only_grown_older_is_the_same_row():
 
 def test_a_countdown_in_each_row_is_no_news_but_a_log_of_times_is():
     def sightings(names, second):
-        return [Sighting({"name": f"{n} 10:0{i}:{second}"}, i, i * 30) for i, n in enumerate(names)]
+        return [SeenRow({"name": f"{n} 10:0{i}:{second}"}, i, i * 30) for i, n in enumerate(names)]
 
     assert len(find_overlap(sightings("abc", 10), sightings("abc", 11), NAME, False).earlier) == 3
     assert not find_overlap(sightings("aaa", 10), sightings("aaa", 11), NAME, False).earlier

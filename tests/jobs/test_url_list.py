@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import BadInput
-from core.jobs.batch.url_list import read_urls
+from core.jobs.pages.url_list import read_urls
 
 A, B = "https://a.test/x,1;2", "b.example/y"
 

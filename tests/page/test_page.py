@@ -12,7 +12,7 @@ from core.errors import PagelensError
 from core.page.archive import load_snapshot
 from core.page.selectors import Selectors
 from core.page.source import locate, stem_of
-from core.text.reading import Reading
+from core.text.page_text import PageText
 from resources import EXAMPLES
 
 KEPT = Path(__file__).parents[1] / "formats/snapshot-1.pagelens"
@@ -72,7 +72,7 @@ def test_every_element_is_found_by_its_own_selectors(render):
 def test_a_snapshot_of_the_first_format_opens():
     page = load_snapshot(KEPT)
     assert (page.title, len(page.frames)) == ("Kept", 2)
-    assert Reading(page).text(page.nodes[0]) == "Shown framed"
+    assert PageText(page).text(page.nodes[0]) == "Shown framed"
 
 
 def test_a_damaged_or_newer_snapshot_is_named(tmp_path):

@@ -1,8 +1,8 @@
 import pytest
 
-from core.structures.finding import find_structures
+from core.structures.detect import find_structures
 from core.structures.settings import Settings
-from core.text.reading import Reading
+from core.text.page_text import PageText
 from tests.structures.pages import site
 
 
@@ -11,7 +11,7 @@ def find(render):
     """`find(content, style, **settings)` gives the structures of a page with that content."""
 
     def find(content, style="", **settings):
-        return find_structures(Reading(render(site(content, style))), Settings(**settings))
+        return find_structures(PageText(render(site(content, style))), Settings(**settings))
 
     return find
 

@@ -5,9 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import BadInput
-from core.structures.arrangement import arranged, completed, merged, moved, renamed, switched
-from core.structures.ordering import in_order, matching
-from core.structures.table import Column, Record, Table
+from core.table.sort_filter import filter_records, sort_records
+from core.table.table import Column, Record, Table
+from core.table.transforms import (
+    arrange,
+    cover_columns,
+    merge_columns,
+    move_column,
+    rename_column,
+    switch_column,
+)
 
 COLUMNS = [Column("name"), Column("price", "price"), Column("date", "date"), Column("tags")]
 ROWS = [
@@ -18,12 +25,14 @@ ROWS = [
 ]
 RECORDS = [Record((at,), row, dict.fromkeys(row, (at,))) for at, row in enumerate(ROWS)]
 TABLE = Table(COLUMNS, RECORDS)
-AS_FOUND = completed((), COLUMNS)
+AS_FOUND = cover_columns((), COLUMNS)
 
 
 def test_edits_add_up():
-    edits = switched(moved(renamed(merged(AS_FOUND, [0, 1]), 0, " offer "), 2, 0), 2, False)
-    assert arranged(TABLE, edits).rows()[::2] == [
+    edits = switch_column(
+        move_column(rename_column(merge_columns(AS_FOUND, [0, 1]), 0, " offer "), 2, 0), 2, False
+    )
+    assert arrange(TABLE, edits).rows()[::2] == [
         {"tags": ["red", "clay"], "offer": "Jug 10 £1,200.00"},
         {"tags": None, "offer": "Bowl"},
     ]
@@ -32,12 +41,12 @@ def test_edits_add_up():
 @pytest.mark.parametrize("name", ["", " ", "price"])
 def test_a_name_must_be_there_and_be_new(name):
     with pytest.raises(BadInput):
-        renamed(AS_FOUND, 0, name)
+        rename_column(AS_FOUND, 0, name)
 
 
 def test_a_later_column_never_takes_a_name_that_the_user_gave():
-    edits = renamed(completed((), COLUMNS[:1]), 0, "price")
-    assert list(arranged(TABLE, edits).rows()[3].items())[:2] == [
+    edits = rename_column(cover_columns((), COLUMNS[:1]), 0, "price")
+    assert list(arrange(TABLE, edits).rows()[3].items())[:2] == [
         ("price", "Mug"),
         ("price_2", "£95.00"),
     ]
@@ -48,8 +57,12 @@ def test_moving_and_merging_lose_no_value(steps):
     edits = AS_FOUND
     for is_move, one, other in steps:
         one, other = one % len(edits), other % len(edits)
-        edits = moved(edits, one, other) if is_move or one == other else merged(edits, [one, other])
-    text = str(arranged(TABLE, edits).rows()[0])
+        edits = (
+            move_column(edits, one, other)
+            if is_move or one == other
+            else merge_columns(edits, [one, other])
+        )
+    text = str(arrange(TABLE, edits).rows()[0])
     assert all(value in text for value in ("Jug 10", "£1,200.00", "2 May 2026", "red", "clay"))
 
 
@@ -63,9 +76,9 @@ def test_moving_and_merging_lose_no_value(steps):
     ],
 )
 def test_rows_sort_by_value_with_gaps_last(column, descending, order):
-    assert in_order(RECORDS, [0, 1, 2, 3], AS_FOUND[column], descending, "en") == order
+    assert sort_records(RECORDS, [0, 1, 2, 3], AS_FOUND[column], descending, "en") == order
 
 
 def test_a_filter_wants_every_word_in_a_shown_column():
-    assert matching(RECORDS, AS_FOUND, "JUG clay") == [0]
-    assert matching(RECORDS, AS_FOUND[:1], "clay") == []
+    assert filter_records(RECORDS, AS_FOUND, "JUG clay") == [0]
+    assert filter_records(RECORDS, AS_FOUND[:1], "clay") == []

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.page.selectors import Selectors
-from core.structures.finding import find_structures
+from core.structures.detect import find_structures
 from core.structures.settings import Settings
-from core.text.reading import Reading
+from core.text.page_text import PageText
 from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
 
 LINK = '<a href="/p/{i}">{name}</a>'
@@ -309,9 +309,9 @@ def test_searching_within_a_node_and_for_items_like_one(render):
     pair = each("<p><b>{town}</b> <i>open</i> <span>{i} days</span></p>", 2)
     page = render(site(f"<main>{each(CARD)}</main><aside>{pair}</aside>"))
     select = Selectors(page).select
-    within = find_structures(Reading(page), Settings(within=select("ul")[0].id))
+    within = find_structures(PageText(page), Settings(within=select("ul")[0].id))
     assert [len(one.table.records) for one in within] == [10]
-    like = find_structures(Reading(page), Settings(like=select("aside b")[0].id))
+    like = find_structures(PageText(page), Settings(like=select("aside b")[0].id))
     assert column(like[0].table, "title") == TOWNS[:2]
     assert like[1].main and names(like[1].table)[0] == "title"
 
@@ -320,5 +320,5 @@ def test_deep_nesting_needs_no_recursion(render):
     script = """<body><script>let at = document.body;
         for (let i = 0; i < 1200; i++) at = at.appendChild(document.createElement('span'));
         at.innerHTML = %r</script>"""
-    best = find_structures(Reading(render(script % each(CARD))))[0]
+    best = find_structures(PageText(render(script % each(CARD))))[0]
     assert column(best.table, "title") == SIX

@@ -4,9 +4,10 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from core.structures.arrangement import completed, merged, renamed
-from core.structures.following import Known, follow
-from core.text.reading import Reading
+from core.structures.relocate import relocate
+from core.structures.signature import ListSignature
+from core.table.transforms import cover_columns, merge_columns, rename_column
+from core.text.page_text import PageText
 from tests.structures.pages import CARD, NAMES, column, each, names, site
 
 LISTS = {
@@ -26,8 +27,8 @@ LISTS = {
 @pytest.fixture
 def later(render):
     def later(known, content):
-        stored = msgspec.json.decode(msgspec.json.encode(known), type=Known)
-        return follow(Reading(render(site(content))), stored)
+        stored = msgspec.json.decode(msgspec.json.encode(known), type=ListSignature)
+        return relocate(PageText(render(site(content))), stored)
 
     return later
 
@@ -59,7 +60,9 @@ def test_another_list_is_not_taken_for_it(find, later):
 
 def test_the_users_changes_to_columns_carry_over(find, later):
     first = find(each(CARD))[0]
-    changes = merged(renamed(completed((), first.table.columns), 0, "product"), [0, 3])
+    changes = merge_columns(
+        rename_column(cover_columns((), first.table.columns), 0, "product"), [0, 3]
+    )
     table, _ = later(replace(first.known, arrangement=changes), each(CARD, 3, 6))
     assert names(table) == ["product", "url", "image"]
     assert column(table, "product")[0] == "Granite Mortar £52.50"

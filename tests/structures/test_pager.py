@@ -3,8 +3,8 @@
 import pytest
 
 from core.page.selectors import Selectors
-from core.structures.pager.finding import Trail, chosen_paging, find_paging
-from core.structures.pager.total import find_claims
+from core.structures.pager.locate import PagingState, chosen_paging, find_paging
+from core.structures.pager.total import find_totals
 
 STYLE = """<meta charset=utf-8><style>.row{height:40px} nav,.bar{display:flex;gap:8px}
 .i{width:28px;height:28px;cursor:pointer;background:#ccc}</style>"""
@@ -129,7 +129,7 @@ def test_above_the_list(render, above):
 
 def test_an_unmarked_pager_goes_on_from_the_number_pressed_last(render):
     page, rows = page_with(render, "<nav><a href=#>1</a><a href=#>2</a><a id=it href=#>3</a></nav>")
-    assert_finds_it(page, find_paging(page, rows, Trail(2)))
+    assert_finds_it(page, find_paging(page, rows, PagingState(2)))
 
 
 def test_a_page_counter_without_a_control_shows_that_pages_are_missed(render):
@@ -160,4 +160,4 @@ def test_the_user_may_choose_any_control_or_a_bar_of_numbers(render):
 )
 def test_claimed_total(render, line, sure):
     page, rows = page_with(render, "", f"<p>{line}</p>")
-    assert next((c.total for c in find_claims(page, rows, 5) if c.sure), None) == sure
+    assert next((c.total for c in find_totals(page, rows, 5) if c.sure), None) == sure

@@ -1,7 +1,7 @@
 import pytest
 
-from core.templates.completion import completions, vocabulary_of
-from core.templates.elements import elements_of
+from core.templates.matching.completion import completions, vocabulary_of
+from core.templates.matching.elements import elements_of
 
 PAGE = "<section><span class='price big'>4</span><a href=/x hreflang=en>x</a></section>"
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.templates.language import Line, Template, TextField, walk
-from core.templates.matcher import Matcher, Scope
-from core.templates.records import Search
+from core.templates.matching.matcher import Matcher, Scope
+from core.templates.matching.search import Search
+from core.templates.syntax.ast import Template, TemplateLine, TextField, walk
 
 TAGS = ("div", "span", "b")
 LEVELS = (0, 1, 2, 3, 5, 8, 13, 21, 34, 55)
@@ -35,7 +35,7 @@ def forest(read):
 
 def lines(depth):
     return st.builds(
-        Line,
+        TemplateLine,
         tag=st.sampled_from([*TAGS, "*"]),
         text=st.sampled_from([None, TextField("a"), TextField("a", "int")]),
         children=st.lists(lines(depth - 1), max_size=depth).map(tuple) if depth else st.just(()),
@@ -87,7 +87,7 @@ def exhaustive(page, top, root):
 
 @settings(max_examples=200)
 @given(
-    top=lines(2) | st.builds(Line, st.just("*"), children=st.tuples(*[lines(0)] * 4)),
+    top=lines(2) | st.builds(TemplateLine, st.just("*"), children=st.tuples(*[lines(0)] * 4)),
     tree=st.integers(0, TREES - 1),
 )
 def test_the_score_is_the_best_that_any_placement_has(forest, top, tree):

@@ -1,8 +1,8 @@
 import pytest
 
-from core.templates.explaining import explain
-from core.templates.parser import parse
-from core.templates.records import Search
+from core.templates.matching.explain import explain
+from core.templates.matching.search import Search
+from core.templates.syntax.parser import parse
 
 CARD = """<li><h2>Mug</h2><p><b>Sold out</b></p><i hidden>A1</i><u><s>new</s></u><a>more</a>"""
 
@@ -22,9 +22,9 @@ CARD = """<li><h2>Mug</h2><p><b>Sold out</b></p><i hidden>A1</i><u><s>new</s></u
     ],
 )
 def test_each_line_says_why(read, line, matched, reason):
-    reading = read(CARD)
-    search = Search(parse(f"li\n  {line}"), reading)
-    (match,) = search.at_roots([node for node in reading.page.nodes if node.tag == "li"])
+    page_text = read(CARD)
+    search = Search(parse(f"li\n  {line}"), page_text)
+    (match,) = search.at_roots([node for node in page_text.page.nodes if node.tag == "li"])
     root, verdict = explain(match)
     assert (verdict.line, verdict.matched) == (2, matched)
     assert reason in verdict.reason

@@ -3,18 +3,18 @@
 import pytest
 
 from core.errors import BadInput, PagelensError
-from core.templates.matcher import TooSlow
-from core.templates.parser import parse
-from core.templates.records import Search
-from core.templates.tabulation import record_of
+from core.templates.matching.matcher import TooSlow
+from core.templates.matching.search import Search
+from core.templates.matching.tabulate import record_of
+from core.templates.syntax.parser import parse
 
 
 @pytest.fixture
 def match(read):
     def match(template, html, functions=None):
-        reading = read(html)
-        root = next(node for node in reading.page.nodes if node.attrs.get("id") == "r")
-        (found,) = Search(parse(template), reading, functions).at_roots([root])
+        page_text = read(html)
+        root = next(node for node in page_text.page.nodes if node.attrs.get("id") == "r")
+        (found,) = Search(parse(template), page_text, functions).at_roots([root])
         return found
 
     return match

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.templates.language import AttributeField, Hint, TextField, walk
-from core.templates.parser import MAX_LINES, BadTemplate, parse, parse_leniently
-from core.templates.printer import print_template
+from core.templates.syntax.ast import AttributeField, Hint, TextField, walk
+from core.templates.syntax.parser import MAX_LINES, BadTemplate, parse, parse_leniently
+from core.templates.syntax.printer import print_template
 
 RICH = """\
 @minDepth 5

@@ -3,13 +3,13 @@
 import pytest
 
 from core.errors import PagelensError
-from core.structures.finding import find_structures
-from core.templates.extraction import apply_recipe
+from core.recipes.recipe import Recipe
+from core.structures.detect import find_structures
+from core.templates.apply import apply_recipe
+from core.templates.induction.interactive import Teacher
 from core.templates.induction.pointing import Lesson
-from core.templates.parser import parse
-from core.templates.printer import print_template
-from core.templates.recipe import Recipe
-from core.templates.teaching import Teacher
+from core.templates.syntax.parser import parse
+from core.templates.syntax.printer import print_template
 
 SHOP = """<nav><ul><li><a href=/>Home</a></ul></nav><ul>
 <li class=item><img src=1.png alt=""><h3><a href=/1>Mug</a></h3><span class=badge>New</span>
@@ -31,14 +31,14 @@ def shop(read):
     return read(SHOP)
 
 
-def at(reading, text):
+def at(page_text, text):
     """The element that holds this text."""
-    nodes = reading.page.nodes
+    nodes = page_text.page.nodes
     return next(nodes[node.parent] for node in nodes if node.text.strip() == text)
 
 
-def column(reading, template, name):
-    rows = apply_recipe(Recipe(template=print_template(template)), reading).table.rows()
+def column(page_text, template, name):
+    rows = apply_recipe(Recipe(template=print_template(template)), page_text).table.rows()
     return [row[name] for row in rows]
 
 

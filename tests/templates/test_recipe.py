@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from core.errors import BadInput, PagelensError
-from core.structures.table import Column
-from core.templates.extraction import apply_recipe, expecting
-from core.templates.recipe import Expected, Recipe, Viewport, from_toml, load, save, to_toml
+from core.recipes.recipe import Expected, Recipe, Viewport, from_toml, load, save, to_toml
+from core.table.table import Column
+from core.templates.apply import apply_recipe, expecting
 
 KEPT = Path(__file__).parent.parent / "formats" / "recipe-1.toml"
 RECIPE = Recipe(

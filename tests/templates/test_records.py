@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.templates.extraction import apply_recipe
-from core.templates.recipe import Recipe
+from core.recipes.recipe import Recipe
+from core.templates.apply import apply_recipe
 
 MENU = "<nav><ul><li><a href=/>Home</a><li><a href=/about>About</a></ul></nav>"
 
@@ -101,7 +101,9 @@ def test_one_record_takes_each_margin_line_from_anywhere(read):
 
 
 def test_values_keep_their_nodes(read):
-    reading = read(cards("<h3>1</h3><i>x</i><i>y</i>"))
-    (record,) = apply_recipe(Recipe(template="div\n  h3{a}\n  i{b} list"), reading).table.records
-    tags = {name: [reading.page.nodes[i].tag for i in ids] for name, ids in record.sources.items()}
+    page_text = read(cards("<h3>1</h3><i>x</i><i>y</i>"))
+    (record,) = apply_recipe(Recipe(template="div\n  h3{a}\n  i{b} list"), page_text).table.records
+    tags = {
+        name: [page_text.page.nodes[i].tag for i in ids] for name, ids in record.sources.items()
+    }
     assert tags == {"a": ["h3"], "b": ["i", "i"]}

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import resources
-from core.structures import arrangement
-from core.structures.finding import find_structures
-from core.templates.extraction import apply_recipe
+from core.recipes.recipe import Recipe
+from core.structures.detect import find_structures
+from core.table import transforms
+from core.templates.apply import apply_recipe
 from core.templates.induction.tables import differences, template_for
-from core.templates.printer import print_template
-from core.templates.recipe import Recipe
+from core.templates.syntax.printer import print_template
 
 NAMES = ("Harbour lights", "Northern trail", "Quiet orchard", "Winter market", "Paper garden")
 
@@ -48,16 +48,16 @@ PAGES = {
 }
 
 
-def rows(template, reading, columns):
-    return apply_recipe(Recipe(template=template, columns=columns), reading).table.rows()
+def rows(template, page_text, columns):
+    return apply_recipe(Recipe(template=template, columns=columns), page_text).table.rows()
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 def test_the_same_table_from_a_short_template(read, page):
-    reading = read(page)
-    table = find_structures(reading)[0].table
-    template = print_template(template_for(reading, table))
-    assert rows(template, reading, table.columns) == table.rows()
+    page_text = read(page)
+    table = find_structures(page_text)[0].table
+    template = print_template(template_for(page_text, table))
+    assert rows(template, page_text, table.columns) == table.rows()
     assert template.count("\n") <= len(table.enabled_columns) + 3
 
 
@@ -69,23 +69,23 @@ def test_it_carries_over_to_the_next_page(read):
 
 
 def test_renamed_hidden_and_merged_columns(read):
-    reading = read(PAGES["shop"])
-    table = find_structures(reading)[0].table
+    page_text = read(PAGES["shop"])
+    table = find_structures(page_text)[0].table
     at = [column.name for column in table.columns].index
-    choices = arrangement.completed((), table.columns)
-    choices = arrangement.renamed(choices, at("title"), "Product name")
-    choices = arrangement.switched(choices, at("image"), False)
-    choices = arrangement.merged(choices, [at("price"), at("old_price")])
-    edited = arrangement.arranged(table, choices)
-    template = print_template(template_for(reading, edited))
-    assert rows(template, reading, edited.columns) == edited.rows()
+    choices = transforms.completed((), table.columns)
+    choices = transforms.renamed(choices, at("title"), "Product name")
+    choices = transforms.switched(choices, at("image"), False)
+    choices = transforms.merged(choices, [at("price"), at("old_price")])
+    edited = transforms.arranged(table, choices)
+    template = print_template(template_for(page_text, edited))
+    assert rows(template, page_text, edited.columns) == edited.rows()
     assert "img" not in template
 
 
 @settings(max_examples=15)
 @given(st.lists(st.sets(st.sampled_from(["maker", "badge", "stock"])), min_size=5, max_size=5))
 def test_optional_fields_stay_in_their_columns(read, optional):
-    reading = read(
+    page_text = read(
         listed(
             lambda n, name: (
                 f"<div class=card><h3><a href=/{n}>{name}</a></h3>"
@@ -94,6 +94,6 @@ def test_optional_fields_stay_in_their_columns(read, optional):
             )
         )
     )
-    table = find_structures(reading)[0].table
-    found = apply_recipe(Recipe(template=print_template(template_for(reading, table))), reading)
+    table = find_structures(page_text)[0].table
+    found = apply_recipe(Recipe(template=print_template(template_for(page_text, table))), page_text)
     assert differences(table, found.table) == 0

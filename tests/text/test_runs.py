@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.page.geometry import Box
-from core.page.snapshot import Line
-from core.text.closer_look import look_closely
-from core.text.hidden_marks import hidden_marks
+from core.page.snapshot import TextBox
+from core.text.hidden_overlays import hidden_overlays
+from core.text.page_text import PageText
+from core.text.pixel_check import capture_with_pixel_check
 from core.text.plain import plain_text
-from core.text.reading import Reading
 from core.text.report import Reporter
 from core.text.runs import find_runs
 from core.text.visibility.colour import colour_of
@@ -20,8 +20,8 @@ from tests.text.cases import CASES
 @pytest.fixture
 def findings(render):
     def findings(html):
-        reading = Reading(render(html, look_closely))
-        return Reporter(reading).findings(find_runs(reading))
+        page_text = PageText(render(html, capture_with_pixel_check))
+        return Reporter(page_text).findings(find_runs(page_text))
 
     return findings
 
@@ -60,7 +60,7 @@ def test_plain_text_keeps_its_shape(render):
         "<table><tr><td>a<td><td>c<tr><td>d<td>e<td>f</table><pre>x\n  y</pre>"
     )
     expected = "Title\n\nOne\ntwo\n\n1. first\n2. second\na\t\tc\nd\te\tf\n\nx\n  y\n"
-    assert plain_text(page, find_runs(Reading(page))) == expected
+    assert plain_text(page, find_runs(PageText(page))) == expected
 
 
 @pytest.mark.parametrize(
@@ -124,18 +124,18 @@ def test_hidden_links_and_images(findings):
 )  # fmt: skip
 def test_only_text_cut_short_or_behind_a_dialog_is_still_content(render, name, is_content):
     page = render(CASES[name])
-    assert ("GONE" in Reading(page).text(page.nodes[0])) == is_content
+    assert ("GONE" in PageText(page).text(page.nodes[0])) == is_content
 
 
 def test_a_closed_menu_gets_one_mark(render):
-    reading = Reading(render("<nav>Menu<ul hidden>" + "<li><a href=/>Entry</a>" * 200))
-    (mark,) = hidden_marks(reading, find_runs(reading))
-    assert reading.page.nodes[mark.nodes[0]].tag == "nav"
+    page_text = PageText(render("<nav>Menu<ul hidden>" + "<li><a href=/>Entry</a>" * 200))
+    (mark,) = hidden_overlays(page_text, find_runs(page_text))
+    assert page_text.page.nodes[mark.nodes[0]].tag == "nav"
 
 
 @given(st.text(min_size=1).filter(str.strip))
 def test_words_tile_their_line(text):
-    words = words_of(Line(Box(0, 0, 500, 20), 0, len(text)), text)
+    words = words_of(TextBox(Box(0, 0, 500, 20), 0, len(text)), text)
     assert "".join(text[word.start : word.stop] for word in words) == text
     assert sum(word.box.width for word in words) == pytest.approx(500)
 

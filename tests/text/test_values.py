@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.text.values import find_price, kind_of, kind_of_column
+from core.table.values import find_price, kind_of, kind_of_column
 
 KINDS = {
     "price": "$5|£1,299.00|1.299,00\u00a0€|-€4|€ -4,50|12,- Kč|499:-|CHF 1'250.–|R$ 9,90|1 200 руб."

@@ -7,8 +7,8 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.text.values.dates import date_reader
-from core.text.values.numbers import amount_reader
+from core.table.values.dates import date_reader
+from core.table.values.numbers import amount_reader
 
 LOCALES = ["en_US", "en_GB", "en_IN", "de_DE", "de_CH", "fr_FR", "pt_BR", "ru_RU", "sv_SE", "pl_PL"]
 

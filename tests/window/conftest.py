@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from core.jobs.window import questions
 from core.page.tab import TabOptions
+from core.workspace.queries import nodes as node_queries
 from gui.window.start import dispose_window, new_window
 
 PATIENCE = 20_000
@@ -64,7 +64,7 @@ class User:
 
     def spot(self, css):
         """Where the middle of an element is in the view, once it has been scrolled to."""
-        found = self.ask(questions.selected_by, css)
+        found = self.ask(node_queries.selected_by, css)
         assert found.nodes, f"nothing matches {css}"
         self.in_tab(lambda tab: tab.show(found.handle))
         x, y = self.evaluate("scrollX"), self.evaluate("scrollY")

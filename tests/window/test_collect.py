@@ -5,8 +5,8 @@ from threading import Event
 import openpyxl
 from PySide6.QtWidgets import QApplication
 
-from core.structures.arrangement import renamed
-from core.templates.recipe import Recipe, save
+from core.recipes.recipe import Recipe, save
+from core.table.transforms import rename_column
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
 
@@ -203,7 +203,7 @@ def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tm
 def test_renamed_columns_reach_the_run_and_its_command(user, serve, pagelens):
     panel = open_list(user, serve(sites.shop(2)[0]))
     records = user.parts["records"]
-    records.rearrange(renamed(records.arrangement, 0, "product"))
+    records.rearrange(rename_column(records.arrangement, 0, "product"))
     user.click(panel.collect_button)
     finish(user)
     assert [row["product"] for row in records.table().rows()] == sites.titles(10)

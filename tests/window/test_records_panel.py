@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
-from core.structures.table import Column, Record, Table
+from core.table.table import Column, Record, Table
 from resources import EXAMPLES
 
 SHOP = ["title", "url", "image", "price", "old_price", "rating"]

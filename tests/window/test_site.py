@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from core.jobs.crawl.process import DIED
-from core.jobs.window import questions
+from core.workspace.queries import nodes as node_queries
 from tests.crawl.pages import links
 
 SPAM = '<p id=spam style="position: absolute; left: -9999px">cheap pills</p>'
@@ -65,7 +65,7 @@ def test_broken_links_and_suspicious_hidden_text_in_three_clicks(user, serve, tm
             double_click(user, tree, tree.visualItemRect(line(tree, text)))
         user.until(lambda: user.session.selection.nodes)
         assert user.session.page.url == site + page
-        assert user.session.selection.nodes == user.ask(questions.selected_by, css).nodes
+        assert user.session.selection.nodes == user.ask(node_queries.selected_by, css).nodes
 
     user.will_pick_file(path := tmp_path / "repairs.csv")
     user.choose("File", "Export", "Site", "Findings")

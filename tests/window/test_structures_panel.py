@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from core.jobs.window.questions import selected_by
+from core.workspace.queries.nodes import selected_by
 from resources import EXAMPLES
 from tests.structures.pages import CARD, NAMES, TOWNS, each, site
 

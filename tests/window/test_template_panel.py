@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 import resources
-from core.structures.arrangement import renamed
-from core.templates.recipe import load
+from core.recipes.recipe import load
+from core.table.transforms import rename_column
 
 SHOP = resources.EXAMPLES / "shop"
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -106,7 +106,7 @@ def test_renaming_a_column_renames_the_field(user, panel):
     panel.editor.replace_text("li.product  # a card\n  span{cost}\n")
     user.rest()
     records = user.parts["records"]
-    records.rearrange(renamed(records.arrangement, 0, "Unit price"))
+    records.rearrange(rename_column(records.arrangement, 0, "Unit price"))
     assert rows(user)[0] == {"Unit price": "£14.00"}
     assert panel.editor.toPlainText() == 'li.product  # a card\n  span{"Unit price"}\n'
 

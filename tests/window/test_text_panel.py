@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QToolButton
 
-from core.text.reading import Reading
+from core.text.page_text import PageText
 from resources import EXAMPLES
 from tests.text.cases import CASES
 
@@ -120,7 +120,7 @@ def test_the_panel_takes_the_same_closer_look(user, serve, name):
 def test_reveal_and_undo(user, serve, name):
     def is_seen():
         page = user.in_tab(lambda tab: tab.capture()).snapshot()
-        pieces = Reading(page).visibility.pieces.values()
+        pieces = PageText(page).visibility.pieces.values()
         return any("GONE" in p.text and not p.hidden for each in pieces for p in each)
 
     user.open(serve({"/": f"<!doctype html>{CASES[name]}"}))

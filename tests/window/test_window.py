@@ -12,8 +12,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
-from core.jobs.window import questions
 from core.page.archive import load_snapshot
+from core.workspace.queries import nodes as node_queries
 from gui.window.theme import SELECTION
 from resources import EXAMPLES
 
@@ -95,7 +95,7 @@ def test_overlays_stay_aligned(user, serve, page, element, scroll):
     strict = {"Content-Security-Policy": "default-src 'none'; style-src-attr 'unsafe-inline'"}
     user.open(serve({"/": (200, strict, f"<!doctype html>{page}")}))
     rect = f"(r => [r.left, r.top, r.right, r.bottom])({element}.getBoundingClientRect())"
-    user.session.adopt(user.ask(questions.selected_by, "#a"))
+    user.session.adopt(user.ask(node_queries.selected_by, "#a"))
     user.until(lambda: is_aligned(user, rect))
     user.evaluate(f"{scroll}, 1")
     user.until(lambda: is_aligned(user, rect))
@@ -146,7 +146,7 @@ def test_pointing_sees_through_a_stretched_link(user, serve):
     style = "<style>div{position:relative}a::after{content:'';position:absolute;inset:0}</style>"
     user.open(serve({"/": f"{style}<div><a href=/x>Name</a><p><b>£5</b></p></div>"}))
     user.point_at("b")
-    assert user.session.selection.nodes == user.ask(questions.selected_by, "b").nodes
+    assert user.session.selection.nodes == user.ask(node_queries.selected_by, "b").nodes
 
 
 @pytest.mark.parametrize(
@@ -229,7 +229,7 @@ def test_a_killed_worker_is_replaced(user):
     for child in psutil.Process().children():
         if "spawn_main" in " ".join(child.cmdline()):
             child.kill()
-    assert user.ask(questions.selected_by, ".price").nodes
+    assert user.ask(node_queries.selected_by, ".price").nodes
     assert user.warning == ""
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from core.jobs.batch.visits import Visits
-from core.jobs.collect.ledger import Shape
 from core.jobs.collect.plan import Plan
+from core.jobs.collect.recorder import ListState
 from core.jobs.collect.rows import RowTable
 from core.jobs.columns import add_column, source_columns
+from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
-from core.structures.table import Column, Row
-from core.templates.parser import parse
+from core.table.table import Column, Row
+from core.templates.syntax.parser import parse
 
 
 class Collection:
@@ -20,7 +20,7 @@ class Collection:
         self._table, self._visits = RowTable(store), Visits(store)
         self.plan = store.get("plan", Plan) or Plan("")
         self.receipt = store.get("receipt", Receipt) or Receipt()
-        shape = store.get("shape", Shape) or Shape()
+        shape = store.get("shape", ListState) or ListState()
         self.language = shape.language
         self.columns = list(shape.columns)
         self._details = {

@@ -9,22 +9,22 @@ from threading import Event
 from msgspec.structs import replace
 
 from core.errors import BadInput, Cancelled, PageError
-from core.jobs.batch.reading import Found, Task, read_pages
-from core.jobs.batch.visits import Visits
+from core.jobs.blockers import GATES
 from core.jobs.collect.collection import Collection
-from core.jobs.collect.ledger import Ledger
+from core.jobs.collect.paginator import Halt, Paginator
 from core.jobs.collect.plan import Limits, Plan
-from core.jobs.collect.walk import Halt, Walk
-from core.jobs.gates import GATES
+from core.jobs.collect.recorder import Recorder
+from core.jobs.pages.runner import Found, Task, read_pages
+from core.jobs.pages.visits import Visits
 from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
 from core.jobs.store import JobStore
 from core.jobs.worker import Compute, in_this_process
 from core.page.snapshot import Snapshot
 from core.page.tab import Browser, Tab, TabOptions
-from core.structures.table import Column
-from core.templates.extraction import apply_recipe
-from core.templates.recipe import Collecting, Recipe
-from core.text.reading import Reading
+from core.recipes.recipe import Collecting, Recipe
+from core.table.table import Column
+from core.templates.apply import apply_recipe
+from core.text.page_text import PageText
 
 KIND = "collect"
 _MOST_REFUSALS = 3  # detail pages in a row that ask for a login
@@ -48,7 +48,7 @@ class CollectJob:
     ) -> None:
         self.store, self.plan, self.limits = store, plan, limits
         self._report, self._compute = report, compute
-        self._walk: Walk | None = None
+        self._walk: Paginator | None = None
         self._deadline = 0.0
         self._visits = Visits(store)
         self._listing = store.get("listing", Receipt) or Receipt()
@@ -68,15 +68,15 @@ class CollectJob:
         if self._is_listed():
             return
         if self._walk is None or not is_open:
-            ledger = Ledger(self.store, self.plan, self.limits.rows)
-            self._walk = Walk(tab, ledger, self.plan, self.limits, stopping, self._compute)
+            recorder = Recorder(self.store, self.plan, self.limits.rows)
+            self._walk = Paginator(tab, recorder, self.plan, self.limits, stopping, self._compute)
         walk, failures = self._walk, []
         walk.deadline = self._deadline
         try:
             walk.begin(is_open)
-            _require_link(self.plan.how, walk.ledger.shape.columns)
+            _require_link(self.plan.how, walk.recorder.shape.columns)
             while True:
-                self._report(walk.ledger.receipt())
+                self._report(walk.recorder.receipt())
                 walk.step()
         except Halt as error:
             halt = error
@@ -86,9 +86,9 @@ class CollectJob:
             halt, failures = Halt("failed", str(error)), [Failure(walk.trying, str(error))]
         with self.store.transaction():
             if halt.ending in FINISHED:
-                walk.ledger.close()
+                walk.recorder.close()
             self._listing = replace(
-                walk.ledger.receipt(), ending=halt.ending, reason=str(halt), failures=failures
+                walk.recorder.receipt(), ending=halt.ending, reason=str(halt), failures=failures
             )
             self.store.put("listing", self._listing)
 
@@ -156,5 +156,5 @@ def _require_link(how: Collecting, columns: list[Column]) -> None:
 
 
 def _read_detail(recipe: Recipe, page: Snapshot) -> Found:
-    table = apply_recipe(replace(recipe, records="one"), Reading(page)).table
+    table = apply_recipe(replace(recipe, records="one"), PageText(page)).table
     return Found(table.columns, table.rows())

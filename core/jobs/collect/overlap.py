@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from core.structures.table import Column, Row
+from core.table.table import Column, Row
 
 _CLOCK = re.compile(r"\d+:\d\d:\d\d|\b\d+ ?(?:ms|s|sec\w*|sek\w*|seg\w*|сек\w*|秒)(?!\w)", re.I)
 
 
-class Sighting(Struct, frozen=True):
+class SeenRow(Struct, frozen=True):
     """A record as one look at the page found it."""
 
     values: Row
@@ -26,7 +26,7 @@ class Overlap(NamedTuple):
 
 
 def find_overlap(
-    before: Sequence[Sighting], now: Sequence[Sighting], columns: Sequence[Column], scrolled: bool
+    before: Sequence[SeenRow], now: Sequence[SeenRow], columns: Sequence[Column], scrolled: bool
 ) -> Overlap:
     """After a click the list is either extended or replaced. Scrolling may also slide it."""
     old, new = _keys(before, now, columns)
@@ -48,7 +48,7 @@ def find_overlap(
 
 
 def _keys(
-    before: Sequence[Sighting], now: Sequence[Sighting], columns: Sequence[Column]
+    before: Sequence[SeenRow], now: Sequence[SeenRow], columns: Sequence[Column]
 ) -> tuple[list[str], list[str]]:
     """Rows as strings: without pictures, which load late, and if possible without clocks."""
     names = [column.name for column in columns if column.type != "image"]
@@ -63,7 +63,7 @@ def _keys(
 
 
 def _recognise_changed(
-    before: Sequence[Sighting], now: Sequence[Sighting], old: list[str], new: list[str]
+    before: Sequence[SeenRow], now: Sequence[SeenRow], old: list[str], new: list[str]
 ) -> None:
     """An element that kept its place and most of its values is the same row, filled in further."""
     places = {(row.handle, round(row.top)): index for index, row in enumerate(before)}

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from core.structures.following import Known
-from core.templates.recipe import Collecting, Recipe
+from core.recipes.recipe import Collecting, Recipe
+from core.structures.signature import ListSignature
 
 
 class Plan(Struct, frozen=True):
@@ -12,7 +12,7 @@ class Plan(Struct, frozen=True):
     url: str
     recipe: Recipe | None = None
     # A detected list, which is read in place of the recipe. With neither, the main list is.
-    known: Known | None = None
+    known: ListSignature | None = None
     how: Collecting = Collecting()
     functions: str = ""  # the user's file of functions for the recipe's template
     witness: str = ""  # a detail link that the list had when the user chose it

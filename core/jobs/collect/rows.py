@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from core.jobs.collect.repeats import Verdict
+from core.jobs.collect.dedupe import DuplicateStatus
 from core.jobs.columns import timestamp
 from core.jobs.store import JobStore
-from core.structures.table import Row
+from core.table.table import Row
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS rows (
@@ -43,7 +43,7 @@ class RowTable:
     def keys_after(self, row_id: int) -> list[tuple[str, int]]:
         return list(self._store.query("SELECT key, id FROM rows WHERE id > ? ORDER BY id", row_id))
 
-    def add(self, values: Row, page: int, key: str, verdict: Verdict, url: str) -> int:
+    def add(self, values: Row, page: int, key: str, verdict: DuplicateStatus, url: str) -> int:
         cells = (page, key, verdict, url, timestamp(), msgspec.json.encode(values))
         with self._store.transaction() as db:
             added = db.execute("INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?, ?)", cells)
@@ -72,10 +72,10 @@ class RowTable:
         of the `turns` of the page brought one at its seam. Returns how many were dropped.
         """
         with self._store.transaction() as db:
-            for least in (Verdict.AT_SEAM, Verdict.ALIKE):
+            for least in (DuplicateStatus.AT_SEAM, DuplicateStatus.ALIKE):
                 query = "SELECT count(*), count(DISTINCT page) FROM rows WHERE verdict >= ?"
                 doubtful, pages = db.execute(query, (least,)).fetchone()
-                is_habit = least == Verdict.AT_SEAM and turns == pages >= 2
+                is_habit = least == DuplicateStatus.AT_SEAM and turns == pages >= 2
                 if is_habit if claimed is None else self.count() - doubtful == claimed:
                     return db.execute("DELETE FROM rows WHERE verdict >= ?", (least,)).rowcount
         return 0

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from core.crawl.model import UNCHECKED, Entry
+from core.jobs.crawl.model import UNCHECKED, Entry
 from core.jobs.crawl.tables import entries, entry_of
 from core.jobs.store import JobStore
 
 Kind = Literal["broken link", "hidden text", "redirect chain", "not checked", "cut short"]
 
 
-class Finding(NamedTuple):
+class Issue(NamedTuple):
     kind: Kind
     subject: str  # a URL, or the hidden text
     detail: str
     url_id: int = -1
 
 
-class Place(NamedTuple):
+class Referrer(NamedTuple):
     """Where a finding is: a page, and on it a link or a hidden text."""
 
     page: str
@@ -27,31 +27,33 @@ class Place(NamedTuple):
     selector: str = ""
 
 
-def findings(store: JobStore) -> Iterator[Finding]:
+def findings(store: JobStore) -> Iterator[Issue]:
     """A finding that repeats on many pages comes once. The worst kinds come first."""
     for entry in entries(store, "result = 'broken'"):
-        yield Finding("broken link", entry.url, entry.outcome.reason, entry.id)
+        yield Issue("broken link", entry.url, entry.outcome.reason, entry.id)
     hidden = "SELECT DISTINCT text, hidden_because FROM texts WHERE hidden_because != ''"
-    yield from (Finding("hidden text", text, reason) for text, reason in store.query(hidden))
+    yield from (Issue("hidden text", text, reason) for text, reason in store.query(hidden))
     yield from _redirect_chains(store)
     for entry in entries(store, "result IN (?, ?, ?)", *UNCHECKED):
         detail = f"{entry.outcome.result}: {entry.outcome.reason}"
-        yield Finding("not checked", entry.url, detail, entry.id)
+        yield Issue("not checked", entry.url, detail, entry.id)
     cuts = "SELECT url, reason, min(id), count(*) FROM urls WHERE bounded GROUP BY reason"
     for url, reason, url_id, count in store.query(cuts):
         more = f" (and {count - 1:,} more)" if count > 1 else ""
-        yield Finding("cut short", url, reason + more, url_id)
+        yield Issue("cut short", url, reason + more, url_id)
 
 
-def places(store: JobStore, finding: Finding, most: int | None = None) -> list[Place]:
+def places(store: JobStore, finding: Issue, most: int | None = None) -> list[Referrer]:
     if finding.kind != "hidden text":
         return list(islice(links_to(store, finding.url_id, finding.subject), most))
     sql = """SELECT url, text, '', selector FROM texts JOIN urls ON id = page
         WHERE text = ? AND hidden_because = ? AND hidden_because != '' GROUP BY page"""
-    return [Place(*row) for row in islice(store.query(sql, finding.subject, finding.detail), most)]
+    return [
+        Referrer(*row) for row in islice(store.query(sql, finding.subject, finding.detail), most)
+    ]
 
 
-def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Place]:
+def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Referrer]:
     """The pages that lead to a URL, also those that do so through redirects."""
     sql = "SELECT id, url, via, text FROM links JOIN urls ON id = source WHERE target = ?"
     pending, seen = [(url_id, url)], {url_id}
@@ -59,13 +61,13 @@ def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Place]:
         target, address = pending.pop()
         for source, page, via, text in store.query(sql, target):
             if via != "redirect":
-                yield Place(page, text, address)
+                yield Referrer(page, text, address)
             elif source not in seen:
                 seen.add(source)
                 pending.append((source, page))
 
 
-def _redirect_chains(store: JobStore) -> Iterator[Finding]:
+def _redirect_chains(store: JobStore) -> Iterator[Issue]:
     """Two or more redirects in a row, from each URL that a page or the user named."""
     sql = """SELECT target, urls.* FROM urls JOIN links ON source = id
         WHERE redirect != '' AND via = 'redirect' ORDER BY id"""
@@ -81,4 +83,4 @@ def _redirect_chains(store: JobStore) -> Iterator[Finding]:
         is_chain = len(chain) > 1 and all(e.outcome.result == "redirect" for e in chain.values())
         if is_chain and (first.id == 0 or any(store.query(linked, first.id))):
             route = " → ".join(entry.outcome.redirect for entry in chain.values())
-            yield Finding("redirect chain", first.url, f"{len(chain)} redirects: {route}", first.id)
+            yield Issue("redirect chain", first.url, f"{len(chain)} redirects: {route}", first.id)

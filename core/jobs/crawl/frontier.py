@@ -9,13 +9,13 @@ from heapq import heappop, heappush
 
 from msgspec.structs import replace
 
-from core.crawl.model import UNCHECKED, UNLINKED, Entry, Link, Outcome, Via
-from core.crawl.options import CrawlOptions
-from core.crawl.scope import ACTS, Scope, acts
-from core.crawl.traps import Traps, is_calendar
-from core.crawl.urls import WEB, resolve, without_session
+from core.jobs.crawl.model import UNCHECKED, UNLINKED, Entry, Link, Outcome, Via
+from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.scope import ACTS, Scope, acts
 from core.jobs.crawl.tables import entries, home_of, insert, url_row
+from core.jobs.crawl.traps import Traps, is_calendar
 from core.jobs.store import JobStore
+from core.net.urls import WEB, resolve, without_session
 from core.wording import counted
 
 LOOP = "a redirect loop"

@@ -6,8 +6,8 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from core.crawl.options import CrawlOptions
 from core.errors import PagelensError
+from core.jobs.crawl.options import CrawlOptions
 from core.jobs.store import JobStore
 from core.jobs.worker import start_worker
 from core.page.tab import Launcher

@@ -7,20 +7,20 @@ from typing import NamedTuple
 import msgspec
 from ada_url import URL
 
-from core.crawl.addresses import may_be_private
-from core.crawl.links import Document, read_snapshot
-from core.crawl.model import Link
-from core.crawl.options import CrawlOptions
-from core.crawl.scope import acts, matcher
-from core.crawl.urls import WEB, resolve
+from core.jobs.crawl.links import Document, read_snapshot
+from core.jobs.crawl.model import Link
+from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.run import Progress, crawl
+from core.jobs.crawl.scope import acts, matcher
 from core.jobs.store import JobStore
+from core.net.private_hosts import may_be_private
+from core.net.urls import WEB, resolve
 from core.page.tab import Browser, Tab, TabOptions
-from core.structures.table import Column
-from core.templates.extraction import apply_recipe
-from core.templates.recipe import Recipe, Viewport
-from core.text.closer_look import look_closely
-from core.text.reading import Reading
+from core.recipes.recipe import Recipe, Viewport
+from core.table.table import Column
+from core.templates.apply import apply_recipe
+from core.text.page_text import PageText
+from core.text.pixel_check import capture_with_pixel_check
 from core.text.report import Reporter, is_suspicious
 from core.text.runs import find_runs
 
@@ -86,31 +86,31 @@ class Renderer:
     def render(self, url: str, private: bool) -> Rendered:
         self._guard.trusted = private
         self._tab.open(url)
-        page = look_closely(self._tab)
+        page = capture_with_pixel_check(self._tab)
         reached = resolve(page.url, page.url, routes=True)
         onwards = [Link(reached, "link")] if reached and reached != url else []
         if _without_query(reached) != _without_query(url):  # a script has left the page
             return Rendered(Document(onwards), [], [])
         document = read_snapshot(page)
         document.links.extend(onwards)
-        reading = Reading(page)
-        return Rendered(document, _texts(reading), *self._records(url, reading))
+        page_text = PageText(page)
+        return Rendered(document, _texts(page_text), *self._records(url, page_text))
 
-    def _records(self, url: str, reading: Reading) -> tuple[list[str], str]:
+    def _records(self, url: str, page_text: PageText) -> tuple[list[str], str]:
         if self._recipe is None or not self._is_for_recipe(url):
             return [], ""
-        table, collapsed = (found := apply_recipe(self._recipe, reading)).table, found.collapsed
+        table, collapsed = (found := apply_recipe(self._recipe, page_text)).table, found.collapsed
         self.columns |= {column.name: column for column in table.enabled_columns}
         records = [msgspec.json.encode(row).decode() for row in table.rows() if any(row.values())]
         is_doubtful = collapsed and (records or self._expects_records)
         return records, f"the recipe did not find {', '.join(collapsed)}" if is_doubtful else ""
 
 
-def _texts(reading: Reading) -> list[tuple[str, str, str]]:
+def _texts(page_text: PageText) -> list[tuple[str, str, str]]:
     """The visible strings, each once, and the suspicious hidden ones."""
     texts = (
         (found.text or found.url, found.reason, found.selector if found.reason else "")
-        for found in Reporter(reading).findings(find_runs(reading))
+        for found in Reporter(page_text).findings(find_runs(page_text))
         if not found.reason or is_suspicious(found)
     )
     return [text for text in dict.fromkeys(texts) if text[0]]

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from core.crawl.model import PAGE_TYPES, UNLINKED
-from core.crawl.scope import Scope
 from core.export import sitemap, tables
 from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.model import PAGE_TYPES, UNLINKED
+from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.tables import entries, home_of, options_of
 from core.jobs.store import JobStore
-from core.structures.table import Column
+from core.table.table import Column
 from core.wording import counted
 
 Part = Literal["urls", "findings", "strings", "records"]

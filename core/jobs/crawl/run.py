@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ada_url import URL
 
-from core.crawl.content import bytes_wanted, read_answer
-from core.crawl.fetch import Answer, Fetcher
-from core.crawl.links import Document
-from core.crawl.model import PAGE_TYPES, Entry, Link, Outcome, Via
-from core.crawl.options import CrawlOptions
-from core.crawl.robots import Robots
-from core.crawl.scope import acts
-from core.crawl.traps import has_token
-from core.crawl.urls import WEB, host_of, origin_of, resolve, without_credentials
 from core.errors import Cancelled, PageError
+from core.jobs.crawl.content import bytes_wanted, read_answer
+from core.jobs.crawl.fetch import Answer, Fetcher
 from core.jobs.crawl.frontier import Frontier
-from core.jobs.logins import load_cookies, profile_folder
+from core.jobs.crawl.links import Document
+from core.jobs.crawl.model import PAGE_TYPES, Entry, Link, Outcome, Via
+from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.robots import Robots
+from core.jobs.crawl.scope import acts
+from core.jobs.crawl.traps import has_token
 from core.jobs.store import JobStore
+from core.net.cookies import load_cookies, profile_folder
+from core.net.urls import WEB, host_of, origin_of, resolve, without_credentials
 
 if TYPE_CHECKING:
     from core.jobs.crawl.render import Renderer

@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from core.crawl.model import Entry, Outcome
-from core.crawl.options import CrawlOptions
-from core.crawl.scope import matcher
-from core.crawl.urls import without_credentials
 from core.errors import PagelensError
+from core.jobs.crawl.model import Entry, Outcome
+from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.scope import matcher
 from core.jobs.store import JobStore, open_job
+from core.net.urls import without_credentials
 
 KIND = "crawl"
 

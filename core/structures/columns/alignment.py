@@ -8,11 +8,11 @@ from functools import lru_cache
 from msgspec import Struct
 
 from core.structures.columns.cells import Cell
-from core.structures.columns.places import Place
-from core.structures.columns.repeats import repeat_key
-from core.structures.outline import HEADINGS, font_of
-from core.structures.table import Column
-from core.text.values import find_price, kind_of
+from core.structures.columns.multi_values import repeat_key
+from core.structures.columns.paths import Place
+from core.structures.feature_index import HEADINGS, font_of
+from core.table.table import Column
+from core.table.values import find_price, kind_of
 
 _ALIKE = 0.5
 _MOST_SIGNS = 12  # that a slot remembers

@@ -6,13 +6,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
-from core.structures.addresses import has_picture, image_address, link_address
-from core.structures.columns.habits import BOTH, Habits
-from core.structures.columns.places import Place, Places
+from core.semantics.urls import has_picture, image_address, link_address
+from core.structures.columns.inline_markup import BOTH, Habits
+from core.structures.columns.paths import Place, Places
 from core.structures.columns.ratings import rating_of
-from core.structures.outline import WORD
-from core.text.reading import Reading, is_block
-from core.text.values import kind_of
+from core.structures.feature_index import WORD
+from core.table.values import kind_of
+from core.text.page_text import PageText, is_block
 
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
@@ -41,10 +41,10 @@ class CellReader:
     ) -> None:
         self.places, self.habits, self.blended = places, habits, blended
         self.paragraphs, self.outline = paragraphs, places.outline
-        self.reading, self.page = self.outline.reading, self.outline.page
+        self.page_text, self.page = self.outline.page_text, self.outline.page
 
     def cells(self, members: list[Node]) -> list[Cell]:
-        content, nodes = self.reading.content, self.page.nodes
+        content, nodes = self.page_text.content, self.page.nodes
         cells: list[Cell] = []
         owners: dict[int, Node] = {}  # of the elements whose text is part of another's
         growing: Cell | None = None
@@ -83,21 +83,21 @@ class CellReader:
         if len(node.children) < 2 or node is members[0] or node.tag == "tr":
             return None
         is_short = 0 < self.outline.letters(node.id, node.end) <= _LONGEST_FIGURE
-        text = self.reading.text(node) if is_short else ""
+        text = self.page_text.text(node) if is_short else ""
         if kind_of(text) in ("price", "date") or kind_of(_LOOSE_CENTS.sub("", text)) == "price":
             return self._text_of(node, node.id, node.end)
         return None
 
     def _text_of(self, owner: Node, first: int, end: int) -> Cell | None:
-        sources = tuple(number for number in range(first, end) if self.reading.content[number])
+        sources = tuple(number for number in range(first, end) if self.page_text.content[number])
         return Cell("text", "", sources, owner, self.places.of[owner.id]) if sources else None
 
     def _fill(self, cell: Cell) -> bool:
         first, last = cell.sources[0], cell.sources[-1]
         if first == last:
-            text = self.reading.content[first].strip()
+            text = self.page_text.content[first].strip()
         else:
-            text = self.reading.text_between(first, last + 1)
+            text = self.page_text.text_between(first, last + 1)
         cell.value = text = trimmed(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
 
@@ -110,14 +110,14 @@ class CellReader:
         if not self.outline.letters(node.id, node.end):
             found.append(("rating", rating_of(node)))
         elif "title" in node.attrs:
-            found.append(("tooltip", uncut(self.reading, node)))
+            found.append(("tooltip", uncut(self.page_text, node)))
         place = self.places.of[node.id]
         return [Cell(sort, value, (node.id,), node, place) for sort, value in found if value]
 
 
-def uncut(reading: Reading, node: Node) -> str | None:
+def uncut(page_text: PageText, node: Node) -> str | None:
     """The tooltip that gives in full a text which ends in an ellipsis."""
-    text, tip = reading.text(node), " ".join(node.attrs.get("title", "").split())
+    text, tip = page_text.text(node), " ".join(node.attrs.get("title", "").split())
     is_cut = text.endswith(("...", "…")) and tip.startswith(text.rstrip(".… "))
     return tip if is_cut and tip not in ("", text) else None
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from core.structures.blocks import sample
 from core.structures.columns.alignment import Slot
 from core.structures.columns.cells import Cell
-from core.structures.outline import HEADINGS
-from core.text.values import kind_of_column
+from core.structures.feature_index import HEADINGS
+from core.table.values import kind_of_column
 
 
 @dataclass(eq=False)
@@ -66,11 +66,13 @@ class Field:
     def is_list(self) -> bool:
         return isinstance(self.first.value, list)
 
-    def holds(self, other: "Field") -> bool:
+    def contains(self, other: "Field") -> bool:
         """Whether this field's element is around the other's, in most records that have this."""
         some = sample(list(self.cells))
         pairs = ((self.cells[at], other.cells.get(at)) for at in some)
-        return 2 * sum(b is not None and a.owner.holds(b.sources[0]) for a, b in pairs) > len(some)
+        return 2 * sum(b is not None and a.owner.contains(b.sources[0]) for a, b in pairs) > len(
+            some
+        )
 
     def repeats(self, other: "Field") -> bool:
         """Whether it says nothing that the other does not."""

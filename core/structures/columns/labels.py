@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.structures.columns.cells import Cell
-from core.structures.columns.habits import Habits
-from core.structures.outline import Outline
-from core.text.reading import is_block
-from core.text.values import kind_of
+from core.structures.columns.inline_markup import Habits
+from core.structures.feature_index import FeatureIndex
+from core.table.values import kind_of
+from core.text.page_text import is_block
 
 _LONGEST_LABEL = 40
 _COLONS = (":", "：")
@@ -27,7 +27,7 @@ def shared_texts(rows: list[list[Cell]], known: tuple[str, ...]) -> tuple[str, .
 
 
 class Labels:
-    def __init__(self, outline: Outline, rows: list[list[Cell]], habits: Habits) -> None:
+    def __init__(self, outline: FeatureIndex, rows: list[list[Cell]], habits: Habits) -> None:
         self._outline, self._shared, self._glue = outline, set(habits.shared), set(habits.glue)
         texts = [cell for row in rows for cell in row if cell.sort == "text"]
         # A rare label is known by standing where labels that recur do.
@@ -79,12 +79,12 @@ class Labels:
         if following is None or not self._is_shared_word(cell):
             return key in self._naming_places
         is_term = cell.column < 0 and not {"dt", "th"}.isdisjoint(cell.place.way)
-        between = self._outline.reading.content[cell.sources[-1] + 1 : following.sources[0] + 1]
+        between = self._outline.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
         return (
             is_term
             or key in self._naming_places
             or "".join(between).lstrip().startswith(_COLONS)
-            or (text in self._glue and cell.owner.holds(following.owner.id))
+            or (text in self._glue and cell.owner.contains(following.owner.id))
         )
 
     def _is_unit(self, figure: Cell, word: Cell) -> bool:
@@ -98,7 +98,7 @@ class Labels:
     def _are_together(self, label: Cell, value: Cell) -> bool:
         """Whether the value is the label's, which it is not if the label's own is missing."""
         holder = label.owner
-        while not holder.holds(value.sources[0]):
+        while not holder.contains(value.sources[0]):
             is_pair = is_block(holder) and holder is not label.owner and len(holder.children) > 1
             if is_pair or holder.tag == "tr":
                 return False

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from core.page.style import pixels
-from core.structures.arrangement import unused_name
 from core.structures.columns.fields import Field
 from core.structures.columns.vocabulary import as_name, name_by_content, name_in_markup
-from core.structures.table import Column
+from core.table.table import Column
+from core.table.transforms import unused_name
 
 _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
@@ -23,7 +23,7 @@ def name_fields(fields: list[Field], taken: set[str]) -> None:
     roles = _roles(fields)
     kept = _without_duplicates(fields, roles)
     texts = [one for one in kept if one.is_text]
-    captions = {f: next(filter(f.holds, texts), None) for f in kept if f.first.sort == "url"}
+    captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort == "url"}
     rare = set(filter(_is_rare, kept))
     off = set(filter(_is_noise, kept)) | (rare if len(rare) > 3 else set())
     off |= {link for link, caption in captions.items() if not _is_useful_link(link, caption, off)}
@@ -128,7 +128,7 @@ def _main_link(fields: list[Field], title: Field | None) -> Field | None:
     def merit(link: Field) -> float:
         is_page = link.first.text.startswith(("http", "file"))
         return link.fill * (0.2 + link.variety) * is_page + (
-            title is not None and link.holds(title)
+            title is not None and link.contains(title)
         )
 
     best = max(links, key=merit, default=None)

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from core.page.snapshot import TEXT, Node
-from core.structures.columns.places import Places
-from core.structures.outline import HEADINGS
-from core.text.reading import is_block
+from core.structures.columns.paths import Places
+from core.structures.feature_index import HEADINGS
+from core.text.page_text import is_block
 
 _PARAGRAPHS = frozenset(("p", "blockquote", "pre", "ul", "ol"))
 _ONE_TEXT = frozenset(("a", "td", "th", *HEADINGS))

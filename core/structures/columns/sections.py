@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from core.page.snapshot import Node
 from core.structures.blocks import Block
-from core.structures.outline import HEADINGS, Outline, font_of
-from core.text.reading import is_block
+from core.structures.feature_index import HEADINGS, FeatureIndex, font_of
+from core.text.page_text import is_block
 
 _LONGEST = 100  # letters of a heading
 _LOOK_BACK = 300  # nodes before a record, among which its heading may be
 
 
 def headings_of(
-    outline: Outline, blocks: Sequence[Block], known: str
+    outline: FeatureIndex, blocks: Sequence[Block], known: str
 ) -> tuple[str, list[Node | None]]:
     """How the headings look, and the one that each record is under."""
     found: dict[str, dict[int, Node]] = defaultdict(dict)
@@ -30,7 +30,7 @@ def headings_of(
     return look, headings
 
 
-def _headings_in(outline: Outline, first: int, end: int) -> list[tuple[str, Node]]:
+def _headings_in(outline: FeatureIndex, first: int, end: int) -> list[tuple[str, Node]]:
     """Those that are marked or bold, or else a line that stands alone."""
     if not outline.letters(first, max(first, end)):
         return []
@@ -48,6 +48,6 @@ def _headings_in(outline: Outline, first: int, end: int) -> list[tuple[str, Node
     return found
 
 
-def _divides(outline: Outline, by_record: dict[int, Node], count: int) -> bool:
-    texts = {outline.reading.text(node) for node in by_record.values()}
+def _divides(outline: FeatureIndex, by_record: dict[int, Node], count: int) -> bool:
+    texts = {outline.page_text.text(node) for node in by_record.values()}
     return 0 in by_record and len(texts) > max(1, len(by_record) / 2) and len(by_record) < count

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from core.structures.columns.places import Place
+from core.structures.columns.paths import Place
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Words that name a field wherever they stand in a class. Each group gives its first as the name.

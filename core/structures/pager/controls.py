@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager.words import LOAD, MORE, NEXT, folded
-from core.text.values import plain
+from core.structures.pager.lexicon import LOAD, MORE, NEXT, folded
+from core.table.values import plain
 
 _MOST_NODES = 24  # a control is a small thing
 _FIELDS = ("select", "option", "textarea", "label", "summary")

@@ -18,7 +18,7 @@ from core.structures.pager.controls import (
     text_in,
     tokens_of,
 )
-from core.structures.pager.words import FILLERS, PAGE, folded
+from core.structures.pager.lexicon import FILLERS, PAGE, folded
 
 _NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
 _LETTERS = re.compile(r"([^\W\d]) ?[-–—] ?([^\W\d])")
@@ -64,7 +64,7 @@ def find_bars(
     groups: defaultdict[int, list[Entry]] = defaultdict(list)
     for entry in _entries(page, records, controls):
         for level, parent in enumerate(page.ancestors(entry.control.node)):
-            if level == _LEVELS or parent.holds(records[0].id):
+            if level == _LEVELS or parent.contains(records[0].id):
                 if level == 0:  # loose numbers, side by side with the list itself
                     groups[parent.id].append(entry)
                 break
@@ -86,12 +86,12 @@ def find_bars(
 def find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
     """Drop-down lists of page numbers. Lists of other numbers lack a word or name that says so."""
     for node in page.nodes:
-        if node.tag != "select" or not is_shown(node) or any(r.holds(node.id) for r in records):
+        if node.tag != "select" or not is_shown(node) or any(r.contains(node.id) for r in records):
             continue
         options = [describe(page, one) for one in page.subtree(node) if one.tag == "option"]
         entries = [Entry(*found, one, True) for one in options if (found := numbers_in(one.text))]
         around = page.nodes[node.parent]
-        said = folded(text_in(page, around)) if not around.holds(records[0].id) else ""
+        said = folded(text_in(page, around)) if not around.contains(records[0].id) else ""
         is_named = PAGE.search(f"{said} {' '.join(tokens_of(node))}")
         steps = {after.first - before.last for before, after in pairwise(entries)}
         if steps == {1} and entries[0].first == 1 and (is_named or entries[0].last > 1):
@@ -127,7 +127,7 @@ def _entries(
     for node in nodes_outside(page, [*records, *(one.node for one in controls)], ("select",)):
         if node.tag == TEXT and is_shown(node) and (numbers := numbers_in(node.text)):
             parent = page.nodes[node.parent]
-            alone = parent.end - parent.id <= 4 and not parent.holds(records[0].id)
+            alone = parent.end - parent.id <= 4 and not parent.contains(records[0].id)
             yield Entry(*numbers, describe(page, parent if alone else node), False)
 
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.structures.pager.controls import is_shown, nodes_outside, text_in
-from core.structures.pager.place import Surroundings
-from core.structures.pager.words import PAGE, RESULTS, folded
+from core.structures.pager.lexicon import PAGE, RESULTS, folded
+from core.structures.pager.position import Surroundings
 
 _COUNT = re.compile(r"(?<![\d.,:/$€£])(?:\d{1,3}(?:[,. ']\d{3})+|\d+)(?![.,:]?\d)")
 _RANGE = re.compile(r"(?<!\d)(\d+) ?(?:[-–—~〜]|[^\W\d]{1,4}) ?(?=(\d+))")
@@ -17,12 +17,12 @@ _PER_PAGE = re.compile(r"\b(?:per|pro|par|por|je|top|last|latest|more)\b")
 _LONGEST = 100
 
 
-class Claim(Struct, frozen=True):
+class ReportedTotal(Struct, frozen=True):
     total: int
     sure: bool  # else it is a number near the list, which counts only if the rows confirm it
 
 
-def find_claims(page: Snapshot, records: Sequence[Node], shown: int) -> list[Claim]:
+def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[ReportedTotal]:
     """Totals such as those of "1–10 of 34" and "39 results", surest first."""
     place = Surroundings(page, records)
     claims = [
@@ -57,7 +57,7 @@ def _lines_with_digits(page: Snapshot, records: Sequence[Node]) -> list[Node]:
     return list(lines.values())
 
 
-def _claims_in(text: str, shown: int) -> Iterator[Claim]:
+def _claims_in(text: str, shown: int) -> Iterator[ReportedTotal]:
     """
     >>> list(_claims_in("1–10 of 1,034", 10))
     [Claim(total=1034, sure=True)]
@@ -68,11 +68,11 @@ def _claims_in(text: str, shown: int) -> Iterator[Claim]:
     counts = [int(count) for count in _COUNT.findall(text)]
     spans = [abs(int(last) - int(first)) + 1 for first, last in _RANGE.findall(text)]
     if len(counts) == 3 and shown in spans:
-        yield Claim(max(counts), True)
+        yield ReportedTotal(max(counts), True)
     elif len(counts) == 2 and shown == min(counts) < max(counts) and not PAGE.search(text):
-        yield Claim(max(counts), bool(_PART_OF.search(text)))
+        yield ReportedTotal(max(counts), bool(_PART_OF.search(text)))
     elif len(counts) == 1:
         after = text.partition(str(counts[0]))[2].lstrip()
-        yield Claim(counts[0], bool(RESULTS.match(after)) and not _PER_PAGE.search(text))
+        yield ReportedTotal(counts[0], bool(RESULTS.match(after)) and not _PER_PAGE.search(text))
     else:
-        yield from (Claim(count, False) for count in counts)
+        yield from (ReportedTotal(count, False) for count in counts)

@@ -7,10 +7,10 @@ from itertools import chain, islice, pairwise
 
 from msgspec import Struct
 
+from core.semantics.grid import is_header_row
 from core.structures.blocks import RICH, Block, Group, block_of, box_of, middle, regularity, sample
-from core.structures.grid import is_header_row
-from core.structures.outline import Outline
-from core.structures.search.growing import grown
+from core.structures.feature_index import FeatureIndex
+from core.structures.search.expansion import grown
 from core.structures.search.headlines import headline_groups
 from core.structures.search.ranking import TITLE, Factor, factors_of, product, promise
 from core.structures.search.siblings import sibling_groups
@@ -27,7 +27,7 @@ class Candidate(Struct, frozen=True):
     score: float
 
 
-def find_candidates(outline: Outline, zones: Zones, settings: Settings) -> list[Candidate]:
+def find_candidates(outline: FeatureIndex, zones: Zones, settings: Settings) -> list[Candidate]:
     groups = [g for g in _grown_groups(outline, zones, settings) if qualifies(outline, g, settings)]
     rated = sorted((rate(outline, zones, g) for g in groups), key=lambda one: -one.score)
     kept: list[Candidate] = []
@@ -40,7 +40,7 @@ def find_candidates(outline: Outline, zones: Zones, settings: Settings) -> list[
     return kept
 
 
-def candidate_around(outline: Outline, zones: Zones, number: int) -> Candidate | None:
+def candidate_around(outline: FeatureIndex, zones: Zones, number: int) -> Candidate | None:
     """The best group, of any size and shape, that has a block around the given node."""
     nodes, top = outline.nodes, outline.nodes[0]
     groups = []
@@ -57,12 +57,12 @@ def candidate_around(outline: Outline, zones: Zones, number: int) -> Candidate |
     return max(rated, key=lambda one: (len(one.group.blocks) > 2, one.score), default=None)
 
 
-def rate(outline: Outline, zones: Zones, group: Group) -> Candidate:
+def rate(outline: FeatureIndex, zones: Zones, group: Group) -> Candidate:
     factors = factors_of(outline, zones, group)
     return Candidate(group, factors, product(factors))
 
 
-def qualifies(outline: Outline, group: Group, settings: Settings) -> bool:
+def qualifies(outline: FeatureIndex, group: Group, settings: Settings) -> bool:
     blocks, page = group.blocks, outline.page
     if len(blocks) < settings.min_records:
         return False
@@ -87,12 +87,12 @@ def _close(places: tuple[float, ...], tolerance: float) -> Iterator[int]:
             yield from (before, after)
 
 
-def _grown_groups(outline: Outline, zones: Zones, settings: Settings) -> list[Group]:
+def _grown_groups(outline: FeatureIndex, zones: Zones, settings: Settings) -> list[Group]:
     scope = outline.nodes[settings.within]
     seeds = [
         group
         for parent, kids in outline.kids.items()
-        if len(kids) > 1 and scope.holds(parent)
+        if len(kids) > 1 and scope.contains(parent)
         for group in sibling_groups(outline, outline.nodes[parent])
     ]
     groups: list[Group] = []
@@ -124,7 +124,7 @@ def _inside(outer: Group, inner: Group) -> Counter[int]:
     return counts
 
 
-def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
+def _beats(outline: FeatureIndex, rival: Candidate, best: Candidate) -> bool:
     """Whether a group with a lower score is the same list: more of it, or at a better level."""
     more, blocks = rival.group.blocks, best.group.blocks
     if rival.group.loose:
@@ -137,7 +137,7 @@ def _beats(outline: Outline, rival: Candidate, best: Candidate) -> bool:
     return best is _loser(outline, rival, best) or best is _loser(outline, best, rival)
 
 
-def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | None:
+def _loser(outline: FeatureIndex, outer: Candidate, inner: Candidate) -> Candidate | None:
     """A group spread over the blocks of another is their fields, or they are its wrappers."""
     outers, inners = outer.group.blocks, inner.group.blocks
     counts = _inside(outer.group, inner.group)
@@ -156,7 +156,7 @@ def _loser(outline: Outline, outer: Candidate, inner: Candidate) -> Candidate | 
     return inner if holds_all and is_sound and is_larger else None
 
 
-def _are_wrappers(outline: Outline, outer: Group, inner: Group, counts: Counter[int]) -> bool:
+def _are_wrappers(outline: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
     """Whether the outer blocks hold several of the inner ones each, and at most a heading more."""
     firsts = [block.first for block in inner.blocks]
     fields = middle(block.fields for block in sample(inner.blocks))
@@ -195,14 +195,14 @@ def _take_turns(blocks: list[Block], period: int) -> bool:
     return bool(turns) and min(map(regularity, turns)) > regularity(blocks) + 0.1
 
 
-def _are_entries(outline: Outline, outers: list[Block], inners: list[Block]) -> bool:
+def _are_entries(outline: FeatureIndex, outers: list[Block], inners: list[Block]) -> bool:
     """Whether the inner blocks have linked titles, and are most of what the outer ones hold."""
 
     def total(count: Callable[[int, int], int], blocks: list[Block]) -> int:
         return sum(count(block.first, block.end) for block in blocks)
 
     texts = {
-        outline.reading.text_between(b.first, min(b.end, b.first + 30)) for b in sample(inners)
+        outline.page_text.text_between(b.first, min(b.end, b.first + 30)) for b in sample(inners)
     }
     return (
         len(texts) == len(sample(inners))
@@ -212,7 +212,7 @@ def _are_entries(outline: Outline, outers: list[Block], inners: list[Block]) -> 
     )
 
 
-def _spare_fields(outline: Outline, block: Block, inner: Group, firsts: list[int]) -> int:
+def _spare_fields(outline: FeatureIndex, block: Block, inner: Group, firsts: list[int]) -> int:
     """Those of a block that are neither in the inner blocks nor in the header of their table."""
     held = inner.blocks[bisect_left(firsts, block.first) : bisect_left(firsts, block.end)]
     before = outline.nodes[block.first : held[0].first]
@@ -221,12 +221,12 @@ def _spare_fields(outline: Outline, block: Block, inner: Group, firsts: list[int
     return block.fields - headers - sum(one.fields for one in held)
 
 
-def _open_alike(outline: Outline, group: Group) -> bool:
+def _open_alike(outline: FeatureIndex, group: Group) -> bool:
     """Whether the blocks start with the same few words, as labels and tags do."""
     worded = (block for block in group.blocks[:100] if outline.letters(block.first, block.end))
-    texts = [outline.reading.content[outline.texts_from(block.first, 1)[0]] for block in worded]
+    texts = [outline.page_text.content[outline.texts_from(block.first, 1)[0]] for block in worded]
     return len(set(texts)) < 0.6 * len(texts)
 
 
-def _size(outline: Outline, blocks: list[Block]) -> int:
+def _size(outline: FeatureIndex, blocks: list[Block]) -> int:
     return sum(outline.letters(block.first, block.end) + block.fields for block in blocks)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from core.page.snapshot import Node
 from core.structures.blocks import Block, Group, block_of
-from core.structures.outline import HEADINGS, Outline
+from core.structures.feature_index import HEADINGS, FeatureIndex
 from core.structures.search.zones import Zones
 
 _FEWEST = 6
 
 
-def headline_groups(outline: Outline, zones: Zones, scope: Node) -> Iterator[Group]:
+def headline_groups(outline: FeatureIndex, zones: Zones, scope: Node) -> Iterator[Group]:
     for tag in sorted(HEADINGS):
         kinds: dict[tuple[str, str], list[int]] = defaultdict(list)
         for number in reversed(outline.by_tag[tag]):
-            if scope.holds(number):
+            if scope.contains(number):
                 names = outline.nodes[number].attrs.get("class", "").split()
                 shared = (name for name in names if outline.class_counts[name] > 1)
                 name = max(shared, key=outline.class_counts.__getitem__, default="")
@@ -31,12 +31,12 @@ def headline_groups(outline: Outline, zones: Zones, scope: Node) -> Iterator[Gro
                     yield Group(linked, loose=True)
 
 
-def _card(outline: Outline, before: int, heading: int, after: int) -> Block:
+def _card(outline: FeatureIndex, before: int, heading: int, after: int) -> Block:
     """The largest element around a headline that holds no other, nor a heading of higher rank."""
     node = outline.nodes[heading]
     higher = outline.mask_of(tag for tag in HEADINGS if tag < node.tag)
     for outer in outline.page.ancestors(node):
-        if outer.holds(before) or outer.holds(after) or outline.shape[outer.id] & higher:
+        if outer.contains(before) or outer.contains(after) or outline.shape[outer.id] & higher:
             break
         node = outer
     return block_of(outline, node.id)

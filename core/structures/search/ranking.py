@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.page.geometry import around
 from core.structures.blocks import Block, Group, box_of, middle, regularity, sample
-from core.structures.outline import HEADINGS, Outline
+from core.structures.feature_index import HEADINGS, FeatureIndex
 from core.structures.search.siblings import is_bare_link
 from core.structures.search.zones import CONTENT, MAIN, Zones
 
@@ -44,14 +44,14 @@ def reasons_in(factors: Sequence[Factor]) -> list[str]:
     return [one.reason for one in sorted(told, key=lambda one: -abs(one.weight - 1))]
 
 
-def promise(outline: Outline, zones: Zones, group: Group) -> float:
+def promise(outline: FeatureIndex, zones: Zones, group: Group) -> float:
     """A first guess at the score, quick enough for every group of siblings."""
     some = group.blocks[:7]
     weight = _amount(outline, some, len(group.blocks)).weight * _richness(outline, some).weight
     return weight * (1 if zones.landmark(some[0].first) in (CONTENT, MAIN) else 0.3)
 
 
-def factors_of(outline: Outline, zones: Zones, group: Group) -> list[Factor]:
+def factors_of(outline: FeatureIndex, zones: Zones, group: Group) -> list[Factor]:
     some = sample(group.blocks)
     alike = _LOOSE if group.loose else regularity(group.blocks)
     if all(is_bare_link(outline, block) for block in some):  # whatever their fonts
@@ -68,11 +68,11 @@ def factors_of(outline: Outline, zones: Zones, group: Group) -> list[Factor]:
     ]
 
 
-def surroundings(outline: Outline, blocks: Sequence[Block]) -> list[Factor]:
+def surroundings(outline: FeatureIndex, blocks: Sequence[Block]) -> list[Factor]:
     """What the page says just before and after a list."""
     before = outline.texts_before(blocks[0].first, _NEAR)
     after = outline.texts_from(blocks[-1].end, _NEAR)
-    content, count = outline.reading.content, str(len(blocks))
+    content, count = outline.page_text.content, str(len(blocks))
     pages = {content[i].strip() for i in after if outline.linked[i]}
     is_paged = {"2", "3"} <= pages or {"1", "3"} <= pages or {"1", "2"} <= pages
     claims = (
@@ -82,13 +82,13 @@ def surroundings(outline: Outline, blocks: Sequence[Block]) -> list[Factor]:
     return [PAGED] if is_paged else [COUNTED] if is_counted else []
 
 
-def _amount(outline: Outline, some: Sequence[Block], count: int) -> Factor:
+def _amount(outline: FeatureIndex, some: Sequence[Block], count: int) -> Factor:
     picture = outline.bit("picture")
     sizes = (outline.letters(b.first, b.end) + (PICTURE if b.shape & picture else 0) for b in some)
     return Factor(count**0.8 * sum(min(size, _ENOUGH_LETTERS) for size in sizes) / len(some) / 100)
 
 
-def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
+def _richness(outline: FeatureIndex, blocks: Sequence[Block]) -> Factor:
     fields = middle(block.fields for block in blocks)
     letters = sum(outline.letters(block.first, block.end) for block in blocks)
     linked = sum(outline.linked_letters(block.first, block.end) for block in blocks)
@@ -112,7 +112,7 @@ def _richness(outline: Outline, blocks: Sequence[Block]) -> Factor:
     return Factor(0.6) if fields == 2 else Factor(1, "several fields each")
 
 
-def _is_card(outline: Outline, block: Block) -> bool:
+def _is_card(outline: FeatureIndex, block: Block) -> bool:
     """Whether a block of nothing but links has more to it than an entry of a menu."""
     links = outline.links(block.first, block.end)
     if outline.nodes[block.first].tag == "tr" or links <= 1:
@@ -120,12 +120,12 @@ def _is_card(outline: Outline, block: Block) -> bool:
     return links <= 4 and block.shape & outline.mask_of(("picture", *HEADINGS)) > 0
 
 
-def _has_linked_heading(outline: Outline, block: Block) -> bool:
+def _has_linked_heading(outline: FeatureIndex, block: Block) -> bool:
     headings = (node for node in outline.nodes[block.first : block.end] if node.tag in HEADINGS)
     return any(outline.linked_letters(node.id, node.end) for node in headings)
 
 
-def _is_link_box(outline: Outline, block: Block) -> bool:
+def _is_link_box(outline: FeatureIndex, block: Block) -> bool:
     """A heading over nothing but links, as in the columns of a footer."""
     links, first_text = outline.links(block.first, block.end), outline.texts_from(block.first, 1)
     is_headed = not any(outline.linked[number] for number in first_text)
@@ -134,14 +134,14 @@ def _is_link_box(outline: Outline, block: Block) -> bool:
     return links >= 3 and block.fields == links + 1 and is_headed and not (has_picture or is_row)
 
 
-def _is_facet(outline: Outline, block: Block) -> bool:
+def _is_facet(outline: FeatureIndex, block: Block) -> bool:
     """A link with the number of things that it leads to."""
     texts = outline.texts_before(block.end, 2)
-    is_counted = len(texts) == 2 and _COUNT.fullmatch(outline.reading.content[texts[1]].strip())
+    is_counted = len(texts) == 2 and _COUNT.fullmatch(outline.page_text.content[texts[1]].strip())
     return bool(is_counted) and outline.linked[texts[0]] and outline.nodes[block.first].tag != "tr"
 
 
-def _order(outline: Outline, blocks: Sequence[Block]) -> Factor:
+def _order(outline: FeatureIndex, blocks: Sequence[Block]) -> Factor:
     titles = [
         n for n in outline.by_tag["h1"] if not outline.linked_letters(n, outline.nodes[n].end)
     ]
@@ -158,16 +158,16 @@ def _order(outline: Outline, blocks: Sequence[Block]) -> Factor:
     return Factor(1 + 0.7 * near)
 
 
-def _nearness(outline: Outline, title: int, first: int, end: int) -> float:
+def _nearness(outline: FeatureIndex, title: int, first: int, end: int) -> float:
     """From 0 to 1: higher, the less else the element holds that has both the title and the list."""
     whole, own = outline.nodes[0], outline.letters(first, end)
     above = outline.page.ancestors(outline.nodes[title])
-    both = next((node for node in above if node.holds(first) and end <= node.end), whole)
+    both = next((node for node in above if node.contains(first) and end <= node.end), whole)
     beside, elsewhere = (outline.letters(node.id, node.end) - own for node in (both, whole))
     return 1 - beside / (elsewhere + 1)
 
 
-def _documents(outline: Outline, blocks: Sequence[Block]) -> Factor:
+def _documents(outline: FeatureIndex, blocks: Sequence[Block]) -> Factor:
     """Menus lead to pages; a list that leads to files is what its page offers."""
 
     def has_file(block: Block) -> bool:
@@ -189,7 +189,7 @@ def _zone(zones: Zones, block: Block) -> Factor:
     return Factor(weight, landmark and f"in {landmark}")
 
 
-def _layout(outline: Outline, blocks: Sequence[Block]) -> Factor:
+def _layout(outline: FeatureIndex, blocks: Sequence[Block]) -> Factor:
     page = outline.page
     boxes = [box_of(page, block.nodes) for block in blocks]
     area = around(boxes) or boxes[0]
@@ -204,7 +204,7 @@ def _layout(outline: Outline, blocks: Sequence[Block]) -> Factor:
     return NEUTRAL
 
 
-def _controls(outline: Outline, blocks: Sequence[Block]) -> Factor:
+def _controls(outline: FeatureIndex, blocks: Sequence[Block]) -> Factor:
     def is_option(block: Block) -> bool:
         inner = outline.nodes[block.first : min(block.end, block.first + 200)]
         fields = sum(n.tag in ("input", "select", "textarea") and n.box is not None for n in inner)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.grid import are_like_widths, cells_in, is_body_row
 from core.structures.blocks import (
     Block,
     Group,
@@ -15,9 +16,8 @@ from core.structures.blocks import (
     regularity,
     sample,
 )
-from core.structures.grid import are_like_widths, cells_in, is_body_row
-from core.structures.outline import HEADINGS, Outline
-from core.text.reading import is_block
+from core.structures.feature_index import HEADINGS, FeatureIndex
+from core.text.page_text import is_block
 
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
 ROWS = "rows"  # that of the rows of a grid, in which each cell is an element of its own
@@ -26,7 +26,7 @@ _ALIKE = 0.55
 _RIVALS = 6  # a block is compared with so many of the first clusters and of the last
 
 
-def sibling_groups(outline: Outline, parent: Node) -> Iterator[Group]:
+def sibling_groups(outline: FeatureIndex, parent: Node) -> Iterator[Group]:
     units = units_in(outline, parent)
     if len(units) < 2:
         return
@@ -35,13 +35,13 @@ def sibling_groups(outline: Outline, parent: Node) -> Iterator[Group]:
         yield group
 
 
-def blocks_in(outline: Outline, parent: Node, opener: str) -> list[Block]:
+def blocks_in(outline: FeatureIndex, parent: Node, opener: str) -> list[Block]:
     """The children of an element, cut in the way of a group with that opener."""
     units = units_in(outline, parent)
     return list(map(joined, _segments(outline, units, opener))) if opener and units else units
 
 
-def units_in(outline: Outline, parent: Node) -> list[Block]:
+def units_in(outline: FeatureIndex, parent: Node) -> list[Block]:
     """The children that have something to read; where <br> makes lines, the lines."""
     nodes, kids = outline.nodes, outline.kids.get(parent.id, [])
     if len(kids) == len(parent.children) or all(nodes[i].tag != "br" for i in parent.children):
@@ -57,7 +57,7 @@ def units_in(outline: Outline, parent: Node) -> list[Block]:
     return [joined(line) for line in lines if line]
 
 
-def label_of(outline: Outline, unit: Block, by_class: bool = False) -> str:
+def label_of(outline: FeatureIndex, unit: Block, by_class: bool = False) -> str:
     """Equal for siblings that play the same part in their records."""
     node = outline.nodes[unit.first]
     if by_class:
@@ -67,7 +67,7 @@ def label_of(outline: Outline, unit: Block, by_class: bool = False) -> str:
     return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {outline.opening[node.id]}"
 
 
-def _segments(outline: Outline, units: list[Block], opener: str) -> list[list[Block]]:
+def _segments(outline: FeatureIndex, units: list[Block], opener: str) -> list[list[Block]]:
     """The units cut into runs, each from one opener up to the next."""
     if opener in (SEPARATED, ROWS):
         is_cut = _parted if opener == SEPARATED else _wraps
@@ -93,7 +93,7 @@ def _segments(outline: Outline, units: list[Block], opener: str) -> list[list[Bl
     return runs
 
 
-def _is_prose(outline: Outline, parent: Node, kids: list[int]) -> bool:
+def _is_prose(outline: FeatureIndex, parent: Node, kids: list[int]) -> bool:
     nodes = outline.nodes
     return (
         parent.style.white_space_collapse == "collapse"
@@ -102,12 +102,12 @@ def _is_prose(outline: Outline, parent: Node, kids: list[int]) -> bool:
     )
 
 
-def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
+def _clusters(outline: FeatureIndex, units: list[Block]) -> list[list[Block]]:
     clusters: list[list[Block]] = []
     known: dict[object, list[Block]] = {}
     for unit in units:
         node = outline.nodes[unit.first]
-        if node.tag == "tr" and not is_body_row(outline.reading, node):
+        if node.tag == "tr" and not is_body_row(outline.page_text, node):
             continue
         width = outline.width_of(node) if node.tag == "tr" else 0
         # Wide rows belong together, however many of their cells are empty.
@@ -123,7 +123,7 @@ def _clusters(outline: Outline, units: list[Block]) -> list[list[Block]]:
     return clusters
 
 
-def _fit(outline: Outline, unit: Block, width: int, cluster: list[Block]) -> float:
+def _fit(outline: FeatureIndex, unit: Block, width: int, cluster: list[Block]) -> float:
     first = outline.nodes[cluster[0].first]
     if width and first.tag == "tr" and not are_like_widths(width, outline.width_of(first)):
         return 0
@@ -133,12 +133,12 @@ def _fit(outline: Outline, unit: Block, width: int, cluster: list[Block]) -> flo
     return max(likeness(unit, cluster[0]), likeness(unit, cluster[-1]))
 
 
-def is_bare_link(outline: Outline, unit: Block) -> bool:
+def is_bare_link(outline: FeatureIndex, unit: Block) -> bool:
     is_linked = unit.fields == 1 and outline.opening[unit.first].endswith("link")
     return is_linked and not (unit.marks or unit.shape & outline.mask_of(HEADINGS))
 
 
-def _best_segmentation(outline: Outline, units: list[Block]) -> Group | None:
+def _best_segmentation(outline: FeatureIndex, units: list[Block]) -> Group | None:
     """Records of several siblings: the most regular way to cut the units into such."""
     best, best_quality = None, 0.0
     for opener in _openers(outline, units):
@@ -157,7 +157,7 @@ def _best_segmentation(outline: Outline, units: list[Block]) -> Group | None:
     return best
 
 
-def _openers(outline: Outline, units: list[Block]) -> list[str]:
+def _openers(outline: FeatureIndex, units: list[Block]) -> list[str]:
     counts = Counter(label_of(outline, unit) for unit in units)
     are_plain = sum(unit.fields == 1 for unit in units) >= 0.7 * len(units)
     if are_plain and max(counts.values()) >= 0.7 * len(units):  # only classes can tell them apart
@@ -167,7 +167,7 @@ def _openers(outline: Outline, units: list[Block]) -> list[str]:
     return [*[ROWS] * (are_plain and is_grid), SEPARATED, *filter(frequent.__contains__, counts)]
 
 
-def _is_more_of_the_same(outline: Outline, runs: list[list[Block]], opener: str) -> bool:
+def _is_more_of_the_same(outline: FeatureIndex, runs: list[list[Block]], opener: str) -> bool:
     """Whether the units after an opener are just records that start differently."""
     if opener == SEPARATED:
         return False
@@ -186,16 +186,16 @@ def _is_more_of_the_same(outline: Outline, runs: list[list[Block]], opener: str)
     ) > len(some)
 
 
-def _parted(outline: Outline, before: Block, after: Block) -> bool:
+def _parted(outline: FeatureIndex, before: Block, after: Block) -> bool:
     tags = [node.tag for node in outline.nodes[before.end : after.first] if node.box]
     return "hr" in tags or tags.count("br") > 1
 
 
-def _wraps(outline: Outline, before: Block, after: Block) -> bool:
+def _wraps(outline: FeatureIndex, before: Block, after: Block) -> bool:
     return box_of(outline.page, after.nodes).top >= box_of(outline.page, before.nodes).bottom - 1
 
 
-def _is_heading(outline: Outline, unit: Block, opener: Block) -> bool:
+def _is_heading(outline: FeatureIndex, unit: Block, opener: Block) -> bool:
     """Whether it heads more than the opener does."""
     tag, other = outline.nodes[unit.first].tag, outline.nodes[opener.first].tag
     return tag in HEADINGS and (other not in HEADINGS or tag < other)

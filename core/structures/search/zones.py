@@ -3,7 +3,7 @@
 import re
 
 from core.page.snapshot import Node
-from core.structures.outline import Outline
+from core.structures.feature_index import FeatureIndex
 
 CONTENT, MAIN = "", "the main content"
 _MENU, _SIDE, _DIALOG = "a menu", "a sidebar", "a dialog"
@@ -26,7 +26,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Zones:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: FeatureIndex) -> None:
         self._outline, self._nodes = outline, outline.nodes
         self._known: dict[int, tuple[str, str]] = {-1: (CONTENT, CONTENT)}
 
@@ -56,7 +56,9 @@ class Zones:
         if node.tag in ("header", "footer") and outer != CONTENT:
             return CONTENT  # that of a section
         titles = self._outline.by_tag["h1"] if zone in (_HEADER, _SIDE) else []
-        has_title = any(node.holds(n) and self._plain_letters(self._nodes[n]) for n in titles[-3:])
+        has_title = any(
+            node.contains(n) and self._plain_letters(self._nodes[n]) for n in titles[-3:]
+        )
         if has_title and self._plain_letters(node) > 1000 and self._is_most_of_page(node):
             return CONTENT  # misused, or never closed
         if not zone and node.style.position == "fixed" and not self._is_most_of_page(node):

@@ -1,1 +1,1 @@
-"""Writing templates from values that are already known, as in a detected table."""
+"""Writing templates from tables, examples and clicks."""

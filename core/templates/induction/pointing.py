@@ -8,67 +8,80 @@ from msgspec.structs import replace
 from core.errors import PagelensError
 from core.page.snapshot import Node, Snapshot
 from core.structures.columns.cells import trimmed
-from core.structures.table import Record, Table, Value
-from core.templates.editing import not_requiring, without_field
-from core.templates.elements import elements_of
-from core.templates.fields import Functions, items_of
-from core.templates.induction.grafting import Graft
-from core.templates.induction.likeness import counterparts, holds_node
+from core.table.table import Record, Table, Value
+from core.templates.induction.counterparts import contains_node, counterparts
+from core.templates.induction.insert_field import Graft
 from core.templates.induction.refining import errors, refined
-from core.templates.induction.steps import Step, gives, steps_for
 from core.templates.induction.tables import owner, root_line, without_extra_records
-from core.templates.language import ANY_TAG, AttributeField, Line, Template, TextField, walk
-from core.templates.parser import parse
-from core.templates.printer import print_template
-from core.templates.records import Search
-from core.templates.tabulation import record_of
-from core.text.reading import Reading
+from core.templates.induction.targets import Step, gives, steps_for
+from core.templates.matching.elements import elements_of
+from core.templates.matching.fields import Functions, items_of
+from core.templates.matching.search import Search
+from core.templates.matching.tabulate import record_of
+from core.templates.syntax.ast import (
+    ANY_TAG,
+    AttributeField,
+    Template,
+    TemplateLine,
+    TextField,
+    walk,
+)
+from core.templates.syntax.editing import not_requiring, without_field
+from core.templates.syntax.parser import parse
+from core.templates.syntax.printer import print_template
+from core.text.page_text import PageText
 
 Targets = dict[int, list[Node]]  # by the index of the record
 
 
-def value_at(node: Node, name: str, reading: Reading) -> tuple[Line, Node]:
+def value_at(node: Node, name: str, page_text: PageText) -> tuple[TemplateLine, Node]:
     """How to read what a person means by pointing at an element, and from which element."""
-    page = reading.page
+    page = page_text.page
     node = node if node.is_element else page.nodes[node.parent]
-    whole = Line(ANY_TAG, text=TextField(name), whole=True)
+    whole = TemplateLine(ANY_TAG, text=TextField(name), whole=True)
     own = replace(whole, whole=False)
-    text, own_text = reading.text(node), gives(own, node, reading)
+    text, own_text = page_text.text(node), gives(own, node, page_text)
     rest = text.removesuffix(str(own_text[0])) if own_text else ""
     if rest.rstrip().endswith((":", "：")):
         return own, node  # the rest is its label
     if text:
         return whole, node
     for attribute in ("src", "href", "title", "aria-label"):
-        line = Line(ANY_TAG, attributes=(AttributeField(name, attribute),))
+        line = TemplateLine(ANY_TAG, attributes=(AttributeField(name, attribute),))
         for inner in page.subtree(node):
-            if inner.is_element and gives(line, inner, reading):
+            if inner.is_element and gives(line, inner, page_text):
                 return line, inner
     raise PagelensError("That element has no text, picture or link. Point at a value.")
 
 
 def with_field(
-    records: list[Record], name: str, node: Node, reading: Reading, detected: Sequence[Table] = ()
+    records: list[Record],
+    name: str,
+    node: Node,
+    page_text: PageText,
+    detected: Sequence[Table] = (),
 ) -> list[Record]:
     """The records, each with its value for the field that was pointed at in one of them.
 
     A detected column that has the value knows its fellows best.
     """
     for table in detected:
-        if column := column_at(node, table, reading):
-            return with_column(records, name, table, column, reading.page)
-    how, node = value_at(node, name, reading)
-    return _filled(records, name, how, counterparts(node, records, elements_of(reading)), reading)
+        if column := column_at(node, table, page_text):
+            return with_column(records, name, table, column, page_text.page)
+    how, node = value_at(node, name, page_text)
+    return _filled(
+        records, name, how, counterparts(node, records, elements_of(page_text)), page_text
+    )
 
 
-def column_at(node: Node, table: Table, reading: Reading) -> str:
+def column_at(node: Node, table: Table, page_text: PageText) -> str:
     """The column that has this element's text or picture, or ""."""
-    text = trimmed(reading.text(node))
+    text = trimmed(page_text.text(node))
     found = (
         name
         for record in table.records
         for name, sources in record.sources.items()
-        if any(map(node.holds, sources))
+        if any(map(node.contains, sources))
         if node.tag == "img" or text in map(trimmed, items_of(record.values.get(name)))
     )
     return next(found, "")
@@ -93,19 +106,21 @@ class Lesson:
     """A template as it sits on a page. Each method gives a better template."""
 
     def __init__(
-        self, template: Template, reading: Reading, functions: Functions | None = None
+        self, template: Template, page_text: PageText, functions: Functions | None = None
     ) -> None:
-        self.template, self.reading, self.functions = template, reading, functions
-        self.elements = elements_of(reading)
+        self.template, self.page_text, self.functions = template, page_text, functions
+        self.elements = elements_of(page_text)
         self.matches = self._search(template).everywhere(empty_too=True)
         self.records = [record_of(match) for match in self.matches]
 
     def record_at(self, node: Node) -> int | None:
-        inside = (i for i, each in enumerate(self.records) if holds_node(each, node, self.elements))
+        inside = (
+            i for i, each in enumerate(self.records) if contains_node(each, node, self.elements)
+        )
         return next(inside, None)
 
     def add_field(self, name: str, node: Node, detected: Sequence[Table] = ()) -> Template:
-        wanted = with_field(self.records, name, node, self.reading, detected)
+        wanted = with_field(self.records, name, node, self.page_text, detected)
         return self._teach(self.template, name, wanted)
 
     def correct_field(self, name: str, node: Node) -> Template:
@@ -128,7 +143,7 @@ class Lesson:
             how, node = self._reading_for(name, node)
             found = counterparts(node, self.records, self.elements)
             erring = {i: found[i] for i in found if i in alike or not now[i]}
-            wanted = _filled(self.records, name, how, erring, self.reading)
+            wanted = _filled(self.records, name, how, erring, self.page_text)
         return self._teach(without_field(self.template, name), name, wanted)
 
     def add_record(self, node: Node) -> Template:
@@ -137,8 +152,8 @@ class Lesson:
         tags = {root.tag for root in roots}
         around = [
             each
-            for each in (node, *self.reading.page.ancestors(node))
-            if each.tag in tags and not any(each.holds(root.id) for root in roots)
+            for each in (node, *self.page_text.page.ancestors(node))
+            if each.tag in tags and not any(each.contains(root.id) for root in roots)
         ]
         lenient = self._search(not_requiring(self.template))
         filled = [match for match in lenient.at_roots(around) if match.filled]
@@ -161,7 +176,7 @@ class Lesson:
         return template
 
     def _search(self, template: Template) -> Search:
-        return Search(template, self.reading, self.functions)
+        return Search(template, self.page_text, self.functions)
 
     def _with_roots(self, roots: list[Node]) -> Template:
         first, *others = not_requiring(self.template).lines
@@ -169,17 +184,17 @@ class Lesson:
         lines = replace(first, tag=opening.tag, hints=opening.hints), *others
         return without_extra_records(replace(self.template, lines=lines), roots, self._search)
 
-    def _reading_for(self, name: str, node: Node) -> tuple[Line, Node]:
+    def _reading_for(self, name: str, node: Node) -> tuple[TemplateLine, Node]:
         """A field that is an attribute stays that attribute, as a link does."""
         fields = [
             f for line in walk(self.template.lines) for f in line.attributes if f.name == name
         ]
-        line, page = Line(ANY_TAG, attributes=tuple(fields[:1])), self.reading.page
+        line, page = TemplateLine(ANY_TAG, attributes=tuple(fields[:1])), self.page_text.page
         near = (*page.subtree(node), *page.ancestors(node))
         for each in near if fields else ():
-            if self.record_at(each) is not None and gives(line, each, self.reading):
+            if self.record_at(each) is not None and gives(line, each, self.page_text):
                 return line, each
-        return value_at(node, name, self.reading)
+        return value_at(node, name, self.page_text)
 
     def _teach(self, template: Template, name: str, wanted: list[Record]) -> Template:
         """The template with lines for one more field, leaving its other lines as they are."""
@@ -204,7 +219,7 @@ class Lesson:
             if old.text and old.text.name == name and old.text.type != "func" and step.line.text:
                 line = replace(step.line, text=old.text, required=old.required)
                 if all(
-                    gives(line, n, self.reading) == gives(step.line, n, self.reading)
+                    gives(line, n, self.page_text) == gives(step.line, n, self.page_text)
                     for n in step.nodes
                 ):
                     return Step(line, step.places)
@@ -212,11 +227,11 @@ class Lesson:
 
 
 def _filled(
-    records: list[Record], name: str, how: Line, targets: Targets, reading: Reading
+    records: list[Record], name: str, how: TemplateLine, targets: Targets, page_text: PageText
 ) -> list[Record]:
     records = list(records)
     for index, nodes in targets.items():
-        read = {n.id: v for n in nodes for v in gives(how, n, reading) if isinstance(v, str)}
+        read = {n.id: v for n in nodes for v in gives(how, n, page_text) if isinstance(v, str)}
         if read:
             records[index] = _with(records[index], name, list(read.values()), tuple(read))
     return records

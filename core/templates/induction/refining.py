@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from core.page.snapshot import Node
-from core.structures.table import Record
-from core.templates.elements import Elements
-from core.templates.fields import items_of
-from core.templates.induction.steps import Places, Step, merged, tag_for
-from core.templates.language import Line
+from core.table.table import Record
+from core.templates.induction.targets import Places, Step, merged, tag_for
+from core.templates.matching.elements import Elements
+from core.templates.matching.fields import items_of
+from core.templates.syntax.ast import TemplateLine
 
 _EFFORT = 150_000  # lines times records, over all the trials
 
@@ -40,7 +40,7 @@ def refined(
         step, before = erring[0], steps
         for change in _changes(step, scopes, elements):
             at = before.index(step)
-            attempt = merged([*before[:at], *change, *before[at + 1 :]], elements.reading)
+            attempt = merged([*before[:at], *change, *before[at + 1 :]], elements.page_text)
             trials -= 1
             if (left := trial(attempt)).total() < wrong.total():
                 steps, wrong = attempt, left
@@ -80,13 +80,16 @@ def _containers(step: Step, scopes: Places, elements: Elements) -> list[Step]:
         around = [
             node
             for node in elements.page.ancestors(nodes[0])
-            if node.is_element and node.holds(nodes[-1].id)
-            if any(scope.holds(node.id) for scope in scopes.get(index, ()))
+            if node.is_element and node.contains(nodes[-1].id)
+            if any(scope.contains(node.id) for scope in scopes.get(index, ()))
         ]
         for level, node in enumerate(reversed(around)):
             levels[level][index] = (node,)
     return [
-        Step(Line(tag_for(node for (node,) in places.values())), _spread(places, scopes, elements))
+        Step(
+            TemplateLine(tag_for(node for (node,) in places.values())),
+            _spread(places, scopes, elements),
+        )
         for _, places in sorted(levels.items(), reverse=True)
         if len(places) == len(step.places)
     ]

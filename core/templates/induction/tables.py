@@ -8,21 +8,21 @@ from functools import partial
 from msgspec.structs import replace
 
 from core.page.snapshot import Node, Snapshot
-from core.structures.table import Record, Table
-from core.templates.elements import Elements, elements_of
-from core.templates.induction.describing import hints_for
-from core.templates.induction.outline import Outline
+from core.table.table import Record, Table
+from core.templates.induction.hint_selection import hints_for
+from core.templates.induction.line_builder import Outline
 from core.templates.induction.refining import errors, refined
-from core.templates.induction.steps import Places, Step, merged, steps_for, tag_for
-from core.templates.language import ANY_TAG, Line, Template, rewrite, walk
-from core.templates.records import Search
-from core.templates.tabulation import record_of
-from core.text.reading import Reading
+from core.templates.induction.targets import Places, Step, merged, steps_for, tag_for
+from core.templates.matching.elements import Elements, elements_of
+from core.templates.matching.search import Search
+from core.templates.matching.tabulate import record_of
+from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine, rewrite, walk
+from core.text.page_text import PageText
 
 
-def template_for(reading: Reading, table: Table) -> Template:
+def template_for(page_text: PageText, table: Table) -> Template:
     """A short template for the table's enabled columns. `differences` says how well it does."""
-    elements = elements_of(reading)
+    elements = elements_of(page_text)
     records = [_from_first_element(record, elements) for record in table.records]
     names = [column.name for column in table.enabled_columns]
     if not records:
@@ -41,11 +41,11 @@ def template_for(reading: Reading, table: Table) -> Template:
         return Template((first, *others))
 
     def trial(steps: list[Step]) -> Counter[str]:
-        matches = Search(template(steps), reading).at_roots(roots, pinned=True)
+        matches = Search(template(steps), page_text).at_roots(roots, pinned=True)
         return errors(records, [record_of(match) for match in matches], names)
 
     best = template(refined(steps, scopes, elements, trial))
-    return without_extra_records(best, roots, partial(Search, reading=reading))
+    return without_extra_records(best, roots, partial(Search, page_text=page_text))
 
 
 def differences(wanted: Table, found: Table) -> int:
@@ -64,9 +64,9 @@ def owner(root: Node, known: Container[int], page: Snapshot) -> int:
     return next((each.id for each in (root, *page.ancestors(root)) if each.id in known), root.id)
 
 
-def root_line(roots: list[Node], elements: Elements) -> Line:
-    line, ours = Line(tag_for(roots)), {root.id for root in roots}
-    present = elements.reading.present
+def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
+    line, ours = TemplateLine(tag_for(roots)), {root.id for root in roots}
+    present = elements.page_text.present
     rivals = [elements.nodes[i] for i in elements.tagged(line.tag) if present[i] and i not in ours]
     hints = hints_for(line, roots, rivals, elements, floor=2, far=True, counted=False)
     return replace(line, hints=hints)
@@ -100,7 +100,9 @@ def _with_one_required(template: Template) -> Iterator[Template]:
     for chosen in [line for line in walk(template.lines) if line.names and not line.above][:12]:
         for strict in (chosen.strict, True):
 
-            def require(line: Line, chosen: Line = chosen, strict: bool = strict) -> Line:
+            def require(
+                line: TemplateLine, chosen: TemplateLine = chosen, strict: bool = strict
+            ) -> TemplateLine:
                 return replace(line, required=True, strict=strict) if line == chosen else line
 
             yield replace(template, lines=rewrite(template.lines, require))
@@ -118,18 +120,18 @@ def _first_steps(
 ) -> list[Step]:
     """Whatever is read from a record's first element has to go on the first line."""
     roots = {i: nodes[:1] for i, nodes in scopes.items()}
-    opening, fields = Step(Line(ANY_TAG), roots), list[Step]()
+    opening, fields = Step(TemplateLine(ANY_TAG), roots), list[Step]()
     for name in names:
         for on_root in (True, False):
             steps = steps_for(name, records, elements, on_root)
             own = [
                 s for s in steps if any(roots[i][0] is nodes[0] for i, nodes in s.places.items())
             ]
-            if len(first := merged([opening, *own], elements.reading)) == 1:
+            if len(first := merged([opening, *own], elements.page_text)) == 1:
                 opening = first[0]
                 break
         fields += [step for step in steps if step not in own]
-    return [opening, *merged([*_margin_steps(scopes, fields), *fields], elements.reading)]
+    return [opening, *merged([*_margin_steps(scopes, fields), *fields], elements.page_text)]
 
 
 def _margin_steps(scopes: Places, fields: list[Step]) -> list[Step]:
@@ -143,5 +145,6 @@ def _margin_steps(scopes: Places, fields: list[Step]) -> list[Step]:
                 seen[node.tag] += 1
                 groups[node.tag, seen[node.tag]][index] = (node,)
     return [
-        Step(Line(tag_for(n for (n,) in places.values())), places) for places in groups.values()
+        Step(TemplateLine(tag_for(n for (n,) in places.values())), places)
+        for places in groups.values()
     ]

@@ -53,10 +53,10 @@ class StringTable:
         if "\n" in text:  # a break may also fall inside a word
             readings += [tidy(text.replace("\n", "")), tidy(text.replace("-\n", ""))]
         for find in (self._equal, self._filled, self._shortened):
-            for reading in readings:
-                if found := find(reading):
-                    cut_short = reading.count("...") > max(f.text.count("...") for f in found)
-                    return Match(_best_keys(found, reading), cut_short or find == self._shortened)
+            for page_text in readings:
+                if found := find(page_text):
+                    cut_short = page_text.count("...") > max(f.text.count("...") for f in found)
+                    return Match(_best_keys(found, page_text), cut_short or find == self._shortened)
         return Match([], False)
 
     def _equal(self, text: str) -> list[_Form]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from core.page.capture import SCROLLING
 from core.page.geometry import Box
-from core.page.snapshot import Node, Port
+from core.page.snapshot import Node, Scrollport
 from core.page.style import Style, pixels
 
 FAR = 1e9
@@ -44,13 +44,13 @@ class Space(Struct, eq=False, gc=False):
     travel: Box = Box(0, 0, 0, 0)  # how far scrolling moves its content, in each direction
 
 
-class Place(Struct, frozen=True, gc=False):
+class ClipContext(Struct, frozen=True, gc=False):
     clip: Clip
     space: Space
     pinned: bool = False  # fixed to its viewport
 
-    def within(self, own: Box, node: int, property: str) -> Place:
-        return Place(self.clip.within(own, node, property), self.space, self.pinned)
+    def within(self, own: Box, node: int, property: str) -> ClipContext:
+        return ClipContext(self.clip.within(own, node, property), self.space, self.pinned)
 
 
 def overflow_box(box: Box, style: Style) -> Box:
@@ -61,7 +61,9 @@ def overflow_box(box: Box, style: Style) -> Box:
     return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
 
 
-def inside_overflow(place: Place, node: Node, opening: Box, x: str, y: str, flow: Style) -> Place:
+def inside_overflow(
+    place: ClipContext, node: Node, opening: Box, x: str, y: str, flow: Style
+) -> ClipContext:
     """The place of a box's content, given its `overflow-x` and `overflow-y`."""
     seen = opening & place.clip.open
     port = node.port
@@ -86,7 +88,7 @@ def inside_overflow(place: Place, node: Node, opening: Box, x: str, y: str, flow
         seen.bottom - travel.top,
     )
     space = Space(node.id, place.space, seen, travel)
-    return Place(Clip(reach, reach, node.id, property), space, place.pinned)
+    return ClipContext(Clip(reach, reach, node.id, property), space, place.pinned)
 
 
 def swept(box: Box, space: Space) -> Box:
@@ -100,7 +102,7 @@ def swept(box: Box, space: Space) -> Box:
     )
 
 
-def _travel(port: Port, flow: Style) -> Box:
+def _travel(port: Scrollport, flow: Style) -> Box:
     """Scrolling starts from the corner where the writing, or a reversed flex flow, starts."""
     reverse = flow.flex_direction if "flex" in flow.display else ""
     if flow.writing_mode == "horizontal-tb":

@@ -18,13 +18,13 @@ from core.text.visibility.scene import INLINES, Order, Scene, Setting
 _ORDER = attrgetter("order")
 
 
-class Verdict(Struct, frozen=True, gc=False):
+class LegibilityResult(Struct, frozen=True, gc=False):
     hidden: Concealment | None = None
     doubt: Concealment | None = None  # what hides the text if pixels say that something does
     uneven: bool = False  # it may differ from word to word
 
 
-CLEARLY_VISIBLE = Verdict()
+CLEARLY_VISIBLE = LegibilityResult()
 
 
 class Legibility:
@@ -32,15 +32,15 @@ class Legibility:
         self._scene = scene
         self._sheets = Sheets(scene)
 
-    def judge(self, node: Node, box: Box) -> Verdict:
+    def judge(self, node: Node, box: Box) -> LegibilityResult:
         """Of the part of a node's text that lies in one line or word."""
         nodes, setting = self._scene.page.nodes, self._scene.settings[node.id]
         element = node if node.tag != TEXT else nodes[node.parent]
         ink = self._ink(node, element, setting)
         if not (ink.colours or ink.unknown):
-            return Verdict(_ink_fault(Reason.TRANSPARENT, element))
+            return LegibilityResult(_ink_fault(Reason.TRANSPARENT, element))
         if setting.blur and setting.blur > BLUR_PER_EM * pixels(node.style.font_size):
-            return Verdict(_effect(Reason.BLURRED, nodes[setting.blurrer]))
+            return LegibilityResult(_effect(Reason.BLURRED, nodes[setting.blurrer]))
 
         order, core = (*setting.order, INLINES, node.id, 1), _core(box)
         under, above, uneven = self._sheets_at(node, core, setting, order)
@@ -57,20 +57,20 @@ class Legibility:
         elif is_unsure or (strength < LEGIBLE and ink.unknown):
             strength, doubt = 255, _ink_fault(Reason.SAME_COLOUR, element)
         elif strength / setting.alpha < LEGIBLE:
-            return Verdict(_ink_fault(Reason.SAME_COLOUR, element), uneven=uneven)
+            return LegibilityResult(_ink_fault(Reason.SAME_COLOUR, element), uneven=uneven)
         elif strength < LEGIBLE:
-            return Verdict(_effect(Reason.FADED, nodes[setting.fader]), uneven=uneven)
+            return LegibilityResult(_effect(Reason.FADED, nodes[setting.fader]), uneven=uneven)
 
         for sheet in sorted(above, key=_ORDER):
             if sheet.filled:
-                return Verdict(_covered(sheet, setting), uneven=uneven)
+                return LegibilityResult(_covered(sheet, setting), uneven=uneven)
             if not sheet.sure:
                 doubt = _covered(sheet, setting)
             elif (strength := strength * _transmission(sheet, node)) < LEGIBLE:
-                return Verdict(_covered(sheet, setting), uneven=uneven)
+                return LegibilityResult(_covered(sheet, setting), uneven=uneven)
         if doubt and not self._is_on_show(core, setting, order, above):
             doubt = None
-        return Verdict(None, doubt, uneven) if doubt or uneven else CLEARLY_VISIBLE
+        return LegibilityResult(None, doubt, uneven) if doubt or uneven else CLEARLY_VISIBLE
 
     def _sheets_at(
         self, node: Node, core: Box, setting: Setting, order: Order
@@ -86,8 +86,8 @@ class Legibility:
         above: list[Sheet] = []
         patches, uneven = [], False
         for sheet, stretch in spots:
-            if sheet.box.holds(stretch):
-                is_cornered = sheet.rounded and not sheet.node.holds(node.id)
+            if sheet.box.contains(stretch):
+                is_cornered = sheet.rounded and not sheet.node.contains(node.id)
                 (under if sheet.order < order else above).append(
                     _unsure(sheet) if is_cornered else sheet
                 )
@@ -107,10 +107,12 @@ class Legibility:
         if setting.text_background or box.left < 0:  # the picture without text would still show it
             return False
         for sheet in self._sheets.passing(box, space):
-            if sheet.order > order and not any(cover.node.holds(sheet.node.id) for cover in above):
+            if sheet.order > order and not any(
+                cover.node.contains(sheet.node.id) for cover in above
+            ):
                 return False
         while space.outer is not None:
-            if space.node > 0 and not space.opening.holds(box):
+            if space.node > 0 and not space.opening.contains(box):
                 return False
             space = space.outer
         return True
@@ -130,7 +132,7 @@ def _strength(
     others: list[Colour] | None = []  # what else the paper may be, here and there; None: anything
     for sheet in sorted(under, key=_ORDER) if len(under) > 1 else under:
         # A background fades together with its own text, which keeps the two as they were.
-        alpha = 1 if sheet.node.holds(node.id) and sheet.node.tag != "rect" else sheet.alpha
+        alpha = 1 if sheet.node.contains(node.id) and sheet.node.tag != "rect" else sheet.alpha
         if sheet.sure:
             paper = over(sheet.colour, paper, alpha)
             if sheet.colour[3] * alpha > 0.99:

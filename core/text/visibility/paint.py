@@ -85,7 +85,7 @@ class Sheets:
         """Sheets that scroll past a fixed box, each with the stretch that passes the box."""
         found = []
         for inner in self._known:
-            if inner.outer is space and inner.opening.holds(box):
+            if inner.outer is space and inner.opening.contains(box):
                 far = inner.travel
                 stretch = Box(
                     box.left - far.right,

@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.geometry import Box, around
-from core.page.snapshot import TEXT, Line, Node, Snapshot
+from core.page.snapshot import TEXT, Node, Snapshot, TextBox
 from core.page.style import pixels
-from core.page.tab import Doubt
+from core.page.tab import PixelProbe
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.fields import FIELDS, characters_that_fit, field_text
 from core.text.visibility.ink import SVG_TEXT
@@ -51,7 +51,7 @@ class Visibility:
         self.scene = Scene(page)
         self._legibility = Legibility(self.scene)
         # The lines and words, by node id and start, that only rendered pixels can settle.
-        self.doubts: dict[tuple[int, int], Doubt] = {}
+        self.doubts: dict[tuple[int, int], PixelProbe] = {}
         self.pieces: dict[int, list[Piece]] = {}  # for every node that has text
         self._shown_by_field: set[int] = set()  # texts of options, which their <select> draws
         nodes, number = page.nodes, 0
@@ -71,7 +71,7 @@ class Visibility:
         if element.style.visibility != "visible":
             return invisible(self.page, element)
         box, clip = element.box, scene.place_of(element).clip
-        if box is None or not box.area or clip.open.holds(box):
+        if box is None or not box.area or clip.open.contains(box):
             return None
         seen = box & clip.open
         if seen.width > 1 and seen.height > 1:
@@ -81,7 +81,7 @@ class Visibility:
     def _add_text(self, node: Node) -> None:
         text, lines = node.shown or node.text, node.lines
         if lines and node.box and self.page.nodes[node.parent].tag in SVG_TEXT:
-            lines = (Line(node.box, 0, len(text)),)  # Chromium scales the lines of SVG twice
+            lines = (TextBox(node.box, 0, len(text)),)  # Chromium scales the lines of SVG twice
         self._add(node, text, lines)
 
     def _add_field(self, field: Node) -> None:
@@ -89,7 +89,7 @@ class Visibility:
         self._shown_by_field.update(drawn_for)
         if not text.strip():
             return
-        self._add(field, text, (Line(field.box, 0, len(text)),) if field.box else ())
+        self._add(field, text, (TextBox(field.box, 0, len(text)),) if field.box else ())
         piece, fitting = self.pieces[field.id][0], characters_that_fit(field, text)
         if piece.hidden is None and text[fitting:].strip():
             cut = Concealment(Reason.CUT_SHORT, Category.TRUNCATED, field.id, "width")
@@ -98,7 +98,7 @@ class Visibility:
                 Piece(text[fitting:], piece.box, cut),
             ]
 
-    def _add(self, node: Node, text: str, lines: tuple[Line, ...]) -> None:
+    def _add(self, node: Node, text: str, lines: tuple[TextBox, ...]) -> None:
         if node.id in self._shown_by_field and node.tag == TEXT:
             return
         if hidden := self.scene.settings[node.id].veil:
@@ -113,8 +113,8 @@ class Visibility:
             pieces = self._read_lines(node, text, lines)
         self.pieces[node.id] = pieces
 
-    def _read_lines(self, node: Node, text: str, lines: tuple[Line, ...]) -> list[Piece]:
-        judged: list[tuple[Line, Concealment | None]] = []
+    def _read_lines(self, node: Node, text: str, lines: tuple[TextBox, ...]) -> list[Piece]:
+        judged: list[tuple[TextBox, Concealment | None]] = []
         for line in lines:
             if len(lines) > 1 and not text[line.start : line.stop].strip():
                 continue
@@ -130,7 +130,7 @@ class Visibility:
             return [Piece(text, node.box)]
         return _merged(text, sorted(judged, key=lambda pair: pair[0].start))
 
-    def _judge(self, node: Node, text: str, line: Line) -> tuple[Concealment | None, bool]:
+    def _judge(self, node: Node, text: str, line: TextBox) -> tuple[Concealment | None, bool]:
         """Why a line or word is hidden, and whether its parts may fare differently."""
         box, scene = line.box, self.scene
         height = box.bottom - box.top
@@ -141,7 +141,7 @@ class Visibility:
             ):
                 return self._tiny(node), False
         place = scene.place_of(node) if node.tag in FIELDS else scene.settings[node.id].flow
-        is_cut = not place.clip.open.holds(box)
+        is_cut = not place.clip.open.contains(box)
         if is_cut:
             if not is_within(box, place.clip.open):
                 partly = (box & place.clip.open).area > 0
@@ -150,7 +150,7 @@ class Visibility:
         verdict = self._legibility.judge(node, box)
         hidden = verdict.hidden
         if verdict.doubt:
-            self.doubts[node.id, line.start] = Doubt(
+            self.doubts[node.id, line.start] = PixelProbe(
                 box, verdict.doubt.category is Category.COVERED
             )
             if (node.id, line.start) in self.page.notes.illegible:
@@ -192,7 +192,7 @@ def drawn(text: str) -> str:
     return text if text.isascii() else _UNDRAWN.sub("", text)
 
 
-def _merged(text: str, judged: list[tuple[Line, Concealment | None]]) -> list[Piece]:
+def _merged(text: str, judged: list[tuple[TextBox, Concealment | None]]) -> list[Piece]:
     pieces, start, boxes = [], 0, []
     following = [*judged[1:], None]
     for (line, hidden), after in zip(judged, following, strict=True):

@@ -14,7 +14,7 @@ from core.text.visibility import shapes
 from core.text.visibility.clipping import (
     EVERYWHERE,
     Clip,
-    Place,
+    ClipContext,
     Space,
     inside_overflow,
     overflow_box,
@@ -36,10 +36,10 @@ _SPECIAL = frozenset((DOCUMENT, "html", "body", "svg"))
 class Setting(Struct, gc=False):
     """The circumstances of an element's content. Plain elements share their parent's."""
 
-    own: Place  # of the element that made this setting
-    flow: Place
-    absolute: Place
-    fixed: Place
+    own: ClipContext  # of the element that made this setting
+    flow: ClipContext
+    absolute: ClipContext
+    fixed: ClipContext
     owner: int = 0
     veil: Concealment | None = None  # hides all of the content
     alpha: float = 1.0
@@ -58,12 +58,12 @@ class Setting(Struct, gc=False):
 class Scene:
     def __init__(self, page: Snapshot) -> None:
         self.page = page
-        outside = Place(Clip(EVERYWHERE), Space(-1))
+        outside = ClipContext(Clip(EVERYWHERE), Space(-1))
         self._outside = Setting(outside, outside, outside, outside)
         self.settings: list[Setting] = []
         self._walk()
 
-    def place_of(self, node: Node) -> Place:
+    def place_of(self, node: Node) -> ClipContext:
         """Where a node's own box is, as opposed to its content."""
         setting = self.settings[node.id]
         return setting.own if setting.owner == node.id else setting.flow
@@ -130,7 +130,7 @@ class Scene:
         setting = copy(outer)
         setting.owner, setting.own = node.id, outer.flow
         viewport = outer.flow.within(node.box, owner.id, "width and height")
-        setting.fixed = Place(viewport.clip, viewport.space, pinned=True)
+        setting.fixed = ClipContext(viewport.clip, viewport.space, pinned=True)
         setting.flow = setting.absolute = inside_overflow(outer.flow, node, node.box, x, y, flow)
         setting.order = setting.layer_base = setting.context = (*outer.order, INLINES, node.id)
         return setting
@@ -162,7 +162,7 @@ class Scene:
         style, position = node.style, node.style.position
         place = {"absolute": setting.absolute, "fixed": setting.fixed}.get(position, setting.flow)
         if position == "sticky":
-            place = Place(place.clip, Space(node.id, place.space), place.pinned)
+            place = ClipContext(place.clip, Space(node.id, place.space), place.pinned)
         cuts = []  # unlike overflow, these reach descendants in any containing block
         if style.clip != "auto" and position in ("absolute", "fixed"):
             cuts.append((shapes.clip_rect(style.clip, box), f"clip: {style.clip}"))
@@ -177,7 +177,11 @@ class Scene:
 
         is_svg = node.tag == "svg" and style.overflow_x != "visible"
         if node.tag == "marquee":  # all of it passes by in time
-            place = Place(Clip(EVERYWHERE), place.space) if (box & place.clip.open).area else place
+            place = (
+                ClipContext(Clip(EVERYWHERE), place.space)
+                if (box & place.clip.open).area
+                else place
+            )
         elif (traits.overflow or is_svg) and not self._lends_overflow(node):
             opening = overflow_box(box, style)
             place = inside_overflow(place, node, opening, style.overflow_x, style.overflow_y, style)

@@ -5,7 +5,7 @@ from itertools import accumulate
 from unicodedata import bidirectional, east_asian_width
 
 from core.page.geometry import Box
-from core.page.snapshot import Line
+from core.page.snapshot import TextBox
 
 _UNSPACED = (
     "\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef"  # scripts in which any character may end a line
@@ -13,7 +13,7 @@ _UNSPACED = (
 _WORD = re.compile(rf"\s*(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+)\s*")
 
 
-def words_of(line: Line, text: str) -> list[Line]:
+def words_of(line: TextBox, text: str) -> list[TextBox]:
     box, part = line.box, text[line.start : line.stop]
     if box.height > box.width:  # upright or turned, so positions along it are unknown
         return [line]
@@ -30,7 +30,7 @@ def words_of(line: Line, text: str) -> list[Line]:
             else (box.left + near, box.left + far)
         )
         place = Box(left, box.top, right, box.bottom)
-        words.append(Line(place, line.start + word.start(), line.start + word.end()))
+        words.append(TextBox(place, line.start + word.start(), line.start + word.end()))
     return words or [line]
 
 

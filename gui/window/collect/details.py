@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from core.jobs.collect import questions
-from core.jobs.collect.questions import Sample
-from core.page.marks import Look, Mark
-from core.structures.table import Table
-from core.templates.recipe import Collecting
+from core.page.overlays import Overlay, OverlayStyle
+from core.recipes.recipe import Collecting
+from core.table.table import Table
+from core.workspace.queries import collect as collect_queries
+from core.workspace.queries.collect import Sample
 from gui.window.session import Session
 from gui.window.theme import series
 from gui.window.widgets import (
@@ -85,10 +85,10 @@ class DetailsView(QWidget):
     def review(self) -> None:
         """The page has changed, and with it any question that was waiting has gone."""
         self._waiting.clear()
-        self._change(questions.reviewed)
+        self._change(collect_queries.reviewed)
 
     def take(self, node: int) -> None:
-        self._change(questions.with_field, node)
+        self._change(collect_queries.with_field, node)
 
     def _open_sample(self) -> None:
         self.page_wanted.emit(self.link.currentData())
@@ -102,7 +102,7 @@ class DetailsView(QWidget):
             self._rename(item, "")
 
     def _rename(self, item: QTreeWidgetItem, name: str) -> None:
-        self._change(questions.with_name, item.data(0, Qt.ItemDataRole.UserRole), name)
+        self._change(collect_queries.with_name, item.data(0, Qt.ItemDataRole.UserRole), name)
 
     def _change(self, *question: Any) -> None:
         self._waiting.append(question)
@@ -134,7 +134,7 @@ class DetailsView(QWidget):
             item.setToolTip(1, plain_tip(value))
             self.fields.addTopLevelItem(item)
             if nodes := sample.nodes.get(name):
-                marks.append(Mark(nodes, series(index), Look.BRIGHT))
+                marks.append(Overlay(nodes, series(index), OverlayStyle.BRIGHT))
         self._session.draw("collect", marks)
         self._vacancy.fill() if sample.values else self._vacancy.vacate()
         for edit in (self.rename, self.remove):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from core.jobs.collect.plan import Limits
-from core.jobs.pace import POLITE_DELAY
+from core.net.throttle import POLITE_DELAY
 
 _USUAL = Limits()
 

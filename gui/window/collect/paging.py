@@ -4,12 +4,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.jobs.collect import questions
-from core.jobs.collect.questions import Outlook
-from core.page.marks import Look, Mark
-from core.structures.table import Table
-from core.templates.recipe import Collecting
+from core.page.overlays import Overlay, OverlayStyle
+from core.recipes.recipe import Collecting
+from core.table.table import Table
 from core.wording import counted
+from core.workspace.queries import collect as collect_queries
+from core.workspace.queries.collect import Outlook
 from gui.window.session import Session
 from gui.window.widgets import button, column, label, named, row
 
@@ -39,7 +39,7 @@ class PagingView(QWidget):
         self.way.setCurrentIndex(self.way.findData(how.paging))
         self.way.setItemText(0, "Chosen control" if how.next else _WAYS["auto"])
         if self._records:
-            self._session.ask(questions.outlook, self._records, how, then=self._show)
+            self._session.ask(collect_queries.outlook, self._records, how, then=self._show)
         else:
             self.outlook.setText("Open a page that shows a list.")
             self._session.draw_placed("collect", [])
@@ -48,7 +48,7 @@ class PagingView(QWidget):
         def chosen(control: str) -> None:
             self.changed.emit(replace(self._how, paging="auto", next=control))
 
-        self._session.ask(questions.control_at, self._records, node, then=chosen)
+        self._session.ask(collect_queries.control_at, self._records, node, then=chosen)
 
     def _choose_way(self) -> None:
         self.changed.emit(replace(self._how, paging=self.way.currentData(), next=""))
@@ -58,7 +58,11 @@ class PagingView(QWidget):
         rows = f"{len(self._records):,} of {rows}" if outlook.total else rows
         self.outlook.setText(f"{rows} on this page. {self._way_on(outlook)}")
         pager = outlook.pager
-        marks = [Mark((pager.node,), MARK, Look.BRIGHT, "Collect presses this")] if pager else []
+        marks = (
+            [Overlay((pager.node,), MARK, OverlayStyle.BRIGHT, "Collect presses this")]
+            if pager
+            else []
+        )
         self._session.draw("collect", marks)
 
     def _way_on(self, outlook: Outlook) -> str:

@@ -11,12 +11,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.errors import PagelensError
-from core.jobs.collect import questions
-from core.jobs.collect.command import command_for
 from core.jobs.collect.plan import Plan
-from core.jobs.window.questions import Selected
-from core.structures.table import Record, Table
-from core.templates.recipe import Collecting
+from core.recipes.recipe import Collecting
+from core.table.table import Record, Table
+from core.workspace.command import command_for
+from core.workspace.queries import collect as collect_queries
+from core.workspace.queries.nodes import Selected
 from gui.window.collect.details import DetailsView, sample_links
 from gui.window.collect.logins import Logins
 from gui.window.collect.notice import Notice
@@ -157,7 +157,9 @@ class CollectPanel(QWidget):
         elif page and (known := self._window.parts["structures"].known):
             plan = Plan(page.url, known=known, how=self._how)
             self._session.ask(
-                questions.recipe_for, known, then=lambda recipe: then(replace(plan, recipe=recipe))
+                collect_queries.recipe_for,
+                known,
+                then=lambda recipe: then(replace(plan, recipe=recipe)),
             )
 
     def _collect(self) -> None:

@@ -18,9 +18,9 @@ from core.jobs.collect.job import KIND
 from core.jobs.collect.plan import Plan
 from core.jobs.receipt import FINISHED
 from core.jobs.store import JobStore, open_job
-from core.jobs.window.study import PageInfo
 from core.page.tab import TabOptions
-from core.structures.table import Table
+from core.table.table import Table
+from core.workspace.queries.analysis import PageInfo
 from gui.browser.dispatch import Dispatcher
 from gui.window.collect.notice import Notice
 from gui.window.collect.options import OptionsDialog

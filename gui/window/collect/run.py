@@ -18,7 +18,7 @@ from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
 from core.jobs.worker import Worker
 from core.page.tab import TabOptions
-from core.structures.table import Record, Table
+from core.table.table import Record, Table
 from gui.browser.dispatch import Dispatcher
 from gui.browser.follower import LOADS_PER_CLEAN_UP, Follower
 from gui.browser.headless import HeadlessBrowser

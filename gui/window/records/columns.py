@@ -11,7 +11,13 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from core.errors import BadInput
-from core.structures.arrangement import Arrangement, merged, moved, renamed, switched
+from core.table.transforms import (
+    Arrangement,
+    merge_columns,
+    move_column,
+    rename_column,
+    switch_column,
+)
 from gui.window.widgets import action, named
 
 if TYPE_CHECKING:
@@ -76,7 +82,9 @@ class ColumnCommands(QObject):
 
     def _hide(self) -> None:
         section = self._current
-        self._change(switched(self._panel.arrangement, self._position(section), False), section)
+        self._change(
+            switch_column(self._panel.arrangement, self._position(section), False), section
+        )
 
     def _step(self, step: int) -> None:
         if 0 <= self._current + step < len(self._panel.model.choices):
@@ -88,7 +96,7 @@ class ColumnCommands(QObject):
         self._move(start, stop)
 
     def _move(self, section: int, to: int) -> None:
-        self._change(moved(self._panel.arrangement, *map(self._position, (section, to))), to)
+        self._change(move_column(self._panel.arrangement, *map(self._position, (section, to))), to)
 
     def _sort(self, order: int) -> None:
         self._header.setSortIndicator(self._current, Qt.SortOrder(order))
@@ -102,7 +110,7 @@ class ColumnCommands(QObject):
     def _merge(self, other: int) -> None:
         section = self._current
         both = [self._position(section), self._position(other)]
-        self._change(merged(self._panel.arrangement, both), section - (other < section))
+        self._change(merge_columns(self._panel.arrangement, both), section - (other < section))
 
     def _offer_switches(self) -> None:
         self.switches.clear()
@@ -134,7 +142,7 @@ class ColumnCommands(QObject):
         if section is not None and section < len(self._panel.model.choices):
             try:
                 position, name = self._position(section), self.editor.text()
-                self._change(renamed(self._panel.arrangement, position, name), section)
+                self._change(rename_column(self._panel.arrangement, position, name), section)
             except BadInput as error:
                 self._complain(str(error))
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from core.export.cells import cell_text
-from core.structures.arrangement import Choice
-from core.structures.table import Record, Row
+from core.table.cells import cell_text
+from core.table.table import Record, Row
+from core.table.transforms import ColumnSpec
 from gui.window.theme import colour
 from gui.window.widgets import plain_tip, swatch
 
@@ -20,12 +20,12 @@ _LONGEST = 300  # characters; no cell is wide enough for more
 class RecordsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.choices: list[Choice] = []  # the columns on show
+        self.choices: list[ColumnSpec] = []  # the columns on show
         self._colours: list[str] = []
         self._records: Sequence[Record] = []
         self._order: Sequence[int] = range(0)  # for each row, the index of its record
 
-    def set_columns(self, choices: list[Choice], colours: list[str]) -> None:
+    def set_columns(self, choices: list[ColumnSpec], colours: list[str]) -> None:
         if (choices, colours) != (self.choices, self._colours):
             self.beginResetModel()
             self.choices, self._colours = choices, colours

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from core.export.documents import as_json
 from core.export.tables import clipboard_text
-from core.jobs.window.questions import Selected
-from core.structures.arrangement import Arrangement, Choice, arranged, switched
-from core.structures.table import Record, Table
+from core.table.table import Record, Table
+from core.table.transforms import Arrangement, ColumnSpec, arrange, switch_column
 from core.wording import counted
+from core.workspace.queries.nodes import Selected
 from gui.window.records.columns import ColumnCommands
 from gui.window.records.edits import Edits
 from gui.window.records.model import RecordsModel
@@ -66,12 +66,12 @@ class RecordsPanel(QWidget):
     def table(self) -> Table:
         """What is on show: arranged, filtered and sorted."""
         columns = self._session.shown.table.columns
-        return arranged(Table(columns, self.model.records()), self.edits.made and self.arrangement)
+        return arrange(Table(columns, self.model.records()), self.edits.made and self.arrangement)
 
     def edits_of(self, origin: str) -> Edits:
         return self._edits.get((origin, self.topics.get(origin))) or Edits()
 
-    def colour_of(self, choice: Choice) -> str:
+    def colour_of(self, choice: ColumnSpec) -> str:
         names = [column.name for column in self._session.shown.table.columns]
         return series(next(names.index(part) for part in choice.parts if part in names))
 
@@ -79,7 +79,7 @@ class RecordsPanel(QWidget):
         self._edit(partial(self.edits.change, self.arrangement, arrangement))
 
     def switch(self, index: int, enabled: bool) -> None:
-        self.rearrange(switched(self.arrangement, index, enabled))
+        self.rearrange(switch_column(self.arrangement, index, enabled))
 
     def _build(self) -> None:
         self.model = RecordsModel()
@@ -176,10 +176,12 @@ class RecordsPanel(QWidget):
         self._wanted = wanted = list(records)  # as they are now, while more may be arriving
 
         def order() -> list[int]:
-            from core.structures.ordering import in_order, matching
+            from core.table.sort_filter import filter_records, sort_records
 
-            found = matching(wanted, choices, query)
-            return in_order(wanted, found, sorted_by, descending, language) if sorted_by else found
+            found = filter_records(wanted, choices, query)
+            return (
+                sort_records(wanted, found, sorted_by, descending, language) if sorted_by else found
+            )
 
         def show(found: list[int]) -> None:
             if self._wanted is wanted:

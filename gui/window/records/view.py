@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from core.structures.arrangement import Choice
+from core.table.transforms import ColumnSpec
 from gui.window.records.model import Index, RecordsModel
 from gui.window.widgets import GAP
 
@@ -51,7 +51,7 @@ class RecordsView(QTableView):
         model.modelReset.connect(self._show_sorting)
         self._show_sorting()
 
-    def sorted_by(self) -> tuple[Choice | None, bool]:
+    def sorted_by(self) -> tuple[ColumnSpec | None, bool]:
         """The column, and whether the order is descending."""
         parts, order = self._sorting
         column = next((choice for choice in self._model.choices if choice.parts == parts), None)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.crawl.options import MAX_CONCURRENCY, CrawlOptions
+from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from gui.window.widgets import GAP, button, label, row
 
 _PATTERN = "A regular expression, searched for in the whole URL. Join several with |"

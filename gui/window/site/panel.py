@@ -11,17 +11,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QWidget
 
-from core.crawl.options import CrawlOptions
-from core.crawl.urls import WEB, host_of, origin_of, start_url, without_credentials
 from core.errors import PagelensError
-from core.jobs.crawl.findings import Place
+from core.jobs.crawl.findings import Referrer
+from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.process import CrawlProcess
 from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export
 from core.jobs.crawl.tables import open_crawl, options_of
 from core.jobs.store import JobStore
-from core.jobs.window.questions import Selected
-from core.jobs.window.study import PageInfo
+from core.net.urls import WEB, host_of, origin_of, start_url, without_credentials
 from core.page.source import stem_of
+from core.workspace.queries.analysis import PageInfo
+from core.workspace.queries.nodes import Selected
 from gui.browser.headless import run_headless
 from gui.window.exporting import TABLE_KINDS
 from gui.window.site.options import OptionsDialog
@@ -60,7 +60,7 @@ class SitePanel(QWidget):
         self.chart: RateChart | None = None
         self._options: CrawlOptions | None = None  # of the crawl on show
         self._process: CrawlProcess | None = None
-        self._sought: Place | None = None
+        self._sought: Referrer | None = None
         self._ticks = QTimer(self, interval=300)
         self._ticks.timeout.connect(self._tick)
         self._add_actions()
@@ -148,7 +148,7 @@ class SitePanel(QWidget):
         self._resume()
 
     def _recipe(self) -> object:
-        from core.templates.recipe import load
+        from core.recipes.recipe import load
 
         return self.form.recipe_file and load(self.form.recipe_file)
 
@@ -241,7 +241,7 @@ class SitePanel(QWidget):
         self.problem.setText(message)
         self.problem.setVisible(bool(message))
 
-    def _open(self, place: Place) -> None:
+    def _open(self, place: Referrer) -> None:
         if not place.page.startswith(WEB):
             self._session.notified.emit("That is not a web address")
             return
@@ -250,7 +250,7 @@ class SitePanel(QWidget):
 
     def _follow(self, page: PageInfo) -> None:
         if self._sought:
-            from core.jobs.crawl.pinpoint import pinpoint
+            from core.workspace.queries.locate_issue import pinpoint
 
             self._session.ask(pinpoint, self._sought, then=self._highlight)
         elif page.is_new and page.url.startswith(WEB) and not self._holds_address:

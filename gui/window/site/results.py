@@ -10,10 +10,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
 from core.errors import PagelensError
-from core.jobs.crawl import views
-from core.jobs.crawl.findings import Place
+from core.jobs.crawl.findings import Referrer
 from core.jobs.crawl.results import Summary, summarise
 from core.jobs.store import JobStore
+from core.workspace.queries import site as site_queries
 from gui.browser.dispatch import Dispatcher
 from gui.window.site.looks import COLOURS, sign_icon
 from gui.window.site.table import UrlTable
@@ -26,7 +26,7 @@ Reading = Callable[[JobStore], Callable[[], object]]
 
 class Results(QWidget):
     summarised = Signal(Summary)
-    chosen = Signal(Place)
+    chosen = Signal(Referrer)
     failed = Signal(str)
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class Results(QWidget):
         self._is_stale = self._is_reading
         if self.path and not self._is_reading:
             self._is_reading = True
-            self._reader.submit(self._read, self.path, self._reading())
+            self._reader.submit(self._read, self.path, self._page_text())
 
     def finish(self) -> None:
         self._forget()
@@ -96,23 +96,27 @@ class Results(QWidget):
         self.tabs.currentChanged.connect(self.refresh)
         self.setLayout(column(self.tabs, row(self.search, self.result), stack))
 
-    def _reading(self) -> Reading:
+    def _page_text(self) -> Reading:
         """For the view in front alone."""
         search = self.search.text().strip()
         if self.tabs.currentIndex() == 2:
             wanted = (search, self.result.currentData(), *self.table.order)
-            return lambda s: partial(self._list, views.site_origin(s), views.url_ids(s, *wanted))
+            return lambda s: partial(
+                self._list, site_queries.site_origin(s), site_queries.url_ids(s, *wanted)
+            )
         if self.tabs.currentIndex() == 1:
             folders = set(self.tree.opened)
-            return lambda s: partial(self.tree.show_lines, views.path_tree(s, search, folders))
+            return lambda s: partial(
+                self.tree.show_lines, site_queries.path_tree(s, search, folders)
+            )
         opened = set(self.findings.opened)
-        return lambda s: partial(self._show_findings, views.findings_tree(s, search, opened))
+        return lambda s: partial(self._show_findings, site_queries.findings_tree(s, search, opened))
 
-    def _read(self, path: Path, reading: Reading) -> None:
+    def _read(self, path: Path, page_text: Reading) -> None:
         steps: list[Callable[[], object]]
         try:
             with JobStore(path, writing=False) as store:
-                steps = [partial(self.summarised.emit, summarise(store)), reading(store)]
+                steps = [partial(self.summarised.emit, summarise(store)), page_text(store)]
         except PagelensError as error:
             steps = [partial(self.failed.emit, str(error))]
         self._dispatcher.post(lambda: self._apply(path, steps))
@@ -128,7 +132,7 @@ class Results(QWidget):
         self.table.rows.origin = origin
         self.table.rows.replace(ids)
 
-    def _show_findings(self, lines: list[views.Line]) -> None:
+    def _show_findings(self, lines: list[site_queries.TreeRow]) -> None:
         self.findings.show_lines(lines)
         if lines:
             self._no_findings.fill()

@@ -12,12 +12,12 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QTableView
 
-from core.crawl.model import UNLINKED, Entry
 from core.errors import PagelensError
-from core.jobs.crawl.findings import Place
+from core.jobs.crawl.findings import Referrer
+from core.jobs.crawl.model import UNLINKED, Entry
 from core.jobs.crawl.tables import entries
-from core.jobs.crawl.views import SORT_KEYS, short
 from core.jobs.store import JobStore
+from core.workspace.queries.site import SORT_KEYS, short
 from gui.window.site.looks import sign_icon
 from gui.window.widgets import plain_tip
 
@@ -92,7 +92,7 @@ class _Model(QAbstractTableModel):
 
 
 class UrlTable(QTableView):
-    chosen = Signal(Place)
+    chosen = Signal(Referrer)
     outdated = Signal()  # the user asked for another order
 
     def __init__(self) -> None:
@@ -128,4 +128,4 @@ class UrlTable(QTableView):
 
     def _activate(self, index: QModelIndex) -> None:
         if entry := self.rows.entry(index):
-            self.chosen.emit(Place(entry.url, ""))
+            self.chosen.emit(Referrer(entry.url, ""))

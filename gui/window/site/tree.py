@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.jobs.crawl.findings import Place
-from core.jobs.crawl.views import Line
+from core.jobs.crawl.findings import Referrer
+from core.workspace.queries.site import TreeRow
 from gui.window.site.looks import sign_icon
 from gui.window.widgets import plain_tip
 
@@ -12,11 +12,11 @@ _Policy = QTreeWidgetItem.ChildIndicatorPolicy
 
 
 class _Item(QTreeWidgetItem):
-    line = Line("", "")
+    line = TreeRow("", "")
 
 
 class LiveTree(QTreeWidget):
-    chosen = Signal(Place)
+    chosen = Signal(Referrer)
     outdated = Signal()  # a line was opened, so its children are wanted
 
     def __init__(self, name: str) -> None:
@@ -34,7 +34,7 @@ class LiveTree(QTreeWidget):
         self.itemActivated.connect(self._activate)
         self.setExpandsOnDoubleClick(False)
 
-    def show_lines(self, lines: list[Line]) -> None:
+    def show_lines(self, lines: list[TreeRow]) -> None:
         pending = [(self.invisibleRootItem(), lines)]
         while pending:
             parent, lines = pending.pop()
@@ -47,7 +47,7 @@ class LiveTree(QTreeWidget):
                 if item.isExpanded():
                     pending.append((item, line.children or []))
 
-    def _items_for(self, parent: QTreeWidgetItem, lines: list[Line]) -> list[_Item]:
+    def _items_for(self, parent: QTreeWidgetItem, lines: list[TreeRow]) -> list[_Item]:
         """An item under the parent for each line: the one that it had before, if any."""
         children = (parent.child(index) for index in range(parent.childCount()))
         known = {child.line.key: child for child in children if isinstance(child, _Item)}
@@ -59,7 +59,7 @@ class LiveTree(QTreeWidget):
                 parent.insertChild(index, item)
         return items
 
-    def _dress(self, item: _Item, line: Line) -> None:
+    def _dress(self, item: _Item, line: TreeRow) -> None:
         item.line = line
         item.setText(0, line.name)
         item.setText(1, line.note)

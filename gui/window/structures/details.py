@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget
 
-from core.jobs.window.detection import Spot
 from core.structures.outliers import Outlier
+from core.workspace.queries.structures import PlotPoint
 from gui.window.structures.controls import Controls
 from gui.window.structures.fill_rates import FillRates
 from gui.window.widgets import GAP, Vacancy, column, holding, label, named, plain_tip
@@ -20,7 +20,7 @@ _OUTLIERS, _PLOT = 1, 2  # tabs
 
 
 class Details(QTabWidget):
-    picked = Signal(Spot)
+    picked = Signal(PlotPoint)
 
     def __init__(self) -> None:
         super().__init__()

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from core.structures.arrangement import Arrangement, Choice
-from core.structures.table import Record
+from core.table.table import Record
+from core.table.transforms import Arrangement, ColumnSpec
 from gui.window.theme import colour
 from gui.window.widgets import GAP, plain_tip
 
@@ -37,7 +37,10 @@ class FillRates(QTreeWidget):
         self.itemChanged.connect(self._switch, Qt.ConnectionType.QueuedConnection)
 
     def list(
-        self, arrangement: Arrangement, records: list[Record], colour_of: Callable[[Choice], str]
+        self,
+        arrangement: Arrangement,
+        records: list[Record],
+        colour_of: Callable[[ColumnSpec], str],
     ) -> None:
         some = records[:: len(records) // _SAMPLE + 1]
         with QSignalBlocker(self):

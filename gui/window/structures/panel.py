@@ -12,16 +12,16 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidgetItem, QSplitter, QWidget
 
-from core.jobs.window import detection
-from core.jobs.window.detection import Detected, Spot
-from core.jobs.window.questions import Selected
-from core.jobs.window.study import PageInfo
-from core.page.marks import Carried
-from core.structures.arrangement import arranged
-from core.structures.finding import LIKE_CHOSEN, Structure
-from core.structures.known import Known
+from core.page.overlays import AnchoredShapes
+from core.structures.detect import LIKE_CHOSEN, Structure
 from core.structures.settings import Settings
-from core.structures.table import Table
+from core.structures.signature import ListSignature
+from core.table.table import Table
+from core.table.transforms import arrange
+from core.workspace.queries import structures as structure_queries
+from core.workspace.queries.analysis import PageInfo
+from core.workspace.queries.nodes import Selected
+from core.workspace.queries.structures import Detected, PlotPoint
 from gui.window.records.panel import RecordsPanel
 from gui.window.structures.details import Details
 from gui.window.structures.ranking import Ranking
@@ -60,7 +60,7 @@ class StructuresPanel(QWidget):
         self._add_actions()
         self._build()
         window.add_panel(self, "Structures")
-        self._session.analyst.warm_up(detection.detected)
+        self._session.analyst.warm_up(structure_queries.detected)
         self._session.page_changed.connect(self._page_changed)
         self._session.page_left.connect(self._clear)
         self._session.selection_changed.connect(self._follow)
@@ -75,7 +75,7 @@ class StructuresPanel(QWidget):
         return self.found.structures[index] if index >= 0 else None
 
     @property
-    def known(self) -> Known | None:
+    def known(self) -> ListSignature | None:
         """The chosen list with the user's changes to its columns, to be found on other pages."""
         made = self._records.edits_of(ORIGIN).made
         return replace(self.chosen.known, arrangement=made) if self.chosen else None
@@ -155,7 +155,7 @@ class StructuresPanel(QWidget):
     def _detect(self) -> None:
         self._settings = self.details.controls.applied_to(self._settings)
         handles = None if self._is_current else self._handles
-        self._session.ask(detection.detected, self._settings, handles, then=self._detected)
+        self._session.ask(structure_queries.detected, self._settings, handles, then=self._detected)
 
     def _detected(self, found: Detected) -> None:
         self._settings, self._handles, self._is_current = found.settings, found.handles, True
@@ -197,7 +197,7 @@ class StructuresPanel(QWidget):
         )
         if self._is_current:
             colours = [series(index) for index in range(len(self.found.structures))]
-            self._draw("structures", detection.structure_marks, colours)
+            self._draw("structures", structure_queries.structure_marks, colours)
 
     def _show_columns(self) -> None:
         is_ours = self._session.shown.origin == ORIGIN
@@ -211,10 +211,12 @@ class StructuresPanel(QWidget):
             if choice.column.enabled and choice.column.type not in ("url", "image")
         }
         if self._is_current and (is_ours or self._has_fields):
-            self._draw("fields", detection.field_marks, colours)
+            self._draw("fields", structure_queries.field_marks, colours)
         self._has_fields = is_ours
 
-    def _draw(self, layer: str, function: Callable[..., list[Carried]], colours: object) -> None:
+    def _draw(
+        self, layer: str, function: Callable[..., list[AnchoredShapes]], colours: object
+    ) -> None:
         then = partial(self._session.draw_placed, layer)
         self._session.ask(function, self.ranking.currentRow(), colours, then=then)
 
@@ -261,7 +263,7 @@ class StructuresPanel(QWidget):
 
     def _make_template(self) -> None:
         if self.chosen:
-            table = arranged(self.chosen.table, self._records.edits_of(ORIGIN).made)
+            table = arrange(self.chosen.table, self._records.edits_of(ORIGIN).made)
             self._window.parts["template"].adopt(table)
 
     def _follow(self, selection: Selected, origin: object) -> None:
@@ -276,13 +278,13 @@ class StructuresPanel(QWidget):
             plot.plot([])
             if self._is_current:
                 self._highlight()
-                self._session.ask(detection.spots, then=plot.plot)
+                self._session.ask(structure_queries.spots, then=plot.plot)
 
     def _highlight(self) -> None:
         if plot := self.details.plot:
             plot.highlight(self.ranking.currentRow(), self._session.selection.lineage)
 
-    def _pick(self, spot: Spot) -> None:
+    def _pick(self, spot: PlotPoint) -> None:
         self.ranking.setCurrentRow(spot.structure)
         self._session.select(spot.nodes, self)
 

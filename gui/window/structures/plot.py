@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.jobs.window.detection import Spot
 from core.page.geometry import Box
+from core.workspace.queries.structures import PlotPoint
 from gui.window.theme import colour, series
 from gui.window.widgets import column, label, named, row
 
@@ -21,11 +21,11 @@ _VIEWS: dict[str, tuple[str, str, Callable[[Box], tuple[float, float]]]] = {
 
 
 class Plot(QWidget):
-    picked = Signal(Spot)
+    picked = Signal(PlotPoint)
 
     def __init__(self) -> None:
         super().__init__()
-        self.spots: list[Spot] = []
+        self.spots: list[PlotPoint] = []
         self._chosen = 0
         self._selected: tuple[int, ...] = ()
         self.axes = named(QComboBox(), "What the plot shows")
@@ -42,7 +42,7 @@ class Plot(QWidget):
         legend = label("● record    ✕ outlier", "muted")
         self.setLayout(column(row(self.axes, None, legend), self.canvas))
 
-    def plot(self, spots: list[Spot]) -> None:
+    def plot(self, spots: list[PlotPoint]) -> None:
         self.spots = spots
         self._reframe()
 

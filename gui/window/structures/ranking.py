@@ -10,8 +10,8 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from core.export.cells import cell_text
-from core.structures.finding import Structure
+from core.structures.detect import Structure
+from core.table.cells import cell_text
 from core.wording import counted
 from gui.window.theme import colour, series
 from gui.window.widgets import GAP, plain_tip

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.jobs.window import templating
-from core.jobs.window.questions import Selected
-from core.templates.teaching import Taught
+from core.templates.induction.interactive import Taught
+from core.workspace.queries import templates as template_queries
+from core.workspace.queries.nodes import Selected
 from gui.window.template.recipes import Recipes
 from gui.window.widgets import named, row, tool_button
 
@@ -42,12 +42,12 @@ class Clicks(QWidget):
         window.session.page_left.connect(self._waiting.clear)
 
     def offer(self, fields: list[str], records: str) -> None:
-        questions: dict[str, tuple[Any, ...]] = {"A click adds a field": (templating.add_at,)}
+        questions: dict[str, tuple[Any, ...]] = {"A click adds a field": (template_queries.add_at,)}
         questions |= {
-            f"A click corrects “{name}”": (templating.correct_at, name) for name in fields
+            f"A click corrects “{name}”": (template_queries.correct_at, name) for name in fields
         }
         if fields and records == "all":
-            questions["A click leaves a record out"] = (templating.leave_out_at,)
+            questions["A click leaves a record out"] = (template_queries.leave_out_at,)
         if questions != self._questions:
             self._questions, chosen = questions, self.purpose.currentText()
             self.purpose.clear()

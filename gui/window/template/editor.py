@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QWidget
 
-from core.templates.completion import Vocabulary, completions
-from core.templates.parser import Problem
+from core.templates.matching.completion import Vocabulary, completions
+from core.templates.syntax.parser import Problem
 from gui.window.template.highlighter import Highlighter, qt_length
 from gui.window.theme import colour
 

@@ -4,8 +4,8 @@ import re
 
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument
 
-from core.templates.language import FLAGS, HINT_WORDS
-from core.templates.line_parser import QUOTED, TAG, WORD
+from core.templates.syntax.ast import FLAGS, HINT_WORDS
+from core.templates.syntax.line_parser import QUOTED, TAG, WORD
 from gui.window.theme import colour
 
 _TOKENS = re.compile(

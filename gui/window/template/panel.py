@@ -10,15 +10,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from core.jobs.window import templating
-from core.jobs.window.templating import Preview, Proposal
-from core.structures.table import Column, Table
-from core.templates.editing import with_columns
-from core.templates.language import Template, walk
-from core.templates.parser import parse_leniently
-from core.templates.recipe import Collecting, Recipe
-from core.templates.teaching import Taught
+from core.recipes.recipe import Collecting, Recipe
+from core.table.table import Column, Table
+from core.templates.induction.interactive import Taught
+from core.templates.syntax.ast import Template, walk
+from core.templates.syntax.editing import with_columns
+from core.templates.syntax.parser import parse_leniently
 from core.wording import counted
+from core.workspace.queries import templates as template_queries
+from core.workspace.queries.templates import Preview, Proposal
 from gui.window.session import Shown
 from gui.window.template.clicks import Clicks
 from gui.window.template.editor import Badge, Editor
@@ -98,7 +98,7 @@ class TemplatePanel(QWidget):
         self._window.show_panel(self)
         self._is_adopting = True
         self._say("Writing the template…")
-        self._session.ask(templating.from_table, table, then=start, failed=fail)
+        self._session.ask(template_queries.from_table, table, then=start, failed=fail)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._study_page()
@@ -188,7 +188,7 @@ class TemplatePanel(QWidget):
         self._refresh()
         if self.isVisible():
             self._session.ask(
-                templating.vocabulary, then=partial(setattr, self.editor, "vocabulary")
+                template_queries.vocabulary, then=partial(setattr, self.editor, "vocabulary")
             )
 
     def _refresh(self) -> None:
@@ -196,7 +196,9 @@ class TemplatePanel(QWidget):
             self._show(_NOTHING)
         elif self._has_table:
             work = replace(self.recipes.work, recipe=self._good)
-            self._session.ask(templating.preview, work, then=self._show, failed=self._complain)
+            self._session.ask(
+                template_queries.preview, work, then=self._show, failed=self._complain
+            )
 
     def _show(self, preview: Preview) -> None:
         self.preview, lines = preview, self._template.lines
@@ -204,7 +206,7 @@ class TemplatePanel(QWidget):
         if lines and self._has_table:
             self._session.show_table(preview.table, ORIGIN)
             then = partial(self._session.draw_placed, "matches")
-            self._session.ask(templating.marks, colours, SELECTION, then=then)
+            self._session.ask(template_queries.marks, colours, SELECTION, then=then)
         elif self._session.shown.origin == ORIGIN:
             self._structures.show_table()
         badges = {
@@ -229,7 +231,7 @@ class TemplatePanel(QWidget):
         if trouble and self._good.expected and not self.recipes.is_edited:
             self._complain(trouble)
             if not self._is_declined:
-                self._session.ask(templating.proposal, self.recipes.work, then=self._propose)
+                self._session.ask(template_queries.proposal, self.recipes.work, then=self._propose)
             return
         self._propose(None)
         if self.editor.problems or self._is_adopting:
@@ -262,7 +264,7 @@ class TemplatePanel(QWidget):
         )
         if badge and self._session.shown.origin == ORIGIN and not self.editor.problems:
             number, colour = self.editor.line_number, badge.colour or SELECTION
-            self._session.ask(templating.line_marks, number, colour, then=then)
+            self._session.ask(template_queries.line_marks, number, colour, then=then)
         else:
             then([])
 

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QMenu
 
 from core.errors import PagelensError
 from core.files import data_folder, read_text
-from core.jobs.window import templating
-from core.jobs.window.templating import Work
 from core.page.source import stem_of
-from core.templates.parser import parse
-from core.templates.recipe import SUFFIX, Recipe, Viewport, from_toml, load, save
+from core.recipes.recipe import SUFFIX, Recipe, Viewport, from_toml, load, save
+from core.templates.syntax.parser import parse
+from core.workspace.queries import templates as template_queries
+from core.workspace.queries.templates import Work
 from gui.window.widgets import action
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class Recipes(QObject):
                 self._write(recipe, path, keep_current=self.current != asked)
 
         self._session.ask(
-            templating.to_save, replace(self.work, recipe=asked), is_edited, then=write
+            template_queries.to_save, replace(self.work, recipe=asked), is_edited, then=write
         )
 
     def _write(self, recipe: Recipe, path: Path, keep_current: bool = False) -> bool:

@@ -5,10 +5,10 @@ from itertools import zip_longest
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.export.cells import cell_text
-from core.jobs.window.templating import Proposal
-from core.structures.table import Row
-from core.templates.recipe import Recipe
+from core.recipes.recipe import Recipe
+from core.table.cells import cell_text
+from core.table.table import Row
+from core.workspace.queries.templates import Proposal
 from gui.window.theme import colour
 from gui.window.widgets import GAP, button, column, label, named, plain_tip, row
 

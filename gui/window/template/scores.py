@@ -3,10 +3,10 @@
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTableWidget, QTableWidgetItem
 
-from core.jobs.window import templating
-from core.jobs.window.questions import Selected
-from core.jobs.window.templating import Scored
-from core.templates.explaining import Verdict
+from core.templates.matching.explain import LineExplanation
+from core.workspace.queries import templates as template_queries
+from core.workspace.queries.nodes import Selected
+from core.workspace.queries.templates import Scored
 from gui.window.session import Session
 from gui.window.theme import icon
 from gui.window.widgets import named, plain_tip
@@ -22,7 +22,7 @@ class Scores(QSplitter):
         self._session = session
         self._scored: list[Scored] = []
         self._listed: list[Scored] = []
-        self._verdicts: list[Verdict] = []
+        self._verdicts: list[LineExplanation] = []
         self.records = _scored_list("Records, weakest first", "Score")
         self.lines = _scored_list("Why each line matched, or did not", "Points")
         self.lines.setWordWrap(True)
@@ -70,9 +70,9 @@ class Scores(QSplitter):
                 self._session.select(nodes, self)
 
     def _explain(self, record: Scored) -> None:
-        self._session.ask(templating.verdicts, record.index, then=self._show)
+        self._session.ask(template_queries.verdicts, record.index, then=self._show)
 
-    def _show(self, verdicts: list[Verdict]) -> None:
+    def _show(self, verdicts: list[LineExplanation]) -> None:
         self._verdicts = verdicts
         with QSignalBlocker(self.lines):
             rows = [(f"{v.subject}: {v.reason}", v.points, v.most_points) for v in verdicts]

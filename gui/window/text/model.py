@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from core.text.hidden_marks import COLOURS
-from core.text.report import Finding
+from core.text.hidden_overlays import COLOURS
+from core.text.report import TextItem
 from core.text.visibility.concealment import Category
 from gui.window.theme import colour
 from gui.window.widgets import plain_tip, swatch
@@ -20,9 +20,9 @@ _ROOT = QModelIndex()
 class FindingsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[Finding] = []
+        self.rows: list[TextItem] = []
 
-    def show(self, rows: list[Finding]) -> None:
+    def show(self, rows: list[TextItem]) -> None:
         self.beginResetModel()
         self.rows = rows
         self.endResetModel()
@@ -50,7 +50,7 @@ class FindingsModel(QAbstractTableModel):
         return None
 
 
-def _note(finding: Finding) -> str:
+def _note(finding: TextItem) -> str:
     notes = [finding.reason, "" if finding.kind == "text" else finding.kind]
     if finding.keys is not None:
         notes.append(", ".join(finding.keys) or "unmatched")
@@ -61,7 +61,7 @@ def _note(finding: Finding) -> str:
     return " · ".join(filter(None, notes))
 
 
-def _story(finding: Finding) -> str:
+def _story(finding: TextItem) -> str:
     cause = f"{finding.category.capitalize()}: {finding.element} has {finding.property}"
     frame = f"In frame {finding.frame}"
     lines = [_note(finding), finding.reason and cause, finding.frame and frame, finding.selector]

@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 )
 
 from core.export.findings import write_findings
-from core.jobs.window import questions
-from core.jobs.window.questions import Selected
-from core.text.closer_look import Answers, Questions, answer
-from core.text.report import Finding
-from core.text.sifting import Recording, sift
+from core.text.filters import Recording, sift
+from core.text.pixel_check import ProbeResults, Probes, answer
+from core.text.report import TextItem
 from core.wording import counted
+from core.workspace.queries import nodes as node_queries
+from core.workspace.queries.nodes import Selected
 from gui.browser.tab import WebTab
 from gui.window.text.model import FindingsModel
 from gui.window.text.reveal import Reveal
@@ -60,7 +60,7 @@ class TextPanel(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window, self._session = window, window.session
-        self._findings: list[Finding] = []
+        self._findings: list[TextItem] = []
         self._elements: list[int] = []  # of each finding; none while a recording is on show
         self._positions: list[int] = []  # of the rows, among the findings
         self._strings: StringTable | None = None
@@ -159,11 +159,11 @@ class TextPanel(QWidget):
             self._ask(self._show)
             if self._session.page and self._session.page.is_live:
                 self._session.in_tab(self._sweep, channel="sweep")
-                self._session.ask(questions.doubts, then=self._look_closely)
+                self._session.ask(node_queries.doubts, then=self._look_closely)
 
-    def _ask(self, then: Callable[[tuple[list[int], list[Finding]]], None]) -> None:
+    def _ask(self, then: Callable[[tuple[list[int], list[TextItem]]], None]) -> None:
         self._session.ask(
-            questions.findings, self._strings, self.labels.isChecked(), then=then, channel=then
+            node_queries.findings, self._strings, self.labels.isChecked(), then=then, channel=then
         )
 
     def _sweep(self, tab: WebTab) -> None:
@@ -172,10 +172,10 @@ class TextPanel(QWidget):
             with self._session.follower.curtain():
                 tab.everywhere("sweep", True)
 
-    def _look_closely(self, open_and_known: tuple[Questions, Answers]) -> None:
+    def _look_closely(self, open_and_known: tuple[Probes, ProbeResults]) -> None:
         session, (asked, known) = self._session, open_and_known
 
-        def errand(tab: WebTab) -> Answers:
+        def errand(tab: WebTab) -> ProbeResults:
             with session.examining():
                 return answer(tab, asked, known)
 
@@ -185,10 +185,10 @@ class TextPanel(QWidget):
 
         if asked.doubts or asked.hosts:
             session.in_tab(
-                errand, lambda it: session.ask(questions.learn, it, then=learned), channel="ink"
+                errand, lambda it: session.ask(node_queries.learn, it, then=learned), channel="ink"
             )
 
-    def _show(self, found: tuple[list[int], list[Finding]]) -> None:
+    def _show(self, found: tuple[list[int], list[TextItem]]) -> None:
         self._elements, self._findings = found
         if self.record.isChecked() and self._session.page:
             self._recording.add(self._session.page.url, self._findings)
@@ -264,7 +264,7 @@ class TextPanel(QWidget):
         if page is None or not (path := exporting.ask_path("text", EXPORT_KINDS)):
             return
 
-        def write(findings: list[Finding]) -> None:
+        def write(findings: list[TextItem]) -> None:
             exporting.write(path, lambda: write_findings(path, page.url, page.title, findings))
 
         if self._is_stale:

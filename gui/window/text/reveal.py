@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from core.jobs.window import questions
+from core.workspace.queries import nodes as node_queries
 from gui.browser.tab import WebTab
 from gui.window.session import Session
 from gui.window.widgets import action
@@ -28,7 +28,7 @@ class Reveal(QObject):
         is_on = self.switch.isChecked() and session.page is not None and session.page.is_live
         session.follower.holding = is_on
         if is_on and session.selection.nodes:
-            session.ask(questions.to_reveal, session.selection.nodes[0], then=self._show)
+            session.ask(node_queries.to_reveal, session.selection.nodes[0], then=self._show)
         else:
             self._show([])
 

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import PagelensError
-from core.templates.extraction import apply_recipe
-from core.templates.language import Template
-from core.templates.learning.examples import learn_from
-from core.templates.learning.lines import line_for
-from core.templates.printer import print_template
-from core.templates.recipe import from_toml, to_toml
+from core.recipes.recipe import from_toml, to_toml
+from core.templates.apply import apply_recipe
+from core.templates.induction.examples import learn_from
+from core.templates.induction.lines import line_for
+from core.templates.syntax.ast import Template
+from core.templates.syntax.printer import print_template
 from tests.templates.learning.pages import CARD, PRODUCTS, detail, listing, values
 
 
@@ -149,9 +149,9 @@ def test_the_user_may_insist_on_one_record_or_on_a_list(rows):
 
 
 def test_pointing_at_a_value_gives_its_line(read):
-    reading = read(detail(0))
-    node = next(node for node in reading.page.nodes if node.text == "Stoneware")
-    line = line_for(reading, node, "material")
+    page_text = read(detail(0))
+    node = next(node for node in page_text.page.nodes if node.text == "Stoneware")
+    line = line_for(page_text, node, "material")
     assert print_template(Template((line,))) == 'dd{material} label "Material" whole strict\n'
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from core.templates.extraction import apply_recipe
-from core.templates.learning.examples import learn_from
-from core.templates.learning.repair import repair, taught
-from core.templates.recipe import Recipe, load
+from core.recipes.recipe import Recipe, load
+from core.templates.apply import apply_recipe
+from core.templates.induction.examples import learn_from
+from core.templates.induction.repair import add_evidence, repair
 from tests.templates.learning.pages import (
     CARD,
     PRODUCTS,
@@ -110,7 +110,7 @@ def test_damaged_structured_data_is_passed_over(read):
 def test_an_edited_line_overrules_its_evidence(read, single):
     edited = replace(single, template=single.template.replace('"Material"', '"Origin"'))
     assert apply_recipe(edited, read(detail(1))).table.rows()[0]["material"] == "Portugal"
-    assert taught(edited, read(detail(1))).evidence["material"].example == "Portugal"
+    assert add_evidence(edited, read(detail(1))).evidence["material"].example == "Portugal"
 
 
 def test_comments_and_order_do_not_count_as_edits(read, single):
@@ -120,7 +120,7 @@ def test_comments_and_order_do_not_count_as_edits(read, single):
 
 
 def test_a_typed_template_gains_evidence_and_keeps_its_types(read):
-    typed = taught(Recipe(records="one", template="span.price{cost:price}"), read(detail(0)))
+    typed = add_evidence(Recipe(records="one", template="span.price{cost:price}"), read(detail(0)))
     assert apply_recipe(typed, read(redesigned_detail(2))).table.rows() == [{"cost": "£32.00"}]
     assert "{cost:price}" in repair(typed, read(redesigned_detail(2))).template
 
@@ -129,7 +129,9 @@ def test_a_list_of_values_is_found_again_and_repaired(read):
     old = "<h2>Features</h2><ul class='points'><li>Keeps tea warm</li><li>Easy to clean</li></ul>"
     new = """<h3>Features</h3><div class='features'><p>Swings right out</p><p>Easy to dim</p>
       <p>Solid brass</p></div><h3>Delivery</h3><p>Within three days</p>"""
-    recipe = taught(Recipe(records="one", template="ul.points\n  li{features} list"), read(old))
+    recipe = add_evidence(
+        Recipe(records="one", template="ul.points\n  li{features} list"), read(old)
+    )
     wanted = [{"features": ["Swings right out", "Easy to dim", "Solid brass"]}]
     assert apply_recipe(recipe, read(new)).table.rows() == wanted
     assert (

@@ -1,1 +1,0 @@
-"""Fetching, scope, robots, sitemaps and retries."""

@@ -1,1 +1,0 @@
-"""Reading many URLs in the same way, here or on a cluster."""

@@ -1,0 +1,58 @@
+"""Each host's robots.txt, fetched once and read as RFC 9309 says."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+from protego import Protego
+
+from core.jobs.crawl.fetch import AGENT, Answer, Fetcher
+from core.jobs.crawl.model import Outcome
+from core.net.urls import host_of, origin_of
+
+FORBIDDEN = "forbidden by robots.txt"
+MAX_ROBOTS_BYTES = 2 * 2**20
+
+
+class RobotsFile(NamedTuple):
+    answer: Answer
+    rules: Protego
+
+
+class Robots:
+    def __init__(self, fetcher: Fetcher, obey: bool, allowed: Callable[[str], bool]) -> None:
+        self._fetcher, self._obey, self._allowed = fetcher, obey, allowed
+        self._files: dict[tuple[str, bool], asyncio.Task[RobotsFile]] = {}
+
+    async def file_for(self, url: str, trusted: bool) -> RobotsFile:
+        key = (origin_of(url), trusted)
+        if key not in self._files:
+            self._files[key] = asyncio.create_task(self._load(*key))
+        return await self._files[key]
+
+    async def objection(self, url: str, trusted: bool) -> Outcome | None:
+        """What becomes of a URL that must not be fetched; None if it may be."""
+        if not self._obey:
+            return None
+        answer, rules = await self.file_for(url, trusted)
+        outcome = answer.outcome
+        if outcome.result in ("failed", "throttled") and outcome.status:
+            return Outcome(outcome.result, reason=f"robots.txt is unreadable: {outcome.reason}")
+        if outcome.status is None:  # the host itself is out of reach
+            return Outcome(outcome.result, reason=outcome.reason)
+        return None if rules.can_fetch(url, AGENT) else Outcome("skipped", reason=FORBIDDEN)
+
+    async def _load(self, origin: str, trusted: bool) -> RobotsFile:
+        url = f"{origin}/robots.txt"
+        end, answer = await self._fetcher.follow(url, trusted, _appetite, self._allowed)
+        if end != url and answer.outcome.status is None:  # a fault of some other host
+            answer = Answer(Outcome("broken", 404))
+        rules = Protego.parse(answer.body.decode("utf-8-sig", "replace"))
+        if self._obey:
+            pace = self._fetcher.paces[host_of(url)]
+            pace.delay = max(pace.delay, rules.crawl_delay(AGENT) or 0)
+        return RobotsFile(answer._replace(body=b""), rules)
+
+
+def _appetite(_content_type: str) -> int:
+    return MAX_ROBOTS_BYTES

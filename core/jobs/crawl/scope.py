@@ -1,0 +1,98 @@
+"""Which URLs a crawl may fetch, and why it leaves the others."""
+
+import re
+from collections.abc import Callable, Iterable
+from urllib.parse import unquote, unquote_plus
+
+from core.errors import BadInput
+from core.jobs.crawl.model import UNLINKED, Entry, Link
+from core.jobs.crawl.options import CrawlOptions
+from core.net.urls import WEB, host_of, path_of, without_credentials
+
+FOREIGN = "on another site"
+ACTS = "might log you out or delete something"
+
+_PATTERN_SECONDS = 1.0
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ASSET = re.compile(r"[^?]*\.(?:css|m?js|png|jpe?g|gif|svg|webp|ico|woff2?)(?:\?v=[\w.]*)?")
+_ACTION = re.compile(
+    r"(?<![^\W\d_])(?:(?:log|sign)[\W_]*(?:me[\W_]*)?(?:out|off)|(?:end|close|kill)[\W_]*session"
+    r"|(?:delete|remove|destroy)(?!d|r\b)|(?:del|trash|erase|purge|revoke|cancel)(?![a-z])"
+    r"|unsubscribe|deactivate|disconnect|abmeld|ausloggen|l(?:ö|oe)schen|entfernen|d[ée]connexion"
+    r"|d[ée]connecter|supprimer|cerrar[\W_]*sesi|(?:salir|sair|esci)\b|elimina|borrar|excluir"
+    r"|uitloggen|verwijder|wyloguj|usuń|выйти|выход|удалить)"
+    r"|ログアウト|削除|退出|登出|注销|删除|刪除|로그아웃|삭제",
+    re.IGNORECASE,
+)
+
+
+def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test for whether a URL, as sent or as shown, holds any of the user's patterns."""
+    import regex
+
+    compiled = []
+    for pattern in patterns:
+        try:
+            compiled.append(regex.compile(pattern))
+        except regex.error as error:
+            raise BadInput(f"{pattern} is not a regular expression: {error}.") from error
+
+    def matches(url: str) -> bool:
+        spellings = {url, unquote(url)}
+        try:
+            return any(p.search(s, timeout=_PATTERN_SECONDS) for p in compiled for s in spellings)
+        except TimeoutError as error:
+            raise BadInput(f"A pattern takes too long on {url}. Simplify it.") from error
+
+    return matches
+
+
+def acts(link: Link) -> bool:
+    """Whether merely following the link might end a session or destroy something."""
+    if link.acts:
+        return True
+    if _ASSET.fullmatch(link.url):
+        return False
+    words = _CAMEL_HUMP.sub(" ", unquote_plus(path_of(link.url)))
+    return bool(_ACTION.search(f"{words} / {link.text}"))
+
+
+class Scope:
+    def __init__(self, options: CrawlOptions) -> None:
+        self._options = options
+        self._prefix = "/" + unquote(options.prefix).lstrip("/")
+        self._included = matcher(options.include) if options.include else None
+        self._excluded = matcher(options.exclude) if options.exclude else None
+        self.move_to(options.url)
+
+    def move_to(self, url: str) -> None:
+        """The start address redirects there, so that host is the site too."""
+        self._hosts = {host_of(without_credentials(start)) for start in (self._options.url, url)}
+        self._domains = tuple(f".{host.removeprefix('www.')}" for host in self._hosts)
+
+    def is_own(self, url: str) -> bool:
+        host = host_of(url)
+        return host in self._hosts or (
+            self._options.subdomains and f".{host}".endswith(self._domains)
+        )
+
+    def objection(self, entry: Entry) -> str:
+        """Why the URL is not to be fetched, or "" if it is."""
+        url, options = entry.url, self._options
+        if not url.startswith(WEB):
+            return "not a web address"
+        if entry.depth == 0:
+            return ""
+        if self._excluded and self._excluded(url):
+            return "matches an exclude pattern"
+        if not self.is_own(url):
+            return "" if options.check_foreign else FOREIGN
+        if entry.role in ("resource", "sitemap"):  # part of a page, wherever it is kept
+            return ""
+        if not unquote(path_of(url)).startswith(self._prefix):
+            return f"outside {self._prefix}"
+        if self._included and not self._included(url):
+            return "matches no include pattern"
+        if options.depth is not None and entry.depth > options.depth:
+            return "only in a sitemap" if entry.depth >= UNLINKED else "beyond the depth limit"
+        return ""

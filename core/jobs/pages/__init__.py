@@ -1,0 +1,1 @@
+"""Reading many pages in the same way, here or on a cluster."""

@@ -1,1 +1,0 @@
-"""What the window asks of its worker process, which holds the page."""

@@ -1,0 +1,1 @@
+"""URLs, retries, throttling and cookies."""

@@ -1,0 +1,164 @@
+"""How a list marks up its text, learned by comparing its records.
+
+One record cannot tell a bold search word from a bold name, or two paragraphs from two fields.
+Many records can: a field keeps its place, and emphasis wanders.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.page.snapshot import TEXT, Node
+from core.structures.columns.paths import Places
+from core.structures.feature_index import HEADINGS, WORD, font_of
+from core.text.page_text import is_block
+
+_EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "code", "abbr", "font"))
+_LONGEST_GLUE = 30
+# An inline element is part of the text around it, or a field of its own; or both, if only its
+# markup sets it apart, as the brand within a product's name.
+BLENDS, APART, BOTH = "blends", "apart", "both"
+OPENS = "opens"  # a field where it opens a line, and else part of the text
+
+
+class Habits(Struct, frozen=True):
+    """All by the key of a place. What was decided on a list's first page holds for the others."""
+
+    usual: tuple[str, ...] = ()  # classes
+    glue: tuple[str, ...] = ()  # words between fields that most records share, such as "by"
+    shared: tuple[str, ...] = ()  # texts that many records have, as they do labels
+    inlines: dict[int, str] = {}  # the manner of each
+    prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
+    repeats: dict[str, str] = {}  # what several cells in one place are
+    heading: str = ""  # how the headings of the list's sections look
+
+
+class Inline(NamedTuple):
+    """An inline element with the words of its parent that come right before and after it."""
+
+    node: Node
+    before: str
+    after: str
+    ends_line: bool  # no other element follows
+
+
+def text_habits(places: Places, known: Habits) -> tuple[Habits, set[int]]:
+    """Also gives the elements that blend into their parent's text."""
+    inlines: dict[int, list[Inline]] = defaultdict(list)
+    words: Counter[str] = Counter()
+    for members in places.members:
+        found = list(_inlines(places, members))
+        words.update({text for one in found for text in (one.before, one.after)})
+        for one in found:
+            inlines[places.of[one.node.id].key].append(one)
+    enough = max(2, 0.4 * len(places.blocks))
+    glue = set(known.glue)
+    glue.update(
+        text
+        for text, seen in words.items()
+        if 0 < len(text) <= _LONGEST_GLUE and (seen >= enough or text[-1] in ":：")
+    )
+    worded = {key: some for key, some in inlines.items() if any(map(_has_words, some))}
+    manners = {key: _manner(places, some, glue) for key, some in worded.items()} | known.inlines
+    blended = {
+        one.node.id
+        for key, some in inlines.items()
+        for one in some
+        if _blends(one, manners.get(key, APART), glue)
+    }
+    return replace(known, usual=places.usual, glue=tuple(sorted(glue)), inlines=manners), blended
+
+
+def _inlines(places: Places, members: list[Node]) -> Iterator[Inline]:
+    outline = places.outline
+    nodes, content, fields = outline.nodes, outline.page_text.content, outline.fields
+    lines: dict[int, list[Node]] = defaultdict(list)
+    done = []
+    for node in members:
+        if node.tag == "br" or (node.tag != TEXT and is_block(node)):
+            if node.parent in lines:
+                done.append(lines.pop(node.parent))
+        elif fields[node.id] and outline.letters(node.id, node.end):
+            lines[node.parent].append(node)
+    for line in (*done, *lines.values()):
+        texts = ["", *(content[n.id].strip() if n.tag == TEXT else "" for n in line), ""]
+        for at, node in enumerate(line):
+            if node.is_element and not any(
+                is_block(nodes[i]) for i in outline.kids.get(node.id, ())
+            ):
+                yield Inline(node, texts[at], texts[at + 2], at + 2 >= len(line))
+
+
+def _has_words(one: Inline) -> bool:
+    return bool(one.before or one.after)
+
+
+def _blends(one: Inline, manner: str, glue: set[str]) -> bool:
+    if manner == OPENS:
+        return bool(one.before) and one.before not in glue
+    return manner != APART or _is_embedded(one, glue)
+
+
+def _is_embedded(one: Inline, glue: set[str]) -> bool:
+    """In the midst of a sentence, whatever others of its kind are."""
+    sides = one.before, one.after
+    return all(text and text not in glue for text in sides) and len("".join(sides)) > 60
+
+
+def _manner(places: Places, some: list[Inline], glue: set[str]) -> str:
+    """Of the inline elements that have one place in the records."""
+    node, texts = some[0].node, [places.outline.page_text.text(one.node) for one in some]
+    are_labels = 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts)
+    if are_labels or places.of[node.id].struck:
+        return APART
+    worded = list(filter(_has_words, some))
+    is_apart = _is_set_apart(places, worded[0].node)
+    openers = [text for one, text in zip(some, texts, strict=True) if one.after and not one.before]
+    is_steady = node.tag == "a" or len(openers) >= 0.8 * len(texts)
+    if is_apart and is_steady and len(set(openers)) >= min(len(places.blocks), len(texts)) / 2 > 1:
+        return OPENS
+    follows = sum(bool(one.before) and one.before not in glue for one in some)
+    leads = sum(bool(one.after) and one.after not in glue for one in some)
+    if follows + leads <= 0.15 * len(worded):  # beside glue only; "12 miles away" is one value
+        has_unit = all(one.ends_line and not one.before for one in some)
+        return BLENDS if has_unit and not is_apart and node.tag not in ("a", "time") else APART
+    return _manner_in_text(places, some, texts, is_apart, min(follows, leads) > 0.2 * len(some))
+
+
+def _manner_in_text(
+    places: Places, some: list[Inline], texts: list[str], is_apart: bool, wanders: bool
+) -> str:
+    """Beside words that vary. One that wanders has such words now before it and now after."""
+    node, records = some[0].node, len(places.blocks)
+    is_marked = node.tag in ("a", "time") or any(name[0] in ".@" for name in _own(places, node))
+    is_regular = 0.6 * records <= len(some) <= 1.1 * records
+    is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
+    around = sum(len(one.before + one.after) for one in some)
+    if wanders:
+        is_field = is_regular and is_marked and is_varied and around < 40 * len(some)
+    elif node.tag in _EMPHASIS and not is_marked:
+        in_title = places.outline.linked[node.id] or not HEADINGS.isdisjoint(places.of[node.id].way)
+        is_field = is_apart and is_regular and (is_varied or not in_title)
+    elif is_apart or not is_marked or node.tag == "a":
+        is_field = is_apart or (is_marked and is_regular)
+    else:
+        return BOTH if sum(map(len, texts)) < around else APART
+    return APART if is_field else BLENDS
+
+
+def _own(places: Places, node: Node) -> tuple[str, ...]:
+    place = places.of[node.id]
+    return () if place.way == places.of[node.parent].way else place.own
+
+
+def _is_set_apart(places: Places, node: Node) -> bool:
+    outline = places.outline
+    inner = next(
+        n for n in outline.page.subtree(node) if WORD.search(outline.page_text.content[n.id])
+    )
+    style, outer = inner.style, outline.nodes[node.parent].style
+    is_boxed = node.style.display.startswith("inline-") or node.style.background_color[:4] == "rgb("
+    return is_boxed or (font_of(style), style.color) != (font_of(outer), outer.color)

@@ -1,0 +1,89 @@
+"""Where an element stands within its record, in terms that hold from one record to the next."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from zlib import crc32
+
+from msgspec import Struct
+
+from core.page.snapshot import Node
+from core.structures.blocks import Block
+from core.structures.feature_index import ANONYMOUS, FeatureIndex
+
+_FORMER = re.compile(
+    r"(?<![a-z])(?:old|was|strike\w*|crossed|rrp|msrp|(?:original|compare|previous|before)\W*(?:at)?"
+    r"\W*price|price\W*(?:original|compare|previous|before))(?![a-z])|oldprice"
+)
+
+
+class Place(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+    route: int = 0  # a digest of the telling tags and usual classes on the way to the element
+    key: int = 0  # the same with the element's own tag, even if that tells nothing
+    way: tuple[str, ...] = ()  # those tags and all classes, outermost first; ".name" is a class
+    own: tuple[str, ...] = ()  # the last step of the way
+    struck: bool = False  # struck out, as a former price is
+
+
+class Places:
+    """The records of one list, and the place of every element in them."""
+
+    def __init__(
+        self, outline: FeatureIndex, blocks: Sequence[Block], usual: Sequence[str]
+    ) -> None:
+        self.outline, self.blocks = outline, blocks
+        self.members = [list(self._shown_in(index)) for index in range(len(blocks))]
+        self.usual = tuple(usual) or self._usual_classes()
+        self._usual = set(self.usual)
+        self.of: dict[int, Place] = {}
+        known: dict[tuple[object, ...], Place] = {}
+        for block, members in zip(blocks, self.members, strict=True):
+            self.of.setdefault(members[0].parent, Place())
+            for node in members:
+                if node.tag[0] in "#:":
+                    self.of[node.id] = self.of.get(node.parent, Place())
+                elif node.id == block.first and len(block.nodes) == 1:
+                    self.of[node.id] = Place()
+                else:
+                    above = self.of[node.parent] if node.parent >= block.first else Place()
+                    names = node.attrs.get("class"), node.attrs.get("itemprop")
+                    step = above, node.tag, names, node.style.text_decoration_line
+                    self.of[node.id] = known.get(step) or known.setdefault(
+                        step, self._step(above, node)
+                    )
+
+    def _shown_in(self, index: int) -> Iterator[Node]:
+        """The nodes of a record, without those of the replies that it holds."""
+        nodes, present, blocks = self.outline.nodes, self.outline.page_text.present, self.blocks
+        number, end = blocks[index].first, blocks[index].end
+        if index + 1 < len(blocks):
+            end = min(end, blocks[index + 1].first)
+        while number < end:
+            node = nodes[number]
+            if present[number] or number == blocks[index].first:
+                yield node
+            number = number + 1 if present[number] and node.tag != "select" else node.end
+
+    def _usual_classes(self) -> tuple[str, ...]:
+        """Those that name a part of the records, and not a state or one record."""
+        counts: Counter[str] = Counter()
+        for members in self.members:
+            counts.update(set(" ".join({n.attrs.get("class", "") for n in members}).split()))
+        least = max(2, 0.3 * len(self.blocks))
+        return ("", *sorted(name for name, count in counts.items() if count >= least))
+
+    def _step(self, above: Place, node: Node) -> Place:
+        names = node.attrs.get("class", "").split()
+        counts = self.outline.class_counts
+        own = [node.tag] * (node.tag not in ANONYMOUS)
+        own += [f"@{node.attrs['itemprop']}"] if "itemprop" in node.attrs else []
+        telling = "/".join(own + sorted(name for name in names if name in self._usual))
+        own += [f".{name}" for name in names if counts[name] > 1 or name in self._usual]
+        route = crc32(telling.encode(), above.route)
+        struck = (
+            above.struck
+            or "line-through" in node.style.text_decoration_line
+            or _FORMER.search(" ".join(names).lower().replace("_", "-")) is not None
+        )
+        key = crc32(f"{node.tag} {struck}".encode(), route)
+        return Place(route, key, (*above.way, *own)[-24:], tuple(own) or above.own, struck)

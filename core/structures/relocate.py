@@ -1,0 +1,73 @@
+"""Finding the same list again, on a later page or after more of it has loaded."""
+
+from msgspec.structs import replace
+
+from core.semantics.grid import is_body_row
+from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
+from core.structures.feature_index import FeatureIndex, feature_index_of
+from core.structures.outliers import without_misfits
+from core.structures.search.candidates import find_candidates
+from core.structures.search.siblings import blocks_in
+from core.structures.search.zones import Zones
+from core.structures.settings import Settings
+from core.structures.signature import ListSignature
+from core.table.table import Table
+from core.table.transforms import arrange
+from core.text.page_text import PageText
+
+_ANY_SIZE = Settings(min_records=2, min_size=0)
+_ALIKE, _ALIKE_ELSEWHERE = 0.6, 0.8
+
+
+def relocate(page_text: PageText, known: ListSignature) -> tuple[Table, ListSignature]:
+    """The list's records in the known columns, and after those any that are new."""
+    outline, schema = feature_index_of(page_text), known.schema
+    table = Table(list(schema.columns), [])
+    if blocks := _blocks(outline, known):
+        table, schema = without_misfits(outline, blocks, schema)[0].finish()
+    return arrange(table, known.arrangement), replace(known, schema=schema)
+
+
+def _blocks(outline: FeatureIndex, known: ListSignature) -> list[Block]:
+    pattern = known.pattern(outline)
+    groups = [one.group for one in find_candidates(outline, Zones(outline), _ANY_SIZE)]
+    rated = [(likeness(pattern_of(group.blocks), pattern), group) for group in groups]
+    in_place = [
+        (alike, group)
+        for alike, group in rated
+        if alike >= _ALIKE and group.opener == known.opener and _is_in_place(outline, group, known)
+    ]
+    if in_place:
+        best = max(alike for alike, _ in in_place)
+        return next(group.blocks for alike, group in in_place if alike >= best - 0.15)
+    moved = (group.blocks for alike, group in rated if alike >= _ALIKE_ELSEWHERE and known.marks)
+    return _stragglers(outline, known, pattern) or next(moved, [])
+
+
+def _is_in_place(outline: FeatureIndex, group: Group, known: ListSignature) -> bool:
+    return any(outline.path(block.first) in known.paths for block in group.blocks[:30])
+
+
+def _stragglers(outline: FeatureIndex, known: ListSignature, pattern: Pattern) -> list[Block]:
+    """Records too few to be found as a list, such as the one on the last page."""
+    options: list[tuple[float, list[Block]]] = []
+    for parent, kids in outline.kids.items():
+        may_hold = share(pattern.shape, outline.shape[parent]) >= _ALIKE
+        if may_hold and outline.path(kids[0]) in known.paths:
+            blocks = blocks_in(outline, outline.nodes[parent], known.opener)
+            fits = {block: _fit(outline, block, pattern) for block in blocks}
+            options.append((max(fits.values(), default=0), [b for b in fits if fits[b] >= _ALIKE]))
+    best = max((fit for fit, _ in options), default=0)
+    found = [block for fit, blocks in options if fit >= best - 0.1 for block in blocks]
+    return sorted(found, key=lambda block: block.first)
+
+
+def _fit(outline: FeatureIndex, block: Block, pattern: Pattern) -> float:
+    node = outline.nodes[block.first]
+    if node.tag == "tr" and not is_body_row(outline.page_text, node):
+        return 0
+    # Classes that occur only once are no marks, but in a lone record all of them do.
+    inner = outline.nodes[block.first : block.end]
+    classes = (f".{name}" for one in inner for name in one.attrs.get("class", "").split())
+    marks = outline.mask_of(name for name in classes if name in outline.bits)
+    return likeness(replace(block, marks=marks), pattern) * (share(pattern.marks, marks) >= 0.5)

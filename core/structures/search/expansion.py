@@ -1,0 +1,256 @@
+"""From a group of siblings to the whole list: over rows, batches and sections, and down threads."""
+
+from bisect import bisect_left
+from itertools import groupby
+
+from core.page.geometry import around
+from core.page.snapshot import Node
+from core.semantics.grid import are_like_widths, is_body_row
+from core.structures.blocks import (
+    RICH,
+    Block,
+    Group,
+    block_of,
+    box_of,
+    joined,
+    likeness,
+    overlap,
+    pattern_of,
+    sample,
+    share,
+)
+from core.structures.feature_index import HEADINGS, FeatureIndex
+from core.structures.search.siblings import SEPARATED, blocks_in, label_of
+from core.structures.search.zones import Zones
+
+_ENOUGH = 0.65  # of a pattern's features, that a block must have
+
+
+def grown(outline: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> Group:
+    return Group(_Growth(outline, zones, seed, scope).blocks(), seed.opener)
+
+
+class _Growth:
+    def __init__(self, outline: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> None:
+        self.outline, self.zones, self.seed, self.scope = outline, zones, seed, scope
+        self.nodes, self.pattern = outline.nodes, pattern_of(seed.blocks)
+        self.model = max(sample(seed.blocks), key=lambda block: likeness(block, self.pattern))
+        self.parent = self.nodes[self.nodes[self.model.first].parent]
+        self.tag, self.path = self.nodes[self.model.first].tag, outline.path(self.model.first)
+        self.largest = max(block.fields for block in seed.blocks)
+        self.width = outline.width_of(self.nodes[self.model.first]) if self.tag == "tr" else 0
+        is_linked = outline.opening[self.model.first].endswith("link")
+        self.headline = self.pattern.shape & outline.mask_of(HEADINGS) if is_linked else 0
+        self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.marks
+        self.box = box_of(outline.page, self.model.nodes)
+        self.area = around(box_of(outline.page, b.nodes) for b in sample(seed.blocks)) or self.box
+
+    def blocks(self) -> list[Block]:
+        own = {block.first: block for block in self.seed.blocks}
+        others = [b for b in self._look_alikes() if b.first not in own and self._belongs(b)]
+        if not others:
+            return self.seed.blocks
+        return self._nearby(self._untangled([*own.values(), *others], set(own)))
+
+    def _look_alikes(self) -> list[Block]:
+        """A quick sieve, ahead of the closer look of `_belongs`."""
+        outline, nodes, scope, wanted = self.outline, self.nodes, self.scope, self.pattern.shape
+        tagged = [i for i in outline.by_tag[self.tag] if scope.id < i < scope.end]
+        if self.seed.opener or len(self.model.nodes) > 1:
+            return self._runs_opened_by(tagged)
+        needed, shape = _ENOUGH * wanted.bit_count(), outline.shape
+        alike = [i for i in tagged if (shape[i] & wanted).bit_count() >= needed]
+        if self.pattern.fields == 1:  # so little is like anything, unless it is in the same place
+            alike = [i for i in alike if outline.path(i) == self.path]
+        else:
+            alike = [i for i in alike if outline.fields[i] > 1]
+        alike += [i for i in tagged if self._is_like_linked(i)] if self.is_link_list else []
+        siblings = (i for i in outline.kids[self.parent.id] if nodes[i].tag == self.tag)
+        return [block_of(outline, i) for i in {*alike, *siblings}]
+
+    def _is_like_linked(self, number: int) -> bool:
+        """In a list of links, a remark such as a file's size follows only some of them."""
+        is_slight = self.outline.fields[number] <= 2 and self._opens_alike(number)
+        return is_slight and self.outline.path(number) == self.path
+
+    def _is_like_headed(self, node: Node) -> bool:
+        """Whether it opens with the same linked heading and has no other, whatever follows."""
+        outline = self.outline
+        if not self.headline or outline.shape[node.id] & self.headline != self.headline:
+            return False
+        inner = (one for one in outline.page.subtree(node) if outline.fields[one.id])
+        return self._opens_alike(node.id) and sum(one.tag in HEADINGS for one in inner) == 1
+
+    def _runs_opened_by(self, ids: list[int]) -> list[Block]:
+        outline, opener = self.outline, self.seed.opener
+        found: list[Block] = []
+        label = label_of(outline, self.model)
+        parents = {
+            self.nodes[i].parent for i in ids if label_of(outline, block_of(outline, i)) == label
+        }
+        for parent in parents - {self.parent.id} if opener else parents:
+            if outline.path(self.nodes[parent].children[0]) == self.path:
+                found += blocks_in(outline, self.nodes[parent], opener)
+        is_loose = opener in ("", SEPARATED)
+        return [b for b in found if not is_loose or label_of(outline, b) == label]
+
+    def _belongs(self, block: Block) -> bool:
+        node, outline = self.nodes[block.first], self.outline
+        if node.tag == "tr" and not is_body_row(outline.page_text, node):
+            return False
+        is_row = node.tag == "tr" and not self.seed.opener
+        if is_row and not are_like_widths(outline.width_of(node), self.width):
+            return False
+        is_sibling = node.parent == self.parent.id
+        if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
+            return True
+        if self.is_link_list and not block.marks and self._is_like_linked(node.id):
+            return self._stands_with(block)
+        alike = overlap(block.shape, self.pattern.shape) if self._opens_alike(node.id) else 0
+        if block.fields > 1 and alike >= 0.75 and self._is_nested(block):
+            return True
+        is_huge = block.fields > 4 * self.largest  # a long thread, or what holds the whole list
+        if (is_huge and alike < 0.5) or (3 * block.fields < self.pattern.fields and alike < 0.75):
+            return False
+        return self._fits_as_sibling(block) if is_sibling else self._fits_from_afar(block)
+
+    def _fits_as_sibling(self, block: Block) -> bool:
+        pattern = self.pattern
+        if len(self.seed.blocks) < 3:  # two blocks make no pattern to be lenient about
+            return likeness(block, pattern) >= 0.55
+        features, marks = share(pattern.shape, block.shape), share(pattern.marks, block.marks)
+        if features >= _ENOUGH:
+            return (pattern.fields >= RICH and marks >= 0.5) or likeness(block, pattern) >= 0.55
+        # A record with little in it, such as a sold-out product. Its fields will be checked later.
+        own, usual = (self.outline.own_marks(self.nodes[b.first]) for b in (block, self.model))
+        is_twin = own == usual and features >= (0.35 if own else 0.5)
+        return is_twin and min(pattern.fields, block.fields) > 1 and block.fields <= self.largest
+
+    def _fits_from_afar(self, block: Block) -> bool:
+        node, pattern = self.nodes[block.first], self.pattern
+        marks, is_rich = share(pattern.marks, block.marks), pattern.fields >= RICH
+        is_marked = pattern.marks.bit_count() > 1
+        lacks_marks = marks < 0.5 and (is_marked or not is_rich)
+        if lacks_marks or share(pattern.shape, block.shape) < _ENOUGH:
+            return False
+        if node.tag == "tr" and self.outline.width_of(node) != self.width:
+            return False
+        alike = overlap(block.shape, pattern.shape)
+        if is_rich and is_marked and marks >= 0.7 and (alike >= 0.5 or self._opens_alike(node.id)):
+            fits = True
+        elif self.outline.path(block.first) == self.path:
+            fits = alike >= 0.6 and likeness(block, pattern) >= 0.55
+        else:
+            fits = pattern.fields > 1 and alike >= 0.75 and self._is_on_like_path(block)
+        return fits and self._stands_with(block)
+
+    def _opens_alike(self, number: int) -> bool:
+        return self.outline.opening[number] == self.outline.opening[self.model.first]
+
+    def _is_nested(self, block: Block) -> bool:
+        """Whether it is in or around one of the first blocks, as in a thread of replies."""
+        blocks = self.seed.blocks
+        at = bisect_left(blocks, block.first, key=lambda one: one.first)
+        is_inside = at > 0 and block.first < blocks[at - 1].end
+        return is_inside or (at < len(blocks) and blocks[at].first < block.end)
+
+    def _is_on_like_path(self, block: Block) -> bool:
+        """Whether the way to it takes the same turns as that to the seed, more or fewer times."""
+        mine, its = self.path.split(), self.outline.path(block.first).split()
+        return mine[0] == its[0] and len(set(mine) ^ set(its)) <= 1
+
+    def _stands_with(self, block: Block) -> bool:
+        """In the same part of the page, and not in a side column of another width."""
+        if self.zones.landmark(block.first) != self.zones.landmark(self.model.first):
+            return False
+        box = box_of(self.outline.page, block.nodes)
+        is_in_line = box.left < self.area.right and box.right > self.area.left
+        return is_in_line or abs(box.width - self.box.width) <= 0.1 * self.box.width
+
+    def _untangled(self, blocks: list[Block], own: set[int]) -> list[Block]:
+        """Of blocks inside one another keep the better; or both, if one is a reply to the other."""
+        kept: list[Block] = []  # last first
+        for block in sorted(blocks, key=lambda block: -block.first):
+            start = len(kept)
+            while start and kept[start - 1].first < block.end:
+                start -= 1
+            inner = kept[start:]
+            if not inner or self._is_replied_to(block, inner[-1]):
+                kept.append(block)
+            elif self._is_better(block, inner, own):
+                kept[start:] = [block]
+        return kept[::-1]
+
+    def _is_replied_to(self, block: Block, reply: Block) -> bool:
+        outline = self.outline
+        ahead = range(block.first, reply.first)
+        own = [block_of(outline, i) for i in ahead if self.nodes[i].end <= reply.first]
+        leaves = sum(part.fields for part in own if part.first not in outline.kids)
+        roots = [outline.own_marks(self.nodes[one.first]) for one in (block, reply)]
+        return bool(
+            leaves >= max(2, min(self.pattern.fields, reply.fields) / 3)
+            and outline.opening[block.first] == outline.opening[reply.first]
+            and share(self.pattern.shape & reply.shape, joined(own).shape) >= _ENOUGH
+            and overlap(block.shape, reply.shape) >= 0.5
+            and (roots[0] & roots[1] or roots[0] == roots[1])
+        )
+
+    def _is_better(self, block: Block, inner: list[Block], own: set[int]) -> bool:
+        if block.first in own:  # unless it is a batch among single records
+            is_batch = 2 * sum(one.fields for one in inner) > block.fields > 2 * self.pattern.fields
+            return not (is_batch and len(inner) > 1)
+        is_closer = likeness(block, self.pattern) >= likeness(inner[0], self.pattern)
+        return is_closer and len(inner) == 1 and inner[0].first not in own
+
+    def _nearby(self, blocks: list[Block]) -> list[Block]:
+        """Widen to one ancestor after another, for as long as records fill what that adds."""
+        firsts = [block.first for block in blocks]
+        low, high = bisect_left(firsts, self.parent.id), bisect_left(firsts, self.parent.end)
+        for outer in self.outline.page.ancestors(self.parent):
+            start, stop = bisect_left(firsts, outer.id), bisect_left(firsts, outer.end)
+            if low == high:
+                low, high = start, stop
+            if start < low and self._fills(blocks[start:low], firsts[start], firsts[low]):
+                low = start
+            if stop > high:
+                end = max(block.end for block in blocks[high:stop])
+                high = stop if self._fills(blocks[high:stop], blocks[high - 1].end, end) else high
+            if (low, high) != (start, stop):
+                break
+        return blocks[low:high]
+
+    def _is_another_list(self, blocks: list[Block]) -> bool:
+        """One by one, slight records resemble anything. A whole batch shows what it is."""
+        if len(blocks) < 4:
+            return False
+        if abs(self._linked_share(blocks) - self._linked_share(self.seed.blocks)) > 0.5:
+            return True
+        theirs, section = pattern_of(blocks), self.nodes[max(self.parent.parent, 0)]
+        if min(theirs.fields, self.pattern.fields) >= RICH:
+            return False
+        if (theirs.shape ^ self.pattern.shape) & self.outline.bit("picture"):
+            return True
+        return theirs.fields != self.pattern.fields and not section.contains(blocks[0].first)
+
+    def _linked_share(self, blocks: list[Block]) -> float:
+        outline, some = self.outline, sample(blocks)
+        letters = sum(outline.letters(block.first, block.end) for block in some)
+        return sum(outline.linked_letters(block.first, block.end) for block in some) / (
+            letters or 1
+        )
+
+    def _fills(self, blocks: list[Block], first: int, end: int) -> bool:
+        """Records that are mere lines may only have headings between them; others, adverts too."""
+        batches = (
+            list(batch) for _, batch in groupby(blocks, lambda b: self.nodes[b.first].parent)
+        )
+        if sum(len(batch) for batch in batches if self._is_another_list(batch)) > len(blocks) / 5:
+            return False
+        letters = self.outline.letters
+        filled = sum(letters(block.first, block.end) for block in blocks)
+        between = letters(first, end) - filled
+        if self.pattern.fields == 1:
+            has_title = any(first <= title < end for title in self.outline.by_tag["h1"])
+            return between <= 40 + filled and not has_title
+        seed = sum(letters(block.first, block.end) for block in self.seed.blocks)
+        return between <= 80 + 2 * filled + seed / 2 * (self.pattern.fields >= RICH)

@@ -1,0 +1,1 @@
+"""The table, its value types, and the edits that users make to it."""

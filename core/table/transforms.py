@@ -1,0 +1,111 @@
+"""The user's changes to a table's columns, as plain data that fits later rows too.
+
+An arrangement never changes; each edit gives a new one, so to undo is to go back to the last.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.errors import BadInput
+from core.table.table import Column, Record, Row, Table, Value
+
+
+class ColumnSpec(Struct, frozen=True):
+    """One column as the user wants it."""
+
+    column: Column
+    parts: tuple[str, ...]  # the original columns that it shows; several once merged
+
+    def value(self, row: Row) -> Value:
+        """Merged texts are joined by a space; merged lists or addresses make a list."""
+        if len(self.parts) == 1:
+            return row.get(self.parts[0])
+        values = [value for part in self.parts if (value := row.get(part))]
+        if len(values) < 2:
+            return values[0] if values else None
+        items = [item for v in values for item in ([v] if isinstance(v, str) else v)]
+        is_text = self.column.type not in ("url", "image")
+        return " ".join(items) if is_text and all(isinstance(v, str) for v in values) else items
+
+
+Arrangement = tuple[ColumnSpec, ...]
+
+
+def cover_columns(arrangement: Arrangement, columns: Sequence[Column]) -> Arrangement:
+    """With a choice, at the end, for each of the original columns that has none yet."""
+    covered = {part for choice in arrangement for part in choice.parts}
+    taken = {choice.column.name for choice in arrangement}
+    added = [
+        ColumnSpec(replace(column, name=unused_name(column.name, taken)), (column.name,))
+        for column in columns
+        if column.name not in covered
+    ]
+    return (*arrangement, *added)
+
+
+def arrange(table: Table, arrangement: Arrangement) -> Table:
+    if not arrangement:
+        return table
+    choices = cover_columns(arrangement, table.columns)
+    records = [
+        Record(record.nodes, arrange_row(record.values, choices), _sources(record, choices))
+        for record in table.records
+    ]
+    return Table([choice.column for choice in choices], records)
+
+
+def arrange_row(row: Row, choices: Iterable[ColumnSpec]) -> Row:
+    return {c.column.name: value for c in choices if (value := c.value(row)) is not None}
+
+
+def rename_column(arrangement: Arrangement, index: int, name: str) -> Arrangement:
+    name = " ".join(name.split())
+    if not name:
+        raise BadInput("A column needs a name.")
+    if any(at != index and c.column.name == name for at, c in enumerate(arrangement)):
+        raise BadInput(f"There is already a column called {name}.")
+    return _with_column(arrangement, index, replace(arrangement[index].column, name=name))
+
+
+def switch_column(arrangement: Arrangement, index: int, enabled: bool) -> Arrangement:
+    return _with_column(arrangement, index, replace(arrangement[index].column, enabled=enabled))
+
+
+def move_column(arrangement: Arrangement, index: int, to: int) -> Arrangement:
+    choices = list(arrangement)
+    choices.insert(to, choices.pop(index))
+    return tuple(choices)
+
+
+def merge_columns(arrangement: Arrangement, indexes: Sequence[int]) -> Arrangement:
+    """One column, with the name and the place of the first."""
+    chosen = [arrangement[index] for index in indexes]
+    types = {choice.column.type for choice in chosen}
+    column = Column(chosen[0].column.name, types.pop() if len(types) == 1 else "text")
+    whole = ColumnSpec(column, tuple(part for choice in chosen for part in choice.parts))
+    return tuple(whole if c is chosen[0] else c for c in arrangement if c not in chosen[1:])
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """The name, numbered if need be. It is added to `taken`."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name}_{number}"
+    taken.add(free)
+    return free
+
+
+def _with_column(arrangement: Arrangement, index: int, column: Column) -> Arrangement:
+    choice = ColumnSpec(column, arrangement[index].parts)
+    return (*arrangement[:index], choice, *arrangement[index + 1 :])
+
+
+def _sources(record: Record, choices: Arrangement) -> dict[str, tuple[int, ...]]:
+    return {
+        choice.column.name: nodes
+        for choice in choices
+        if (nodes := tuple(node for part in choice.parts for node in record.sources.get(part, ())))
+    }

@@ -1,0 +1,1 @@
+"""Checking a template's values, and finding them again after a redesign."""

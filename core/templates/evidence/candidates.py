@@ -1,0 +1,129 @@
+"""The places on a page where a value might stand."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.page.snapshot import TEXT, Node
+from core.structures.columns.cells import trimmed
+from core.templates.matching.elements import Elements, between
+from core.templates.matching.fields import attribute_value, text_value
+from core.templates.matching.hints import label_key
+from core.templates.syntax.ast import ANY_TAG, TemplateLine
+
+UNSEEN_TAGS = ("meta", "link")  # never on show, but their attributes are data
+_MOST_PIECES = 60  # an element with more texts is a section of the page, not a value
+
+
+class Spot(Struct, frozen=True, gc=False):
+    """A text, or the whole text of an element, or an attribute."""
+
+    node: Node  # the smallest element that is just this; a text node if none is
+    outer: Node  # the largest
+    first: int  # its texts are `Texts.ids[first:stop]`
+    stop: int
+    value: str
+    lead: str = ""  # what comes before the value in the same text, such as "Weight:"
+
+    @property
+    def place(self) -> tuple[int, str]:
+        """Equal for the same value in the same text, whichever element it was read from."""
+        return self.first, self.value
+
+    def narrowed(self, part: str) -> Spot:
+        lead = self.value[: max(self.value.find(part), 0)].strip()
+        return self if part == self.value else replace(self, value=part, lead=lead)
+
+    def without_label(self, label: str) -> Spot:
+        """The "12 kg" of "Weight: 12 kg"."""
+        lead, _, rest = self.value.partition(": ")
+        return self.narrowed(rest) if label and rest and label_key(lead) == label else self
+
+
+class Texts:
+    """A page's texts in order, either those on show or all of them."""
+
+    def __init__(self, elements: Elements, hidden: bool) -> None:
+        self.elements, self.page_text, self.hidden = elements, elements.page_text, hidden
+        nodes, content = elements.nodes, self.page_text.content
+        in_head = [i for title in elements.tagged("title") for i in nodes[title].children]
+        written = {
+            i: text
+            for i in (*self.page_text.visibility.pieces, *(in_head if hidden else ()))
+            if nodes[i].tag[0] != ":"  # bullets and counters are no part of a value
+            if (text := " ".join((nodes[i].text if hidden else content[i]).split()))
+        }
+        self.ids = sorted(written)
+        self.strings = [written[i] for i in self.ids]
+
+    def span(self, node: Node) -> tuple[int, int]:
+        return bisect_left(self.ids, node.id), bisect_left(self.ids, node.end)
+
+    def spot(self, node: Node, value: str) -> Spot:
+        """The spot of a value that was read from this node."""
+        first, stop = self.span(node)
+        holder = next((at for at in range(first, stop) if value in self.strings[at]), None)
+        if holder is None:
+            return self._spot(node, first, stop, value)
+        return self._spot(node, holder, holder + 1, self.strings[holder]).narrowed(value)
+
+    def _spot(self, node: Node, first: int, stop: int, value: str) -> Spot:
+        nodes = self.elements.nodes
+        if stop == first:
+            return Spot(node, node, first, stop, value)
+        inner, last = nodes[self.ids[first]], self.ids[stop - 1]
+        while not inner.contains(last):
+            inner = nodes[inner.parent]
+        outer = inner
+        while outer.parent > 0 and self.span(nodes[outer.parent]) == (first, stop):
+            outer = nodes[outer.parent]
+        inner = nodes[inner.parent] if inner.tag == TEXT and outer is not inner else inner
+        return Spot(inner, outer, first, stop, value)
+
+    @cached_property
+    def spots(self) -> list[Spot]:
+        """Every text, and every element that joins a few of them, in the order of the page."""
+        nodes = self.elements.nodes
+        found = {
+            (at, at + 1): self._spot(nodes[i], at, at + 1, self.strings[at])
+            for at, i in enumerate(self.ids)
+        }
+        for node in (nodes[i] for i in self.elements.tagged(ANY_TAG)):
+            if len(node.children) > 1:
+                first, stop = self.span(node)
+                if 1 < stop - first <= _MOST_PIECES and (first, stop) not in found:
+                    text = self.page_text.text_between(
+                        self.ids[first], self.ids[stop - 1] + 1, self.hidden
+                    )
+                    found[first, stop] = self._spot(node, first, stop, text)
+        ordered = sorted(found.values(), key=lambda spot: (spot.first, -spot.stop))
+        return [spot for spot in ordered if any(map(str.isalnum, spot.value))]
+
+    def spots_for(self, line: TemplateLine, name: str, start: int, end: int) -> Iterator[Spot]:
+        """Wherever the line's field could be read between two node ids, whatever the markup."""
+        attribute = next((field.attribute for field in line.attributes if field.name == name), "")
+        if attribute or not line.text:
+            yield from self._attributes(attribute, start, end)
+            return
+        first, stop = bisect_left(self.ids, start), bisect_left(self.ids, end)
+        low, high = (bisect_left(self.spots, at, key=attrgetter("first")) for at in (first, stop))
+        for spot in (spot for spot in self.spots[low:high] if spot.stop <= stop):
+            text = trimmed(spot.value) if line.trim else spot.value
+            value = text_value(line.text, [text], spot.node, self.page_text, {})
+            if isinstance(value, str):
+                yield spot.narrowed(value)
+            elif line.text.type == "pattern" and "(" in line.text.argument:
+                yield spot  # what the pattern cuts off may stand in an element of its own now
+
+    def _attributes(self, attribute: str, start: int, end: int) -> Iterator[Spot]:
+        for i in between(self.elements.tagged(ANY_TAG), start, end):
+            node = self.elements.nodes[i]
+            counts = self.hidden or self.page_text.present[i] or node.tag in UNSEEN_TAGS
+            if counts and (value := attribute_value(node, attribute, self.page_text)):
+                yield Spot(node, node, *self.span(node), value)

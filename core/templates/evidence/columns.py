@@ -1,0 +1,90 @@
+"""A field of a list: what is typical of its cells, and which cells correspond."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.structures.blocks import sample
+from core.table.table import Record
+from core.table.values import kind_of
+from core.templates.evidence.candidates import Spot
+from core.templates.evidence.field import Field
+from core.templates.evidence.model import Evidence
+
+Slot = tuple[str, int]  # a place in a record: its markup and label, and how many like it come first
+_USUALLY = 0.6
+
+
+def column_evidence(field: Field, records: Sequence[Record]) -> Evidence | None:
+    """That of a typical cell, less the words around it that other records do not share."""
+    filled = [(spot, record) for record in records if (spot := field.spot_in(record))]
+    cells = [in_record(field, spot, record) for spot, record in sample(filled)]
+    if not cells:
+        return None
+    usual = Counter(cell.path for cell in cells).most_common(1)[0][0]
+    alike = sorted((cell for cell in cells if cell.path == usual), key=lambda c: len(c.example))
+    typical = alike[len(alike) // 2]
+    words = Counter(
+        word
+        for c in cells
+        for word in {c.label, c.after, *c.before, *c.names.split(), *c.within.split()}
+    )
+    shared = {word for word, count in words.items() if count >= _USUALLY * len(cells)}
+    return replace(
+        typical,
+        label=typical.label if typical.label in shared else "",
+        before=typical.before[:1] if shared.issuperset(typical.before[:1]) else (),
+        after=typical.after if typical.after in shared else "",
+        names=" ".join(name for name in typical.names.split() if name in shared),
+        within=" ".join(name for name in typical.within.split() if name in shared),
+    )
+
+
+def is_unchanged(field: Field, records: Sequence[Record], usual_share: float) -> bool:
+    """Whether the template's column can be trusted as it is. That spares weighing every cell."""
+    some = sample(records)
+    seen = [field.survey.describe(spot) for record in some if (spot := field.spot_in(record))]
+    known, is_optional = field.known, usual_share < 0.9
+    if not seen or (len(seen) < len(some) / 2 and not is_optional):
+        return is_optional and field.familiarity == 1
+    if field.familiarity == 1 and field.line.strict and field.line.hints:
+        return True
+    return any(_stands_as_it_did(known, each) for each in seen)
+
+
+def _stands_as_it_did(known: Evidence, seen: Evidence) -> bool:
+    """A cell without a name of its own must also hold the same kind of value."""
+    names = {*known.names.split(), *known.within.split()[:1]}
+    return (
+        seen.path == known.path
+        and names <= {*seen.names.split(), *seen.within.split()}
+        and known.label in ("", seen.label)
+        and (bool(known.names) or kind_of(seen.example) == kind_of(known.example))
+    )
+
+
+def like_cells(
+    field: Field, spot: Spot, home: Record, records: Sequence[Record]
+) -> list[Spot | None]:
+    """For each record, what stands where the spot does in its own."""
+    slot = next(slot for slot, other in slots_of(field, home, spot).items() if other is spot)
+    return [slots_of(field, record, None).get(slot) for record in records]
+
+
+def slots_of(field: Field, record: Record, given: Spot | None) -> dict[Slot, Spot]:
+    """A record's candidates for the field, in their order."""
+    survey, counts, slots = field.survey, Counter[str](), {}
+    for spot in field.line_up(record.nodes[0], survey.nodes[record.nodes[-1]].end, given):
+        key = f"{survey.markup(spot)} {survey.describe(spot).label if field.known.label else ''}"
+        slots[key, counts[key]] = spot
+        counts[key] += 1
+    return slots
+
+
+def in_record(field: Field, spot: Spot, record: Record) -> Evidence:
+    """A cell's evidence, without what depends on which of the records it is in."""
+    seen, box = field.survey.describe(spot), field.survey.nodes[record.nodes[0]].box
+    left, top = (round(box.left), round(box.top)) if box else (seen.left, seen.top)
+    blank = {"headings": (), "agrees": (), "item": 0, "twins_before": 0}
+    return replace(seen, left=seen.left - left, top=seen.top - top, **blank)

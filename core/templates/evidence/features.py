@@ -1,0 +1,254 @@
+"""Describes any spot of a page in the terms that evidence is kept in."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+from zlib import crc32
+
+from core.page.snapshot import Node
+from core.page.style import Style, pixels
+from core.templates.evidence.candidates import Spot, Texts
+from core.templates.evidence.metadata import Declared
+from core.templates.evidence.model import Evidence
+from core.templates.matching.elements import classes, elements_of
+from core.templates.matching.hints import label_key
+from core.text.page_text import PageText
+
+COLONS = (":", "：")
+SUBJECT = "(subject)"
+_SHORT = 40  # characters of a label or a heading
+_LONGEST_EXAMPLE = 300
+_NAMES_KEPT = 8
+_LEVELS_KEPT = 30
+_LAYOUT_NAMES = 20
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_REGIONS = {  # by tag, role or name
+    **dict.fromkeys(("nav", "navigation", "menu"), "menu"),
+    **dict.fromkeys(("breadcrumb", "breadcrumbs"), "breadcrumb"),
+    **dict.fromkeys(("aside", "related"), "aside"),
+    "footer": "footer",
+}
+
+
+class Setting(NamedTuple):
+    """What an element has from those around it."""
+
+    names: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    rank: int = 0
+    region: str = ""
+    item: int = 0
+
+
+class Survey:
+    def __init__(self, page_text: PageText, hidden: bool) -> None:
+        self.page_text, self.elements = page_text, elements_of(page_text)
+        self.nodes = self.elements.nodes
+        self.texts = Texts(self.elements, hidden)
+        self.declared = Declared(self.elements)
+        strings = self.texts.strings
+        self.keys = [self.key_of(text) for text in strings]
+        self._worded = [at for at, text in enumerate(strings) if any(map(str.isalpha, text))]
+        self._sizes = [pixels(self.nodes[i].style.font_size) for i in self.texts.ids]
+        self._rising_sizes = sorted(self._sizes)
+        self._settings = [Setting()]
+        for node in self.nodes[1:]:
+            around = self._settings[node.parent]
+            self._settings.append(self._setting(node, around) if node.is_element else around)
+        self._described: dict[tuple[int, str], Evidence] = {}
+
+    def describe(self, spot: Spot) -> Evidence:
+        key = spot.node.id, spot.value
+        if key not in self._described:
+            self._described[key] = self._describe(spot)
+        return self._described[key]
+
+    def markup(self, spot: Spot) -> str:
+        """Equal for values that play the same part, such as the items of one list."""
+        nodes = (spot.node, self.nodes[spot.outer.parent])
+        names = [
+            name for node in nodes for name in classes(node)[:1] if not re.search(r"[-_]\d", name)
+        ]
+        return " ".join([self.describe(spot).path, *names])
+
+    def key_of(self, text: str) -> str:
+        """How a neighbouring text is remembered: by its end, or as the subject of the page.
+
+        On another page the subject is another, and this one may be among the related items.
+        """
+        return SUBJECT if text in self.declared.subjects else label_key(text[-_SHORT:])
+
+    def text_before(self, spot: Spot) -> str:
+        """The nearest that has a word in it."""
+        previous = self._previous(spot)
+        return "" if previous is None else self.texts.strings[previous]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Those of all the page's elements."""
+        return {name for node in self.nodes if node.attrs for name in names_of(node)}
+
+    @cached_property
+    def layout(self) -> str:
+        """Some of the names on show, picked by their hash so as to come from all over the page."""
+        shown = (node for node in self.nodes if self.page_text.present[node.id])
+        names = {name for node in shown for name in names_of(node) if not re.search(r"\d\d", name)}
+        return " ".join(sorted(names, key=lambda name: crc32(name.encode()))[:_LAYOUT_NAMES])
+
+    def _describe(self, spot: Spot) -> Evidence:
+        has_text = spot.stop > spot.first
+        start = self.nodes[self.texts.ids[spot.first]] if has_text else spot.node
+        setting, outside = self._settings[spot.node.id], self._settings[spot.outer.parent]
+        earlier = bisect_left(self._worded, spot.first)
+        later = bisect_left(self._worded, spot.stop)
+        before = [self.keys[at] for at in reversed(self._worded[max(earlier - 3, 0) : earlier])]
+        lead = self.key_of(spot.lead)
+        size = max(self._sizes[spot.first : spot.stop], default=0)
+        box = start.box or spot.node.box
+        return Evidence(
+            example=spot.value[:_LONGEST_EXAMPLE],
+            label=lead or self._label(spot),
+            before=tuple([lead, *before[:2]] if lead else before),
+            after=self.keys[self._worded[later]] if later < len(self._worded) else "",
+            headings=self._headings_above(spot),
+            agrees=self.declared.agreeing(spot.value),
+            font_size=size,
+            larger=len(self._sizes) - bisect_right(self._rising_sizes, size),
+            look=_look(spot.node.style),
+            rank=setting.rank,
+            line_part=self._line_part(spot),
+            breaks=sum(self._line_breaks[spot.first + 1 : spot.stop]),
+            item=setting.item,
+            twins_before=self._twins_before[spot.first] if has_text else 0,
+            region=setting.region,
+            left=round(box.left) if box else 0,
+            top=round(box.top) if box else 0,
+            names=self._own_names(spot),
+            within=" ".join(outside.names),
+            path=" ".join(setting.tags),
+        )
+
+    def _setting(self, node: Node, around: Setting) -> Setting:
+        names = names_of(node)
+        marks = (*names, node.attrs.get("role", ""), node.tag)
+        return Setting(
+            tuple(dict.fromkeys((*names, *around.names)))[:_NAMES_KEPT] if names else around.names,
+            (*around.tags[-_LEVELS_KEPT:], node.tag),
+            int(node.tag[1]) if node.tag in HEADINGS else around.rank,
+            next((_REGIONS[mark] for mark in marks if mark in _REGIONS), around.region),
+            self.elements.position[node.id] if node.tag == "li" else around.item,
+        )
+
+    def _own_names(self, spot: Spot) -> str:
+        node, names = spot.node, list(names_of(spot.node))
+        while node is not spot.outer:
+            node = self.nodes[node.parent]
+            names += names_of(node)
+        return " ".join(list(dict.fromkeys(names))[:_NAMES_KEPT])
+
+    def _label(self, spot: Spot) -> str:
+        """Its column's heading, or the text before if that is set as a label."""
+        if spot.outer.tag == "td" and (heading := self.elements.heading(spot.outer)):
+            return label_key(heading[:_SHORT])
+        previous, strings = self._previous(spot), self.texts.strings
+        if previous is None or len(strings[previous]) > _SHORT:
+            return ""
+        between = " ".join(strings[previous : spot.first][:2])
+        has_colon = between.endswith(COLONS) or spot.value.startswith(COLONS)
+        return self.keys[previous] if has_colon or self._is_term(previous, spot) else ""
+
+    def _is_term(self, at: int, spot: Spot) -> bool:
+        """Whether a text has a cell of its own before the spot's, or opens its line in bold."""
+        term = self.texts.spot(self.nodes[self.texts.ids[at]], self.texts.strings[at])
+        holder = self.nodes[term.outer.parent]
+        if not holder.contains(spot.node.id) or self.texts.strings[at][0].isdigit():
+            return False
+        if term.outer.tag in ("dt", "th", "label"):
+            return True
+        is_bold = _is_bold(term.node.style) and not _is_bold(spot.node.style)
+        if term.outer.tag == "td":
+            return is_bold or (self.texts.span(holder)[0] == at and self._cells(holder) == 2)
+        is_link = "a" in self._settings[term.node.id].tags[-3:]
+        return is_bold and not is_link and self._line_part(term) == "start"
+
+    def _cells(self, row: Node) -> int:
+        return sum(self.page_text.present[cell.id] for cell in self.elements.page.elements_in(row))
+
+    def _previous(self, spot: Spot) -> int | None:
+        earlier = bisect_left(self._worded, spot.first)
+        return self._worded[earlier - 1] if earlier else None
+
+    def _line_part(self, spot: Spot) -> str:
+        starts, ends = self._line_breaks[spot.first], self._line_breaks[spot.stop]
+        return ("middle", "start", "end", "all")[starts + 2 * ends]
+
+    @cached_property
+    def _line_breaks(self) -> list[bool]:
+        """For each text, whether it starts a line of its own; and one more for the end."""
+        texts = [self.nodes[i] for i in self.texts.ids]
+        breaks = [self.page_text.break_between(*pair) is not None for pair in pairwise(texts)]
+        return [True, *breaks, True]
+
+    @cached_property
+    def _twins_before(self) -> list[int]:
+        """Counted in lines, so that the parts of one line do not count against each other."""
+        seen: Counter[tuple[tuple[str, ...], tuple[str, ...]]] = Counter()
+        counts = []
+        for at, i in enumerate(self.texts.ids):
+            block = self.nodes[self.nodes[i].parent]
+            while block.style.display == "inline":
+                block = self.nodes[block.parent]
+            key = self._settings[block.id].tags, self._settings[block.id].names
+            seen[key] += self._line_breaks[at]
+            counts.append(max(seen[key] - 1, 0))
+        return counts
+
+    def _headings_above(self, spot: Spot) -> tuple[str, ...]:
+        starts, outlines = self._outline
+        return outlines[bisect_right(starts, spot.first) - 1]
+
+    @cached_property
+    def _outline(self) -> tuple[list[int], list[tuple[str, ...]]]:
+        """The text at which each section starts, and the headings that it then stands under."""
+        starts, outlines = [0], list[tuple[str, ...]]([()])
+        above: list[tuple[str, str]] = []
+        for i in sorted(i for tag in HEADINGS for i in self.elements.tagged(tag)):
+            first, stop = self.texts.span(self.nodes[i])
+            if stop > max(first, starts[-1]):
+                text, level = " ".join(self.texts.strings[first:stop]), self.nodes[i].tag
+                above = [each for each in above if each[0] < level]
+                above.append((level, self.key_of(text)))
+                starts.append(stop)
+                outlines.append(tuple(text for _, text in reversed(above[-2:])))
+        return starts, outlines
+
+
+@lru_cache(maxsize=2)
+def survey_of(page_text: PageText, hidden: bool = False) -> Survey:
+    """With `hidden`, concealed text counts too."""
+    return Survey(page_text, hidden)
+
+
+def names_of(node: Node) -> tuple[str, ...]:
+    """What the markup calls an element. A name with a long number belongs to one page only."""
+    if not node.attrs or node.tag in ("html", "body"):
+        return ()
+    names = [*node.attrs.get("itemprop", "").split(), *node.attrs.get("id", "").split()]
+    return tuple(
+        name[:60] for name in names + classes(node)[:4] if not re.search(r"[-_]\d{3}", name)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _look(style: Style) -> str:
+    weight = "bold" if _is_bold(style) else "regular"
+    marks = (style.font_style, style.text_decoration_line)
+    colour = style.color.replace(" ", "")
+    return " ".join([weight, *(mark for mark in marks if mark not in ("normal", "none")), colour])
+
+
+def _is_bold(style: Style) -> bool:
+    return float(style.font_weight) >= 600

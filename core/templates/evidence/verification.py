@@ -1,0 +1,108 @@
+"""Gathering evidence for a recipe's fields, and checking a later result against it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.recipes.recipe import Recipe
+from core.table.table import Record, Table
+from core.templates.evidence.columns import column_evidence, is_unchanged
+from core.templates.evidence.field import Field, fields_of, known_fields
+from core.templates.evidence.locate import Column, in_list, on_page, without_conflicts
+from core.templates.evidence.model import Evidence
+from core.templates.matching.matcher import Match
+from core.templates.syntax.ast import Template
+from core.templates.syntax.parser import parse
+from core.text.page_text import PageText
+
+_FEWEST_FIELDS = 0.3  # of those that the page used to have
+_FEWEST_CELLS = 0.4  # of those that the records used to have
+
+
+def with_evidence(recipe: Recipe, page_text: PageText, table: Table) -> Recipe:
+    """The recipe with evidence for each field, given the table that it makes of this page.
+
+    Evidence stays as long as its lines do, so that a recipe never learns from its own guesses.
+    """
+    evidence = {}
+    for name, field in fields_of(parse(recipe.template), page_text).items():
+        old = recipe.evidence.get(name)
+        if old and old.template == field.wording:
+            evidence[name] = old
+        elif new := _gather(field, table.records, recipe):
+            evidence[name] = replace(new, template=field.wording, layout=field.survey.layout)
+    return replace(recipe, evidence=evidence)
+
+
+def _gather(field: Field, records: list[Record], recipe: Recipe) -> Evidence | None:
+    if recipe.records == "all":
+        return column_evidence(field, records)
+    spot = field.spot_in(records[0]) if records else None
+    return field.survey.describe(spot) if spot else None
+
+
+def verified(
+    recipe: Recipe, template: Template, page_text: PageText, table: Table, matches: Sequence[Match]
+) -> tuple[Table, list[str]]:
+    """The table without doubtful values and with lost ones; and the fields found again."""
+    fields, records = known_fields(template, recipe.evidence, page_text), table.records
+    shares = recipe.expected.filled if recipe.expected else {}
+    if recipe.records == "all":
+        fields = [f for f in fields if not is_unchanged(f, records, shares.get(f.name, 0))]
+        found = {field.name: in_list(field, records) for field in fields}
+    else:
+        records = records or [Record((), {}, {})]
+        found = _on_page(fields, records[0], matches)
+    if not fields:
+        return table, []
+    trusted = [field for name, field in fields_of(template, page_text).items() if name not in found]
+    taken = [spot for field in trusted for record in records if (spot := field.spot_in(record))]
+    found = without_conflicts(found, taken)
+    records = with_findings(records, fields, found)
+    if recipe.records == "one":
+        records = [_around_values(record) for record in records]
+    elif not _is_the_list(records, shares):
+        return Table(table.columns, []), []
+    refound = [name for name in found if any(f and not f.by_template for f in found[name])]
+    return Table(table.columns, records), refound
+
+
+def with_findings(
+    records: Sequence[Record], fields: Sequence[Field], found: dict[str, Column]
+) -> list[Record]:
+    """Records that have no value left are dropped."""
+    for field in fields:
+        records = [
+            record
+            if each and each.by_template
+            else field.filled(record, each.spots if each else [])
+            for record, each in zip(records, found[field.name], strict=True)
+        ]
+    return [record for record in records if record.values]
+
+
+def _on_page(fields: list[Field], record: Record, matches: Sequence[Match]) -> dict[str, Column]:
+    firm = {
+        name
+        for match in matches
+        for each in match.filled
+        if each.fit and len(each.fit.held) == len(each.rule.line.hints)
+        for name in each.fit.values
+    }
+    found = {field.name: on_page(field, record, field.name in firm) for field in fields}
+    # A page with hardly any of the fields is of another kind, such as an error page.
+    is_other = sum(map(bool, found.values())) < _FEWEST_FIELDS * len(found)
+    return {
+        name: [None if is_other and each and not each.by_template else each]
+        for name, each in found.items()
+    }
+
+
+def _around_values(record: Record) -> Record:
+    return replace(record, nodes=tuple(dict.fromkeys(ids[0] for ids in record.sources.values())))
+
+
+def _is_the_list(records: Sequence[Record], shares: dict[str, float]) -> bool:
+    """Records with few of the usual fields are something else that the template fell back on."""
+    cells = sum(name in shares for record in records for name in record.values)
+    return cells >= _FEWEST_CELLS * sum(shares.values()) * len(records)

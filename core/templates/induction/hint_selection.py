@@ -1,0 +1,174 @@
+"""Choosing the few, readable hints that tell some elements from the others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from msgspec.structs import replace
+
+from core.page.snapshot import Node
+from core.templates.induction.targets import gives
+from core.templates.matching.elements import Elements, classes
+from core.templates.matching.fields import text_pieces
+from core.templates.matching.hints import is_satisfied
+from core.templates.syntax.ast import HINT_WORDS, Hint, TemplateLine, TextField
+from core.templates.syntax.line_parser import ATTRIBUTE, WORD
+from core.text.page_text import PageText
+
+_MOST_HINTS = 4
+_LONGEST = 40
+_COLONS = (":", "：")
+_TELLING = re.compile("itemprop|itemtype|property|role|rel|name|type|headers|data-.*")
+# Names that a build tool made up, or that only arrange things, change with every redesign.
+_FLEETING = re.compile(
+    r".*\d{3}.*|(css|sc|jsx|svelte|ng)-.*|(?=.*\d[a-zA-Z])\w{5,}|.{1,2}"
+    r"|(col|[mp][trblxyse]?|[wh]|d|text|font|bg|border|flex|items|justify|align|gap|pull|float)-.*"
+    r"|flex|grid|row|block|clearfix|relative|absolute|left|right|odd|even|first|last|active"
+)
+
+
+def hints_for(
+    line: TemplateLine,
+    targets: Sequence[Node],
+    rivals: Sequence[Node],
+    elements: Elements,
+    *,
+    floor: int,
+    far: bool = False,
+    counted: bool = True,
+) -> tuple[Hint, ...]:
+    """Hints that hold for every target, and rule out as many rivals as can be.
+
+    `floor` is the depth above which containers say nothing, `far` asks for a hint that reaches
+    any depth, and `counted` allows a position.
+    """
+    worth = {
+        hint: value
+        for hint, value in dict(
+            [
+                *_candidates(targets, elements, floor, counted),
+                *_exclusions(rivals, elements, floor),
+            ]
+        ).items()
+        if all(is_satisfied(hint, node, line, elements) for node in targets)
+    }
+    passing = {
+        hint: {node.id for node in rivals if is_satisfied(hint, node, line, elements)}
+        for hint in worth
+    }
+    left = {node.id for node in rivals}
+    chosen: list[Hint] = []
+    # Even without rivals on this page, one good name makes a line clearer and safer on the next.
+    names = [h for h in worth if worth[h] >= 0.95 or (far and h.locates)]
+    while worth and len(chosen) < _MOST_HINTS:
+        best = max(worth, key=lambda hint: len(left - passing[hint]) * worth[hint])
+        if left <= passing[best]:
+            break
+        chosen.append(best)
+        left &= passing[best]
+    if names and not any(hint.locates for hint in chosen):
+        chosen.insert(0, max(names, key=worth.__getitem__))
+    return tuple(sorted(chosen, key=lambda hint: hint.kind in HINT_WORDS))
+
+
+def typed(
+    line: TemplateLine, targets: Sequence[Node], rivals: Sequence[Node], page_text: PageText
+) -> TemplateLine:
+    """The line with a type that every target passes, if that rules out more of the rivals."""
+    if not (line.text and rivals) or line.text.type or line.joined:
+        return line
+    words = re.findall(r"[^\W\d]{3,}|[%+(]", " ".join(text_pieces(targets[0], line, page_text)))
+    kinds = [("price", ""), ("number", ""), ("date", ""), *(("with", word) for word in words[:5])]
+    options = [replace(line, text=TextField(line.text.name, *kind)) for kind in kinds]
+    fitting = [
+        option
+        for option in options
+        if all(gives(option, node, page_text) == gives(line, node, page_text) for node in targets)
+    ]
+    return min(
+        [line, *fitting], key=lambda each: sum(len(gives(each, n, page_text)) for n in rivals)
+    )
+
+
+def _candidates(
+    targets: Sequence[Node], elements: Elements, floor: int, counted: bool
+) -> Iterator[tuple[Hint, float]]:
+    """What is true of the first target, each with how well it tends to last."""
+    node, page = targets[0], elements.page
+    for mark, name in _names(node):
+        yield Hint("class" if mark == "." else "id", name), _worth(name)
+    for name, value in node.attrs.items():
+        if _TELLING.fullmatch(name) and re.fullmatch(ATTRIBUTE, name):
+            if value.strip() and len(value) <= _LONGEST:
+                lasting = name in ("itemprop", "data-testid", "data-test")
+                yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
+            yield Hint("attribute", name), 0.55
+    yield from ((Hint("label", label), value) for label, value in _labels(targets, elements))
+    above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
+    for distance, container in enumerate(islice(above, 12)):
+        near = 0.9 - distance / 100
+        yield from ((Hint("in", mark + n), _worth(n) * near) for mark, n in _names(container))
+        if re.fullmatch(WORD, container.tag):
+            yield (
+                Hint("in", container.tag),
+                near * (0.3 if container.tag in ("div", "span") else 0.8),
+            )
+    if counted:
+        yield Hint("nth", str(elements.position[node.id])), 0.45
+        yield Hint("nth", str(elements.position_from_end(node))), 0.4
+
+
+def _exclusions(
+    rivals: Sequence[Node], elements: Elements, floor: int
+) -> Iterator[tuple[Hint, float]]:
+    """What is true of some rivals, to be ruled out."""
+    kinds = {elements.kind(node): node for node in rivals}
+    for rival in islice(kinds.values(), 8):
+        for node in (rival, *islice(elements.page.ancestors(rival), 3)):
+            if elements.depth[node.id] > floor:
+                yield from ((Hint("not", mark + n), _worth(n) * 0.4) for mark, n in _names(node))
+                if node.tag not in ("div", "span") and re.fullmatch(WORD, node.tag):
+                    yield Hint("not", node.tag), 0.35
+
+
+def _names(node: Node) -> list[tuple[str, str]]:
+    names = [*((".", name) for name in classes(node)), ("#", node.attrs.get("id", ""))]
+    usable = (each for each in names if re.fullmatch(WORD, each[1]) and len(each[1]) < 80)
+    return [(mark, name) for mark, name in usable if mark == "." or not re.search(r"\d{4}", name)]
+
+
+def _worth(name: str) -> float:
+    return 0.5 if _FLEETING.fullmatch(name) else 1
+
+
+def lasting_classes(node: Node) -> set[str]:
+    return {name for name in classes(node) if _worth(name) == 1 and not re.search(r"\d", name)}
+
+
+def label_of(node: Node, elements: Elements) -> str:
+    """The words that plainly label an element: a heading above it or a term before it; or ""."""
+    before = elements.words_before(node.id)
+    text = elements.page_text.content[before.id].strip() if before else ""
+    if node.tag in ("td", "th") and (heading := elements.heading(node)):
+        return _as_label(heading)
+    inner = next(
+        (t for i in range(node.id, node.end) if (t := elements.page_text.content[i].strip())), ""
+    )
+    if inner.endswith(_COLONS):
+        return _as_label(inner)
+    is_term = before and elements.nodes[before.parent].tag in ("dt", "th")
+    return _as_label(text) if is_term or text.endswith(_COLONS) else ""
+
+
+def _labels(targets: Sequence[Node], elements: Elements) -> Iterator[tuple[str, float]]:
+    if label := label_of(targets[0], elements):
+        yield label, 0.99
+    elif len(targets) >= 3 and (before := elements.words_before(targets[0].id)):
+        text = _as_label(elements.page_text.content[before.id])
+        if text and not re.search(r"\d", text):  # words before every value are nearly as good
+            yield text, 0.4
+
+
+def _as_label(text: str) -> str:
+    label = " ".join(text.split()).rstrip(" :：")
+    return label if len(label) <= _LONGEST else ""

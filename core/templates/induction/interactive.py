@@ -1,0 +1,126 @@
+"""What a click on the page does to a recipe."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from core.errors import PagelensError
+from core.page.snapshot import Node
+from core.recipes.recipe import Recipe
+from core.structures.detect import Structure
+from core.table.table import Column, Record, Table
+from core.table.transforms import unused_name
+from core.table.values import kind_of
+from core.templates.apply import apply_recipe
+from core.templates.induction.counterparts import contains_node
+from core.templates.induction.hint_selection import label_of, lasting_classes
+from core.templates.induction.lines import line_for
+from core.templates.induction.pointing import Lesson, column_at, with_column, with_field
+from core.templates.induction.tables import template_for
+from core.templates.matching.elements import elements_of
+from core.templates.matching.fields import Functions
+from core.templates.matching.search import Search
+from core.templates.matching.tabulate import record_of
+from core.templates.syntax.ast import Template
+from core.templates.syntax.editing import without_field
+from core.templates.syntax.parser import parse
+from core.templates.syntax.printer import print_template
+from core.text.page_text import PageText
+
+Taught = tuple[Recipe, str]  # and what has been done, in words
+
+
+class Teacher:
+    def __init__(self, recipe: Recipe, page_text: PageText, functions: Functions) -> None:
+        self.recipe, self.page_text, self.functions = recipe, page_text, functions
+        self.template, self.elements = parse(recipe.template), elements_of(page_text)
+        self.table = apply_recipe(recipe, page_text, functions=functions).table
+
+    def add(self, node: Node, structures: list[Structure]) -> Taught:
+        """A new field; or, outside the records of a list, a record that was missed."""
+        if known := column_at(node, self.table, self.page_text):
+            raise PagelensError(f"That is “{known}” already.")
+        lists = [each.table for each in structures if each.main]
+        name = name_for(node, self.page_text, self.template.names, lists)
+        added = f"Added “{name}” to all records."
+        if self.recipe.records == "all":
+            lesson, anew = self._lesson(), self._from_list(name, node, lists)
+            if lesson.record_at(node) is not None:
+                kept = lesson.add_field(name, node, lists)
+                if 2 * self._filling(kept, name) > (self._filling(anew, name) if anew else 0):
+                    return self._giving(kept, added)
+                if not anew:
+                    raise PagelensError("No line reads that. Point at what holds it.")
+            if anew:
+                return self._giving(anew, added)
+            if self.template.lines:
+                return self._giving(lesson.add_record(node), "Added that record and its like.")
+        recipe, news = self._giving(self._with_line(self.template, name, node), f"Added “{name}”.")
+        return replace(recipe, records="one"), news
+
+    def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
+        """A template written anew: the first, or one whose records were parts of the list's."""
+        records = [Record(record.nodes, {}, {}) for table in lists for record in table.records]
+        home = next((each for each in records if contains_node(each, node, self.elements)), None)
+        starts = (self.elements.nodes[record.nodes[0]] for record in self.table.records)
+        if home is None or (
+            self.template.lines and not any(contains_node(home, s, self.elements) for s in starts)
+        ):
+            return None
+        for known in self.template.names:
+            records = with_column(records, known, self.table, known, self.page_text.page)
+        records = with_field(records, name, node, self.page_text, lists)
+        columns = [Column(each) for each in (*self.template.names, name)]
+        return template_for(self.page_text, Table(columns, records))
+
+    def correct(self, name: str, node: Node) -> Taught:
+        if self.recipe.records == "one":
+            rest = without_field(self.template, name, keep_first=False)
+            return self._giving(self._with_line(rest, name, node), f"Corrected “{name}”.")
+        lesson = self._lesson()
+        self._record_at(node, lesson)
+        return self._giving(lesson.correct_field(name, node), f"Corrected “{name}”.")
+
+    def leave_out(self, node: Node) -> Taught:
+        lesson = self._lesson()
+        template = lesson.drop_record(self._record_at(node, lesson))
+        return self._giving(template, "Left out that record and its like.")
+
+    def _filling(self, template: Template, name: str) -> int:
+        matches = Search(template, self.page_text, self.functions).everywhere()
+        return sum(name in record_of(match).values for match in matches)
+
+    def _lesson(self) -> Lesson:
+        return Lesson(self.template, self.page_text, self.functions)
+
+    def _record_at(self, node: Node, lesson: Lesson) -> int:
+        if (index := lesson.record_at(node)) is None:
+            raise PagelensError("That is outside the records. Point inside one of them.")
+        return index
+
+    def _giving(self, template: Template, news: str) -> Taught:
+        """The columns keep their places and colours, wherever the new lines stand."""
+        columns = self.table.columns if self.table.records else self.recipe.columns
+        return replace(self.recipe, template=print_template(template), columns=columns), news
+
+    def _with_line(self, template: Template, name: str, node: Node) -> Template:
+        return replace(template, lines=(*template.lines, line_for(self.page_text, node, name)))
+
+
+def name_for(
+    node: Node, page_text: PageText, taken: Iterable[str], lists: Sequence[Table] = ()
+) -> str:
+    """For a value that was pointed at: the name of its detected column, its label, or its class."""
+    text = page_text.text(node)
+    detected = [column_at(node, table, page_text) for table in lists]
+    names = (
+        *(name for name in detected if not name.startswith("text")),
+        label_of(node, elements_of(page_text)),
+        node.attrs.get("itemprop", ""),
+        "title" if node.tag == "h1" else "",
+        min(sorted(lasting_classes(node)), key=len, default=""),
+        kind_of(text) if text else "image" if node.tag == "img" else "link",
+    )
+    words = (re.sub(r"\W+", "_", name.lower()).strip("_") for name in names)
+    return unused_name(next(filter(None, words)), set(taken))

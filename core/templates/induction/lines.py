@@ -1,0 +1,199 @@
+"""A short template line for one value of a page."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, takewhile
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from core.page.snapshot import TEXT, Node
+from core.templates.evidence.candidates import Spot
+from core.templates.evidence.features import HEADINGS, Survey, names_of, survey_of
+from core.templates.evidence.words import essence, meanings
+from core.templates.induction.hint_selection import hints_for, lasting_classes
+from core.templates.induction.pointing import value_at
+from core.templates.induction.targets import gives, pattern_for, tag_for
+from core.templates.matching.elements import between
+from core.templates.matching.fields import items_of, text_pieces
+from core.templates.matching.hints import is_satisfied, names_element
+from core.templates.matching.search import Search
+from core.templates.syntax.ast import ANY_TAG, Hint, Template, TemplateLine, TextField
+from core.templates.syntax.line_parser import WORD
+from core.text.page_text import PageText
+
+_NEAR = 5  # levels in which to look for a container that says enough by itself
+_DEEPEST = 30
+_ONE_OF_A_KIND = ("h1", "title", "main", "body")
+
+
+def line_for(page_text: PageText, node: Node, name: str) -> TemplateLine:
+    """A line for the margin that reads what a person means by pointing at the element."""
+    return line_to(*value_at(node, name, page_text), page_text)
+
+
+def line_to_spot(
+    field: TemplateLine, name: str, spot: Spot, survey: Survey, last: Node | None = None
+) -> TemplateLine:
+    """A line for the margin that reads a spot's value, as `field` read the one of that name.
+
+    With `last`, it reads a list that runs from the spot to that node.
+    """
+    how, node = way_to_read(field, name, spot, survey.page_text)
+    if last is None or last is spot.node:
+        return line_to(replace(how, repeated=last is not None), node, survey.page_text)
+    route = _Route(replace(how, repeated=True), node, survey.page_text)
+    container = next(up for up in survey.page_text.page.ancestors(node) if up.contains(last.id))
+    return route.holding(route.described(route.how, node, container), container)
+
+
+def line_in(
+    record: Node, field: TemplateLine, name: str, spot: Spot, page_text: PageText
+) -> TemplateLine:
+    """A line that reads the spot's value anywhere below the line of its record."""
+    how, node = way_to_read(field, name, spot, page_text)
+    route = _Route(replace(how, anywhere=True), node, page_text)
+    return route.described(route.how, node, record)
+
+
+def way_to_read(
+    field: TemplateLine, name: str, spot: Spot, page_text: PageText
+) -> tuple[TemplateLine, Node]:
+    """A line without hints, and the node from which it reads the spot's value."""
+    bare, node = TemplateLine(ANY_TAG, hidden=field.hidden), spot.node
+    if attributes := tuple(each for each in field.attributes if each.name == name):
+        return replace(bare, attributes=attributes), node
+    nodes, own = page_text.page.nodes, replace(bare, text=TextField(name))
+    whole = replace(own, whole=True)
+    if node.tag == TEXT:
+        ways = [(own, nodes[node.parent]), (own, node), (whole, nodes[node.parent])]
+    else:
+        ways = [(whole, _holder(spot, nodes))]
+    typed = [(replace(line, text=field.text), at) for line, at in ways]
+    cut = [
+        (replace(line, text=TextField(name, "pattern", pattern)), at)
+        for line, at in ways
+        for pattern in _patterns(spot.value, " ".join(text_pieces(at, line, page_text)))
+    ]
+    trimming = [(replace(line, trim=True), at) for line, at in ways]
+    options = (*typed, *ways, *trimming, *cut, (own, node))
+    exact = (way for way in options if gives(*way, page_text) == [spot.value])
+    return next(exact, ways[0])
+
+
+def _patterns(value: str, text: str) -> list[str]:
+    """By the words next to the value or, where those recur, by counting words."""
+    if value not in text:
+        return []
+    skipped, taken = len(text.partition(value)[0].split()), value.count(" ")
+    return [pattern_for(value, text), rf"^(?:\S+ ){{{skipped}}}(\S+(?: \S+){{{taken}}})"]
+
+
+def _holder(spot: Spot, nodes: list[Node]) -> Node:
+    """Prose and headings are read from their block: on another page, a part may be marked up."""
+    node = spot.node
+    if spot.value.count(" ") > 2 or spot.outer.tag in HEADINGS:
+        while node is not spot.outer and node.style.display == "inline":
+            if node.tag == "a" or names_of(node):
+                break
+            node = nodes[node.parent]
+    return node
+
+
+def line_to(how: TemplateLine, node: Node, page_text: PageText) -> TemplateLine:
+    """`how` with the tag, the hints and, if need be, the lines around it that lead to the node."""
+    for attempt in _Route(how, node, page_text).attempts():
+        found = Search(Template((attempt,)), page_text).best()
+        if any(each.node is node for match in found for each in match.filled):
+            break
+    return attempt
+
+
+class _Route:
+    """Lines are strict: where one no longer holds, the evidence is a better guide than its tag."""
+
+    def __init__(self, how: TemplateLine, node: Node, page_text: PageText) -> None:
+        self.node, self.survey = node, survey_of(page_text, how.hidden)
+        self.elements = self.survey.elements
+        self.how = replace(how, tag=tag_for([node]), strict=True)
+        self.value = " ".join(items_of(next(iter(gives(how, node, page_text)), None)))
+        self._containers: dict[int, TemplateLine] = {}
+
+    def attempts(self) -> Iterator[TemplateLine]:
+        """Those that last best come first: a label outlives markup, and a name a position."""
+        node, page = self.node, self.elements.page
+        described = self.described(self.how, node, page.nodes[0])
+        if self._label:
+            named = [hint for hint in described.hints if hint.kind in ("class", "attribute")]
+            yield replace(self.how, hints=(*named[:1], self._label))
+            yield replace(self.how, hints=tuple(dict.fromkeys((*described.hints, self._label))))
+        if _is_anchored(described):
+            yield described
+        around = list(takewhile(attrgetter("is_element"), islice(page.ancestors(node), _DEEPEST)))
+        for container in around[:_NEAR]:
+            line = self.holding(self.described(self.how, node, container), container)
+            if _is_anchored(line):
+                yield line
+        line = self.how
+        for container in around:
+            line = replace(line, hints=(self._position(node),))
+            if _is_anchored(whole := self.holding(line, container)):
+                yield whole
+            line, node = replace(whole, hints=()), container
+        yield described
+
+    def holding(self, child: TemplateLine, container: Node) -> TemplateLine:
+        if container.id not in self._containers:
+            top = self.elements.nodes[0]
+            self._containers[container.id] = self.described(TemplateLine(ANY_TAG), container, top)
+        return replace(self._containers[container.id], children=(child,))
+
+    def described(self, line: TemplateLine, node: Node, scope: Node) -> TemplateLine:
+        """With hints that tell the node from the others in the scope, unless it is a list's."""
+        elements, page_text = self.elements, self.survey.page_text
+        line = replace(line, tag=tag_for([node]), strict=True)
+        rivals = [
+            other
+            for i in between(elements.tagged(line.tag), scope.id + 1, scope.end)
+            if (other := elements.nodes[i]) is not node and not line.repeated
+            if (gives(line, other, page_text) if line.names else page_text.present[i])
+        ]
+        counted = scope.id == node.parent or (scope.id == 0 and node.tag != TEXT)
+        floor = max(elements.depth[scope.id], 2)
+        hints = hints_for(line, [node], rivals, elements, floor=floor, far=True, counted=counted)
+        own = sorted(name for name in lasting_classes(node) if re.fullmatch(WORD, name))
+        if own and line.names and not any(map(names_element, hints)):  # it says most to a reader
+            hints = (Hint("class", own[0]), *hints)
+        kept = [hint for hint in hints if self._carries_over(hint)]
+        if counted and len(kept) < len(hints) and elements.position[node.id] > 1:
+            kept.append(self._position(node))
+        return replace(line, hints=tuple(dict.fromkeys(kept)))
+
+    @cached_property
+    def _label(self) -> Hint | None:
+        """The words before the value, if they are a label or say what the field's name says."""
+        spot = self.survey.texts.spot(self.node, self.value)
+        seen, before = self.survey.describe(spot), self.survey.text_before(spot)
+        is_named = meanings(self.how.names[0]) >= meanings(before) > set() and not seen.item
+        hint = Hint("label", before.strip(" :："))
+        if (seen.label or is_named) and is_satisfied(hint, self.node, self.how, self.elements):
+            return hint
+        return None
+
+    def _position(self, node: Node) -> Hint:
+        return Hint("nth", str(self.elements.position[node.id]))
+
+    def _carries_over(self, hint: Hint) -> bool:
+        """A name that holds a serial number, or the value itself, is for this page only."""
+        if hint.kind == "label":
+            return hint == self._label
+        if hint.kind == "nth":  # pages add to the end of a row more often than to its start
+            return int(hint.name) > 0
+        words = essence(f"{hint.name} {hint.value}".replace("_", " "))
+        return not re.search(r"\b\d{3}", words) and f" {essence(self.value)} " not in f" {words} "
+
+
+def _is_anchored(line: TemplateLine) -> bool:
+    """Whether it finds its element by more than being the first of its tag."""
+    return line.tag in _ONE_OF_A_KIND or any(hint.locates for hint in line.hints)

@@ -1,0 +1,103 @@
+"""A new template for a recipe whose page has changed."""
+
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from core.recipes.recipe import Recipe
+from core.structures.detect import find_structures
+from core.table.table import Column, Record, Table
+from core.templates.apply import Extraction, apply_recipe, expecting
+from core.templates.evidence.field import Field, known_fields
+from core.templates.evidence.locate import Finding, in_list, without_conflicts
+from core.templates.evidence.verification import with_evidence, with_findings
+from core.templates.induction.lines import line_to_spot
+from core.templates.induction.tables import differences, template_for
+from core.templates.matching.fields import Functions
+from core.templates.matching.search import Search
+from core.templates.matching.tabulate import tabulate
+from core.templates.syntax.ast import Template
+from core.templates.syntax.editing import without_field
+from core.templates.syntax.parser import parse
+from core.templates.syntax.printer import print_template
+from core.text.page_text import PageText
+
+_LEAST_WORTH = 0.05  # for each record, on average
+_TRIED = 2  # lists, from which a template is written and tested
+
+
+def repair(
+    recipe: Recipe, page_text: PageText, functions: Functions | None = None
+) -> Recipe | None:
+    """The recipe with lines that suit this page. None if it needs none, or none can be found."""
+    now, old = apply_recipe(recipe, page_text, functions=functions), parse(recipe.template)
+    if not (now.refound or now.collapsed):
+        return None
+    fields = known_fields(old, recipe.evidence, page_text)
+    is_list = recipe.records == "all"
+    new = _for_list(old, fields, now, page_text) if is_list else _for_single(old, fields, now)
+    if new is None or print_template(new) == print_template(old):
+        return None
+    order = [column.name for column in now.table.columns if column.name in new.names]
+    columns = {column.name: column for column in now.table.columns}
+    repaired = replace(recipe, template=print_template(new), columns=[columns[n] for n in order])
+    return add_evidence(
+        replace(repaired, url=recipe.url and page_text.page.url), page_text, functions
+    )
+
+
+def add_evidence(recipe: Recipe, page_text: PageText, functions: Functions | None = None) -> Recipe:
+    """The recipe, knowing from this page what its fields and a good run look like."""
+    table = apply_recipe(recipe, page_text, functions=functions).table
+    return with_evidence(expecting(recipe, table), page_text, table)
+
+
+def _for_single(template: Template, fields: list[Field], now: Extraction) -> Template:
+    """New lines for the fields that were found elsewhere. The other lines stay."""
+    for field in fields:
+        if field.name in now.refound and (spot := field.spot_in(record := now.table.records[0])):
+            last = field.survey.nodes[record.sources[field.name][-1]]
+            line = line_to_spot(
+                field.line, field.name, spot, field.survey, last if field.listed else None
+            )
+            kept = without_field(template, field.name, keep_first=False)
+            template = replace(kept, lines=(*kept.lines, line))
+    return template
+
+
+def _for_list(
+    old: Template, fields: list[Field], now: Extraction, page_text: PageText
+) -> Template | None:
+    """From the template's own records or one of the page's lists: whichever gives most."""
+    detected = [_refilled(each.table.records, fields) for each in find_structures(page_text)]
+    options = [(now.table.records, _worth(_found(now.table.records, fields))), *detected]
+    best, most = None, 0.0
+    for records, worth in sorted(options, key=lambda option: -option[1])[:_TRIED]:
+        names = [name for name in old.names if any(name in r.values for r in records)]
+        if worth > max(most, _LEAST_WORTH * len(records)) and 2 * len(names) >= len(old.names):
+            wanted = Table([Column(name) for name in names], records)
+            new = template_for(page_text, wanted)
+            wrong = differences(wanted, tabulate(new, Search(new, page_text).everywhere()))
+            if (left := worth * (1 - wrong / sum(len(r.values) for r in records))) > most:
+                best, most = new, left
+    if best is None:
+        return None
+    lost = [f"# Not found any more: {name}" for name in old.names if name not in best.names]
+    return replace(best, options=old.options, below=(*old.below, *lost))
+
+
+def _refilled(records: list[Record], fields: list[Field]) -> tuple[list[Record], float]:
+    """A detected list's records with the recipe's fields in place of its own, and their worth."""
+    blank = [Record(record.nodes, {}, {}) for record in records]
+    found = _found(blank, fields)
+    return with_findings(blank, fields, found), _worth(found)
+
+
+def _found(records: list[Record], fields: list[Field]) -> dict[str, list[Finding | None]]:
+    return without_conflicts({field.name: in_list(field, records) for field in fields})
+
+
+def _worth(found: dict[str, list[Finding | None]]) -> float:
+    """Full and certain records count for much more than many poor ones, such as menu entries."""
+    rows = zip(*found.values(), strict=True)
+    return sum(fmean([each.confidence if each else 0 for each in row]) ** 3 for row in rows)

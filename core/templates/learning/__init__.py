@@ -1,1 +1,0 @@
-"""Learning fields from example values, and finding them again after a redesign."""

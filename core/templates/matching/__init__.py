@@ -1,0 +1,1 @@
+"""Laying a template on a page."""

@@ -1,0 +1,61 @@
+"""What may come next while a template is typed."""
+
+import re
+
+from msgspec import Struct
+
+from core.templates.matching.elements import Elements, classes
+from core.templates.syntax.ast import FLAGS, HINT_WORDS, OPTION_NAMES, TEXT_TAG, TYPES
+
+_MOST = 300  # names for one tag
+
+
+class Vocabulary(Struct, frozen=True):
+    """The page's own names. Classes and attributes are by tag."""
+
+    tags: list[str] = []
+    classes: dict[str, list[str]] = {}
+    attributes: dict[str, list[str]] = {}
+
+
+def vocabulary_of(elements: Elements) -> Vocabulary:
+    def distinct(names: list[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if re.fullmatch(r"[\w-]+", name)][:_MOST]
+
+    shown = {
+        tag: nodes
+        for tag in distinct(elements.tags)
+        if (
+            nodes := [
+                elements.nodes[i] for i in elements.tagged(tag) if elements.page_text.present[i]
+            ]
+        )
+    }
+    return Vocabulary(
+        list(shown),
+        {
+            tag: distinct([name for n in nodes for name in classes(n)])
+            for tag, nodes in shown.items()
+        },
+        {tag: distinct([name for n in nodes for name in n.attrs]) for tag, nodes in shown.items()},
+    )
+
+
+def completions(typed: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:
+    """For a line up to the cursor: the word that has been begun, and the words that it may be."""
+    begun = re.findall(r"[\w-]*\Z", typed)[0]
+    before = typed.removesuffix(begun).lstrip()
+    tag = re.findall(r"\A[\w-]*", before)[0].lower()
+    choices = {
+        "": [*vocabulary.tags, TEXT_TAG],
+        "@": list(OPTION_NAMES),
+        r"[^\s{\[]+\.": vocabulary.classes.get(tag, []),
+        r"[^\s{\[]+\(|[^#].*\[[^\]]+=": vocabulary.attributes.get(tag, []),
+        r"[^#{]+\{[^:}]+:": list(TYPES),
+        r'[^\s{#]+(\{.*\}\S*)?( [^#"]*| .*".*"[^#"]*)?(?<! in)(?<! not)(?<! nth) ': [
+            *FLAGS,
+            *HINT_WORDS,
+        ],
+    }
+    words = next((words for place, words in choices.items() if re.fullmatch(place, before)), [])
+    return begun, [word for word in words if word.lower().startswith(begun.lower())]

@@ -1,0 +1,56 @@
+"""Matches into a table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from core.table.table import Column, Record, Row, Table
+from core.table.values import kind_of_column
+from core.templates.matching.fields import LINK_ATTRIBUTES, items_of, joined_text
+from core.templates.matching.matcher import Match, Placement
+from core.templates.syntax.ast import Template, TemplateLine, walk
+
+
+def tabulate(template: Template, matches: list[Match], settings: Sequence[Column] = ()) -> Table:
+    records = [record_of(match) for match in matches]
+    names = template.names
+    columns = {column.name: column for column in settings if column.name in names}
+    for line in walk(template.lines):
+        for name in line.names:
+            if name not in columns:
+                columns[name] = Column(name, _column_type(name, line, records))
+    return Table(list(columns.values()), records)
+
+
+def record_of(match: Match) -> Record:
+    """If several lines share a name, the last that matched gives the value; lists add up."""
+    values: Row = {}
+    sources: dict[str, tuple[int, ...]] = {}
+    lists: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    joining: dict[str, dict[int, tuple[Placement, str]]] = defaultdict(dict)
+    for each in match.placements:
+        for name, value in each.fit.values.items() if each.fit else ():
+            if each.rule.joined:
+                joining[name][each.node.id] = each, " ".join(items_of(value))
+            elif each.rule.listed:
+                lists[name].append((each.node.id, " ".join(items_of(value))))
+            else:
+                values[name], sources[name] = value, (each.node.id,)
+    for name, items in lists.items():
+        sources[name], values[name] = tuple(i for i, _ in items), [text for _, text in items]
+    for name, parts in joining.items():
+        sources[name] = tuple(sorted(parts))
+        placed, texts = zip(*(parts[i] for i in sources[name]), strict=True)
+        rule, nodes = placed[0].rule, [each.node for each in placed]
+        values[name] = joined_text(nodes, rule.line, list(texts), rule.elements.page_text)
+    outside = [each.node.id for each in match.top if not match.root.contains(each.node.id)]
+    return Record((match.root.id, *outside), values, sources)
+
+
+def _column_type(name: str, line: TemplateLine, records: list[Record]) -> str:
+    attribute = next((field.attribute for field in line.attributes if field.name == name), None)
+    if attribute in LINK_ATTRIBUTES:
+        return "image" if line.tag == "img" or attribute == "poster" else "url"
+    declared = line.text.type if line.text and attribute is None else ""
+    if declared in ("price", "number", "date", "url"):
+        return declared
+    return kind_of_column(item for record in records for item in items_of(record.values.get(name)))

@@ -1,0 +1,141 @@
+"""A template in its parsed form. `parser` makes one from text, and `printer` the reverse."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+ANY_TAG = "*"
+TEXT_TAG = "::text"  # stands for one piece of an element's own text
+
+PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
+# The types that take an argument, each with an example of one.
+ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
+TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
+# Each word, with the field of `Line` that it sets.
+FLAGS = {
+    word: "repeated" if word == "list" else word
+    for word in (
+        "whole",
+        "trim",
+        "hidden",
+        "list",
+        "joined",
+        "above",
+        "required",
+        "strict",
+        "anywhere",
+    )
+}
+HINT_WORDS = ("in", "not", "label", "nth")
+
+
+class Hint(Struct, frozen=True):
+    """Something that is expected of an element, but may fail.
+
+    kind        written as               name         value
+    class       .price                   price
+    id          #main                    main
+    attribute   (itemprop=name), (alt)   itemprop     name, or "" for any
+    in          in ul.results            ul.results
+    not         not .advert              .advert
+    label       label "ISBN"             ISBN
+    nth         nth 3, nth -1            3, -1
+    """
+
+    kind: str
+    name: str
+    value: str = ""
+
+    @property
+    def locates(self) -> bool:
+        """Whether it picks an element out wherever that is. The others only narrow a choice."""
+        return self.kind not in ("nth", "not")
+
+
+class TextField(Struct, frozen=True):
+    """`{name:type:argument}`"""
+
+    name: str
+    type: str = ""
+    argument: str = ""
+
+
+class AttributeField(Struct, frozen=True):
+    """`[name=attribute]`"""
+
+    name: str
+    attribute: str
+
+
+class TemplateLine(Struct, frozen=True):
+    tag: str  # in lower case
+    hints: tuple[Hint, ...] = ()
+    text: TextField | None = None
+    attributes: tuple[AttributeField, ...] = ()
+    whole: bool = False  # read the descendants' text too
+    trim: bool = False  # drop the punctuation around the text
+    hidden: bool = False  # read hidden text too
+    repeated: bool = False  # written `list`
+    joined: bool = False  # as `list`, but the items make one text
+    above: bool = False  # the nearest such element, even if it comes before the record
+    required: bool = False  # a record without this line is no record
+    strict: bool = False  # the tag and every hint must hold
+    anywhere: bool = False  # free of the order of its sibling lines
+    children: tuple[TemplateLine, ...] = ()
+    number: int = 0  # in the text, from 1; 0 for a line that was never parsed
+    comment: str = ""  # at the end of the line, with its "#"
+    notes: tuple[str, ...] = ()  # the comment lines that come before it
+
+    @property
+    def repeats(self) -> bool:
+        return self.repeated or self.joined
+
+    @property
+    def names(self) -> list[str]:
+        """The fields that this line itself captures."""
+        return [field.name for field in (self.text, *self.attributes) if field]
+
+
+class Options(Struct, frozen=True, rename="camel"):
+    """js-harvester's options. A template sets one with a line such as `@minDepth 5`."""
+
+    space_amount: int = 2
+    min_depth: int = 3
+    execution_time: int = 15000  # milliseconds for one page
+    complete_coef: float = 1.618
+    tag_score: int = 1
+    tag_text_score: int | None = None  # None: 2 * minDepth * tagScore
+    tag_attr_score: int | None = None  # None: the same
+    tag_text_type_score: int | None = None  # None: twice that
+
+
+OPTION_NAMES = dict(zip(Options.__struct_encode_fields__, Options.__struct_fields__, strict=True))
+
+
+class Template(Struct, frozen=True):
+    lines: tuple[TemplateLine, ...] = ()  # those at the margin
+    options: Options = Options()
+    below: tuple[str, ...] = ()  # the comment lines at the very end
+
+    @property
+    def names(self) -> list[str]:
+        """Every field, once, in the order of the text."""
+        return list(dict.fromkeys(name for line in walk(self.lines) for name in line.names))
+
+
+def walk(lines: tuple[TemplateLine, ...]) -> Iterator[TemplateLine]:
+    """The lines and all below them, in the order of the text."""
+    for line in lines:
+        yield line
+        yield from walk(line.children)
+
+
+def rewrite(
+    lines: tuple[TemplateLine, ...], change: Callable[[TemplateLine], TemplateLine | None]
+) -> tuple[TemplateLine, ...]:
+    """The lines after a change to each, children first. None removes a line."""
+    changed = (change(replace(line, children=rewrite(line.children, change))) for line in lines)
+    return tuple(line for line in changed if line)

@@ -1,0 +1,1 @@
+"""What the window asks of the worker process that holds the page."""

@@ -1,0 +1,130 @@
+"""What the window's shell, Inspector and Text panel ask of the worker that holds the page."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from core.page.archive import save_snapshot
+from core.page.geometry import Box
+from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays, extent_of
+from core.text import inspection
+from core.text.hidden_overlays import anchor_of, hidden_overlays
+from core.text.pixel_check import ProbeResults, Probes, pending_probes
+from core.text.report import Reporter, TextItem
+from core.text.visibility.concealment import Reason
+
+if TYPE_CHECKING:
+    from core.text.strings.tables import StringTable
+    from core.workspace.queries.analysis import PageAnalysis
+
+MAX_MATCHES = 5000
+
+
+class Selected(Struct, frozen=True):
+    nodes: tuple[int, ...] = ()
+    lineage: tuple[int, ...] = ()  # the first node and its ancestors, innermost first
+    end: int = 0  # the descendants of the nodes have smaller ids than this
+    outlined: tuple[int, ...] = ()  # the nodes or, if they are out of sight, what holds them
+    handle: int = 0
+    box: Box | None = None
+
+
+def selected(analysis: PageAnalysis, numbers: tuple[int, ...]) -> Selected:
+    if not numbers:
+        return Selected()
+    page = analysis.page
+    node = page.nodes[numbers[0]]
+    is_on_show = any(analysis.page_text.present[number] for number in numbers)
+    anchor = node if is_on_show else anchor_of(analysis.page_text, node)
+    return Selected(
+        numbers,
+        (node.id, *(outer.id for outer in page.ancestors(node))),
+        page.nodes[max(numbers)].end,
+        numbers if anchor is node else (anchor.id,),
+        anchor.handle,
+        extent_of(page, anchor),
+    )
+
+
+def selected_by(analysis: PageAnalysis, css: str) -> Selected:
+    return selected(analysis, tuple(node.id for node in analysis.selectors.select(css)[:1]))
+
+
+def placed(analysis: PageAnalysis, marks: list[Overlay]) -> list[AnchoredShapes]:
+    return anchor_overlays(analysis.page, marks)
+
+
+def pointed_at(analysis: PageAnalysis, handle: int, x: float, y: float) -> Selected:
+    return selected(analysis, (inspection.element_at(analysis.page_text, handle, x, y).id,))
+
+
+def outline_at(
+    analysis: PageAnalysis, colour: str, handle: int, x: float, y: float
+) -> list[AnchoredShapes]:
+    node = inspection.element_at(analysis.page_text, handle, x, y)
+    label = inspection.short_name(node)
+    return anchor_overlays(analysis.page, [Overlay((node.id,), colour, OverlayStyle.DASHED, label)])
+
+
+def stepped(analysis: PageAnalysis, number: int, direction: str) -> Selected:
+    node = analysis.page.nodes[number]
+    return selected(analysis, (inspection.neighbour(analysis.page, node, direction).id,))
+
+
+def details(analysis: PageAnalysis, number: int) -> inspection.Details:
+    node = analysis.page.nodes[number]
+    element = node if node.is_element or node.parent < 0 else analysis.page.nodes[node.parent]
+    return inspection.inspect(analysis.checked_text, analysis.selectors, element)
+
+
+def searched(
+    analysis: PageAnalysis, query: str, colour: str
+) -> tuple[str, list[int], list[AnchoredShapes]]:
+    kind, found = inspection.search(analysis.selectors, analysis.runs, query)
+    marks = [Overlay((number,), colour, OverlayStyle.FILL) for number in found[:MAX_MATCHES]]
+    return kind, found, anchor_overlays(analysis.page, marks)
+
+
+def hidden_overview(analysis: PageAnalysis) -> tuple[int, list[AnchoredShapes]]:
+    count = sum(run.hidden is not None and run.kind == "text" for run in analysis.runs)
+    return count, anchor_overlays(
+        analysis.page, hidden_overlays(analysis.checked_text, analysis.runs)
+    )
+
+
+def findings(
+    analysis: PageAnalysis, strings: StringTable | None, labels: bool
+) -> tuple[list[int], list[TextItem]]:
+    """Each string, with the id of its element."""
+    reporter = Reporter(analysis.checked_text, strings)
+    elements, found = [run.element for run in analysis.runs], reporter.findings(analysis.runs)
+    for node, label in reporter.labels() if labels else ():
+        elements.append(node.id)
+        found.append(label)
+    return elements, found
+
+
+def doubts(analysis: PageAnalysis) -> tuple[Probes, ProbeResults]:
+    return pending_probes(analysis.page_text.visibility, analysis.answers), analysis.answers
+
+
+def learn(analysis: PageAnalysis, answers: ProbeResults) -> None:
+    analysis.learn(answers)
+
+
+def to_reveal(analysis: PageAnalysis, number: int) -> list[tuple[int, str]]:
+    """Handles, each with the role in which reveal.js treats it."""
+    nodes, why = analysis.page.nodes, details(analysis, number).why
+    steps = [(nodes[number].handle, "hidden")]
+    if why and why.reason in (Reason.COVERED, Reason.BEHIND_DIALOG):
+        steps.insert(0, (nodes[why.culprit].handle, "cover"))
+    elif why:
+        steps.insert(0, (nodes[why.culprit].handle, "cause"))
+    return steps
+
+
+def write_snapshot(analysis: PageAnalysis, path: Path, picture: bytes) -> None:
+    save_snapshot(path, analysis.checked_text.page, picture)
