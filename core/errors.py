@@ -1,4 +1,6 @@
-"""The faults that users are told about, each in one short sentence that names its cause."""
+"""The errors that users are told about, each in one short sentence that names its cause."""
+
+from enum import StrEnum
 
 
 class PagelensError(Exception):
@@ -11,8 +13,34 @@ class BadInput(PagelensError):
     exit_status = 2
 
 
+class ErrorKind(StrEnum):
+    """What code decides by. The message is for people only."""
+
+    HTTP = "http"  # the server's status says why
+    NETWORK = "network"  # no answer, or a broken one
+    LOGIN = "login"
+    CHALLENGE = "challenge"
+    ERROR_PAGE = "error-page"  # the server said 200, but sent another page than the one asked for
+    UNREADABLE = "unreadable"  # a bad address, no web page, past a limit, a crashed renderer
+    ANALYSIS = "analysis"  # the page came, and reading it failed
+    BAD_INPUT = "bad-input"
+
+
+BLOCKERS = (ErrorKind.LOGIN, ErrorKind.CHALLENGE)  # only a person may get past these
+
+
 class PageError(PagelensError):
-    """One page could not be loaded or captured; the next one may well work."""
+    """One page could not be loaded or read; the next one may well work."""
+
+    def __init__(
+        self,
+        message: str,
+        kind: ErrorKind = ErrorKind.UNREADABLE,
+        status: int | None = None,
+        retry_after: float = 0.0,
+    ) -> None:
+        super().__init__(message)
+        self.kind, self.status, self.retry_after = kind, status, retry_after
 
 
 class Cancelled(PagelensError):

@@ -1,5 +1,14 @@
 """Small helpers for messages."""
 
+import re
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """The text without the control characters that a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", text)
+
 
 def counted(number: int, thing: str, things: str = "") -> str:
     """

@@ -1,35 +1,58 @@
-"""Real parts for every test: Chromium, servers on loopback, and the installed command."""
+"""Real parts for every test: Chromium, servers on loopback, and the installed command.
+
+With `-p no:pytest-qt`, Qt is never loaded, and only the tests that need no browser run.
+"""
 
 import os
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from core.errors import PagelensError
 from core.page.tab import TabOptions
-from gui.system import require_libraries
+from core.text.page_text import PageText
 from tests.servers import serving
-
-try:
-    require_libraries(screen=False)
-except PagelensError as error:
-    raise SystemExit(str(error)) from None
-
-from gui.browser.engine import configure
-from gui.browser.headless import HeadlessBrowser, run_beside_qt
 
 # No name is ever looked up, in this process or in a command that it starts.
 os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
     '--host-resolver-rules="MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.*"'
 )
-configure(screen=False)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 MAIN = Path(__file__).parent.parent / "main.py"
+QT_FIXTURES = {"qapp", "qtbot", "browser", "pagelens"}
+
+
+def has_qt(config):
+    return config.pluginmanager.has_plugin("pytest-qt")
+
+
+def pytest_configure(config):
+    if has_qt(config):
+        from gui.browser.engine import configure
+
+        configure(screen=False)
+    else:
+        sys.modules["PySide6"] = None  # importing it fails
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.name in ("browser", "window") and not has_qt(config)) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if not has_qt(config):
+        items[:] = [item for item in items if QT_FIXTURES.isdisjoint(item.fixturenames)]
+
+
+def run_beside_qt(job):
+    from gui.browser import headless
+
+    return headless.run_beside_qt(job)
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +65,8 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser(qapp):
+    from gui.browser.headless import HeadlessBrowser
+
     browser = HeadlessBrowser()
     yield browser
     browser.close()
@@ -84,6 +109,12 @@ def render(shared_tab, tmp_path_factory):
         return run_beside_qt(job)
 
     return render
+
+
+@pytest.fixture(scope="session")
+def read(render):
+    """`read(html or Path)` gives the page's PageText."""
+    return cache(lambda page: PageText(render(page)))
 
 
 @pytest.fixture

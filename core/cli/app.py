@@ -1,7 +1,5 @@
 """The `pagelens` command. A subcommand's module loads only when it runs, so `--help` is quick."""
 
-import os
-import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -33,6 +31,22 @@ class Host(NamedTuple):
     open_window: Callable[[str | None, bool], int]
 
 
+def _start_logging(_: click.Context, __: click.Parameter, verbose: bool) -> None:
+    from core.logs import start_logging
+
+    start_logging(verbose)
+
+
+_verbose_option = click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=_start_logging,
+    help="Explain each decision and wait on standard error.",
+)
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -41,9 +55,15 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"core.cli.{cmd_name}"), cmd_name)
-        return command
+        return (
+            command
+            if any(p.name == "verbose" for p in command.params)
+            else _verbose_option(command)
+        )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] in (["-v"], ["--verbose"]) and args[1:]:
+            args = [args[1], args[0], *args[2:]]
         if not args or args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             if len([word for word in args if not word.startswith("-")]) > 1:
                 ctx.fail(f"{args[0]!r} is none of the commands: {', '.join(COMMANDS)}.")
@@ -56,6 +76,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         from core.cli.terminal import say
+        from core.logs import explain
 
         try:
             return super().invoke(ctx)
@@ -63,10 +84,9 @@ class Commands(click.Group):
             say(str(Cancelled()))
             ctx.exit(1)
         except PagelensError as error:
-            say(str(error))
+            say(explain(error))
             ctx.exit(error.exit_status)
         except BrokenPipeError:  # the reader has all that it wants, as with `| head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(1)
 
 

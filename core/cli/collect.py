@@ -1,5 +1,6 @@
 """`pagelens collect`."""
 
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -7,20 +8,20 @@ import click
 from msgspec.structs import replace
 
 from core.cli.app import Host
-from core.cli.options import page_options
-from core.cli.pages import standard_input_saved
-from core.cli.runs import check_output, deliver, progress_line, run_options
+from core.cli.options import FILE, functions_option, page_options, run_options, with_viewport
+from core.cli.output import Output
+from core.cli.pages import needs_network, standard_input_saved
+from core.cli.terminal import progress_line
 from core.errors import BadInput, PageError
 from core.jobs.collect.collection import Collection
-from core.jobs.collect.job import KIND, CollectJob
+from core.jobs.collect.job import CollectJob, open_collect
 from core.jobs.collect.plan import Limits, Plan
-from core.jobs.store import open_job
 from core.page.source import locate
 from core.page.tab import TabOptions
-from core.recipes import recipe as recipes
-from core.recipes.recipe import Collecting
+from core.recipes.file import SUFFIX, load_recipe
+from core.recipes.read import check_functions
+from core.recipes.recipe import Collecting, Recipe
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 COUNT = click.IntRange(1)
 USUAL = Limits()
 
@@ -37,7 +38,7 @@ USUAL = Limits()
 )
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
-@click.option("--functions", type=FILE, help="Run this Python file for the template's func types.")
+@functions_option
 @click.option("--max-pages", type=COUNT, default=USUAL.pages, metavar="N", help="Limit on pages.")
 @click.option("--max-rows", type=COUNT, default=USUAL.rows, metavar="N", help="Limit on rows.")
 @click.option(
@@ -49,10 +50,9 @@ USUAL = Limits()
 )
 @run_options
 @page_options
-@click.pass_context
+@click.pass_obj
 def collect(
-    context: click.Context,
-    /,
+    host: Host,
     start: str,
     source: str | None,
     output: Path | None,
@@ -77,47 +77,47 @@ def collect(
     stored as they come, so --resume can finish a run that was stopped or killed. An incomplete
     run exits with 3.
     """
-    host: Host = context.obj
-    check_output(output)
-    recipe = recipes.load(Path(start)) if source or _is_recipe(start) else None
-    source = source or (recipe.url if recipe else start)
-    if not source:
+    writer = Output(output, typed=typed)
+    recipe = load_recipe(Path(start)) if source or _is_recipe(start) else Recipe(url=start)
+    if not (source := source or recipe.url):
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
-    if recipe and context.params["viewport"] is None:
-        options = replace(options, width=recipe.viewport.width, height=recipe.viewport.height)
-    how = _overridden(recipe.collect if recipe else Collecting(), paging, control, link, details)
+    options = with_viewport(options, recipe.viewport.width, recipe.viewport.height)
+    how = _override(recipe, paging, control, link, details)
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
+    network = needs_network([source], options) or how.details is not None
     with standard_input_saved([source]) as (saved,):
-        plan = Plan(_address(saved), recipe, how=how, functions=str(functions or ""))
-        with open_job(KIND, plan, resume) as store:
+        plan = Plan(replace(recipe, url=_address(saved), collect=how), str(functions or ""))
+        check_functions(plan.recipe, functions)
+        with open_collect(plan, resume) as store:
             with progress_line() as show:
                 job = CollectJob(store, plan, limits, lambda receipt: show(receipt.tally))
-                receipt = host.launch(lambda browser: job.run(browser, options), profile)
+                receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
             rows = Collection(store, with_source)
-            status = deliver(output, rows.columns, rows, receipt, typed, rows.language)
+            status = writer.write_run(rows.columns, rows, receipt, rows.language)
             if status != 3:
                 store.delete()
-    context.exit(status)
+    sys.exit(status)
 
 
 def _is_recipe(start: str) -> bool:
-    return start.lower().endswith(recipes.SUFFIX) and "://" not in start
+    return start.lower().endswith(SUFFIX) and "://" not in start
 
 
-def _overridden(
-    how: Collecting,
+def _override(
+    recipe: Recipe,
     paging: Literal["auto", "scroll", "none"] | None,
     control: str | None,
     link: str | None,
     details: Path | None,
 ) -> Collecting:
-    recipe = recipes.load(details) if details else how.details
-    if link and not recipe:
+    how = recipe.collect
+    detail_recipe = load_recipe(details) if details else how.details
+    if link and not detail_recipe:
         raise click.UsageError("--link needs --details, to say what to read from those pages.")
-    link = link or how.link or ("url" if recipe else "")
-    return Collecting(
-        paging or ("auto" if control else how.paging), control or how.next, link, recipe
-    )
+    link = next((spec.parts[0] for spec in recipe.columns if spec.column.name == link), link)
+    link = link or how.link or ("url" if detail_recipe else "")
+    paging = paging or ("auto" if control else how.paging)
+    return Collecting(paging, control or how.next, link, detail_recipe)
 
 
 def _address(text: str) -> str:

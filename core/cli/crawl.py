@@ -12,8 +12,9 @@ import click
 import msgspec
 
 from core.cli.app import Host
-from core.cli.runs import check_output, progress_line
-from core.cli.terminal import emit, say
+from core.cli.options import FILE, functions_option
+from core.cli.output import Output
+from core.cli.terminal import emit, progress_line, say
 from core.errors import BadInput, PagelensError
 from core.export import sitemap
 from core.jobs.crawl import run as job
@@ -25,7 +26,6 @@ from core.jobs.store import JobStore
 from core.net.urls import start_url
 
 _USUAL = CrawlOptions("")
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FINDINGS_TOLD = 10
 _LINES_AT_ONCE = 200
 
@@ -69,19 +69,20 @@ _LINES_AT_ONCE = 200
     help="Give up on a request after this long.",
 )
 @click.option("--render", is_flag=True, help="Run scripts, to find their links and hidden text.")
-@click.option("--recipe", type=_FILE, help="Apply this recipe to the pages. Needs --records.")
+@click.option("--recipe", type=FILE, help="Apply this recipe to the pages. Needs --records.")
+@functions_option
 @click.option("--recipe-pages", default="", metavar="REGEX", help="The pages for the recipe.")
 @click.option("--resume", is_flag=True, help="Go on with this crawl's unfinished run.")
 @click.option(
     "-o",
     "--output",
     "urls",
-    type=_FILE,
+    type=FILE,
     help="Write the URLs here: .jsonl, .json, .csv, .xlsx, .txt (a list) or .xml (a sitemap).",
 )
-@click.option("--findings", type=_FILE, help="Write broken links, hidden text and the like here.")
-@click.option("--visible-text", "strings", type=_FILE, help="Render, and write all strings here.")
-@click.option("--records", type=_FILE, help="Write the recipe's records here.")
+@click.option("--findings", type=FILE, help="Write broken links, hidden text and the like here.")
+@click.option("--visible-text", "strings", type=FILE, help="Render, and write all strings here.")
+@click.option("--records", type=FILE, help="Write the recipe's records here.")
 @click.pass_context
 def crawl(
     context: click.Context, /, url: str, recipe: Path | None, resume: bool, **given: Any
@@ -91,6 +92,7 @@ def crawl(
     if bool(recipe) != ("records" in files) or (given["recipe_pages"] and not recipe):
         raise BadInput("Give --recipe and --records together.")
     given["render"] |= bool(recipe) or "strings" in files
+    given["functions"] = str(given["functions"] or "")
     options = CrawlOptions(start_url(url), **given)
     with open_crawl(options, resume, _load_recipe(recipe)) as store:
         with progress_line() as show:
@@ -110,16 +112,16 @@ def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
     files: dict[Part, Path] = {part: path for part in parts if (path := given.pop(part))}
     for part, path in files.items():
         is_list = part == "urls" and path.suffix.lower() in sitemap.FORMATS
-        check_output(path.with_suffix(".json") if is_list else path)
+        Output(path.with_suffix(".json") if is_list else path)
     return files
 
 
 def _load_recipe(path: Path | None) -> object:
     if path is None:
         return None
-    from core.recipes.recipe import load
+    from core.recipes.file import load_recipe
 
-    return load(path)
+    return load_recipe(path)
 
 
 def _run(

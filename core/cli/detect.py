@@ -1,15 +1,20 @@
 """`pagelens detect`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
 
 import click
 from msgspec.structs import replace
 
 from core.cli.options import output_options, page_options, sources_argument
-from core.cli.pages import Result, run_on_pages
+from core.cli.output import Output
+from core.cli.pages import print_pages, tabs_for
 from core.errors import PageError
+from core.jobs.pages.result import PageResult
+from core.jobs.pages.runner import Task
 from core.page.snapshot import Snapshot
+from core.page.tab import TabOptions
 from core.structures.contents import parts_of
 from core.structures.detect import Structure, find_structures
 from core.structures.settings import Contents, Settings
@@ -55,22 +60,30 @@ _DEFAULTS = Settings()
 )
 @output_options
 @page_options
-def detect(root: str | None, like: str | None, all_columns: bool, **run: Any) -> None:
+def detect(
+    sources: tuple[str, ...],
+    root: str | None,
+    like: str | None,
+    all_columns: bool,
+    output: Path | None,
+    out_dir: Path | None,
+    options: TabOptions,
+    profile: bool,
+    **settings: Any,
+) -> None:
     """Find a page's lists and tables, with no rules.
 
     JSON holds all of them, best first. The other formats hold the first.
     """
-    settings = Settings(
-        **{name: run.pop(name) for name in Settings.__struct_fields__ if name in run}
-    )
-    run_on_pages(
-        partial(_detect, settings=settings, root=root, like=like, everything=all_columns), **run
+    analyse = partial(_detect, Settings(**settings), root, like, all_columns)
+    print_pages(
+        sources, Task(analyse, options, tabs_for(sources)), profile, Output(output, out_dir)
     )
 
 
 def _detect(
-    page: Snapshot, settings: Settings, root: str | None, like: str | None, everything: bool
-) -> Result:
+    settings: Settings, root: str | None, like: str | None, everything: bool, page: Snapshot
+) -> PageResult:
     page_text = PageText(page)
     if root:
         settings = replace(settings, within=_selected(page, root))
@@ -82,7 +95,7 @@ def _detect(
     described = [_described(page_text, one, settings.contents) for one in structures]
     document = {"url": page.url, "title": page.title, "structures": described}
     first = structures[0].table if structures else Table([], [])
-    return Result(document, first.columns, first.rows(), page.language)
+    return PageResult(document=document, columns=first.enabled_columns, rows=first.rows())
 
 
 def _selected(page: Snapshot, css: str) -> int:

@@ -1,26 +1,40 @@
 """`pagelens extract`."""
 
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 from msgspec.structs import replace
 
-from core.cli.batch import Batch, batch_options, run_batch
-from core.cli.options import output_options, page_options
-from core.cli.pages import Result, run_on_pages
-from core.page.selectors import Selectors
-from core.page.snapshot import Snapshot
-from core.recipes.recipe import Recipe, load
-from core.templates.apply import apply_recipe
-from core.templates.matching.functions import load_functions
+from core.cli.options import (
+    FILE,
+    functions_option,
+    output_options,
+    page_options,
+    run_options,
+    with_viewport,
+)
+from core.cli.output import Output
+from core.cli.pages import print_pages, read_sources, tabs_for
+from core.cli.terminal import progress_line
+from core.errors import BadInput, Cancelled
+from core.jobs.pages.extract import extract_page
+from core.jobs.pages.result import PageResult
+from core.jobs.pages.rows import Reader, UrlListRows, open_url_list
+from core.jobs.pages.runner import TABS, Task
+from core.jobs.pages.url_list import load_urls
+from core.jobs.pages.visits import Visits
+from core.page.tab import TabOptions
+from core.recipes.file import load_recipe
+from core.recipes.read import check_functions
+from core.recipes.recipe import Recipe
+from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.editing import with_options
 from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
-from core.text.page_text import PageText
-
-FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -32,10 +46,19 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--option", "settings", multiple=True, metavar="NAME=VALUE", help="A template option."
 )
-@click.option("--functions", type=FILE, help="Run this Python file for the template's func types.")
+@functions_option
 @click.option("--scores", is_flag=True, help="Add each record's score, and the maximum score.")
 @output_options
-@batch_options
+@click.option(
+    "--urls",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Read the pages that this file lists, into one table.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Read them on this Dask cluster.")
+@click.option(
+    "--tabs", type=click.IntRange(1, 32), help=f"Pages read at once.  [default: up to {TABS}]"
+)
+@run_options
 @page_options
 def extract(
     file: Path,
@@ -46,51 +69,88 @@ def extract(
     settings: tuple[str, ...],
     functions: Path | None,
     scores: bool,
-    batch: Batch | None,
-    **run: Any,
+    output: Path | None,
+    out_dir: Path | None,
+    urls: Path | None,
+    scheduler: str | None,
+    tabs: int | None,
+    resume: bool,
+    delay: float | None,
+    typed: bool | None,
+    with_source: bool,
+    options: TabOptions,
+    profile: bool,
 ) -> None:
     """Apply FILE, a recipe (.toml) or a bare template, to pages.
 
     Without a SOURCE, a recipe runs on the page that it was made on. If fields are no longer
     found, they are named and the exit status is 3.
     """
-    recipe = load(file)
-    if not (sources or (batch and batch.urls)):
-        sources = (recipe.url,)
-    if sources == ("",):
+    settings += () if min_depth is None else (f"minDepth={min_depth}",)
+    recipe = _override(load_recipe(file), settings, one, is_for_template=bool(root or scores))
+    check_functions(replace(recipe, collect=Recipe().collect), functions)
+    if urls and out_dir:
+        raise BadInput("A list of URLs gives one table. Use --output in place of --out-dir.")
+    if profile and scheduler:
+        raise BadInput("--profile cannot go with --scheduler: logins never leave this machine.")
+    pages = [*sources, *load_urls(urls)] if urls else list(sources) or [recipe.url]
+    if pages == [""]:
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
-    if settings := (*settings, *([] if min_depth is None else [f"minDepth={min_depth}"])):
-        template = with_options(parse(recipe.template), settings)
-        recipe = replace(recipe, template=print_template(template))
-    if one is not None:
-        recipe = replace(recipe, records="one" if one else "all")
-    load_functions(functions, parse(recipe.template))  # a mistake there shows before any page loads
-    if click.get_current_context().params["viewport"] is None:
-        size = recipe.viewport
-        run["options"] = replace(run["options"], width=size.width, height=size.height)
-    analysis = partial(_extract, recipe=recipe, root=root, functions=functions, scores=scores)
-    if batch:
-        run_batch(batch, analysis, (recipe, root), sources, **run)
-    else:
-        run_on_pages(analysis, sources, **run)
+    writer = Output(output, out_dir, typed, with_source)
+    task = Task(
+        partial(extract_page, recipe, functions, root=root, scores=scores),
+        with_viewport(options, recipe.viewport.width, recipe.viewport.height),
+        tabs or (TABS if urls else tabs_for(pages)),
+        delay,
+        expects_records=True,
+        is_long_run=bool(urls or resume or scheduler),
+    )
+    if not task.is_long_run:
+        print_pages(pages, task, profile, writer)
+    with open_url_list(Reader(recipe, root), pages, resume) as store:
+        _visit(visits := Visits(store), pages, task, profile, scheduler)
+        if urls:
+            rows = UrlListRows(visits, with_source)
+            status = writer.write_run(rows.columns, rows, rows.receipt())
+        else:
+            status = writer.write_pages(pages, map(visits.result, pages))
+        if status != 3:
+            store.delete()
+    sys.exit(status)
 
 
-def _extract(
-    page: Snapshot, recipe: Recipe, root: str | None, functions: Path | None, scores: bool
-) -> Result:
-    roots = None if root is None else Selectors(page).select(root)
-    callables = load_functions(functions, parse(recipe.template))
-    found = apply_recipe(recipe, PageText(page), roots, callables)
-    rows = found.table.rows()
-    document: dict[str, Any] = {"url": page.url, "records": rows}
-    if scores:
-        document["scores"] = [{"score": m.score, "max_score": m.max_score} for m in found.matches]
-    if found.collapsed:
-        document["collapsed"] = found.collapsed
-    if found.refound:
-        document["refound"] = found.refound
-    warning = f"--root {root} selects nothing." if roots == [] else found.warning
-    note = f"Found in a new place: {', '.join(found.refound)}. " if found.refound else ""
-    if (found.collapsed or found.refound) and recipe.evidence:
-        note += "Try: pagelens learn SOURCE --repair RECIPE -o NEW.toml"
-    return Result(document, found.table.columns, rows, page.language, warning, note)
+def _override(
+    recipe: Recipe, settings: Sequence[str], one: bool | None, is_for_template: bool
+) -> Recipe:
+    if not isinstance(source := recipe.source, TemplateSource):
+        if settings or one is not None or is_for_template:
+            raise BadInput("That option is for templates, and this recipe reads a detected list.")
+        return recipe
+    if settings:
+        source = replace(
+            source, template=print_template(with_options(parse(source.template), settings))
+        )
+    records = source.records if one is None else "one" if one else "all"
+    return replace(recipe, source=replace(source, records=records))
+
+
+def _visit(
+    visits: Visits, pages: list[str], task: Task, profile: bool, scheduler: str | None
+) -> None:
+    waiting = visits.plan(pages)
+    with progress_line() as show:
+
+        def record(results: Iterable[PageResult]) -> None:
+            with suppress(Cancelled, KeyboardInterrupt):  # the receipt tells of it
+                for count, result in enumerate(results, 1):
+                    visits.record(result)
+                    show(f"{count:,} of {len(waiting):,} pages")
+
+        if scheduler:
+            from core.jobs.pages.cluster import run_pages_on_cluster
+
+            launch = click.get_current_context().obj.launch
+            with closing(run_pages_on_cluster(scheduler, launch, waiting, task)) as results:
+                record(results)
+        else:
+            read_sources(waiting, task, profile, record)

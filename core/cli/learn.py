@@ -1,27 +1,26 @@
 """`pagelens learn`."""
 
+import sys
+from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import click
 from msgspec.structs import replace
 
-from core.cli.app import Host
-from core.cli.options import page_options
-from core.cli.pages import standard_input_saved
+from core.cli.options import FILE, page_options, with_viewport
+from core.cli.pages import read_sources
 from core.cli.terminal import emit, say
 from core.errors import BadInput, PagelensError
-from core.jobs.ordered import analyse_each
+from core.files import write_bytes
+from core.jobs.pages.result import PageResult
+from core.jobs.pages.runner import Task
 from core.page.snapshot import Snapshot
-from core.page.tab import Browser, TabOptions
-from core.recipes import recipe as recipes
+from core.page.tab import TabOptions
+from core.recipes.file import SUFFIX, load_recipe, to_toml
+from core.recipes.learn import Records, learn_recipe, repair_recipe
 from core.recipes.recipe import Recipe, Viewport
-from core.templates.apply import apply_recipe
-from core.templates.induction.examples import Learned, learn_from
-from core.templates.induction.repair import repair
+from core.templates.evidence.model import TemplateSource
 from core.text.page_text import PageText
-
-FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _examples(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -54,9 +53,7 @@ def _examples(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 @click.option("--repair", "broken", type=FILE, help="Fit this recipe to the changed page instead.")
 @click.option("-o", "--output", type=FILE, help="Write the recipe to this .toml file.")
 @page_options
-@click.pass_obj
 def learn(
-    host: Host,
     source: str,
     examples: dict[str, str],
     one: bool | None,
@@ -72,51 +69,30 @@ def learn(
     """
     if bool(examples) == bool(broken):
         raise click.UsageError("Give either example values with --field, or --repair.")
-    if output and output.suffix.lower() != recipes.SUFFIX:
-        raise BadInput(f"End the name of a recipe in {recipes.SUFFIX}.")
-    old = recipes.load(broken) if broken else None
-    if old and click.get_current_context().params["viewport"] is None:
-        options = replace(options, width=old.viewport.width, height=old.viewport.height)
-    records: Literal["all", "one"] | None = None if one is None else "one" if one else "all"
-
-    def study(page: Snapshot) -> Learned:
-        page_text = PageText(page)
-        return _repaired(old, page_text) if old else learn_from(examples, page_text, records)
-
-    def job(browser: Browser) -> Learned | PagelensError:
-        with standard_input_saved([source]) as openable:
-            (result,) = analyse_each(browser, openable, options, study)
-        return result
-
-    learned = host.launch(job, profile)
-    if isinstance(learned, PagelensError):
-        raise PagelensError(f"{source}: {learned}")
-    recipe = replace(learned.recipe, viewport=Viewport(options.width, options.height))
-    recipe = replace(recipe, url="") if source == "-" else recipe
-    if output:
-        recipes.save(recipe, output)
-    else:
-        emit(recipes.to_toml(recipe).encode())
-    say("\n".join([_summary(recipe), *learned.notes]))
-    click.get_current_context().exit(3 if learned.suspect else 0)
-
-
-def _repaired(old: Recipe, page_text: PageText) -> Learned:
-    if not old.evidence:
+    if output and output.suffix.lower() != SUFFIX:
+        raise BadInput(f"End the name of a recipe in {SUFFIX}.")
+    old = load_recipe(broken) if broken else Recipe()
+    options = with_viewport(options, old.viewport.width, old.viewport.height)
+    old = replace(old, viewport=Viewport(options.width, options.height))
+    if broken and not (isinstance(old.source, TemplateSource) and old.source.evidence):
         raise BadInput("That file has no evidence to repair it by. Learn it again with --field.")
-    now = apply_recipe(old, page_text)
-    if not (now.refound or now.collapsed):
-        return Learned(old, ["It still suits the page, so it is unchanged."], False)
-    if (new := repair(old, page_text)) is None:
-        names = ", ".join(now.collapsed or now.refound)
-        raise PagelensError(f"Found no repair for {names}. Learn the recipe again with --field.")
-    filled = new.expected.filled if new.expected else {}
-    lost = [name for name in old.evidence if not filled.get(name)]
-    return Learned(new, [f"{name}: not found on this page." for name in lost], bool(lost))
+    records: Records = None if one is None else "one" if one else "all"
+    task = Task(partial(_learn, old, examples, records, source != "-"), options)
+    result = read_sources([source], task, profile, next)
+    if result.failure:
+        raise PagelensError(f"{source}: {result.failure.error}")
+    recipe = str(result.document).encode()
+    write_bytes(output, recipe) if output else emit(recipe)
+    say(result.note)
+    sys.exit(3 if result.warning else 0)
 
 
-def _summary(recipe: Recipe) -> str:
-    count = recipe.expected.records if recipe.expected else 0
-    what = "the page's one record" if recipe.records == "one" else f"a list of {count} records"
-    lines = "".join(f"\n  {line}" for line in recipe.template.splitlines())
-    return f"This template reads {what}:{lines}"
+def _learn(
+    old: Recipe, examples: dict[str, str], records: Records, keep_url: bool, page: Snapshot
+) -> PageResult:
+    if isinstance(old.source, TemplateSource):
+        recipe, notes, suspect = repair_recipe(old, old.source, PageText(page))
+    else:
+        recipe, notes, suspect = learn_recipe(examples, PageText(page), records)
+    recipe = replace(recipe, viewport=old.viewport, url=recipe.url if keep_url else "")
+    return PageResult(document=to_toml(recipe), note="\n".join(notes), warning=notes[-1] * suspect)

@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from core.page.tab import VIEWPORTS, TabOptions
 
 Command = Callable[..., Any]
+FILE = click.Path(dir_okay=False, path_type=Path)
+functions_option = click.option(
+    "--functions", type=FILE, help="Run this Python file for the template's func types."
+)
 sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 
 
@@ -52,9 +57,37 @@ def output_options(command: Command) -> Command:
     return click.option(
         "-o",
         "--output",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=FILE,
         help="Write to this file: .json, .jsonl, .csv or .xlsx.",
     )(command)
+
+
+def run_options(command: Command) -> Command:
+    """Adds what long runs share: `resume`, `delay`, `typed` and `with_source`."""
+    options = (
+        click.option("--resume", is_flag=True, help="Go on with this job's unfinished run."),
+        click.option(
+            "--delay",
+            type=click.FloatRange(0, 3600),
+            metavar="SECONDS",
+            help="Time between requests to a host.  [default: 1; 0 for this machine]",
+        ),
+        click.option(
+            "--typed/--no-typed",
+            default=None,
+            help="Add numbers, currencies and ISO dates.  [default: in CSV and XLSX]",
+        ),
+        click.option("--with-source", is_flag=True, help="Add each row's source URL and time."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def with_viewport(options: TabOptions, width: int, height: int) -> TabOptions:
+    """A recipe's page size applies, unless --viewport was given."""
+    is_given = click.get_current_context().params["viewport"] is not None
+    return options if is_given else replace(options, width=width, height=height)
 
 
 def _viewport(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from core.cli.options import output_options, page_options, sources_argument
-from core.cli.pages import Result, run_on_pages
+from core.cli.output import Output
+from core.cli.pages import print_pages, tabs_for
 from core.export.findings import findings_table
+from core.jobs.pages.result import PageResult
+from core.jobs.pages.runner import Task
 from core.page.snapshot import Snapshot
+from core.page.tab import TabOptions
 from core.text.page_text import PageText
 from core.text.pixel_check import capture_with_pixel_check
 from core.text.plain import plain_text
@@ -40,34 +44,47 @@ if TYPE_CHECKING:
 )
 @output_options
 @page_options
-def text(form: str | None, labels: bool, tables: tuple[Path, ...], **run: Any) -> None:
+def text(
+    sources: tuple[str, ...],
+    form: str | None,
+    labels: bool,
+    tables: tuple[Path, ...],
+    output: Path | None,
+    out_dir: Path | None,
+    options: TabOptions,
+    profile: bool,
+) -> None:
     """Print the text that a person can see, and explain what is hidden."""
     strings = None
     if tables:
         from core.text.strings.tables import load_strings
 
         strings = load_strings(tables)
-    is_data_file = run["output"] and run["output"].suffix.lower() not in ("", ".txt")
+    is_data_file = output and output.suffix.lower() not in ("", ".txt")
     plain = form == "plain" if form else not (is_data_file or tables)
     analysis = (
         partial(_plain, labels=labels) if plain else partial(_full, labels=labels, strings=strings)
     )
-    run_on_pages(analysis, look=capture_with_pixel_check, plain=plain, **run)
+    task = Task(analysis, options, tabs_for(sources), capture=capture_with_pixel_check)
+    print_pages(sources, task, profile, Output(output, out_dir, plain=plain))
 
 
-def _plain(page: Snapshot, labels: bool) -> Result:
+def _plain(page: Snapshot, labels: bool) -> PageResult:
     page_text = PageText(page)
     printed = plain_text(page, find_runs(page_text))
     if labels:
         found = Reporter(page_text).labels()
         printed += "\n" + "".join(f"[{label.kind}] {label.text}\n" for _, label in found)
-    return Result(printed)
+    return PageResult(document=printed)
 
 
-def _full(page: Snapshot, labels: bool, strings: StringTable | None) -> Result:
+def _full(page: Snapshot, labels: bool, strings: StringTable | None) -> PageResult:
     page_text = PageText(page)
     reporter = Reporter(page_text, strings)
     findings = reporter.findings(find_runs(page_text))
     if labels:
         findings += [label for _, label in reporter.labels()]
-    return Result(text_document(page.url, page.title, findings), *findings_table(findings))
+    columns, rows = findings_table(findings)
+    return PageResult(
+        document=text_document(page.url, page.title, findings), columns=columns, rows=rows
+    )

@@ -2,6 +2,8 @@
 
 import msgspec
 
+JSON = msgspec.json.Encoder(decimal_format="number")
+
 
 def as_json(document: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"
+    return msgspec.json.format(JSON.encode(document), indent=2) + b"\n"

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from core.errors import BadInput
+from core.export.documents import JSON
 from core.files import replacing
 from core.table.cells import cell_text
 from core.table.table import Column
@@ -18,7 +19,6 @@ from core.table.values import kind_of
 FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".json": "JSON", ".jsonl": "JSON Lines"}
 _SPREADSHEETS = (".xlsx", ".csv")
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
-_JSON = msgspec.json.Encoder(decimal_format="number")
 
 
 def format_of(path: Path) -> str:
@@ -56,7 +56,7 @@ def write_table(
             stream.write("\ufeff".encode())  # without the mark, Excel guesses a legacy encoding
             stream.writelines(line.encode() for line in _delimited(names, cells, comma=True))
         elif suffix == ".jsonl":
-            stream.writelines(_JSON.encode(row) + b"\n" for row in cells)
+            stream.writelines(JSON.encode(row) + b"\n" for row in cells)
         else:
             write_json(stream.write, cells, about or {})
 
@@ -79,11 +79,11 @@ def write_json(
     pending = bytearray(b'{\n  "records": [')
     for index, row in enumerate(rows):
         pending += b",\n    " if index else b"\n    "
-        pending += msgspec.json.format(_JSON.encode(row), indent=0)
+        pending += msgspec.json.format(JSON.encode(row), indent=0)
         if len(pending) > io.DEFAULT_BUFFER_SIZE:
             write(bytes(pending))
             pending.clear()
-    members = b"," + msgspec.json.format(_JSON.encode(about))[1:] if about else b"\n}"
+    members = b"," + msgspec.json.format(JSON.encode(about))[1:] if about else b"\n}"
     write(bytes(pending) + b"\n  ]" + members + b"\n")
 
 

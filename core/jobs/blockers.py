@@ -3,13 +3,11 @@
 import re
 from urllib.parse import unquote
 
+from core.errors import ErrorKind, PageError
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.structures.pager.controls import is_shown
 from core.structures.pager.lexicon import LOADING, folded
 
-LOGIN = "The site asks for a login."
-CHALLENGE = "The site asks for proof that a person is there."
-GATES = (LOGIN, CHALLENGE)
 _CHALLENGE_FRAME = re.compile(r"captcha|turnstile|challenges\.", re.IGNORECASE)
 _CHALLENGE_TEXT = re.compile(
     r"just a moment\.|checking your browser"
@@ -21,16 +19,15 @@ _CHALLENGE_TEXT = re.compile(
 _WAITING = {"skeleton", "shimmer", "spinner", "loader", "loading"}
 
 
-def gate_on(page: Snapshot) -> str:
-    """What the page asks for, as a sentence; empty if it asks for nothing."""
+def find_blocker(page: Snapshot) -> PageError | None:
     for node in filter(is_shown, page.nodes):
         if node.tag == "input" and node.attrs.get("type", "").lower() == "password":
-            return LOGIN
+            return PageError("The site asks for a login.", ErrorKind.LOGIN)
         frame = node.tag == "iframe" and node.attrs.get("src", "")
         is_frame = frame and _CHALLENGE_FRAME.search(frame) and "size=invisible" not in frame
         if is_frame or (len(node.text) < 200 and _CHALLENGE_TEXT.search(node.text)):
-            return CHALLENGE
-    return ""
+            return PageError("The site asks for proof that a person is there.", ErrorKind.CHALLENGE)
+    return None
 
 
 def was_diverted(asked: str, reached: str) -> bool:

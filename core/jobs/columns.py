@@ -11,10 +11,10 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def source_columns(columns: list[Column]) -> tuple[str, str]:
+def source_columns(columns: list[Column], with_url: bool, with_time: bool) -> tuple[str, str]:
     """Add columns for where and when each row was read, and return their names."""
-    url = add_column(columns, Column("source_url", "url"), "row_")
-    return url, add_column(columns, Column("collected_at"), "row_")
+    url = add_column(columns, Column("source_url", "url", with_url), "row_")
+    return url, add_column(columns, Column("collected_at", enabled=with_time), "row_")
 
 
 def add_column(columns: list[Column], column: Column, prefix: str) -> str:

@@ -1,10 +1,13 @@
 """The account of a run: what it got, what it missed, and why it stopped."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
+from core.errors import BLOCKERS, BadInput, ErrorKind, PageError
+from core.logs import explain
+from core.net.retry import is_transient
 from core.table.table import Column, Row
 from core.wording import counted
 
@@ -17,6 +20,20 @@ FINISHED: tuple[Ending, ...] = ("end", "nothing-new")
 class Failure(Struct, frozen=True):
     url: str
     error: str
+    kind: ErrorKind = ErrorKind.NETWORK
+    status: int | None = None
+
+    @classmethod
+    def of(cls, url: str, error: Exception) -> Self:
+        if isinstance(error, PageError):
+            return cls(url, explain(error), error.kind, error.status)
+        kind = ErrorKind.BAD_INPUT if isinstance(error, BadInput) else ErrorKind.ANALYSIS
+        return cls(url, explain(error), kind)
+
+    @property
+    def may_pass(self) -> bool:
+        """With time, or once the user has logged in or mended a function."""
+        return is_transient(self.kind, self.status) or self.kind in (*BLOCKERS, ErrorKind.ANALYSIS)
 
 
 class Receipt(Struct, frozen=True, kw_only=True):
@@ -35,6 +52,13 @@ class Receipt(Struct, frozen=True, kw_only=True):
     @property
     def is_short(self) -> bool:
         return self.rows < (self.claimed_total or 0)
+
+    @property
+    def can_resume(self) -> bool:
+        """Whether resuming has anything to try that may go otherwise."""
+        if self.ending in (*FINISHED, "failed") and self.failures:
+            return any(failure.may_pass for failure in self.failures)
+        return self.ending not in FINISHED
 
     @property
     def tally(self) -> str:

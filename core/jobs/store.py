@@ -1,9 +1,10 @@
 """The job store: one SQLite file for each long run, written step by step so that it can resume."""
 
-import hashlib
+import logging
+import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -12,12 +13,14 @@ import msgspec
 
 from core.errors import PagelensError
 from core.files import data_folder
+from core.jobs.migration import migrate
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"PgLn")
 _RUNS_KEPT = 3  # of one job, so that a run which forgot --resume does not destroy the last
+log = logging.getLogger(__name__)
 
 
 class JobStore:
@@ -91,6 +94,10 @@ class JobStore:
             raise PagelensError(f"{self.path} is not a job store.")
         elif version > VERSION:
             raise PagelensError(f"{self.path} was written by a newer Pagelens. Please upgrade.")
+        elif version < VERSION:
+            with self.transaction():
+                migrate(self._db)
+                self._db.execute(f"PRAGMA user_version = {VERSION}")
         # With a write-ahead log, a power cut can cost the last steps but never the file.
         self._db.execute("PRAGMA synchronous = NORMAL")
 
@@ -102,28 +109,33 @@ class JobStore:
             raise PagelensError(f"Cannot use the job store {self.path}: {error}.") from error
 
 
-def open_job(kind: str, identity: object, resume: bool) -> JobStore:
+def open_job(kind: str, is_same: Callable[[JobStore], bool], resume: bool) -> JobStore:
     """The store of a new run or, to resume, that of the job's last run if there is one.
 
-    `identity` is whatever makes two runs the same job, such as a URL and a template.
+    `is_same` tells from what a store holds whether it is a run of this job. A digest of the job's
+    settings would lose its runs whenever a release adds a setting.
     """
-    runs = stored_runs(kind, identity)
+    runs = [path for path in stored_runs(kind) if _satisfies(path, is_same)]
     if resume and runs:
         return JobStore(runs[-1])
     for old in runs[: 1 - _RUNS_KEPT]:
         with suppress(PagelensError):  # still running
             JobStore(old).delete()
-    return JobStore(_jobs_folder() / f"{_job_name(kind, identity)}-{time.time_ns()}.sqlite")
+    return JobStore(_jobs_folder() / f"{kind}-{os.getpid()}-{time.time_ns()}.sqlite")
 
 
-def stored_runs(kind: str, identity: object = None) -> list[Path]:
-    """The stores of one job, or of all jobs of a kind, oldest first."""
-    name = kind if identity is None else _job_name(kind, identity)
-    return sorted(_jobs_folder().glob(f"{name}-*.sqlite"), key=lambda p: p.stem.split("-")[-1])
+def stored_runs(kind: str) -> list[Path]:
+    """Oldest first."""
+    return sorted(_jobs_folder().glob(f"{kind}-*.sqlite"), key=lambda p: p.stem.split("-")[-1])
 
 
-def _job_name(kind: str, identity: object) -> str:
-    return f"{kind}-{hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:16]}"
+def _satisfies(path: Path, test: Callable[[JobStore], bool]) -> bool:
+    try:
+        with JobStore(path, writing=False) as store:
+            return test(store)
+    except PagelensError as error:
+        log.warning("Passing over a stored run: %s", error)
+        return False
 
 
 def _jobs_folder() -> Path:

@@ -10,7 +10,8 @@ from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Any, Protocol, Self, TypeVar
 
-from core.errors import PageError
+from core.errors import ErrorKind, PageError
+from core.logs import start_logging
 
 T = TypeVar("T")
 WORKER_DIED = "The analysis stopped unexpectedly, perhaps for lack of memory."
@@ -50,10 +51,11 @@ class Worker:
         except BrokenProcessPool as error:
             if pool is self._pool:
                 self._pool = start_worker()
-            raise PageError(WORKER_DIED) from error
+            raise PageError(WORKER_DIED, ErrorKind.ANALYSIS) from error
 
 
 def _follow_parent() -> None:
+    start_logging()
     gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
 

@@ -1,73 +1,42 @@
-"""What an answer means, and when to ask again."""
+"""The one retry policy: which errors may pass, and how long to wait before asking again."""
 
-import asyncio
 import time
 from calendar import timegm
-from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http.client import responses
 
-from core.jobs.crawl.model import Outcome
+from core.errors import ErrorKind, PageError
 
 ATTEMPTS = 3
-FIRST_BACK_OFF = 0.5  # seconds; it doubles
-MAX_WAIT = 300  # seconds of Retry-After; a longer one leaves the host's URLs for a resumed crawl
-
-_REDIRECTS = (301, 302, 303, 307, 308)
-_DEAD = (400, 404, 410, 414)
-_BUSY = (429, 503)
+FIRST_BACK_OFF = 0.5  # seconds; the next is four times as long
+MAX_WAIT = 300  # seconds of Retry-After; a longer one leaves the host to a resumed run
+BUSY = (429, 503)
 
 
-def judge(status: int, headers: Mapping[str, str]) -> Outcome:
-    if status in _REDIRECTS and headers.get("Location"):
-        return Outcome("redirect", status)
-    if status < 300:
-        return Outcome("ok", status)
-    reason = f"HTTP {status} {responses.get(status, '')}".strip()
-    if status in _REDIRECTS:
-        return Outcome("broken", status, reason="a redirect without a target")
-    if headers.get("cf-mitigated") == "challenge":
-        return Outcome("blocked", status, reason="a check for robots")
-    if status in _BUSY:
-        return Outcome("throttled", status, reason=reason)
-    if status in _DEAD:
-        return Outcome("broken", status, reason=reason)
-    if status == 408 or status // 100 in (3, 5):
-        return Outcome("failed", status, reason=reason)
-    return Outcome("blocked", status, reason=reason)
-
-
-def back_off(attempt: int, retry_after: str | None) -> float:
-    """Seconds to wait after so many attempts. Retry-After holds seconds or a date."""
-    asked, text = 0.0, (retry_after or "").strip()
+def http_error(status: int, retry_after: str = "") -> PageError:
+    """The error for a status, and a Retry-After header of seconds or a date."""
+    seconds, text = 0.0, retry_after.strip()
     with suppress(ValueError, OverflowError):
-        asked = float(text) if text.isdecimal() else _seconds_until(text)
-    return max(asked, FIRST_BACK_OFF * 2.0 ** (attempt - 1))
+        seconds = float(text) if text.isdecimal() else _seconds_until(text)
+    message = f"The server answered HTTP {status} {responses.get(status, '')}".strip()
+    kind = ErrorKind.LOGIN if status in (401, 407) else ErrorKind.HTTP
+    return PageError(f"{message}.", kind, status, seconds)
+
+
+def is_transient(kind: ErrorKind, status: int | None) -> bool:
+    is_server_trouble = kind == ErrorKind.HTTP and (status in (408, 429) or (status or 0) >= 500)
+    return is_server_trouble or kind in (ErrorKind.NETWORK, ErrorKind.ERROR_PAGE)
+
+
+def retry_delay(error: PageError, attempt: int) -> float | None:
+    """Seconds to wait after so many attempts, or None to give up."""
+    if attempt >= ATTEMPTS or error.retry_after > MAX_WAIT:
+        return None
+    if not is_transient(error.kind, error.status):
+        return None
+    return max(error.retry_after, FIRST_BACK_OFF * 4.0 ** (attempt - 1))
 
 
 def _seconds_until(date: str) -> float:
     return timegm(parsedate_to_datetime(date).utctimetuple()) - time.time()
-
-
-class Pace:
-    """The turns of the requests to one host."""
-
-    def __init__(self, delay: float) -> None:
-        self.delay = delay
-        self._last = -float("inf")
-        self._held_until = -float("inf")
-        self._queue = asyncio.Lock()
-
-    def hold(self, seconds: float) -> None:
-        self._held_until = max(self._held_until, time.monotonic() + seconds)
-
-    async def turn(self) -> bool:
-        """Wait for the next turn. False if the host has asked for too long a rest."""
-        async with self._queue:
-            while (wait := max(self._last + self.delay, self._held_until) - time.monotonic()) > 0:
-                if self._held_until - time.monotonic() > MAX_WAIT:
-                    return False
-                await asyncio.sleep(wait)
-            self._last = time.monotonic()
-            return True

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from core.structures.blocks import Block, Group
 from core.structures.columns.build import Schema, Tabulation
-from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.main_list import table_factors, why_not_main
 from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
@@ -16,7 +15,13 @@ from core.structures.search.candidates import Candidate, candidate_around, find_
 from core.structures.search.ranking import Factor, product, reasons_in
 from core.structures.search.zones import Zones
 from core.structures.settings import Settings
-from core.structures.signature import ListSignature, make_signature
+from core.structures.signature import (
+    DetectedList,
+    KeptOutlier,
+    build_table,
+    describe_kept,
+    make_signature,
+)
 from core.table.table import Table
 from core.text.page_text import PageText
 
@@ -31,7 +36,11 @@ class Structure(Struct, frozen=True):
     reasons: list[str]  # why it ranks where it does
     table: Table
     outliers: list[Outlier]  # also those that were put back
-    known: ListSignature
+    source: DetectedList  # what a recipe needs to give this table, here and on other pages
+
+    @property
+    def left_out(self) -> list[Outlier]:
+        return [outlier for outlier in self.outliers if not self.source.keeps(outlier)]
 
 
 class _Draft(NamedTuple):
@@ -70,19 +79,19 @@ def _draft(outline: FeatureIndex, candidate: Candidate) -> _Draft:
 
 def _finished(draft: _Draft, settings: Settings) -> Structure:
     outline = draft.tabulation.outline
-    table, schema = draft.tabulation.finish()
-    back = [b for b, _ in draft.odd if settings.keep_outliers or b.first in settings.put_back]
-    if back:
-        blocks = sorted(draft.group.blocks + back, key=lambda block: block.first)
-        table, schema = Tabulation(outline, blocks, schema).finish()
     outliers = [outlier_of(outline, block, reason) for block, reason in draft.odd]
+    kept = (
+        (KeptOutlier(),) if settings.keep_outliers else describe_kept(outliers, settings.put_back)
+    )
+    source = DetectedList(settings.contents, settings.tolerance, kept)
+    table, schema = build_table(draft.tabulation, draft.odd, source)
     return Structure(
         main=False,
         score=product(draft.factors),
         reasons=reasons_in(draft.factors),
-        table=with_contents(outline.page_text, table, settings.contents),
+        table=table,
         outliers=sorted(outliers, key=lambda outlier: outlier.nodes),
-        known=make_signature(outline, draft.group, schema),
+        source=replace(source, signature=make_signature(outline, draft.group, schema)),
     )
 
 

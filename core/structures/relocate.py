@@ -4,33 +4,43 @@ from msgspec.structs import replace
 
 from core.semantics.grid import is_body_row
 from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
+from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
-from core.structures.outliers import without_misfits
+from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
 from core.structures.search.candidates import find_candidates
 from core.structures.search.siblings import blocks_in
 from core.structures.search.zones import Zones
 from core.structures.settings import Settings
-from core.structures.signature import ListSignature
+from core.structures.signature import DetectedList, ListSignature, build_table
 from core.table.table import Table
-from core.table.transforms import arrange
 from core.text.page_text import PageText
 
-_ANY_SIZE = Settings(min_records=2, min_size=0)
 _ALIKE, _ALIKE_ELSEWHERE = 0.6, 0.8
 
 
-def relocate(page_text: PageText, known: ListSignature) -> tuple[Table, ListSignature]:
-    """The list's records in the known columns, and after those any that are new."""
-    outline, schema = feature_index_of(page_text), known.schema
-    table = Table(list(schema.columns), [])
-    if blocks := _blocks(outline, known):
-        table, schema = without_misfits(outline, blocks, schema)[0].finish()
-    return arrange(table, known.arrangement), replace(known, schema=schema)
+def relocate(
+    page_text: PageText, source: DetectedList
+) -> tuple[Table, DetectedList, list[Outlier]]:
+    """The list's records, the source with any columns that are new, and what was left out."""
+    assert source.signature
+    index, signature = feature_index_of(page_text), source.signature
+    if not (blocks := _blocks(index, signature, source.tolerance)):
+        return (
+            with_contents(page_text, Table([*signature.schema.columns], []), source.contents),
+            source,
+            [],
+        )
+    tabulation, odd = without_misfits(index, blocks, signature.schema)
+    odd += neighbours(index, blocks)
+    table, schema = build_table(tabulation, odd, source)
+    left_out = [one for pair in odd if not source.keeps(one := outlier_of(index, *pair))]
+    return table, replace(source, signature=replace(signature, schema=schema)), left_out
 
 
-def _blocks(outline: FeatureIndex, known: ListSignature) -> list[Block]:
+def _blocks(outline: FeatureIndex, known: ListSignature, tolerance: float) -> list[Block]:
+    any_size = Settings(min_records=2, min_size=0, tolerance=tolerance)
     pattern = known.pattern(outline)
-    groups = [one.group for one in find_candidates(outline, Zones(outline), _ANY_SIZE)]
+    groups = [one.group for one in find_candidates(outline, Zones(outline), any_size)]
     rated = [(likeness(pattern_of(group.blocks), pattern), group) for group in groups]
     in_place = [
         (alike, group)

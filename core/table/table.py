@@ -6,10 +6,11 @@ Value = str | list[str] | None
 Row = dict[str, Value]
 
 
-class Column(Struct, frozen=True):
+class Column(Struct, frozen=True, omit_defaults=True):
     name: str
     type: str = "text"  # or "url", "image", "price", "number", "date"
     enabled: bool = True
+    language: str = ""  # of its values, if they come from other pages than the table's own
 
 
 class Record(Struct, frozen=True):

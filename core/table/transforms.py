@@ -17,6 +17,7 @@ class ColumnSpec(Struct, frozen=True):
 
     column: Column
     parts: tuple[str, ...]  # the original columns that it shows; several once merged
+    is_switched: bool = False  # the user has decided whether it shows; else the source does
 
     def value(self, row: Row) -> Value:
         """Merged texts are joined by a space; merged lists or addresses make a list."""
@@ -33,31 +34,37 @@ class ColumnSpec(Struct, frozen=True):
 Arrangement = tuple[ColumnSpec, ...]
 
 
-def cover_columns(arrangement: Arrangement, columns: Sequence[Column]) -> Arrangement:
-    """With a choice, at the end, for each of the original columns that has none yet."""
-    covered = {part for choice in arrangement for part in choice.parts}
-    taken = {choice.column.name for choice in arrangement}
+def fit_columns(arrangement: Arrangement, columns: Sequence[Column]) -> Arrangement:
+    """The specs that apply to these columns, and at the end one for each column that has none."""
+    by_name, specs = {column.name: column for column in columns}, []
+    for spec in arrangement:
+        if first := next((by_name[part] for part in spec.parts if part in by_name), None):
+            enabled = spec.column.enabled if spec.is_switched else first.enabled
+            column = replace(spec.column, enabled=enabled, language=first.language)
+            specs.append(replace(spec, column=column))
+    covered = {part for spec in specs for part in spec.parts}
+    taken = {spec.column.name for spec in specs}
     added = [
         ColumnSpec(replace(column, name=unused_name(column.name, taken)), (column.name,))
         for column in columns
         if column.name not in covered
     ]
-    return (*arrangement, *added)
+    return (*specs, *added)
 
 
 def arrange(table: Table, arrangement: Arrangement) -> Table:
     if not arrangement:
         return table
-    choices = cover_columns(arrangement, table.columns)
+    specs = fit_columns(arrangement, table.columns)
     records = [
-        Record(record.nodes, arrange_row(record.values, choices), _sources(record, choices))
+        Record(record.nodes, arrange_row(record.values, specs), _sources(record, specs))
         for record in table.records
     ]
-    return Table([choice.column for choice in choices], records)
+    return Table([spec.column for spec in specs], records)
 
 
-def arrange_row(row: Row, choices: Iterable[ColumnSpec]) -> Row:
-    return {c.column.name: value for c in choices if (value := c.value(row)) is not None}
+def arrange_row(row: Row, specs: Iterable[ColumnSpec]) -> Row:
+    return {c.column.name: value for c in specs if (value := c.value(row)) is not None}
 
 
 def rename_column(arrangement: Arrangement, index: int, name: str) -> Arrangement:
@@ -70,21 +77,23 @@ def rename_column(arrangement: Arrangement, index: int, name: str) -> Arrangemen
 
 
 def switch_column(arrangement: Arrangement, index: int, enabled: bool) -> Arrangement:
-    return _with_column(arrangement, index, replace(arrangement[index].column, enabled=enabled))
+    return _with_column(
+        arrangement, index, replace(arrangement[index].column, enabled=enabled), True
+    )
 
 
 def move_column(arrangement: Arrangement, index: int, to: int) -> Arrangement:
-    choices = list(arrangement)
-    choices.insert(to, choices.pop(index))
-    return tuple(choices)
+    specs = list(arrangement)
+    specs.insert(to, specs.pop(index))
+    return tuple(specs)
 
 
 def merge_columns(arrangement: Arrangement, indexes: Sequence[int]) -> Arrangement:
     """One column, with the name and the place of the first."""
     chosen = [arrangement[index] for index in indexes]
-    types = {choice.column.type for choice in chosen}
+    types = {spec.column.type for spec in chosen}
     column = Column(chosen[0].column.name, types.pop() if len(types) == 1 else "text")
-    whole = ColumnSpec(column, tuple(part for choice in chosen for part in choice.parts))
+    whole = ColumnSpec(column, tuple(part for spec in chosen for part in spec.parts), True)
     return tuple(whole if c is chosen[0] else c for c in arrangement if c not in chosen[1:])
 
 
@@ -98,14 +107,16 @@ def unused_name(name: str, taken: set[str]) -> str:
     return free
 
 
-def _with_column(arrangement: Arrangement, index: int, column: Column) -> Arrangement:
-    choice = ColumnSpec(column, arrangement[index].parts)
-    return (*arrangement[:index], choice, *arrangement[index + 1 :])
+def _with_column(
+    arrangement: Arrangement, index: int, column: Column, switched: bool = False
+) -> Arrangement:
+    spec = ColumnSpec(column, arrangement[index].parts, switched or arrangement[index].is_switched)
+    return (*arrangement[:index], spec, *arrangement[index + 1 :])
 
 
-def _sources(record: Record, choices: Arrangement) -> dict[str, tuple[int, ...]]:
+def _sources(record: Record, specs: Arrangement) -> dict[str, tuple[int, ...]]:
     return {
-        choice.column.name: nodes
-        for choice in choices
-        if (nodes := tuple(node for part in choice.parts for node in record.sources.get(part, ())))
+        spec.column.name: nodes
+        for spec in specs
+        if (nodes := tuple(node for part in spec.parts for node in record.sources.get(part, ())))
     }

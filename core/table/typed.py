@@ -31,7 +31,7 @@ def with_typed_values(
     companions = {
         column.name: [
             companion._replace(name=_unused(f"{column.name}_{companion.name}", taken))
-            for companion in _companions(column, rows, language)
+            for companion in _companions(column, rows, column.language or language)
         ]
         for column in columns
     }

@@ -1,4 +1,4 @@
-"""Applying a recipe to a page. The window, the commands and the jobs all come through here."""
+"""Applying a template to a page: matching it, and checking the result against its evidence."""
 
 from collections.abc import Sequence
 from math import lgamma, log
@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
-from core.recipes.recipe import Expected, Recipe
 from core.table.table import Row, Table
+from core.templates.evidence.model import Expected, TemplateSource
 from core.templates.evidence.verification import verified
 from core.templates.matching.fields import Functions
 from core.templates.matching.matcher import Match
@@ -21,54 +21,48 @@ from core.text.page_text import PageText
 _SAMPLE = 5
 
 
-class Extraction(Struct, frozen=True):
+class TemplateResult(Struct, frozen=True):
     table: Table
     collapsed: list[str]  # the fields that are no longer found as they should be
     matches: list[Match]  # how the template sits on each record
     refound: list[str]  # the fields whose lines failed, but which their evidence found
 
-    @property
-    def warning(self) -> str:
-        """Why the result is suspect, or ""."""
-        if not self.collapsed:
-            return ""
-        what = "Rarely or never found" if self.table.records else "No records. Not found"
-        return f"{what}: {', '.join(self.collapsed)}. The page may have changed."
 
-
-def apply_recipe(
-    recipe: Recipe,
+def apply_template(
+    source: TemplateSource,
     page_text: PageText,
     roots: Sequence[Node] | None = None,
     functions: Functions | None = None,
-) -> Extraction:
+) -> TemplateResult:
     """With `roots`, one record for each of them; else the template finds its own."""
-    template = parse(recipe.template)
+    template = parse(source.template)
     search = Search(template, page_text, functions)
     if roots is not None:
         matches = search.at_roots(roots)
     else:
-        matches = search.best() if recipe.records == "one" else search.everywhere()
-    table, refound = tabulate(template, matches, recipe.columns), list[str]()
-    if recipe.evidence and (roots is None or recipe.records == "all"):
-        table, refound = verified(recipe, template, page_text, table, matches)
-    return Extraction(table, collapsed_fields(recipe, template, table, page_text), matches, refound)
+        matches = search.best() if source.records == "one" else search.everywhere()
+    table, refound = tabulate(template, matches), list[str]()
+    if source.evidence and (roots is None or source.records == "all"):
+        table, refound = verified(source, template, page_text, table, matches)
+    return TemplateResult(
+        table, collapsed_fields(source, template, table, page_text), matches, refound
+    )
 
 
-def expecting(recipe: Recipe, table: Table) -> Recipe:
-    """The recipe, remembering this table as what a good run looks like."""
+def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSource:
+    """The source, remembering this table as what a good run looks like."""
     filled = {column.name: round(_fill(table, column.name), 2) for column in table.columns}
     sample: list[Row] = [{k: v for k, v in row.items() if v} for row in table.rows()[:_SAMPLE]]
-    return replace(recipe, expected=Expected(len(table.records), filled, sample))
+    return replace(source, expected=Expected(len(table.records), filled, sample, url))
 
 
 def collapsed_fields(
-    recipe: Recipe, template: Template, table: Table, page_text: PageText
+    source: TemplateSource, template: Template, table: Table, page_text: PageText
 ) -> list[str]:
-    names = [column.name for column in table.enabled_columns]
-    count, expected = len(table.records), recipe.expected
-    # Other pages of a list may be short, but the recipe's own page should stay much the same.
-    shrunk = expected and page_text.page.url == recipe.url and count * 4 < expected.records
+    names = [column.name for column in table.columns]
+    count, expected = len(table.records), source.expected
+    # Other pages of a list may be short, but the template's own page should stay much the same.
+    shrunk = expected and page_text.page.url == expected.url and count * 4 < expected.records
     if shrunk or not any(record.values for record in table.records):
         return names
     known = expected.filled if expected else {}

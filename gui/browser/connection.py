@@ -33,7 +33,7 @@ class Connection:
         self.stopping = stopping
         self.news = Event()  # set whenever something happens that may end a wait
         self.requests: dict[str, tuple[str, float]] = {}  # in flight: id -> (type, start)
-        self.load_error = ""
+        self.load_error = self.retry_after = ""  # of the last document
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
         self.main_frame = ""
@@ -119,7 +119,11 @@ class Connection:
                     self.requests.clear()
                 self.requests[event["requestId"]] = "Page" if is_page else kind, time.monotonic()
             return
-        if method == "Fetch.requestPaused" and self.page.permits:
+        if method == "Network.responseReceived":
+            if self.requests.get(event["requestId"], ("",))[0] == "Page":
+                headers = {name.lower(): v for name, v in event["response"]["headers"].items()}
+                self.retry_after = headers.get("retry-after", "")
+        elif method == "Fetch.requestPaused" and self.page.permits:
             if self.page.permits(event["request"]["url"]):
                 self.send("Fetch.continueRequest", requestId=event["requestId"])
             else:

@@ -1,10 +1,16 @@
 """Chromium's names for what went wrong, in plain words."""
 
-from http import HTTPStatus
+import re
+
+from core.errors import ErrorKind, PageError
 
 CRASHED = "The page's renderer crashed."
 FROZEN = "A script on the page never finished, so the page was closed."
 NOT_A_PAGE = "This is a download, not a web page."
+_TRANSIENT = re.compile(
+    "^CONNECTION_|TIMED_OUT|EMPTY_RESPONSE|RESOLUTION_FAILED|DISCONNECTED|UNREACHABLE|NETWORK_"
+    "|INCOMPLETE_|LENGTH_MISMATCH|HTTP2_|QUIC_"
+)
 _NETWORK = {
     "NAME_NOT_RESOLVED": "The host name is unknown.",
     "NAME_RESOLUTION_FAILED": "The host name could not be looked up.",
@@ -23,18 +29,14 @@ _NETWORK = {
 }
 
 
-def network_fault(code: str) -> str:
-    """
-    >>> network_fault("net::ERR_NAME_NOT_RESOLVED")
-    'The host name is unknown.'
-    """
+def network_error(code: str) -> PageError:
     name = code.removeprefix("net::").removeprefix("ERR_")
     words = name.lower().replace("_", " ")
     if name.startswith("CERT_"):
-        return f"The site's certificate cannot be trusted ({words.removeprefix('cert ')})."
-    return _NETWORK.get(name, f"The page could not be loaded ({words or 'no reason given'}).")
-
-
-def http_fault(status: int) -> str:
-    phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
-    return f"The server answered HTTP {status}{phrase}."
+        return PageError(
+            f"The site's certificate cannot be trusted ({words.removeprefix('cert ')})."
+        )
+    message = _NETWORK.get(name, f"The page could not be loaded ({words or 'no reason given'}).")
+    return PageError(
+        message, ErrorKind.NETWORK if _TRANSIENT.search(name) else ErrorKind.UNREADABLE
+    )

@@ -8,7 +8,8 @@ from threading import Event, Lock, Thread
 
 from PySide6.QtCore import QObject, Signal
 
-from core.errors import Cancelled, PageError
+from core.errors import Cancelled
+from core.logs import explain
 from core.page.tab import TabOptions
 from gui.browser import faults, readiness
 from gui.browser.devtools import ProtocolError
@@ -98,8 +99,8 @@ class Follower(QObject):
             try:
                 with suppress(Cancelled, ProtocolError):
                     self._step()
-            except PageError as error:
-                self._report(str(error))
+            except Exception as error:  # whatever it was, the next page must still open
+                self._report(explain(error))
             finally:
                 self._asked_at = None
                 self._turn.release()
@@ -128,8 +129,8 @@ class Follower(QObject):
         self.arrived.emit(top.url)
         if next(self._arrivals) % LOADS_PER_CLEAN_UP == 0:
             self.tab.connection.send("HeapProfiler.collectGarbage")
-        if fault := readiness.fault_of(top, self.tab.connection):
-            self._report(fault)
+        if error := readiness.error_of(top, self.tab.connection):
+            self._report(str(error))
 
     def _is_due(self, frames: list[Status]) -> bool:
         now, quiet = time.monotonic(), min(frame.quiet for frame in frames)

@@ -1,10 +1,12 @@
 """Deciding when a page has finished: at once if it is static, after its data if it renders late."""
 
+import logging
 import time
 
 from msgspec import Struct, convert
 
-from core.errors import PageError
+from core.errors import ErrorKind, PageError
+from core.net.retry import http_error
 from gui.browser import faults
 from gui.browser.connection import Connection
 from gui.browser.devtools import ProtocolError
@@ -18,6 +20,7 @@ LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_REQUESTS = 10.0
 MAX_ELEMENTS = 400_000
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
+log = logging.getLogger(__name__)
 
 
 class TooLarge(PageError):
@@ -46,13 +49,13 @@ def statuses(worlds: Worlds, deadline: float, patience: float = 0) -> list[Statu
     return frames
 
 
-def fault_of(top: Status, connection: Connection) -> str | None:
+def error_of(top: Status, connection: Connection) -> PageError | None:
     if top.http >= 400:
-        return faults.http_fault(top.http)
+        return http_error(top.http, connection.retry_after)
     if top.url.startswith("chrome-error:"):
-        return faults.network_fault(connection.load_error)
+        return faults.network_error(connection.load_error)
     if top.type not in PAGE_TYPES:
-        return f"This is {top.type}, not a web page."
+        return PageError(f"This is {top.type}, not a web page.")
     return None
 
 
@@ -60,7 +63,7 @@ def wait_until_ready(
     connection: Connection, worlds: Worlds, patience: float, deadline: float, acted: bool
 ) -> list[Status]:
     began = last_work = time.monotonic()
-    document = 0.0
+    document, awaited = 0.0, "changes"
     while True:
         connection.news.clear()
         now = time.monotonic()
@@ -74,14 +77,16 @@ def wait_until_ready(
         waited = now - began
         starts = [start for _, start in list(connection.requests.values())]
         is_parsing = frames[0].stage == "loading" or connection.is_navigating()
-        is_working = (
-            (waited < LIMIT_FOR_REQUESTS and any(now - t < LIMIT_FOR_REQUESTS for t in starts))
-            or (waited < 2 * patience and any(frame.timers for frame in frames))
-            or (waited < patience and frames[0].redirects)
-            or (waited < LIMIT_FOR_PICTURES and any(f.stage != "complete" for f in frames))
-        )
-        if is_parsing or is_working:
-            last_work = now
+        pending = {
+            "the document": is_parsing,
+            "requests": waited < LIMIT_FOR_REQUESTS
+            and any(now - t < LIMIT_FOR_REQUESTS for t in starts),
+            "timers": waited < 2 * patience and any(frame.timers for frame in frames),
+            "a refresh": waited < patience and frames[0].redirects,
+            "pictures": waited < LIMIT_FOR_PICTURES and any(f.stage != "complete" for f in frames),
+        }
+        if reason := next(filter(pending.get, pending), None):
+            last_work, awaited = now, reason
         else:
             quiet = min((f.quiet for f in frames if f.scripted or acted), default=QUIET)
             if quiet >= QUIET or now - last_work > LIMIT_FOR_CHANGES:
@@ -89,9 +94,13 @@ def wait_until_ready(
         if now + 10 * POLL > deadline:
             if is_parsing:
                 connection.send("Page.stopLoading")
-                raise PageError("The server did not finish sending the page in time.")
+                raise PageError(
+                    "The server did not finish sending the page in time.", ErrorKind.NETWORK
+                )
             break
         connection.news.wait(POLL)
-    if fault := fault_of(frames[0], connection):
-        raise PageError(fault)
+    level = logging.INFO if waited > LIMIT_FOR_CHANGES else logging.DEBUG
+    log.log(level, "Waited %.2f s for %s on %s", waited, awaited, frames[0].url)
+    if error := error_of(frames[0], connection):
+        raise error
     return frames

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from core.errors import PageError
+from core.errors import ErrorKind, PageError
 from core.page.capture import Capture, Extra
 from core.page.geometry import Box
 from core.page.style import PROPERTIES
@@ -57,11 +57,11 @@ class WebTab:
             if not self.connection.is_navigating() and self.connection.main_frame:
                 self.connection.kill_renderer(faults.FROZEN)
             self.connection.send("Page.stopLoading")
-            raise PageError(self._silence()) from None
+            raise self._silence() from None
         if reply.get("isDownload"):
             raise PageError(faults.NOT_A_PAGE)
         if (code := reply.get("errorText")) and "HTTP_RESPONSE_CODE" not in code:
-            raise PageError(faults.network_fault(code))
+            raise faults.network_error(code)
 
     def settle(self, patience: float = PATIENCE) -> None:
         self._settle(patience, time.monotonic() + self.options.timeout)
@@ -139,7 +139,7 @@ class WebTab:
         except Overdue:
             if self.connection.is_navigating():
                 self.connection.send("Page.stopLoading")
-                raise PageError(self._silence()) from None
+                raise self._silence() from None
             self.connection.kill_renderer(faults.FROZEN)
             raise PageError(faults.FROZEN) from None
 
@@ -155,8 +155,10 @@ class WebTab:
             self.worlds.call_everywhere("act", deadline)
             return self.worlds.call_on(handle, action, deadline, *args)
 
-    def _silence(self) -> str:
-        return f"The server did not answer within {self.options.timeout:g} s."
+    def _silence(self) -> PageError:
+        return PageError(
+            f"The server did not answer within {self.options.timeout:g} s.", ErrorKind.NETWORK
+        )
 
 
 def _text_in(node: Any) -> str:

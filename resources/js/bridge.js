@@ -2,8 +2,8 @@
 // through the console. Of the events, only the few that Python listens to cross over.
 (() => {
   const wanted = new RegExp(
-    '^\\{(?:"id"|"method":"(?:Network\\.(?:requestWillBeSent|loadingF\\w+)|Fetch\\.requestPaused' +
-      '|Page\\.(?:loadEventFired|domContentEventFired)|Inspector\\.\\w+)")',
+    '^\\{(?:"id"|"method":"(?:Network\\.(?:requestWillBeSent|responseReceived|loadingF\\w+)' +
+      '|Fetch\\.requestPaused|Page\\.(?:loadEventFired|domContentEventFired)|Inspector\\.\\w+)")',
   );
   let chunks = [];
   let missing = 0;

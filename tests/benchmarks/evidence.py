@@ -22,7 +22,7 @@ from msgspec.structs import replace
 
 from core.page.archive import load_snapshot
 from core.table.table import Record
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
 from core.templates.evidence.field import known_fields
 from core.templates.evidence.locate import ENOUGH
 from core.templates.evidence.weights import WEIGHTS
@@ -55,7 +55,7 @@ def read(path):
 
 @cache
 def recipe_for(path, examples):
-    return learn_from(dict(examples), PageText(load_snapshot(Path(path))), "one").recipe
+    return learn_from(dict(examples), PageText(load_snapshot(Path(path))), "one").source
 
 
 def runs(path):
@@ -65,7 +65,7 @@ def runs(path):
 
 
 def cases_of(trial, recipe, page_text):
-    records = apply_recipe(replace(recipe, evidence={}), page_text).table.records
+    records = apply_template(replace(recipe, evidence={}), page_text).table.records
     for field in known_fields(parse(recipe.template), recipe.evidence, page_text):
         if field.name not in trial["values"]:
             continue
@@ -161,7 +161,7 @@ def main(trials, fitting):
     outcomes, times = [], defaultdict(list)
     for trial, recipe, page_text in runs(trials):
         fresh, start = PageText(page_text.page), time.process_time()
-        row = [*apply_recipe(recipe, fresh).table.rows(), {}][0]
+        row = [*apply_template(recipe, fresh).table.rows(), {}][0]
         times[trial["kind"]].append(time.process_time() - start)
         outcomes += [
             (trial["kind"], value, row.get(name)) for name, value in trial["values"].items()

@@ -19,8 +19,8 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtTest import QTest
 
 from core.page.tab import TabOptions
-from core.recipes.recipe import Recipe
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.matching.elements import elements_of
 from core.text.page_text import PageText
 from gui.browser.headless import run_headless
@@ -70,7 +70,7 @@ def card(number=0, extras=0, drifted=False):
 def our_seconds(template, page_text, roots):
     def run():
         elements_of.cache_clear()  # the page's index is built anew, as the peer's caches are
-        return apply_recipe(Recipe(template=template), page_text, roots)
+        return apply_template(TemplateSource(template=template), page_text, roots)
 
     assert all(run().table.rows()[0].values())
     return median(seconds(run) for _ in range(30))

@@ -3,7 +3,9 @@ import json
 import pytest
 
 from core.page.archive import save_snapshot
-from core.recipes.recipe import Expected, Recipe, Viewport, save
+from core.recipes.file import save_recipe
+from core.recipes.recipe import Recipe, Viewport
+from core.templates.evidence.model import Expected, TemplateSource
 
 PAGE = """<style>@media (max-width: 500px) { .wide { display: none } }</style>
 <li><h3>Mug</h3><b>4.50</b><i class=wide>blue</i><li><h3>Jug</h3><b>9</b>"""
@@ -32,11 +34,12 @@ def test_a_recipe_runs_on_its_own_page_and_viewport_and_names_what_collapsed(
 ):
     recipe = Recipe(
         url=(tmp_path / "page.html").as_uri(),
-        template="li\n  h3{title}\n  i{colour}",
         viewport=Viewport(400, 800),
-        expected=Expected(2, {"title": 1, "colour": 1}),
+        source=TemplateSource(
+            "li\n  h3{title}\n  i{colour}", expected=Expected(2, {"title": 1, "colour": 1})
+        ),
     )
-    save(recipe, tmp_path / "r.toml")
+    save_recipe(recipe, tmp_path / "r.toml")
     done = pagelens("extract", "r.toml")
     assert done.returncode == 3
     assert "found: colour." in done.stderr

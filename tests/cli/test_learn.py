@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.templates.learning.pages import detail, redesigned_detail, values
+from tests.templates.learning.pages import CARD, detail, listing, redesigned_detail, values
 
 FIELDS = [f"--field={name}={value}" for name, value in values(0).items()]
 
@@ -52,3 +52,13 @@ def test_wrong_usage(pagelens, words, message):
     done = pagelens("learn", "mug.html", *words)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_columns_keep_their_types_in_the_order_of_the_examples(pagelens, tmp_path):
+    (tmp_path / "list.html").write_text(listing(CARD), "utf-8")
+    pagelens(
+        "learn", "list.html", "--field=price=£14.00", "--field=title=Morning Mug", "-o", "r.toml"
+    )
+    pagelens("extract", "r.toml", "-o", "rows.csv")
+    header = (tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()[0]
+    assert header == '"price","price_number","price_currency","title"'

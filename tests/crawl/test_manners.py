@@ -1,14 +1,12 @@
 import time
-from email.utils import formatdate
 
 import pytest
 
-from core.jobs.crawl.fetch import PRIVATE
+from core.jobs.crawl.fetch import PRIVATE, judge_status
 from core.jobs.crawl.model import Link
 from core.jobs.crawl.scope import ACTS, acts
 from core.net import private_hosts
 from core.net.cookies import Cookie, profile_folder, save_cookies
-from core.net.retry import back_off, judge
 from tests.crawl.pages import links, moved, typed
 
 
@@ -23,13 +21,7 @@ from tests.crawl.pages import links, moved, typed
     ],
 )
 def test_what_a_status_means(statuses, result):
-    assert {judge(status, {}).result for status in statuses} == {result}
-
-
-def test_back_off_doubles_and_honours_retry_after():
-    assert [back_off(attempt, "soon") for attempt in (1, 2, 3)] == [0.01, 0.02, 0.04]
-    assert back_off(1, " 120") == 120
-    assert 3000 < back_off(1, formatdate(time.time() + 3600, usegmt=True)) <= 3600
+    assert {judge_status(status, {}).result for status in statuses} == {result}
 
 
 def test_dead_is_told_from_blocked_and_throttled(serve, crawl):

@@ -2,7 +2,8 @@ import pytest
 
 from core.jobs.crawl.render import crawl_rendered
 from core.recipes.recipe import Recipe
-from gui.browser.headless import run_beside_qt
+from core.templates.evidence.model import TemplateSource
+from tests.conftest import run_beside_qt
 from tests.crawl.pages import links, moved, typed
 
 SCRIPTED = """<body><script>document.title = "Made";
@@ -45,8 +46,14 @@ def test_hidden_text_that_repeats_is_one_finding(serve, rendered):
 
 def test_a_page_that_lacks_the_recipes_fields_is_reported(serve, rendered):
     site = serve({"/": links("p/1", "p/2"), "/p/1": "<h1>One</h1>", "/p/2": "<p>Sold</p>"})
-    found = rendered(site, recipe=Recipe(template="h1{name}", records="one"), recipe_pages="/p/")
-    assert [row["reason"] for row in found.values()] == [None, None, "the recipe did not find name"]
+    found = rendered(
+        site, recipe=Recipe(source=TemplateSource("h1{name}", "one")), recipe_pages="/p/"
+    )
+    assert [row["reason"] for row in found.values()] == [
+        None,
+        None,
+        "No records. Not found: name. The page may have changed.",
+    ]
 
 
 def test_a_public_page_cannot_make_the_browser_ask_a_private_address(serve, rendered, inside):

@@ -9,10 +9,14 @@ from core.jobs.collect.plan import Limits, Plan
 from core.jobs.store import JobStore
 from core.page.tab import TabOptions
 from core.recipes.recipe import Collecting, Recipe
-from gui.browser.headless import run_beside_qt
+from core.templates.evidence.model import TemplateSource
+from tests.conftest import run_beside_qt
 from tests.jobs import sites
 
-DETAILS = Collecting(link="url", details=Recipe(template="h1{title}\ndd.maker{maker}\n"))
+USUAL = Recipe()
+DETAILS = Collecting(
+    link="url", details=Recipe(source=TemplateSource("h1{title}\ndd.maker{maker}\n"))
+)
 
 
 @pytest.fixture
@@ -21,9 +25,14 @@ def collect(browser, tmp_path, monkeypatch):
     for grace in ("_GRACE_AFTER_CLICK", "_GRACE_AFTER_SCROLL"):  # no site here needs luck
         monkeypatch.setattr(f"core.jobs.collect.paginator.{grace}", 0.1)
 
-    def collect(url, how=Collecting(), recipe=None, report=lambda receipt: None, **limits):  # noqa: B008
+    def collect(url, how=USUAL.collect, source=USUAL.source, report=lambda receipt: None, **limits):
         with JobStore(tmp_path / "job") as store:
-            job = CollectJob(store, Plan(str(url), recipe, how=how), Limits(**limits), report)
+            job = CollectJob(
+                store,
+                Plan(Recipe(url=str(url), source=source, collect=how)),
+                Limits(**limits),
+                report,
+            )
             try:
                 receipt = run_beside_qt(lambda: job.run(browser, TabOptions()))
             finally:
@@ -120,7 +129,7 @@ def test_alike_rows_in_a_virtual_list(collect, serve):
         row.style.top = `${{n * 30}}px`; row.children[0].textContent = NAMES[n];
         row.children[1].textContent = `£${{NAMES[n].slice(5)}}.00` }} }})()</script>"""
     rows, _ = collect(
-        serve({"/": sites.page(body)}), recipe=Recipe(template="div\n  b{title}\n  i{cost}")
+        serve({"/": sites.page(body)}), source=TemplateSource("div\n  b{title}\n  i{cost}")
     )
     assert titles_of(rows) == names
 

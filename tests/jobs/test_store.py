@@ -12,19 +12,24 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PAGELENS_HOME", str(tmp_path / "a home?"))
 
 
+def named(name):
+    return lambda store: store.get("name", str) == name
+
+
 def test_resume_finds_the_last_run_of_the_same_job():
     for identity, value in [("a", 1), ("a", 2), ("b", 3)]:
-        with open_job("test", identity, resume=False) as store:
+        with open_job("test", named(identity), resume=False) as store:
             assert store.get("value", int) is None
             store.put("value", value)
-    with open_job("test", "a", resume=True) as store:
+            store.put("name", identity)
+    with open_job("test", named("a"), resume=True) as store:
         assert store.get("value", int) == 2
 
 
 def test_old_runs_do_not_pile_up():
     for _ in range(6):
-        open_job("test", "a", resume=False).close()
-    assert len(stored_runs("test", "a")) == 3
+        open_job("test", lambda store: True, resume=False).close()
+    assert len(stored_runs("test")) == 3
 
 
 def test_a_failed_transaction_leaves_nothing(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import BadInput
-from core.jobs.pages.url_list import read_urls
+from core.jobs.pages.url_list import parse_urls
 
 A, B = "https://a.test/x,1;2", "b.example/y"
 
@@ -18,13 +18,13 @@ A, B = "https://a.test/x,1;2", "b.example/y"
     ],
 )
 def test_lists_as_people_save_them(text):
-    assert read_urls(text, "list") == [A, B]
+    assert parse_urls(text, "list") == [A, B]
 
 
 def test_a_bad_line_stays_so_that_it_is_reported():
-    assert read_urls(f"{A}\nnot a url\n", "list") == [A, "not a url"]
+    assert parse_urls(f"{A}\nnot a url\n", "list") == [A, "not a url"]
 
 
 def test_no_urls():
     with pytest.raises(BadInput, match="list holds no URLs"):
-        read_urls("name\nOne\n", "list")
+        parse_urls("name\nOne\n", "list")

@@ -3,9 +3,9 @@
 import pytest
 
 from core.errors import PagelensError
-from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import Teacher
 from core.templates.induction.pointing import Lesson
 from core.templates.syntax.parser import parse
@@ -38,7 +38,7 @@ def at(page_text, text):
 
 
 def column(page_text, template, name):
-    rows = apply_recipe(Recipe(template=print_template(template)), page_text).table.rows()
+    rows = apply_template(TemplateSource(template=print_template(template)), page_text).table.rows()
     return [row[name] for row in rows]
 
 
@@ -102,10 +102,10 @@ def test_clicks_alone_teach_records_of_two_rows(read):
         f"<tr class=head><td><a href=/{n}>The story of kiln {n}</a><tr><td><b>{n} votes</b>"
         for n in range(5)
     )
-    page, recipe = read(f"<table>{''.join(rows)}</table>"), Recipe(template="")
+    page, recipe = read(f"<table>{''.join(rows)}</table>"), TemplateSource(template="")
     for text in ("The story of kiln 1", "3 votes"):
         recipe, _ = Teacher(recipe, page, {}).add(at(page, text), find_structures(page))
-    found = [tuple(row.values()) for row in apply_recipe(recipe, page).table.rows()]
+    found = [tuple(row.values()) for row in apply_template(recipe, page).table.rows()]
     assert found == [(f"The story of kiln {n}", f"{n} votes") for n in range(5)]
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.recipes.recipe import Recipe
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 
 MENU = "<nav><ul><li><a href=/>Home</a><li><a href=/about>About</a></ul></nav>"
 
@@ -89,20 +89,22 @@ CASES = {
 
 @pytest.mark.parametrize(("template", "html", "expected"), CASES.values(), ids=CASES)
 def test_all_records(read, template, html, expected):
-    rows = apply_recipe(Recipe(template=template), read(html)).table.rows()
+    rows = apply_template(TemplateSource(template=template), read(html)).table.rows()
     assert [tuple(row.values()) for row in rows] == expected
 
 
 def test_one_record_takes_each_margin_line_from_anywhere(read):
     template = 'dd{isbn} label "ISBN"\nh1{title}\nmeta(name=author)[author=content]\nh2{absent}'
     page = "<meta name=author content=Ann><div><h1>Tides</h1></div><dl><dt>Pages<dd>9<dt>ISBN<dd>97"
-    rows = apply_recipe(Recipe(template=template, records="one"), read(page)).table.rows()
+    rows = apply_template(TemplateSource(template=template, records="one"), read(page)).table.rows()
     assert rows == [{"isbn": "97", "title": "Tides", "author": "Ann", "absent": None}]
 
 
 def test_values_keep_their_nodes(read):
     page_text = read(cards("<h3>1</h3><i>x</i><i>y</i>"))
-    (record,) = apply_recipe(Recipe(template="div\n  h3{a}\n  i{b} list"), page_text).table.records
+    (record,) = apply_template(
+        TemplateSource(template="div\n  h3{a}\n  i{b} list"), page_text
+    ).table.records
     tags = {
         name: [page_text.page.nodes[i].tag for i in ids] for name, ids in record.sources.items()
     }

@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import resources
+from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
 from core.table import transforms
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.tables import differences, template_for
 from core.templates.syntax.printer import print_template
 
@@ -49,7 +51,8 @@ PAGES = {
 
 
 def rows(template, page_text, columns):
-    return apply_recipe(Recipe(template=template, columns=columns), page_text).table.rows()
+    recipe = Recipe(source=TemplateSource(template), columns=transforms.fit_columns((), columns))
+    return read_page(recipe, page_text).table.rows()
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
@@ -72,11 +75,11 @@ def test_renamed_hidden_and_merged_columns(read):
     page_text = read(PAGES["shop"])
     table = find_structures(page_text)[0].table
     at = [column.name for column in table.columns].index
-    choices = transforms.completed((), table.columns)
-    choices = transforms.renamed(choices, at("title"), "Product name")
-    choices = transforms.switched(choices, at("image"), False)
-    choices = transforms.merged(choices, [at("price"), at("old_price")])
-    edited = transforms.arranged(table, choices)
+    choices = transforms.fit_columns((), table.columns)
+    choices = transforms.rename_column(choices, at("title"), "Product name")
+    choices = transforms.switch_column(choices, at("image"), False)
+    choices = transforms.merge_columns(choices, [at("price"), at("old_price")])
+    edited = transforms.arrange(table, choices)
     template = print_template(template_for(page_text, edited))
     assert rows(template, page_text, edited.columns) == edited.rows()
     assert "img" not in template
@@ -95,5 +98,7 @@ def test_optional_fields_stay_in_their_columns(read, optional):
         )
     )
     table = find_structures(page_text)[0].table
-    found = apply_recipe(Recipe(template=print_template(template_for(page_text, table))), page_text)
+    found = apply_template(
+        TemplateSource(template=print_template(template_for(page_text, table))), page_text
+    )
     assert differences(table, found.table) == 0

@@ -10,51 +10,61 @@ from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
 from core.table.table import Column, Row
+from core.table.transforms import arrange_row, fit_columns
+from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.parser import parse
 
 
 class Collection:
-    """The rows of a collect job, joined with their detail pages. It can be read many times."""
+    """The rows of a collect job, joined with their detail pages. It can be read many times.
+
+    `fields` and `after` are as the pages gave them; `columns` and iteration have the user's edits.
+    """
 
     def __init__(self, store: JobStore, with_sources: bool = False) -> None:
         self._table, self._visits = RowTable(store), Visits(store)
-        self.plan = store.get("plan", Plan) or Plan("")
+        self.plan = store.get("plan", Plan) or Plan()
         self.receipt = store.get("receipt", Receipt) or Receipt()
-        shape = store.get("shape", ListState) or ListState()
-        self.language = shape.language
-        self.columns = list(shape.columns)
+        state = store.get("shape", ListState) or ListState()
+        self.language = state.language
+        self.fields = list(state.columns)
         self._details = {
-            column.name: add_column(self.columns, column, "detail_")
-            for column in self._detail_columns()
+            c.name: add_column(self.fields, c, "detail_") for c in self._detail_columns()
         }
-        self.detail_names = list(self._details.values())
-        self._sources = source_columns(self.columns) if with_sources else None
+        self._sources = source_columns(self.fields, with_sources, with_sources)
+        self._specs = fit_columns(self.plan.recipe.columns, self.fields)
+        self.columns = [spec.column for spec in self._specs]
+        self.detail_names = [
+            s.column.name for s in self._specs if s.parts[0] in self._details.values()
+        ]
 
     def __iter__(self) -> Iterator[Row]:
-        return (row for _, row in self.after(0))
+        return (arrange_row(row, self._specs) for _, row in self.after(0))
 
     def after(self, row_id: int) -> Iterator[tuple[int, Row]]:
         """The rows that were stored after that one, with their ids."""
         for stored in self._table.after(row_id):
             row = stored.values
-            if self._details and (outcome := self._visits.outcome(self.link_of(row))):
-                found = outcome.rows[0] if outcome.rows else {}
+            if self._details:
+                found = next(iter(self._visits.result(self._link_of(row)).rows), {})
                 row |= {ours: found.get(theirs) for theirs, ours in self._details.items()}
-            if self._sources:
-                row |= zip(self._sources, (stored.url, stored.time), strict=True)
-            yield stored.id, row
+            yield stored.id, row | dict(zip(self._sources, (stored.url, stored.time), strict=True))
 
-    def link_of(self, row: Row) -> str:
-        """The address of a row's detail page. A web page cannot send the browser to a file."""
-        value = row.get(self.plan.how.link)
+    def links(self) -> Iterator[str]:
+        """The addresses of the rows' detail pages."""
+        return filter(None, (self._link_of(stored.values) for stored in self._table.after(0)))
+
+    def _link_of(self, row: Row) -> str:
+        """A web page cannot send the browser to a file."""
+        value = row.get(self.plan.recipe.collect.link)
         link = (value[0] if isinstance(value, list) and value else value) or ""
-        allowed = ("file:",) if self.plan.url.startswith("file:") else ()
-        return (
-            link if isinstance(link, str) and link.startswith(("http:", "https:", *allowed)) else ""
-        )
+        allowed = ("http:", "https:", *["file:"] * self.plan.recipe.url.startswith("file:"))
+        return link if isinstance(link, str) and link.startswith(allowed) else ""
 
     def _detail_columns(self) -> list[Column]:
-        recipe = self.plan.how.details
-        if recipe is None:
-            return []
-        return self._visits.columns() or list(map(Column, parse(recipe.template).names))
+        details = self.plan.recipe.collect.details
+        columns = self._visits.columns() if details else []
+        if details and not columns and isinstance(details.source, TemplateSource):
+            fields = [Column(name) for name in parse(details.source.template).names]
+            return [spec.column for spec in fit_columns(details.columns, fields)]
+        return columns

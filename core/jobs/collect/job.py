@@ -8,23 +8,21 @@ from threading import Event
 
 from msgspec.structs import replace
 
-from core.errors import BadInput, Cancelled, PageError
-from core.jobs.blockers import GATES
+from core.errors import BLOCKERS, BadInput, Cancelled, PageError
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.paginator import Halt, Paginator
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.collect.recorder import Recorder
-from core.jobs.pages.runner import Found, Task, read_pages
+from core.jobs.pages.extract import extract_page
+from core.jobs.pages.runner import Task, run_pages
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
-from core.jobs.store import JobStore
+from core.jobs.store import JobStore, open_job
 from core.jobs.worker import Compute, in_this_process
-from core.page.snapshot import Snapshot
 from core.page.tab import Browser, Tab, TabOptions
-from core.recipes.recipe import Collecting, Recipe
+from core.recipes.recipe import Collecting
 from core.table.table import Column
-from core.templates.apply import apply_recipe
-from core.text.page_text import PageText
+from core.templates.evidence.model import TemplateSource
 
 KIND = "collect"
 _MOST_REFUSALS = 3  # detail pages in a row that ask for a login
@@ -33,6 +31,10 @@ _OTHER_LIST = (
     "Collect the list first, and then add its detail pages."
 )
 Report = Callable[[Receipt], None]
+
+
+def open_collect(plan: Plan, resume: bool) -> JobStore:
+    return open_job(KIND, lambda store: plan.is_same_job(store.get("plan", Plan) or Plan()), resume)
 
 
 class CollectJob:
@@ -53,7 +55,7 @@ class CollectJob:
         self._visits = Visits(store)
         self._listing = store.get("listing", Receipt) or Receipt()
         with store.transaction():
-            if (store.get("plan", Plan) or plan).how.details != plan.how.details:
+            if (store.get("plan", Plan) or plan).recipe.collect != plan.recipe.collect:
                 self._visits.clear()
             store.put("plan", plan)
 
@@ -74,7 +76,7 @@ class CollectJob:
         walk.deadline = self._deadline
         try:
             walk.begin(is_open)
-            _require_link(self.plan.how, walk.recorder.shape.columns)
+            _require_link(self.plan.recipe.collect, walk.recorder.shape.columns)
             while True:
                 self._report(walk.recorder.receipt())
                 walk.step()
@@ -83,7 +85,8 @@ class CollectJob:
         except Cancelled:
             halt = Halt("stopped", "Stopped before the end of the list.")
         except PageError as error:
-            halt, failures = Halt("failed", str(error)), [Failure(walk.trying, str(error))]
+            halt = Halt("login" if error.kind in BLOCKERS else "failed", str(error))
+            failures = [Failure.of(walk.trying, error)] * (halt.ending == "failed")
         with self.store.transaction():
             if halt.ending in FINISHED:
                 walk.recorder.close()
@@ -94,9 +97,14 @@ class CollectJob:
 
     def read_details(self, browser: Browser, options: TabOptions) -> Receipt:
         """Read the detail pages that are still missing, if any, and draw up the receipt."""
-        receipt, recipe = self._listing, self.plan.how.details
+        receipt, recipe = self._listing, self.plan.recipe.collect.details
         if recipe and receipt.rows and receipt.ending not in ("stopped", "login"):
-            task = Task(partial(_read_detail, recipe), options, delay=self.limits.delay)
+            if isinstance(recipe.source, TemplateSource):
+                recipe = replace(recipe, source=replace(recipe.source, records="one"))
+            read = partial(extract_page, recipe, self.plan.functions_file)
+            task = Task(
+                read, options, delay=self.limits.delay, expects_records=True, is_long_run=True
+            )
             try:
                 self._visit_links(browser, task)
             except Cancelled:
@@ -110,28 +118,27 @@ class CollectJob:
         return self._listing.ending in FINISHED and not self._listing.is_short
 
     def _visit_links(self, browser: Browser, task: Task) -> None:
-        rows = Collection(self.store)
-        urls = self._visits.plan(filter(None, map(rows.link_of, rows)))
+        urls = self._visits.plan(Collection(self.store).links())
         done, refusals = self._visits.done(), 0
-        with closing(read_pages(browser, urls, task, self._compute)) as outcomes:
-            for outcome in outcomes:
-                self._visits.record(outcome)
-                done += not outcome.error
+        with closing(run_pages(browser, urls, task, self._compute)) as results:
+            for result in results:
+                self._visits.record(result)
+                done += not (failure := result.failure)
                 self._report(replace(self._listing, ending="running", detail_pages=done))
-                refusals = refusals + 1 if outcome.error in GATES else 0
-                if refusals == _MOST_REFUSALS:
-                    raise Halt("login", outcome.error)
+                refusals = refusals + 1 if failure and failure.kind in BLOCKERS else 0
+                if failure and refusals == _MOST_REFUSALS:
+                    raise Halt("login", failure.error)
                 if time.monotonic() > self._deadline:
                     raise Halt("limit", f"The limit of {self.limits.seconds:g} s was reached.")
 
     def _account(self, receipt: Receipt) -> Receipt:
         rows = Collection(self.store)
         rates = fill_rates(rows.columns, rows)
-        warnings = list(receipt.warnings)
+        warnings = receipt.warnings + self._visits.warnings()
         if receipt.is_short and receipt.ending in FINISHED:
             warnings.append(f"The site claims {receipt.claimed_total:,} rows.")
-        witness = self.plan.witness
-        if witness and receipt.ending in FINISHED and witness not in map(rows.link_of, rows):
+        sample = self.plan.sample_link
+        if sample and receipt.ending in FINISHED and sample not in rows.links():
             warnings.append(_OTHER_LIST)
         done = self._visits.done()
         if done and (empty := [name for name in rows.detail_names if rates.get(name) == 0]):
@@ -153,8 +160,3 @@ def _require_link(how: Collecting, columns: list[Column]) -> None:
     if how.details and all(column.name != how.link for column in columns):
         links = ", ".join(column.name for column in columns if column.type == "url")
         raise BadInput(f"No column is named {how.link}. Those with links: {links or 'none'}.")
-
-
-def _read_detail(recipe: Recipe, page: Snapshot) -> Found:
-    table = apply_recipe(replace(recipe, records="one"), PageText(page)).table
-    return Found(table.columns, table.rows())

@@ -4,34 +4,27 @@ This is the heavy part of collecting. It is a pure function, so it can run in an
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.errors import BadInput
-from core.jobs.blockers import gate_on, is_waiting_text, shows_waiting
+from core.errors import PageError
+from core.jobs.blockers import find_blocker, is_waiting_text, shows_waiting
 from core.jobs.collect.overlap import SeenRow
 from core.jobs.collect.plan import Plan
 from core.page.capture import Capture
 from core.page.geometry import Box, around
-from core.page.selectors import Selectors
 from core.page.snapshot import Node, Snapshot
-from core.recipes.recipe import Collecting
-from core.structures.detect import find_structures
-from core.structures.pager.controls import controls_outside, is_scripted, tokens_of
-from core.structures.pager.locate import START, Paging, PagingState, chosen_paging, find_paging
+from core.recipes.paging import find_paging_for, nodes_of
+from core.recipes.read import read_page
+from core.structures.pager.controls import is_scripted, tokens_of
+from core.structures.pager.locate import Paging, PagingState
 from core.structures.pager.position import Surroundings
 from core.structures.pager.total import ReportedTotal, find_totals
-from core.structures.relocate import relocate
-from core.structures.signature import ListSignature
+from core.structures.signature import DetectedList, ListSignature
 from core.table.cells import cell_text
-from core.table.table import Column, Record, Table
-from core.templates.apply import apply_recipe
-from core.templates.matching.functions import load_functions
-from core.templates.syntax.parser import parse
+from core.table.table import Column, Record
 from core.text.page_text import PageText
 
 _STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
@@ -51,7 +44,7 @@ class ListPage(Struct, frozen=True, kw_only=True):
     document: int  # changes when the tab navigates
     scripted: bool
     known: ListSignature | None
-    gate: str = ""
+    blocker: PageError | None = None
     busy: bool = False
     has_holes: bool = False  # a virtualised list has yet to draw some of the rows in sight
     columns: list[Column] = []
@@ -73,7 +66,12 @@ def survey(
 ) -> ListPage:
     """`known` is the list as earlier looks found it."""
     page = capture.snapshot()
-    table, known, warning = _read(PageText(page), plan, known)
+    recipe = plan.recipe
+    if known and isinstance(recipe.source, DetectedList):
+        recipe = replace(recipe, source=replace(recipe.source, signature=known))
+    found = read_page(recipe, PageText(page), plan.functions_file)
+    table, warning = found.fields, found.warning
+    known = found.source.signature if isinstance(found.source, DetectedList) else None
     records = _in_visual_order(page, table.records)
     real = [one for one in records if not _is_placeholder(one)]
     basics = ListPage(
@@ -83,7 +81,7 @@ def survey(
         document=page.nodes[0].handle,
         scripted=is_scripted(page),
         known=known,
-        gate=gate_on(page),
+        blocker=find_blocker(page),
     )
     if not real:
         return replace(basics, busy=bool(records) or any(map(shows_waiting, page.nodes)))
@@ -98,55 +96,10 @@ def survey(
         columns=table.columns,
         rows=[SeenRow(one.record.values, one.node.handle, one.box.top + offset) for one in real],
         warning=warning,
-        paging=paging_for(page, nodes, plan.how, trail),
+        paging=find_paging_for(page, (one.record for one in records), recipe.collect, trail),
         scrolls=[_scroll(box, place, real, table.columns) for box in scrollers],
         claims=find_totals(page, nodes, len(real)),
     )
-
-
-def paging_for(
-    page: Snapshot, nodes: Sequence[Node], how: Collecting, trail: PagingState = START
-) -> Paging:
-    if how.paging != "auto":
-        return Paging()
-    if not how.next:
-        return find_paging(page, nodes, trail)
-    if chosen := _chosen(page, nodes, how.next):
-        return chosen_paging(page, nodes, chosen, trail)
-    # A short list has no pager. One that has another than the chosen one has been cut short.
-    return Paging(later_pages=trail == START and bool(find_paging(page, nodes).pagers))
-
-
-def _chosen(page: Snapshot, nodes: Sequence[Node], choice: str) -> list[Node]:
-    wanted = choice.strip().casefold()
-    controls = controls_outside(page, nodes)
-    named = [one.node for one in controls if wanted in (one.label.casefold(), one.text.casefold())]
-    try:
-        return named or Selectors(page).select(choice)
-    except BadInput:  # a text, then, that this page lacks
-        return []
-
-
-def _read(
-    page_text: PageText, plan: Plan, known: ListSignature | None
-) -> tuple[Table, ListSignature | None, str]:
-    if known:
-        return *relocate(page_text, known), ""
-    if plan.recipe:
-        file = Path(plan.functions) if plan.functions else None
-        functions = load_functions(file, parse(plan.recipe.template))
-        found = apply_recipe(plan.recipe, page_text, functions=functions)
-        return found.table, None, found.warning
-    for structure in find_structures(page_text)[:1]:
-        # A list that is too slight to be the page's main one is meant if it has a pager.
-        nodes = nodes_of(page_text.page, structure.table.records)
-        if structure.main or paging_for(page_text.page, nodes, plan.how).pagers:
-            return structure.table, structure.known, ""
-    return Table([], []), None, ""
-
-
-def nodes_of(page: Snapshot, records: Iterable[Record]) -> list[Node]:
-    return [page.nodes[number] for record in records for number in record.nodes]
 
 
 def _in_visual_order(page: Snapshot, records: list[Record]) -> list[_Placed]:

@@ -5,7 +5,6 @@ import re
 import time
 from threading import Event
 
-from core.errors import PageError
 from core.jobs.blockers import was_diverted
 from core.jobs.collect.dedupe import DuplicateStatus
 from core.jobs.collect.list_page import TO_THE_END, ListPage, survey
@@ -14,16 +13,15 @@ from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.wait import AT_MOST, USUALLY, Watch
 from core.jobs.receipt import Ending
 from core.jobs.worker import Compute
-from core.net.throttle import Pace
+from core.net.throttle import Throttle
 from core.page.capture import Capture
 from core.page.tab import Tab
 from core.structures.pager.locate import Pager, PagingState
+from core.structures.signature import DetectedList
 from core.wording import counted
 
 _GRACE_AFTER_CLICK = 3.0  # seconds
 _GRACE_AFTER_SCROLL = 1.5
-_RETRY_DELAYS = (1.0, 4.0)
-_LASTING_FAULT = re.compile(r"HTTP 4(?!08|29)")
 _PAGERS_TRIED = 3
 _BARREN_PAGES = 3  # in a row, with nothing but repeats
 
@@ -50,7 +48,7 @@ class Paginator:
             return compute(survey, capture, plan, recorder.shape.known, self._trail)
 
         self._tab, self.recorder, self._plan, self._limits = tab, recorder, plan, limits
-        self._pace = Pace(limits.delay, stopping)
+        self._pace = Throttle(limits.delay, stopping)
         self._watch = Watch(tab, look_at, self._pace, limits.timeout)
         self._trail = recorder.checkpoint.trail
         self._clicked = False  # whether the last move was a click
@@ -67,12 +65,12 @@ class Paginator:
             return
         if not is_open:
             self._pace.wait_for_turn(self.trying)
-            self._tab.open(self.trying)
+            self._pace.retry(self.trying, lambda: self._tab.open(self.trying))
             self._tab.settle(AT_MOST)  # the first list seen is the one that is followed
         view = self._await_rows(_GRACE_AFTER_CLICK)
-        is_guess = not (self._plan.recipe or self.recorder.shape.known)
-        if view.gate and (not view.rows or (is_guess and was_diverted(self.trying, view.url))):
-            raise Halt("login", view.gate)
+        is_guess = self._plan.recipe.source == DetectedList() and not self.recorder.shape.known
+        if view.blocker and (not view.rows or (is_guess and was_diverted(self.trying, view.url))):
+            raise view.blocker
         if not view.rows:
             raise Halt("list-lost", "The page shows no list to collect.")
         self._enter(self._from_the_top(view))
@@ -81,7 +79,7 @@ class Paginator:
         """Get the next rows, or raise Halt."""
         if self.recorder.is_cut_short:
             self._check_limits()
-        if self._plan.how.paging == "none":
+        if self._plan.recipe.collect.paging == "none":
             raise Halt("end", "Only this page was asked for.")
         if self._scroll():
             return
@@ -137,7 +135,7 @@ class Paginator:
         self._clicked, self._trail = True, PagingState(number, pager.mark)
         view, was_opened = self._press(pager)
         has_moved = was_opened or view.document != before.document
-        if has_moved and not view.rows and not view.gate and _is_same_title(view, before):
+        if has_moved and not view.rows and not view.blocker and _is_same_title(view, before):
             raise Halt("end", "The next page was empty.")
         is_addressed = was_opened or (has_moved and view.url == pager.href)
         self._links_are_plain = is_addressed and view.url != before.url
@@ -154,17 +152,14 @@ class Paginator:
 
     def _press(self, pager: Pager) -> tuple[ListPage, bool]:
         """Click it, or open its address where that is the same and can be tried again."""
-        opens = bool(pager.href) and self._links_are_plain
-        delays = iter(_RETRY_DELAYS if pager.href else ())
-        while True:
-            try:
-                self._tab.open(pager.href) if opens else self._tab.click(pager.handle)
-                return self._await_rows(_GRACE_AFTER_CLICK), opens
-            except PageError as error:
-                if _LASTING_FAULT.search(str(error)) or (delay := next(delays, None)) is None:
-                    raise
-                self._pace.rest(delay)
-                opens = True
+        ways = iter([bool(pager.href) and self._links_are_plain])
+
+        def press() -> tuple[ListPage, bool]:
+            opens = next(ways, True)
+            self._tab.open(pager.href) if opens else self._tab.click(pager.handle)
+            return self._await_rows(_GRACE_AFTER_CLICK), opens
+
+        return self._pace.retry(pager.href, press) if pager.href else press()
 
     def _await_rows(self, grace: float, longest: float = AT_MOST) -> ListPage:
         view = self._watch.until(self._has_news, self._looks_whole, grace, longest)
@@ -193,8 +188,8 @@ class Paginator:
     def _enter(self, view: ListPage, is_checkpoint: bool = False) -> bool:
         """Whether the view brought rows."""
         if not view.rows:
-            if view.gate:
-                raise Halt("login", view.gate)
+            if view.blocker:
+                raise view.blocker
             raise Halt("list-lost", "The list is no longer on the page.")
         trail = self._trail if is_checkpoint and self._has_news(view) else None
         verdicts = self.recorder.enter(view, not self._clicked, trail)

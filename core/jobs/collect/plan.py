@@ -1,21 +1,28 @@
 """What to collect, and how far to go."""
 
-from msgspec import Struct
+from pathlib import Path
 
-from core.recipes.recipe import Collecting, Recipe
-from core.structures.signature import ListSignature
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.recipes.recipe import Recipe, Viewport
 
 
 class Plan(Struct, frozen=True):
-    """Two runs with equal plans are the same job, so one can resume the other."""
+    """A recipe, and what a run needs that a recipe never stores."""
 
-    url: str
-    recipe: Recipe | None = None
-    # A detected list, which is read in place of the recipe. With neither, the main list is.
-    known: ListSignature | None = None
-    how: Collecting = Collecting()
-    functions: str = ""  # the user's file of functions for the recipe's template
-    witness: str = ""  # a detail link that the list had when the user chose it
+    recipe: Recipe = Recipe()
+    functions: str = ""  # the user's file of functions for the recipe's templates
+    sample_link: str = ""  # a detail link that the list had when the user chose it
+
+    @property
+    def functions_file(self) -> Path | None:
+        return Path(self.functions) if self.functions else None
+
+    def is_same_job(self, other: "Plan") -> bool:
+        """Whether one can resume the other. Column edits apply to the rows once they are stored."""
+        one, two = (replace(p.recipe, columns=(), viewport=Viewport()) for p in (self, other))
+        return one == two and self.functions == other.functions
 
 
 class Limits(Struct, frozen=True):

@@ -55,8 +55,8 @@ class Recorder:
 
     def __init__(self, store: JobStore, plan: Plan, most_rows: int) -> None:
         self._store, self.table, self._most_rows = store, RowTable(store), most_rows
-        self.checkpoint = store.get("checkpoint", Checkpoint) or Checkpoint(plan.url)
-        self.shape = store.get("shape", ListState) or ListState(known=plan.known)
+        self.checkpoint = store.get("checkpoint", Checkpoint) or Checkpoint(plan.recipe.url)
+        self.shape = store.get("shape", ListState) or ListState()
         self.place = self.checkpoint.place
         self.rows = self.table.count()
         self.view: ListPage | None = None  # the last that was entered

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from core.jobs.collect.list_page import ListPage
-from core.net.throttle import Pace
+from core.net.throttle import Throttle
 from core.page.capture import Capture
 from core.page.tab import Tab
 
@@ -15,7 +15,7 @@ _POLL = 0.2
 
 class Watch:
     def __init__(
-        self, tab: Tab, survey: Callable[[Capture], ListPage], pace: Pace, timeout: float
+        self, tab: Tab, survey: Callable[[Capture], ListPage], pace: Throttle, timeout: float
     ) -> None:
         self._tab, self._survey, self._pace, self._timeout = tab, survey, pace, timeout
         self._last: tuple[Capture, ListPage] | None = None
@@ -53,7 +53,7 @@ class Watch:
             if time.monotonic() - began > (self._timeout if is_coming else grace):
                 self.gave_up = is_coming
                 break
-            self._pace.rest(_POLL)
+            self._pace.sleep(_POLL)
             if has_news(view := self.look(USUALLY)) and not view.has_holes:
                 return self._accepted(view)
         return view
@@ -61,7 +61,7 @@ class Watch:
     def _is_coming(self, view: ListPage) -> bool:
         if view.rows:
             return view.has_holes or (view.busy and not self._always_busy)
-        return not view.gate and (view.busy or self._has_had_rows)
+        return not view.blocker and (view.busy or self._has_had_rows)
 
     def _accepted(self, view: ListPage) -> ListPage:
         self._has_had_rows = True

@@ -3,23 +3,28 @@
 import asyncio
 import os
 import socket
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from http.client import responses
 from importlib.metadata import version
+from itertools import count
 from typing import NamedTuple
 
 import aiohttp
 from yarl import URL
 
-from core.jobs.crawl.model import Outcome
+from core.errors import ErrorKind, PageError
+from core.jobs.crawl.model import Outcome, Result
 from core.jobs.crawl.options import CrawlOptions
 from core.net.private_hosts import Addresses
-from core.net.retry import ATTEMPTS, MAX_WAIT, Pace, back_off, judge
-from core.net.urls import WEB, host_of, resolve
+from core.net.retry import BUSY, http_error
+from core.net.throttle import Throttle
+from core.net.urls import WEB, resolve
 
 AGENT = "Pagelens"
 PRIVATE = "a public site points to a private address"
 
+_REDIRECTS = (301, 302, 303, 307, 308)
+_DEAD = (400, 404, 410, 414)
 _MAX_HEADER_BYTES = 65_536
 _MAX_HOPS = 5  # on the way to a robots.txt or a sitemap
 
@@ -32,9 +37,8 @@ class Answer(NamedTuple):
     body: bytes = b""
     content_type: str = ""  # with its charset
     refresh: str = ""
-    retry_after: str | None = None
     private: bool = False  # it came from a private address
-    final: bool = True  # asking again would not help
+    error: PageError | None = None  # for the retry policy
 
 
 class Fetcher:
@@ -42,7 +46,7 @@ class Fetcher:
 
     def __init__(self, options: CrawlOptions) -> None:
         self.addresses = Addresses()
-        self.paces: dict[str, Pace] = defaultdict(lambda: Pace(options.delay))
+        self.throttle = Throttle(options.delay)
         self._timeout = options.timeout
         start = URL(options.url, encoded=True)
         self._password = start.user and aiohttp.encode_basic_auth(start.user, start.password or "")
@@ -68,20 +72,20 @@ class Fetcher:
 
     async def fetch(self, url: str, trusted: bool, appetite: Appetite) -> Answer:
         """One URL, without following its redirect. Only a trusted one may be private."""
-        pace = self.paces[host_of(url)]
-        for attempt in range(1, ATTEMPTS + 1):
-            if not await pace.turn():
+        for attempt in count(1):
+            try:
+                await self.wait_for_turn(url)
+            except PageError:
                 return Answer(Outcome("throttled", reason="the server asks for a long rest"))
             answer = await self._attempt(url, trusted, appetite)
-            if answer.final:
+            if not (delay := answer.error and self.throttle.back_off(url, answer.error, attempt)):
                 break
-            wait = back_off(attempt, answer.retry_after)
-            if answer.outcome.result == "throttled":
-                pace.hold(wait)
-            if attempt == ATTEMPTS or wait > MAX_WAIT:
-                break
-            await asyncio.sleep(wait)
+            await asyncio.sleep(delay)
         return answer
+
+    async def wait_for_turn(self, url: str) -> None:
+        while wait := self.throttle.take_turn(url):
+            await asyncio.sleep(wait)
 
     async def follow(
         self, url: str, trusted: bool, appetite: Appetite, allowed: Callable[[str], bool]
@@ -106,7 +110,7 @@ class Fetcher:
                 return await _answer(url, reply, appetite, private)
         except TimeoutError:
             silence = f"no answer within {self._timeout:g} s"
-            return Answer(Outcome("failed", reason=silence), final=False)
+            return _unanswered("failed", silence)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             return _fault(error)
 
@@ -121,7 +125,7 @@ async def _answer(
     url: str, reply: aiohttp.ClientResponse, appetite: Appetite, private: bool
 ) -> Answer:
     headers = {name: _text(reply.headers.get(name, "")) for name in _HEADERS}
-    outcome = judge(reply.status, headers)
+    outcome = judge_status(reply.status, headers)
     outcome.type = headers["Content-Type"].partition(";")[0].strip().lower()
     length = headers["Content-Length"]
     outcome.size = int(length) if length.isdecimal() and len(length) < 19 else None
@@ -129,12 +133,32 @@ async def _answer(
         outcome.redirect = resolve(url, headers["Location"])
     limit = appetite(outcome.type) if outcome.result == "ok" else 0
     body = await _read(reply, outcome, limit) if limit else b""
-    final = outcome.result not in ("throttled", "failed")
+    has_failed = outcome.result in ("throttled", "failed")
+    error = http_error(reply.status, headers["Retry-After"]) if has_failed else None
     content_type, refresh = headers["Content-Type"], headers["Refresh"]
-    return Answer(outcome, body, content_type, refresh, headers["Retry-After"], private, final)
+    return Answer(outcome, body, content_type, refresh, private, error)
 
 
 _HEADERS = ("Content-Type", "Content-Length", "Location", "Refresh", "Retry-After", "cf-mitigated")
+
+
+def judge_status(status: int, headers: Mapping[str, str]) -> Outcome:
+    if status in _REDIRECTS and headers.get("Location"):
+        return Outcome("redirect", status)
+    if status < 300:
+        return Outcome("ok", status)
+    reason = f"HTTP {status} {responses.get(status, '')}".strip()
+    if status in _REDIRECTS:
+        return Outcome("broken", status, reason="a redirect without a target")
+    if headers.get("cf-mitigated") == "challenge":
+        return Outcome("blocked", status, reason="a check for robots")
+    if status in BUSY:
+        return Outcome("throttled", status, reason=reason)
+    if status in _DEAD:
+        return Outcome("broken", status, reason=reason)
+    if status == 408 or status // 100 in (3, 5):
+        return Outcome("failed", status, reason=reason)
+    return Outcome("blocked", status, reason=reason)
 
 
 def _text(header: str) -> str:
@@ -174,11 +198,15 @@ def _fault(error: Exception) -> Answer:
         return Answer(Outcome("broken", reason="a malformed address"))
     if isinstance(cause, socket.gaierror):
         if cause.errno == socket.EAI_AGAIN:
-            return Answer(Outcome("failed", reason="the host could not be looked up"), final=False)
+            return _unanswered("failed", "the host could not be looked up")
         return Answer(Outcome("broken", reason="unknown host"))
     if isinstance(cause, ConnectionRefusedError):
-        return Answer(Outcome("broken", reason="the connection was refused"), final=False)
+        return _unanswered("broken", "the connection was refused")
     reason = "the answer broke off or was not valid HTTP"
     if isinstance(cause, OSError):
         reason = (os.strerror(cause.errno) if cause.errno else cause.strerror or reason).lower()
-    return Answer(Outcome("failed", reason=reason), final=False)
+    return _unanswered("failed", reason)
+
+
+def _unanswered(result: Result, reason: str) -> Answer:
+    return Answer(Outcome(result, reason=reason), error=PageError(reason, ErrorKind.NETWORK))

@@ -20,4 +20,5 @@ class CrawlOptions(Struct, frozen=True):
     delay: float = 0.1  # seconds between two requests to one host
     timeout: float = 30.0
     render: bool = False
+    functions: str = ""  # the user's file of functions for the recipe
     recipe_pages: str = ""  # a regular expression for the pages that a recipe applies to

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -12,13 +13,16 @@ from core.jobs.crawl.model import Link
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.run import Progress, crawl
 from core.jobs.crawl.scope import acts, matcher
+from core.jobs.pages.extract import extract_page
+from core.jobs.pages.result import join_columns
 from core.jobs.store import JobStore
+from core.logs import explain
 from core.net.private_hosts import may_be_private
 from core.net.urls import WEB, resolve
 from core.page.tab import Browser, Tab, TabOptions
+from core.recipes.read import check_functions
 from core.recipes.recipe import Recipe, Viewport
 from core.table.table import Column
-from core.templates.apply import apply_recipe
 from core.text.page_text import PageText
 from core.text.pixel_check import capture_with_pixel_check
 from core.text.report import Reporter, is_suspicious
@@ -51,7 +55,7 @@ def crawl_rendered(
     guard = _Guard(options.login)
     tab_options = TabOptions(size.width, size.height, options.timeout, permits=guard.permits)
     with browser.tab(tab_options) as tab:
-        renderer = Renderer(tab, guard, recipe, options.recipe_pages)
+        renderer = Renderer(tab, guard, recipe, options)
         renderer.columns = {c.name: c for c in store.get("columns", list[Column]) or []}
         crawl(store, options, stop_both, report, renderer)
 
@@ -77,11 +81,16 @@ class _Guard:
 
 
 class Renderer:
-    def __init__(self, tab: Tab, guard: _Guard, recipe: Recipe | None, pages: str) -> None:
+    def __init__(
+        self, tab: Tab, guard: _Guard, recipe: Recipe | None, options: CrawlOptions
+    ) -> None:
         self.columns: dict[str, Column] = {}  # of the records so far
         self._tab, self._guard, self._recipe = tab, guard, recipe
-        self._is_for_recipe = matcher([pages])
-        self._expects_records = bool(pages)
+        self._is_for_recipe = matcher([options.recipe_pages])
+        self._expects_records = bool(options.recipe_pages)
+        self._functions = Path(options.functions) if options.functions else None
+        if recipe:
+            check_functions(recipe, self._functions)
 
     def render(self, url: str, private: bool) -> Rendered:
         self._guard.trusted = private
@@ -99,11 +108,15 @@ class Renderer:
     def _records(self, url: str, page_text: PageText) -> tuple[list[str], str]:
         if self._recipe is None or not self._is_for_recipe(url):
             return [], ""
-        table, collapsed = (found := apply_recipe(self._recipe, page_text)).table, found.collapsed
-        self.columns |= {column.name: column for column in table.enabled_columns}
-        records = [msgspec.json.encode(row).decode() for row in table.rows() if any(row.values())]
-        is_doubtful = collapsed and (records or self._expects_records)
-        return records, f"the recipe did not find {', '.join(collapsed)}" if is_doubtful else ""
+        try:
+            result = extract_page(self._recipe, self._functions, page_text)
+        except Exception as error:  # this page's failure; its links still count
+            return [], explain(error)
+        for column in join_columns([result]) if result.has_values else ():
+            if column.name not in self.columns or any(row.get(column.name) for row in result.rows):
+                self.columns[column.name] = column
+        records = [msgspec.json.encode(row).decode() for row in result.rows if any(row.values())]
+        return records, result.warning if records or self._expects_records else ""
 
 
 def _texts(page_text: PageText) -> list[tuple[str, str, str]]:

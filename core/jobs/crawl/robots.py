@@ -8,7 +8,7 @@ from protego import Protego
 
 from core.jobs.crawl.fetch import AGENT, Answer, Fetcher
 from core.jobs.crawl.model import Outcome
-from core.net.urls import host_of, origin_of
+from core.net.urls import origin_of
 
 FORBIDDEN = "forbidden by robots.txt"
 MAX_ROBOTS_BYTES = 2 * 2**20
@@ -49,8 +49,7 @@ class Robots:
             answer = Answer(Outcome("broken", 404))
         rules = Protego.parse(answer.body.decode("utf-8-sig", "replace"))
         if self._obey:
-            pace = self._fetcher.paces[host_of(url)]
-            pace.delay = max(pace.delay, rules.crawl_delay(AGENT) or 0)
+            self._fetcher.throttle.slow_down(url, rules.crawl_delay(AGENT) or 0)
         return RobotsFile(answer._replace(body=b""), rules)
 
 

@@ -20,7 +20,7 @@ from core.jobs.crawl.scope import acts
 from core.jobs.crawl.traps import has_token
 from core.jobs.store import JobStore
 from core.net.cookies import load_cookies, profile_folder
-from core.net.urls import WEB, host_of, origin_of, resolve, without_credentials
+from core.net.urls import WEB, origin_of, resolve, without_credentials
 
 if TYPE_CHECKING:
     from core.jobs.crawl.render import Renderer
@@ -146,7 +146,7 @@ class _Crawl:
         outcome = answer.outcome
         try:
             async with self._one_tab:
-                await self._fetcher.paces[host_of(entry.url)].turn()
+                await self._fetcher.wait_for_turn(entry.url)
                 page = await asyncio.to_thread(renderer.render, entry.url, answer.private)
         except PageError as error:
             outcome.bounded, outcome.reason = True, f"not rendered: {error}"

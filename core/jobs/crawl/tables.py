@@ -44,7 +44,13 @@ def open_crawl(options: CrawlOptions, resume: bool, recipe: object = None) -> Jo
     if patterns := [*options.include, *options.exclude, *filter(None, [options.recipe_pages])]:
         matcher(patterns)  # a bad one is refused before anything is stored
     stored = replace(options, url=without_credentials(options.url))
-    store = open_job(KIND, (replace(stored, concurrency=0, delay=0, timeout=0), recipe), resume)
+
+    def is_same(other: JobStore) -> bool:
+        pace = {name: getattr(stored, name) for name in ("concurrency", "delay", "timeout")}
+        kind: Any = object if recipe is None else type(recipe) | None
+        return replace(options_of(other), **pace) == stored and other.get("recipe", kind) == recipe
+
+    store = open_job(KIND, is_same, resume)
     store.add_tables(_SCHEMA)
     store.put("options", stored)
     store.put("recipe", recipe)

@@ -1,4 +1,4 @@
-"""`read_pages` on a Dask cluster.
+"""`run_pages` on a Dask cluster.
 
 Qt needs a main thread, which a Dask task lacks, so each task renders in a child process.
 """
@@ -14,9 +14,9 @@ from itertools import islice
 import msgspec
 
 from core.errors import PagelensError
-from core.jobs.columns import timestamp
-from core.jobs.pages.runner import Task, read_pages
-from core.jobs.pages.visits import Outcome
+from core.jobs.pages.result import PageResult
+from core.jobs.pages.runner import Task, run_pages
+from core.jobs.receipt import Failure
 from core.page.tab import Browser, Launcher
 
 _LARGEST_SHARE = 25  # URLs for one task: enough to pay for starting a browser
@@ -25,9 +25,9 @@ _CONNECT_SECONDS = 10
 _CHILD = (sys.executable, "-P", "-c", f"import {__name__} as cluster; cluster.render_share()")
 
 
-def read_pages_on_cluster(
+def run_pages_on_cluster(
     address: str, launch: Launcher, urls: Sequence[str], task: Task
-) -> Generator[Outcome, None, None]:
+) -> Generator[PageResult, None, None]:
     """Dask gives the share of a worker that dies to another."""
     try:
         import cloudpickle
@@ -66,27 +66,27 @@ def read_pages_on_cluster(
 
 
 def render_share() -> None:
-    """The child process: a job on standard input, a line for each outcome on standard output."""
+    """The child process: a job on standard input, a line for each result on standard output."""
     job, urls = pickle.load(sys.stdin.buffer)
     launch, task = pickle.loads(job)
-    results, sys.stdout = sys.stdout.buffer, sys.stderr  # a user's function may print
+    output, sys.stdout = sys.stdout.buffer, sys.stderr  # a user's function may print
 
     def render(browser: Browser) -> None:
-        for outcome in read_pages(browser, urls, task):
-            results.write(msgspec.json.encode(outcome) + b"\n")
-            results.flush()  # fails, and so ends this process, once the worker has gone
+        for result in run_pages(browser, urls, task):
+            output.write(msgspec.json.encode(result) + b"\n")
+            output.flush()  # fails, and so ends this process, once the worker has gone
 
     launch(render)
 
 
-def _read_share(job: bytes, urls: Sequence[str]) -> list[Outcome]:
+def _read_share(job: bytes, urls: Sequence[str]) -> list[PageResult]:
     child = subprocess.run(_CHILD, input=pickle.dumps((job, urls)), capture_output=True)
     whole_lines = child.stdout.split(b"\n")[:-1]
-    outcomes = [msgspec.json.decode(line, type=Outcome) for line in whole_lines]
-    missed = set(urls) - {outcome.url for outcome in outcomes}
+    results = [msgspec.json.decode(line, type=PageResult) for line in whole_lines]
+    missed = set(urls) - {result.url for result in results}
     cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return outcomes + _failed(sorted(missed), f"The worker's browser ended early. {cause}".strip())
+    return results + _failed(sorted(missed), f"The worker's browser ended early. {cause}".strip())
 
 
-def _failed(urls: Sequence[str], error: str) -> list[Outcome]:
-    return [Outcome(url, timestamp(), error) for url in urls]
+def _failed(urls: Sequence[str], error: str) -> list[PageResult]:
+    return [PageResult(url=url, failure=Failure(url, error)) for url in urls]

@@ -1,35 +1,53 @@
-"""What a batch of URLs has given, read back from its store as one table."""
+"""A list of URLs as a stored job, and what it has given as one table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
 
 from core.jobs.columns import source_columns
-from core.jobs.pages.visits import Outcome, Visits
+from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt, fill_rates
+from core.jobs.store import JobStore, open_job
+from core.recipes.recipe import Recipe
 from core.table.table import Row
 from core.wording import counted
 
 
-class BatchRows:
-    """The rows of a batch of URLs, in the order of the list. It can be read many times."""
+class Reader(Struct, frozen=True):
+    """All that decides what a page gives."""
+
+    recipe: Recipe
+    root: str | None
+
+
+def open_url_list(reader: Reader, urls: Sequence[str], resume: bool) -> JobStore:
+    def is_same(store: JobStore) -> bool:
+        # Format 1 did not store the reader, so there the URLs alone must tell.
+        stored = store.get("reader", Reader) or reader
+        return stored == reader and Visits(store).urls() == list(dict.fromkeys(urls))
+
+    store = open_job("extract", is_same, resume)
+    store.put("reader", reader)
+    return store
+
+
+class UrlListRows:
+    """The rows of all pages, in the order of the list. It can be read many times."""
 
     def __init__(self, visits: Visits, with_time: bool) -> None:
         self._visits = visits
         self.columns = visits.columns()
-        self._sources = source_columns(self.columns)
-        if not with_time:
-            self.columns.pop()
-        self.language = next(visits.outcomes(), Outcome("", "")).language
+        self._sources = source_columns(self.columns, True, with_time)
 
     def __iter__(self) -> Iterator[Row]:
-        for outcome in self._visits.outcomes():
-            source = dict(zip(self._sources, (outcome.url, outcome.time), strict=True))
-            yield from (row | source for row in outcome.rows)
+        for result in self._visits.results():
+            source = dict(zip(self._sources, (result.url, result.time), strict=True))
+            yield from (row | source for row in result.rows)
 
     def receipt(self) -> Receipt:
         visits = self._visits
-        failures, done = visits.failures(), visits.done()
-        warnings = [f"{one.url}: {one.warning}" for one in visits.outcomes() if one.warning]
-        left = visits.total() - done - len(failures)
+        failures, warnings, done = visits.failures(), visits.warnings(), visits.done()
+        left = len(visits.urls()) - done - len(failures)
         return Receipt(
             complete=not (left or failures or warnings),
             ending="stopped" if left else "end",

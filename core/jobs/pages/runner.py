@@ -1,95 +1,105 @@
-"""Reading many pages in the same way, several at a time. One bad page never stops the rest."""
+"""The one runner for many pages. Whatever goes wrong with a page is that page's failure."""
 
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from itertools import islice
 from queue import SimpleQueue
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from core.errors import PageError
-from core.jobs.blockers import gate_on, was_diverted
+from core.errors import Cancelled
+from core.jobs.blockers import find_blocker, was_diverted
 from core.jobs.columns import timestamp
-from core.jobs.pages.visits import Outcome
+from core.jobs.pages.result import PageResult
+from core.jobs.receipt import Failure
 from core.jobs.worker import Compute, in_this_process
-from core.net.throttle import Pace
+from core.net.throttle import Throttle
 from core.page.archive import load_snapshot
 from core.page.capture import Capture
 from core.page.snapshot import Snapshot
-from core.page.source import locate
+from core.page.source import Source, locate
 from core.page.tab import Browser, Tab, TabOptions
-from core.table.table import Column, Row
 
 TABS = 3
-
-
-class Found(Struct, frozen=True):
-    columns: list[Column]
-    rows: list[Row]
-    warning: str = ""  # why they are suspect
-
-
-Read = Callable[[Snapshot], Found]  # it goes to other processes, so it must be picklable
+_AHEAD = 4  # pages that may be loaded and waiting for their analysis
 
 
 class Task(Struct, frozen=True):
-    read: Read
+    """It goes to other processes, so its functions must be picklable."""
+
+    analyse: Callable[[Snapshot], PageResult]
     options: TabOptions
     tabs: int = TABS
     delay: float | None = None
+    capture: Callable[[Tab], Snapshot] | None = None  # in place of a plain capture
+    expects_records: bool = False  # so a page that stands in for the one asked for is a failure
+    is_long_run: bool = False  # failed pages are retried, and results come as they are ready
 
 
-def read_pages(
-    browser: Browser, urls: Sequence[str], task: Task, compute: Compute = in_this_process
-) -> Generator[Outcome, None, None]:
-    """An outcome for each URL, as each is finished."""
-    waiting = deque(urls)
-    finished: SimpleQueue[Outcome | Future[None]] = SimpleQueue()
-    pace = Pace(task.delay, browser.stopping)
+def run_pages(
+    browser: Browser,
+    sources: Iterable[str],
+    task: Task,
+    compute: Compute = in_this_process,
+    throttle: Throttle | None = None,
+) -> Generator[PageResult, None, None]:
+    """A result for each source. The next pages load while the last ones are analysed."""
+    turns = throttle or Throttle(task.delay, browser.stopping)
+    tabs: SimpleQueue[Tab] = SimpleQueue()
 
-    def work() -> None:
-        with browser.tab(task.options) as tab:
-            while (url := _take(waiting)) is not None:
-                finished.put(_visit(tab, url, task.read, pace, compute))
-
-    working = min(task.tabs, len(urls))
-    with ThreadPoolExecutor(task.tabs) as threads:
-        for _ in range(working):
-            threads.submit(work).add_done_callback(finished.put)
-        try:
-            while working:
-                if isinstance(result := finished.get(), Outcome):
-                    yield result
-                else:
-                    working -= 1
-                    result.result()
-        finally:
-            waiting.clear()
-
-
-def _take(waiting: deque[str]) -> str | None:
-    try:
-        return waiting.popleft()
-    except IndexError:
-        return None
-
-
-def _visit(tab: Tab, url: str, read: Read, pace: Pace, compute: Compute) -> Outcome:
-    try:
-        source = locate(url)
+    def render(source: Source) -> Capture | Snapshot:
         if source.path and source.is_snapshot:
-            return _outcome(url, read, load_snapshot(source.path))
-        pace.wait_for_turn(source.url)
-        tab.open(source.url)
-        return compute(_outcome, url, read, tab.capture())
-    except PageError as error:
-        return Outcome(url, timestamp(), str(error))
+            return load_snapshot(source.path)
+        tab = tabs.get()
+        try:
+            turns.wait_for_turn(source.url)
+            tab.open(source.url)
+            return task.capture(tab) if task.capture else tab.capture()
+        finally:
+            tabs.put(tab)
+
+    def attempt(source: Source) -> PageResult:
+        page = render(source)  # a parsed one is too slow to send
+        return (compute if isinstance(page, Capture) else in_this_process)(
+            _analyse, task, source, page
+        )
+
+    def visit(text: str) -> PageResult:
+        try:
+            source = locate(text)
+            is_retried = task.is_long_run and source.path is None
+            result = (
+                turns.retry(source.url, lambda: attempt(source)) if is_retried else attempt(source)
+            )
+        except Cancelled:
+            raise
+        except Exception as error:
+            result = PageResult(failure=Failure.of(text, error))
+        return replace(result, url=text, time=timestamp())
+
+    with ExitStack() as stack:
+        waiting = iter(sources)
+        first = list(islice(waiting, task.tabs + _AHEAD))
+        for _ in first[: task.tabs]:
+            tabs.put(stack.enter_context(browser.tab(task.options)))
+        threads = stack.enter_context(ThreadPoolExecutor(task.tabs + _AHEAD))
+        pending: list[Future[PageResult]] = [threads.submit(visit, text) for text in first]
+        while pending:
+            ready = (
+                wait(pending, return_when=FIRST_COMPLETED).done if task.is_long_run else pending[:1]
+            )
+            for future in ready:
+                pending.remove(future)
+                yield future.result()
+                pending += [threads.submit(visit, text) for text in islice(waiting, 1)]
 
 
-def _outcome(url: str, read: Read, taken: Capture | Snapshot) -> Outcome:
+def _analyse(task: Task, source: Source, taken: Capture | Snapshot) -> PageResult:
     page = taken.snapshot() if isinstance(taken, Capture) else taken
-    found = read(page)
-    has_values = any(any(row.values()) for row in found.rows)
-    if (not has_values or was_diverted(url, page.url)) and (gate := gate_on(page)):
-        raise PageError(gate)
-    return Outcome(url, timestamp(), "", found.columns, found.rows, found.warning, page.language)
+    result = task.analyse(page)
+    is_doubtful = not result.has_values or was_diverted(source.url, page.url)
+    if task.expects_records and not source.path and is_doubtful and (blocker := find_blocker(page)):
+        raise blocker
+    return replace(result, language=page.language)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
-from msgspec import Struct
 
+from core.jobs.pages.result import PageResult, join_columns
 from core.jobs.receipt import Failure
 from core.jobs.store import JobStore
-from core.table.table import Column, Row
+from core.table.table import Column
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS visits (
@@ -16,17 +16,7 @@ CREATE TABLE IF NOT EXISTS visits (
 """
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
-    url: str
-    time: str
-    error: str = ""
-    columns: list[Column] = []
-    rows: list[Row] = []
-    warning: str = ""
-    language: str = ""
-
-
-_OUTCOME = msgspec.json.Decoder(Outcome)
+_RESULT, _FAILURE = msgspec.json.Decoder(PageResult), msgspec.json.Decoder(Failure)
 
 
 class Visits:
@@ -35,51 +25,50 @@ class Visits:
         store.add_tables(_TABLES)
 
     def plan(self, urls: Iterable[str]) -> list[str]:
-        """Add the URLs. Returns all that are still to do, and after them those that failed."""
+        """Add the URLs. Returns those still to do, and then those that failed or were suspect."""
         with self._store.transaction() as db:
             db.executemany("INSERT OR IGNORE INTO visits (url) VALUES (?)", zip(list(urls)))
-        query = "SELECT url FROM visits WHERE outcome IS NULL ORDER BY error IS NOT NULL, id"
+        query = """SELECT url FROM visits WHERE outcome IS NULL
+            OR json_extract(CAST(outcome AS TEXT), '$.warning') > ''
+            ORDER BY coalesce(error, outcome) IS NOT NULL, id"""
         return [url for (url,) in self._store.query(query)]
+
+    def urls(self) -> list[str]:
+        return [url for (url,) in self._store.query("SELECT url FROM visits ORDER BY id")]
 
     def clear(self) -> None:
         with self._store.transaction() as db:
             db.execute("DELETE FROM visits")
 
-    def record(self, outcome: Outcome) -> None:
-        result = None if outcome.error else msgspec.json.encode(outcome)
+    def record(self, result: PageResult) -> None:
+        encoded = msgspec.json.encode(result.failure or result)
         with self._store.transaction() as db:
-            query = "UPDATE visits SET error = ?, outcome = ? WHERE url = ?"
-            db.execute(query, (outcome.error or None, result, outcome.url))
+            cells = (encoded, None) if result.failure else (None, encoded)
+            db.execute(
+                "UPDATE visits SET error = ?, outcome = ? WHERE url = ?", (*cells, result.url)
+            )
 
-    def outcome(self, url: str) -> Outcome | None:
-        query = "SELECT outcome FROM visits WHERE url = ? AND outcome IS NOT NULL"
-        return next((_OUTCOME.decode(found) for (found,) in self._store.query(query, url)), None)
+    def result(self, url: str) -> PageResult:
+        """A page that has not been read yet counts as failed."""
+        query = "SELECT outcome, error FROM visits WHERE url = ?"
+        outcome, error = next(self._store.query(query, url), (None, None))
+        failure = _FAILURE.decode(error) if error else Failure(url, "Stopped before this page.")
+        return _RESULT.decode(outcome) if outcome else PageResult(url=url, failure=failure)
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def results(self) -> Iterator[PageResult]:
         """Of the pages that were read, in the order of the list."""
         query = "SELECT outcome FROM visits WHERE outcome IS NOT NULL ORDER BY id"
-        return (_OUTCOME.decode(found) for (found,) in self._store.query(query))
+        return (_RESULT.decode(found) for (found,) in self._store.query(query))
+
+    def warnings(self) -> list[str]:
+        return [f"{one.url}: {one.warning}" for one in self.results() if one.warning]
 
     def columns(self) -> list[Column]:
-        """A column takes its type from the first page on which it has a value."""
-        columns: dict[str, Column] = {}
-        settled: set[str] = set()
-        for outcome in self.outcomes():
-            for column in outcome.columns:
-                if column.name not in settled:
-                    columns[column.name] = column
-                    if any(row.get(column.name) for row in outcome.rows):
-                        settled.add(column.name)
-            if len(settled) == len(columns) > 0:
-                break
-        return list(columns.values())
+        return join_columns(self.results())
 
     def failures(self) -> list[Failure]:
-        query = "SELECT url, error FROM visits WHERE error IS NOT NULL ORDER BY id"
-        return [Failure(*found) for found in self._store.query(query)]
-
-    def total(self) -> int:
-        return int(next(self._store.query("SELECT count(*) FROM visits"))[0])
+        query = "SELECT error FROM visits WHERE error IS NOT NULL ORDER BY id"
+        return [_FAILURE.decode(found) for (found,) in self._store.query(query)]
 
     def done(self) -> int:
         return int(next(self._store.query("SELECT count(outcome) FROM visits"))[0])

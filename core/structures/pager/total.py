@@ -60,7 +60,7 @@ def _lines_with_digits(page: Snapshot, records: Sequence[Node]) -> list[Node]:
 def _claims_in(text: str, shown: int) -> Iterator[ReportedTotal]:
     """
     >>> list(_claims_in("1–10 of 1,034", 10))
-    [Claim(total=1034, sure=True)]
+    [ReportedTotal(total=1034, sure=True)]
     """
     if len(text) > _LONGEST:
         return

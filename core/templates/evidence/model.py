@@ -1,6 +1,10 @@
-"""What is known about a field's value and its surroundings, to recognise it by."""
+"""A template with what is known of its fields, to check them and recognise them by."""
 
-from msgspec import Struct
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from core.table.table import Row
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -32,3 +36,21 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     within: str = ""  # those of the elements around it, nearest first
     path: str = ""  # the tags down to it
     layout: str = ""  # a sample of all the page's names, to tell a redesign by
+
+
+class Expected(Struct, frozen=True, forbid_unknown_fields=True):
+    """What the template gave when it was made. A later run is judged against it."""
+
+    records: int
+    filled: dict[str, Annotated[float, Meta(ge=0, le=1)]]  # share of the records, by field
+    sample: list[Row] = []  # the first rows, to compare a repair with
+    url: str = ""  # of the page that gave them
+
+
+class TemplateSource(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="template"):
+    """A recipe's source."""
+
+    template: str
+    records: Literal["all", "one"] = "all"
+    expected: Expected | None = None
+    evidence: dict[str, Evidence] = {}  # by field

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from core.recipes.recipe import Recipe
 from core.table.table import Record, Table
 from core.templates.evidence.columns import column_evidence, is_unchanged
 from core.templates.evidence.field import Field, fields_of, known_fields
 from core.templates.evidence.locate import Column, in_list, on_page, without_conflicts
-from core.templates.evidence.model import Evidence
+from core.templates.evidence.model import Evidence, TemplateSource
 from core.templates.matching.matcher import Match
 from core.templates.syntax.ast import Template
 from core.templates.syntax.parser import parse
@@ -19,35 +18,39 @@ _FEWEST_FIELDS = 0.3  # of those that the page used to have
 _FEWEST_CELLS = 0.4  # of those that the records used to have
 
 
-def with_evidence(recipe: Recipe, page_text: PageText, table: Table) -> Recipe:
+def with_evidence(source: TemplateSource, page_text: PageText, table: Table) -> TemplateSource:
     """The recipe with evidence for each field, given the table that it makes of this page.
 
     Evidence stays as long as its lines do, so that a recipe never learns from its own guesses.
     """
     evidence = {}
-    for name, field in fields_of(parse(recipe.template), page_text).items():
-        old = recipe.evidence.get(name)
+    for name, field in fields_of(parse(source.template), page_text).items():
+        old = source.evidence.get(name)
         if old and old.template == field.wording:
             evidence[name] = old
-        elif new := _gather(field, table.records, recipe):
+        elif new := _gather(field, table.records, source):
             evidence[name] = replace(new, template=field.wording, layout=field.survey.layout)
-    return replace(recipe, evidence=evidence)
+    return replace(source, evidence=evidence)
 
 
-def _gather(field: Field, records: list[Record], recipe: Recipe) -> Evidence | None:
-    if recipe.records == "all":
+def _gather(field: Field, records: list[Record], source: TemplateSource) -> Evidence | None:
+    if source.records == "all":
         return column_evidence(field, records)
     spot = field.spot_in(records[0]) if records else None
     return field.survey.describe(spot) if spot else None
 
 
 def verified(
-    recipe: Recipe, template: Template, page_text: PageText, table: Table, matches: Sequence[Match]
+    source: TemplateSource,
+    template: Template,
+    page_text: PageText,
+    table: Table,
+    matches: Sequence[Match],
 ) -> tuple[Table, list[str]]:
     """The table without doubtful values and with lost ones; and the fields found again."""
-    fields, records = known_fields(template, recipe.evidence, page_text), table.records
-    shares = recipe.expected.filled if recipe.expected else {}
-    if recipe.records == "all":
+    fields, records = known_fields(template, source.evidence, page_text), table.records
+    shares = source.expected.filled if source.expected else {}
+    if source.records == "all":
         fields = [f for f in fields if not is_unchanged(f, records, shares.get(f.name, 0))]
         found = {field.name: in_list(field, records) for field in fields}
     else:
@@ -59,7 +62,7 @@ def verified(
     taken = [spot for field in trusted for record in records if (spot := field.spot_in(record))]
     found = without_conflicts(found, taken)
     records = with_findings(records, fields, found)
-    if recipe.records == "one":
+    if source.records == "one":
         records = [_around_values(record) for record in records]
     elif not _is_the_list(records, shares):
         return Table(table.columns, []), []

@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import PagelensError
-from core.recipes.recipe import Recipe
 from core.structures.detect import Structure, find_structures
 from core.table.table import Column, Record, Table
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
 from core.templates.evidence.columns import like_cells
 from core.templates.evidence.features import survey_of
 from core.templates.evidence.field import Field
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.counterparts import contains_node
 from core.templates.induction.lines import line_in, line_to_spot, way_to_read
 from core.templates.induction.occurrences import Occurrence, occurrences
@@ -29,7 +29,7 @@ Placed = dict[str, tuple[Occurrence, Record]]  # each example, with the record t
 
 
 class Learned(Struct, frozen=True):
-    recipe: Recipe
+    source: TemplateSource
     notes: list[str]  # what the user should know about it
     suspect: bool
 
@@ -49,11 +49,8 @@ def learn_from(
         chosen = _distinct(found)
         template = _single_template(chosen, page_text)
     text = print_template(template)
-    recipe = Recipe(url=page_text.page.url, records="all" if listed else "one", template=text)
-    table = apply_recipe(recipe, page_text).table
-    if template.names != list(examples):  # the lines follow the page, and the columns the user
-        order = sorted(table.columns, key=lambda column: list(examples).index(column.name))
-        recipe = replace(recipe, columns=order)
+    source = TemplateSource(text, "all" if listed else "one")
+    table = apply_template(source, page_text).table
     notes = [
         f"{name}: the value is only in hidden text, so the recipe reads hidden text for it."
         for name, occurrence in chosen.items()
@@ -64,7 +61,7 @@ def learn_from(
         for name, each in chosen.items()
         if not any(each.spot.value in items_of(row.get(name)) for row in table.rows())
     ]
-    return Learned(add_evidence(recipe, page_text), notes + missed, bool(missed))
+    return Learned(add_evidence(source, page_text), notes + missed, bool(missed))
 
 
 def _all_occurrences(

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from core.errors import PagelensError
 from core.page.snapshot import Node
-from core.recipes.recipe import Recipe
 from core.structures.detect import Structure
 from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 from core.table.values import kind_of
-from core.templates.apply import apply_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.counterparts import contains_node
 from core.templates.induction.hint_selection import label_of, lasting_classes
 from core.templates.induction.lines import line_for
@@ -28,14 +28,14 @@ from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
 
-Taught = tuple[Recipe, str]  # and what has been done, in words
+Taught = tuple[TemplateSource, str]  # and what has been done, in words
 
 
 class Teacher:
-    def __init__(self, recipe: Recipe, page_text: PageText, functions: Functions) -> None:
-        self.recipe, self.page_text, self.functions = recipe, page_text, functions
-        self.template, self.elements = parse(recipe.template), elements_of(page_text)
-        self.table = apply_recipe(recipe, page_text, functions=functions).table
+    def __init__(self, source: TemplateSource, page_text: PageText, functions: Functions) -> None:
+        self.source, self.page_text, self.functions = source, page_text, functions
+        self.template, self.elements = parse(source.template), elements_of(page_text)
+        self.table = apply_template(source, page_text, functions=functions).table
 
     def add(self, node: Node, structures: list[Structure]) -> Taught:
         """A new field; or, outside the records of a list, a record that was missed."""
@@ -44,7 +44,7 @@ class Teacher:
         lists = [each.table for each in structures if each.main]
         name = name_for(node, self.page_text, self.template.names, lists)
         added = f"Added “{name}” to all records."
-        if self.recipe.records == "all":
+        if self.source.records == "all":
             lesson, anew = self._lesson(), self._from_list(name, node, lists)
             if lesson.record_at(node) is not None:
                 kept = lesson.add_field(name, node, lists)
@@ -56,8 +56,8 @@ class Teacher:
                 return self._giving(anew, added)
             if self.template.lines:
                 return self._giving(lesson.add_record(node), "Added that record and its like.")
-        recipe, news = self._giving(self._with_line(self.template, name, node), f"Added “{name}”.")
-        return replace(recipe, records="one"), news
+        source, news = self._giving(self._with_line(self.template, name, node), f"Added “{name}”.")
+        return replace(source, records="one"), news
 
     def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
         """A template written anew: the first, or one whose records were parts of the list's."""
@@ -75,7 +75,7 @@ class Teacher:
         return template_for(self.page_text, Table(columns, records))
 
     def correct(self, name: str, node: Node) -> Taught:
-        if self.recipe.records == "one":
+        if self.source.records == "one":
             rest = without_field(self.template, name, keep_first=False)
             return self._giving(self._with_line(rest, name, node), f"Corrected “{name}”.")
         lesson = self._lesson()
@@ -100,9 +100,7 @@ class Teacher:
         return index
 
     def _giving(self, template: Template, news: str) -> Taught:
-        """The columns keep their places and colours, wherever the new lines stand."""
-        columns = self.table.columns if self.table.records else self.recipe.columns
-        return replace(self.recipe, template=print_template(template), columns=columns), news
+        return replace(self.source, template=print_template(template)), news
 
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
         return replace(template, lines=(*template.lines, line_for(self.page_text, node, name)))

@@ -4,12 +4,12 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
 from core.table.table import Column, Record, Table
-from core.templates.apply import Extraction, apply_recipe, expecting
+from core.templates.apply import TemplateResult, add_expected, apply_template
 from core.templates.evidence.field import Field, known_fields
 from core.templates.evidence.locate import Finding, in_list, without_conflicts
+from core.templates.evidence.model import TemplateSource
 from core.templates.evidence.verification import with_evidence, with_findings
 from core.templates.induction.lines import line_to_spot
 from core.templates.induction.tables import differences, template_for
@@ -27,32 +27,29 @@ _TRIED = 2  # lists, from which a template is written and tested
 
 
 def repair(
-    recipe: Recipe, page_text: PageText, functions: Functions | None = None
-) -> Recipe | None:
+    source: TemplateSource, page_text: PageText, functions: Functions | None = None
+) -> TemplateSource | None:
     """The recipe with lines that suit this page. None if it needs none, or none can be found."""
-    now, old = apply_recipe(recipe, page_text, functions=functions), parse(recipe.template)
+    now, old = apply_template(source, page_text, functions=functions), parse(source.template)
     if not (now.refound or now.collapsed):
         return None
-    fields = known_fields(old, recipe.evidence, page_text)
-    is_list = recipe.records == "all"
+    fields = known_fields(old, source.evidence, page_text)
+    is_list = source.records == "all"
     new = _for_list(old, fields, now, page_text) if is_list else _for_single(old, fields, now)
     if new is None or print_template(new) == print_template(old):
         return None
-    order = [column.name for column in now.table.columns if column.name in new.names]
-    columns = {column.name: column for column in now.table.columns}
-    repaired = replace(recipe, template=print_template(new), columns=[columns[n] for n in order])
-    return add_evidence(
-        replace(repaired, url=recipe.url and page_text.page.url), page_text, functions
-    )
+    return add_evidence(replace(source, template=print_template(new)), page_text, functions)
 
 
-def add_evidence(recipe: Recipe, page_text: PageText, functions: Functions | None = None) -> Recipe:
+def add_evidence(
+    source: TemplateSource, page_text: PageText, functions: Functions | None = None
+) -> TemplateSource:
     """The recipe, knowing from this page what its fields and a good run look like."""
-    table = apply_recipe(recipe, page_text, functions=functions).table
-    return with_evidence(expecting(recipe, table), page_text, table)
+    table = apply_template(source, page_text, functions=functions).table
+    return with_evidence(add_expected(source, table, page_text.page.url), page_text, table)
 
 
-def _for_single(template: Template, fields: list[Field], now: Extraction) -> Template:
+def _for_single(template: Template, fields: list[Field], now: TemplateResult) -> Template:
     """New lines for the fields that were found elsewhere. The other lines stay."""
     for field in fields:
         if field.name in now.refound and (spot := field.spot_in(record := now.table.records[0])):
@@ -66,7 +63,7 @@ def _for_single(template: Template, fields: list[Field], now: Extraction) -> Tem
 
 
 def _for_list(
-    old: Template, fields: list[Field], now: Extraction, page_text: PageText
+    old: Template, fields: list[Field], now: TemplateResult, page_text: PageText
 ) -> Template | None:
     """From the template's own records or one of the page's lists: whichever gives most."""
     detected = [_refilled(each.table.records, fields) for each in find_structures(page_text)]

@@ -1,7 +1,6 @@
 """Matches into a table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from core.table.table import Column, Record, Row, Table
 from core.table.values import kind_of_column
@@ -10,10 +9,9 @@ from core.templates.matching.matcher import Match, Placement
 from core.templates.syntax.ast import Template, TemplateLine, walk
 
 
-def tabulate(template: Template, matches: list[Match], settings: Sequence[Column] = ()) -> Table:
+def tabulate(template: Template, matches: list[Match]) -> Table:
     records = [record_of(match) for match in matches]
-    names = template.names
-    columns = {column.name: column for column in settings if column.name in names}
+    columns: dict[str, Column] = {}
     for line in walk(template.lines):
         for name in line.names:
             if name not in columns:

@@ -1,19 +1,13 @@
 """Small changes to a template that leave the rest of it as it was."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from core.errors import BadInput
-from core.recipes.recipe import Expected, Recipe
-from core.table.table import Column
 from core.templates.syntax.ast import Template, TemplateLine, rewrite
 from core.templates.syntax.line_parser import Mistake
-from core.templates.syntax.parser import parse, set_option
-from core.templates.syntax.printer import print_template
-
-T = TypeVar("T")
+from core.templates.syntax.parser import set_option
 
 
 def with_line(template: Template, old: TemplateLine, new: TemplateLine) -> Template:
@@ -29,25 +23,6 @@ def rename_field(template: Template, old: str, new: str) -> Template:
         return replace(line, text=text, attributes=tuple(fields))
 
     return replace(template, lines=rewrite(template.lines, rename))
-
-
-def with_columns(recipe: Recipe, columns: list[Column], renames: dict[str, str]) -> Recipe:
-    """The recipe with these column settings, and its fields under their new names."""
-    template, expected = parse(recipe.template), recipe.expected
-    for old, new in renames.items():
-        template = rename_field(template, old, new)
-
-    def rekeyed(by_field: dict[str, T]) -> dict[str, T]:
-        return {renames.get(name, name): value for name, value in by_field.items()}
-
-    return replace(
-        recipe,
-        template=print_template(template) if renames else recipe.template,
-        columns=columns,
-        collect=replace(recipe.collect, link=renames.get(recipe.collect.link, recipe.collect.link)),
-        expected=expected
-        and Expected(expected.records, rekeyed(expected.filled), [*map(rekeyed, expected.sample)]),
-    )
 
 
 def without_field(template: Template, name: str, keep_first: bool = True) -> Template:

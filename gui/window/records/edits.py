@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from core.table.table import Column
-from core.table.transforms import Arrangement, cover_columns
+from core.table.transforms import Arrangement, fit_columns
 
 # For a table whose maker applies changes itself: it gets the columns, and new names by old ones.
 Maker = Callable[[list[Column], dict[str, str]], object]
@@ -20,7 +20,7 @@ class Edits:
     def of(self, columns: Sequence[Column]) -> Arrangement:
         """With a choice for each of these columns, and for no other."""
         names = {column.name for column in columns}
-        return cover_columns(tuple(c for c in self.made if names.intersection(c.parts)), columns)
+        return fit_columns(tuple(c for c in self.made if names.intersection(c.parts)), columns)
 
     def change(self, before: Arrangement, after: Arrangement) -> None:
         if after != before:

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import PagelensError
-from core.recipes.recipe import from_toml, to_toml
-from core.templates.apply import apply_recipe
+from core.recipes.file import from_toml, to_toml
+from core.recipes.learn import learn_recipe
+from core.recipes.read import read_page
+from core.templates.apply import apply_template
 from core.templates.induction.examples import learn_from
 from core.templates.induction.lines import line_for
 from core.templates.syntax.ast import Template
@@ -17,17 +19,17 @@ def rows(read):
     """`rows(examples, taught_on, page)` gives what the learned recipe reads from the page."""
 
     def rows(examples, taught_on, page=None, records=None):
-        recipe = learn_from(examples, read(taught_on), records).recipe
+        recipe = learn_recipe(examples, read(taught_on), records).recipe
         saved = from_toml(to_toml(recipe), "recipe")
-        return apply_recipe(saved, read(page or taught_on)).table.rows()
+        return read_page(saved, read(page or taught_on)).table.rows()
 
     return rows
 
 
 def test_a_detail_page_gives_one_readable_line_for_each_field(read):
     learned = learn_from(values(0), read(detail(0)))
-    assert (learned.recipe.records, learned.notes, learned.suspect) == ("one", [], False)
-    lines = learned.recipe.template.splitlines()
+    assert (learned.source.records, learned.notes, learned.suspect) == ("one", [], False)
+    lines = learned.source.template.splitlines()
     assert len(lines) == 5
     assert 'dd{sku} label "SKU" whole strict' in lines
 
@@ -85,9 +87,9 @@ def test_values_that_are_not_an_element_s_text(rows, page, typed, then, wanted):
 def test_a_value_only_in_hidden_text_is_learned_as_such(read):
     page = '<h1>Mug</h1><div hidden><span class="ean">{}</span></div>'
     learned = learn_from({"ean": "4006381"}, read(page.format("4006381")))
-    assert "hidden" in learned.recipe.template
+    assert "hidden" in learned.source.template
     assert "only in hidden text" in learned.notes[0]
-    found = apply_recipe(learned.recipe, read(page.format("5012345")))
+    found = apply_template(learned.source, read(page.format("5012345")))
     assert found.table.rows() == [{"ean": "5012345"}]
 
 
@@ -107,7 +109,7 @@ def test_names_with_the_page_s_own_number_stay_out_of_the_template(read):
     page = (
         '<ol class="steps"><li id="step-48213-1">Boil it.</li><li id="step-48213-2">Eat.</li></ol>'
     )
-    assert "48213" not in learn_from({"x": "Eat."}, read(page), "one").recipe.template
+    assert "48213" not in learn_from({"x": "Eat."}, read(page), "one").source.template
 
 
 def test_values_from_a_list_give_all_its_records(rows):
@@ -118,12 +120,6 @@ def test_values_from_a_list_give_all_its_records(rows):
         {"price": price, "title": title, "sku": sku, "link": f"https://shop.example/p/{n}"}
         for n, (title, price, sku, *_) in enumerate(PRODUCTS)
     ]
-
-
-def test_columns_keep_their_types_in_the_order_of_the_examples(read):
-    recipe = learn_from({"price": "£14.00", "title": "Morning Mug"}, read(listing(CARD))).recipe
-    columns = apply_recipe(recipe, read(listing(CARD))).table.columns
-    assert [(each.name, each.type) for each in columns] == [("price", "price"), ("title", "text")]
 
 
 def test_values_from_several_rows_of_facts_are_one_record(rows):
@@ -173,4 +169,4 @@ def test_any_text_of_any_page_is_given_back(read, tree, choice):
     page = first + "".join(f"word{at}x{part}" for at, part in enumerate(parts))
     value = f"word{choice % len(parts)}x"
     learned = learn_from({"x": value}, read(page), "one")
-    assert apply_recipe(learned.recipe, read(page)).table.rows() == [{"x": value}]
+    assert apply_template(learned.source, read(page)).table.rows() == [{"x": value}]

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from core.recipes.recipe import Recipe, load
-from core.templates.apply import apply_recipe
+from core.recipes.file import load_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.examples import learn_from
 from core.templates.induction.repair import add_evidence, repair
 from tests.templates.learning.pages import (
@@ -31,18 +32,18 @@ def renamed(page):
 
 @pytest.fixture
 def single(read):
-    return learn_from(values(0), read(detail(0))).recipe
+    return learn_from(values(0), read(detail(0))).source
 
 
 @pytest.fixture
 def listed(read):
-    return learn_from(LIST_ROWS[0], read(listing(CARD))).recipe
+    return learn_from(LIST_ROWS[0], read(listing(CARD))).source
 
 
 @pytest.mark.parametrize("index", [1, 2, 4])
 @pytest.mark.parametrize("page", [redesigned_detail, lambda index: renamed(detail(index))])
 def test_fields_are_found_again(read, single, page, index):
-    found = apply_recipe(single, read(page(index)))
+    found = apply_template(single, read(page(index)))
     assert found.table.rows() == [values(index)]
     assert "price" in found.refound
     assert not found.collapsed
@@ -50,14 +51,14 @@ def test_fields_are_found_again(read, single, page, index):
 
 @pytest.mark.parametrize("name", ["price", "sku", "material", "description"])
 def test_a_field_that_the_page_lacks_is_null_and_named(read, single, name):
-    found = apply_recipe(single, read(detail(1, without=[name])))
+    found = apply_template(single, read(detail(1, without=[name])))
     assert found.table.rows() == [values(1) | {name: None}]
     assert found.collapsed == [name]
 
 
 @pytest.mark.parametrize("name", ["sku", "material"])
 def test_a_label_without_a_value_does_not_take_the_next_text(read, single, name):
-    assert apply_recipe(single, read(detail(1, **{name: ""}))).table.rows()[0][name] is None
+    assert apply_template(single, read(detail(1, **{name: ""}))).table.rows()[0][name] is None
 
 
 @pytest.mark.parametrize(
@@ -72,12 +73,12 @@ def test_a_label_without_a_value_does_not_take_the_next_text(read, single, name)
     ids=str,
 )
 def test_an_unusual_value_in_the_usual_place_is_kept(read, single, odd):
-    assert apply_recipe(single, read(detail(1, **odd))).table.rows() == [values(1) | odd]
+    assert apply_template(single, read(detail(1, **odd))).table.rows() == [values(1) | odd]
 
 
 def test_an_unrelated_page_gives_nothing(read, single):
     page = "<title>Not found</title><div>Sorry</div><div><a href='/'>Go to the start page</a></div>"
-    found = apply_recipe(single, read(page))
+    found = apply_template(single, read(page))
     assert (found.table.rows(), found.collapsed) == ([], list(values(0)))
     assert repair(single, read(page)) is None
 
@@ -98,30 +99,32 @@ def test_an_unrelated_page_gives_nothing(read, single):
 def test_structured_data_tells_like_values_apart(read, declaration):
     old = declaration("14.00") + '<h1>Mug</h1><p class="now">£14.00</p>'
     new = declaration("21.50") + "<h1>Jug</h1><div>£30.00</div><div>£21.50</div><div>£3.95</div>"
-    recipe = learn_from({"x": "£14.00"}, read(old)).recipe
-    assert apply_recipe(recipe, read(new)).table.rows() == [{"x": "£21.50"}]
+    recipe = learn_from({"x": "£14.00"}, read(old)).source
+    assert apply_template(recipe, read(new)).table.rows() == [{"x": "£21.50"}]
 
 
 def test_damaged_structured_data_is_passed_over(read):
     page = f'<script type="application/ld+json">{"[" * 5000}</script><h1>Mug</h1>'
-    assert learn_from({"title": "Mug"}, read(page)).recipe.evidence["title"].agrees == ("h1",)
+    assert learn_from({"title": "Mug"}, read(page)).source.evidence["title"].agrees == ("h1",)
 
 
 def test_an_edited_line_overrules_its_evidence(read, single):
     edited = replace(single, template=single.template.replace('"Material"', '"Origin"'))
-    assert apply_recipe(edited, read(detail(1))).table.rows()[0]["material"] == "Portugal"
+    assert apply_template(edited, read(detail(1))).table.rows()[0]["material"] == "Portugal"
     assert add_evidence(edited, read(detail(1))).evidence["material"].example == "Portugal"
 
 
 def test_comments_and_order_do_not_count_as_edits(read, single):
     lines = [f"{line}  # checked" for line in reversed(single.template.splitlines())]
-    found = apply_recipe(replace(single, template="\n".join(lines)), read(redesigned_detail(1)))
+    found = apply_template(replace(single, template="\n".join(lines)), read(redesigned_detail(1)))
     assert found.table.rows() == [values(1)]
 
 
 def test_a_typed_template_gains_evidence_and_keeps_its_types(read):
-    typed = add_evidence(Recipe(records="one", template="span.price{cost:price}"), read(detail(0)))
-    assert apply_recipe(typed, read(redesigned_detail(2))).table.rows() == [{"cost": "£32.00"}]
+    typed = add_evidence(
+        TemplateSource(records="one", template="span.price{cost:price}"), read(detail(0))
+    )
+    assert apply_template(typed, read(redesigned_detail(2))).table.rows() == [{"cost": "£32.00"}]
     assert "{cost:price}" in repair(typed, read(redesigned_detail(2))).template
 
 
@@ -130,12 +133,12 @@ def test_a_list_of_values_is_found_again_and_repaired(read):
     new = """<h3>Features</h3><div class='features'><p>Swings right out</p><p>Easy to dim</p>
       <p>Solid brass</p></div><h3>Delivery</h3><p>Within three days</p>"""
     recipe = add_evidence(
-        Recipe(records="one", template="ul.points\n  li{features} list"), read(old)
+        TemplateSource(records="one", template="ul.points\n  li{features} list"), read(old)
     )
     wanted = [{"features": ["Swings right out", "Easy to dim", "Solid brass"]}]
-    assert apply_recipe(recipe, read(new)).table.rows() == wanted
+    assert apply_template(recipe, read(new)).table.rows() == wanted
     assert (
-        apply_recipe(replace(repair(recipe, read(new)), evidence={}), read(new)).table.rows()
+        apply_template(replace(repair(recipe, read(new)), evidence={}), read(new)).table.rows()
         == wanted
     )
 
@@ -143,33 +146,33 @@ def test_a_list_of_values_is_found_again_and_repaired(read):
 def test_a_repaired_template_needs_no_evidence(read, single):
     assert repair(single, read(detail(1))) is None
     repaired = repair(single, read(redesigned_detail(1)))
-    found = apply_recipe(replace(repaired, evidence={}), read(redesigned_detail(3)))
+    found = apply_template(replace(repaired, evidence={}), read(redesigned_detail(3)))
     assert found.table.rows() == [values(3)]
     assert list(found.table.rows()[0]) == list(values(3))
     assert repair(repaired, read(redesigned_detail(1))) is None
 
 
 def test_a_list_s_columns_are_found_again_in_shuffled_records(read, listed):
-    found = apply_recipe(listed, read(listing(SHUFFLED_CARD)))
+    found = apply_template(listed, read(listing(SHUFFLED_CARD)))
     assert found.table.rows() == LIST_ROWS
     assert "price" in found.refound
 
 
 def test_a_column_that_is_gone_is_null_and_named(read, listed):
-    found = apply_recipe(listed, read(listing(CARD.replace('<p class="price">{price}</p>', ""))))
+    found = apply_template(listed, read(listing(CARD.replace('<p class="price">{price}</p>', ""))))
     assert found.table.rows() == [row | {"price": None} for row in LIST_ROWS]
     assert found.collapsed == ["price"]
 
 
 def test_a_page_of_unusual_values_in_the_usual_markup_is_kept(read, listed):
-    found = apply_recipe(listed, read(listing(CARD.replace("{price}", "Sold out"))))
+    found = apply_template(listed, read(listing(CARD.replace("{price}", "Sold out"))))
     assert found.table.rows() == [row | {"price": "Sold out"} for row in LIST_ROWS]
 
 
 def test_an_optional_column_does_not_take_another_s_values(read):
     sale = listing(CARD).replace("£189.50</p>", '£189.50</p><del class="was">£200.00</del>')
-    recipe = learn_from({"title": "Brass Reading Lamp", "was": "£200.00"}, read(sale)).recipe
-    found = apply_recipe(recipe, read(listing(CARD)))
+    recipe = learn_from({"title": "Brass Reading Lamp", "was": "£200.00"}, read(sale)).source
+    found = apply_template(recipe, read(listing(CARD)))
     assert [row["was"] for row in found.table.rows()] == [None] * len(PRODUCTS)
 
 
@@ -180,15 +183,15 @@ def test_table_columns_that_change_places_follow_their_headings(read):
         return listing(f"<tr>{row}</tr>", around=f"<table><tr>{head}</tr>{{}}</table>")
 
     examples = {"title": "Morning Mug", "material": "Stoneware"}
-    recipe = learn_from(examples, read(table("title", "material", "sku"))).recipe
-    found = apply_recipe(recipe, read(table("sku", "title", "material"))).table.rows()
+    recipe = learn_from(examples, read(table("title", "material", "sku"))).source
+    found = apply_template(recipe, read(table("sku", "title", "material"))).table.rows()
     assert found == [{"title": each[0], "material": each[3]} for each in PRODUCTS]
 
 
 def test_a_rebuilt_list_is_repaired(read, listed):
     new = read(listing(TILE, PRODUCTS[::-1], '<section class="grid">{}</section>'))
-    assert apply_recipe(listed, new).collapsed
-    found = apply_recipe(repair(listed, new), new)
+    assert apply_template(listed, new).collapsed
+    found = apply_template(repair(listed, new), new)
     assert (found.table.rows(), found.collapsed, found.refound) == (LIST_ROWS[::-1], [], [])
 
 
@@ -196,7 +199,7 @@ def test_a_repair_says_which_field_it_lost(read, listed):
     new = read(listing(TILE.replace("{price}", ""), around="<section>{}</section>"))
     repaired = repair(listed, new)
     assert "# Not found any more: price" in repaired.template
-    assert apply_recipe(repaired, new).table.rows()[0].keys() == {"title", "description"}
+    assert apply_template(repaired, new).table.rows()[0].keys() == {"title", "description"}
 
 
 def test_no_repair_is_made_of_another_list(read, listed):
@@ -207,6 +210,6 @@ def test_no_repair_is_made_of_another_list(read, listed):
 
 
 def test_the_evidence_of_a_stored_recipe_still_works(read):
-    recipe = load(Path(__file__).parents[2] / "formats/recipe-1-learned.toml")
+    recipe = load_recipe(Path(__file__).parents[2] / "formats/recipe-1-learned.toml").source
     wanted = {name: values(2)[name] for name in ("title", "price", "sku")}
-    assert apply_recipe(recipe, read(redesigned_detail(2))).table.rows() == [wanted]
+    assert apply_template(recipe, read(redesigned_detail(2))).table.rows() == [wanted]

@@ -2,11 +2,9 @@
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 
 from core.structures.relocate import relocate
-from core.structures.signature import ListSignature
-from core.table.transforms import cover_columns, merge_columns, rename_column
+from core.structures.signature import DetectedList
 from core.text.page_text import PageText
 from tests.structures.pages import CARD, NAMES, column, each, names, site
 
@@ -26,9 +24,9 @@ LISTS = {
 
 @pytest.fixture
 def later(render):
-    def later(known, content):
-        stored = msgspec.json.decode(msgspec.json.encode(known), type=ListSignature)
-        return relocate(PageText(render(site(content))), stored)
+    def later(source, content):
+        stored = msgspec.json.decode(msgspec.json.encode(source), type=DetectedList)
+        return relocate(PageText(render(site(content))), stored)[:2]
 
     return later
 
@@ -39,38 +37,28 @@ def test_a_later_page_reads_as_it_would_in_one_long_list(find, later, kind, coun
     around, record = LISTS[kind]
     whole = find(around.format(each(record, 11)))[0].table
     first = find(around.format(each(record)))[0]
-    table, _ = later(first.known, around.format(each(record, count, 6)))
+    table, _ = later(first.source, around.format(each(record, count, 6)))
     assert table.rows() == whole.rows()[6 : 6 + count]
 
 
 def test_a_new_field_comes_after_the_known_columns(find, later):
     first = find(each(CARD))[0]
-    table, known = later(first.known, each(CARD.replace("<span", "<del>£9{i}</del> <span"), 3, 6))
+    table, source = later(first.source, each(CARD.replace("<span", "<del>£9{i}</del> <span"), 3, 6))
     assert names(table) == [*names(first.table), "old_price"]
     assert column(table, "price")[0] == "£52.50"
-    assert names(later(known, each(CARD))[0]) == names(table)
+    assert names(later(source, each(CARD))[0]) == names(table)
 
 
 def test_another_list_is_not_taken_for_it(find, later):
     first = find(f"<main>{each(CARD)}</main>")[0]
     other = each("<p><a href=/{i}>{town}</a> <time>{date}</time> {blurb}</p>", 9)
-    table, _ = later(first.known, f"<main>{each(CARD, 1, 6)}</main><div>{other}</div>")
+    table, _ = later(first.source, f"<main>{each(CARD, 1, 6)}</main><div>{other}</div>")
     assert column(table, "title") == [NAMES[6]]
-
-
-def test_the_users_changes_to_columns_carry_over(find, later):
-    first = find(each(CARD))[0]
-    changes = merge_columns(
-        rename_column(cover_columns((), first.table.columns), 0, "product"), [0, 3]
-    )
-    table, _ = later(replace(first.known, arrangement=changes), each(CARD, 3, 6))
-    assert names(table) == ["product", "url", "image"]
-    assert column(table, "product")[0] == "Granite Mortar £52.50"
 
 
 def test_lone_records_in_two_sections_are_both_found(find, later):
     def sections(count):
         return "".join(f"<div><h2>Part {at}</h2>{each(CARD, count, at)}</div>" for at in (0, 3))
 
-    table, _ = later(find(sections(3))[0].known, sections(1))
+    table, _ = later(find(sections(3))[0].source, sections(1))
     assert (column(table, "title"), column(table, "section")) == (NAMES[:4:3], ["Part 0", "Part 3"])

@@ -9,7 +9,7 @@ from core.table.sort_filter import filter_records, sort_records
 from core.table.table import Column, Record, Table
 from core.table.transforms import (
     arrange,
-    cover_columns,
+    fit_columns,
     merge_columns,
     move_column,
     rename_column,
@@ -25,7 +25,7 @@ ROWS = [
 ]
 RECORDS = [Record((at,), row, dict.fromkeys(row, (at,))) for at, row in enumerate(ROWS)]
 TABLE = Table(COLUMNS, RECORDS)
-AS_FOUND = cover_columns((), COLUMNS)
+AS_FOUND = fit_columns((), COLUMNS)
 
 
 def test_edits_add_up():
@@ -45,7 +45,7 @@ def test_a_name_must_be_there_and_be_new(name):
 
 
 def test_a_later_column_never_takes_a_name_that_the_user_gave():
-    edits = rename_column(cover_columns((), COLUMNS[:1]), 0, "price")
+    edits = rename_column(fit_columns((), COLUMNS[:1]), 0, "price")
     assert list(arrange(TABLE, edits).rows()[3].items())[:2] == [
         ("price", "Mug"),
         ("price_2", "£95.00"),

@@ -1,0 +1,41 @@
+"""A recipe's result for one page: for `extract`, URL lists, detail pages and crawls alike."""
+
+from pathlib import Path
+from typing import Any
+
+from core.jobs.pages.result import PageResult
+from core.page.selectors import Selectors
+from core.page.snapshot import Snapshot
+from core.recipes.read import read_page
+from core.recipes.recipe import Recipe
+from core.templates.evidence.model import TemplateSource
+from core.text.page_text import PageText
+
+_REPAIR = "Try: pagelens learn SOURCE --repair RECIPE -o NEW.toml"
+
+
+def extract_page(
+    recipe: Recipe,
+    functions: Path | None,
+    page: Snapshot | PageText,
+    root: str | None = None,
+    scores: bool = False,
+) -> PageResult:
+    page_text = page if isinstance(page, PageText) else PageText(page)
+    roots = None if root is None else Selectors(page_text.page).select(root)
+    found = read_page(recipe, page_text, functions, roots)
+    document: dict[str, Any] = {"url": page_text.page.url, "records": []}  # the writer adds them
+    if scores:
+        document["scores"] = [{"score": m.score, "max_score": m.max_score} for m in found.matches]
+    troubles = {"collapsed": found.collapsed, "refound": found.refound}
+    document |= {key: names for key, names in troubles.items() if names}
+    note = f"Found in a new place: {', '.join(found.refound)}. " if found.refound else ""
+    can_repair = isinstance(recipe.source, TemplateSource) and recipe.source.evidence
+    return PageResult(
+        language=page_text.page.language,
+        columns=found.table.columns,
+        rows=found.table.rows(),
+        document=document,
+        warning=f"--root {root} selects nothing." if roots == [] else found.warning,
+        note=note + (_REPAIR if can_repair and any(troubles.values()) else ""),
+    )

@@ -1,0 +1,39 @@
+"""What reading one page gives, whichever command reads it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.jobs.receipt import Failure
+from core.table.table import Column, Row
+
+
+class PageResult(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    url: str = ""  # as it was asked for; the runner fills this in, and the time and language
+    time: str = ""
+    language: str = ""
+    failure: Failure | None = None
+    columns: list[Column] = []
+    rows: list[Row] = []
+    document: dict[str, Any] | str | None = None  # the JSON or plain text, if not just the rows
+    warning: str = ""  # why the result is suspect, which makes the exit status 3
+    note: str = ""  # something to know, though the result is sound
+
+    @property
+    def has_values(self) -> bool:
+        return any(any(row.values()) for row in self.rows)
+
+
+def join_columns(results: Iterable[PageResult]) -> list[Column]:
+    """A column takes its type and language from the first page on which it has a value."""
+    columns: dict[str, Column] = {}
+    settled: set[str] = set()
+    for result in results:
+        for column in result.columns:
+            if column.name not in settled:
+                columns[column.name] = replace(column, language=result.language)
+                if any(row.get(column.name) for row in result.rows):
+                    settled.add(column.name)
+    return list(columns.values())

@@ -1,0 +1,85 @@
+"""Reading a page with a recipe. The window, the commands and the jobs all come through here."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.page.snapshot import Node
+from core.recipes.paging import find_paging_for
+from core.recipes.recipe import Recipe, Source
+from core.structures.detect import find_structures
+from core.structures.outliers import Outlier
+from core.structures.relocate import relocate
+from core.structures.settings import Settings
+from core.structures.signature import DetectedList
+from core.table.table import Table
+from core.table.transforms import arrange, fit_columns
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
+from core.templates.matching.functions import load_functions
+from core.templates.matching.matcher import Match
+from core.templates.syntax.parser import parse
+from core.text.page_text import PageText
+
+
+class Extraction(Struct, frozen=True):
+    fields: Table  # as the source gives them
+    source: Source  # a detected list takes in what this page has taught
+    table: Table = Table([], [])  # with the user's edits to the columns
+    collapsed: list[str] = []  # the columns that are no longer found as they should be
+    refound: list[str] = []  # those whose template lines failed, but which their evidence found
+    matches: list[Match] = []  # how a template sits on each record
+    outliers: list[Outlier] = []  # what a detected list left out
+
+    @property
+    def warning(self) -> str:
+        """Why the result is suspect, or ""."""
+        if not self.collapsed:
+            return "" if self.table.columns else "The page shows no list."
+        what = "Rarely or never found" if self.table.records else "No records. Not found"
+        return f"{what}: {', '.join(self.collapsed)}. The page may have changed."
+
+
+def read_page(
+    recipe: Recipe,
+    page_text: PageText,
+    functions: Path | None = None,
+    roots: Sequence[Node] | None = None,
+) -> Extraction:
+    """`functions` is the user's Python file. With `roots`, a template gives a record for each."""
+    if isinstance(source := recipe.source, TemplateSource):
+        callables = load_functions(functions, parse(source.template))
+        result = apply_template(source, page_text, roots, callables)
+        found = Extraction(result.table, source, matches=result.matches)
+        collapsed, refound = result.collapsed, result.refound
+    else:
+        found, refound = _read_list(recipe, source, page_text), []
+        collapsed = [] if found.fields.records else [column.name for column in found.fields.columns]
+    shown = [s for s in fit_columns(recipe.columns, found.fields.columns) if s.column.enabled]
+    return replace(
+        found,
+        table=arrange(found.fields, recipe.columns),
+        collapsed=[spec.column.name for spec in shown if set(spec.parts) & set(collapsed)],
+        refound=[spec.column.name for spec in shown if set(spec.parts) & set(refound)],
+    )
+
+
+def check_functions(recipe: Recipe, functions: Path | None) -> None:
+    """Raise before any page loads if a template names a function that the file lacks."""
+    for one in (recipe, recipe.collect.details):
+        if one and isinstance(one.source, TemplateSource):
+            load_functions(functions, parse(one.source.template))
+
+
+def _read_list(recipe: Recipe, source: DetectedList, page_text: PageText) -> Extraction:
+    if source.signature:
+        table, source, outliers = relocate(page_text, source)
+        return Extraction(table, source, outliers=outliers)
+    settings = Settings(contents=source.contents, keep_outliers=bool(source.kept))
+    for best in find_structures(page_text, settings)[:1]:
+        # A list that is too slight to be the page's main one is meant if it has a pager.
+        if best.main or find_paging_for(page_text.page, best.table.records, recipe.collect).pagers:
+            return Extraction(best.table, best.source, outliers=best.left_out)
+    return Extraction(Table([], []), source)
