@@ -3,13 +3,14 @@
 import re
 
 from core.page.snapshot import Node, Snapshot
+from core.semantics.lexicon import compile_words, fold
+from core.semantics.markup import is_bold
 from core.text.page_text import PageText
 
 _WIDEST = 1000  # the largest colspan that HTML allows
-_TOTAL = re.compile(
-    r"(?:grand |sub-?)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|suma|razem|итого|всего"
-    r"|合计|总计|合計|합계|المجموع) ?:?",
-    re.IGNORECASE,
+_TOTAL = compile_words(
+    """total totals grand_total subtotal* sub-total* totale totaal totalt sum summe gesamt suma
+    razem итого всего 合计 总计 合計 합계 المجموع"""
 )
 
 
@@ -36,10 +37,7 @@ def _is_bold_words(page: Snapshot, row: Node) -> bool:
     return (
         len(texts) > 1
         and not any(node.tag in ("a", "img") for node in inner)
-        and all(
-            float(text.style.font_weight) >= 600 and not re.search(r"\d", text.text)
-            for text in texts
-        )
+        and all(is_bold(text.style) and not re.search(r"\d", text.text) for text in texts)
     )
 
 
@@ -48,7 +46,7 @@ def is_total_row(page_text: PageText, row: Node) -> bool:
     if section.tag == "tfoot" or row.id not in section.children[-3:]:
         return section.tag == "tfoot"
     texts = (text for text in page_text.content[row.id : row.end] if text.strip())
-    return _TOTAL.fullmatch(next(texts, "").strip()) is not None
+    return _TOTAL.fullmatch(fold(next(texts, "")).rstrip(" :")) is not None
 
 
 def is_body_row(page_text: PageText, row: Node) -> bool:

@@ -94,7 +94,7 @@ def _image_candidates(page: Snapshot, image: Node) -> Iterator[str]:
 def _backgrounds(node: Node) -> Iterator[str]:
     yield node.attrs.get("poster", "")
     yield from _lazy(node, _LAZY_BACKGROUND)
-    yield from _urls_in(node.style.background_image)
+    yield from css_urls(node.style.background_image)
 
 
 def _lazy(node: Node, names: re.Pattern[str]) -> Iterator[str]:
@@ -103,10 +103,10 @@ def _lazy(node: Node, names: re.Pattern[str]) -> Iterator[str]:
     ):
         value = node.attrs[name]
         if "url(" in value:
-            yield from _urls_in(value)
+            yield from css_urls(value)
         elif "." in value or "/" in value:  # not a flag, such as data-lazy="true"
             yield largest_in(value) if name.endswith("set") else value
 
 
-def _urls_in(css: str) -> list[str]:
+def css_urls(css: str) -> list[str]:
     return ["".join(forms).replace('\\"', '"') for forms in _CSS_URL.findall(css)]

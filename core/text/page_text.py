@@ -31,6 +31,7 @@ class PageText:
     def __init__(self, page: Snapshot) -> None:
         self.page = page
         self.visibility = Visibility(page)
+        self.indexes: dict[object, object] = {}  # what `semantics.index.per_page` keeps
         # By node id: the text of a text node, of generated content or of a form field. White
         # space is collapsed, but a space at either end is kept. Empty if hidden.
         self.content = [""] * len(page.nodes)
