@@ -14,32 +14,24 @@ from core.files import data_folder
 from core.jobs.collect.plan import Plan
 from core.page.source import stem_of
 from core.page.tab import TabOptions
-from core.recipes import recipe as recipes
+from core.recipes.file import SUFFIX, save_recipe, to_toml
 from core.recipes.recipe import Recipe, Viewport
 
 
 def command_for(plan: Plan, options: TabOptions, folder: Path) -> str:
     """Recipes that it needs are saved in the data folder; its rows go into `folder`."""
-    how, viewport = plan.how, Viewport(options.width, options.height)
-    if plan.recipe:
-        words = [_saved(replace(plan.recipe, url=plan.url, viewport=viewport, collect=how), plan)]
-    else:
-        words = [plan.url]
-        words += ["--paging", how.paging] * (how.paging != "auto")
-        words += ["--next", how.next] * bool(how.next)
-        words += ["--link", how.link, "--details", _saved(how.details, plan)] if how.details else []
-        words += ["--viewport", f"{options.width}x{options.height}"] * (viewport != Viewport())
-    words += ["--functions", plan.functions] * bool(plan.functions)
-    words += ["--online"] * options.online if plan.url.startswith("file:") else ["--profile"]
-    words += ["-o", str(folder / f"{stem_of(plan.url)}.csv")]
+    recipe = replace(plan.recipe, viewport=Viewport(options.width, options.height))
+    words = [_store_recipe(recipe), *["--functions", plan.functions] * bool(plan.functions)]
+    words += ["--online"] * options.online if recipe.url.startswith("file:") else ["--profile"]
+    words += ["-o", str(folder / f"{stem_of(recipe.url)}.csv")]
     return _line([_program(), "collect", *words])
 
 
-def _saved(recipe: Recipe, plan: Plan) -> str:
+def _store_recipe(recipe: Recipe) -> str:
     """Named for its content, so that it never replaces one that an older command uses."""
-    digest = hashlib.sha256(recipes.to_toml(recipe).encode()).hexdigest()[:8]
-    path = data_folder() / f"{stem_of(plan.url)}-{digest}{recipes.SUFFIX}"
-    recipes.save(recipe, path)
+    digest = hashlib.sha256(to_toml(recipe).encode()).hexdigest()[:8]
+    path = data_folder() / f"{stem_of(recipe.url)}-{digest}{SUFFIX}"
+    save_recipe(recipe, path)
     return str(path)
 
 

@@ -5,8 +5,10 @@ from threading import Event
 import openpyxl
 from PySide6.QtWidgets import QApplication
 
-from core.recipes.recipe import Recipe, save
+from core.recipes.file import save_recipe
+from core.recipes.recipe import Recipe
 from core.table.transforms import rename_column
+from core.templates.evidence.model import TemplateSource
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
 
@@ -183,8 +185,8 @@ def test_clearing_logins_removes_cookies_and_site_storage(user, serve):
 
 def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tmp_path, pagelens):
     site = serve(sites.shop(2)[0])
-    save(
-        Recipe(url=str(site), template="div.row\n  h3\n    a{name}[link=href]\n"),
+    save_recipe(
+        Recipe(url=str(site), source=TemplateSource("div.row\n  h3\n    a{name}[link=href]\n")),
         tmp_path / "a.toml",
     )
     panel = open_list(user, tmp_path / "a.toml")

@@ -24,7 +24,7 @@ def test_a_page_opens_with_its_main_list_in_the_table(user, panel):
 
     panel.details.fill_rates.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
     user.until(lambda: user.parts["records"].model.columnCount() == 4)
-    assert not panel.known.arrangement[1].column.enabled
+    assert not panel.recipe.columns[1].column.enabled
 
     panel.details.outliers.item(0).setCheckState(Qt.CheckState.Checked)
     user.until(lambda: len(titles(user)) == 9)

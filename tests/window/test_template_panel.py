@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 import resources
-from core.recipes.recipe import load
+from core.recipes.file import load_recipe
 from core.table.transforms import rename_column
 
 SHOP = resources.EXAMPLES / "shop"
@@ -41,7 +41,7 @@ def type_in(user, text):
 def save_as(user, path):
     user.will_pick_file(path)
     user.choose("File", "Save Recipe")
-    user.until(lambda: path.exists() and load(path).evidence)
+    user.until(lambda: path.exists() and load_recipe(path).source.evidence)
 
 
 def test_point_at_a_price_edit_the_template_and_export(user, panel, tmp_path):

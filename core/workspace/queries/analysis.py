@@ -45,7 +45,7 @@ class PageAnalysis:
 
     def learn(self, answers: ProbeResults) -> None:
         self.answers = answers
-        for stale in ("close_reading", "runs"):
+        for stale in ("checked_text", "runs"):
             self.__dict__.pop(stale, None)
 
 

@@ -4,21 +4,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import PagelensError
-from core.jobs.collect.list_page import paging_for
 from core.page.snapshot import Node
-from core.recipes.recipe import Collecting, Recipe
-from core.structures.detect import find_structures
+from core.recipes.paging import find_paging_for
+from core.recipes.recipe import Collecting
 from core.structures.pager.controls import controls_outside
 from core.structures.pager.locate import Pager
 from core.structures.pager.numbers import find_bars
 from core.structures.pager.total import find_totals
-from core.structures.relocate import relocate
-from core.structures.signature import ListSignature
 from core.table.cells import cell_text
-from core.templates.apply import apply_recipe
+from core.table.table import Record
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import Teacher
 from core.templates.induction.repair import add_evidence
-from core.templates.induction.tables import template_for
 from core.templates.syntax.ast import Template
 from core.templates.syntax.editing import rename_field
 from core.templates.syntax.parser import parse
@@ -36,14 +34,14 @@ class Outlook(Struct, frozen=True):
 class Sample(Struct, frozen=True):
     """The recipe for detail pages so far, and what it reads on the one that is open."""
 
-    recipe: Recipe = Recipe(template="", records="one")
+    recipe: TemplateSource = TemplateSource("", "one")
     values: dict[str, str] = {}
     nodes: dict[str, tuple[int, ...]] = {}
 
 
 def outlook(analysis: PageAnalysis, records: list[tuple[int, ...]], how: Collecting) -> Outlook:
     nodes = _nodes(analysis, records)
-    pagers = paging_for(analysis.page, nodes, how).pagers
+    pagers = find_paging_for(analysis.page, [Record(one, {}, {}) for one in records], how).pagers
     totals = (c.total for c in find_totals(analysis.page, nodes, len(records)) if c.sure)
     return Outlook(pagers[0] if pagers else None, next(totals, None))
 
@@ -64,16 +62,6 @@ def control_at(analysis: PageAnalysis, records: list[tuple[int, ...]], number: i
     is_telling = all(one is control or (one.href and one.href == control.href) for one in namesakes)
     is_lasting = control.label and not any(map(str.isdigit, control.label))
     return control.label if is_telling and is_lasting else analysis.selectors.css(control.node)
-
-
-def recipe_for(analysis: PageAnalysis, known: ListSignature) -> Recipe | None:
-    """A recipe with which a command reads this list; None if it would do so untold."""
-    structures = find_structures(analysis.page_text)
-    if structures and structures[0].main and structures[0].known == known:
-        return None
-    table, _ = relocate(analysis.page_text, known)
-    template = print_template(template_for(analysis.page_text, table))
-    return Recipe(template=template, columns=table.enabled_columns)
 
 
 def with_field(analysis: PageAnalysis, sample: Sample, number: int) -> Sample:
@@ -100,7 +88,7 @@ def with_name(analysis: PageAnalysis, sample: Sample, old: str, new: str) -> Sam
 def reviewed(analysis: PageAnalysis, sample: Sample) -> Sample:
     """The sample as it applies to the page that is open now."""
     table = (
-        apply_recipe(sample.recipe, analysis.page_text).table if sample.recipe.template else None
+        apply_template(sample.recipe, analysis.page_text).table if sample.recipe.template else None
     )
     record = table.records[0] if table and table.records else None
     names = parse(sample.recipe.template).names

@@ -11,10 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays
+from core.recipes.read import Extraction, read_page
 from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
 from core.table.table import Row, Table
-from core.templates.apply import Extraction, apply_recipe
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import Taught, Teacher
 from core.templates.induction.repair import add_evidence, repair
 from core.templates.induction.tables import differences, template_for
@@ -34,13 +36,22 @@ if TYPE_CHECKING:
 MOST_MARKS = 5000
 
 
+def template_of(recipe: Recipe) -> TemplateSource:
+    assert isinstance(recipe.source, TemplateSource)
+    return recipe.source
+
+
 class Work(Struct, frozen=True):
     recipe: Recipe
     functions_file: Path | None = None
 
     @property
+    def source(self) -> TemplateSource:
+        return template_of(self.recipe)
+
+    @property
     def functions(self) -> Functions:
-        return load_functions(self.functions_file, parse(self.recipe.template))
+        return load_functions(self.functions_file, parse(self.source.template))
 
 
 class Scored(Struct, frozen=True):
@@ -66,7 +77,7 @@ class Proposal(Struct, frozen=True):
 
 
 def preview(analysis: PageAnalysis, work: Work) -> Preview:
-    found = apply_recipe(work.recipe, analysis.page_text, functions=work.functions)
+    found = read_page(work.recipe, analysis.page_text, work.functions_file)
     analysis.kept["extraction"], analysis.kept["work"] = found, work
     matched = Counter(
         number
@@ -75,15 +86,15 @@ def preview(analysis: PageAnalysis, work: Work) -> Preview:
     )
     scored = [_scored(index, match) for index, match in enumerate(found.matches)]
     scored.sort(key=lambda each: each.score)
-    return Preview(found.table, dict(matched), scored, found.warning, found.refound)
+    return Preview(found.fields, dict(matched), scored, found.warning, found.refound)
 
 
 def marks(analysis: PageAnalysis, colours: dict[str, str], outline: str) -> list[AnchoredShapes]:
     """Of the last preview: a faint box for each record, and each value in its field's colour."""
     found: list[Overlay] = []
     extraction = _last(analysis)
-    for record in extraction.table.records:
-        if analysis.kept["work"].recipe.records == "all":
+    for record in extraction.fields.records:
+        if analysis.kept["work"].source.records == "all":
             found.append(Overlay(record.nodes, outline, OverlayStyle.FAINT))
         fields = {n: name for name in reversed(colours) for n in record.sources.get(name, ())}
         for number, name in fields.items():
@@ -113,9 +124,8 @@ def vocabulary(analysis: PageAnalysis) -> Vocabulary:
 
 def from_table(analysis: PageAnalysis, table: Table) -> Taught:
     template = template_for(analysis.page_text, table)
-    columns = [column for column in table.enabled_columns if column.name in template.names]
-    recipe = Recipe(template=print_template(template), columns=columns)
-    if wrong := differences(table, apply_recipe(recipe, analysis.page_text).table):
+    recipe = TemplateSource(print_template(template))
+    if wrong := differences(table, apply_template(recipe, analysis.page_text).table):
         cells = counted(len(table.records) * len(table.enabled_columns), "cell")
         return recipe, f"This differs from the detected list in {wrong:,} of {cells}."
     return recipe, "This gives the same table as the detected list."
@@ -138,30 +148,31 @@ def leave_out_at(analysis: PageAnalysis, work: Work, number: int) -> Taught:
 def to_save(analysis: PageAnalysis, work: Work, is_edited: bool) -> Recipe:
     """The recipe with what this page teaches, unless it is plainly not at home here."""
     recipe, page = work.recipe, analysis.page
-    now = apply_recipe(recipe, analysis.page_text, functions=work.functions)
+    now = read_page(recipe, analysis.page_text, work.functions_file)
     if not now.table.records or (not is_edited and (now.collapsed or now.refound)):
         return recipe
     # On a later page of the same site, the recipe keeps the page that it starts from.
     is_same_site = recipe.url and urljoin(recipe.url, "/") == urljoin(page.url, "/")
-    recipe = replace(
-        recipe, url=recipe.url if is_same_site else page.url, columns=now.table.columns
-    )
-    return add_evidence(recipe, analysis.page_text, work.functions)
+    source = add_evidence(work.source, analysis.page_text, work.functions)
+    return replace(recipe, url=recipe.url if is_same_site else page.url, source=source)
 
 
 def proposal(analysis: PageAnalysis, work: Work) -> Proposal | None:
-    old = work.recipe
+    old = work.source
     if (new := repair(old, analysis.page_text, work.functions)) is None or new.expected is None:
         return None
-    return Proposal(new, old.expected.sample if old.expected else [], new.expected.sample)
+    before = old.expected.sample if old.expected else []
+    return Proposal(replace(work.recipe, source=new), before, new.expected.sample)
 
 
 def _teacher(analysis: PageAnalysis, work: Work) -> Teacher:
-    return Teacher(work.recipe, analysis.page_text, work.functions)
+    return Teacher(work.source, analysis.page_text, work.functions)
 
 
 def _last(analysis: PageAnalysis) -> Extraction:
-    found: Extraction = analysis.kept.get("extraction") or Extraction(Table([], []), [], [], [])
+    found: Extraction = analysis.kept.get("extraction") or Extraction(
+        Table([], []), TemplateSource("")
+    )
     return found
 
 

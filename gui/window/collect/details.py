@@ -11,6 +11,7 @@ from core.recipes.recipe import Collecting
 from core.table.table import Table
 from core.workspace.queries import collect as collect_queries
 from core.workspace.queries.collect import Sample
+from core.workspace.queries.templates import template_of
 from gui.window.session import Session
 from gui.window.theme import series
 from gui.window.widgets import (
@@ -79,7 +80,7 @@ class DetailsView(QWidget):
         for name, address in links.items():
             self.link.addItem(name, address)
         self.link.setCurrentIndex(max(self.link.findText(how.link), 0))
-        self._show(Sample(how.details) if how.details else Sample())
+        self._show(Sample(template_of(how.details)) if how.details else Sample())
         self._open_sample()
 
     def review(self) -> None:

@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from core.errors import PagelensError
 from core.jobs.collect.plan import Plan
-from core.recipes.recipe import Collecting
+from core.recipes.recipe import Collecting, Recipe
 from core.table.table import Record, Table
 from core.workspace.command import command_for
-from core.workspace.queries import collect as collect_queries
 from core.workspace.queries.nodes import Selected
 from gui.window.collect.details import DetailsView, sample_links
 from gui.window.collect.logins import Logins
@@ -153,14 +152,9 @@ class CollectPanel(QWidget):
         elif (page := self._session.page) and self._list.origin == "template":
             panel = self._window.parts["template"]
             functions = str(panel.recipes.functions_file or "")
-            then(Plan(page.url, panel.recipe, how=self._how, functions=functions))
-        elif page and (known := self._window.parts["structures"].known):
-            plan = Plan(page.url, known=known, how=self._how)
-            self._session.ask(
-                collect_queries.recipe_for,
-                known,
-                then=lambda recipe: then(replace(plan, recipe=recipe)),
-            )
+            then(Plan(replace(panel.recipe, url=page.url, collect=self._how), functions))
+        elif page and (recipe := self._window.parts["structures"].recipe):
+            then(Plan(replace(recipe, url=page.url, collect=self._how)))
 
     def _collect(self) -> None:
         run = self.results.run
@@ -196,21 +190,22 @@ class CollectPanel(QWidget):
             self._show_list_marks(False)
             self._window.show_panel(self)
             self._window.pointing.switch(True)
-            self.details.begin(links, plan.how)
+            self.details.begin(links, plan.recipe.collect)
 
         self._with_plan(begin)
 
     def _collect_details(self, plan: Plan) -> None:
         link, recipe = self.details.link.currentText(), self.details.sample.recipe
-        self._how = replace(plan.how, link=link, details=recipe)
+        self._how = replace(plan.recipe.collect, link=link, details=Recipe(source=recipe))
+        recipe_now = replace(plan.recipe, collect=self._how)
         run = self.results.run
         self._end_teaching()
         if self._list.origin == "template":
             self._window.parts["template"].set_collecting(self._how)
         if run and run.plan is plan:
-            self.results.go_on(replace(plan, how=self._how))
+            self.results.go_on(replace(plan, recipe=recipe_now))
         else:
-            plan = replace(plan, how=self._how, witness=self.details.link.currentData())
+            plan = replace(plan, recipe=recipe_now, sample_link=self.details.link.currentData())
             self.results.start(plan, is_open=False)
 
     def _give_up(self) -> None:
@@ -218,7 +213,7 @@ class CollectPanel(QWidget):
         self._end_teaching()
         if plan and not self.results.is_on_show:
             self._window.parts["structures"].show_table()
-            self._window.open(plan.url)
+            self._window.open(plan.recipe.url)
 
     def _end_teaching(self) -> None:
         self._taught = None

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QWidget
 
 from core.errors import PagelensError
 from core.export.tables import write_table
-from core.jobs.collect.job import KIND
 from core.jobs.collect.plan import Plan
 from core.jobs.receipt import FINISHED
 from core.jobs.store import JobStore, open_job
@@ -93,7 +92,7 @@ class Results(QWidget):
     def start(self, plan: Plan, is_open: bool) -> None:
         """A new run; `is_open` if the page on show is where it starts."""
         self._close()
-        if self._open(lambda: open_job(KIND, "window", resume=False)):
+        if self._open(lambda: open_job("window", lambda _: True, resume=False)):
             self._session.show_table(Table([], []), ORIGIN)
             self.go_on(plan, is_open)
 
@@ -104,7 +103,7 @@ class Results(QWidget):
         self._window.pointing.switch(False)
         self._window.show_start(False)
         self._window.view.setEnabled(False)  # a stray click would lead the run astray
-        self._window.settings.setValue("collect/unfinished", plan.url)
+        self._window.settings.setValue("collect/unfinished", plan.recipe.url)
         self._window.settings.sync()
         for layer in (*LAYERS, "selection", ORIGIN):
             self._session.draw_placed(layer, [])
@@ -161,7 +160,7 @@ class Results(QWidget):
     def _export(self, run: Run, path: Path) -> None:
         """Runs off the interface thread. The page on show may no longer be the list's."""
         table = self._dispatcher.call(self._records.table)
-        about = {"url": run.plan.url, "receipt": run.receipt}
+        about = {"url": run.plan.recipe.url, "receipt": run.receipt}
         write_table(path, table.columns, table.rows(), language=run.language, about=about)
 
     def _progress(self) -> None:

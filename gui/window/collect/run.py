@@ -45,7 +45,7 @@ class Run(QObject):
         self._last_row = 0
         self._next_showing = 0.0
         self.is_busy = False
-        self.plan = store.get("plan", Plan) or Plan("")
+        self.plan = store.get("plan", Plan) or Plan()
         self.table = Table([], [])
         self.receipt = Receipt()
         self.language = ""
@@ -123,7 +123,7 @@ class Run(QObject):
         """Hand the interface the rows that it lacks or, since rows can change, all of them."""
         rows, records = Collection(self._store, with_sources=True), []
         # Where and when a row was read is there for whoever switches these columns on.
-        columns = rows.columns[:-2] + [replace(one, enabled=False) for one in rows.columns[-2:]]
+        columns = rows.fields[:-2] + [replace(one, enabled=False) for one in rows.fields[-2:]]
         self._last_row = 0 if whole else self._last_row
         for self._last_row, values in rows.after(self._last_row):  # noqa: B020
             records.append(Record((), values, {}))

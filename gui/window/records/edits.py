@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from core.table.table import Column
 from core.table.transforms import Arrangement, fit_columns
 
-# For a table whose maker applies changes itself: it gets the columns, and new names by old ones.
-Maker = Callable[[list[Column], dict[str, str]], object]
+Maker = Callable[[Arrangement], object]  # for a table whose recipe keeps the changes
 _Change = tuple[Arrangement, Arrangement]
 
 
@@ -37,9 +36,6 @@ class Edits:
         self._apply(*self.undoable[-1])
 
     def _apply(self, before: Arrangement, after: Arrangement) -> None:
-        if self.maker is None:
-            self.made = after
-            return
-        old = {choice.parts: choice.column.name for choice in before}
-        renames = {old[c.parts]: c.column.name for c in after if old[c.parts] != c.column.name}
-        self.maker([choice.column for choice in after], renames)
+        self.made = after
+        if self.maker:
+            self.maker(after)

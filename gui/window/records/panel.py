@@ -143,6 +143,11 @@ class RecordsPanel(QWidget):
             with QSignalBlocker(self.filter):
                 self.filter.clear()
         self.edits = self._edits[topic]
+        if shown.origin == "template":
+            self.edits.made = self._window.parts["template"].recipe.columns
+        elif shown.origin == "collect" and not self.edits.undoable:
+            run = self._window.parts["collect"].results.run
+            self.edits.made = run.plan.recipe.columns if run else ()
         self._show_columns()
 
     def _edit_template(self, *change: object) -> None:

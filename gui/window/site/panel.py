@@ -148,9 +148,9 @@ class SitePanel(QWidget):
         self._resume()
 
     def _recipe(self) -> object:
-        from core.recipes.recipe import load
+        from core.recipes.file import load_recipe
 
-        return self.form.recipe_file and load(self.form.recipe_file)
+        return self.form.recipe_file and load_recipe(self.form.recipe_file)
 
     def _render(self) -> None:
         assert self._options

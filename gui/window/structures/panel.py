@@ -13,9 +13,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidgetItem, QSplitter, QWidget
 
 from core.page.overlays import AnchoredShapes
+from core.recipes.recipe import Recipe
 from core.structures.detect import LIKE_CHOSEN, Structure
 from core.structures.settings import Settings
-from core.structures.signature import ListSignature
 from core.table.table import Table
 from core.table.transforms import arrange
 from core.workspace.queries import structures as structure_queries
@@ -75,10 +75,10 @@ class StructuresPanel(QWidget):
         return self.found.structures[index] if index >= 0 else None
 
     @property
-    def known(self) -> ListSignature | None:
+    def recipe(self) -> Recipe | None:
         """The chosen list with the user's changes to its columns, to be found on other pages."""
         made = self._records.edits_of(ORIGIN).made
-        return replace(self.chosen.known, arrangement=made) if self.chosen else None
+        return Recipe(source=self.chosen.source, columns=made) if self.chosen else None
 
     def show_table(self) -> None:
         """Put the chosen list in the Records panel."""
@@ -301,4 +301,6 @@ def _summary(found: Detected) -> str:
 def _identity(structure: Structure) -> tuple[object, ...]:
     """Equal for the same list when the page has changed, or on its next page."""
     first = structure.table.columns[:2]
-    return structure.known.paths[0], structure.known.marks[:3], *(column.name for column in first)
+    signature = structure.source.signature
+    assert signature
+    return signature.paths[0], signature.marks[:3], *(column.name for column in first)

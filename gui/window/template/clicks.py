@@ -66,7 +66,7 @@ class Clicks(QWidget):
         work = self._recipes.work
 
         def done(taught: Taught) -> None:
-            if self._recipes.current.template == work.recipe.template:  # else typing has gone on
+            if self._recipes.work.source.template == work.source.template:  # no typing since
                 self.taught.emit(taught)
             self._next()
 

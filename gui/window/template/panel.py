@@ -11,18 +11,19 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from core.recipes.recipe import Collecting, Recipe
-from core.table.table import Column, Table
+from core.table.table import Table
+from core.table.transforms import Arrangement, fit_columns
 from core.templates.induction.interactive import Taught
 from core.templates.syntax.ast import Template, walk
-from core.templates.syntax.editing import with_columns
 from core.templates.syntax.parser import parse_leniently
 from core.wording import counted
+from core.workspace.columns import apply_columns
 from core.workspace.queries import templates as template_queries
-from core.workspace.queries.templates import Preview, Proposal
+from core.workspace.queries.templates import Preview, Proposal, template_of
 from gui.window.session import Shown
 from gui.window.template.clicks import Clicks
 from gui.window.template.editor import Badge, Editor
-from gui.window.template.recipes import Recipes
+from gui.window.template.recipes import EMPTY, Recipes
 from gui.window.template.repair import RepairCard
 from gui.window.template.scores import Scores
 from gui.window.theme import SELECTION, series
@@ -58,7 +59,7 @@ class TemplatePanel(QWidget):
         self.recipes = Recipes(window)
         self.preview = _NOTHING
         self._template = Template()  # the last that had no mistakes
-        self._good = Recipe(template="")  # and its recipe
+        self._good = EMPTY  # and its recipe
         self._news = ""  # about the last change that was made for the user
         self._is_declined = False  # a repair, for this page
         self._is_adopting = False
@@ -79,16 +80,18 @@ class TemplatePanel(QWidget):
     def set_collecting(self, collecting: Collecting) -> None:
         self.recipes.change(replace(self.recipes.current, collect=collecting))
 
-    def set_columns(self, columns: list[Column], renames: dict[str, str]) -> None:
+    def set_columns(self, columns: Arrangement) -> None:
         if not self.editor.problems:
-            self.recipes.change(with_columns(self.recipes.current, columns, renames))
+            self.recipes.change(apply_columns(self.recipes.current, columns))
 
     def adopt(self, table: Table) -> None:
         """Start a recipe that gives this table."""
 
         def start(taught: Taught) -> None:
             self._is_adopting = False
-            self.recipes.start(taught[0])
+            self.recipes.start(
+                Recipe(source=taught[0], columns=fit_columns((), table.enabled_columns))
+            )
             self._news = taught[1]
 
         def fail(message: str) -> None:
@@ -147,14 +150,17 @@ class TemplatePanel(QWidget):
         self._window.theme.changed.connect(self.editor.restyle)
 
     def _edit(self, **changes: Any) -> None:
-        self.recipes.change(replace(self.recipes.current, **changes))
+        source = replace(self.recipes.work.source, **changes)
+        self.recipes.change(replace(self.recipes.current, source=source))
 
     def _learn(self, taught: Taught) -> None:
-        self.recipes.change(taught[0])
+        self.recipes.change(replace(self.recipes.current, source=taught[0]))
         self._news = taught[1]
 
     def _accept(self, recipe: Recipe) -> None:
-        self._learn((recipe, "Repaired. Undo in the editor brings the old template back."))
+        self._learn(
+            (template_of(recipe), "Repaired. Undo in the editor brings the old template back.")
+        )
         self.recipes.save()
 
     def _choose_functions(self) -> None:
@@ -164,20 +170,22 @@ class TemplatePanel(QWidget):
 
     def _take_recipe(self) -> None:
         recipe, path = self.recipes.current, self.recipes.path
-        self.editor.replace_text(recipe.template)
-        self._from_list.setVisible(not recipe.template)
-        self.scope.setCurrentIndex(self.scope.findData(recipe.records))
+        self.editor.replace_text(template_of(recipe).template)
+        self._from_list.setVisible(not template_of(recipe).template)
+        self.scope.setCurrentIndex(self.scope.findData(template_of(recipe).records))
         unsaved = " •" if recipe != self.recipes.saved else ""
         self.name.setText((path.stem if path else "New recipe") + unsaved)
-        template, problems = parse_leniently(recipe.template)
+        template, problems = parse_leniently(template_of(recipe).template)
         self.editor.show_problems(problems)
         if problems:  # the last good result stays
             self._complain(str(problems[0]).replace("line", "Line", 1))
             self._propose(None)
             return
-        self._news = self._news if recipe.template == self._good.template else ""
+        self._news = (
+            self._news if template_of(recipe).template == template_of(self._good).template else ""
+        )
         self._template, self._good = template, recipe
-        self.clicks.offer(template.names, recipe.records)
+        self.clicks.offer(template.names, template_of(recipe).records)
         self._refresh()
 
     @property
@@ -228,7 +236,7 @@ class TemplatePanel(QWidget):
         """Say how it went and, if a saved recipe no longer suits its page, look for a repair."""
         moved = f"Found elsewhere than the template says: {', '.join(preview.refound)}."
         trouble = preview.warning or (moved if preview.refound else "")
-        if trouble and self._good.expected and not self.recipes.is_edited:
+        if trouble and template_of(self._good).expected and not self.recipes.is_edited:
             self._complain(trouble)
             if not self._is_declined:
                 self._session.ask(template_queries.proposal, self.recipes.work, then=self._propose)

@@ -15,16 +15,18 @@ from PySide6.QtWidgets import QMenu
 from core.errors import PagelensError
 from core.files import data_folder, read_text
 from core.page.source import stem_of
-from core.recipes.recipe import SUFFIX, Recipe, Viewport, from_toml, load, save
+from core.recipes.file import SUFFIX, from_toml, load_recipe, save_recipe
+from core.recipes.recipe import Recipe, Viewport
+from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.parser import parse
 from core.workspace.queries import templates as template_queries
-from core.workspace.queries.templates import Work
+from core.workspace.queries.templates import Work, template_of
 from gui.window.widgets import action
 
 if TYPE_CHECKING:
     from gui.window.main_window import MainWindow
 
-EMPTY = Recipe(template="")
+EMPTY = Recipe(source=TemplateSource(""))
 KINDS = f"Recipe (*{SUFFIX})"
 MAX_RECENT = 10
 AUTOSAVE_MILLISECONDS = 500
@@ -54,7 +56,7 @@ class Recipes(QObject):
 
     @property
     def is_edited(self) -> bool:
-        return self.current.template != self.saved.template
+        return template_of(self.current).template != template_of(self.saved).template
 
     def change(self, recipe: Recipe) -> None:
         if recipe != self.current:
@@ -68,7 +70,7 @@ class Recipes(QObject):
 
     def open(self, path: Path) -> None:
         try:
-            recipe = load(path)
+            recipe = load_recipe(path)
         except PagelensError as error:
             self._session.warned.emit(str(error))
             return
@@ -90,7 +92,7 @@ class Recipes(QObject):
 
     def save(self, choose: bool = False) -> None:
         try:
-            parse(self.current.template, "Not saved. The template")
+            parse(template_of(self.current).template, "Not saved. The template")
         except PagelensError as error:
             self._session.warned.emit(str(error))
             return
@@ -116,7 +118,7 @@ class Recipes(QObject):
 
     def _write(self, recipe: Recipe, path: Path, keep_current: bool = False) -> bool:
         try:
-            save(recipe, path)
+            save_recipe(recipe, path)
         except PagelensError as error:
             self._session.warned.emit(str(error))
             return False
@@ -145,7 +147,7 @@ class Recipes(QObject):
 
     def _announce(self) -> None:
         for entry in (self.saving, self.saving_as):
-            entry.setEnabled(bool(self.current.template.strip()))
+            entry.setEnabled(bool(template_of(self.current).template.strip()))
         self._autosave.start()
         self.changed.emit()
 
@@ -178,7 +180,7 @@ class Recipes(QObject):
 
     def _save_draft(self) -> None:
         try:
-            save(self.current, self._draft)
+            save_recipe(self.current, self._draft)
         except PagelensError as error:
             self._session.notified.emit(f"Autosave failed. {error}")
 
@@ -191,7 +193,7 @@ class Recipes(QObject):
             QTimer.singleShot(0, self, partial(self._session.warned.emit, str(error)))
         for path in map(Path, self._recent_paths()[:1]):
             with suppress(PagelensError):
-                if path.suffix.lower() == SUFFIX and load(path) == self.current:
+                if path.suffix.lower() == SUFFIX and load_recipe(path) == self.current:
                     self.saved, self.path = self.current, path
         self._announce()
         self._autosave.stop()

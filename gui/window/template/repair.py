@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 from core.recipes.recipe import Recipe
 from core.table.cells import cell_text
 from core.table.table import Row
-from core.workspace.queries.templates import Proposal
+from core.workspace.queries.templates import Proposal, template_of
 from gui.window.theme import colour
 from gui.window.widgets import GAP, button, column, label, named, plain_tip, row
 
@@ -35,7 +35,7 @@ class RepairCard(QFrame):
 
     def propose(self, proposal: Proposal) -> None:
         self._recipe = proposal.recipe
-        self.accept.setToolTip(plain_tip(proposal.recipe.template))
+        self.accept.setToolTip(plain_tip(template_of(proposal.recipe).template))
         self.rows.clear()
         pairs = zip_longest(proposal.before, proposal.after, fillvalue=Row())
         for number, (old, new) in enumerate(pairs, 1):
