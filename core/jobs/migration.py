@@ -43,7 +43,12 @@ def _migrate_collect(db: sqlite3.Connection, old: dict[str, Any]) -> dict[str, o
     how = plan["how"] | {"link": fields.get(link := plan["how"].get("link", ""), link)}
     recipe = msgspec.structs.replace(from_data(data | {"collect": how}), url=plan["url"])
     if specs and state.get("known"):
-        state |= {"columns": state["known"]["schema"]["columns"], "dull": {}}
+        order = [part for spec in specs for part in spec["parts"]]
+        columns = {column["name"]: column for column in state["known"]["schema"]["columns"]}
+        state |= {
+            "columns": [columns[name] for name in dict.fromkeys([*order, *columns])],
+            "dull": {},
+        }
         for row, cells in db.execute("SELECT id, cells FROM rows").fetchall():
             values = {fields.get(name, name): value for name, value in json.loads(cells).items()}
             db.execute("UPDATE rows SET cells = ? WHERE id = ?", (json.dumps(values).encode(), row))

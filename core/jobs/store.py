@@ -70,7 +70,10 @@ class JobStore:
     def query(self, sql: str, *parameters: object) -> Iterator[Any]:
         """The rows of a SELECT, one at a time."""
         with self._explained():
-            yield from self._db.execute(sql, parameters)
+            cursor = self._db.execute(sql, parameters)
+            # Not from the cursor itself: a reader that leaves early may outlive the connection.
+            while rows := cursor.fetchmany(100):
+                yield from rows
 
     def get(self, name: str, kind: type[T]) -> T | None:
         found = next(self.query("SELECT value FROM settings WHERE name = ?", name), None)

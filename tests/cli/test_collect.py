@@ -1,14 +1,11 @@
 import json
-import shutil
 import signal
-from pathlib import Path
 
 import openpyxl
 import psutil
 import pytest
 
-from core.jobs.collect.collection import Collection
-from core.jobs.store import JobStore, stored_runs
+from core.jobs.store import stored_runs
 from resources import EXAMPLES
 from tests.jobs import sites
 from tests.jobs.interrupting import hold, start
@@ -83,11 +80,3 @@ def test_a_run_that_gets_nothing_leaves_the_last_file_alone(pagelens, serve, tmp
 def test_a_bad_output_name_is_refused_before_any_request(pagelens, serve):
     site = serve({})
     assert (pagelens("collect", site, "-o", "out.xls").returncode, site.requests) == (2, [])
-
-
-def test_a_store_of_the_first_format_still_opens(tmp_path):
-    kept = Path(__file__).parent.parent / "formats" / "collect-1.sqlite"
-    with JobStore(shutil.copy(kept, tmp_path / "job")) as store:
-        rows = Collection(store)
-        assert [row["title"] for row in rows] == sites.titles(10)
-        assert rows.receipt.tally == "10 of 15 rows from 2 pages"

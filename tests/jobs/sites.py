@@ -291,3 +291,6 @@ TRAPS = [
     numbers_in_a_shadow_root,
     pages_by_posted_form,
 ]
+
+
+DONORS = [[(f"Donor {p}{n}", f"£{p * 10 + n}") for n in range(4)] for p in range(1, 5)]

@@ -28,3 +28,22 @@ def test_a_bad_line_stays_so_that_it_is_reported():
 def test_no_urls():
     with pytest.raises(BadInput, match="list holds no URLs"):
         parse_urls("name\nOne\n", "list")
+
+
+@pytest.mark.parametrize(
+    ("text", "urls"),
+    [
+        ("id,url\n#1,http://a.test/1\n2,http://a.test/2\n", ["http://a.test/1", "http://a.test/2"]),
+        ("Name,Address,Website\nShop,1 High St,http://a.test/1\n", ["http://a.test/1"]),
+        ("htp://a.test/1\nhttp://a.test/2\n", ["htp://a.test/1", "http://a.test/2"]),
+        (
+            "name,url\nOne,http://a.test/1\nhttp://a.test/2\nThree,\n",
+            ["http://a.test/1", "http://a.test/2", "Three"],
+        ),
+        ("http://a.test/1,http://a.test/2\n", ["http://a.test/1", "http://a.test/2"]),
+        ("http://a.test/?to=x,http://b.test/\n", ["http://a.test/?to=x,http://b.test/"]),
+    ],
+    ids=["ids with #", "a postal address", "a typo first", "short rows", "one line", "in a query"],
+)
+def test_no_line_is_passed_over_without_a_word(text, urls):
+    assert parse_urls(text, "list") == urls

@@ -128,7 +128,7 @@ class Recorder:
         self, view: ListPage, fresh: list[int], recycled: bool, ids: list[int | None]
     ) -> list[DuplicateStatus] | None:
         batch = [view.rows[index].values for index in fresh]
-        found = judge(batch, view.columns, self.place.memory, self.table.is_seen, recycled)
+        found = judge(batch, self.shape.columns, self.place.memory, self.table.is_seen, recycled)
         repeats = found.verdicts.count(DuplicateStatus.REPEAT)
         self.place = Progress(
             self.place.batches + 1,
