@@ -5,8 +5,9 @@ from urllib.parse import unquote
 
 from core.errors import ErrorKind, PageError
 from core.page.snapshot import TEXT, Node, Snapshot
+from core.semantics.lexicon import fold
 from core.structures.pager.controls import is_shown
-from core.structures.pager.lexicon import LOADING, folded
+from core.structures.pager.lexicon import LOADING
 
 _CHALLENGE_FRAME = re.compile(r"captcha|turnstile|challenges\.", re.IGNORECASE)
 _CHALLENGE_TEXT = re.compile(
@@ -60,7 +61,7 @@ def is_waiting_text(text: str) -> bool:
     >>> is_waiting_text("Loading more…"), is_waiting_text("Loading bay 4")
     (True, False)
     """
-    text = folded(text)
+    text = fold(text)
     found = LOADING.search(text)
     return found is not None and (found[0] == text or text.endswith("..."))
 

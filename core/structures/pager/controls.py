@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
-from core.structures.pager.lexicon import LOAD, MORE, NEXT, folded
+from core.semantics.lexicon import fold
+from core.structures.pager.lexicon import LOAD, MORE, NEXT
 from core.table.values import plain
 
 _MOST_NODES = 24  # a control is a small thing
@@ -31,6 +32,15 @@ class Control(Struct, frozen=True):
     def box(self) -> Box:
         assert self.node.box
         return self.node.box
+
+    @property
+    def submits(self) -> bool:
+        """Whether it would send a form that it belongs to."""
+        kind = self.node.attrs.get("type", "submit").lower()
+        return self.node.tag in ("button", "input") and kind != "button"
+
+    def has_rel(self, word: str) -> bool:
+        return word in self.node.attrs.get("rel", "").lower().split()
 
     @property
     def label(self) -> str:
@@ -70,7 +80,9 @@ def describe(page: Snapshot, node: Node) -> Control:
         or any(_OFF & _state_words(part) for part in parts)
         or node.style.cursor == "not-allowed"
     )
-    spoken = tuple(plain(p.attrs[name]) for p in parts for name in _SPOKEN if p.attrs.get(name))
+    said = [part.attrs.get(name, "") for part in parts for name in _SPOKEN]
+    said += [_text_by_id(page, name) for name in node.attrs.get("aria-labelledby", "").split()]
+    spoken = tuple(plain(text) for text in said if text)
     return Control(node, text_in(page, node), spoken, tokens, _address(page, node), disabled)
 
 
@@ -132,8 +144,12 @@ def _is_only_worded(page: Snapshot, node: Node) -> bool:
     text = page.nodes[node.id + 1].text.strip()
     if not 1 < len(text) < 30:
         return False
-    text = folded(text)
+    text = fold(text)
     return bool(NEXT.match(text) or (MORE.search(text) and LOAD.search(text)))
+
+
+def _text_by_id(page: Snapshot, name: str) -> str:
+    return next((text_in(page, node) for node in page.nodes if node.attrs.get("id") == name), "")
 
 
 def _is_declared(node: Node) -> bool:

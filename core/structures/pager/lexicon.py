@@ -1,29 +1,10 @@
 """What paging controls are called, in many languages."""
 
 import re
-import unicodedata
 
-from core.table.values import western_digits
+from core.semantics.lexicon import compile_words
 
-
-def folded(text: str) -> str:
-    """Lower case, without accents, with Western digits.
-
-    >>> folded("Následující  STRÁNKA")
-    'nasledujici stranka'
-    """
-    letters = unicodedata.normalize("NFKD", western_digits(text).casefold().replace("ı", "i"))
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u064b-\u0655]", "", letters))
-
-
-def _any_of(words: str, unspaced: str = "") -> re.Pattern[str]:
-    """Whole words, where * stands for any ending; and signs of scripts that have no spaces."""
-    spaced = "|".join(folded(words).split()).replace("*", r"\w*").replace("_", " ")
-    signs = "".join(f"|{sign}" for sign in folded(unspaced).split())
-    return re.compile(rf"(?<!\w)(?:{spaced})(?!\w){signs}")
-
-
-NEXT = _any_of(
+NEXT = compile_words(
     """next forward older weiter* nächst* vor vorwärts ältere* suivant* suiv prochain* anciens
     siguiente* sig próxim* seguinte* adelante avançar antiguos successiv* prossim* avanti següent
     volgende verder oudere nästa neste næste næsta äldre eldre ældre seuraav* järgmi* nākam* kitas
@@ -33,14 +14,14 @@ NEXT = _any_of(
     tiếp sau kế susunod inayofuata nesaf""",
     "次 つぎ 下一 下页 下頁 后页 後頁 다음 ถัดไป ต่อไป",
 )
-MORE = _any_of(
+MORE = compile_words(
     """more mehr weitere* plus davantage suite más mais més altr* più ancora meer mer mera mere
     fler flere lisää rohkem vairāk daugiau więcej kolejn* více další* viac več više több tovább*
     mai_mult* daha devam* περισσότερ* ещё еще больше ще більше още повече المزيد مزيد أكثر بیشتر
     مزید עוד נוספ* और अधिक আরও lebih lainnya lagi thêm zaidi""",
     "もっと さらに 続き 更多 더 เพิ่มเติม ดูเพิ่ม",
 )
-LOAD = _any_of(
+LOAD = compile_words(
     """load show see view display fetch laden nachladen anzeigen zeigen zeige charger afficher
     voir cargar mostrar ver carregar carica mostra vedi laad toon tonen bekijk ladda visa vis last
     indlæs se näytä lataa pokaż załaduj wczytaj zobacz načíst zobrazit zobraziť načítať prikaži
@@ -49,17 +30,17 @@ LOAD = _any_of(
     देखें दिखाएं लोड muat tampilkan lihat xem tải""",
     "見る みる 表示 読み込 加载 加載 載入 查看 显示 顯示 보기 불러오 โหลด แสดง ดู",
 )
-ALL = _any_of(
+ALL = compile_words(
     "all remaining alle* tout tous toutes todo* toda* tutt* alla kaikki wszystk* vše tüm*"
     " все всё الكل",
     "すべて 全部 모두",
 )
-PAGE = _any_of(
+PAGE = compile_words(
     """page* seite* página* pagin* pàgina sida side sivu* stron* stran* oldal sayfa* σελίδα стр*
     сторінка صفح* الصفح* עמוד העמוד דף לעמוד पृष्ठ पेज halaman trang""",
     "ページ 頁 页 페이지 หน้า",
 )
-RESULTS = _any_of(
+RESULTS = compile_words(
     """result* items products entries records posts articles listings matches hits jobs rows
     ergebnis* treffer produkte artikel einträge beiträge produits annonces productos produtos
     artículos registros risultati prodotti producten träffar treff tulosta wynik* výsledk*
@@ -67,11 +48,12 @@ RESULTS = _any_of(
     תוצאות परिणाम hasil kết_quả""",
     "件 条 條 筆 结果 結果 건 개 รายการ",
 )
-FILLERS = _any_of(
-    "go to the of de la le les des du zur zum die naar ir a à para alla till til na на к до إلى ke",
+FILLERS = compile_words(
+    """go goto to the of current click here button de la le les des du zur zum die naar ir a à al
+    alla aller gehe vai para till til na на к перейти до إلى ke""",
     "へ の に 去 到 으로 로",
 )
-BACK = _any_of(
+BACK = compile_words(
     """prev previous back first newer last zurück vorherig* erste letzte* précédent* premi* derni*
     anterior* primer* últim* precedente indietro vorige laatste föregående forrige sista siste
     sidste edelli* viimei* poprzedni* ostatni* předchozí poslední előző utolsó önceki son пред*
@@ -79,18 +61,45 @@ BACK = _any_of(
     trước cuối""",
     "前 上一 首页 末页 尾页 最初 最後 이전 처음 마지막 ก่อนหน้า",
 )
-# What else "next" and "more" are said of. Nothing that agrees, buys or filters is ever clicked.
-OTHER_THINGS = _any_of(
-    """filter* filtr* suodat* фильтр* фільтр* الفلاتر فلاتر מסננים categor* catégor* kategori*
-    категор* option* opcion* opções brands marken read learn lesen erfahren savoir lire leer saber
-    saiba leggi lees läs czytaj читать подробнее узнать اقرأ about info* detail* detalle* less
-    weniger moins menos slide* image* photo* foto* picture* bild bilder imagen diapositi* слайд*
-    step schritt étape paso month monat mois mes delivery accept* agree* allow* consent* cookie*
-    akzeptier* zustimm* aceptar aceitar accett* принять buy basket cart checkout warenkorb kasse
-    panier subscribe sign log_in login delete remove""",
-    "絞り込 フィルタ 条件 詳しく 詳細 筛选 篩選 了解 详情 필터 スライド 画像 同意 동의",
+# What else "next" and "more" are said of: things to do, single things, and lists beside the list.
+ACTIONS = compile_words(
+    """filter* filtr* suodat* фильтр* фільтр* الفلاتر فلاتر מסננים option* opcion* opções action*
+    aktion* acciones tools settings read learn lesen erfahren savoir lire leer saber saiba leggi
+    lees läs czytaj читать подробнее узнать اقرأ about info* detail* detalle* less fewer weniger
+    moins menos step* schritt étape paso passo etapa stap krok шаг delivery accept* agree* allow*
+    consent* cookie* akzeptier* zustimm* aceptar aceitar accett* принять buy order pay payment basket
+    cart checkout kaufen bestellen warenkorb kasse panier acheter comprar купить subscribe
+    unsubscribe sign log_in log_out login logout register upgrade delete remove trash empty clear
+    reset discard archive cancel undo löschen entfernen leeren supprimer eliminar borrar elimina excluir
+    verwijderen usuń удалить add create edit save submit send confirm apply approve reject publish
+    mark vote rate like follow share invite report speichern senden hinzufügen enregistrer envoyer
+    ajouter guardar enviar añadir сохранить отправить добавить search suche* rechercher buscar поиск
+    history refresh reload update export import download upload print sort""",
+    """絞り込 フィルタ 条件 詳しく 詳細 筛选 篩選 了解 详情 필터 同意 동의 削除 删除 刪除 삭제 保存
+    저장 送信 提交 購入 购买 구매 一步 ステップ 단계 操作""",
 )
-LOADING = _any_of(
+ONE_THING = compile_words(
+    """slide image photo picture video track post article story chapter lesson episode question
+    topic thread product item message task month year bild foto imagen diapositi* слайд* monat mois
+    mes""",
+    "スライド 画像 一章 一篇",
+)
+SIDE_LISTS = compile_words(
+    """comment* comentari* kommentar* комментари* replies antworten reviews bewertungen avis tags
+    categor* catégor* kategori* категор* brands marken colors colours sizes images photos pictures
+    fotos bilder related similar recommend* suggestions notifications""",
+    "コメント 评论 댓글",
+)
+ACTION_ICONS = {
+    "trash", "delete", "remove", "history", "refresh", "reload", "export", "download", "print",
+    "edit", "save", "send", "share", "cart", "logout", "play", "redo", "reply",
+}  # fmt: skip
+ADDRESS_ACTIONS = {
+    "delete", "remove", "destroy", "trash", "purge", "empty", "clear", "reset", "logout", "signout",
+    "subscribe", "unsubscribe", "add", "vote", "rate", "approve", "unapprove", "reject", "spam",
+    "mark", "activate", "deactivate", "toggle", "cancel", "confirm", "checkout", "export",
+}  # fmt: skip
+LOADING = compile_words(
     """loading lädt wird_geladen chargement cargando carregando caricamento laddar laster indlæser
     ladataan ładowanie wczytywanie načítání betöltés yükleniyor загрузка завантаження جار_التحميل
     جاري_التحميل טוען memuat đang_tải""",
@@ -99,3 +108,14 @@ LOADING = _any_of(
 
 FORWARD_ARROWS = "›>→⇒⟩〉❯❭▶▸►▷➔➜➝➞➡⟶⮕»≫"
 BACKWARD_ARROWS = "‹<←⇐⟨〈❮❬◀◂◄◁⟵⬅«≪"
+
+
+def find_other_words(label: str) -> list[str]:
+    """Those of a folded label that are not about paging.
+
+    >>> find_other_words("load 20 more teapots")
+    ['teapots']
+    """
+    for words in (NEXT, MORE, LOAD, ALL, PAGE, RESULTS, BACK, FILLERS):
+        label = words.sub(" ", label)
+    return re.findall(r"[^\W\d_]{2,}", label)

@@ -15,6 +15,7 @@ from core.structures.pager import scoring
 from core.structures.pager.controls import Control, controls_outside, describe
 from core.structures.pager.numbers import Bar, find_bars, find_drop_downs, numbers_in
 from core.structures.pager.position import NEVER, Surroundings
+from core.structures.pager.safety import find_objection
 from core.structures.pager.total import counts_later_pages
 
 Kind = Literal["next", "number", "more"]
@@ -62,10 +63,13 @@ def find_paging(page: Snapshot, records: Sequence[Node], trail: PagingState = ST
         _Candidate(score - doubt + _familiarity(control, trail), kind, control)
         for control in controls
         if (doubt := place.doubt(control.node)) < 2 * _ENOUGH
-        for kind, score in _meanings(control, place, bars, controls)
+        for kind, score in _meanings(control, place, bars, controls, _mark(control) == trail.mark)
     ]
     found += [one for bar in bars for one in _in_bar(bar, place, controls)]
-    found = sorted((one for one in found if one.score >= _ENOUGH), key=lambda one: -one.score)
+    found = sorted(
+        (one for one in found if one.score >= _ENOUGH and _is_safe(one.control, place)),
+        key=lambda one: -one.score,
+    )
     # A Next that is switched off means the end: weaker guesses would lead astray.
     end = max((one.score for one in found if one.control.disabled), default=0)
     pagers = {one.control.node.id: _pager(one) for one in found if one.score > end or one.number}
@@ -91,6 +95,11 @@ def chosen_paging(
     return Paging()
 
 
+def _is_safe(control: Control, place: Surroundings) -> bool:
+    leads_on = scoring.leads_on(place.url_at(control.node), control.href)
+    return not find_objection(control, place, leads_on)
+
+
 def _bars(
     page: Snapshot, records: Sequence[Node], controls: Sequence[Control], trail: PagingState
 ) -> list[Bar]:
@@ -98,12 +107,16 @@ def _bars(
 
 
 def _meanings(
-    control: Control, place: Surroundings, bars: Sequence[Bar], controls: Sequence[Control]
+    control: Control,
+    place: Surroundings,
+    bars: Sequence[Bar],
+    controls: Sequence[Control],
+    is_familiar: bool,
 ) -> Iterator[tuple[Kind, float]]:
     here, labels = place.page.frames[control.node.frame].url, scoring.labels_of(control)
     is_page_number = numbers_in(control.text) and (bars or control.text.isdigit())
     leaves_site = control.href and here.startswith("http") and _site(control.href) != _site(here)
-    if is_page_number or leaves_site or scoring.is_for_something_else(control, labels):
+    if is_page_number or leaves_site:
         return
     in_pager = place.is_in_named_pager(control.node) or any(
         place.are_neighbours(control.node, bar.node) for bar in bars
@@ -116,7 +129,7 @@ def _meanings(
         yield "more", more + support - (2 if is_plain_link else 0)
     elif not scoring.says_back(control, labels):
         says = scoring.says_next(control, labels)
-        points = scoring.points_onward(control, labels, place, controls)
+        points = scoring.points_onward(control, labels, place, controls, is_familiar)
         if says or points or (leads_on and place.is_after(control.node)):
             strength = max(says, points, 1) + min(says, points) / 7
             is_banner = not support and _is_like_a_banner(control, labels, place)
@@ -136,12 +149,14 @@ def _familiarity(control: Control, trail: PagingState) -> float:
 
 
 def _doubt(bar: Bar, place: Surroundings) -> float:
-    """The numbers of a carousel are not links; those of a filter have a caption, and come first."""
+    """The numbers of a carousel are not links; those of a filter or a rating have a caption."""
     node = bar.anchor
-    if not (place.is_after(node) or place.is_in_named_pager(node)) and place.has_caption(node):
+    are_links = any(entry.control.href for entry in bar.entries)
+    is_pager = place.is_in_named_pager(node) or (are_links and place.is_after(node))
+    if not is_pager and place.has_caption(node):
         return NEVER
     doubt = place.doubt(node)
-    return max(doubt - 2.5, 0) if any(entry.control.href for entry in bar.entries) else doubt
+    return max(doubt - 2.5, 0) if are_links else doubt
 
 
 def _in_bar(bar: Bar, place: Surroundings, controls: Sequence[Control]) -> list[_Candidate]:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node, Snapshot
+from core.semantics.lexicon import fold
 from core.structures.pager.controls import (
     Control,
     describe,
@@ -18,7 +19,7 @@ from core.structures.pager.controls import (
     text_in,
     tokens_of,
 )
-from core.structures.pager.lexicon import FILLERS, PAGE, folded
+from core.structures.pager.lexicon import FILLERS, PAGE
 
 _NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
 _LETTERS = re.compile(r"([^\W\d]) ?[-–—] ?([^\W\d])")
@@ -91,7 +92,7 @@ def find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
         options = [describe(page, one) for one in page.subtree(node) if one.tag == "option"]
         entries = [Entry(*found, one, True) for one in options if (found := numbers_in(one.text))]
         around = page.nodes[node.parent]
-        said = folded(text_in(page, around)) if not around.contains(records[0].id) else ""
+        said = fold(text_in(page, around)) if not around.contains(records[0].id) else ""
         is_named = PAGE.search(f"{said} {' '.join(tokens_of(node))}")
         steps = {after.first - before.last for before, after in pairwise(entries)}
         if steps == {1} and entries[0].first == 1 and (is_named or entries[0].last > 1):
@@ -110,7 +111,7 @@ def numbers_in(text: str) -> tuple[int, int] | None:
         )
     if len(text) > 40 or not re.search(r"\d", text):
         return None
-    text = re.sub(r"(?<=\d),(?=\d{3})|\(current\)|第", "", folded(text))
+    text = re.sub(r"(?<=\d),(?=\d{3})|\(current\)|第", "", fold(text))
     found = _NUMBERS.fullmatch(text) or _NUMBERS.fullmatch(FILLERS.sub("", PAGE.sub("", text)))
     if not found:
         return None

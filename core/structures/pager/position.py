@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 
 from core.page.capture import SCROLLING
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node, Snapshot
+from core.semantics.lexicon import fold
+from core.semantics.markup import HEADINGS
 from core.structures.pager.controls import is_shown, text_in, tokens_of
-from core.structures.pager.lexicon import BACK, NEXT, PAGE, RESULTS, folded
+from core.structures.pager.lexicon import ACTIONS, BACK, NEXT, PAGE, RESULTS
 from core.table.values import western_digits
 
 NEVER = 100.0
@@ -21,7 +23,7 @@ _OTHER_WIDGETS = {
 _PAGING = {"pager", "pagination", "paging", "paginate", "paginator", "pagenav", "pagenavi", "pages"}
 _OTHER_ROLES = ("dialog", "alertdialog", "menubar")
 _BAR_HEIGHT = 130  # pixels; a taller box is more than a pager
-_COUNTER = re.compile(r"\d+\D{1,12}\d+")  # "2 / 7", "1–10 of 34"
+_COUNTER = re.compile(r"\d+ ?(?:[-–—/]|[^\W\d]{1,4}) ?\d+")  # "2 / 7", "1–10 of 34"
 
 
 class Surroundings:
@@ -34,6 +36,17 @@ class Surroundings:
             if scroller.port and (self.box & scroller.port.box).area:
                 self.box &= scroller.port.box
         self._doubt_within = cache(self._doubt_within_uncached)
+
+    @cached_property
+    def subject(self) -> str:
+        """What the markup and the last heading before it call the list."""
+        page, first = self.page, self.page.nodes[self._first]
+        headings = [node for node in page.nodes[: self._first] if node.tag in HEADINGS]
+        names = (word for node in (first, *page.ancestors(first))[:4] for word in tokens_of(node))
+        return fold(" ".join([*names, *(text_in(page, node) for node in headings[-1:])]))
+
+    def url_at(self, node: Node) -> str:
+        return self.page.frames[node.frame].url
 
     def scrollers(self) -> list[Node]:
         """What can be scrolled to move the list, innermost first; the top document comes last."""
@@ -105,22 +118,15 @@ class Surroundings:
             if text.tag == TEXT and is_shown(text) and text.style.cursor != "pointer"
             if self.page.nodes[text.parent].tag not in ("a", "button")
         )
-        loose = folded(loose)
-        is_about_pages = any(words.search(loose) for words in (PAGE, NEXT, BACK, RESULTS))
+        loose = fold(loose)
+        is_about_pages = not ACTIONS.search(loose) and any(
+            words.search(loose) for words in (PAGE, NEXT, BACK, RESULTS)
+        )
         return bool(re.search(r"[^\W\d]{2}", loose)) and not is_about_pages
 
-    def ends_its_bar(self, node: Node, icons: Sequence[Node]) -> bool:
-        """Whether it is the first icon after the bar's numbers, or else the last icon."""
-        bar = self.bar_of(node)
-        numbers = [
-            self.along_line(text.box, node)
-            for text in ([] if bar.contains(self._first) else self.page.subtree(bar))
-            if text.tag == TEXT and text.box and re.search(r"\d", text.text)
-        ]
-        if not numbers:
-            return not icons or icons[-1] is node
-        after = (one for one in icons if one.box and self.along_line(one.box, node) > max(numbers))
-        return next(after, None) is node
+    def has_number_between(self, one: Node, other: Node) -> bool:
+        start, stop = sorted((one.id, other.id))
+        return any(re.search(r"\d", node.text) for node in self.page.nodes[start:stop])
 
     def is_right_to_left(self, node: Node) -> bool:
         return self.page.nodes[node.parent].style.direction == "rtl"

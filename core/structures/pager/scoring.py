@@ -6,6 +6,7 @@ Scores are on one scale. Plain words give 5, and 3 is enough to press it.
 import re
 from collections.abc import Sequence
 
+from core.semantics.lexicon import fold
 from core.structures.pager import lexicon
 from core.structures.pager.controls import Control
 from core.structures.pager.position import Surroundings
@@ -17,13 +18,8 @@ _DOUBLE = ("»", "«", "≫", "≪")
 
 def labels_of(control: Control) -> list[str]:
     """Its text, and then its tooltips."""
-    return [lexicon.folded(_ICON_NAME.sub("", text)) for text in (control.text, *control.spoken)]
-
-
-def is_for_something_else(control: Control, labels: list[str]) -> bool:
-    opens_menu = control.node.attrs.get("aria-haspopup", "false") != "false"
-    is_named_so = not control.tokens.isdisjoint(("filter", "filters", "read", "readmore", "facet"))
-    return opens_menu or is_named_so or any(map(lexicon.OTHER_THINGS.search, labels))
+    texts = (fold(_ICON_NAME.sub("", text)) for text in (control.text, *control.spoken))
+    return [text.replace("search result", "result") for text in texts]
 
 
 def is_spelt_out(labels: list[str]) -> bool:
@@ -55,11 +51,15 @@ def says_more(control: Control, labels: list[str]) -> float:
             score = max(score, 5.0)
         elif unknown <= 2 and (more or (load and _is_for_the_rest(control, label))):
             score = max(score, 3.5)
-    return _with_names(score, control, "more", "loadmore", "showmore")
+    return _with_names(score, control, "more", "loadmore", "showmore") if score else 0.0
 
 
 def points_onward(
-    control: Control, labels: list[str], place: Surroundings, controls: Sequence[Control]
+    control: Control,
+    labels: list[str],
+    place: Surroundings,
+    controls: Sequence[Control],
+    is_familiar: bool,
 ) -> float:
     """Evidence from an arrow, or from being the onward one in a row of icons."""
     signs, mirrored = labels[0].replace(" ", ""), place.is_right_to_left(control.node)
@@ -74,13 +74,15 @@ def points_onward(
     side = _side(control, signs)
     if side and not mirrored:  # in right-to-left text, authors and fonts flip arrows at will
         return 3.5 if side > 0 and control in row else 0.0
-    if len(row) in (2, 4):  # first, previous | next, last
-        is_onward = row[len(row) // 2] is control
-    else:
-        is_onward = place.ends_its_bar(control.node, [one.node for one in row])
-    if not is_onward:
-        return 0.0
-    return 3.5 if side or place.has_counter(control.node) or row[0].disabled else 2.0
+    if len(row) not in (2, 4) or row[len(row) // 2] is not control:  # first, previous | next, last
+        return 3.5 if side and row == [control] and place.is_after(control.node) else 0.0
+    # Icons that have no name must stand around a counter, or beside it with the way back shut.
+    is_pager = place.has_counter(control.node) and (
+        place.is_in_named_pager(control.node)
+        or place.has_number_between(row[0].node, control.node)
+        or (row[0].disabled or is_familiar)
+    )
+    return 3.5 if side or is_pager else 0.0
 
 
 def leads_on(here: str, there: str) -> bool:
@@ -116,6 +118,8 @@ def _unknown_words(label: str, *known: re.Pattern[str]) -> int:
 def _side(control: Control, signs: str) -> int:
     """1 for an arrow to the right, -1 for one to the left, else 0."""
     names = control.tokens | set(control.text.split("_"))
+    if names.isdisjoint(("arrow", "chevron", "angle", "caret", "triangle", "navigate")):
+        names = frozenset()  # as in "pull-right"
     is_right = bool(
         set(signs) & set(lexicon.FORWARD_ARROWS) or names & {"right", "next", "forward"}
     )

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from core.page.snapshot import TEXT, Node, Snapshot
+from core.semantics.lexicon import fold
 from core.structures.pager.controls import is_shown, nodes_outside, text_in
-from core.structures.pager.lexicon import PAGE, RESULTS, folded
+from core.structures.pager.lexicon import PAGE, RESULTS
 from core.structures.pager.position import Surroundings
 
 _COUNT = re.compile(r"(?<![\d.,:/$€£])(?:\d{1,3}(?:[,. ']\d{3})+|\d+)(?![.,:]?\d)")
@@ -29,7 +30,7 @@ def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[Rep
         claim
         for block in _lines_with_digits(page, records)
         if place.doubt(block) < 1
-        for claim in _claims_in(folded(text_in(page, block)), shown)
+        for claim in _claims_in(fold(text_in(page, block)), shown)
         if claim.total >= shown
     ]
     return sorted(dict.fromkeys(claims), key=lambda claim: not claim.sure)
@@ -38,7 +39,7 @@ def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[Rep
 def counts_later_pages(place: Surroundings, records: Sequence[Node]) -> bool:
     """Whether something like "Page 1 of 7" stands by the list."""
     for line in _lines_with_digits(place.page, records):
-        text = folded(text_in(place.page, line))
+        text = fold(text_in(place.page, line))
         counts = re.findall(r"\d{1,9}", text)
         is_counter = len(counts) == 2 and _PART_OF.search(text) and not _PER_PAGE.search(text)
         if is_counter and PAGE.search(text) and place.doubt(line) < 1:
