@@ -36,6 +36,7 @@ _LINES_AT_ONCE = 200
 @click.option("--prefix", default="", metavar="PATH", help="Only pages whose path starts so.")
 @click.option("--include", multiple=True, metavar="REGEX", help="Only pages whose URL matches.")
 @click.option("--exclude", multiple=True, metavar="REGEX", help="No URL that matches.")
+@click.option("--allow", multiple=True, metavar="REGEX", help="These URLs are not actions.")
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Follow at most N links deep.")
 @click.option(
     "--limit",

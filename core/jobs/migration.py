@@ -23,6 +23,9 @@ def migrate(db: sqlite3.Connection) -> None:
         db.execute(
             "UPDATE visits SET error = json_object('url', url, 'error', error) WHERE error > ''"
         )
+    if "options" in old:  # a crawl, which told its actions by this sentence alone
+        acts = "might log you out or delete something"
+        db.execute("UPDATE urls SET role = 'action' WHERE reason = ?", (acts,))
     encoded = [(name, msgspec.json.encode(value)) for name, value in new.items()]
     db.executemany("REPLACE INTO settings VALUES (?, ?)", encoded)
 

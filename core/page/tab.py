@@ -19,7 +19,7 @@ class TabOptions(Struct, frozen=True):
     height: int = 800
     timeout: float = 30.0  # seconds for any one step
     online: bool = False  # whether a saved page may use the network
-    permits: Callable[[str], bool] | None = None  # if given, asked about the URL of each request
+    permits: Callable[[str, str], bool] | None = None  # asked about each request's method and URL
 
 
 class PixelProbe(Struct, frozen=True, gc=False):

@@ -124,7 +124,7 @@ class Connection:
                 headers = {name.lower(): v for name, v in event["response"]["headers"].items()}
                 self.retry_after = headers.get("retry-after", "")
         elif method == "Fetch.requestPaused" and self.page.permits:
-            if self.page.permits(event["request"]["url"]):
+            if self.page.permits(event["request"]["method"], event["request"]["url"]):
                 self.send("Fetch.continueRequest", requestId=event["requestId"])
             else:
                 self.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtCore import QByteArray, QObject, QUrl, Signal
 from PySide6.QtWebEngineCore import (
     QWebEngineNewWindowRequest,
     QWebEnginePage,
@@ -22,12 +22,12 @@ _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
 class _Gate(QWebEngineUrlRequestInterceptor):
     online = False  # whether saved pages may use the network
     saved = False  # whether a saved page is on show
-    permits: Callable[[str], bool] | None = None
+    permits: Callable[[str, str], bool] | None = None
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
         if self.permits and (
             info.resourceType() in _BEYOND_THE_PAGE
-            or not self.permits(bytes(info.requestUrl().toEncoded().data()).decode())
+            or not self.permits(_text(info.requestMethod()), _text(info.requestUrl().toEncoded()))
         ):
             info.block(True)
         elif not self.online and info.resourceType() != _Resource.ResourceTypeMainFrame:
@@ -66,11 +66,11 @@ class GuardedPage(QWebEnginePage):
         self.newWindowRequested.connect(self._open_here)
 
     @property
-    def permits(self) -> Callable[[str], bool] | None:
+    def permits(self) -> Callable[[str, str], bool] | None:
         return self.gate.permits
 
-    def restrict(self, permits: Callable[[str], bool] | None) -> None:
-        """Send only the requests whose URL passes the test."""
+    def restrict(self, permits: Callable[[str, str], bool] | None) -> None:
+        """Send only the requests whose method and URL pass the test."""
         self.gate.permits = permits
         if permits:  # a service worker's requests belong to the profile, not to a page
             self.profile().setUrlRequestInterceptor(self.gate)
@@ -122,3 +122,7 @@ class GuardedPage(QWebEnginePage):
         self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, text: str, line: int, source: str
     ) -> None:
         """Keep the page's chatter off standard error."""
+
+
+def _text(data: QByteArray) -> str:
+    return bytes(data.data()).decode()

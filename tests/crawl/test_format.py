@@ -12,5 +12,5 @@ def test_a_paused_crawl_of_version_1_still_opens(tmp_path):
     with JobStore(Path(shutil.copy(kept, tmp_path))) as store:
         texts = [place.text for finding in findings(store) for place in places(store, finding)]
         assert texts == ["Prices", "cheap pills"]
-        frontier = Frontier(store, options_of(store), logged_in=False)
+        frontier = Frontier(store, options_of(store))
         assert frontier.take().url == "https://a.example/later"

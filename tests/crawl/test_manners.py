@@ -3,8 +3,6 @@ import time
 import pytest
 
 from core.jobs.crawl.fetch import PRIVATE, judge_status
-from core.jobs.crawl.model import Link
-from core.jobs.crawl.scope import ACTS, acts
 from core.net import private_hosts
 from core.net.cookies import Cookie, profile_folder, save_cookies
 from tests.crawl.pages import links, moved, typed
@@ -113,24 +111,6 @@ def test_a_public_name_cannot_turn_private(crawl, names, inside):
     assert "private address" in found.summary.start_fault
 
 
-@pytest.mark.parametrize(
-    ("path", "text", "expected"),
-    [
-        ("logout", "", True),
-        ("wp-login.php?action=log_out", "", True),
-        ("Account/LogOff", "", True),
-        ("x?do=userDelete&id=1", "", True),
-        ("bye", "Sign out", True),
-        ("x/3", "Löschen", True),
-        ("blog-outline", "Catalog offers", False),
-        ("delivery/model", "Deleted items", False),
-        ("icons/trash.svg", "", False),
-    ],
-)
-def test_links_that_act(path, text, expected):
-    assert acts(Link(f"http://a.example/{path}", "link", text)) == expected
-
-
 def test_a_login_is_used_on_the_site_alone_and_never_ended(serve, crawl, names):
     names["other.test"] = "127.0.0.1"
     sent = {}
@@ -149,11 +129,7 @@ def test_a_login_is_used_on_the_site_alone_and_never_ended(serve, crawl, names):
     save_cookies(profile_folder(), cookies)
     found = crawl(site, login=True, check_foreign=True)
     assert sent == {"/": 'key=a=b/"c', "/foreign": None}
-    assert {url for url, row in found.items() if row["reason"] == ACTS} == {
-        "logout",
-        "signout",
-        "x/1",
-    }
+    assert found.having("skipped") == {"logout", "signout", "x/1"}
     assert not {"/logout", "/signout", "/x/1"} & set(site.requests)
 
 

@@ -65,7 +65,25 @@ def test_a_public_page_cannot_make_the_browser_ask_a_private_address(serve, rend
     assert rendered(site, timeout=10)[""]["reason"] is None
 
 
-def test_a_page_cannot_log_the_user_out(serve, rendered):
-    site = serve({"/": "<img src=logout><script>fetch('item/delete')</script>Hello"})
-    assert rendered(site, login=True).having("ok") == {""}
-    assert not {"/logout", "/item/delete"} & set(site.requests)
+def test_a_page_sends_nothing_that_may_change_the_site(serve, rendered):
+    page = """<img src=logout><img src=hop><form id=f method=post action=form target=t></form>
+        <iframe name=t></iframe><p id=out></p><script>
+        fetch("item/delete"); fetch("put", {method: "PUT"}); navigator.sendBeacon("beacon", "x");
+        new WebSocket(`ws://${location.host}/socket`); f.submit();
+        new Worker(URL.createObjectURL(new Blob([`fetch("${location}worker", {method: "POST"})`])));
+        fetch("data?action=list").then(() => out.innerHTML = "<a href=more>More</a>");
+        setTimeout(() => 0, 500)</script>"""
+    site = serve({"/": page, "/hop": moved("x?_wpnonce=1f"), "/data": "", "/more": "More"})
+    found = rendered(site)
+    assert found.having("ok") == {"", "more"}
+    assert found["beacon"]["reason"] == "declares another method than GET"
+    asked = {"/", "/robots.txt", "/sitemap.xml", "/favicon.ico", "/hop", "/more"}
+    assert set(site.requests) - asked == {"/data?action=list"}
+
+
+def test_a_page_may_post_where_the_user_allows_it(serve, rendered):
+    page = """<body><script>fetch("graphql", {method: "POST"}).then((r) => r.text())
+        .then((html) => document.body.innerHTML = html)</script>"""
+    site = serve({"/": page, "/graphql": links("more"), "/more": "More"})
+    assert rendered(site).having("ok") == {""}
+    assert rendered(site, allow=("/graphql$",)).having("ok") == {"", "more"}

@@ -9,25 +9,26 @@ from heapq import heappop, heappush
 
 from msgspec.structs import replace
 
-from core.jobs.crawl.model import UNCHECKED, UNLINKED, Entry, Link, Outcome, Via
+from core.jobs.crawl.model import UNCHECKED, UNLINKED, UNSAFE, Entry, Link, Outcome, Via
 from core.jobs.crawl.options import CrawlOptions
-from core.jobs.crawl.scope import ACTS, Scope, acts
+from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.tables import entries, home_of, insert, url_row
 from core.jobs.crawl.traps import Traps, is_calendar
 from core.jobs.store import JobStore
 from core.net.urls import WEB, resolve, without_session
+from core.semantics.actions import Action
 from core.wording import counted
 
 LOOP = "a redirect loop"
 
 
 class Frontier:
-    def __init__(self, store: JobStore, options: CrawlOptions, logged_in: bool) -> None:
+    def __init__(self, store: JobStore, options: CrawlOptions) -> None:
         self.scope = Scope(options)
         self.traps = Traps()
         self.done = 0
         self.admitted = 0
-        self._store, self._options, self._logged_in = store, options, logged_in
+        self._store, self._options = store, options
         self._known: dict[str, Entry] = {}
         self._queue: list[tuple[int, int, Entry]] = []  # the least deep first
         self._taken: set[int] = set()
@@ -38,6 +39,9 @@ class Frontier:
 
     def __contains__(self, url: str) -> bool:
         return url in self._known
+
+    def role_of(self, url: str) -> Via:
+        return entry.role if (entry := self._known.get(url)) else "link"
 
     @property
     def busy(self) -> bool:
@@ -93,7 +97,10 @@ class Frontier:
             self._known[entry.url] = entry
             if entry.outcome.result in ("queued", *UNCHECKED):
                 entry.outcome = Outcome("queued")
-                self._admit(entry)
+                if not (
+                    entry.id and self._skip_action(entry)
+                ):  # an older version may have queued it
+                    self._admit(entry)
             elif entry.outcome.result != "skipped":
                 self.admitted += 1
                 self.done += 1
@@ -125,7 +132,7 @@ class Frontier:
         """The link's entry, and whether it was known as a deeper one."""
         role, depth = link.via, source.depth + 1
         if role == "redirect":
-            role, depth = source.role, source.depth
+            role, depth = "link" if source.role in UNSAFE else source.role, source.depth
         elif role in ("listed", "sitemap"):
             depth = UNLINKED
         entry = self._known.get(link.url) or self._known.get(url := without_session(link.url))
@@ -134,12 +141,12 @@ class Frontier:
             entry = self._add(url, depth, role, private)
             entry.outcome.reason = "" if url == link.url else "a session id was removed"
             self._judge(entry, source, link)
-        elif moved_up or (role == "resource" != entry.role and entry.outcome.result == "skipped"):
+        elif role == "action" and entry.id:
+            entry.role, self._changed[entry.id] = role, entry
+            if self._is_waiting(entry) and self._skip_action(entry):
+                self.admitted -= 1
+        elif moved_up or (entry.outcome.result == "skipped" and _widens(role, entry.role)):
             self._reconsider(entry, source, link, min(depth, entry.depth), role)
-        if self._logged_in and self._is_waiting(entry) and acts(link):
-            entry.outcome = Outcome("skipped", reason=ACTS)
-            self._changed[entry.id] = entry
-            self.admitted -= 1
         return entry, moved_up
 
     def _reconsider(self, entry: Entry, source: Entry, link: Link, depth: int, role: Via) -> None:
@@ -147,7 +154,7 @@ class Frontier:
         self._changed[entry.id] = entry
         if entry.outcome.result == "queued":
             heappush(self._queue, (depth, entry.id, entry))
-        elif entry.outcome.result == "skipped" and entry.outcome.reason != ACTS:
+        elif entry.outcome.result == "skipped" and entry.role != "action":
             entry.role, entry.outcome = role, Outcome("queued")
             self._judge(entry, source, link)
 
@@ -162,10 +169,18 @@ class Frontier:
             entry.outcome = Outcome("broken", reason="a malformed address")
         elif reason := self.scope.objection(entry):
             entry.outcome = Outcome("skipped", reason=reason)
+        elif self._skip_action(entry):
+            return
         elif reason := self.traps.objection(entry) or self._over_limit():
             entry.outcome = Outcome("skipped", reason=reason, bounded=True)
         else:
             self._admit(entry)
+
+    def _skip_action(self, entry: Entry) -> bool:
+        if action := self.scope.find_action(entry.url, entry.role):
+            entry.role = "form" if action is Action.METHOD else "action"
+            entry.outcome, self._changed[entry.id] = Outcome("skipped", reason=action), entry
+        return bool(action)
 
     def _over_limit(self) -> str:
         limit = self._options.limit
@@ -199,3 +214,8 @@ class Frontier:
             first.outcome = Outcome("queued")
             self.done -= 1
             heappush(self._queue, (first.depth, first.id, first))
+
+
+def _widens(role: Via, known: Via) -> bool:
+    """Whether a URL that was skipped in one role may be fetched in the other."""
+    return role != known and (role == "resource" or known == "form")

@@ -10,6 +10,7 @@ from w3lib.encoding import html_encoding, html_to_unicode
 from core.jobs.crawl.model import Link, Via
 from core.net.urls import resolve, resolver
 from core.page.snapshot import TEXT, Node, Snapshot
+from core.semantics.actions import Action, find_link_action
 
 MAX_TEXT = 200  # characters kept of a title or a link's text
 
@@ -39,8 +40,11 @@ _CONTAINER = re.compile(
     rf"<(?!(?:{'|'.join(_ANCHORS + _OTHER_TAGS)}|textarea)\b)[a-z][\w:-]*".encode(), re.IGNORECASE
 )
 _STYLES = etree.XPath("descendant-or-self::*/@style", smart_strings=False)
-_ACTING = {"data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm", "hx-delete"}
-_NO_TEXT = ("", False)
+_RANKS: tuple[Via, ...] = (
+    "form",
+    "link",
+    "action",
+)  # of two links to one address, the later counts
 _HINTS = {"preconnect", "dns-prefetch", "pingback", "profile", "edituri"}  # nothing to GET there
 _LOADED = re.compile("stylesheet|icon|preload|manifest")
 _REFRESH = re.compile(r"""\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I)
@@ -66,16 +70,25 @@ class _Found:
     """The addresses of one document. Most repeat, so they are merged before they are resolved."""
 
     def __init__(self) -> None:
-        self.anchors: dict[str, tuple[str, bool]] = {}
+        self.anchors: dict[str, tuple[Via, str]] = {}
         self.others: dict[str, tuple[Via, str]] = {}
         self.base = ""
         self.title = ""
         self.scripted = False
         self.inner_documents: list[str] = []
 
-    def anchor(self, address: str, get: Attributes, names: list[str], text: str) -> None:
+    def lacks(self, address: str) -> bool:
+        """Whether one more anchor with this address may tell something new."""
+        via, text = self.anchors.get(address, ("form", ""))
+        return via == "form" or not text
+
+    def anchor(self, address: str, attributes: dict[str, str], text: str) -> None:
+        get = attributes.get
         text = _short(text) or _short(get("aria-label") or get("title") or get("alt") or "")
-        self.anchors[address] = (text, not _ACTING.isdisjoint(names))
+        action = find_link_action(address, text, attributes.items())
+        via: Via = "form" if action is Action.METHOD else "action" if action else "link"
+        known = self.anchors.get(address, (via, ""))[0]
+        self.anchors[address] = (max(via, known, key=_RANKS.index), text)
 
     def element(self, tag: str, get: Attributes) -> None:
         via: Via = "resource"
@@ -103,12 +116,8 @@ class _Found:
     def resolved(self, base: str, encoding: str = "utf-8", routes: bool = False) -> list[Link]:
         resolve = resolver(base, encoding, routes)
         return [
-            Link(url, "link", text, acts)
-            for address, (text, acts) in self.anchors.items()
-            if (url := resolve(address))
-        ] + [
             Link(url, via, text)
-            for address, (via, text) in self.others.items()
+            for address, (via, text) in (*self.anchors.items(), *self.others.items())
             if (url := resolve(address))
         ]
 
@@ -165,8 +174,8 @@ def _find_in(markup: bytes) -> _Found:
     for top in _parse(markup):
         for anchor in top.iter(_ANCHORS):
             address = (anchor.get(b"href") or anchor.get(b"xlink:href") or "").partition("#")[0]
-            if address and not found.anchors.get(address, _NO_TEXT)[0]:
-                found.anchor(address, anchor.get, anchor.keys(), _element_text(anchor))
+            if address and found.lacks(address):
+                found.anchor(address, dict(anchor.items()), _element_text(anchor))
         for element in top.iter(_OTHER_TAGS):
             _note(found, element)
         for style in _STYLES(top) if b"url(" in markup else ():
@@ -202,8 +211,8 @@ def _note(found: _Found, element: etree._Element) -> None:
 
 def _note_node(found: _Found, snapshot: Snapshot, node: Node) -> None:
     if node.tag in _ANCHORS and (address := node.attrs.get("href")):
-        if not found.anchors.get(address, _NO_TEXT)[0]:
-            found.anchor(address, node.attrs.get, list(node.attrs), _node_text(snapshot, node))
+        if found.lacks(address):
+            found.anchor(address, node.attrs, _node_text(snapshot, node))
     elif node.tag in _RESOURCES:
         found.element(node.tag, node.attrs.get)
     if style := node.attrs.get("style"):

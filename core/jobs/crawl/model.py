@@ -4,8 +4,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-# "listed" is a page that a sitemap names, and "sitemap" a sitemap itself.
-Via = Literal["link", "resource", "redirect", "listed", "sitemap"]
+# "listed" is a page that a sitemap names, and "sitemap" a sitemap itself. An "action" may change
+# something; a "form" is for another method than GET, unless a plain link leads there too.
+Via = Literal["link", "resource", "redirect", "listed", "sitemap", "action", "form"]
+UNSAFE: tuple[Via, ...] = ("action", "form")
 
 # Only "broken" is known to be dead: "blocked", "throttled" and "failed" may work for a person.
 Result = Literal["queued", "ok", "redirect", "broken", "blocked", "throttled", "failed", "skipped"]
@@ -21,7 +23,6 @@ class Link(NamedTuple):
     url: str
     via: Via
     text: str = ""
-    acts: bool = False  # its markup says that it changes something, as data-method="delete" does
 
 
 class Outcome(Struct, gc=False):

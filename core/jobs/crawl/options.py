@@ -11,6 +11,7 @@ class CrawlOptions(Struct, frozen=True):
     prefix: str = ""  # of the path
     include: tuple[str, ...] = ()  # regular expressions, searched for in the whole URL
     exclude: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()  # for the URLs that look like actions, but are not
     depth: int | None = None
     limit: int = 500_000  # URLs to fetch
     check_foreign: bool = False

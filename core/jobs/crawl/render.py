@@ -12,7 +12,7 @@ from core.jobs.crawl.links import Document, read_snapshot
 from core.jobs.crawl.model import Link
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.run import Progress, crawl
-from core.jobs.crawl.scope import acts, matcher
+from core.jobs.crawl.scope import Scope, matcher
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.result import join_columns
 from core.jobs.store import JobStore
@@ -52,7 +52,7 @@ def crawl_rendered(
 
     recipe = store.get("recipe", Recipe | None)  # type: ignore[arg-type]
     size = recipe.viewport if recipe else Viewport()
-    guard = _Guard(options.login)
+    guard = _Guard(options)
     tab_options = TabOptions(size.width, size.height, options.timeout, permits=guard.permits)
     with browser.tab(tab_options) as tab:
         renderer = Renderer(tab, guard, recipe, options)
@@ -63,21 +63,29 @@ def crawl_rendered(
 class _Guard:
     """Holds the requests that a page makes by itself to the rules of the crawl."""
 
-    def __init__(self, logged_in: bool) -> None:
-        self.trusted = False  # whether the page is itself at a private address
-        self._logged_in = logged_in
+    def __init__(self, options: CrawlOptions) -> None:
+        self._scope = Scope(options)
         self._may_be_private = lru_cache(may_be_private)
+        self.begin("", False, lambda _: False)
 
-    def permits(self, url: str) -> bool:
-        if not url.startswith((*WEB, "ws://", "wss://")):
+    def begin(self, url: str, trusted: bool, is_harmless: Callable[[str], bool]) -> None:
+        """A new page; it is `trusted` if it is itself at a private address."""
+        self._page, self._trusted, self._is_harmless = url.partition("#")[0], trusted, is_harmless
+        self.refused: list[Link] = []
+
+    def permits(self, method: str, address: str) -> bool:
+        if not address.startswith((*WEB, "ws://", "wss://")):
             return True
-        try:
-            address = URL(url)
-        except ValueError:
+        if not (url := resolve(address, address)).startswith((*WEB, "ws")):
             return False
-        if self._logged_in and url.startswith(WEB) and acts(Link(address.href, "resource")):
-            return False
-        return self.trusted or not self._may_be_private(address.hostname.strip("[]"))
+        is_read = method in ("GET", "HEAD", "OPTIONS") and url.startswith(WEB)
+        if not is_read and self._scope.find_action(url, "form"):
+            self.refused.append(Link(url, "form"))
+        elif is_read and url != self._page and not self._is_harmless(url):
+            self.refused.append(Link(url, "action"))
+        else:
+            return self._trusted or not self._may_be_private(URL(url).hostname.strip("[]"))
+        return False
 
 
 class Renderer:
@@ -92,8 +100,8 @@ class Renderer:
         if recipe:
             check_functions(recipe, self._functions)
 
-    def render(self, url: str, private: bool) -> Rendered:
-        self._guard.trusted = private
+    def render(self, url: str, private: bool, is_harmless: Callable[[str], bool]) -> Rendered:
+        self._guard.begin(url, private, is_harmless)
         self._tab.open(url)
         page = capture_with_pixel_check(self._tab)
         reached = resolve(page.url, page.url, routes=True)
@@ -101,7 +109,7 @@ class Renderer:
         if _without_query(reached) != _without_query(url):  # a script has left the page
             return Rendered(Document(onwards), [], [])
         document = read_snapshot(page)
-        document.links.extend(onwards)
+        document.links.extend(onwards + self._guard.refused)
         page_text = PageText(page)
         return Rendered(document, _texts(page_text), *self._records(url, page_text))
 

@@ -9,7 +9,7 @@ import msgspec
 
 from core.export import sitemap, tables
 from core.jobs.crawl.findings import findings, places
-from core.jobs.crawl.model import PAGE_TYPES, UNLINKED
+from core.jobs.crawl.model import PAGE_TYPES, UNLINKED, UNSAFE
 from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.tables import entries, home_of, options_of
 from core.jobs.store import JobStore
@@ -35,6 +35,7 @@ class Summary(NamedTuple):
     bounded: int
     hidden_texts: int
     records: int
+    actions: int  # URLs left alone, since they may change something
     needs_rendering: bool
     start_fault: str  # why not even the first page could be read
 
@@ -55,6 +56,7 @@ class Summary(NamedTuple):
             "broken": self.results.get("broken"),
             "with hidden text": self.hidden_texts,
             "blocked": self.results.get("blocked"),
+            "skipped as possible actions": self.actions,
             "not checked": self.unchecked,
             "cut short by a limit": self.bounded,
             "still queued": self.results.get("queued"),
@@ -80,9 +82,11 @@ def summarise(store: JobStore) -> Summary:
         for start in entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')")
     )
     (records,) = next(store.query("SELECT count(*) FROM records"))
+    sql = "SELECT count(*) FROM urls WHERE result = 'skipped' AND role IN (?, ?)"
+    (actions,) = next(store.query(sql, *UNSAFE))
     needs_rendering = bool(store.get("needs_rendering", bool))
     fault = next(faults, "")
-    return Summary(dict(results), pages, bounded, hidden, records, needs_rendering, fault)
+    return Summary(dict(results), pages, bounded, hidden, records, actions, needs_rendering, fault)
 
 
 def export(store: JobStore, part: Part, path: Path) -> None:

@@ -16,11 +16,10 @@ from core.jobs.crawl.links import Document
 from core.jobs.crawl.model import PAGE_TYPES, Entry, Link, Outcome, Via
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.robots import Robots
-from core.jobs.crawl.scope import acts
 from core.jobs.crawl.traps import has_token
 from core.jobs.store import JobStore
 from core.net.cookies import load_cookies, profile_folder
-from core.net.urls import WEB, origin_of, resolve, without_credentials
+from core.net.urls import WEB, origin_of, resolve
 
 if TYPE_CHECKING:
     from core.jobs.crawl.render import Renderer
@@ -52,9 +51,8 @@ def crawl(
 class _Crawl:
     def __init__(self, store: JobStore, options: CrawlOptions, renderer: "Renderer | None") -> None:
         self._store, self._options, self._renderer = store, options, renderer
-        self._logged_in = options.login or without_credentials(options.url) != options.url
         self._cookies = load_cookies(profile_folder()) if options.login else []
-        self._frontier = Frontier(store, options, self._logged_in)
+        self._frontier = Frontier(store, options)
         self._fetcher = Fetcher(options)
         self._robots = Robots(self._fetcher, options.robots, self._is_harmless)
         self._parsers = ThreadPoolExecutor(_PARSERS)
@@ -147,7 +145,9 @@ class _Crawl:
         try:
             async with self._one_tab:
                 await self._fetcher.wait_for_turn(entry.url)
-                page = await asyncio.to_thread(renderer.render, entry.url, answer.private)
+                page = await asyncio.to_thread(
+                    renderer.render, entry.url, answer.private, self._is_harmless
+                )
         except PageError as error:
             outcome.bounded, outcome.reason = True, f"not rendered: {error}"
             return source
@@ -197,4 +197,4 @@ class _Crawl:
             self._frontier.add_found(found, answer.outcome, links, answer.private)
 
     def _is_harmless(self, url: str) -> bool:
-        return not (self._logged_in and acts(Link(url, "link")))
+        return not self._frontier.scope.find_action(url, self._frontier.role_of(url))

@@ -1,29 +1,18 @@
 """Which URLs a crawl may fetch, and why it leaves the others."""
 
-import re
 from collections.abc import Callable, Iterable
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote
 
 from core.errors import BadInput
-from core.jobs.crawl.model import UNLINKED, Entry, Link
+from core.jobs.crawl.model import UNLINKED, Entry, Via
 from core.jobs.crawl.options import CrawlOptions
 from core.net.urls import WEB, host_of, path_of, without_credentials
+from core.semantics.actions import Action, find_action
 
 FOREIGN = "on another site"
-ACTS = "might log you out or delete something"
 
 _PATTERN_SECONDS = 1.0
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ASSET = re.compile(r"[^?]*\.(?:css|m?js|png|jpe?g|gif|svg|webp|ico|woff2?)(?:\?v=[\w.]*)?")
-_ACTION = re.compile(
-    r"(?<![^\W\d_])(?:(?:log|sign)[\W_]*(?:me[\W_]*)?(?:out|off)|(?:end|close|kill)[\W_]*session"
-    r"|(?:delete|remove|destroy)(?!d|r\b)|(?:del|trash|erase|purge|revoke|cancel)(?![a-z])"
-    r"|unsubscribe|deactivate|disconnect|abmeld|ausloggen|l(?:ö|oe)schen|entfernen|d[ée]connexion"
-    r"|d[ée]connecter|supprimer|cerrar[\W_]*sesi|(?:salir|sair|esci)\b|elimina|borrar|excluir"
-    r"|uitloggen|verwijder|wyloguj|usuń|выйти|выход|удалить)"
-    r"|ログアウト|削除|退出|登出|注销|删除|刪除|로그아웃|삭제",
-    re.IGNORECASE,
-)
+_DECLARED = {"action": Action.ANNOUNCED, "form": Action.METHOD}
 
 
 def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
@@ -47,22 +36,13 @@ def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     return matches
 
 
-def acts(link: Link) -> bool:
-    """Whether merely following the link might end a session or destroy something."""
-    if link.acts:
-        return True
-    if _ASSET.fullmatch(link.url):
-        return False
-    words = _CAMEL_HUMP.sub(" ", unquote_plus(path_of(link.url)))
-    return bool(_ACTION.search(f"{words} / {link.text}"))
-
-
 class Scope:
     def __init__(self, options: CrawlOptions) -> None:
         self._options = options
         self._prefix = "/" + unquote(options.prefix).lstrip("/")
         self._included = matcher(options.include) if options.include else None
         self._excluded = matcher(options.exclude) if options.exclude else None
+        self._allowed = matcher(options.allow) if options.allow else None
         self.move_to(options.url)
 
     def move_to(self, url: str) -> None:
@@ -75,6 +55,11 @@ class Scope:
         return host in self._hosts or (
             self._options.subdomains and f".{host}".endswith(self._domains)
         )
+
+    def find_action(self, url: str, role: Via = "link") -> Action | None:
+        """Why asking for the URL may change something, unless the user has allowed it."""
+        action = find_action(url) or _DECLARED.get(role)
+        return None if action and self._allowed and self._allowed(url) else action
 
     def objection(self, entry: Entry) -> str:
         """Why the URL is not to be fetched, or "" if it is."""

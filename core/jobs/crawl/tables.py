@@ -41,7 +41,12 @@ _OUTCOME_FIELDS = len(Outcome.__struct_fields__)
 
 def open_crawl(options: CrawlOptions, resume: bool, recipe: object = None) -> JobStore:
     """The store of a new crawl, or that of the last one of the same site with the same scope."""
-    if patterns := [*options.include, *options.exclude, *filter(None, [options.recipe_pages])]:
+    if patterns := [
+        *options.include,
+        *options.exclude,
+        *options.allow,
+        *filter(None, [options.recipe_pages]),
+    ]:
         matcher(patterns)  # a bad one is refused before anything is stored
     stored = replace(options, url=without_credentials(options.url))
 
