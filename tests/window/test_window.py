@@ -211,6 +211,8 @@ def test_a_fault_is_named_and_the_next_page_loads(start, serve, tmp_path, source
     user.until(lambda: message in user.warning)
     released.set()
     user.open(SHOP)
+    user.until(lambda: user.session.page and user.session.page.url == SHOP.as_uri())
+    user.rest()  # the faulty page may have been analysed first
     assert (len(titles(user)), user.warning) == (8, "")
 
 

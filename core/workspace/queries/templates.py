@@ -162,7 +162,13 @@ def proposal(analysis: PageAnalysis, work: Work) -> Proposal | None:
     if (new := repair(old, analysis.page_text, work.functions)) is None or new.expected is None:
         return None
     before = old.expected.sample if old.expected else []
-    return Proposal(replace(work.recipe, source=new), before, new.expected.sample)
+    specs = work.recipe.columns  # fields are listed in the order of the table
+    names = [name for spec in specs for name in spec.parts]
+    rows = [
+        [{name: row[name] for name in names if name in row} | row for row in sample]
+        for sample in (before, new.expected.sample)
+    ]
+    return Proposal(replace(work.recipe, source=new), *rows)
 
 
 def _teacher(analysis: PageAnalysis, work: Work) -> Teacher:
