@@ -21,6 +21,7 @@ class ErrorKind(StrEnum):
     LOGIN = "login"
     CHALLENGE = "challenge"
     ERROR_PAGE = "error-page"  # the server said 200, but sent another page than the one asked for
+    NOT_FOUND = "not-found"  # the same, and that page says that there is no such thing
     UNREADABLE = "unreadable"  # a bad address, no web page, past a limit, a crashed renderer
     ANALYSIS = "analysis"  # the page came, and reading it failed
     BAD_INPUT = "bad-input"

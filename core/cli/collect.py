@@ -36,6 +36,7 @@ USUAL = Limits()
     type=click.Choice(["auto", "scroll", "none"]),
     help="With scroll, nothing is clicked; with none, only this page is read.",
 )
+@click.option("--from-here", is_flag=True, help="Do not go back to the list's first page.")
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
 @functions_option
@@ -58,6 +59,7 @@ def collect(
     output: Path | None,
     control: str | None,
     paging: Literal["auto", "scroll", "none"] | None,
+    from_here: bool,
     details: Path | None,
     link: str | None,
     functions: Path | None,
@@ -83,6 +85,7 @@ def collect(
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
     options = with_viewport(options, recipe.viewport.width, recipe.viewport.height)
     how = _override(recipe, paging, control, link, details)
+    how = replace(how, start="here") if from_here else how
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
     network = needs_network([source], options) or how.details is not None
     with standard_input_saved([source]) as (saved,):
@@ -117,7 +120,7 @@ def _override(
     link = next((spec.parts[0] for spec in recipe.columns if spec.column.name == link), link)
     link = link or how.link or ("url" if detail_recipe else "")
     paging = paging or ("auto" if control else how.paging)
-    return Collecting(paging, control or how.next, link, detail_recipe)
+    return replace(how, paging=paging, next=control or how.next, link=link, details=detail_recipe)
 
 
 def _address(text: str) -> str:

@@ -55,5 +55,8 @@ def _migrate_collect(db: sqlite3.Connection, old: dict[str, Any]) -> dict[str, o
         for row, cells in db.execute("SELECT id, cells FROM rows").fetchall():
             values = {fields.get(name, name): value for name, value in json.loads(cells).items()}
             db.execute("UPDATE rows SET cells = ? WHERE id = ?", (json.dumps(values).encode(), row))
+    if db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'rows'").fetchone():
+        db.execute("ALTER TABLE rows DROP COLUMN key")
+        db.execute("DROP TABLE seen")
     extras = {"functions": plan["functions"], "sample_link": plan["witness"]}
     return {"plan": {"recipe": recipe, **extras}, "shape": state}

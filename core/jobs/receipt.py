@@ -14,6 +14,7 @@ from core.wording import counted
 Ending = Literal[
     "running", "end", "nothing-new", "limit", "stopped", "login", "list-lost", "failed"
 ]
+Evidence = Literal["total", "last-page", "data", "no-sign-of-more", "as-asked"]
 FINISHED: tuple[Ending, ...] = ("end", "nothing-new")
 
 
@@ -36,8 +37,15 @@ class Failure(Struct, frozen=True):
         return is_transient(self.kind, self.status) or self.kind in (*BLOCKERS, ErrorKind.ANALYSIS)
 
 
+class Press(Struct, frozen=True):
+    action: Literal["clicked", "opened", "typed"]
+    control: str  # its label
+    times: int = 1
+
+
 class Receipt(Struct, frozen=True, kw_only=True):
     complete: bool = False
+    evidence: Evidence | None = None  # that the list has no more rows
     ending: Ending = "running"
     reason: str = "The run was interrupted."  # what a store says if its run was killed
     pages: int = 0
@@ -46,6 +54,7 @@ class Receipt(Struct, frozen=True, kw_only=True):
     repeats_dropped: int = 0
     detail_pages: int = 0
     fill_rates: dict[str, float] = {}
+    pressed: list[Press] = []
     failures: list[Failure] = []
     warnings: list[str] = []
 
@@ -56,9 +65,8 @@ class Receipt(Struct, frozen=True, kw_only=True):
     @property
     def can_resume(self) -> bool:
         """Whether resuming has anything to try that may go otherwise."""
-        if self.ending in (*FINISHED, "failed") and self.failures:
-            return any(failure.may_pass for failure in self.failures)
-        return self.ending not in FINISHED
+        has_ended = self.ending in (*FINISHED, "failed")
+        return not has_ended or any(failure.may_pass for failure in self.failures)
 
     @property
     def tally(self) -> str:

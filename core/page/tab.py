@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from core.page.capture import Capture
 from core.page.geometry import Box
+from core.page.network import DataRequest
 
 T = TypeVar("T")
 VIEWPORTS = {"desktop": (1280, 800), "tablet": (820, 1180), "phone": (390, 844)}
@@ -35,7 +36,7 @@ class Tab(Protocol):
     A fault of the page raises PageError and leaves the tab usable; a stop raises Cancelled.
     """
 
-    def open(self, url: str) -> None:
+    def open(self, url: str, referrer: str = "") -> None:
         """Load a page and wait until it is ready."""
 
     def settle(self, patience: float = ...) -> None:
@@ -51,8 +52,17 @@ class Tab(Protocol):
     def click(self, handle: int) -> None:
         """Click the node with this `Node.handle`, whatever lies over it."""
 
-    def scroll(self, handle: int, screens: float) -> bool:
-        """Scroll an element or a document down by so many of its heights; True if it moved."""
+    def submit(self, handle: int, text: str) -> None:
+        """Type a text over that of a field, and press Enter."""
+
+    def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
+        """Scroll an element or a document onward by so many of its sizes; True if it moved."""
+
+    def data_requests(self) -> list[DataRequest]:
+        """The latest few hundred of this document, oldest first."""
+
+    def read_body(self, request: DataRequest) -> str | None:
+        """The answer, unless it was too large or is too old to have been kept."""
 
     def show(self, handle: int) -> None:
         """Scroll whatever it takes to bring a node into view."""

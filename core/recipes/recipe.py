@@ -23,6 +23,7 @@ class Collecting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     """How to get from the first page to the whole list."""
 
     paging: Literal["auto", "scroll", "none"] = "auto"
+    start: Literal["first", "here"] = "first"  # for a list that opens on a later page
     next: str = ""  # the text or CSS selector of the paging control; empty to find it
     link: str = ""  # the source's field that leads to the detail pages
     details: Recipe | None = None  # what to read from each of them

@@ -15,10 +15,16 @@ from core.errors import Cancelled, PageError
 from core.page.source import path_of
 from gui.browser import faults
 from gui.browser.devtools import DevTools, Json
+from gui.browser.network import NetworkLog
 from gui.browser.page import GuardedPage
 from gui.browser.saved import relabelled
 
-_AWAITED_RESOURCES = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
+# Bytes of answers that Chromium keeps for `read_body`, and of each request's own body.
+_BUFFERS = {
+    "maxTotalBufferSize": 20_000_000,
+    "maxResourceBufferSize": 5_000_000,
+    "maxPostDataSize": 65_536,
+}
 
 
 class Overdue(PageError):
@@ -32,8 +38,7 @@ class Connection:
         self.page = page
         self.stopping = stopping
         self.news = Event()  # set whenever something happens that may end a wait
-        self.requests: dict[str, tuple[str, float]] = {}  # in flight: id -> (type, start)
-        self.load_error = self.retry_after = ""  # of the last document
+        self.network = NetworkLog()
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
         self.main_frame = ""
@@ -42,7 +47,7 @@ class Connection:
         start = resources.script("timers") + resources.script("offline")
         self.keep("Page.enable")
         self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
-        self.keep("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
+        self.keep("Network.enable", **_BUFFERS)
         # Qt's interceptor hears of a redirect only once it is under way, so it cannot stop one.
         files = {"urlPattern": "file://*", "resourceType": "Document"}
         self.keep("Fetch.enable", patterns=[{"urlPattern": "http*"} if page.permits else files])
@@ -74,7 +79,7 @@ class Connection:
         return json.loads(self.wait(self.send(method, **params), deadline))
 
     def is_navigating(self) -> bool:
-        return any(kind == "Page" for kind, _ in list(self.requests.values()))
+        return self.network.is_navigating()
 
     def kill_renderer(self, reason: str) -> None:
         """The only sure way out of an endless script. The next load gets a new process."""
@@ -104,7 +109,7 @@ class Connection:
 
     def _die(self, reason: str) -> None:
         self.death, self._process = reason, 0
-        self.requests.clear()
+        self.network.clear()
         self.devtools.fail_all(reason)
         self.news.set()
 
@@ -112,17 +117,10 @@ class Connection:
         self.death = ""
 
     def _on_event(self, method: str, event: Json) -> None:
-        if method == "Network.requestWillBeSent":
-            if (kind := event.get("type")) in _AWAITED_RESOURCES and event["loaderId"]:
-                is_page = kind == "Document" and event.get("frameId") == self.main_frame
-                if is_page:
-                    self.requests.clear()
-                self.requests[event["requestId"]] = "Page" if is_page else kind, time.monotonic()
-            return
-        if method == "Network.responseReceived":
-            if self.requests.get(event["requestId"], ("",))[0] == "Page":
-                headers = {name.lower(): v for name, v in event["response"]["headers"].items()}
-                self.retry_after = headers.get("retry-after", "")
+        if method.startswith("Network."):
+            self.network.note(method, event, self.main_frame)
+            if not method.startswith("Network.loading"):
+                return
         elif method == "Fetch.requestPaused" and self.page.permits:
             if self.page.permits(event["request"]["method"], event["request"]["url"]):
                 self.send("Fetch.continueRequest", requestId=event["requestId"])
@@ -130,12 +128,6 @@ class Connection:
                 self.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
         elif method == "Fetch.requestPaused":
             self._serve_file(event["requestId"], event["request"]["url"])
-        elif method.startswith("Network.loading"):
-            kind, _ = self.requests.pop(event["requestId"], ("", 0))
-            if not kind:
-                return
-            if kind == "Page":
-                self.load_error = event.get("errorText", "")
         self.news.set()
 
     def _serve_file(self, request: str, url: str) -> None:

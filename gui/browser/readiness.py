@@ -51,9 +51,9 @@ def statuses(worlds: Worlds, deadline: float, patience: float = 0) -> list[Statu
 
 def error_of(top: Status, connection: Connection) -> PageError | None:
     if top.http >= 400:
-        return http_error(top.http, connection.retry_after)
+        return http_error(top.http, connection.network.retry_after)
     if top.url.startswith("chrome-error:"):
-        return faults.network_error(connection.load_error)
+        return faults.network_error(connection.network.load_error)
     if top.type not in PAGE_TYPES:
         return PageError(f"This is {top.type}, not a web page.")
     return None
@@ -75,12 +75,11 @@ def wait_until_ready(
         if frames[0].born != document:
             document, began = frames[0].born, now
         waited = now - began
-        starts = [start for _, start in list(connection.requests.values())]
         is_parsing = frames[0].stage == "loading" or connection.is_navigating()
         pending = {
             "the document": is_parsing,
             "requests": waited < LIMIT_FOR_REQUESTS
-            and any(now - t < LIMIT_FOR_REQUESTS for t in starts),
+            and connection.network.is_waiting(LIMIT_FOR_REQUESTS),
             "timers": waited < 2 * patience and any(frame.timers for frame in frames),
             "a refresh": waited < patience and frames[0].redirects,
             "pictures": waited < LIMIT_FOR_PICTURES and any(f.stage != "complete" for f in frames),

@@ -2,6 +2,7 @@
 
 import json
 import time
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Event
@@ -12,15 +13,18 @@ import msgspec
 from core.errors import ErrorKind, PageError
 from core.page.capture import Capture, Extra
 from core.page.geometry import Box
+from core.page.network import DataRequest
 from core.page.style import PROPERTIES
 from core.page.tab import PixelProbe, TabOptions
 from gui.browser import faults, pictures, readiness
 from gui.browser.connection import Connection, Overdue
-from gui.browser.devtools import ProtocolError
+from gui.browser.devtools import Json, ProtocolError
 from gui.browser.page import GuardedPage
 from gui.browser.worlds import Worlds
 
 _Facts = tuple[float, int, list[Extra]]
+_CLICK = ("mousePressed", "mouseReleased")
+_ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13}
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
 
 
@@ -39,20 +43,20 @@ class WebTab:
         self.worlds = Worlds(self.connection, scripts)
         self._acted = False
 
-    def open(self, url: str) -> None:
+    def open(self, url: str, referrer: str = "") -> None:
         deadline = time.monotonic() + self.options.timeout
-        self.navigate(url, deadline)
+        self.navigate(url, deadline, referrer)
         self._settle(PATIENCE, deadline)
         self.sweep()
 
-    def navigate(self, url: str, deadline: float) -> None:
+    def navigate(self, url: str, deadline: float, referrer: str = "") -> None:
         """Go to an address, and return once its document has begun to arrive."""
         self.connection.page.expected_url = url
-        self.connection.requests.clear()
+        self.connection.network.clear()
         self.connection.death = ""
         self._acted = False
         try:
-            reply = self.connection.call("Page.navigate", deadline, url=url)
+            reply = self.connection.call("Page.navigate", deadline, url=url, referrer=referrer)
         except Overdue:
             if not self.connection.is_navigating() and self.connection.main_frame:
                 self.connection.kill_renderer(faults.FROZEN)
@@ -85,10 +89,41 @@ class WebTab:
             return Capture(self.connection.wait(reply, deadline), scale, extras)
 
     def click(self, handle: int) -> None:
-        self._act(handle, "click")
+        """With the mouse where that hits nothing else; by script under a dialog or in a frame."""
+        self.connection.page.refuse_new_windows()  # a real click entitles adverts to open them
+        if point := self._act(handle, "aim"):
+            mouse = {"button": "left", "clickCount": 1, **point}
+            self._input(
+                "Mouse",
+                [{"type": "mouseMoved", **point}] + [{"type": kind, **mouse} for kind in _CLICK],
+            )
+            # Left where it is, the pointer would bring out what rows show only on hovering.
+            self.connection.send("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
+            with suppress(ProtocolError), self.step() as deadline:  # it may have gone already
+                self.worlds.call_on(handle, "clickIfMissed", deadline)
+        else:
+            self._act(handle, "click")
 
-    def scroll(self, handle: int, screens: float) -> bool:
-        return bool(self._act(handle, "scroll", screens))
+    def submit(self, handle: int, text: str) -> None:
+        self._act(handle, "select")
+        with self.step() as deadline:
+            self.connection.call("Input.insertText", deadline, text=text)
+        self._input(
+            "Key", [{"type": "keyDown", "text": "\r", **_ENTER}, {"type": "keyUp", **_ENTER}]
+        )
+
+    def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
+        return bool(self._act(handle, "scroll", screens, sideways))
+
+    def data_requests(self) -> list[DataRequest]:
+        return self.connection.network.data_requests()
+
+    def read_body(self, request: DataRequest) -> str | None:
+        with suppress(ProtocolError), self.step() as deadline:
+            reply = self.connection.call("Network.getResponseBody", deadline, requestId=request.id)
+            body: str = reply["body"]
+            return b64decode(body).decode(errors="replace") if reply["base64Encoded"] else body
+        return None
 
     def show(self, handle: int) -> None:
         self._act(handle, "show")
@@ -154,6 +189,14 @@ class WebTab:
         with self.step() as deadline:
             self.worlds.call_everywhere("act", deadline)
             return self.worlds.call_on(handle, action, deadline, *args)
+
+    def _input(self, device: str, events: list[Json]) -> None:
+        replies = [
+            self.connection.send(f"Input.dispatch{device}Event", **event) for event in events
+        ]
+        with self.step() as deadline:
+            for reply in replies:
+                self.connection.wait(reply, deadline)
 
     def _silence(self) -> PageError:
         return PageError(

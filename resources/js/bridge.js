@@ -1,13 +1,18 @@
 // Runs in the hidden DevTools page in place of its front end, and relays the protocol to Python
 // through the console. Of the events, only the few that Python listens to cross over.
 (() => {
-  const wanted = new RegExp(
-    '^\\{(?:"id"|"method":"(?:Network\\.(?:requestWillBeSent|responseReceived|loadingF\\w+)' +
-      '|Fetch\\.requestPaused|Page\\.(?:loadEventFired|domContentEventFired)|Inspector\\.\\w+)")',
-  );
+  const wanted = /^\{(?:"id"|"method":"(?:Fetch\.\w+|Page\.(?:load|domContent)EventFired|Inspector\.\w+)")/;
+  const network = /^\{"method":"Network\.(requestWillBeSent|responseReceived|dataReceived|loadingF\w+)","params":\{"requestId":"([^"]+)/;
+  const followed = new Set(); // requests that may change the page: not pictures, fonts or media
   let chunks = [];
   let missing = 0;
-  const relay = (message) => wanted.test(message) && console.log(message);
+  function relay(message) {
+    const [, event, request] = network.exec(message) ?? [];
+    if (event === "requestWillBeSent" && /"type":"(Document|XHR|Fetch|Script|Stylesheet)"/.test(message))
+      followed.add(request);
+    if (event ? followed.has(request) : wanted.test(message)) console.log(message);
+    if (event?.startsWith("loadingF")) followed.delete(request);
+  }
   globalThis.DevToolsAPI = {
     embedderMessageAck() {},
     dispatchMessage: (message) =>

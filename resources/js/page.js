@@ -84,6 +84,35 @@ globalThis.pagelens ??= (() => {
     return extra;
   }
 
+  const CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+  const elementOf = (node) => node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+
+  // Brings a control into view and gives its middle. It will lead on in this tab, not in a new one.
+  function approach(element, block) {
+    element.scrollIntoView({ block, inline: block, behavior: "instant" });
+    const leader = element.closest("a[href]") ?? element.form;
+    const target = leader?.getAttribute("target") ?? document.querySelector("base[target]")?.target;
+    if (target === "_blank") leader?.setAttribute("target", "_self");
+    const { x, y, width, height } = element.getClientRects()[0] ?? element.getBoundingClientRect();
+    return { clientX: x + width / 2, clientY: y + height / 2 };
+  }
+
+  function guardClick(element) {
+    let seen = element; // from outside, a closed shadow tree shows only its host
+    for (let root; (root = seen.getRootNode()).mode === "closed"; ) seen = root.host;
+    state.guard?.abort();
+    Object.assign(state, { guard: new AbortController(), wasHit: false });
+    const check = (event) => {
+      if (!event.isTrusted) return;
+      if (!event.composedPath().includes(seen)) return event.preventDefault(), event.stopImmediatePropagation();
+      // A control that acts on the way down may be gone, or disabled, by the time of the click.
+      state.wasHit = true;
+      if (event.type === "click") state.guard.abort();
+    };
+    const signal = AbortSignal.any([state.guard.signal, AbortSignal.timeout(5000)]);
+    for (const type of CLICK) addEventListener(type, check, { capture: true, signal });
+  }
+
   return {
     overlays,
     touch,
@@ -145,34 +174,58 @@ globalThis.pagelens ??= (() => {
       state.acted = state.changed = performance.now();
     },
 
+    // The point at which the mouse would hit the node, if any. Should the page shift before the
+    // click comes, nothing else gets it.
+    aim(node) {
+      const element = elementOf(node);
+      if (window !== top || element instanceof HTMLOptionElement) return null;
+      for (const block of ["nearest", "center"]) {
+        const { clientX: x, clientY: y } = approach(element, block);
+        if (!element.contains(element.getRootNode().elementFromPoint(x, y))) continue;
+        guardClick(element);
+        return { x, y };
+      }
+      return null;
+    },
+
+    clickIfMissed(node) {
+      state.guard.abort();
+      if (!state.wasHit) this.click(node);
+    },
+
     click(node) {
-      const element = node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+      const element = elementOf(node);
       if (element instanceof HTMLOptionElement) {
         element.selected = true;
         for (const type of ["input", "change"])
           element.closest("select").dispatchEvent(new Event(type, { bubbles: true }));
         return;
       }
-      element.scrollIntoView({ block: "nearest", behavior: "instant" });
-      // Collecting follows links in this tab, since no new one may open.
-      element.closest("a[target=_blank]")?.removeAttribute("target");
-      const { x, y, width, height } = element.getBoundingClientRect();
-      const at = { clientX: x + width / 2, clientY: y + height / 2, view: window };
-      const details = { ...at, bubbles: true, cancelable: true, composed: true };
-      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+      const details = { ...approach(element, "nearest"), view: window, bubbles: true, cancelable: true, composed: true };
+      for (const type of CLICK)
         element.dispatchEvent(new (type[0] === "m" ? MouseEvent : PointerEvent)(type, details));
     },
 
-    scroll(node, screens) {
+    select(field) {
+      approach(field, "nearest");
+      field.focus();
+      field.select();
+    },
+
+    scroll(node, screens, sideways) {
       const isPage = node === document || (node === document.body && node.scrollHeight <= node.clientHeight);
       const box = isPage ? document.scrollingElement : node;
-      const before = box.scrollTop;
-      box.scrollBy({ top: screens * Math.min(box.clientHeight, innerHeight), behavior: "instant" });
-      return Math.abs(box.scrollTop - before) >= 1;
+      const [left, top] = [box.scrollLeft, box.scrollTop];
+      const onward = getComputedStyle(box).direction === "rtl" ? -screens : screens;
+      const step = sideways
+        ? { left: onward * Math.min(box.clientWidth, innerWidth) }
+        : { top: screens * Math.min(box.clientHeight, innerHeight) };
+      box.scrollBy({ ...step, behavior: "instant" });
+      return Math.abs(box.scrollLeft - left) + Math.abs(box.scrollTop - top) >= 1;
     },
 
     show(node) {
-      let element = node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+      let element = elementOf(node);
       while (element && !element.getClientRects().length)
         element = element.firstElementChild?.getClientRects().length ? element.firstElementChild : element.parentElement;
       const box = element?.getBoundingClientRect();

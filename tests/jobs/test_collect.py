@@ -22,8 +22,8 @@ DETAILS = Collecting(
 @pytest.fixture
 def collect(browser, tmp_path, monkeypatch):
     """Run a job, or resume the test's last one. Gives its rows and its receipt."""
-    for grace in ("_GRACE_AFTER_CLICK", "_GRACE_AFTER_SCROLL"):  # no site here needs luck
-        monkeypatch.setattr(f"core.jobs.collect.paginator.{grace}", 0.1)
+    for grace in ("GRACE_AFTER_PRESS", "GRACE_AFTER_SCROLL"):  # no site here needs luck
+        monkeypatch.setattr(f"core.jobs.collect.navigator.{grace}", 0.1)
 
     def collect(url, how=USUAL.collect, source=USUAL.source, report=lambda receipt: None, **limits):
         with JobStore(tmp_path / "job") as store:

@@ -11,9 +11,9 @@ NAME = [Column("name")]
 def kept(batches, columns):
     seen, memory, rows = set(), Memory(), []
     for batch in batches:
-        found = judge(batch, columns, memory, seen.__contains__)
+        found = judge(batch, columns, memory, seen)
         rows += [
-            row for row, v in zip(batch, found.verdicts, strict=True) if v != DuplicateStatus.REPEAT
+            row for row, v in zip(batch, found.statuses, strict=True) if v != DuplicateStatus.REPEAT
         ]
         seen |= {*found.keys, found.fingerprint}
         memory = found.memory

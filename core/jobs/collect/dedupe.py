@@ -1,14 +1,14 @@
 """Telling rows that paging repeats from rows that really are alike.
 
-Rows of one batch are never compared with each other. Between batches, a row is a repeat if it has
-something of its own (a link, a reference number) that has been seen, or if the batch opens with
-the run of rows that closed the last one. Other equal rows are kept, marked as doubtful.
+Rows of one batch are never compared with each other. Between batches, a row is dropped only on
+proof: it has something of its own (a link, a reference number) that has been seen, or its whole
+batch has come before. Other equal rows are kept and marked, for the site's total to settle.
 """
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
@@ -23,7 +23,7 @@ _PARAMETER = re.compile(r"(?<=[?&;#])[^?&;#]+")
 class DuplicateStatus(IntEnum):
     NEW = 0
     ALIKE = 1  # equal to some earlier row
-    AT_SEAM = 2  # equal to the row before it, or to the row in its place on the last page
+    AT_SEAM = 2  # equal to rows just before it, or to the row in its place on the last page
     REPEAT = 3
 
 
@@ -37,9 +37,10 @@ class Memory(Struct, frozen=True):
 
 class Judgement(Struct, frozen=True):
     keys: list[str]
-    verdicts: list[DuplicateStatus]
-    fingerprint: str
-    seen_before: bool  # the batch as a whole
+    identities: list[str]  # each row's own value, if the list has such a column
+    statuses: list[DuplicateStatus]
+    fingerprint: str  # of the batch as a whole
+    overlaps: bool  # it opens with a run of rows that closed the last one, and they are kept
     memory: Memory
 
 
@@ -47,34 +48,36 @@ def judge(
     batch: Sequence[Row],
     columns: Sequence[Column],
     memory: Memory,
-    is_seen: Callable[[str], bool],
+    seen: Container[str],
     recycled: bool = False,
 ) -> Judgement:
     """`recycled` batches are whatever a scroll brought into view, so their edges mean nothing."""
     rows = _comparable(batch, columns)
-    keys = [_digest(list(row.values())) for row in rows]
+    keys = [_digest(sorted(row.items())) for row in rows]
     own = memory.own_column if memory.last_batch else _own_column(rows, columns)
+    identities = [row.get(own or "", "") for row in rows]
     alike = memory.has_alike_rows or len(set(keys)) < len(keys)
     fingerprint = _fingerprint(rows, keys, own)
-    seen_before = (not recycled and keys == memory.last_batch) or (
-        len(set(keys)) >= (4 if recycled else 2) and is_seen(fingerprint)
+    has_come_before = (not recycled and keys == memory.last_batch) or (
+        len(set(keys)) >= (4 if recycled else 2) and fingerprint in seen
     )
     last = [] if recycled else memory.last_batch
     shared = _shared_run(last, keys)
 
-    def verdict(index: int) -> DuplicateStatus:
+    def status(index: int) -> DuplicateStatus:
         key = keys[index]
-        if seen_before or index < shared:
+        if has_come_before or (key in seen and identities[index] and not alike):
             return DuplicateStatus.REPEAT
-        if not is_seen(key):
+        if key not in seen:
             return DuplicateStatus.NEW
-        if own and rows[index].get(own) and not alike:
-            return DuplicateStatus.REPEAT
-        at_seam = key in last[index : index + 1] or (index == 0 and key in last[-1:])
+        at_seam = (
+            index < shared or key in last[index : index + 1] or (index == 0 and key in last[-1:])
+        )
         return DuplicateStatus.AT_SEAM if at_seam else DuplicateStatus.ALIKE
 
-    verdicts = list(map(verdict, range(len(keys))))
-    return Judgement(keys, verdicts, fingerprint, seen_before, Memory(keys, alike, own))
+    statuses = list(map(status, range(len(keys))))
+    overlaps = DuplicateStatus.AT_SEAM in statuses[:shared]
+    return Judgement(keys, identities, statuses, fingerprint, overlaps, Memory(keys, alike, own))
 
 
 def _comparable(batch: Sequence[Row], columns: Sequence[Column]) -> list[dict[str, str]]:

@@ -1,5 +1,6 @@
 """The collect job: walk the list, read its detail pages, and account for both."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -8,17 +9,18 @@ from threading import Event
 
 from msgspec.structs import replace
 
-from core.errors import BLOCKERS, BadInput, Cancelled, PageError
+from core.errors import BLOCKERS, BadInput, Cancelled
 from core.jobs.collect.collection import Collection
-from core.jobs.collect.paginator import Halt, Paginator
+from core.jobs.collect.ending import Halt
+from core.jobs.collect.paginator import Paginator
 from core.jobs.collect.plan import Limits, Plan
-from core.jobs.collect.recorder import Recorder
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.runner import Task, run_pages
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
 from core.jobs.store import JobStore, open_job
 from core.jobs.worker import Compute, in_this_process
+from core.net.throttle import Throttle
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.recipe import Collecting
 from core.table.table import Column
@@ -30,6 +32,8 @@ _OTHER_LIST = (
     "The page showed another list when it was opened again, perhaps without your filters. "
     "Collect the list first, and then add its detail pages."
 )
+log = logging.getLogger(__name__)
+
 Report = Callable[[Receipt], None]
 
 
@@ -50,7 +54,7 @@ class CollectJob:
     ) -> None:
         self.store, self.plan, self.limits = store, plan, limits
         self._report, self._compute = report, compute
-        self._walk: Paginator | None = None
+        self._paginator: Paginator | None = None
         self._deadline = 0.0
         self._visits = Visits(store)
         self._listing = store.get("listing", Receipt) or Receipt()
@@ -67,32 +71,44 @@ class CollectJob:
     def walk_list(self, tab: Tab, stopping: Event, is_open: bool = False) -> None:
         """With `is_open` the tab shows the list: at its start, or where this job was stopped."""
         self._deadline = time.monotonic() + self.limits.seconds
-        if self._is_listed():
+        if self._listing.evidence:  # an earlier run got the whole list
             return
-        if self._walk is None or not is_open:
-            recorder = Recorder(self.store, self.plan, self.limits.rows)
-            self._walk = Paginator(tab, recorder, self.plan, self.limits, stopping, self._compute)
-        walk, failures = self._walk, []
-        walk.deadline = self._deadline
+        if self._paginator is None or not is_open:
+            throttle = Throttle(self.limits.delay, stopping)
+            self._paginator = Paginator(
+                tab, self.store, self.plan, self.limits, throttle, self._compute
+            )
+        paginator, failures = self._paginator, []
+        paginator.deadline = self._deadline
         try:
-            walk.begin(is_open)
-            _require_link(self.plan.recipe.collect, walk.recorder.shape.columns)
+            paginator.begin(is_open)
+            _require_link(self.plan.recipe.collect, paginator.recorder.state.columns)
             while True:
-                self._report(walk.recorder.receipt())
-                walk.step()
+                self._report(paginator.recorder.receipt())
+                paginator.step()
         except Halt as error:
             halt = error
         except Cancelled:
             halt = Halt("stopped", "Stopped before the end of the list.")
-        except PageError as error:
-            halt = Halt("login" if error.kind in BLOCKERS else "failed", str(error))
-            failures = [Failure.of(walk.trying, error)] * (halt.ending == "failed")
+        except BadInput:
+            raise
+        except Exception as error:  # the rows so far are kept, whatever it was
+            failure = Failure.of(paginator.navigator.url, error)
+            halt = Halt("login" if failure.kind in BLOCKERS else "failed", failure.error)
+            failures = [failure] * (halt.ending == "failed")
+        log.info("The walk ended (%s): %s %s", halt.ending, halt, " ".join(halt.doubts))
+        receipt = paginator.recorder.receipt()
+        doubts = halt.doubts if halt.doubts or halt.evidence else paginator.recorder.state.gaps
+        self._listing = replace(
+            receipt,
+            evidence=halt.evidence,
+            ending=halt.ending,
+            reason=str(halt),
+            failures=failures,
+            warnings=receipt.warnings + doubts,
+        )
         with self.store.transaction():
-            if halt.ending in FINISHED:
-                walk.recorder.close()
-            self._listing = replace(
-                walk.recorder.receipt(), ending=halt.ending, reason=str(halt), failures=failures
-            )
+            paginator.recorder.save()
             self.store.put("listing", self._listing)
 
     def read_details(self, browser: Browser, options: TabOptions) -> Receipt:
@@ -113,10 +129,6 @@ class CollectJob:
                 receipt = replace(receipt, ending=halt.ending, reason=str(halt))
         return self._account(receipt)
 
-    def _is_listed(self) -> bool:
-        """Whether an earlier run got the whole list."""
-        return self._listing.ending in FINISHED and not self._listing.is_short
-
     def _visit_links(self, browser: Browser, task: Task) -> None:
         urls = self._visits.plan(Collection(self.store).links())
         done, refusals = self._visits.done(), 0
@@ -135,8 +147,6 @@ class CollectJob:
         rows = Collection(self.store)
         rates = fill_rates(rows.columns, rows)
         warnings = receipt.warnings + self._visits.warnings()
-        if receipt.is_short and receipt.ending in FINISHED:
-            warnings.append(f"The site claims {receipt.claimed_total:,} rows.")
         sample = self.plan.sample_link
         if sample and receipt.ending in FINISHED and sample not in rows.links():
             warnings.append(_OTHER_LIST)
@@ -146,7 +156,9 @@ class CollectJob:
         failures = receipt.failures + self._visits.failures()
         receipt = replace(
             receipt,
-            complete=receipt.ending in FINISHED and not (failures or warnings),
+            complete=bool(receipt.evidence)
+            and receipt.ending in FINISHED
+            and not (failures or warnings),
             detail_pages=done,
             fill_rates=rates,
             failures=failures,

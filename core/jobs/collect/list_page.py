@@ -4,7 +4,6 @@ This is the heavy part of collecting. It is a pure function, so it can run in an
 """
 
 import re
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,11 +12,14 @@ from core.errors import PageError
 from core.jobs.blockers import find_blocker, is_waiting_text, shows_waiting
 from core.jobs.collect.overlap import SeenRow
 from core.jobs.collect.plan import Plan
+from core.jobs.collect.scrolling import PlacedRecord, Scroll, find_scrolls, has_holes, position_of
+from core.jobs.error_pages import list_texts
 from core.page.capture import Capture
-from core.page.geometry import Box, around
+from core.page.geometry import around
 from core.page.snapshot import Node, Snapshot
 from core.recipes.paging import find_paging_for, nodes_of
 from core.recipes.read import read_page
+from core.semantics.notices import read_notice
 from core.structures.pager.controls import is_scripted, tokens_of
 from core.structures.pager.locate import Paging, PagingState
 from core.structures.pager.position import Surroundings
@@ -27,85 +29,92 @@ from core.table.cells import cell_text
 from core.table.table import Column, Record
 from core.text.page_text import PageText
 
-_STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
-TO_THE_END = 1e5
-
-
-class Scroll(NamedTuple):
-    handle: int
-    screens: float  # as far as it can go without passing a row unseen
-    from_top: float
-
 
 class ListPage(Struct, frozen=True, kw_only=True):
     url: str
-    title: str
     language: str
     document: int  # changes when the tab navigates
     scripted: bool
-    known: ListSignature | None
+    signature: ListSignature | None
+    texts: list[str]  # the short ones outside the records
+    paging: Paging
     blocker: PageError | None = None
     busy: bool = False
     has_holes: bool = False  # a virtualised list has yet to draw some of the rows in sight
+    is_framed: bool = False
+    holder: str = ""  # names the element around the records; without records, only if it is empty
     columns: list[Column] = []
     rows: list[SeenRow] = []
     warning: str = ""
-    paging: Paging = Paging()
     scrolls: list[Scroll] = []
-    claims: list[ReportedTotal] = []
+    totals: list[ReportedTotal] = []
+
+    @property
+    def notice(self) -> bool:
+        return any(map(read_notice, self.texts))
 
 
-class _Placed(NamedTuple):
-    record: Record
-    node: Node
-    box: Box
+class Expectation(Struct, frozen=True):
+    """The list as earlier looks found it."""
+
+    signature: ListSignature | None
+    paging: PagingState
+    holder: str
 
 
-def survey(
-    capture: Capture, plan: Plan, known: ListSignature | None, trail: PagingState
-) -> ListPage:
-    """`known` is the list as earlier looks found it."""
-    page = capture.snapshot()
-    recipe = plan.recipe
-    if known and isinstance(recipe.source, DetectedList):
-        recipe = replace(recipe, source=replace(recipe.source, signature=known))
+def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListPage:
+    page, recipe = capture.snapshot(), plan.recipe
+    if expected.signature and isinstance(recipe.source, DetectedList):
+        recipe = replace(recipe, source=replace(recipe.source, signature=expected.signature))
     found = read_page(recipe, PageText(page), plan.functions_file)
-    table, warning = found.fields, found.warning
-    known = found.source.signature if isinstance(found.source, DetectedList) else None
-    records = _in_visual_order(page, table.records)
+    records = _in_visual_order(page, found.fields.records)
     real = [one for one in records if not _is_placeholder(one)]
+    nodes = nodes_of(page, (one.record for one in records))
     basics = ListPage(
         url=page.url,
-        title=page.title,
         language=page.language,
         document=page.nodes[0].handle,
         scripted=is_scripted(page),
-        known=known,
+        signature=found.source.signature if isinstance(found.source, DetectedList) else None,
+        texts=list_texts(page, nodes),
+        paging=find_paging_for(
+            page, (one.record for one in records), recipe.collect, expected.paging
+        ),
         blocker=find_blocker(page),
     )
     if not real:
-        return replace(basics, busy=bool(records) or any(map(shows_waiting, page.nodes)))
-    nodes = nodes_of(page, (one.record for one in records))
+        holders = (node for node in page.nodes if _name_holder(node) == expected.holder)
+        is_vacant = any(
+            not any(inner.text.strip() for inner in page.subtree(one)) for one in holders
+        )
+        busy = bool(records) or any(map(shows_waiting, page.nodes))
+        return replace(basics, busy=busy, holder=expected.holder * is_vacant)
     place = Surroundings(page, nodes)
-    scrollers = place.scrollers()
-    offset = sum(box.port.scroll_y for box in scrollers[:-1] if box.port)
+    scrolls = find_scrolls(place, real, found.fields.columns)
     return replace(
         basics,
         busy=len(real) < len(records) or _is_busy(place),
-        has_holes=_has_holes(scrollers[0], place, real),
-        columns=table.columns,
-        rows=[SeenRow(one.record.values, one.node.handle, one.box.top + offset) for one in real],
-        warning=warning,
-        paging=find_paging_for(page, (one.record for one in records), recipe.collect, trail),
-        scrolls=[_scroll(box, place, real, table.columns) for box in scrollers],
-        claims=find_totals(page, nodes, len(real)),
+        has_holes=has_holes(place, real),
+        is_framed=nodes[0].frame > 0,
+        holder=_name_holder(place.holder),
+        columns=found.fields.columns,
+        rows=[
+            SeenRow(one.record.values, one.node.handle, position_of(one, scrolls)) for one in real
+        ],
+        warning=found.warning,
+        scrolls=scrolls,
+        totals=find_totals(page, nodes, len(real)),
     )
 
 
-def _in_visual_order(page: Snapshot, records: list[Record]) -> list[_Placed]:
+def _name_holder(node: Node) -> str:
+    return f"{node.tag}#{node.attrs.get('id', '')}.{node.attrs.get('class', '')}"
+
+
+def _in_visual_order(page: Snapshot, records: list[Record]) -> list[PlacedRecord]:
     """Lists that recycle their elements move them about, so the tree's order means nothing."""
     placed = [
-        _Placed(record, page.nodes[record.nodes[0]], box)
+        PlacedRecord(record, page.nodes[record.nodes[0]], box)
         for record in records
         if (box := around(node.box for n in record.nodes for node in _outermost(page, n)))
     ]
@@ -121,7 +130,7 @@ def _outermost(page: Snapshot, number: int) -> list[Node]:
     return [node] if node.box else page.subtree(node)
 
 
-def _is_placeholder(placed: _Placed) -> bool:
+def _is_placeholder(placed: PlacedRecord) -> bool:
     if "skeleton" in tokens_of(placed.node):
         return True
     texts = [cell_text(value) for value in placed.record.values.values() if value]
@@ -133,43 +142,3 @@ def _is_busy(place: Surroundings) -> bool:
     if any(node.style.opacity != "1" for node in (holder, page.nodes[holder.parent])):
         return True
     return any(shows_waiting(node) and place.doubt(node) < 1 for node in page.nodes)
-
-
-def _has_holes(scroller: Node, place: Surroundings, records: list[_Placed]) -> bool:
-    """Whether room that is kept for rows, and is in sight, lies empty below the last one."""
-    assert scroller.port
-    last, room = records[-1], place.holder.box
-    if last.node.style.position != "absolute" or room is None:
-        return False
-    bottom = _top_of(scroller) + scroller.port.box.height
-    is_kept_for_rows = (
-        room.bottom - last.box.bottom > scroller.port.box.height / 2
-        and room.height > scroller.port.box.height + 1
-    )
-    return is_kept_for_rows and bottom - last.box.bottom > 2 * last.box.height
-
-
-def _top_of(scroller: Node) -> float:
-    assert scroller.port
-    return scroller.port.scroll_y if scroller.parent < 0 else scroller.port.box.top
-
-
-def _scroll(
-    scroller: Node, place: Surroundings, records: list[_Placed], columns: list[Column]
-) -> Scroll:
-    """Up to the list's last rows; on to the very end once the list is behind."""
-    assert scroller.port
-    port = scroller.port
-    top = _top_of(scroller)
-    height = max(min(port.box.height, place.page.height), 1)
-    if max(records[-1].box.bottom, place.holder.box.bottom if place.holder.box else 0) < top:
-        return Scroll(scroller.handle, TO_THE_END, port.scroll_y)
-    # Pictures that load only when seen must be passed screen by screen.
-    pictures = [column.name for column in columns if column.type == "image"]
-    stops = (
-        one
-        for one in records
-        if one.box.top > top + height and not all(map(one.record.values.get, pictures))
-    )
-    target = next(stops, None) or records[max(len(records) - 2, 0)]
-    return Scroll(scroller.handle, max((target.box.top - top) / height, _STEP), port.scroll_y)

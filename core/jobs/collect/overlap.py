@@ -17,7 +17,7 @@ class SeenRow(Struct, frozen=True):
 
     values: Row
     handle: int
-    top: float  # within the scrolled content, so scrolling does not change it
+    top: float  # along the scrolled content, so scrolling does not change it
 
 
 class Overlap(NamedTuple):

@@ -1,211 +1,363 @@
-"""Going through a list in a tab: scroll, turn the page, and know when to stop."""
+"""Going through a list in a tab: from its first page, by scrolls and presses, to its end."""
 
+import logging
 import math
 import re
 import time
-from threading import Event
+from collections.abc import Callable
 
+from core.errors import BLOCKERS, ErrorKind, PageError
 from core.jobs.blockers import was_diverted
-from core.jobs.collect.dedupe import DuplicateStatus
-from core.jobs.collect.list_page import TO_THE_END, ListPage, survey
+from core.jobs.collect.ending import Halt, judge_end
+from core.jobs.collect.list_page import ListPage
+from core.jobs.collect.navigator import LostPlace, Navigator
 from core.jobs.collect.plan import Limits, Plan
-from core.jobs.collect.recorder import Recorder
-from core.jobs.collect.wait import AT_MOST, USUALLY, Watch
-from core.jobs.receipt import Ending
+from core.jobs.collect.recorder import Batch, Recorder
+from core.jobs.store import JobStore
 from core.jobs.worker import Compute
+from core.net.retry import is_transient
 from core.net.throttle import Throttle
-from core.page.capture import Capture
 from core.page.tab import Tab
 from core.structures.pager.locate import Pager, PagingState
+from core.structures.pager.total import ReportedTotal
 from core.structures.signature import DetectedList
 from core.wording import counted
 
-_GRACE_AFTER_CLICK = 3.0  # seconds
-_GRACE_AFTER_SCROLL = 1.5
 _PAGERS_TRIED = 3
-_BARREN_PAGES = 3  # in a row, with nothing but repeats
-
-
-class Halt(Exception):
-    """The walk is over, for the reason given."""
-
-    def __init__(self, ending: Ending, reason: str) -> None:
-        super().__init__(reason)
-        self.ending = ending
+_RESTARTS = 2  # from the checkpoint, without getting further
+# Pages in a row without new rows. Past the end, numbered ones stay so; a cursor's may not.
+_BARREN_PAGES, _BARREN_CURSORS = 3, 25
+_PAST_THE_END = (400, 404, 410, 416)
+_NOTHING_NEW = (
+    "The paging control brought nothing new, but the page does not show itself to be the last."
+)
+log = logging.getLogger(__name__)
 
 
 class Paginator:
+    """`begin` and `step` raise Halt at the end, and PageError if the list cannot be followed."""
+
     def __init__(
         self,
         tab: Tab,
-        recorder: Recorder,
+        store: JobStore,
         plan: Plan,
         limits: Limits,
-        stopping: Event,
+        throttle: Throttle,
         compute: Compute,
     ) -> None:
-        def look_at(capture: Capture) -> ListPage:
-            return compute(survey, capture, plan, recorder.shape.known, self._trail)
-
-        self._tab, self.recorder, self._plan, self._limits = tab, recorder, plan, limits
-        self._pace = Throttle(limits.delay, stopping)
-        self._watch = Watch(tab, look_at, self._pace, limits.timeout)
-        self._trail = recorder.checkpoint.trail
-        self._clicked = False  # whether the last move was a click
-        self._links_are_plain = False  # clicking one was the same as opening its address
-        self._scrolling_pays: bool | None = None
-        self._barren = 0
+        self._store, self._recipe, self._limits, self._throttle = (
+            store,
+            plan.recipe,
+            limits,
+            throttle,
+        )
+        recorder = Recorder(store, plan.recipe.url, limits.rows)
+        self.navigator = Navigator(tab, plan, recorder, throttle, limits.timeout, compute)
         self.deadline = math.inf
-        self.trying = recorder.checkpoint.url  # the address to blame for a fault
+        self._page: ListPage | None = None  # on show; it may have no rows
+        self._scrolling_pays: bool | None = None
+        self._barren: list[Batch] = []  # what the pages since the last new rows brought
+        self._is_cursor_chain = False  # then an empty page hides nothing
+        self._can_reopen = True  # the checkpoint; not a page that the user has set up by hand
+        self._restarts, self._rows_at_restart = 0, 0
+
+    @property
+    def recorder(self) -> Recorder:
+        return self.navigator.recorder
 
     def begin(self, is_open: bool) -> None:
         """Read the first page; `is_open` if the tab already shows it."""
-        if self.recorder.view:  # going on after a stop, perhaps in the middle of a move
-            self._enter(self._await_rows(_GRACE_AFTER_SCROLL))
-            return
-        if not is_open:
-            self._pace.wait_for_turn(self.trying)
-            self._pace.retry(self.trying, lambda: self._tab.open(self.trying))
-            self._tab.settle(AT_MOST)  # the first list seen is the one that is followed
-        view = self._await_rows(_GRACE_AFTER_CLICK)
-        is_guess = self._plan.recipe.source == DetectedList() and not self.recorder.shape.known
-        if view.blocker and (not view.rows or (is_guess and was_diverted(self.trying, view.url))):
-            raise view.blocker
-        if not view.rows:
-            raise Halt("list-lost", "The page shows no list to collect.")
-        self._enter(self._from_the_top(view))
+        if self._page:
+            self._recover(lambda: self._enter(self.navigator.look_again(self._has_news)))
+        else:
+            self._can_reopen = not is_open
+            self._recover(lambda: self._enter(self._open_checkpoint(is_open)))
 
     def step(self) -> None:
-        """Get the next rows, or raise Halt."""
+        """Get the next rows."""
+        self._recover(self._move_on)
+
+    def _recover(self, action: Callable[[], object]) -> None:
+        """If the action loses its place, go back to the checkpoint and let later steps catch up."""
+        navigator = self.navigator
+        if self.recorder.rows > self._rows_at_restart:
+            self._restarts = 0
+        can_reopen = self._can_reopen or bool(self.recorder.checkpoint.last_row)
+        navigator.may_go_back = can_reopen and self._restarts < _RESTARTS
+        try:
+            action()
+            return
+        except (LostPlace, PageError) as lost:
+            error = lost.error if isinstance(lost, LostPlace) else lost
+            self._halt_if_past_end(error)
+            is_wrong_guess = (
+                navigator.has_guessed and error.kind not in BLOCKERS and not error.retry_after
+            )
+            may_pass = isinstance(lost, LostPlace) and is_transient(error.kind, error.status)
+            if not (navigator.may_go_back and (may_pass or is_wrong_guess)):
+                raise error from None
+        if is_wrong_guess:
+            navigator.trusts_links = navigator.has_guessed = False
+        elif (delay := self._throttle.back_off(navigator.url, error, self._restarts + 1)) is None:
+            raise error
+        else:
+            self._throttle.sleep(delay)
+        self._restart(error)
+
+    def _restart(self, error: PageError) -> None:
+        log.info("Going back to %s: %s", self.recorder.checkpoint.url, error)
+        self._restarts, self._rows_at_restart = self._restarts + 1, self.recorder.rows
+        self.recorder.save()
+        self.navigator.recorder = Recorder(self._store, self._recipe.url, self._limits.rows)
+        self._page, self._barren = None, []
+
+        def reopen() -> None:
+            if not self.recorder.recognises(page := self._open_checkpoint(is_open=False)):
+                raise error
+            self._enter(page)
+
+        self._recover(reopen)
+
+    def _open_checkpoint(self, is_open: bool) -> ListPage:
+        checkpoint = self.recorder.checkpoint
+        self.navigator.paging = checkpoint.paging
+        page = self.navigator.open(None if is_open else checkpoint.url)
+        is_guess = self._recipe.source == DetectedList() and not self.recorder.state.signature
+        if page.blocker and (
+            not page.rows or (is_guess and was_diverted(checkpoint.url, page.url))
+        ):
+            raise page.blocker
+        if not page.rows:
+            raise Halt("list-lost", "The page shows no list to collect.")
+        self.navigator.traffic.learn([row.values for row in page.rows])
+        if not checkpoint.last_row and page.paging.is_later_page:
+            if self._recipe.collect.start == "first":
+                page = self._rewind(page)
+            else:
+                self.recorder.state.starts_midway = True
+        if not checkpoint.last_row:
+            self.navigator.paging = PagingState(page.paging.number or 1)
+        return self.navigator.scroll_to_start(page)
+
+    def _rewind(self, page: ListPage) -> ListPage:
+        """Go to the first page of a list that has opened on a later one."""
+        seen, start = [_contents(page)], page
+        while page.paging.is_later_page and (back := page.paging.back):
+            self._check_limits(len(seen))
+            try:
+                earlier = self.navigator.press(
+                    back, page, lambda one: bool(one.rows) and _contents(one) != seen[-1]
+                )
+            except (PageError, LostPlace):
+                if page.paging.number > 1 or not self._can_reopen:
+                    raise
+                earlier = None  # a Previous link on the first page, as some sites leave there
+            if not (earlier and earlier.rows):
+                page = self.navigator.open(page.url)
+                break
+            is_circle, page = _contents(earlier) in seen, earlier
+            seen.append(_contents(page))
+            if is_circle:
+                break
+        if page.paging.number > 1 or (page is start and not page.paging.back):
+            self.recorder.note_gap(
+                "The list opens after its first page, and no way back was found."
+            )
+        self.navigator.has_scrolled, self.navigator.has_guessed = True, False
+        return page
+
+    def _move_on(self) -> None:
+        assert self._page
         if self.recorder.is_cut_short:
             self._check_limits()
-        if self._plan.recipe.collect.paging == "none":
-            raise Halt("end", "Only this page was asked for.")
-        if self._scroll():
+        if self._recipe.collect.paging == "none":
+            raise judge_end(self.recorder, self._page.paging, None, is_asked=True)
+        if self._page.rows and self._scroll():
             return
-        pagers = self._view.paging.pagers[:_PAGERS_TRIED]
+        pagers = self._page.paging.pagers[:_PAGERS_TRIED]
         if any(self._turn(pager) for pager in pagers):
             return
-        # A batch may have failed to load. Pressing twice is safe only where rows are added.
-        again = [pager for pager in self._view.paging.pagers[:1] if pager.kind == "more"]
-        if again and not self.recorder.has_all() and self._turn(again[0]):
+        # Pressing twice is safe only where rows are added.
+        again = [pager for pager in self._page.paging.pagers[:1] if pager.kind == "more"]
+        if again and not self.recorder.find_total() and self._turn(again[0]):
             return
-        if self._view.paging.later_pages:
-            raise Halt("failed", "The site shows later pages, but no way to them was found.")
-        if pagers:
-            raise Halt("nothing-new", "The paging control brought nothing new.")
-        raise Halt("end", "The end of the list was reached.")
-
-    @property
-    def _view(self) -> ListPage:
-        assert self.recorder.view
-        return self.recorder.view
+        is_cancelled = self.navigator.traffic.was_cancelled()
+        dead_end = _NOTHING_NEW if self._page.paging.pagers else ""
+        raise self._end(
+            "The page gave up on its request for more rows." if is_cancelled else dead_end
+        )
 
     def _scroll(self) -> bool:
         """Scroll until rows come or the end is reached. Beside a pager, only if that ever pays."""
-        has_pager = bool(self._view.paging.pagers)
-        if not self._view.scripted or (has_pager and self._scrolling_pays is False):
+        assert self._page
+        if not self._page.scripted or (self._page.paging.pagers and self._scrolling_pays is False):
             return False
-        self._clicked, has_moved = False, True
-        while has_moved:
-            before = self._view
-            has_moved = any(self._tab.scroll(one.handle, one.screens) for one in before.scrolls)
-            if has_pager and not has_moved:
-                break
-            grace = 0 if has_moved or self.recorder.has_all() else _GRACE_AFTER_SCROLL
-            view = self._await_rows(grace, USUALLY if has_pager else AT_MOST)
-            if [row.values for row in view.rows] != [row.values for row in before.rows]:
+        has_moved, nudges = True, 0
+        while has_moved or (nudges < _BARREN_PAGES and self._is_promised_more()):
+            before, nudges = self._page, nudges + (not has_moved)
+            page, has_moved = self.navigator.scroll(before, self._has_news, is_forced=not has_moved)
+            if _contents(page) != _contents(before):
                 self._scrolling_pays = True
-            if self._has_news(view) or time.monotonic() > self.deadline:
+            if self._has_news(page) or time.monotonic() > self.deadline:
                 self._check_limits()
-            if self._enter(view):
+            if (batch := self._enter(page)) == Batch.ROWS:
                 if not self.recorder.recycles:
-                    self._pace.wait_for_turn(view.url)
+                    self._throttle.wait_for_turn(page.url)
                 return True
-            has_pager = bool(view.paging.pagers)
+            if batch != Batch.NOTHING:
+                self._barren.append(batch)
+                self._halt_if_barren(_BARREN_PAGES)
+                has_moved = True
+            if not page.rows:
+                break
         self._scrolling_pays = bool(self._scrolling_pays)
         return False
 
+    def _is_promised_more(self) -> bool:
+        assert self._page
+        payload = self.navigator.traffic.last_payload()
+        return bool(payload and payload.has_more and not self._page.paging.pagers)
+
     def _turn(self, pager: Pager) -> bool:
+        """Whether pressing it led anywhere, if only to an empty or a repeated page."""
         self._check_limits()
-        before, trail = self._view, self._trail
-        self.trying = pager.href or before.url
-        self._pace.wait_for_turn(before.url)
-        number = pager.number or trail.number + (pager.kind == "next")
-        self._clicked, self._trail = True, PagingState(number, pager.mark)
-        view, was_opened = self._press(pager)
-        has_moved = was_opened or view.document != before.document
-        if has_moved and not view.rows and not view.blocker and _is_same_title(view, before):
-            raise Halt("end", "The next page was empty.")
-        is_addressed = was_opened or (has_moved and view.url == pager.href)
-        self._links_are_plain = is_addressed and view.url != before.url
-        if self.recorder.recycles:
-            view = self._from_the_top(view)
-        if self._enter(view, is_checkpoint=self._links_are_plain):
-            return True
+        assert self._page
+        navigator, before, state = self.navigator, self._page, self.navigator.paging
         if before.url.startswith("file:") and pager.href.startswith("http"):
             raise Halt("failed", "The next page is on the web, and saved pages stay offline.")
-        if has_moved:
-            raise Halt("nothing-new", "The next page repeated the last one.")
-        self._trail = trail
-        return False
+        navigator.paging = PagingState(
+            pager.number or state.number + (pager.kind != "more"), pager.signature
+        )
+        page = navigator.press(pager, before, self._has_news)
+        if navigator.is_addressed and not (self._barren or self._has_news(page)):
+            if navigator.has_guessed:
+                raise PageError("The next page repeated the last one.", ErrorKind.ERROR_PAGE)
+            page = navigator.press(pager, before, self._has_news)  # an empty page may be a slip
+        navigator.has_guessed = False
+        batch = self._enter(
+            navigator.scroll_to_start(page) if self.recorder.recycles else page, pager
+        )
+        self._check_sequence(before, page)
+        if batch == Batch.ROWS:
+            return True
+        payload = navigator.traffic.last_payload(of_this_move=True)
+        has_moved = page.document != before.document or page.paging.number != before.paging.number
+        if not (has_moved or payload or batch != Batch.NOTHING or (before.rows and not page.rows)):
+            navigator.paging = state
+            return False
+        if payload and payload.has_more is False:
+            raise self._end()
+        self._barren.append(
+            batch
+            if batch != Batch.NOTHING or not page.rows or (payload and payload.is_empty)
+            else Batch.REPEATS
+        )
+        onward = next(iter(page.paging.pagers), None)
+        is_cursor = bool(
+            (payload and payload.has_more) or (onward and _is_cursor(pager.href, onward.href))
+        )
+        self._is_cursor_chain = is_cursor and Batch.REPEATS not in self._barren
+        is_stuck = onward is None or (
+            bool(onward.href) and onward.href in (page.url, pager.href) and not payload
+        )
+        self._halt_if_barren(
+            1
+            if is_stuck
+            else _BARREN_CURSORS
+            if is_cursor or page.paging.later_pages
+            else _BARREN_PAGES
+        )
+        return True
 
-    def _press(self, pager: Pager) -> tuple[ListPage, bool]:
-        """Click it, or open its address where that is the same and can be tried again."""
-        ways = iter([bool(pager.href) and self._links_are_plain])
+    def _check_sequence(self, before: ListPage, page: ListPage) -> None:
+        first, last = before.paging.number + 1, page.paging.number - 1
+        if 1 < first <= last:
+            self.recorder.note_gap(
+                f"The pager skipped {counted(last - first + 1, 'page')} after page {first - 1}."
+            )
 
-        def press() -> tuple[ListPage, bool]:
-            opens = next(ways, True)
-            self._tab.open(pager.href) if opens else self._tab.click(pager.handle)
-            return self._await_rows(_GRACE_AFTER_CLICK), opens
+    def _halt_if_barren(self, most: int) -> None:
+        assert self._page
+        paging, has_repeats = self._page.paging, Batch.REPEATS in self._barren
+        if Batch.FIRST_PAGE in self._barren:
+            raise self._end("The list led back to its first page, but had not shown its last.")
+        if len(self._barren) < most:
+            return
+        # Past its end, a list that always offers a next page stays empty, or repeats its last one.
+        is_clamped = (
+            self.recorder.progress.pages > 1
+            and self.recorder.has_distinct_rows
+            and (paging.pagers or self.navigator.has_scrolled)
+        )
+        if has_repeats and not is_clamped:
+            raise self._end(
+                "The next page repeated the last one.", paging_holds=bool(paging.pagers)
+            )
+        if len(self._barren) >= _BARREN_CURSORS or (
+            len(self._barren) > 1 and paging.is_last and paging.number
+        ):
+            raise self._end(
+                f"The last {counted(len(self._barren), 'page')} had no rows.", paging_holds=False
+            )
+        raise self._end()
 
-        return self._pace.retry(pager.href, press) if pager.href else press()
+    def _halt_if_past_end(self, error: PageError) -> None:
+        """Some sites answer with an error for the page after their last."""
+        is_absent = error.status in _PAST_THE_END or error.kind == ErrorKind.NOT_FOUND
+        last, recorder = self.recorder.page, self.recorder
+        if is_absent and last and not last.paging.later_pages:
+            if recorder.find_total() or (recorder.ends_short and not recorder.receipt().is_short):
+                self._page = last
+                raise self._end()
 
-    def _await_rows(self, grace: float, longest: float = AT_MOST) -> ListPage:
-        view = self._watch.until(self._has_news, self._looks_whole, grace, longest)
-        if self._watch.gave_up and view.rows:
-            self._enter(view)
-            raise Halt("failed", f"The page was still loading after {self._limits.timeout:g} s.")
-        return view
-
-    def _has_news(self, view: ListPage) -> bool:
-        return self.recorder.has_news(view, scrolled=not self._clicked)
-
-    def _looks_whole(self, view: ListPage) -> bool:
-        """A page that is shorter than the last, or has lost its pager, may be half drawn."""
-        return not self._clicked or (
-            len(view.rows) >= len(self._view.rows) and bool(view.paging.pagers)
+    def _end(self, dead_end: str = "", paging_holds: bool = True) -> Halt:
+        assert self._page
+        if dead_end and not paging_holds:
+            self.recorder.note_gap(dead_end)
+            dead_end = ""
+        return judge_end(
+            self.recorder, self._page.paging, self.navigator.traffic.last_payload(), dead_end
         )
 
-    def _from_the_top(self, view: ListPage) -> ListPage:
-        """A list that recycles its rows shows only those near the place that it is scrolled to."""
-        if view.scripted and any(scroll.from_top for scroll in view.scrolls):
-            for scroll in view.scrolls:
-                self._tab.scroll(scroll.handle, -TO_THE_END)
-            return self._watch.look(USUALLY)
-        return view
+    def _has_news(self, page: ListPage) -> bool:
+        return bool(self.recorder.find_new_rows(page, self.navigator.has_scrolled))
 
-    def _enter(self, view: ListPage, is_checkpoint: bool = False) -> bool:
-        """Whether the view brought rows."""
-        if not view.rows:
-            if view.blocker:
-                raise view.blocker
-            raise Halt("list-lost", "The list is no longer on the page.")
-        trail = self._trail if is_checkpoint and self._has_news(view) else None
-        verdicts = self.recorder.enter(view, not self._clicked, trail)
-        if verdicts is None:
-            raise Halt("nothing-new", "The list began to repeat itself.")
-        if verdicts:
-            self._barren = self._barren + 1 if set(verdicts) == {DuplicateStatus.REPEAT} else 0
-        if self._barren == _BARREN_PAGES:
-            raise Halt("nothing-new", f"{counted(self._barren, 'page')} brought only repeats.")
-        return bool(verdicts)
+    def _enter(self, page: ListPage, pager: Pager | None = None) -> Batch:
+        navigator, recorder, self._page = self.navigator, self.recorder, page
+        if not page.rows:
+            return Batch.NOTHING
+        is_checkpoint = pager and navigator.is_addressed and not self._barren
+        batch = recorder.enter(
+            page, navigator.has_scrolled, navigator.paging if is_checkpoint else None
+        )
+        if payload := navigator.traffic.last_payload():
+            totals = [
+                ReportedTotal(total, True, "data")
+                for total in payload.totals
+                if total >= recorder.rows
+            ]
+            recorder.note_totals(
+                totals
+                + [
+                    ReportedTotal(count, False, "data")
+                    for count in payload.counts
+                    if count > recorder.rows
+                ]
+            )
+        if batch == Batch.ROWS and self._barren:
+            if not self._is_cursor_chain:
+                recorder.note_gap(
+                    f"{counted(len(self._barren), 'page')} before {page.url} had no new rows."
+                )
+            self._barren = []
+        return batch
 
-    def _check_limits(self) -> None:
+    def _check_limits(self, pages: int = 0) -> None:
         limits, recorder = self._limits, self.recorder
         if recorder.rows >= limits.rows:
             limit = counted(limits.rows, "row")
-        elif recorder.place.pages >= limits.pages and not recorder.recycles:
+        elif max(recorder.progress.pages, pages) >= limits.pages and not recorder.recycles:
             limit = counted(limits.pages, "page")
         elif time.monotonic() > self.deadline:
             limit = f"{limits.seconds:g} s"
@@ -214,6 +366,14 @@ class Paginator:
         raise Halt("limit", f"The limit of {limit} was reached.")
 
 
-def _is_same_title(one: ListPage, other: ListPage) -> bool:
-    first, second = (set(re.findall(r"[^\W\d]+", view.title)) for view in (one, other))
-    return bool(first and second) and (first <= second or second <= first)
+def _contents(page: ListPage) -> int:
+    return hash(repr([row.values for row in page.rows]))
+
+
+def _is_cursor(one: str, other: str) -> bool:
+    """Whether two addresses differ by more than a page number or an offset.
+
+    >>> _is_cursor("/?page=9", "/?page=10"), _is_cursor("/?after=k9Xa", "/?after=Zq2m")
+    (False, True)
+    """
+    return re.sub(r"\b\d{1,7}\b", "", one) != re.sub(r"\b\d{1,7}\b", "", other)

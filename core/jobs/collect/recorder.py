@@ -1,199 +1,266 @@
 """Entering what each look at a list found into the job's store, once and in order."""
 
-from collections import defaultdict, deque
+import logging
+from enum import Enum, auto
 from itertools import pairwise
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from core.jobs.collect.dedupe import DuplicateStatus, Memory, judge
+from core.jobs.collect.dedupe import DuplicateStatus, judge
 from core.jobs.collect.list_page import ListPage
 from core.jobs.collect.overlap import Overlap, find_overlap
-from core.jobs.collect.plan import Plan
+from core.jobs.collect.replay import Replay
 from core.jobs.collect.rows import RowTable
-from core.jobs.receipt import Receipt
+from core.jobs.receipt import Press, Receipt
 from core.jobs.store import JobStore
 from core.structures.pager.locate import PagingState
 from core.structures.pager.total import ReportedTotal
 from core.structures.signature import ListSignature
-from core.table.table import Column, Value
+from core.table.table import Column, Row, Value
+from core.wording import counted
 
-_GAP = "Scrolling skipped part of the list, so rows may be missing."
+_EQUAL_ROWS = "Equal rows meet at the edges of pages. They are kept, but may be repeats."
+log = logging.getLogger(__name__)
 
 
 class Progress(Struct, frozen=True):
-    """How far a run has come."""
-
-    batches: int = 0
     pages: int = 0
     repeats: int = 0
-    memory: Memory = Memory()
 
 
 class Checkpoint(Struct, frozen=True):
     """The last page that has an address of its own, and how things stood before it."""
 
     url: str
-    place: Progress = Progress()
+    progress: Progress = field(default=Progress(), name="place")
     last_row: int = 0
-    trail: PagingState = PagingState()
+    paging: PagingState = field(default=PagingState(), name="trail")
 
 
-class ListState(Struct, frozen=True):
+class ListState(Struct):
     """What is known of the list."""
 
     columns: list[Column] = []
-    known: ListSignature | None = None
+    signature: ListSignature | None = field(default=None, name="known")
     language: str = ""
-    claims: list[ReportedTotal] = []
-    dull: dict[str, list[Value]] = {}  # all the values of columns that are off for never varying
+    totals: list[ReportedTotal] = field(default_factory=list, name="claims")
+    # All the values of the columns that are off for never varying.
+    constant: dict[str, list[Value]] = field(default_factory=dict, name="dull")
     warnings: list[str] = []
+    gaps: list[str] = []  # doubts that the site's total would dispel
+    pressed: list[Press] = []
+    starts_midway: bool = False  # as the user asked, so no total applies
+
+
+class Batch(Enum):
+    """What a look at the list brought."""
+
+    NOTHING = auto()
+    ROWS = auto()
+    REPEATS = auto()
+    FIRST_PAGE = auto()  # again
 
 
 class Recorder:
-    """A resumed run starts again at the checkpoint, and passes over the rows that it has."""
+    """A resumed run starts again at the checkpoint, and renews the rows that it has."""
 
-    def __init__(self, store: JobStore, plan: Plan, most_rows: int) -> None:
-        self._store, self.table, self._most_rows = store, RowTable(store), most_rows
-        self.checkpoint = store.get("checkpoint", Checkpoint) or Checkpoint(plan.recipe.url)
-        self.shape = store.get("shape", ListState) or ListState()
-        self.place = self.checkpoint.place
-        self.rows = self.table.count()
-        self.view: ListPage | None = None  # the last that was entered
-        self.recycles = False
-        self.is_cut_short = False
-        self._ids: list[int | None] = []  # of the view's rows in the store; None for repeats
-        self._had: defaultdict[str, deque[int]] = defaultdict(deque)
-        for key, row_id in self.table.keys_after(self.checkpoint.last_row):
-            self._had[key].append(row_id)
+    def __init__(self, store: JobStore, url: str, most_rows: int) -> None:
+        self._store, self._table, self._most_rows = store, RowTable(store), most_rows
+        self.checkpoint = store.get("checkpoint", Checkpoint) or Checkpoint(url)
+        self.state = store.get("shape", ListState) or ListState()
+        self.progress = self.checkpoint.progress
+        self.rows = self._table.count()
+        self.page: ListPage | None = None  # the last that was entered
+        self.recycles = self.is_cut_short = False
+        self._ids: list[int | None] = []  # of that page's rows in the store; None for repeats
         self._last_row = self.checkpoint.last_row
-        self.table.unsee_after(self.place.batches)
+        self._replay = replay = Replay(self._table.after(), self.state.columns, self._last_row)
+        self._memory, self._seen, self._first = replay.memory, replay.seen, replay.first_fingerprint
+        self._sizes = [len(replay.memory.last_batch)] * bool(
+            self._last_row
+        )  # of batches, as they change
 
-    def has_news(self, view: ListPage, scrolled: bool) -> bool:
-        return len(self._overlap(view, scrolled).earlier) < len(view.rows)
+    @property
+    def ends_short(self) -> bool:
+        """Whether all batches were of one size, but for a smaller last one."""
+        return not self.recycles and len(self._sizes) == 2 and self._sizes[1] < self._sizes[0]
 
-    def has_all(self) -> bool:
-        return any(claim.sure and claim.total == self.rows for claim in self.shape.claims)
+    @property
+    def has_distinct_rows(self) -> bool:
+        return bool(self._memory.own_column) or len(set(self._memory.last_batch)) > 1
 
-    def enter(
-        self, view: ListPage, scrolled: bool, trail: PagingState | None = None
-    ) -> list[DuplicateStatus] | None:
-        """The verdicts on the rows that came, or None if they all came before just like this.
+    def find_new_rows(self, page: ListPage, scrolled: bool) -> list[Row]:
+        earlier = self._overlap(page, scrolled).earlier
+        return [row.values for index, row in enumerate(page.rows) if index not in earlier]
 
-        With a `trail`, the view's address leads back to it, so it becomes the checkpoint.
-        """
-        overlap = self._overlap(view, scrolled)
-        fresh = [index for index in range(len(view.rows)) if index not in overlap.earlier]
-        ids = self._refresh(view, overlap)
-        self._learn(view, overlap, scrolled)
-        verdicts: list[DuplicateStatus] | None = []
+    def recognises(self, page: ListPage) -> bool:
+        """Whether the page shows the rows that were stored at the checkpoint."""
+        rows = [row.values for row in page.rows]
+        found = judge(rows, self.state.columns, self._memory, ())
+        known = sum(map(self._replay.expects, rows, found.keys, found.identities))
+        return self.rows == 0 or known >= 0.9 * min(len(rows), self.rows) - self.progress.repeats
+
+    def find_total(self) -> ReportedTotal | None:
+        """The total that the rows match. On one page, a mere number near the list proves nothing."""
+        sure = [one.total for one in self.state.totals if one.sure]
+        matches = (one for one in self.state.totals if one.total == self.rows)
+        is_long = self.progress.pages > 1 or self.recycles
+        return next(
+            (one for one in matches if is_long or (one.sure and one.total == max(sure))), None
+        )
+
+    def enter(self, page: ListPage, scrolled: bool, paging: PagingState | None = None) -> Batch:
+        """With `paging`, the page's address leads back to it, so it becomes the checkpoint."""
+        overlap = self._overlap(page, scrolled)
+        fresh = [index for index in range(len(page.rows)) if index not in overlap.earlier]
+        before = Checkpoint(page.url, self.progress, self._last_row, paging or PagingState())
         with self._store.transaction():
-            if trail:
-                self.checkpoint = Checkpoint(view.url, self.place, self._last_row, trail)
-                self._store.put("checkpoint", self.checkpoint)
-            if fresh:
-                verdicts = self._add(view, fresh, overlap.recycled, ids)
-            self._store.put("shape", self.shape)
+            ids = self._refresh(page, overlap)
+            self._learn(page, overlap, scrolled)
+            batch = self._add(page, fresh, overlap.recycled, ids) if fresh else Batch.NOTHING
+            if paging and batch == Batch.ROWS:
+                self.checkpoint = before
+                self._store.put("checkpoint", before)
+            self.save()
+        self.page, self._ids = page, ids
+        return batch
+
+    def save(self) -> None:
+        with self._store.transaction():
+            self._store.put("shape", self.state)
             self._store.put("receipt", self.receipt())
-        self.view, self._ids = view, ids
-        return verdicts
 
     def receipt(self) -> Receipt:
-        claims = (c.total for c in self.shape.claims if c.sure or c.total == self.rows)
+        totals = self.state.totals
+        total = self.find_total() or next((one for one in totals if one.sure), None)
         return Receipt(
-            pages=self.place.pages,
+            pages=self.progress.pages,
             rows=self.rows,
-            claimed_total=next(claims, None),
-            repeats_dropped=self.place.repeats,
-            warnings=self.shape.warnings,
+            claimed_total=total and total.total,
+            repeats_dropped=self.progress.repeats,
+            pressed=self.state.pressed,
+            warnings=self.state.warnings,
         )
 
     def close(self) -> None:
-        """The end of the list has been reached."""
-        turns = None if self.place.memory.has_alike_rows else self.place.pages - 1
-        dropped = self.table.drop_doubtful(turns, self.receipt().claimed_total)
-        self.rows -= dropped
-        self.place = replace(self.place, repeats=self.place.repeats + dropped)
-        if any(self._had.values()):
-            self.warn("The list changed between the runs of this job.")
+        """The end of the list has been reached, so equal rows can be settled."""
+        self._table.delete(self._replay.superseded)
+        self.rows = self._table.count()
+        if self._replay.may_have_gap:
+            self.note_gap("The list changed between the runs of this job, so rows may be missing.")
+        at_seams, alike = map(self._table.count, (DuplicateStatus.AT_SEAM, DuplicateStatus.ALIKE))
+        total = self.receipt().claimed_total
+        for least, count in (DuplicateStatus.AT_SEAM, at_seams), (DuplicateStatus.ALIKE, alike):
+            if count and self.rows - count == total:
+                log.info("Dropped %s: the total leaves no room", counted(count, "equal row"))
+                self.rows -= self._table.delete_equal(least)
+                self.progress = replace(self.progress, repeats=self.progress.repeats + count)
+                return
+        is_pattern = at_seams == alike > 0 and not self._memory.has_alike_rows
+        if is_pattern or (alike and total and self.rows > total):
+            self.note_gap(_EQUAL_ROWS)
 
-    def warn(self, warning: str) -> None:
-        if warning not in self.shape.warnings:
-            self.shape = replace(self.shape, warnings=[*self.shape.warnings, warning])
+    def note_gap(self, doubt: str) -> None:
+        log.info("Doubt: %s", doubt)
+        self.state.gaps = list(dict.fromkeys([*self.state.gaps, doubt]))
 
-    def _overlap(self, view: ListPage, scrolled: bool) -> Overlap:
-        return find_overlap(self.view.rows if self.view else [], view.rows, view.columns, scrolled)
+    def note_press(self, press: Press) -> None:
+        counts = {(one.action, one.control): one.times for one in self.state.pressed}
+        key = press.action, press.control
+        counts[key] = counts.get(key, 0) + 1
+        self.state.pressed = [Press(*key, times) for key, times in counts.items()]
+
+    def note_totals(self, totals: list[ReportedTotal]) -> None:
+        """A total that falls is ignored: rows that leave a list make others slip past a walk."""
+        most = max((one.total for one in self.state.totals if one.sure), default=0)
+        is_first = not any(one.origin == new.origin for one in self.state.totals for new in totals)
+        news = [
+            one for one in totals if is_first or (one.sure and one.total > max(most, self.rows))
+        ]
+        self.state.totals = [] if self.state.starts_midway else [*self.state.totals, *news][:20]
+
+    def _overlap(self, page: ListPage, scrolled: bool) -> Overlap:
+        return find_overlap(self.page.rows if self.page else [], page.rows, page.columns, scrolled)
 
     def _add(
-        self, view: ListPage, fresh: list[int], recycled: bool, ids: list[int | None]
-    ) -> list[DuplicateStatus] | None:
-        batch = [view.rows[index].values for index in fresh]
-        found = judge(batch, self.shape.columns, self.place.memory, self.table.is_seen, recycled)
-        repeats = found.verdicts.count(DuplicateStatus.REPEAT)
-        self.place = Progress(
-            self.place.batches + 1,
-            self.place.pages + (repeats < len(batch) and not recycled),
-            self.place.repeats + repeats,
-            found.memory,
+        self, page: ListPage, fresh: list[int], recycled: bool, ids: list[int | None]
+    ) -> Batch:
+        rows = [page.rows[index].values for index in fresh]
+        found = judge(rows, self.state.columns, self._memory, self._seen, recycled)
+        is_first_again = found.fingerprint == self._first and self.progress.pages > 1
+        self._memory, self._first = found.memory, self._first or found.fingerprint
+        self._seen |= {*found.keys, found.fingerprint}
+        kept = [
+            at
+            for at, status in enumerate(found.statuses)
+            if status != DuplicateStatus.REPEAT
+            and not self._replay.is_earlier(found.identities[at])
+        ]
+        if repeats := len(rows) - len(kept):
+            log.info("Dropped %s on %s: they came before", counted(repeats, "row"), page.url)
+        self.progress = Progress(
+            self.progress.pages + bool(kept and not recycled), self.progress.repeats + repeats
         )
-        self.table.mark_seen([*found.keys, found.fingerprint], self.place.batches)
-        for index, row, key, verdict in zip(fresh, batch, found.keys, found.verdicts, strict=True):
-            if verdict == DuplicateStatus.REPEAT:
-                continue
-            if self._had.get(key):
-                ids[index] = self._had[key].popleft()
-            elif self.rows < self._most_rows:
-                ids[index] = self.table.add(row, self.place.pages, key, verdict, view.url)
-                self.rows += 1
-            else:
+        if found.overlaps:
+            self.note_gap(_EQUAL_ROWS)
+        for at in kept:
+            old = self._replay.claim(rows[at], found.keys[at], found.identities[at])
+            if old is None and self.rows >= self._most_rows:
                 self.is_cut_short = True
-            self._last_row = max(self._last_row, ids[index] or 0)
-        return None if found.seen_before else found.verdicts
+                continue
+            row_id = self._table.put(
+                old, rows[at], self.progress.pages, found.statuses[at], page.url
+            )
+            ids[fresh[at]], self._last_row = row_id, max(self._last_row, row_id)
+            self.rows += old is None
+        if kept and (self._sizes[-1:] != [len(rows)] or len(self._sizes) == 2):
+            self._sizes = [*self._sizes, len(rows)][:3]
+        return Batch.ROWS if kept else Batch.FIRST_PAGE if is_first_again else Batch.REPEATS
 
-    def _refresh(self, view: ListPage, overlap: Overlap) -> list[int | None]:
+    def _refresh(self, page: ListPage, overlap: Overlap) -> list[int | None]:
         """Store what rows have gained since they were entered, such as a late picture."""
-        ids: list[int | None] = [None] * len(view.rows)
+        ids: list[int | None] = [None] * len(page.rows)
         for index, earlier in overlap.earlier.items():
-            assert self.view
+            assert self.page
             row_id = ids[index] = self._ids[earlier]
-            old, new = self.view.rows[earlier].values, view.rows[index].values
+            old, new = self.page.rows[earlier].values, page.rows[index].values
             if row_id and old != new:
-                self.table.update(row_id, old | new)
+                self._table.update(row_id, old | new)
         return ids
 
-    def _learn(self, view: ListPage, overlap: Overlap, scrolled: bool) -> None:
+    def _learn(self, page: ListPage, overlap: Overlap, scrolled: bool) -> None:
         self.recycles |= overlap.recycled
-        shape = self.shape
-        if not shape.columns:
-            shape = replace(shape, language=view.language, claims=view.claims)
-        columns, dull = _widened(shape, view)
-        self.shape = replace(shape, columns=columns, dull=dull, known=view.known)
-        if view.warning and not shape.columns:  # later pages may rightly lack a field
-            self.warn(view.warning)
-        if scrolled and self.view and not overlap.earlier and _leaves_gap(self.view, view):
-            self.warn(_GAP)
+        state = self.state
+        if not state.columns:  # later pages may rightly lack a field
+            state.language, state.warnings = page.language, [page.warning] * bool(page.warning)
+        self.note_totals([one for one in page.totals if one.sure or not state.columns])
+        state.columns, state.constant = _widen(state, page)
+        state.signature = page.signature
+        if scrolled and self.page and not overlap.earlier and _leaves_gap(self.page, page):
+            self.note_gap("Scrolling skipped part of the list, so rows may be missing.")
 
 
-def _widened(shape: ListState, view: ListPage) -> tuple[list[Column], dict[str, list[Value]]]:
+def _widen(state: ListState, page: ListPage) -> tuple[list[Column], dict[str, list[Value]]]:
     """The columns so far with any new ones.
 
     Detection switches off a column that is rare on a page, or says the same throughout. If other
     pages give it other values, it tells rows apart after all, and is switched on.
     """
-    columns = {column.name: column for column in shape.columns}
-    dull = dict(shape.dull)
-    for column in view.columns:
+    columns = {column.name: column for column in state.columns}
+    constant = dict(state.constant)
+    for column in page.columns:
         name = column.name
-        values = list({str(v): v for row in view.rows for v in [row.values.get(name)]}.values())
+        values = list({str(v): v for row in page.rows for v in [row.values.get(name)]}.values())
         if name not in columns:
             columns[name] = column
-            is_rare = 3 * sum(name in row.values for row in view.rows) < len(view.rows)
-            if view.known and not column.enabled and (is_rare or len(values) == 1):
-                dull[name] = [None] if shape.columns else values
-        if name in dull and any(value not in dull[name] for value in values):
-            del dull[name]
+            is_rare = 3 * sum(name in row.values for row in page.rows) < len(page.rows)
+            if page.signature and not column.enabled and (is_rare or len(values) == 1):
+                constant[name] = [None] if state.columns else values
+        if name in constant and any(value not in constant[name] for value in values):
+            del constant[name]
             columns[name] = replace(columns[name], enabled=True)
-    return list(columns.values()), dull
+    return list(columns.values()), constant
 
 
 def _leaves_gap(before: ListPage, now: ListPage) -> bool:

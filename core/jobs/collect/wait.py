@@ -1,9 +1,11 @@
 """Waiting for a list's next rows: for as long as they are on their way, and no longer."""
 
+import logging
 import time
 from collections.abc import Callable
 
 from core.jobs.collect.list_page import ListPage
+from core.jobs.collect.traffic import Traffic
 from core.net.throttle import Throttle
 from core.page.capture import Capture
 from core.page.tab import Tab
@@ -11,15 +13,22 @@ from core.page.tab import Tab
 # The longest timers that are waited for, in seconds. Each is tried only if the last fell short.
 BRIEFLY, USUALLY, AT_MOST = 0.1, 2.5, 8.0
 _POLL = 0.2
+Test = Callable[[ListPage], bool]
+log = logging.getLogger(__name__)
 
 
-class Watch:
+class Waiter:
     def __init__(
-        self, tab: Tab, survey: Callable[[Capture], ListPage], pace: Throttle, timeout: float
+        self,
+        tab: Tab,
+        read: Callable[[Capture], ListPage],
+        traffic: Traffic,
+        throttle: Throttle,
+        timeout: float,
     ) -> None:
-        self._tab, self._survey, self._pace, self._timeout = tab, survey, pace, timeout
+        self._tab, self._read, self._traffic = tab, read, traffic
+        self._throttle, self._timeout = throttle, timeout
         self._last: tuple[Capture, ListPage] | None = None
-        self._has_had_rows = False
         self._always_busy = True  # some lists end in a spinner that never leaves
         self.gave_up = False  # the last wait ended while the page was still loading
 
@@ -27,43 +36,48 @@ class Watch:
         self._tab.settle(patience)
         capture = self._tab.capture()
         if self._last is None or self._last[0] != capture:
-            self._last = capture, self._survey(capture)
+            self._last = capture, self._read(capture)
         return self._last[1]
 
     def until(
-        self,
-        has_news: Callable[[ListPage], bool],
-        looks_whole: Callable[[ListPage], bool],
-        grace: float,
-        longest: float = AT_MOST,
+        self, has_news: Test, looks_whole: Test, grace: float, longest: float = AT_MOST
     ) -> ListPage:
-        """The view with new rows, or the last one if none come.
+        """The page with new rows, or as it last was if none come.
 
         `grace` is for what cannot be seen coming, such as a socket's message or a slow poll.
         """
-        began, self.gave_up = time.monotonic(), False
-        view = self.look(BRIEFLY)
-        if has_news(view) and looks_whole(view) and not (view.busy or view.has_holes):
-            return self._accepted(view)
-        for patience in sorted({USUALLY, longest}):
-            if has_news(view := self.look(patience)) and not view.has_holes:
-                return self._accepted(view)
-        while view.scripted:
-            is_coming = self._is_coming(view)
-            if time.monotonic() - began > (self._timeout if is_coming else grace):
-                self.gave_up = is_coming
-                break
-            self._pace.sleep(_POLL)
-            if has_news(view := self.look(USUALLY)) and not view.has_holes:
-                return self._accepted(view)
-        return view
+        began, self.gave_up, traffic = time.monotonic(), False, self._traffic
+        patiences = iter(sorted({USUALLY, longest}))
+        page, patience = self.look(BRIEFLY), BRIEFLY
+        while True:
+            is_new, is_whole = has_news(page) and not page.has_holes, looks_whole(page)
+            is_awaited = traffic.is_waiting() and not (is_new and is_whole)
+            if is_new and not is_awaited and (patience > BRIEFLY or (is_whole and not page.busy)):
+                self._always_busy &= page.busy
+                return page
+            is_answered = traffic.find_failure() or ((p := traffic.last_payload(True)) and p.is_empty)
+            if is_answered and not is_awaited and patience > BRIEFLY:
+                return page
+            if not (patience := next(patiences, 0)):
+                is_coming = is_awaited or self._shows_loading(page)
+                limit = (
+                    self._timeout if is_coming else grace if page.rows or page.notice else 2 * grace
+                )
+                if not page.scripted or time.monotonic() - began > limit:
+                    self.gave_up = page.scripted and (
+                        self._shows_loading(page) or traffic.is_waiting(True)
+                    )
+                    log.info(
+                        "Waited %.1f s for %s",
+                        time.monotonic() - began,
+                        "a request" if is_awaited else "more rows",
+                    )
+                    return page
+                self._throttle.sleep(_POLL)
+                patience = USUALLY
+            page = self.look(patience)
 
-    def _is_coming(self, view: ListPage) -> bool:
-        if view.rows:
-            return view.has_holes or (view.busy and not self._always_busy)
-        return not view.blocker and (view.busy or self._has_had_rows)
-
-    def _accepted(self, view: ListPage) -> ListPage:
-        self._has_had_rows = True
-        self._always_busy &= view.busy
-        return view
+    def _shows_loading(self, page: ListPage) -> bool:
+        if page.rows:
+            return page.has_holes or (page.busy and not self._always_busy)
+        return page.busy and not page.blocker

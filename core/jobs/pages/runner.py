@@ -10,8 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import Cancelled
-from core.jobs.blockers import find_blocker, was_diverted
 from core.jobs.columns import timestamp
+from core.jobs.error_pages import find_substitute
 from core.jobs.pages.result import PageResult
 from core.jobs.receipt import Failure
 from core.jobs.worker import Compute, in_this_process
@@ -99,7 +99,9 @@ def run_pages(
 def _analyse(task: Task, source: Source, taken: Capture | Snapshot) -> PageResult:
     page = taken.snapshot() if isinstance(taken, Capture) else taken
     result = task.analyse(page)
-    is_doubtful = not result.has_values or was_diverted(source.url, page.url)
-    if task.expects_records and not source.path and is_doubtful and (blocker := find_blocker(page)):
-        raise blocker
+    if task.expects_records and not source.path:
+        # One field that is found proves little: an error page has a heading too.
+        has_all = bool(result.rows) and len(result.rows[0]) > 1 and all(result.rows[0].values())
+        if error := find_substitute(source.url, page, result.has_values, has_all):
+            raise error
     return replace(result, language=page.language)

@@ -1,0 +1,294 @@
+"""One move in a list at a time: open, press or scroll, and get the page that it leads to.
+
+A move that fails is retried here. What comes back is a page of the list, though perhaps an empty
+or a repeated one; anything else raises.
+"""
+
+import logging
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from core.errors import ErrorKind, PageError
+from core.jobs.blockers import was_diverted
+from core.jobs.collect.list_page import Expectation, ListPage, read_list_page
+from core.jobs.collect.plan import Plan
+from core.jobs.collect.recorder import Recorder
+from core.jobs.collect.scrolling import TO_THE_END
+from core.jobs.collect.traffic import Traffic
+from core.jobs.collect.wait import AT_MOST, USUALLY, Test, Waiter
+from core.jobs.error_pages import notice_error
+from core.jobs.receipt import Press
+from core.jobs.worker import Compute
+from core.net.throttle import Throttle
+from core.page.capture import Capture
+from core.page.tab import Tab
+from core.semantics.notices import Notice, read_notice
+from core.structures.pager.locate import Pager, PagingState
+
+GRACE_AFTER_PRESS = 3.0  # seconds
+GRACE_AFTER_SCROLL = 1.5
+log = logging.getLogger(__name__)
+
+
+class LostPlace(Exception):
+    """A move failed and cannot be made again from here, only from the last checkpoint."""
+
+    def __init__(self, error: PageError) -> None:
+        self.error = error
+
+
+class Navigator:
+    def __init__(
+        self,
+        tab: Tab,
+        plan: Plan,
+        recorder: Recorder,
+        throttle: Throttle,
+        timeout: float,
+        compute: Compute,
+    ) -> None:
+        def read(capture: Capture) -> ListPage:
+            holder = self.recorder.page.holder if self.recorder.page else ""
+            expected = Expectation(self.recorder.state.signature, self.paging, holder)
+            return compute(read_list_page, capture, plan, expected)
+
+        self._tab, self.recorder, self._throttle, self._timeout = tab, recorder, throttle, timeout
+        self.traffic = Traffic(tab, plan.recipe.url)
+        self._waiter = Waiter(tab, read, self.traffic, throttle, timeout)
+        self.paging: PagingState = recorder.checkpoint.paging
+        self.url = recorder.checkpoint.url  # the address to blame for a failure
+        self.has_scrolled = True  # in the last move, as against pressing
+        self.is_addressed = False  # the address of the page on show leads back to it
+        self.may_go_back = True  # to the checkpoint, to make up for a batch that was skipped
+        self.trusts_links = True  # until opening one has proved less than clicking it
+        self.has_guessed = False  # the last link was opened, with nothing to show that that will do
+        self._failed_request = ""
+
+    def open(self, url: str | None) -> ListPage:
+        """Where a walk starts. With no address, that is the page on show."""
+        self.has_scrolled, self.is_addressed = True, url is not None
+
+        def load() -> ListPage:
+            if url:
+                self._throttle.wait_for_turn(url)
+                self._tab.open(url)
+                self._tab.settle(AT_MOST)  # the first list seen is the one that is followed
+            page = self._wait(lambda page: bool(page.rows), lambda _: False, GRACE_AFTER_PRESS)
+            if not page.rows and not page.blocker:
+                self._check_requests(page, has_news=False, is_whole=False)
+                self._check_notices(page, None)
+            return page
+
+        self.url, self._failed_request = url or self.url, ""
+        return self._throttle.retry(url, load) if url else load()
+
+    def press(self, pager: Pager, before: ListPage, has_news: Test) -> ListPage:
+        self.url, self.has_scrolled = pager.href or before.url, False
+        can_open = bool(pager.href) and not before.is_framed
+        is_proven = self.is_addressed and self.paging.signature and not self.has_guessed
+        opens = can_open and self.trusts_links and self._is_plain_link(pager, before)
+        self.has_guessed = (
+            opens and before.scripted and not (is_proven or self.recorder.progress.pages > 1)
+        )
+        page, control, attempts = before, pager, 0
+
+        def is_whole(page: ListPage) -> bool:
+            """A page that is shorter than the last, or has lost its pager, may be half drawn."""
+            return len(page.rows) >= len(before.rows) and bool(
+                page.paging.pagers or page.paging.is_last
+            )
+
+        def attempt() -> ListPage:
+            nonlocal page, opens, control, attempts
+            attempts += 1
+            if attempts > 1 and not opens and not has_news(page := self._waiter.look(USUALLY)):
+                control = next(
+                    (p for p in page.paging.pagers if p.signature == pager.signature), control
+                )
+            if attempts == 1 or opens or not has_news(page):  # else the page has tried again itself
+                self._act(control, before, opens)
+            try:
+                grace = 0 if self.recorder.find_total() else GRACE_AFTER_PRESS
+                page = self._wait(has_news, is_whole, grace)
+                self._check_page(page, before, has_news(page), is_whole(page))
+            except PageError as error:
+                has_left = page is before or page.document != before.document or not page.rows
+                if has_left and not (
+                    opens := opens or (can_open and page.document != before.document)
+                ):
+                    raise LostPlace(error) from error
+                raise
+            return page
+
+        page = self._throttle.retry(self.url, attempt)
+        has_moved = opens or page.document != before.document
+        self.is_addressed = (
+            has_moved and page.url != before.url and (opens or page.url == pager.href)
+        )
+        return page
+
+    def scroll(
+        self, before: ListPage, has_news: Test, is_forced: bool = False
+    ) -> tuple[ListPage, bool]:
+        """The page one step further, and whether there was room to move."""
+        self.url, self.has_scrolled, has_pager = before.url, True, bool(before.paging.pagers)
+        has_moved, is_retry = False, is_forced
+
+        def attempt() -> ListPage:
+            nonlocal has_moved, is_retry
+            self.traffic.start_move()
+            if is_retry:
+                self._nudge(before)
+            else:
+                has_moved = any(
+                    self._tab.scroll(s.handle, s.screens, s.sideways) for s in before.scrolls
+                )
+            is_retry = True
+            is_done = has_moved or has_pager or self.recorder.find_total()
+            page = self._wait(
+                has_news,
+                lambda _: True,
+                0 if is_done else GRACE_AFTER_SCROLL,
+                USUALLY if has_pager else AT_MOST,
+            )
+            self._check_page(page, before, has_news(page), is_whole=True)
+            return page
+
+        return self._throttle.retry(self.url, attempt), has_moved
+
+    def scroll_to_start(self, page: ListPage) -> ListPage:
+        """A list that recycles its rows shows only those near the place that it is scrolled to."""
+        if page.scripted and any(scroll.offset for scroll in page.scrolls):
+            for scroll in page.scrolls:
+                self._tab.scroll(scroll.handle, -TO_THE_END, scroll.sideways)
+            return self._waiter.look(USUALLY)
+        return page
+
+    def look_again(self, has_news: Test) -> ListPage:
+        """After a stop, perhaps in the middle of a move."""
+        return self._wait(has_news, lambda _: False, GRACE_AFTER_SCROLL)
+
+    def _is_plain_link(self, pager: Pager, page: ListPage) -> bool:
+        """Whether its address will do. A script may keep filters, or rows, that the address lacks."""
+        if not page.scripted or (self.is_addressed and self.recorder.progress.pages > 1):
+            return True
+        here, there = (parse_qs(urlsplit(url).query).keys() for url in (page.url, pager.href))
+        return (
+            self.is_addressed
+            and pager.kind != "more"
+            and here <= there
+            and not self.traffic.feeds_list
+        )
+
+    def _act(self, pager: Pager, page: ListPage, opens: bool) -> None:
+        self._throttle.wait_for_turn(page.url)
+        self.traffic.start_move()
+        label = re.sub(r"^\W*\d+(?:\W+\d+)?\W*$", "a page number", pager.label) or "an arrow"
+        press = Press("opened" if opens else "typed" if pager.kind == "box" else "clicked", label)
+        log.info("%s “%s” on %s", press.action.capitalize(), pager.label, page.url)
+        self.recorder.note_press(press)
+        if opens:
+            self._tab.open(pager.href, page.url if page.url.startswith("http") else "")
+        elif pager.kind == "box":
+            self._tab.submit(pager.handle, str(pager.number))
+        else:
+            self._tab.click(pager.handle)
+
+    def _nudge(self, page: ListPage) -> None:
+        """Away and back, since a list asks for more only as its end comes into view."""
+        for screens in (-2, 2):
+            for scroll in page.scrolls:
+                self._tab.scroll(scroll.handle, screens, scroll.sideways)
+            if screens < 0:
+                self._tab.settle(0)
+
+    def _wait(
+        self, has_news: Test, is_whole: Test, grace: float, longest: float = AT_MOST
+    ) -> ListPage:
+        page = self._waiter.until(has_news, is_whole, grace, longest)
+        if self._waiter.gave_up and not has_news(page):
+            raise LostPlace(
+                PageError(
+                    f"The page was still loading after {self._timeout:g} s.", ErrorKind.NETWORK
+                )
+            )
+        if self._waiter.gave_up:
+            self.recorder.note_gap(f"{page.url} was still loading after {self._timeout:g} s.")
+        return page
+
+    def _check_page(self, page: ListPage, before: ListPage, has_news: bool, is_whole: bool) -> None:
+        if (
+            page.blocker
+            and not page.rows
+            and (not before.blocker or was_diverted(self.url, page.url))
+        ):
+            raise page.blocker
+        if has_news and (is_whole or not self.traffic.find_failure()):
+            self.traffic.learn(self.recorder.find_new_rows(page, self.has_scrolled))
+        self._check_requests(page, has_news, is_whole)
+        if has_news and is_whole and self.has_scrolled:
+            return
+        paging = page.paging
+        is_of_list = bool(paging.pagers or paging.number or paging.is_later_page or paging.is_last)
+        if not (is_of_list and has_news and len(page.rows) >= len(before.rows)):
+            self._check_notices(page, before)
+        paths = {urlsplit(url).path.rstrip("/") for url in (self.url, before.url)}
+        if (
+            page.document != before.document
+            and not is_of_list
+            and self.url != before.url
+            and urlsplit(page.url).path.rstrip("/") not in paths
+        ):
+            raise PageError(f"The site redirects to {page.url} instead.", ErrorKind.ERROR_PAGE)
+        if (
+            page.document != before.document
+            and not is_of_list
+            and before.paging.last_number > self.paging.number
+        ):
+            raise PageError("The next page is not like the list's others.", ErrorKind.ERROR_PAGE)
+        if not page.rows and not self._is_empty_page(page, before, is_of_list):
+            raise PageError("The list is no longer on the page.", ErrorKind.ERROR_PAGE)
+
+    def _check_requests(self, page: ListPage, has_news: bool, is_whole: bool) -> None:
+        if not (failure := self.traffic.find_failure(surely=has_news and is_whole)):
+            return
+        request, error = failure
+        is_stuck, self._failed_request = request.id == self._failed_request, request.id
+        if not (has_news or is_stuck):
+            raise error
+        if self.may_go_back or not has_news:
+            raise LostPlace(error)
+        self.traffic.excuse(request)
+        self.recorder.note_gap(f"A request for rows on {page.url} failed. {error}")
+
+    def _check_notices(self, page: ListPage, before: ListPage | None) -> None:
+        texts = _new_texts(page, before)
+        notices = [(read_notice(text), text) for text in texts]
+        is_end = any(notice == Notice.NO_RESULTS for notice, _ in notices)
+        for notice, text in notices:
+            is_telling = notice == Notice.FAILURE or not (
+                is_end or (page.rows and before and page.document == before.document)
+            )
+            if is_telling and (error := notice_error(notice, text)):
+                raise error
+
+    def _is_empty_page(self, page: ListPage, before: ListPage, is_of_list: bool) -> bool:
+        """As against some other page, which has no rows either."""
+        payload, texts = self.traffic.last_payload(), _new_texts(page, before)
+        says_so = Notice.NO_RESULTS in map(read_notice, texts) or bool(payload and payload.is_empty)
+        is_repeat = not before.rows and not texts
+        return (
+            says_so
+            or is_repeat
+            or (not texts and bool(page.holder))
+            or (is_of_list and bool(page.paging.pagers or page.holder))
+        )
+
+
+def _new_texts(page: ListPage, before: ListPage | None) -> list[str]:
+    old = {re.sub(r"\d+", "", text) for text in before.texts} if before else set()
+    return [
+        text
+        for text in page.texts
+        if re.search(r"[^\W\d]", text) and re.sub(r"\d+", "", text) not in old
+    ]

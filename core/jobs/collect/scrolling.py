@@ -1,0 +1,89 @@
+"""What to scroll, and how far, to get through a list without passing a row unseen."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.page.capture import SCROLLING
+from core.page.geometry import Box
+from core.page.snapshot import Node
+from core.structures.pager.position import Surroundings
+from core.table.table import Column, Record
+
+_STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
+TO_THE_END = 1e5
+
+
+class Scroll(NamedTuple):
+    handle: int
+    screens: float  # as far as it can safely go
+    offset: float  # from its start
+    sideways: bool = False
+    is_inner: bool = True  # not the top document, in whose coordinates all boxes are
+
+
+class PlacedRecord(NamedTuple):
+    record: Record
+    node: Node
+    box: Box
+
+
+def find_scrolls(
+    place: Surroundings, records: list[PlacedRecord], columns: list[Column]
+) -> list[Scroll]:
+    """Innermost first."""
+    scrolls = [_scroll_down(box, place, records, columns) for box in place.scrollers()]
+    first, last = records[0].box, records[-1].box
+    if abs(last.left - first.left) > abs(last.top - first.top):
+        for node in (place.holder, *place.page.ancestors(place.holder)):
+            port, is_scrollable = node.port, node.style.overflow_x in SCROLLING or node.parent < 0
+            if port and is_scrollable and port.content_width > port.box.width + first.width:
+                return [Scroll(node.handle, _STEP, port.scroll_x, True, node.parent >= 0), *scrolls]
+    return scrolls
+
+
+def position_of(record: PlacedRecord, scrolls: Sequence[Scroll]) -> float:
+    """Along the scrolled content, so that scrolling does not change it."""
+    sideways = scrolls[0].sideways
+    offset = sum(one.offset for one in scrolls if one.is_inner and one.sideways == sideways)
+    return abs(record.box.left + offset) if sideways else record.box.top + offset
+
+
+def has_holes(place: Surroundings, records: list[PlacedRecord]) -> bool:
+    """Whether room that is kept for rows, and is in sight, lies empty below the last one."""
+    scroller, last, room = place.scrollers()[0], records[-1], place.holder.box
+    assert scroller.port
+    if last.node.style.position != "absolute" or room is None:
+        return False
+    bottom = _top_of(scroller) + scroller.port.box.height
+    is_kept_for_rows = (
+        room.bottom - last.box.bottom > scroller.port.box.height / 2
+        and room.height > scroller.port.box.height + 1
+    )
+    return is_kept_for_rows and bottom - last.box.bottom > 2 * last.box.height
+
+
+def _top_of(scroller: Node) -> float:
+    assert scroller.port
+    return scroller.port.scroll_y if scroller.parent < 0 else scroller.port.box.top
+
+
+def _scroll_down(
+    scroller: Node, place: Surroundings, records: list[PlacedRecord], columns: list[Column]
+) -> Scroll:
+    """Up to the list's last rows; on to the very end once the list is behind."""
+    assert scroller.port
+    port, top = scroller.port, _top_of(scroller)
+    height = max(min(port.box.height, place.page.height), 1)
+    # Pictures that load only when seen must be passed screen by screen.
+    pictures = [column.name for column in columns if column.type == "image"]
+    stops = (
+        one
+        for one in records
+        if one.box.top > top + height and not all(map(one.record.values.get, pictures))
+    )
+    target = next(stops, None) or records[max(len(records) - 2, 0)]
+    is_behind = (
+        max(records[-1].box.bottom, place.holder.box.bottom if place.holder.box else 0) < top
+    )
+    screens = TO_THE_END if is_behind else max((target.box.top - top) / height, _STEP)
+    return Scroll(scroller.handle, screens, port.scroll_y, is_inner=scroller.parent >= 0)

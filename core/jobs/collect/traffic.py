@@ -1,0 +1,181 @@
+"""Which of a page's requests are its list's, and how those have fared.
+
+An endpoint is the list's once an answer from it has held the rows that then appeared. Until then,
+any new request that is not plainly about something else is suspected of being one.
+"""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from core.errors import ErrorKind, PageError
+from core.jobs.collect.payload import JsonPath, Payload, find_items, read_payload
+from core.net.retry import http_error, is_transient
+from core.page.network import DataRequest
+from core.page.tab import Tab
+from core.semantics.urls import site_of
+from core.table.table import Row
+
+_POSITION = re.compile(
+    r"""(?:^|[?&"{,])\W?(?:p|pg|page\w*|paged|offset|start\w*|skip|from|after|before|\w*cursor|max_id)\W?[=:]"""
+    r"|/page/\d",
+    re.IGNORECASE,
+)
+_CHATTER = re.compile(
+    r"(?<![a-z])(?:analytics?|collect|track\w*|beacon|pixel|metrics?|telemetry|log|events?|ping|stats|ads?"
+    r"|errors?|report|poll\w*|notifications?|heartbeat|socket|presence|consent|session|cart)(?![a-z])",
+    re.IGNORECASE,
+)
+_CACHE_BUSTER = re.compile(
+    r"""\b(?:_|t|ts|r|rnd|rand|draw|timestamp|nocache)"?[=:]"?[\w.]+|\b1\d{12}\b"""
+)
+_IDENTIFIER = re.compile(r"(?<=/)[^/]*\d[^/]*|(?<=/)[\w=-]{20,}")
+_OPERATION = re.compile(r"""operationName\W+(\w+)""")
+_ANSWERS_TRIED = 10
+_ROWS_SAMPLED = 7
+log = logging.getLogger(__name__)
+
+
+class Traffic:
+    def __init__(self, tab: Tab, url: str) -> None:
+        self._tab, self._url = tab, url
+        self._endpoints: dict[str, JsonPath] = {}  # the list's, each with where its items are
+        self._background: set[str] = set()  # the others
+        self._earlier: set[str] = set()  # the requests from before the last move
+        self._excused: set[str] = set()
+        self._payloads: dict[str, Payload] = {}
+
+    @property
+    def feeds_list(self) -> bool:
+        return bool(self._endpoints)
+
+    def start_move(self) -> None:
+        self._earlier = {request.id for request in self._tab.data_requests()}
+        self._payloads = {key: p for key, p in self._payloads.items() if key in self._earlier}
+
+    def learn(self, rows: Sequence[Row]) -> None:
+        """These rows have just come, and the page is whole."""
+        requests, samples = self._tab.data_requests(), _sample_texts(rows)
+        answered = [one for one in requests if one.is_done and not one.has_failed]
+        if samples and not any(map(self._is_known, self._since_move(answered))):
+            for request in answered[: -_ANSWERS_TRIED - 1 : -1]:
+                if (path := find_items(self._tab.read_body(request) or "", samples)) is not None:
+                    log.info("The rows come from %s", _endpoint(request))
+                    self._endpoints[_endpoint(request)] = path
+                    self._payloads.clear()
+                    break
+        self._background |= {_endpoint(one) for one in requests if not _names_position(one)}
+
+    def was_asked(self) -> bool:
+        """Whether the last move made the page ask for what may be rows."""
+        return any(map(self._is_suspected, self._since_move(self._tab.data_requests())))
+
+    def is_waiting(self, surely: bool = False) -> bool:
+        """Whether rows may be on their way; with `surely`, whether they are."""
+        waiting = (
+            one for one in self._tab.data_requests() if not one.is_done and self._is_suspected(one)
+        )
+        return any(not surely or self._is_known(one) or _names_position(one) for one in waiting)
+
+    def find_failure(self, surely: bool = False) -> tuple[DataRequest, PageError] | None:
+        """A request for rows that failed, and has not been made good by its like since."""
+        latest = {
+            _identity(one): one for one in self._tab.data_requests() if self._is_suspected(one)
+        }
+        for identity, request in latest.items():
+            is_plain = self._is_known(request) or _names_position(request)
+            is_relevant = self._is_known(request) or not (surely or request.id in self._earlier)
+            error = is_relevant and identity not in self._excused and self._error_of(request)
+            if error and (
+                is_plain or is_transient(error.kind, error.status) or error.kind == ErrorKind.LOGIN
+            ):
+                return request, error
+        return None
+
+    def was_cancelled(self) -> bool:
+        """Whether the page itself gave up on its last request for rows."""
+        return any(one.is_cancelled for one in self._list_requests()[-1:])
+
+    def excuse(self, request: DataRequest) -> None:
+        self._excused.add(_identity(request))
+        self._background.add(_endpoint(request))
+
+    def last_payload(self, of_this_move: bool = False) -> Payload | None:
+        requests = self._list_requests()[-1:]
+        for request in self._since_move(requests) if of_this_move else requests:
+            if request.is_done and not (request.has_failed or request.is_cancelled):
+                return self._payload(request)
+        return None
+
+    def _list_requests(self) -> list[DataRequest]:
+        requests = self._tab.data_requests()
+        if self._endpoints:
+            return list(filter(self._is_known, requests))
+        return [
+            one
+            for one in self._since_move(requests)
+            if self._is_suspected(one) and _names_position(one)
+        ]
+
+    def _since_move(self, requests: list[DataRequest]) -> list[DataRequest]:
+        return [request for request in requests if request.id not in self._earlier]
+
+    def _is_known(self, request: DataRequest) -> bool:
+        return _endpoint(request) in self._endpoints
+
+    def _is_suspected(self, request: DataRequest) -> bool:
+        if self._is_known(request):
+            return True
+        if _endpoint(request) in self._background or not request.url.startswith("http"):
+            return False
+        is_chatter = _CHATTER.search(_endpoint(request))
+        is_near = self._url.startswith("http") and site_of(request.url) == site_of(self._url)
+        if _names_position(request):
+            return not is_chatter or (is_near and request.method == "GET")
+        return is_near and not is_chatter
+
+    def _error_of(self, request: DataRequest) -> PageError | None:
+        if (request.status or 0) >= 400:
+            return http_error(request.status or 0, request.headers.get("retry-after", ""))
+        if request.has_failed:
+            return PageError("The request for more rows got no answer.", ErrorKind.NETWORK)
+        is_readable = request.is_done and (self._is_known(request) or _names_position(request))
+        return self._payload(request).error if is_readable else None
+
+    def _payload(self, request: DataRequest) -> Payload:
+        if request.id not in self._payloads:
+            body = "" if request.status == 204 else self._tab.read_body(request)
+            if body is None and request.headers.get("content-length") == "0":
+                body = ""
+            path = self._endpoints.get(_endpoint(request))
+            self._payloads[request.id] = (
+                Payload() if body is None else read_payload(body, request.headers, path)
+            )
+        return self._payloads[request.id]
+
+
+def _endpoint(request: DataRequest) -> str:
+    url = urlsplit(request.url)
+    operation = _OPERATION.search(request.url + request.post_data)
+    path = _IDENTIFIER.sub("*", url.path)
+    return f"{request.method} {url.hostname}{path} {operation[1] if operation else ''}".strip()
+
+
+def _identity(request: DataRequest) -> str:
+    return _CACHE_BUSTER.sub("", f"{request.method} {request.url} {request.post_data}")
+
+
+def _names_position(request: DataRequest) -> bool:
+    return bool(_POSITION.search(request.url) or _POSITION.search(request.post_data))
+
+
+def _sample_texts(rows: Sequence[Row]) -> list[list[str]]:
+    """For some of the rows, the texts that no other row has."""
+    texts = [
+        {v.casefold() for v in row.values() if isinstance(v, str) and len(v) > 3} for row in rows
+    ]
+    counts = Counter(text for own in texts for text in own)
+    samples = [[text[:60] for text in own if counts[text] == 1] for own in texts]
+    return list(filter(None, samples[:: len(samples) // _ROWS_SAMPLED + 1]))

@@ -1,0 +1,93 @@
+"""A page's requests, as the protocol's Network events tell of them."""
+
+import time
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from core.page.network import DataRequest
+from gui.browser.devtools import Json
+
+PAGE = "Page"  # the top frame's document
+_AWAITED = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
+_DATA = ("Document", "XHR", "Fetch")
+_MOST_REMEMBERED = 300
+_UNREAD_AFTER = 0.25  # seconds
+
+
+class _InFlight(NamedTuple):
+    kind: str
+    started: float
+    # Chromium never ends an uncacheable fetch whose answer the script leaves unread.
+    is_unread_at: float = float("inf")
+
+
+class NetworkLog:
+    """Qt's thread writes it, and any thread may read it. A new document starts it afresh."""
+
+    def __init__(self) -> None:
+        self.load_error = self.retry_after = ""  # of the last document
+        self._in_flight: dict[str, _InFlight] = {}
+        self._data: dict[str, DataRequest] = {}
+
+    def clear(self) -> None:
+        self._in_flight.clear()
+
+    def is_navigating(self) -> bool:
+        return any(one.kind == PAGE for one in list(self._in_flight.values()))
+
+    def is_waiting(self, longest: float) -> bool:
+        """Whether a request that may change the page has been under way for less than so long."""
+        now, requests = time.monotonic(), list(self._in_flight.values())
+        return any(now < min(one.started + longest, one.is_unread_at) for one in requests)
+
+    def data_requests(self) -> list[DataRequest]:
+        now = time.monotonic()
+        live = {key for key, one in list(self._in_flight.items()) if now < one.is_unread_at}
+        return [replace(one, is_done=one.id not in live) for one in list(self._data.values())]
+
+    def note(self, method: str, event: Json, main_frame: str) -> None:
+        request_id = event["requestId"]
+        known = self._in_flight.get(request_id)
+        if method == "Network.requestWillBeSent":
+            self._start(event, event.get("frameId") == main_frame)
+        elif known is None:
+            return
+        elif method == "Network.responseReceived":
+            self._answer(request_id, known, event["response"])
+        elif method == "Network.dataReceived":
+            self._in_flight[request_id] = _InFlight(known.kind, known.started)
+        else:
+            self._in_flight.pop(request_id, None)
+            error = event.get("errorText", "")
+            self._update(request_id, network_error=error, is_cancelled="ABORTED" in error)
+            if known.kind == PAGE:
+                self.load_error = error
+
+    def _start(self, event: Json, is_top: bool) -> None:
+        request_id, kind, request = event["requestId"], event.get("type"), event["request"]
+        if kind not in _AWAITED or not event["loaderId"]:
+            return
+        if kind == "Document" and is_top:
+            kind, self._in_flight = PAGE, {}
+        self._in_flight[request_id] = _InFlight(kind, time.monotonic())
+        if kind in _DATA and request_id not in self._data:  # else it is being redirected
+            self._data[request_id] = DataRequest(
+                request_id, request["method"], request["url"], request.get("postData", "")
+            )
+            if len(self._data) > _MOST_REMEMBERED:
+                del self._data[next(iter(self._data))]
+
+    def _answer(self, request_id: str, known: _InFlight, response: Json) -> None:
+        headers = {name.lower(): value for name, value in response["headers"].items()}
+        self._update(request_id, status=response["status"], headers=headers)
+        if known.kind == PAGE:
+            self.retry_after, self._data = headers.get("retry-after", ""), {}
+        elif known.kind == "Fetch" and "no-store" in headers.get("cache-control", ""):
+            self._in_flight[request_id] = known._replace(
+                is_unread_at=time.monotonic() + _UNREAD_AFTER
+            )
+
+    def _update(self, request_id: str, **changes: object) -> None:
+        if request := self._data.get(request_id):
+            self._data[request_id] = replace(request, **changes)
