@@ -55,7 +55,9 @@ class Waiter:
             if is_new and not is_awaited and (patience > BRIEFLY or (is_whole and not page.busy)):
                 self._always_busy &= page.busy
                 return page
-            is_answered = traffic.find_failure() or ((p := traffic.last_payload(True)) and p.is_empty)
+            is_answered = traffic.find_failure() or (
+                (p := traffic.last_payload(True)) and p.is_empty
+            )
             if is_answered and not is_awaited and patience > BRIEFLY:
                 return page
             if not (patience := next(patiences, 0)):
