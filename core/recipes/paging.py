@@ -7,7 +7,7 @@ from core.page.selectors import Selectors
 from core.page.snapshot import Node, Snapshot
 from core.recipes.recipe import Collecting
 from core.structures.pager.controls import controls_outside
-from core.structures.pager.locate import START, Paging, PagingState, chosen_paging, find_paging
+from core.structures.pager.locate import START, Paging, PagingState, find_chosen_paging, find_paging
 from core.table.table import Record
 
 
@@ -20,7 +20,7 @@ def find_paging_for(
     if not how.next:
         return find_paging(page, nodes, state)
     if chosen := _find_chosen(page, nodes, how.next):
-        return chosen_paging(page, nodes, chosen, state)
+        return find_chosen_paging(page, nodes, chosen, state)
     # A short list has no pager. One that has another than the chosen one has been cut short.
     return Paging(later_pages=state == START and bool(find_paging(page, nodes).pagers))
 

@@ -1,7 +1,9 @@
 """The address that an element really links to, and that of the picture that it really shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from urllib.parse import urlsplit
 
 from core.page.snapshot import Node, Snapshot
 
@@ -71,6 +73,28 @@ def largest_in(srcset: str) -> str:
     sized = [(size.replace(".", "", 1), size, url) for url, size in _CANDIDATE.findall(srcset)]
     options = [(float(size) if digits.isdigit() else 1.0, url) for digits, size, url in sized]
     return max(options, key=lambda option: option[0], default=(0, ""))[1]
+
+
+def site_of(url: str) -> str:
+    """The domain that one owner holds, by the public suffix list.
+
+    >>> site_of("https://www.shop.co.uk:8080/a"), site_of("http://127.0.0.1/")
+    ('shop.co.uk', '127.0.0.1')
+    """
+    try:
+        host = urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+    is_number = ":" in host or host.replace(".", "").isdigit()
+    return host if is_number else _load_suffixes()(host) or host
+
+
+@cache
+def _load_suffixes() -> Callable[[str], str | None]:
+    from publicsuffixlist import PublicSuffixList  # slow to load
+
+    find: Callable[[str], str | None] = PublicSuffixList().privatesuffix
+    return find
 
 
 def _is_real(address: str) -> bool:

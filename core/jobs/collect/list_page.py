@@ -132,7 +132,7 @@ def _is_busy(place: Surroundings) -> bool:
     page, holder = place.page, place.holder
     if any(node.style.opacity != "1" for node in (holder, page.nodes[holder.parent])):
         return True
-    return any(shows_waiting(node) and place.doubt(node) < 1 for node in page.nodes)
+    return any(shows_waiting(node) and place.is_beside(node) for node in page.nodes)
 
 
 def _has_holes(scroller: Node, place: Surroundings, records: list[_Placed]) -> bool:

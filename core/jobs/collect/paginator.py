@@ -132,7 +132,7 @@ class Paginator:
         self.trying = pager.href or before.url
         self._pace.wait_for_turn(before.url)
         number = pager.number or trail.number + (pager.kind == "next")
-        self._clicked, self._trail = True, PagingState(number, pager.mark)
+        self._clicked, self._trail = True, PagingState(number, pager.signature)
         view, was_opened = self._press(pager)
         has_moved = was_opened or view.document != before.document
         if has_moved and not view.rows and not view.blocker and _is_same_title(view, before):

@@ -1,1 +1,1 @@
-"""Finding the way to more of a list, and how long it claims to be."""
+"""Finding the way to more of a list, and how long it says that it is."""

@@ -8,24 +8,32 @@ from msgspec import Struct
 from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
-from core.structures.pager.lexicon import LOAD, MORE, NEXT
+from core.semantics.markup import split_words
+from core.semantics.urls import link_address
+from core.structures.pager.lexicon import BACKWARD_ARROWS, FORWARD_ARROWS, LOAD, MORE, NEXT
 from core.table.values import plain
 
 _MOST_NODES = 24  # a control is a small thing
 _FIELDS = ("select", "option", "textarea", "label", "summary")
-_BUTTON_TYPES = ("button", "submit", "image")
 _SPOKEN = ("aria-label", "title", "alt", "data-tooltip", "data-original-title")
 _NAMING = ("class", "id", "name", "rel", "part", "icon", "onclick")
-_TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _OFF = {"disabled", "inactive", "unavailable"}
+_SHAPES = ("arrow", "chevron", "angle", "caret", "triangle", "navigate")
+# Icon fonts draw a name such as "chevron_right", and some icons have their name for a label.
+_ICON_NAME = re.compile(
+    rf"\b(?:{'|'.join(_SHAPES)}|keyboard|expand|first|last)_\w+"
+    rf"|^(?:(?:{'|'.join(_SHAPES)}|double)[- ])*(?:left|right)$"
+)
 
 
 class Control(Struct, frozen=True):
     node: Node
     text: str  # all that is written in it, also for screen readers only
-    spoken: tuple[str, ...]  # its labels and tooltips
+    label: str  # what a person would call it
+    labels: list[str]  # folded, and without the names of icons: its text, then its tooltips
     tokens: frozenset[str]  # the words in its class names, ids and icon names
     href: str  # absolute; empty unless it leads to another address
+    leads_on: bool  # that address is the page's own, with the following page number
     disabled: bool
 
     @property
@@ -34,19 +42,32 @@ class Control(Struct, frozen=True):
         return self.node.box
 
     @property
-    def submits(self) -> bool:
-        """Whether it would send a form that it belongs to."""
-        kind = self.node.attrs.get("type", "submit").lower()
-        return self.node.tag in ("button", "input") and kind != "button"
+    def signature(self) -> str:
+        return re.sub(r"\d+", "0", f"{self.node.tag} {self.node.attrs.get('id')} {self.label}")
+
+    @property
+    def is_icon(self) -> bool:
+        is_narrow = self.box.width <= 4 * self.box.height or self.text != self.labels[0]
+        return is_narrow and not re.search(r"\w|\.\.\.", self.labels[0])
+
+    @property
+    def is_double(self) -> bool:
+        signs = self.labels[0].replace(" ", "")
+        return len(signs) > 1 or signs in tuple("»«≫≪⟫⟪") or self.is_named("double")
+
+    @property
+    def side(self) -> int:
+        """1 for an arrow to the right, -1 for one to the left, else 0."""
+        signs, is_shape = set(self.labels[0][-1:]), self.is_named(*_SHAPES)
+        is_right = signs & set(FORWARD_ARROWS) or (is_shape and self.is_named("right", "forward"))
+        is_left = signs & set(BACKWARD_ARROWS) or (is_shape and self.is_named("left", "before"))
+        return bool(is_right) - bool(is_left)
+
+    def is_named(self, *words: str) -> bool:
+        return not self.tokens.isdisjoint(words)
 
     def has_rel(self, word: str) -> bool:
         return word in self.node.attrs.get("rel", "").lower().split()
-
-    @property
-    def label(self) -> str:
-        """What a person would call it."""
-        texts = (self.text, *self.spoken)
-        return next((text for text in texts if re.search(r"\w", text)), self.text)
 
 
 def controls_outside(page: Snapshot, records: Sequence[Node]) -> Iterator[Control]:
@@ -74,16 +95,37 @@ def nodes_outside(page: Snapshot, parts: Sequence[Node], tags: Container[str]) -
 
 def describe(page: Snapshot, node: Node) -> Control:
     parts = [part for part in page.subtree(node) if part.is_element] + _wrappers(page, node)
-    tokens = frozenset().union(*map(tokens_of, parts))
-    disabled = (
-        any("disabled" in p.attrs or p.attrs.get("aria-disabled") == "true" for p in parts)
-        or any(_OFF & _state_words(part) for part in parts)
-        or node.style.cursor == "not-allowed"
+    said = [text_in(page, node), *(plain(p.attrs.get(name, "")) for p in parts for name in _SPOKEN)]
+    for name in node.attrs.get("aria-labelledby", "").split():
+        said += [text_in(page, one) for one in page.nodes if one.attrs.get("id") == name]
+    said = said[:1] + [text for text in said[1:] if text]
+    icons = " ".join(f"arrow {name}" for text in said for name in _ICON_NAME.findall(text))
+    href = "" if node.attrs.get("href", "#").strip()[:1] in "#" else link_address(page, node) or ""
+    href = href if href.startswith(("http:", "https:", "file:")) else ""
+    return Control(
+        node,
+        said[0],
+        label=next((text for text in said if re.search(r"\w", text)), said[0]),
+        labels=[fold(_ICON_NAME.sub("", text)).replace("search result", "result") for text in said],
+        tokens=frozenset(split_words(icons)).union(*map(tokens_of, parts)),
+        href=href,
+        leads_on=is_following_address(page.frames[node.frame].url, href),
+        disabled=node.style.cursor == "not-allowed" or any(map(_is_off, parts)),
     )
-    said = [part.attrs.get(name, "") for part in parts for name in _SPOKEN]
-    said += [_text_by_id(page, name) for name in node.attrs.get("aria-labelledby", "").split()]
-    spoken = tuple(plain(text) for text in said if text)
-    return Control(node, text_in(page, node), spoken, tokens, _address(page, node), disabled)
+
+
+def is_following_address(here: str, there: str) -> bool:
+    """Whether an address is this one with a page number that is one higher.
+
+    >>> [is_following_address("a/p3", to) for to in ("a/p4", "a/p9")]
+    [True, False]
+    """
+    here, there = here.partition("#")[0], there.partition("#")[0]
+    if re.sub(r"\d+", "0", here) != re.sub(r"\d+", "0", there):  # the first page has no number
+        names = re.findall(r"((?:\bp|pg|page\w?|seite|pagina)[-_=/]?)2(?!\d)", there, re.I)
+        return any(not re.search(f"{name}[2-9]", here) for name in names)
+    pairs = zip(re.findall(r"\d+", here), re.findall(r"\d+", there), strict=True)
+    return [int(new[-9:]) - int(old[-9:]) for old, new in pairs if new != old] == [1]
 
 
 def text_in(page: Snapshot, node: Node) -> str:
@@ -105,8 +147,8 @@ def tokens_of(node: Node) -> set[str]:
     ]
     if node.tag in ("use", "img"):
         address = node.attrs.get("href") or node.attrs.get("xlink:href") or node.attrs.get("src")
-        names.append((address or "")[-40:].rpartition("/")[2])
-    return {token.lower() for token in _TOKEN.findall(" ".join([node.tag, *names]))}
+        names.append((address or "").rpartition("/")[2][:80])
+    return set(split_words(" ".join([node.tag, *names])))
 
 
 def is_scripted(page: Snapshot) -> bool:
@@ -121,7 +163,7 @@ def _is_control(page: Snapshot, node: Node) -> bool:
     if not node.is_element or node.end - node.id > _MOST_NODES or not is_shown(node):
         return False
     if node.tag == "input":
-        return node.attrs.get("type", "").lower() in _BUTTON_TYPES
+        return node.attrs.get("type", "").lower() in ("button", "submit", "image")
     if _is_declared(node):
         return True
     # A bar that listens for the clicks on its parts is not itself a control.
@@ -141,15 +183,8 @@ def _is_only_worded(page: Snapshot, node: Node) -> bool:
     """A script may listen for clicks on the whole page, and then only its words give it away."""
     if node.end - node.id != 2 or node.tag not in ("div", "span", "li") or not is_shown(node):
         return False
-    text = page.nodes[node.id + 1].text.strip()
-    if not 1 < len(text) < 30:
-        return False
-    text = fold(text)
-    return bool(NEXT.match(text) or (MORE.search(text) and LOAD.search(text)))
-
-
-def _text_by_id(page: Snapshot, name: str) -> str:
-    return next((text_in(page, node) for node in page.nodes if node.attrs.get("id") == name), "")
+    text = fold(page.nodes[node.id + 1].text.strip()[:30])
+    return len(text) < 30 and bool(NEXT.match(text) or (MORE.search(text) and LOAD.search(text)))
 
 
 def _is_declared(node: Node) -> bool:
@@ -166,13 +201,8 @@ def _wrappers(page: Snapshot, node: Node) -> list[Node]:
     return wrappers
 
 
-def _state_words(node: Node) -> set[str]:
-    """Class words that hold now, unlike the "disabled:opacity-50" of utility style sheets."""
-    classes = (name for name in node.attrs.get("class", "").split() if ":" not in name)
-    return {token.lower() for name in classes for token in _TOKEN.findall(name)}
-
-
-def _address(page: Snapshot, node: Node) -> str:
-    href = node.attrs.get("href", "").strip()
-    address = page.resolve(node, href) if href and not href.startswith("#") else ""
-    return address if address.startswith(("http:", "https:", "file:")) else ""
+def _is_off(node: Node) -> bool:
+    # A class such as "disabled:opacity-50" holds only under its condition.
+    classes = " ".join(name for name in node.attrs.get("class", "").split() if ":" not in name)
+    is_declared = "disabled" in node.attrs or node.attrs.get("aria-disabled") == "true"
+    return is_declared or not _OFF.isdisjoint(split_words(classes))

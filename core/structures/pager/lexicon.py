@@ -67,14 +67,14 @@ ACTIONS = compile_words(
     aktion* acciones tools settings read learn lesen erfahren savoir lire leer saber saiba leggi
     lees läs czytaj читать подробнее узнать اقرأ about info* detail* detalle* less fewer weniger
     moins menos step* schritt étape paso passo etapa stap krok шаг delivery accept* agree* allow*
-    consent* cookie* akzeptier* zustimm* aceptar aceitar accett* принять buy order pay payment basket
-    cart checkout kaufen bestellen warenkorb kasse panier acheter comprar купить subscribe
+    consent* cookie* akzeptier* zustimm* aceptar aceitar accett* принять buy order pay payment
+    basket cart checkout kaufen bestellen warenkorb kasse panier acheter comprar купить subscribe
     unsubscribe sign log_in log_out login logout register upgrade delete remove trash empty clear
-    reset discard archive cancel undo löschen entfernen leeren supprimer eliminar borrar elimina excluir
-    verwijderen usuń удалить add create edit save submit send confirm apply approve reject publish
-    mark vote rate like follow share invite report speichern senden hinzufügen enregistrer envoyer
-    ajouter guardar enviar añadir сохранить отправить добавить search suche* rechercher buscar поиск
-    history refresh reload update export import download upload print sort""",
+    reset discard archive cancel undo löschen entfernen leeren supprimer eliminar borrar elimina
+    excluir verwijderen usuń удалить add create edit save submit send confirm apply approve reject
+    publish mark vote rate like follow share invite report speichern senden hinzufügen enregistrer
+    envoyer ajouter guardar enviar añadir сохранить отправить добавить search suche* rechercher
+    buscar поиск history refresh reload update export import download upload print sort""",
     """絞り込 フィルタ 条件 詳しく 詳細 筛选 篩選 了解 详情 필터 同意 동의 削除 删除 刪除 삭제 保存
     저장 送信 提交 購入 购买 구매 一步 ステップ 단계 操作""",
 )

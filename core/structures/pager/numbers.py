@@ -20,6 +20,8 @@ from core.structures.pager.controls import (
     tokens_of,
 )
 from core.structures.pager.lexicon import FILLERS, PAGE
+from core.structures.pager.position import Surroundings
+from core.structures.pager.weights import weigh
 
 _NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
 _LETTERS = re.compile(r"([^\W\d]) ?[-–—] ?([^\W\d])")
@@ -57,6 +59,13 @@ class Bar(Struct, frozen=True):
             return False
         return self.entries[-1].first > self.current.last
 
+    def serves(self, near: Surroundings) -> bool:
+        """The numbers of a carousel are not links; those of a filter or a rating have a caption."""
+        node, are_links = self.anchor, any(entry.control.href for entry in self.entries)
+        is_pager = near.is_in_named_pager(node) or (are_links and near.is_after(node))
+        is_near = weigh(near.find_signals(node)) > (-4.5 if are_links else -2)
+        return is_near and (is_pager or not near.has_caption(node))
+
 
 def find_bars(
     page: Snapshot, records: Sequence[Node], controls: Sequence[Control], reached: int
@@ -82,9 +91,10 @@ def find_bars(
         if taken.isdisjoint(one.control.node.id for one in entries) and _count_up(entries):
             taken.update(entry.control.node.id for entry in entries)
             yield Bar(page.nodes[holder], entries, _current(page, entries, reached), is_plain)
+    yield from _find_drop_downs(page, records)
 
 
-def find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
+def _find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
     """Drop-down lists of page numbers. Lists of other numbers lack a word or name that says so."""
     for node in page.nodes:
         if node.tag != "select" or not is_shown(node) or any(r.contains(node.id) for r in records):
@@ -106,9 +116,8 @@ def numbers_in(text: str) -> tuple[int, int] | None:
     ((3, 3), (11, 20), None)
     """
     if letters := _LETTERS.fullmatch(text.strip()):
-        return _AFTER_NUMBERS + ord(letters[1].lower()[0]), _AFTER_NUMBERS + ord(
-            letters[2].lower()[0]
-        )
+        first, last = (_AFTER_NUMBERS + ord(letter.lower()[0]) for letter in letters.groups())
+        return first, last
     if len(text) > 40 or not re.search(r"\d", text):
         return None
     text = re.sub(r"(?<=\d),(?=\d{3})|\(current\)|第", "", fold(text))
@@ -117,6 +126,12 @@ def numbers_in(text: str) -> tuple[int, int] | None:
         return None
     ends = sorted(int(number) for number in found.groups() if number)
     return ends[0], ends[-1]
+
+
+def are_page_numbers(spans: Sequence[tuple[int, int]]) -> bool:
+    """Whether rising ranges count pages, unlike page sizes, prices and years."""
+    steps = [after[0] - before[1] for before, after in pairwise(spans)]
+    return 1 in steps and 0 not in steps and spans[0][0] not in range(1900, 2100)
 
 
 def _entries(
@@ -133,19 +148,14 @@ def _entries(
 
 
 def _count_up(entries: list[Entry]) -> bool:
-    """Whether these are pages: on a line or two, and not page sizes, prices or a calendar."""
-    steps = [after.first - before.last for before, after in pairwise(entries)]
+    """Whether these are pages: on a line or two, unlike a calendar."""
     boxes = [entry.control.box for entry in entries]
     lines = {round(box.top / max(boxes[0].height, 12) / 1.5) for box in boxes}
     is_column_of_links = len({round(box.left) for box in boxes}) <= 2 and any(
         one.control.href for one in entries
     )
-    return (
-        1 in steps
-        and 0 not in steps
-        and entries[0].first not in range(1900, 2100)  # years
-        and (len(lines) <= max(2, len(entries) // 10) or is_column_of_links)
-    )
+    is_compact = len(lines) <= max(2, len(entries) // 10) or is_column_of_links
+    return is_compact and are_page_numbers([(one.first, one.last) for one in entries])
 
 
 def _current(page: Snapshot, entries: list[Entry], reached: int) -> Entry | None:

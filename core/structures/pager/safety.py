@@ -6,40 +6,48 @@ from urllib.parse import parse_qsl, urlsplit
 from core.page.snapshot import Node, Snapshot
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
+from core.semantics.urls import site_of
 from core.structures.pager import lexicon
 from core.structures.pager.controls import Control, tokens_of
 from core.structures.pager.lexicon import LOAD, MORE, NEXT, PAGE, find_other_words
 from core.structures.pager.position import Surroundings
-from core.structures.pager.scoring import labels_of
 
 _METHODS = ("post", "put", "patch", "delete")
 _COMMANDS = ("action", "act", "do", "op", "cmd", "task", "_method")  # names of query parameters
 
 
-def find_objection(control: Control, near: Surroundings, leads_on: bool) -> str:
+def find_objection(control: Control, near: Surroundings) -> str:
     """Why it must not be pressed, for the log; empty if nothing speaks against it."""
-    page, node, labels = near.page, control.node, labels_of(control)
+    page, node, labels = near.page, control.node, control.labels
     worded = [label for label in labels if re.search(r"\w", label)]
     if control.href and labels[0] in worded and not find_other_words(labels[0]):
         worded = labels[:1]  # a link's tooltip often names the page that it leads to
-    is_vouched_for = bool(control.href) and (leads_on or control.has_rel("next"))
+    is_vouched_for = bool(control.href) and (control.leads_on or control.has_rel("next"))
     for label in worded:
         if _names_something_else(label, near) or not (is_vouched_for or _is_about_paging(label)):
             return f"it says “{label}”"
-    if not worded and not control.tokens.isdisjoint(lexicon.ACTION_ICONS):
+    if not worded and control.is_named(*lexicon.ACTION_ICONS):
         return "its icon is that of an action"
     if node.attrs.get("aria-haspopup", "false") != "false":
         return "it opens a menu"
     if "download" in node.attrs or any("confirm" in name for name in node.attrs):
         return "it downloads something, or asks first"
-    form = find_form(page, node) if control.submits else None
+    here = page.frames[node.frame].url
+    if control.href and here.startswith("http") and site_of(control.href) != site_of(here):
+        return "it leaves the site"
+    submits = node.tag in ("button", "input") and node.attrs.get("type", "").lower() != "button"
+    form = find_form(page, node) if submits else None
     target = node.attrs.get("formaction") or (form.attrs.get("action", "") if form else "")
-    if _find_actions(control.href or page.resolve(node, target)) - _find_actions(near.url_at(node)):
+    if _find_actions(control.href or page.resolve(node, target)) - _find_actions(here):
         return "its address names an action"
     if _declares_method(node) and node.tag == "a":
         return "it is a link that declares another method"
-    if (_declares_method(node) or is_posted(form)) and not _is_surely_paging(control, worded, near):
-        return "it would post, and is not plainly a pager"
+    if _declares_method(form or node) or _declares_method(node):
+        return (
+            ""
+            if _is_surely_paging(control, worded, near)
+            else "it would post, and is not plainly a pager"
+        )
     return ""
 
 
@@ -47,10 +55,6 @@ def find_form(page: Snapshot, node: Node) -> Node | None:
     if name := node.attrs.get("form"):
         return next((one for one in page.nodes if one.attrs.get("id") == name), None)
     return next((up for up in page.ancestors(node) if up.tag == "form"), None)
-
-
-def is_posted(form: Node | None) -> bool:
-    return form is not None and _declares_method(form)
 
 
 def _names_something_else(label: str, near: Surroundings) -> bool:

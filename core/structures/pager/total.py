@@ -25,24 +25,24 @@ class ReportedTotal(Struct, frozen=True):
 
 def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[ReportedTotal]:
     """Totals such as those of "1–10 of 34" and "39 results", surest first."""
-    place = Surroundings(page, records)
-    claims = [
-        claim
+    near = Surroundings(page, records)
+    totals = [
+        found
         for block in _lines_with_digits(page, records)
-        if place.doubt(block) < 1
-        for claim in _claims_in(fold(text_in(page, block)), shown)
-        if claim.total >= shown
+        if near.is_beside(block)
+        for found in totals_in(fold(text_in(page, block)), shown)
+        if found.total >= shown
     ]
-    return sorted(dict.fromkeys(claims), key=lambda claim: not claim.sure)
+    return sorted(dict.fromkeys(totals), key=lambda found: not found.sure)
 
 
-def counts_later_pages(place: Surroundings, records: Sequence[Node]) -> bool:
+def counts_later_pages(near: Surroundings, records: Sequence[Node]) -> bool:
     """Whether something like "Page 1 of 7" stands by the list."""
-    for line in _lines_with_digits(place.page, records):
-        text = fold(text_in(place.page, line))
+    for line in _lines_with_digits(near.page, records):
+        text = fold(text_in(near.page, line))
         counts = re.findall(r"\d{1,9}", text)
         is_counter = len(counts) == 2 and _PART_OF.search(text) and not _PER_PAGE.search(text)
-        if is_counter and PAGE.search(text) and place.doubt(line) < 1:
+        if is_counter and PAGE.search(text) and near.is_beside(line):
             return int(counts[0]) < int(counts[1])
     return False
 
@@ -58,9 +58,9 @@ def _lines_with_digits(page: Snapshot, records: Sequence[Node]) -> list[Node]:
     return list(lines.values())
 
 
-def _claims_in(text: str, shown: int) -> Iterator[ReportedTotal]:
+def totals_in(text: str, shown: int) -> Iterator[ReportedTotal]:
     """
-    >>> list(_claims_in("1–10 of 1,034", 10))
+    >>> list(totals_in("1–10 of 1,034", 10))
     [ReportedTotal(total=1034, sure=True)]
     """
     if len(text) > _LONGEST:

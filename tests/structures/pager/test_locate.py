@@ -1,9 +1,10 @@
 """In each page, the control that must be found has the id "it"; a page without one has none."""
 
+import msgspec
 import pytest
 
 from core.page.selectors import Selectors
-from core.structures.pager.locate import PagingState, chosen_paging, find_paging
+from core.structures.pager.locate import PagingState, find_chosen_paging, find_paging
 from core.structures.pager.total import find_totals
 from tests.structures.pager.lists import ICON, assert_finds_it, page_with
 
@@ -64,13 +65,15 @@ BELOW = {
     "none-only-back-icon": "<nav class=pager><div class=i></div><span>4 / 4</span></nav>",
     "none-last-number": "<nav><a href=1>1</a><a href=2>2</a><b>3</b></nav>",
     "none-carousel": CAROUSEL,
-    "none-named-carousel": "<div class=swiper><button class=swiper-button-next>›</button></div>",
+    "none-named-carousel": "<div class=carousel><button class=carousel-next>›</button></div>",
     "none-banner": "<div class=bar><button>‹</button><p>Gift cards</p><button aria-label=Next>›</button></div>",
     "none-promotion": "<a href=b>Next day delivery</a> <a href=c>Learn more</a> <a href=d>Read more</a>",
     "none-dialog": "<div role=dialog>We use cookies <button>Next</button><button>More</button></div>",
     "none-years": "<nav><b>2023</b><a href=b>2024</a><a href=c>2025</a></nav>",
     "none-share-icons": f"<div class=bar><a href=//a.test>{ICON}</a><a href=//b.test>{ICON}</a></div>",
     "none-action-icons": f"<div class=bar><button title=Print>{ICON}</button><button title=Clear>{ICON}</button></div>",
+    "none-another-list": "<h2>Also new</h2><p>A lamp<p>A vase<p><button>Load more</button>",
+    "icon-labelled-by-its-name": f"<nav><button aria-label=left>{ICON}</button><button id=it aria-label=right>{ICON}</button></nav>",
     "none-menu": "<button aria-haspopup=menu>More</button>",
 }
 RIGHT_TO_LEFT = {
@@ -117,6 +120,17 @@ def test_an_unmarked_pager_goes_on_from_the_number_pressed_last(render):
     assert_finds_it(page, find_paging(page, rows, PagingState(2)))
 
 
+def test_a_stored_state_keeps_its_field_names():
+    assert msgspec.json.decode('{"number":3,"mark":"a"}', type=PagingState) == PagingState(3, "a")
+
+
+def test_the_choice_and_the_refusals_are_logged(render, caplog):
+    caplog.set_level("DEBUG", "core.structures.pager")
+    find_paging(*page_with(render, "<a href=b>Next</a> <button class=next>Delete</button>"))
+    assert "The pager is “Next” (5.0: says next)" in caplog.messages
+    assert any("Refused “Delete”" in line and "it says" in line for line in caplog.messages)
+
+
 def test_a_page_counter_without_a_control_shows_that_pages_are_missed(render):
     assert find_paging(*page_with(render, "<p>Page 1 of 3</p>")).later_pages
     assert not find_paging(*page_with(render, "<p>Page 1 of 1</p>")).later_pages
@@ -124,9 +138,9 @@ def test_a_page_counter_without_a_control_shows_that_pages_are_missed(render):
 
 def test_the_user_may_choose_any_control_or_a_bar_of_numbers(render):
     page, rows = page_with(render, "<button id=it><b>Gaa</b></button> <a href=b>Next</a>")
-    assert_finds_it(page, chosen_paging(page, rows, Selectors(page).select("b")))
+    assert_finds_it(page, find_chosen_paging(page, rows, Selectors(page).select("b")))
     page, rows = page_with(render, BELOW["numbers"])
-    assert_finds_it(page, chosen_paging(page, rows, Selectors(page).select("nav")))
+    assert_finds_it(page, find_chosen_paging(page, rows, Selectors(page).select("nav")))
 
 
 @pytest.mark.parametrize(
@@ -143,6 +157,6 @@ def test_the_user_may_choose_any_control_or_a_bar_of_numbers(render):
         ("Open 5 days out of 7", None),
     ],
 )
-def test_claimed_total(render, line, sure):
+def test_reported_total(render, line, sure):
     page, rows = page_with(render, "", f"<p>{line}</p>")
     assert next((c.total for c in find_totals(page, rows, 5) if c.sure), None) == sure

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from core.structures.pager.locate import find_paging
 from tests.structures.pager.lists import ICON, assert_finds_it, page_with
@@ -71,6 +72,13 @@ def test_a_harmful_control_is_not_offered(render, name):
 def test_a_harmless_one_is(render, name):
     page, rows = page_with(render, HARMLESS[name])
     assert_finds_it(page, find_paging(page, rows))
+
+
+@pytest.mark.parametrize(("host", "is_offered"), [("www.a.co.uk", True), ("b.co.uk", False)])
+def test_a_pager_stays_on_its_site(render, host, is_offered):
+    page, rows = page_with(render, f"<a rel=next href=https://{host}/list/2>Next</a>")
+    page = replace(page, frames=[replace(page.frames[0], url="https://a.co.uk/list")])
+    assert bool(find_paging(page, rows).pagers) == is_offered
 
 
 def test_more_comments_are_more_of_a_list_of_comments(render):
