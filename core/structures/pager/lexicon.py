@@ -94,11 +94,6 @@ ACTION_ICONS = {
     "trash", "delete", "remove", "history", "refresh", "reload", "export", "download", "print",
     "edit", "save", "send", "share", "cart", "logout", "play", "redo", "reply",
 }  # fmt: skip
-ADDRESS_ACTIONS = {
-    "delete", "remove", "destroy", "trash", "purge", "empty", "clear", "reset", "logout", "signout",
-    "subscribe", "unsubscribe", "add", "vote", "rate", "approve", "unapprove", "reject", "spam",
-    "mark", "activate", "deactivate", "toggle", "cancel", "confirm", "checkout", "export",
-}  # fmt: skip
 LOADING = compile_words(
     """loading lädt wird_geladen chargement cargando carregando caricamento laddar laster indlæser
     ladataan ładowanie wczytywanie načítání betöltés yükleniyor загрузка завантаження جار_التحميل

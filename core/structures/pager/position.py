@@ -28,7 +28,7 @@ class Surroundings:
         self.page = page
         self._first, self._last = min(r.id for r in records), max(r.end for r in records) - 1
         self.holder = next(up for up in page.ancestors(records[0]) if self._holds_list(up))
-        self.box = around(record.box for record in records) or Box(0, 0, 0, 0)
+        self.box = self._whole = around(record.box for record in records) or Box(0, 0, 0, 0)
         for scroller in self.scrollers()[:-1]:
             if scroller.port and (self.box & scroller.port.box).area:
                 self.box &= scroller.port.box
@@ -59,7 +59,8 @@ class Surroundings:
             return {"in another widget": 1}
         within = {self._find_enclosure(up.id) for up in self._own_branch(node)}
         is_pager = self.is_in_named_pager(node)
-        gap = max(box.top - self.box.bottom, self.box.top - box.bottom)
+        seen = self._whole if self.scrollers()[0].contains(node.id) else self.box
+        gap = max(box.top - seen.bottom, seen.top - box.bottom)
         span = around([self.box, self.holder.box]) or self.box
         is_aside = box.right < span.left or span.right < box.left
         is_level = self.box.top < box.top and box.bottom < self.box.bottom

@@ -1,19 +1,14 @@
 """Whether a control may be pressed: nothing that it says may speak of anything but this list."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 from core.page.snapshot import Node, Snapshot
-from core.semantics.lexicon import fold
-from core.semantics.markup import split_words
+from core.semantics.actions import Action, find_action, find_link_action
 from core.semantics.urls import site_of
 from core.structures.pager import lexicon
-from core.structures.pager.controls import Control, tokens_of
+from core.structures.pager.controls import Control, is_following_address
 from core.structures.pager.lexicon import LOAD, MORE, NEXT, PAGE, find_other_words
 from core.structures.pager.position import Surroundings
-
-_METHODS = ("post", "put", "patch", "delete")
-_COMMANDS = ("action", "act", "do", "op", "cmd", "task", "_method")  # names of query parameters
 
 
 def find_objection(control: Control, near: Surroundings) -> str:
@@ -30,25 +25,27 @@ def find_objection(control: Control, near: Surroundings) -> str:
         return "its icon is that of an action"
     if node.attrs.get("aria-haspopup", "false") != "false":
         return "it opens a menu"
-    if "download" in node.attrs or any("confirm" in name for name in node.attrs):
-        return "it downloads something, or asks first"
     here = page.frames[node.frame].url
     if control.href and here.startswith("http") and site_of(control.href) != site_of(here):
         return "it leaves the site"
     submits = node.tag in ("button", "input") and node.attrs.get("type", "").lower() != "button"
     form = find_form(page, node) if submits else None
-    target = node.attrs.get("formaction") or (form.attrs.get("action", "") if form else "")
-    if _find_actions(control.href or page.resolve(node, target)) - _find_actions(here):
+    target = node.attrs.get("formaction") or (form and form.attrs.get("action")) or here
+    target = control.href or page.resolve(node, target)
+    if "download" in node.attrs or _names_action(target, here):
         return "its address names an action"
-    if _declares_method(node) and node.tag == "a":
-        return "it is a link that declares another method"
-    if _declares_method(form or node) or _declares_method(node):
-        return (
-            ""
-            if _is_surely_paging(control, worded, near)
-            else "it would post, and is not plainly a pager"
+    action = find_link_action("", "", [*node.attrs.items(), *(form.attrs.items() if form else ())])
+    if action is Action.METHOD and not control.href:
+        # A wizard's button says "Next" too, so that takes a second sign.
+        is_paging = (
+            any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in worded)
+            or control.is_named("page")
+            or is_following_address(here, target)
+            or near.is_in_named_pager(node)
         )
-    return ""
+        if is_paging and worded and not any(map(find_other_words, worded)):
+            return ""
+    return f"it {action}" if action else ""
 
 
 def find_form(page: Snapshot, node: Node) -> Node | None:
@@ -80,43 +77,12 @@ def _is_about_paging(label: str) -> bool:
     return bool(starts_well and NEXT.search(label)) and len(others) == 1
 
 
-def _is_surely_paging(control: Control, labels: list[str], near: Surroundings) -> bool:
-    """A wizard's button says "Next" too, so that takes a second sign."""
-    if not labels or any(map(find_other_words, labels)):
-        return False
-    return (
-        any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in labels)
-        or "page" in tokens_of(control.node)
-        or near.is_in_named_pager(control.node)
-    )
+def _names_action(there: str, here: str) -> bool:
+    """Whatever the list's own address has too is no action, nor is a token that is its cursor.
 
-
-def _declares_method(node: Node) -> bool:
-    """As method="post" does, and the data-method and x-post="/address" that scripts read."""
-    return any(
-        value.strip().lower() in _METHODS
-        if name.endswith("method")
-        else name.rpartition("-")[2] in _METHODS and value.startswith(("/", "?", "http"))
-        for name, value in node.attrs.items()
-    )
-
-
-def _find_actions(url: str) -> set[str]:
+    >>> [_names_action(f"/a?do=audit&{rest}", "/a?do=audit") for rest in ("p=2", "delete=7")]
+    [False, True]
     """
-    >>> sorted(_find_actions("https://a.test/cart/add?action=emptyTrash&q=delete&_wpnonce=1"))
-    ['add', 'empty', 'nonce']
-    """
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return {url}
-    query = parse_qsl(parts.query, keep_blank_values=True)
-    names = [*parts.path.split("/"), *(name for name, _ in query)]
-    commands = [value for name, value in query if name.lower() in _COMMANDS]
-    verbs = {word for name in names for word in split_words(name)[:1]} & lexicon.ADDRESS_ACTIONS
-    verbs |= {split_words(one)[0] for one in commands if _is_foreign(" ".join(split_words(one)))}
-    return verbs | set(re.findall("nonce|csrf|xsrf", fold(" ".join(name for name, _ in query))))
-
-
-def _is_foreign(command: str) -> bool:
-    return not {*find_other_words(command)} <= {"list", "index", "search", "browse", "get"}
+    (path, _, query), (own_path, _, own) = there.partition("?"), here.partition("?")
+    new = {pair for pair in query.split("&") if not pair.startswith("token=")} - {*own.split("&")}
+    return find_action(f"{'' if path == own_path else path}?{'&'.join(new)}") is not None
