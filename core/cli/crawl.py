@@ -1,6 +1,5 @@
 """`pagelens crawl`."""
 
-import gc
 import signal
 from collections.abc import Callable
 from itertools import islice
@@ -12,22 +11,28 @@ import click
 import msgspec
 
 from core.cli.app import Host
-from core.cli.options import FILE, functions_option
+from core.cli.options import FILE, Command, functions_option
 from core.cli.output import Output
 from core.cli.terminal import emit, progress_line, say
 from core.errors import BadInput, PagelensError
 from core.export import sitemap
-from core.jobs.crawl import run as job
-from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.findings import find_issues, find_referrers
 from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
+from core.jobs.crawl.process import run_crawl
 from core.jobs.crawl.results import Part, Summary, export, summarise, url_rows
 from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
 from core.net.urls import start_url
 
-_USUAL = CrawlOptions("")
+_DURATION = click.FloatRange(0, 86400, min_open=True)
+_PROGRESS = "{:,} of {:,} URLs"
 _FINDINGS_TOLD = 10
 _LINES_AT_ONCE = 200
+
+
+def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Command], Command]:
+    default = getattr(CrawlOptions(""), name)
+    return click.option(f"--{name}", type=kind, default=default, metavar=unit, help=help)
 
 
 @click.command()
@@ -38,37 +43,13 @@ _LINES_AT_ONCE = 200
 @click.option("--exclude", multiple=True, metavar="REGEX", help="No URL that matches.")
 @click.option("--allow", multiple=True, metavar="REGEX", help="These URLs are not actions.")
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Follow at most N links deep.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1),
-    default=_USUAL.limit,
-    metavar="N",
-    help="Fetch N URLs at most.",
-)
+@_number_option("limit", click.IntRange(1), "N", "Fetch N URLs at most.")
 @click.option("--check-foreign", is_flag=True, help="Also check the links to other sites.")
 @click.option("--robots/--ignore-robots", default=True, help="Obey robots.txt and its delay.")
 @click.option("--profile", "login", is_flag=True, help="Use the logins made in the window.")
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, MAX_CONCURRENCY),
-    default=_USUAL.concurrency,
-    metavar="N",
-    help="Requests at a time.",
-)
-@click.option(
-    "--delay",
-    type=click.FloatRange(0, 3600),
-    default=_USUAL.delay,
-    metavar="SECONDS",
-    help="Time between requests to a host.",
-)
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
-    default=_USUAL.timeout,
-    metavar="SECONDS",
-    help="Give up on a request after this long.",
-)
+@_number_option("concurrency", click.IntRange(1, MAX_CONCURRENCY), "N", "Requests at a time.")
+@_number_option("delay", click.FloatRange(0, 3600), "SECONDS", "Time between requests to a host.")
+@_number_option("timeout", _DURATION, "SECONDS", "Give up on a request after this long.")
 @click.option("--render", is_flag=True, help="Run scripts, to find their links and hidden text.")
 @click.option("--recipe", type=FILE, help="Apply this recipe to the pages. Needs --records.")
 @functions_option
@@ -95,9 +76,10 @@ def crawl(
     given["render"] |= bool(recipe) or "strings" in files
     given["functions"] = str(given["functions"] or "")
     options = CrawlOptions(start_url(url), **given)
-    with open_crawl(options, resume, _load_recipe(recipe)) as store:
-        with progress_line() as show:
-            _run(context.obj, store, options, lambda p: show(f"{p.done:,} of {p.total:,} URLs"))
+    if recipe:
+        from core.recipes.file import load_recipe
+    with open_crawl(options, resume, load_recipe(recipe) if recipe else None) as store:
+        _run(context.obj, store, options)
         summary = summarise(store)
         if summary.start_fault:
             raise PagelensError(summary.start_fault)
@@ -117,27 +99,12 @@ def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
     return files
 
 
-def _load_recipe(path: Path | None) -> object:
-    if path is None:
-        return None
-    from core.recipes.file import load_recipe
-
-    return load_recipe(path)
-
-
-def _run(
-    host: Host, store: JobStore, options: CrawlOptions, report: Callable[[job.Progress], object]
-) -> None:
+def _run(host: Host, store: JobStore, options: CrawlOptions) -> None:
     stop = Event()
-    if options.render:
-        from core.jobs.crawl.render import crawl_rendered
-
-        host.launch(lambda b: crawl_rendered(b, store, options, stop.is_set, report), options.login)
-    else:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        gc.freeze()  # the collector need not walk through all the imported code again and again
-        job.crawl(store, options, stop.is_set, report)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    with progress_line() as show:
+        run_crawl(host.launch, store, options, stop.is_set, lambda *n: show(_PROGRESS.format(*n)))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
@@ -155,10 +122,10 @@ def _write(store: JobStore, files: dict[Part, Path]) -> None:
 
 
 def _tell(store: JobStore, summary: Summary) -> None:
-    found = findings(store)
-    for finding in islice(found, _FINDINGS_TOLD):
-        where = "".join(f", on {place.page}" for place in places(store, finding, 1))
-        say(f"{finding.kind.capitalize()}: {finding.subject[:200]} ({finding.detail}){where}")
+    found = find_issues(store)
+    for issue in islice(found, _FINDINGS_TOLD):
+        where = "".join(f", on {place.page}" for place in find_referrers(store, issue, 1))
+        say(f"{issue.kind.capitalize()}: {issue.subject[:200]} ({issue.detail}){where}")
     if next(found, None):
         say("There are more findings. --findings FILE writes them all.")
     say(f"{summary.sentence()}.")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.cli.terminal import emit, say
 from core.errors import BadInput, ErrorKind, PagelensError
 from core.export.documents import JSON, as_json
-from core.export.tables import format_of, shaped, write_json, write_table
+from core.export.tables import format_of, shape_rows, write_json, write_table
 from core.files import write_bytes
 from core.jobs.columns import source_columns
 from core.jobs.pages.result import PageResult, join_columns
@@ -87,7 +87,7 @@ class Output:
         except PagelensError as error:
             raise PagelensError(f"{error} The rows are kept: add --resume to get them.") from error
         if not path and (receipt.rows or receipt.complete):
-            write_json(emit, shaped(columns, rows, bool(self._typed), language)[1], about)
+            write_json(emit, shape_rows(columns, rows, bool(self._typed), language)[1], about)
         for failure in receipt.failures[:_MOST_TOLD]:
             say(f"{failure.url}: {failure.error}")
         for line in (*receipt.warnings[:_MOST_TOLD], f"{receipt.tally}. {receipt.reason}"):
@@ -144,7 +144,7 @@ class Output:
         if isinstance(document, str) or "records" not in document:
             return document
         return document | {
-            "records": list(shaped(*self._join([result], False), bool(self._typed))[1])
+            "records": list(shape_rows(*self._join([result], False), bool(self._typed))[1])
         }
 
     def _encode(self, result: PageResult, is_line: bool = False) -> bytes:

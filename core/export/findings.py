@@ -14,8 +14,8 @@ _ALWAYS = ("text", "visible", "frame", "id", "selector")
 
 
 def findings_table(findings: list[TextItem]) -> tuple[list[Column], list[Row]]:
-    """Columns that no finding uses are left out."""
-    rows = [_row(finding) for finding in findings]
+    """Columns that no item uses are left out."""
+    rows = [_row(item) for item in findings]
     used = {name for row in rows for name, value in row.items() if value is not None}
     names = [name for name in (rows[0] if rows else _ALWAYS) if name in used or name in _ALWAYS]
     return [Column(name) for name in names], rows
@@ -25,18 +25,18 @@ def write_findings(path: Path, url: str, title: str, findings: list[TextItem]) -
     """In the format that the file's name asks for."""
     suffix = path.suffix.lower()
     if suffix == ".txt":
-        write_bytes(path, "".join(f"{finding.text}\n" for finding in findings).encode())
+        write_bytes(path, "".join(f"{item.text}\n" for item in findings).encode())
     elif suffix == ".json":
         write_bytes(path, as_json(text_document(url, title, findings)))
     else:
         write_table(path, *findings_table(findings))
 
 
-def _row(finding: TextItem) -> Row:
-    row: Row = {"text": finding.text, "visible": "no" if finding.reason else "yes"}
-    for name, value in zip(finding.__struct_encode_fields__, structs.astuple(finding), strict=True):
+def _row(item: TextItem) -> Row:
+    row: Row = {"text": item.text, "visible": "no" if item.reason else "yes"}
+    for name, value in zip(item.__struct_encode_fields__, structs.astuple(item), strict=True):
         if isinstance(value, str | list | None):
             row[name] = value or None
-    if finding.keys == []:
+    if item.keys == []:
         row["keys"] = "(unmatched)"
-    return row | {"truncated": "yes" if finding.truncated else None}
+    return row | {"truncated": "yes" if item.truncated else None}

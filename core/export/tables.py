@@ -17,7 +17,7 @@ from core.table.typed import AnyRow, with_typed_values
 from core.table.values import kind_of
 
 FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".json": "JSON", ".jsonl": "JSON Lines"}
-_SPREADSHEETS = (".xlsx", ".csv")
+SPREADSHEETS = (".xlsx", ".csv")
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
 
 
@@ -45,8 +45,8 @@ def write_table(
     JSON object, beside "records".
     """
     suffix = format_of(path)
-    typed = suffix in _SPREADSHEETS if typed is None else typed
-    names, cells = shaped(columns, rows, typed, language)
+    typed = suffix in SPREADSHEETS if typed is None else typed
+    names, cells = shape_rows(columns, rows, typed, language)
     with replacing(path) as stream:
         if suffix == ".xlsx":
             from core.export.workbook import write_workbook
@@ -54,14 +54,14 @@ def write_table(
             write_workbook(stream, names, cells)
         elif suffix == ".csv":
             stream.write("\ufeff".encode())  # without the mark, Excel guesses a legacy encoding
-            stream.writelines(line.encode() for line in _delimited(names, cells, comma=True))
+            stream.writelines(line.encode() for line in _delimit(names, cells, comma=True))
         elif suffix == ".jsonl":
             stream.writelines(JSON.encode(row) + b"\n" for row in cells)
         else:
             write_json(stream.write, cells, about or {})
 
 
-def shaped(
+def shape_rows(
     columns: Sequence[Column], rows: Iterable[AnyRow], typed: bool, language: str = ""
 ) -> tuple[list[str], Iterator[AnyRow]]:
     """The names of the columns to write, and rows that have exactly those."""
@@ -89,26 +89,26 @@ def write_json(
 
 def clipboard_text(columns: Sequence[Column], rows: Iterable[AnyRow], header: bool = True) -> str:
     """Tab-separated text, which spreadsheets paste as cells."""
-    lines = list(_delimited(*shaped(columns, rows, typed=False), comma=False))
+    lines = list(_delimit(*shape_rows(columns, rows, typed=False), comma=False))
     return "".join(lines if header else lines[1:])
 
 
-def _delimited(names: list[str], rows: Iterable[AnyRow], comma: bool) -> Iterator[str]:
+def _delimit(names: list[str], rows: Iterable[AnyRow], comma: bool) -> Iterator[str]:
     line = io.StringIO()
     # Quoting all text keeps a cell whole where Excel splits at semicolons instead.
     writer = csv.writer(line, quoting=csv.QUOTE_ALL) if comma else csv.writer(line, csv.excel_tab)
 
-    def written(cells: Iterable[object]) -> str:
+    def to_line(cells: Iterable[object]) -> str:
         line.seek(0)
         line.truncate()
-        writer.writerow(map(_inert, cells))
+        writer.writerow(map(_defuse, cells))
         return line.getvalue()
 
-    yield written(names)
-    yield from (written(row.values()) for row in rows)
+    yield to_line(names)
+    yield from (to_line(row.values()) for row in rows)
 
 
-def _inert(value: object) -> str:
+def _defuse(value: object) -> str:
     """Text that a spreadsheet will not run: an apostrophe goes before what starts a formula."""
     text = cell_text(value)
     is_amount = text.startswith("-") and kind_of(text) == "number"

@@ -27,7 +27,7 @@ def may_be_private(host: str) -> bool:
         return True
 
 
-class Addresses(AbstractResolver):
+class HostResolver(AbstractResolver):
     """A resolver under which a host that was public once never turns private."""
 
     def __init__(self) -> None:

@@ -37,16 +37,16 @@ def locate(text: str) -> Source:
     """
     text = text.strip()
     if text.lower().startswith("file:"):
-        return Source(_normal(text), _checked(path_of(text)))
+        return Source(_normalise(text), _check_file(path_of(text)))
     if re.match(r"https?://", text, re.IGNORECASE):
-        return Source(_normal(text))
+        return Source(_normalise(text))
     if scheme := re.match(r"([a-z][a-z\d+.-]+)://|(javascript|data|about|mailto):", text, re.I):
         raise PageError(f"Pagelens opens web addresses and files, not {scheme[0]} addresses.")
     host = re.split("[/?#]", text)[0]
     is_host = _HOST.fullmatch(host) and not host.lower().endswith(_FILE_ENDINGS)
     if is_host and not is_file(text):
-        return Source(_normal(f"{'http' if _WITHOUT_TLS.match(host) else 'https'}://{text}"))
-    path = _checked(Path(os.path.expanduser(text)))  # noqa: PTH111 (pathlib raises on ~nobody)
+        return Source(_normalise(f"{'http' if _WITHOUT_TLS.match(host) else 'https'}://{text}"))
+    path = _check_file(Path(os.path.expanduser(text)))  # noqa: PTH111 (pathlib raises on ~nobody)
     return Source(path.absolute().as_uri(), path)
 
 
@@ -77,14 +77,14 @@ def looks_like_html(start: bytes) -> bool:
     return not is_other and re.search(rb"<[a-zA-Z!?]", text) is not None
 
 
-def _normal(url: str) -> str:
+def _normalise(url: str) -> str:
     try:
         return str(URL(url).href)
     except ValueError as error:
         raise PageError("This is not a valid address.") from error
 
 
-def _checked(path: Path) -> Path:
+def _check_file(path: Path) -> Path:
     try:
         with path.open("rb") as stream:
             start = stream.read(65536)

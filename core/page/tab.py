@@ -63,7 +63,7 @@ class Tab(Protocol):
     def sweep(self, thorough: bool = False) -> None:
         """Scroll past what may appear only then; if `thorough`, past everything. `open` sweeps."""
 
-    def ink(self, doubts: list[PixelProbe]) -> list[int | None]:
+    def ink(self, probes: list[PixelProbe]) -> list[int | None]:
         """For each, how far its text stands out in rendered pixels: 0 to 255, or None."""
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:

@@ -36,8 +36,8 @@ _OBJECT = re.compile(
     "|all|as|my|to|from|this|selected|permanently|now|not|up|down|(?:un)?read|done|status"
 )
 _VIEW = re.compile(
-    r"\b(?:view|show|list|display|search|browse|get|load|fetch)|\b(?:index|home|main|page|read"
-    r"|details?|info|history|diff|raw|print|preview|download|feed|rss|query|profile|help|log ?in)\b"
+    r"\b(?:view|show|list|display|search|browse|get|load|fetch|feed)|\b(?:index|home|main|page|read"
+    r"|details?|info|history|diff|raw|print|preview|download|rss|query|profile|help|log ?in)\b"
 )
 _LOG_OUT = re.compile(
     r"\b(?:(?:log|sign) ?(?:me )?(?:out|off)|(?:end|close|kill) ?session|abmeld\w+|ausloggen|salir"
@@ -50,13 +50,16 @@ _RANDOM = re.compile(r"(?=.*\d|.+[A-Z].*[a-z]).{6,}|.{16,}")
 _NONCE = re.compile(r"nonce|[cx]srf|sesskey|(?:form|post)_?(?:key|hash|token)")
 _SECRET = re.compile(r"(?:token|hash|signature|secret|hmac)$|^(?:auth|sig|key|tok|otp)$")
 _CURSOR = re.compile(r"pag|next|prev|continu|cursor|after|before|start|offset|scroll|limit")
-_FILTER = re.compile(r"^[qsk]$|query|search|term|keyword|tag|cat|filter|status|sort|order")
+_FILTER = re.compile(
+    r"^[qsk]$|query|search|term|keyword|tag|cat|filter|status|sort|order|icon|ima?ge?"
+)
 _ACTION_PARAMETER = re.compile(r"(?:.*[\W_]|do|fuse|sub)?action\d?\]?|do|cmd|command")
 _STATIC_FILE = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|mp[34]|pdf)$")
 _DATED = re.compile(r"/(?:19|20)\d\d/[01]\d(?:/[0-3]\d)?(?=/)")
 _ENDING = re.compile(r"\.(?:php|aspx?|ashx|jsp|cgi|pl|cfm|do|action|json|html?)$")
 _TITLE_FOLDERS = ("wiki", "blog", "docs", "help", "tag", "tags", "category")
 _RECORD_FOLDERS = ("archive", "block", "bookmark", "feature", "pin", "run", "set", "watch")
+_REARRANGES = re.compile("sort|filter", re.IGNORECASE)  # as in "Remove filter"
 _METHOD_ATTRIBUTE = re.compile(r"(?:data-)?(?:hx|ic)-(?:post|put|patch|delete)")
 
 
@@ -83,7 +86,8 @@ def find_link_action(url: str, label: str, attributes: Iterable[tuple[str, str]]
         if is_method or "submit(" in script or _METHOD_ATTRIBUTE.match(name):
             return Action.METHOD
         asks |= "confirm" in name + script
-    if not asks and len(label) < 40 and _has_verb(words := _words(label)):
+    words = _words(label) if len(label) < 40 else []
+    if not asks and _has_verb(words) and not _REARRANGES.search(label):
         path, parameters, has_id = _split(url)
         on_record = has_id or bool(_ID.fullmatch(path.rstrip("/").rpartition("/")[2]))
         asks = _is_order(words, on_record, has_id and len(parameters) > 1, _is_title(path))

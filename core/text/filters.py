@@ -10,27 +10,27 @@ from core.text.report import LABELS, TextItem
 PAGE = "the page itself"
 
 
-def _visibility(finding: TextItem) -> str:
-    return "label" if finding.kind in LABELS else "hidden" if finding.reason else "visible"
+def _visibility(item: TextItem) -> str:
+    return "label" if item.kind in LABELS else "hidden" if item.reason else "visible"
 
 
-def _match(finding: TextItem) -> str:
-    if finding.keys is None:
+def _match(item: TextItem) -> str:
+    if item.keys is None:
         return ""
-    return "unmatched" if not finding.keys else "truncated" if finding.truncated else "matched"
+    return "unmatched" if not item.keys else "truncated" if item.truncated else "matched"
 
 
-# The ways to filter, each with a finding's value for it; "" where it does not apply.
+# The ways to filter, each with an item's value for it; "" where it does not apply.
 FACETS: dict[str, Callable[[TextItem], str]] = {
     "visibility": _visibility,
-    "class": lambda finding: finding.category,
-    "reason": lambda finding: finding.reason,
-    "frame": lambda finding: finding.frame or PAGE,
+    "class": lambda item: item.category,
+    "reason": lambda item: item.reason,
+    "frame": lambda item: item.frame or PAGE,
     "match": _match,
 }
 
 
-def sift(
+def filter_items(
     findings: list[TextItem], words: str, chosen: dict[str, str]
 ) -> tuple[list[int], dict[str, Counter[str]]]:
     """The positions that pass, and for each facet what choosing each of its values would leave."""
@@ -65,11 +65,11 @@ class Recording:
         return list(self._seen.values())
 
     def add(self, url: str, findings: Iterable[TextItem]) -> None:
-        for finding in findings:
-            if finding.reason:
+        for item in findings:
+            if item.reason:
                 continue
-            known = self._seen.setdefault(finding.text, replace(finding, pages=[]))
-            known.truncated |= finding.truncated
-            known.keys = finding.keys
+            known = self._seen.setdefault(item.text, replace(item, pages=[]))
+            known.truncated |= item.truncated
+            known.keys = item.keys
             if url not in known.pages:
                 known.pages.append(url)

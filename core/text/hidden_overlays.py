@@ -1,4 +1,4 @@
-"""Where to mark what is hidden, without burying the page in marks."""
+"""Where to mark what is hidden, without burying the page in overlays."""
 
 from collections import defaultdict
 
@@ -21,17 +21,17 @@ _CELL = 48  # pixels; at most one dot goes into each square of this size
 
 def hidden_overlays(page_text: PageText, runs: list[TextRun]) -> list[Overlay]:
     """An outline where concealed text lies; a dot where the thing has no place on the page."""
-    marks: list[Overlay] = []
+    overlays: list[Overlay] = []
     dots: defaultdict[tuple[int, int], list[tuple[Category, Node]]] = defaultdict(list)
     labelled: set[Reason] = set()
     for run in runs:
         why = run.hidden
         if why is None or why.reason in (Reason.BEHIND_DIALOG, Reason.LOCKED):
-            continue  # the dialog is plain to see, and the page behind it would be all marks
+            continue  # the dialog is plain to see, and the page behind it would be all overlays
         if _has_place(run, why):
             label = why.reason.value if why.reason not in labelled else ""
             labelled.add(why.reason)
-            marks.append(
+            overlays.append(
                 Overlay((run.nodes[0],), COLOURS[why.category], OverlayStyle.DASHED, label, run.box)
             )
         elif box := (anchor := anchor_of(page_text, page_text.page.nodes[run.element])).box:
@@ -39,8 +39,8 @@ def hidden_overlays(page_text: PageText, runs: list[TextRun]) -> list[Overlay]:
     for found in dots.values():
         category, anchor = min(found, key=lambda pair: list(Category).index(pair[0]))
         label = f"{len(found)} hidden" if category is Category.SUSPICIOUS else ""
-        marks.append(Overlay((anchor.id,), COLOURS[category], OverlayStyle.DOT, label))
-    return marks
+        overlays.append(Overlay((anchor.id,), COLOURS[category], OverlayStyle.DOT, label))
+    return overlays
 
 
 def anchor_of(page_text: PageText, node: Node) -> Node:

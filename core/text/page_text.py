@@ -7,7 +7,7 @@ from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import pixels
 from core.table.values import find_price
 from core.text.visibility.fields import FIELDS
-from core.text.visibility.pieces import Visibility, drawn
+from core.text.visibility.pieces import Visibility, strip_undrawn
 from core.text.visibility.traits import traits_of
 
 # For elements without a style, because they are not rendered.
@@ -41,7 +41,7 @@ class PageText:
             if kept and node.tag not in ("::marker", "::first-letter"):
                 whole = len(kept) == len(pieces) and node.tag == TEXT
                 self.content[number] = _SPACES.sub(
-                    " ", drawn(node.text if whole else "".join(kept))
+                    " ", strip_undrawn(node.text if whole else "".join(kept))
                 )
 
     @cached_property
@@ -72,7 +72,7 @@ class PageText:
         for number in range(first, end):
             text = self.content[number]
             if hidden and number in pieces and nodes[number].tag[0] != ":":
-                text = drawn(nodes[number].text or pieces[number][0].text)
+                text = strip_undrawn(nodes[number].text or pieces[number][0].text)
             if not text:
                 continue
             node = nodes[number]

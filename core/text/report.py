@@ -53,7 +53,7 @@ class Reporter:
 
     def findings(self, runs: list[TextRun]) -> list[TextItem]:
         """One for each run."""
-        findings = [self._finding(run) for run in runs]
+        findings = [self._item(run) for run in runs]
         for index, run in enumerate(runs):
             if run.hidden is None:
                 rest = runs[index + 1] if index + 1 < len(runs) else None
@@ -66,15 +66,15 @@ class Reporter:
             for name in LABELS if node.attrs and node.tag not in NOT_TEXT else ():
                 if (text := node.attrs.get(name, "").strip()) and self._page_text.present[node.id]:
                     run = TextRun(text, [node.id], node.id, node.box, kind=name)
-                    finding = self._finding(run)
-                    self._match(finding, run, None)
-                    yield node, finding
+                    item = self._item(run)
+                    self._match(item, run, None)
+                    yield node, item
 
-    def _finding(self, run: TextRun) -> TextItem:
+    def _item(self, run: TextRun) -> TextItem:
         page = self._page
         element = page.nodes[run.element]
         frame = page.frames[element.frame]
-        finding = TextItem(
+        item = TextItem(
             run.string,
             (frame.name or frame.url) if element.frame else "",
             self._ids[element.id],
@@ -83,33 +83,33 @@ class Reporter:
             run.kind,
         )
         if link := self._links[element.id]:
-            finding.url = page.resolve(link, link.attrs["href"])
+            item.url = page.resolve(link, link.attrs["href"])
         if why := run.hidden:
-            finding.reason, finding.category = why.reason.value, why.category.value
-            finding.element = self._selectors.css(page.nodes[why.culprit])
-            finding.property = why.property
-        return finding
+            item.reason, item.category = why.reason.value, why.category.value
+            item.element = self._selectors.css(page.nodes[why.culprit])
+            item.property = why.property
+        return item
 
-    def _match(self, finding: TextItem, run: TextRun, rest: TextRun | None) -> None:
+    def _match(self, item: TextItem, run: TextRun, rest: TextRun | None) -> None:
         """Note the string's keys, and whether it goes on out of sight."""
-        whole = finding.text
+        whole = item.text
         if rest and rest.hidden and rest.hidden.reason is Reason.CUT_SHORT:
-            finding.truncated = self._page.nodes[rest.hidden.culprit].contains(run.nodes[-1])
-            whole = f"{whole} {rest.string}" if finding.truncated else whole
+            item.truncated = self._page.nodes[rest.hidden.culprit].contains(run.nodes[-1])
+            whole = f"{whole} {rest.string}" if item.truncated else whole
         if self._strings is not None:
             match = self._strings.match(whole)
-            finding.keys = list(match.keys)
-            finding.truncated |= match.cut_short
+            item.keys = list(match.keys)
+            item.truncated |= match.cut_short
 
 
 def text_document(url: str, title: str, findings: list[TextItem]) -> dict[str, Any]:
     """The JSON of `text --format json` and of File > Export."""
     groups: dict[str, list[TextItem]] = {"visible": [], "hidden": []}
-    for finding in findings:
-        name = "labels" if finding.kind in LABELS else "hidden" if finding.reason else "visible"
-        groups.setdefault(name, []).append(finding)
+    for item in findings:
+        name = "labels" if item.kind in LABELS else "hidden" if item.reason else "visible"
+        groups.setdefault(name, []).append(item)
     return {"url": url, "title": title, **to_builtins(groups)}
 
 
-def is_suspicious(finding: TextItem) -> bool:
-    return finding.category == Category.SUSPICIOUS
+def is_suspicious(item: TextItem) -> bool:
+    return item.category == Category.SUSPICIOUS

@@ -12,7 +12,7 @@ from core.page.snapshot import TEXT, Node
 from core.text.page_text import PageText, is_block
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.fields import FIELDS
-from core.text.visibility.pieces import NOT_TEXT, Piece, drawn, is_blank
+from core.text.visibility.pieces import NOT_TEXT, Piece, is_blank, strip_undrawn
 from core.text.visibility.traits import traits_of
 
 _CONTROLS = (*FIELDS, "button")
@@ -77,7 +77,7 @@ def _paragraphs(page_text: PageText) -> Iterator[list[_Part]]:
                 item = number
             stack += [(child, item) for child in reversed(_in_reading_order(nodes, node))]
         for piece in pieces.get(number, ()):
-            text = drawn(piece.text)
+            text = strip_undrawn(piece.text)
             if text[:1].isspace():
                 gap = gap or " "
             if is_blank(text):
@@ -152,7 +152,7 @@ def _split_items(page_text: PageText, parts: list[_Part]) -> list[list[_Part]]:
 
 def _run(page_text: PageText, parts: list[_Part]) -> TextRun:
     nodes = page_text.page.nodes
-    text = "".join(part.gap + _as_laid_out(part) for part in parts).strip()
+    text = "".join(part.gap + _text_of(part) for part in parts).strip()
     ids = list(dict.fromkeys(part.node.id for part in parts))
     first, last = min(ids), max(ids)
     element = nodes[first]
@@ -162,8 +162,8 @@ def _run(page_text: PageText, parts: list[_Part]) -> TextRun:
     return TextRun(text, ids, element.id, box, parts[0].piece.hidden)
 
 
-def _as_laid_out(part: _Part) -> str:
-    text = drawn(part.piece.text)
+def _text_of(part: _Part) -> str:
+    text = strip_undrawn(part.piece.text)
     if part.node.style.white_space_collapse == "collapse":
         return " ".join(text.split())
     return text.strip(" ") if "\n" not in text else text

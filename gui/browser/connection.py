@@ -16,7 +16,7 @@ from core.page.source import path_of
 from gui.browser import faults
 from gui.browser.devtools import DevTools, Json
 from gui.browser.page import GuardedPage
-from gui.browser.saved import relabelled
+from gui.browser.saved import relabel
 
 _AWAITED_RESOURCES = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
 
@@ -39,7 +39,7 @@ class Connection:
         self.main_frame = ""
         self._settings: list[tuple[str, Json]] = []
         self._attach()
-        start = resources.script("timers") + resources.script("offline")
+        start = resources.script("timers") + resources.script("guards")
         self.keep("Page.enable")
         self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.keep("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
@@ -139,7 +139,7 @@ class Connection:
         self.news.set()
 
     def _serve_file(self, request: str, url: str) -> None:
-        if label := relabelled(path_of(url)):
+        if label := relabel(path_of(url)):
             content_type, body = label
             self.send(
                 "Fetch.fulfillRequest",

@@ -1,10 +1,12 @@
 """Starting Qt and Chromium, once for the process."""
 
+import logging
 import os
 import signal
 import socket
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QSocketNotifier, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -18,6 +20,7 @@ FLAGS = [
     # Scroll bars that took room would make the layout differ with the zoom, and in pictures.
     "--enable-features=FluentOverlayScrollbar",
 ]
+log = logging.getLogger(__name__)
 
 
 def configure(screen: bool, network: bool = True) -> None:
@@ -41,14 +44,15 @@ def start_application(screen: bool, network: bool = True) -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     configure(screen, network)
-    qInstallMessageHandler(_only_fatal)
+    qInstallMessageHandler(partial(_log_qt_message, screen))
     return QApplication(["pagelens"])
 
 
-def _only_fatal(kind: QtMsgType, _: object, message: str) -> None:
-    """Qt is about to abort, as when it cannot reach the display: say why and leave instead."""
+def _log_qt_message(screen: bool, kind: QtMsgType, _: object, message: str) -> None:
+    """If Qt is about to abort, as when it cannot reach the display, say why and leave instead."""
+    log.log(logging.ERROR if kind == QtMsgType.QtFatalMsg else logging.DEBUG, "Qt: %s", message)
     if kind == QtMsgType.QtFatalMsg:
-        hint = "Can the display be reached? " if "platform plugin" in message else ""
+        hint = "Can the display be reached? " if screen and not QApplication.screens() else ""
         print(f"{hint}Qt says: {message.splitlines()[0]}", file=sys.stderr, flush=True)
         os._exit(1)
 

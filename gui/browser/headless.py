@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from threading import Event
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtWebEngineCore import QWebEngineProfile
@@ -13,7 +13,7 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from core.page.tab import Browser, Tab, TabOptions
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
-from gui.browser.logins import borrowed_profile
+from gui.browser.logins import borrow_profile
 from gui.browser.page import GuardedPage
 from gui.browser.profile import open_profile
 from gui.browser.tab import WebTab
@@ -42,7 +42,7 @@ class HeadlessBrowser:
     def tab(self, options: TabOptions) -> Iterator[Tab]:
         tab = _RenewingTab(self, options)
         try:
-            yield cast(Tab, tab)
+            yield tab
         finally:
             self.dispatcher.call(tab.close)
 
@@ -50,39 +50,36 @@ class HeadlessBrowser:
         dispose(self.profile)
 
 
-class _RenewingTab:
-    """A WebTab that is replaced by a fresh one after many loads, or when its renderer has died."""
+class _RenewingTab(WebTab):
+    """It gets a fresh page after many loads, or when its renderer has died."""
 
     def __init__(self, browser: HeadlessBrowser, options: TabOptions) -> None:
-        self._browser, self._options = browser, options
+        self._browser, self.options = browser, options
         browser.dispatcher.call(self._create)
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._tab, name)
-
     def open(self, url: str) -> None:
-        if self._loads >= LOADS_PER_RENDERER or self._tab.connection.death:
+        if self._loads >= LOADS_PER_RENDERER or self.connection.death:
             self._browser.dispatcher.call(self.close)
             self._browser.dispatcher.call(self._create)
         self._loads += 1
-        self._tab.open(url)
+        super().open(url)
 
     def close(self) -> None:
-        self._tab.connection.close()
-        dispose(self._tab.connection.page, self._view)
+        self.connection.close()
+        dispose(self.connection.page, self._view)
 
     def _create(self) -> None:
         # Only a shown view has a size, runs animation frames and leaves timers unthrottled.
         self._view = QWebEngineView()
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        page = GuardedPage(self._browser.profile, self._view, self._options.online)
-        page.restrict(self._options.permits)
+        page = GuardedPage(self._browser.profile, self._view, self.options.online)
+        page.restrict(self.options.permits)
         self._view.setPage(page)
         self._view.resize(PEEPHOLE, PEEPHOLE)
         self._view.show()
-        self._tab = WebTab(page, self._options, self._browser.stopping)
-        size = {"width": self._options.width, "height": self._options.height}
-        self._tab.connection.keep(
+        super().__init__(page, self.options, self._browser.stopping)
+        size = {"width": self.options.width, "height": self.options.height}
+        self.connection.keep(
             "Emulation.setDeviceMetricsOverride",
             **size,
             screenWidth=size["width"],
@@ -107,7 +104,7 @@ def run_beside_qt(job: Callable[[], T]) -> T:
 
 def run_headless(job: Callable[[Browser], T], profile: bool = False, network: bool = True) -> T:
     app = start_application(screen=False, network=network)
-    with borrowed_profile() if profile else nullcontext() as borrowed:
+    with borrow_profile() if profile else nullcontext() as borrowed:
         browser = HeadlessBrowser(borrowed)
         on_interrupt(app, browser.stopping.set)
         try:

@@ -82,7 +82,7 @@ def forget_site_storage(tab: WebTab) -> None:
 
 
 @contextmanager
-def borrowed_profile() -> Iterator[QWebEngineProfile]:
+def borrow_profile() -> Iterator[QWebEngineProfile]:
     """A profile with a copy of the window's logins. What sites then store in it is thrown away."""
     folder = profile_folder()
     cookies = load_cookies(folder)

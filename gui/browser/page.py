@@ -12,14 +12,14 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInterceptor,
 )
 
-_Setting = QWebEngineSettings.WebAttribute
+_Attribute = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _Navigation = QWebEnginePage.NavigationType
 _BEYOND_THE_PAGE = (_Resource.ResourceTypeServiceWorker, _Resource.ResourceTypeSharedWorker)
 _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
 
 
-class _Gate(QWebEngineUrlRequestInterceptor):
+class RequestFilter(QWebEngineUrlRequestInterceptor):
     online = False  # whether saved pages may use the network
     saved = False  # whether a saved page is on show
     permits: Callable[[str, str], bool] | None = None
@@ -46,16 +46,18 @@ class GuardedPage(QWebEnginePage):
     def __init__(self, profile: QWebEngineProfile, parent: QObject, online: bool) -> None:
         super().__init__(profile, parent)
         self.expected_url = ""  # where the user or a job has asked to go
-        self.gate = _Gate(self)
-        self.gate.online = online
-        self.setUrlRequestInterceptor(self.gate)
+        self.request_filter = RequestFilter(self)
+        self.request_filter.online = online
+        self.setUrlRequestInterceptor(self.request_filter)
         settings = self.settings()
-        settings.setAttribute(_Setting.LocalContentCanAccessRemoteUrls, True)  # the gate decides
-        settings.setAttribute(_Setting.LocalContentCanAccessFileUrls, True)  # see engine.FLAGS
-        settings.setAttribute(_Setting.ErrorPageEnabled, False)
-        settings.setAttribute(_Setting.JavascriptCanOpenWindows, False)
-        settings.setAttribute(_Setting.NavigateOnDropEnabled, False)
-        settings.setAttribute(_Setting.PdfViewerEnabled, False)
+        settings.setAttribute(
+            _Attribute.LocalContentCanAccessRemoteUrls, True
+        )  # the filter decides
+        settings.setAttribute(_Attribute.LocalContentCanAccessFileUrls, True)  # see engine.FLAGS
+        settings.setAttribute(_Attribute.ErrorPageEnabled, False)
+        settings.setAttribute(_Attribute.JavascriptCanOpenWindows, False)
+        settings.setAttribute(_Attribute.NavigateOnDropEnabled, False)
+        settings.setAttribute(_Attribute.PdfViewerEnabled, False)
         settings.setFontSize(QWebEngineSettings.FontSize.MinimumLogicalFontSize, 0)
         settings.setUnknownUrlSchemePolicy(
             QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes
@@ -67,25 +69,29 @@ class GuardedPage(QWebEnginePage):
 
     @property
     def permits(self) -> Callable[[str, str], bool] | None:
-        return self.gate.permits
+        return self.request_filter.permits
 
     def restrict(self, permits: Callable[[str, str], bool] | None) -> None:
         """Send only the requests whose method and URL pass the test."""
-        self.gate.permits = permits
+        self.request_filter.permits = permits
         if permits:  # a service worker's requests belong to the profile, not to a page
-            self.profile().setUrlRequestInterceptor(self.gate)
+            self.profile().setUrlRequestInterceptor(self.request_filter)
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: _Navigation, is_main: bool) -> bool:
         url = QUrl(url)
         if not is_main:
             return True
         if url.isLocalFile():
-            self.gate.saved = True
+            self.request_filter.saved = True
             return True
         is_asked = url == QUrl(self.expected_url) or kind == _Navigation.NavigationTypeBackForward
         if is_asked:
-            self.gate.saved = False
-        elif self.gate.saved and not self.gate.online and url.scheme() not in _LOCAL_SCHEMES:
+            self.request_filter.saved = False
+        elif (
+            self.request_filter.saved
+            and not self.request_filter.online
+            and url.scheme() not in _LOCAL_SCHEMES
+        ):
             self.refused.emit(
                 f"{url.host()} was not opened: saved pages stay offline (see the Go menu)."
             )
@@ -94,7 +100,7 @@ class GuardedPage(QWebEnginePage):
 
     def _arrive(self, url: QUrl) -> None:
         if url.isLocalFile():
-            self.gate.saved = True
+            self.request_filter.saved = True
 
     def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
         """A link that the user opens in a new tab loads in this one; pop-ups load nothing."""
@@ -108,9 +114,6 @@ class GuardedPage(QWebEnginePage):
         self.refused.emit(f"The page's dialog was dismissed: {message[:200]}")
 
     def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
-        # Only the "leave this page?" of beforeunload is answered with yes.
-        if message.startswith("Are you sure you want to leave this page?"):
-            return True
         self.javaScriptAlert(origin, message)
         return False
 

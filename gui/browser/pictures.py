@@ -46,17 +46,17 @@ def take(connection: Connection, area: Box, deadline: float) -> bytes:
     return base64.b64decode(shot["data"])
 
 
-def bands(doubts: list[PixelProbe]) -> Iterator[tuple[Box, dict[int, PixelProbe]]]:
-    """Areas to picture, each with the doubts in it, by their index."""
+def bands(probes: list[PixelProbe]) -> Iterator[tuple[Box, dict[int, PixelProbe]]]:
+    """Areas to picture, each with the probes in it, by their index."""
     groups: list[dict[int, PixelProbe]] = []
     start = end = -math.inf
-    for index, doubt in sorted(enumerate(doubts), key=lambda pair: pair[1].box.top):
-        if doubt.box.top - end > BAND_GAP or doubt.box.top - start > BAND_HEIGHT:
+    for index, probe in sorted(enumerate(probes), key=lambda pair: pair[1].box.top):
+        if probe.box.top - end > BAND_GAP or probe.box.top - start > BAND_HEIGHT:
             groups.append({})
-            start = doubt.box.top
-        groups[-1][index], end = doubt, doubt.box.bottom
+            start = probe.box.top
+        groups[-1][index], end = probe, probe.box.bottom
     for group in groups[:MAX_BANDS]:
-        area = around(doubt.box for doubt in group.values())
+        area = around(probe.box for probe in group.values())
         if area and area.width < BAND_HEIGHT and area.height < 2 * BAND_HEIGHT:
             yield (
                 Box(int(area.left), int(area.top), int(area.right) + 1, int(area.bottom) + 1),
@@ -67,18 +67,18 @@ def bands(doubts: list[PixelProbe]) -> Iterator[tuple[Box, dict[int, PixelProbe]
 class Band:
     """The picture of one area, with its text."""
 
-    def __init__(self, area: Box, doubts: dict[int, PixelProbe], picture: bytes) -> None:
-        self.area, self.doubts = area, doubts
+    def __init__(self, area: Box, probes: dict[int, PixelProbe], picture: bytes) -> None:
+        self.area, self.probes = area, probes
         self._image = QImage.fromData(picture).convertToFormat(QImage.Format.Format_RGB32)
 
     def evident(self) -> dict[int, int]:
         """Where one picture tells: in a flat spot, or in a stark one that nothing covers."""
         inks = {}
-        for index, doubt in self.doubts.items():
+        for index, probe in self.probes.items():
             spread = max(
-                max(levels) - min(levels) for levels in self._levels(self._image, doubt.box)
+                max(levels) - min(levels) for levels in self._levels(self._image, probe.box)
             )
-            if spread < LEGIBLE or (spread > STARK and not doubt.covered):
+            if spread < LEGIBLE or (spread > STARK and not probe.covered):
                 inks[index] = spread
         return inks
 
@@ -89,8 +89,8 @@ class Band:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Difference)
             painter.drawImage(0, 0, QImage.fromData(without_text))
         return {
-            index: max(map(max, self._levels(image, doubt.box)))
-            for index, doubt in self.doubts.items()
+            index: max(map(max, self._levels(image, probe.box)))
+            for index, probe in self.probes.items()
         }
 
     def _levels(self, image: QImage, box: Box) -> list[set[int]]:

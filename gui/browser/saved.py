@@ -13,7 +13,7 @@ _HINT = re.compile(
 _DECLARES_UTF8 = re.compile(rb"charset\s*=\s*.?utf-8", re.IGNORECASE)
 
 
-def relabelled(path: Path) -> tuple[str, bytes] | None:
+def relabel(path: Path) -> tuple[str, bytes] | None:
     """The content type and bytes to load in place of a file, if it will not do as it is.
 
     Chromium shows a file without .html as plain text, and misreads UTF-8 that is not declared.

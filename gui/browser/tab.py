@@ -97,20 +97,20 @@ class WebTab:
         with self.step() as deadline:
             return pictures.take(self.connection, area, deadline)
 
-    def ink(self, doubts: list[PixelProbe]) -> list[int | None]:
+    def ink(self, probes: list[PixelProbe]) -> list[int | None]:
         inks: dict[int, int] = {}
         with suppress(pictures.Undrawn):  # then the styles have the last word
-            bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(doubts)]
+            bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(probes)]
             for band in bands:
                 inks |= band.evident()
-            if unclear := [band for band in bands if not band.doubts.keys() <= inks.keys()]:
+            if unclear := [band for band in bands if not band.probes.keys() <= inks.keys()]:
                 try:
                     self.everywhere("drawText", False)
                     for band in unclear:
                         inks |= band.differences(self.picture(band.area))
                 finally:
                     self.everywhere("drawText", True)
-        return [inks.get(index) for index in range(len(doubts))]
+        return [inks.get(index) for index in range(len(probes))]
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
         send = self.connection.send

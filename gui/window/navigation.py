@@ -80,7 +80,7 @@ class Navigation(QObject):
             "Let Saved Pages Go &Online",
             self._switch_network,
             tip="Saved pages make no network request unless this is on",
-            checked=self._view.guarded.gate.online,
+            checked=self._view.guarded.request_filter.online,
         )
         buttons = [self.back, self.forward, self.reload, self.stop]
         window.toolbar.addActions(buttons)
@@ -195,7 +195,7 @@ class Navigation(QObject):
         self._view.stop()
 
     def _switch_network(self) -> None:
-        self._view.guarded.gate.online = self.online.isChecked()
+        self._view.guarded.request_filter.online = self.online.isChecked()
         if self._view.url().isLocalFile():
             self._reload()
 

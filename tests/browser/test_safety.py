@@ -156,3 +156,19 @@ def test_the_sandbox_is_off_for_root_only(monkeypatch, user):
     engine.configure(screen=False)
     assert ("--no-sandbox" in os.environ["QTWEBENGINE_CHROMIUM_FLAGS"]) == (user == 0)
     assert "QTWEBENGINE_REMOTE_DEBUGGING" not in os.environ
+
+
+def test_a_page_gets_no_yes_whatever_it_asks_and_cannot_hold_the_user(drive, serve):
+    script = """addEventListener("beforeunload", (event) => event.preventDefault(), true);
+        document.write(confirm("Are you sure you want to leave this page?"))"""
+    site = serve({"/": f"<script>{script}</script>", "/next": "next"})
+
+    def job(tab):
+        tab.open(site)
+        answer = text_of(tab.capture().snapshot())
+        with tab.step() as deadline:  # only a page that the user has touched may ask
+            tab.connection.call("Runtime.evaluate", deadline, expression="0", userGesture=True)
+        tab.open(f"{site}next")
+        return answer, text_of(tab.capture().snapshot())
+
+    assert drive(job) == ("false", "next")

@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import re
 import signal
 import subprocess
 import sys
@@ -94,3 +96,18 @@ def test_an_interrupted_crawl_resumes(pagelens, serve, how):
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     assert [(row["status"], row["depth"]) for row in rows] == [(200, n) for n in range(31)]
     assert site.requests.count("/0") == 1
+
+
+def test_records_are_typed_by_the_language_of_their_page(pagelens, serve, tmp_path):
+    (tmp_path / "price.txt").write_text("p{price:price}")
+    german = '<html lang="de"><p>1.299 €</p>' + links("en")
+    site = serve({"/": german, "/en": '<html lang="en"><p>€1,299</p>'})
+    pagelens("crawl", site, "--delay", 0, "--recipe", "price.txt", "--records", "r.csv")
+    rows = csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines())
+    assert [row["price_number"] for row in rows] == ["1299", "1299"]
+
+
+def test_a_plain_crawl_loads_neither_engine(pagelens, serve):
+    done = pagelens("crawl", serve(SITE), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "core.jobs.crawl.run" in done.stderr
+    assert not re.search(r"core\.(templates|structures|recipes)|PySide6", done.stderr)

@@ -2,10 +2,10 @@ import socket
 
 import pytest
 
-from core.jobs.crawl.findings import findings, places
+from core.jobs.crawl.findings import find_issues, find_referrers
 from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.process import run_crawl
 from core.jobs.crawl.results import summarise, url_rows
-from core.jobs.crawl.run import crawl as run_crawl
 from core.jobs.crawl.tables import open_crawl
 from core.net import private_hosts, retry
 
@@ -33,7 +33,7 @@ class Crawled(dict):
     def __init__(self, store, site):
         super().__init__({row["url"].removeprefix(site): row for row in url_rows(store)})
         self.summary = summarise(store)
-        self.findings = {finding: places(store, finding) for finding in findings(store)}
+        self.findings = {finding: find_referrers(store, finding) for finding in find_issues(store)}
 
     def having(self, result):
         return {url for url, row in self.items() if row["result"] == result}
@@ -41,10 +41,10 @@ class Crawled(dict):
 
 @pytest.fixture
 def crawl():
-    def crawl(url, *, run=run_crawl, resume=False, recipe=None, stop=lambda: False, **given):
+    def crawl(url, *, launch=None, resume=False, recipe=None, stop=lambda: False, **given):
         options = CrawlOptions(str(url), **{"delay": 0} | given)
         with open_crawl(options, resume, recipe) as store:
-            run(store, options, stop)
+            run_crawl(launch, store, options, stop)
             return Crawled(store, url)
 
     return crawl

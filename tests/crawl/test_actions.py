@@ -47,6 +47,7 @@ def test_what_a_url_says(path, kind):
         ("x", "Mark all as read", {}, Action.ANNOUNCED),
         ("x?c=3&s=1", "Spam", {}, Action.ANNOUNCED),
         ("x", "", {"data-method": "get", "data-post": "12", "hx-get": "x"}, None),
+        ("x?o=3", "Toggle sorting", {}, None),
         ("x/3", "Deleted items", {}, None),
         ("x/3", "Remove stains from wool", {}, None),
         ("x?page_id=3", "Archive", {}, None),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.errors import BadInput
 from core.jobs.crawl.links import read_css, read_html
-from core.jobs.crawl.sitemaps import read_sitemap, unpacked
+from core.jobs.crawl.sitemaps import read_sitemap, unpack
 from core.net.urls import resolve, resolver, start_url, without_session
 
 SITE = "http://a.example/"
@@ -85,7 +85,7 @@ def test_sitemaps():
     xml = b"""\xef\xbb\xbf\n<?xml version="1.0"?><urlset xmlns="s" xmlns:i="i">
         <url><loc> http://a.example/a?x&amp;y </loc><i:image><i:loc>/p.png</i:loc></i:image></url>
         <url><loc><![CDATA[http://a.example/b]]></loc></url><url><lo"""
-    assert [link[:2] for link in read_sitemap(SITE, unpacked(gzip.compress(xml)))] == [
+    assert [link[:2] for link in read_sitemap(SITE, unpack(gzip.compress(xml)))] == [
         (f"{SITE}a?x&y", "listed"),
         (f"{SITE}p.png", "resource"),
         (f"{SITE}b", "listed"),

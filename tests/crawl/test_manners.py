@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from core.jobs.crawl import content
 from core.jobs.crawl.fetch import PRIVATE, judge_status
 from core.net import private_hosts
 from core.net.cookies import Cookie, profile_folder, save_cookies
@@ -142,3 +143,10 @@ def test_a_password_in_the_address_goes_to_that_host_and_is_not_stored(serve, cr
     crawl(site.replace("//", "//me:s3cret@"), check_foreign=True)
     assert sent == ["Basic bWU6czNjcmV0", None]
     assert not any(b"s3cret" in path.read_bytes() for path in home.rglob("*.sqlite*"))
+
+
+def test_an_exception_on_one_url_is_that_urls_failure(serve, crawl, monkeypatch, caplog):
+    monkeypatch.setattr(content, "read_css", lambda *_: 1 / 0)
+    found = crawl(serve({"/": links("a.css", "b"), "/a.css": typed("text/css", "p{}"), "/b": ""}))
+    assert found.having("ok") == {"", "b"} and found.having("failed") == {"a.css"}
+    assert "ZeroDivisionError" in found["a.css"]["reason"] and "Traceback" in caplog.text

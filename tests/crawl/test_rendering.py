@@ -1,6 +1,5 @@
 import pytest
 
-from core.jobs.crawl.render import crawl_rendered
 from core.recipes.recipe import Recipe
 from core.templates.evidence.model import TemplateSource
 from tests.conftest import run_beside_qt
@@ -13,10 +12,10 @@ SPAM = '<p id=spam style="color: white">cheap pills</p><p hidden>A closed menu</
 
 @pytest.fixture
 def rendered(crawl, browser):
-    def run(*job):
-        run_beside_qt(lambda: crawl_rendered(browser, *job))
+    def launch(job, _profile):
+        run_beside_qt(lambda: job(browser))
 
-    return lambda site, **options: crawl(site, run=run, render=True, **options)
+    return lambda site, **options: crawl(site, launch=launch, render=True, **options)
 
 
 def test_links_made_by_scripts_need_rendering(serve, crawl, rendered):

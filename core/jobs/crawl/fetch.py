@@ -13,9 +13,9 @@ import aiohttp
 from yarl import URL
 
 from core.errors import ErrorKind, PageError
-from core.jobs.crawl.model import Outcome, Result
+from core.jobs.crawl.model import FetchResult, Result
 from core.jobs.crawl.options import CrawlOptions
-from core.net.private_hosts import Addresses
+from core.net.private_hosts import HostResolver
 from core.net.retry import BUSY, http_error
 from core.net.throttle import Throttle
 from core.net.urls import WEB, resolve
@@ -29,11 +29,11 @@ _MAX_HEADER_BYTES = 65_536
 _MAX_HOPS = 5  # on the way to a robots.txt or a sitemap
 
 # How many bytes of a body of this content type are worth reading; 0 for none.
-Appetite = Callable[[str], int]
+BodyLimit = Callable[[str], int]
 
 
-class Answer(NamedTuple):
-    outcome: Outcome
+class Response(NamedTuple):
+    outcome: FetchResult
     body: bytes = b""
     content_type: str = ""  # with its charset
     refresh: str = ""
@@ -45,14 +45,14 @@ class Fetcher:
     """Only ever sends GET: many servers answer HEAD wrongly."""
 
     def __init__(self, options: CrawlOptions) -> None:
-        self.addresses = Addresses()
+        self._hosts = HostResolver()
         self.throttle = Throttle(options.delay)
         self._timeout = options.timeout
         start = URL(options.url, encoded=True)
         self._password = start.user and aiohttp.encode_basic_auth(start.user, start.password or "")
         self._password_for = (start.raw_host, {start.port, 443}, {start.scheme, "https"})
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self.addresses, limit=0),
+            connector=aiohttp.TCPConnector(resolver=self._hosts, limit=0),
             cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
             timeout=aiohttp.ClientTimeout(total=options.timeout),
             headers={
@@ -70,49 +70,51 @@ class Fetcher:
         """Keep a cookie as if that host had sent this Set-Cookie header."""
         self._session.cookie_jar.update_cookies_from_headers([header], URL.build(host=host))
 
-    async def fetch(self, url: str, trusted: bool, appetite: Appetite) -> Answer:
+    async def fetch(self, url: str, trusted: bool, body_limit: BodyLimit) -> Response:
         """One URL, without following its redirect. Only a trusted one may be private."""
         for attempt in count(1):
             try:
                 await self.wait_for_turn(url)
             except PageError:
-                return Answer(Outcome("throttled", reason="the server asks for a long rest"))
-            answer = await self._attempt(url, trusted, appetite)
-            if not (delay := answer.error and self.throttle.back_off(url, answer.error, attempt)):
+                return Response(FetchResult("throttled", reason="the server asks for a long rest"))
+            response = await self._attempt(url, trusted, body_limit)
+            if not (
+                delay := response.error and self.throttle.back_off(url, response.error, attempt)
+            ):
                 break
             await asyncio.sleep(delay)
-        return answer
+        return response
 
     async def wait_for_turn(self, url: str) -> None:
         while wait := self.throttle.take_turn(url):
             await asyncio.sleep(wait)
 
     async def follow(
-        self, url: str, trusted: bool, appetite: Appetite, allowed: Callable[[str], bool]
-    ) -> tuple[str, Answer]:
-        """The URL at the end of a few allowed redirects, and its answer."""
-        answer = await self.fetch(url, trusted, appetite)
+        self, url: str, trusted: bool, body_limit: BodyLimit, allowed: Callable[[str], bool]
+    ) -> tuple[str, Response]:
+        """The URL at the end of a few allowed redirects, and its response."""
+        response = await self.fetch(url, trusted, body_limit)
         for _ in range(_MAX_HOPS):
-            target = answer.outcome.redirect
+            target = response.outcome.redirect
             if not (target.startswith(WEB) and allowed(target)):
                 break
-            url, answer = target, await self.fetch(target, answer.private, appetite)
-        return url, answer
+            url, response = target, await self.fetch(target, response.private, body_limit)
+        return url, response
 
-    async def _attempt(self, url: str, trusted: bool, appetite: Appetite) -> Answer:
+    async def _attempt(self, url: str, trusted: bool, body_limit: BodyLimit) -> Response:
         try:
             address = URL(url.partition("#")[0], encoded=True)
-            private = await self.addresses.is_private(address.raw_host or "")
+            private = await self._hosts.is_private(address.raw_host or "")
             if private and not trusted:
-                return Answer(Outcome("skipped", reason=PRIVATE))
+                return Response(FetchResult("skipped", reason=PRIVATE))
             headers = self._authorization(address)
             async with self._session.get(address, allow_redirects=False, headers=headers) as reply:
-                return await _answer(url, reply, appetite, private)
+                return await _read_response(url, reply, body_limit, private)
         except TimeoutError:
             silence = f"no answer within {self._timeout:g} s"
-            return _unanswered("failed", silence)
+            return _no_response("failed", silence)
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            return _fault(error)
+            return _explain_fault(error)
 
     def _authorization(self, address: URL) -> dict[str, str]:
         """The password in the start address goes to that host alone, and never with less TLS."""
@@ -121,9 +123,9 @@ class Fetcher:
         return {"Authorization": self._password} if self._password and is_start else {}
 
 
-async def _answer(
-    url: str, reply: aiohttp.ClientResponse, appetite: Appetite, private: bool
-) -> Answer:
+async def _read_response(
+    url: str, reply: aiohttp.ClientResponse, body_limit: BodyLimit, private: bool
+) -> Response:
     headers = {name: _text(reply.headers.get(name, "")) for name in _HEADERS}
     outcome = judge_status(reply.status, headers)
     outcome.type = headers["Content-Type"].partition(";")[0].strip().lower()
@@ -131,34 +133,34 @@ async def _answer(
     outcome.size = int(length) if length.isdecimal() and len(length) < 19 else None
     if outcome.result == "redirect":
         outcome.redirect = resolve(url, headers["Location"])
-    limit = appetite(outcome.type) if outcome.result == "ok" else 0
+    limit = body_limit(outcome.type) if outcome.result == "ok" else 0
     body = await _read(reply, outcome, limit) if limit else b""
     has_failed = outcome.result in ("throttled", "failed")
     error = http_error(reply.status, headers["Retry-After"]) if has_failed else None
     content_type, refresh = headers["Content-Type"], headers["Refresh"]
-    return Answer(outcome, body, content_type, refresh, private, error)
+    return Response(outcome, body, content_type, refresh, private, error)
 
 
 _HEADERS = ("Content-Type", "Content-Length", "Location", "Refresh", "Retry-After", "cf-mitigated")
 
 
-def judge_status(status: int, headers: Mapping[str, str]) -> Outcome:
+def judge_status(status: int, headers: Mapping[str, str]) -> FetchResult:
     if status in _REDIRECTS and headers.get("Location"):
-        return Outcome("redirect", status)
+        return FetchResult("redirect", status)
     if status < 300:
-        return Outcome("ok", status)
+        return FetchResult("ok", status)
     reason = f"HTTP {status} {responses.get(status, '')}".strip()
     if status in _REDIRECTS:
-        return Outcome("broken", status, reason="a redirect without a target")
+        return FetchResult("broken", status, reason="a redirect without a target")
     if headers.get("cf-mitigated") == "challenge":
-        return Outcome("blocked", status, reason="a check for robots")
+        return FetchResult("blocked", status, reason="a check for robots")
     if status in BUSY:
-        return Outcome("throttled", status, reason=reason)
+        return FetchResult("throttled", status, reason=reason)
     if status in _DEAD:
-        return Outcome("broken", status, reason=reason)
+        return FetchResult("broken", status, reason=reason)
     if status == 408 or status // 100 in (3, 5):
-        return Outcome("failed", status, reason=reason)
-    return Outcome("blocked", status, reason=reason)
+        return FetchResult("failed", status, reason=reason)
+    return FetchResult("blocked", status, reason=reason)
 
 
 def _text(header: str) -> str:
@@ -168,11 +170,11 @@ def _text(header: str) -> str:
     return "".join(f"%{ord(c) - 0xDC00:X}" if "\udc80" <= c <= "\udcff" else c for c in header)
 
 
-async def _read(reply: aiohttp.ClientResponse, outcome: Outcome, limit: int) -> bytes:
+async def _read(reply: aiohttp.ClientResponse, outcome: FetchResult, limit: int) -> bytes:
     """The body, unpacked, as far as the limit and the deadline allow."""
     megabytes = f"{limit / 2**20:.3g} MB"
     if (outcome.size or 0) > limit:
-        outcome.bounded, outcome.reason = True, f"not read: larger than {megabytes}"
+        outcome.cut_short(f"not read: larger than {megabytes}")
         return b""
     chunks, size = [], 0
     try:
@@ -182,31 +184,31 @@ async def _read(reply: aiohttp.ClientResponse, outcome: Outcome, limit: int) -> 
     except TimeoutError:
         if not size:
             raise
-        outcome.bounded, outcome.reason = True, "read in part: the body did not end in time"
+        outcome.cut_short("read in part: the body did not end in time")
     if size > limit:
-        outcome.bounded, outcome.reason = True, f"read in part: larger than {megabytes}"
+        outcome.cut_short(f"read in part: larger than {megabytes}")
     outcome.size = None if outcome.bounded else size
     return b"".join(chunks)
 
 
-def _fault(error: Exception) -> Answer:
+def _explain_fault(error: Exception) -> Response:
     cause = error.__cause__ if isinstance(error, aiohttp.ClientConnectorError) else error
     if isinstance(error, aiohttp.ClientSSLError):
         why = getattr(cause, "verify_message", "") or "the TLS handshake failed"
-        return Answer(Outcome("broken", reason=f"no secure connection: {why}"))
+        return Response(FetchResult("broken", reason=f"no secure connection: {why}"))
     if isinstance(error, ValueError):
-        return Answer(Outcome("broken", reason="a malformed address"))
+        return Response(FetchResult("broken", reason="a malformed address"))
     if isinstance(cause, socket.gaierror):
         if cause.errno == socket.EAI_AGAIN:
-            return _unanswered("failed", "the host could not be looked up")
-        return Answer(Outcome("broken", reason="unknown host"))
+            return _no_response("failed", "the host could not be looked up")
+        return Response(FetchResult("broken", reason="unknown host"))
     if isinstance(cause, ConnectionRefusedError):
-        return _unanswered("broken", "the connection was refused")
+        return _no_response("broken", "the connection was refused")
     reason = "the answer broke off or was not valid HTTP"
     if isinstance(cause, OSError):
         reason = (os.strerror(cause.errno) if cause.errno else cause.strerror or reason).lower()
-    return _unanswered("failed", reason)
+    return _no_response("failed", reason)
 
 
-def _unanswered(result: Result, reason: str) -> Answer:
-    return Answer(Outcome(result, reason=reason), error=PageError(reason, ErrorKind.NETWORK))
+def _no_response(result: Result, reason: str) -> Response:
+    return Response(FetchResult(result, reason=reason), error=PageError(reason, ErrorKind.NETWORK))

@@ -27,7 +27,7 @@ class Referrer(NamedTuple):
     selector: str = ""
 
 
-def findings(store: JobStore) -> Iterator[Issue]:
+def find_issues(store: JobStore) -> Iterator[Issue]:
     """A finding that repeats on many pages comes once. The worst kinds come first."""
     for entry in entries(store, "result = 'broken'"):
         yield Issue("broken link", entry.url, entry.outcome.reason, entry.id)
@@ -43,14 +43,12 @@ def findings(store: JobStore) -> Iterator[Issue]:
         yield Issue("cut short", url, reason + more, url_id)
 
 
-def places(store: JobStore, finding: Issue, most: int | None = None) -> list[Referrer]:
-    if finding.kind != "hidden text":
-        return list(islice(links_to(store, finding.url_id, finding.subject), most))
+def find_referrers(store: JobStore, issue: Issue, most: int | None = None) -> list[Referrer]:
+    if issue.kind != "hidden text":
+        return list(islice(links_to(store, issue.url_id, issue.subject), most))
     sql = """SELECT url, text, '', selector FROM texts JOIN urls ON id = page
         WHERE text = ? AND hidden_because = ? AND hidden_because != '' GROUP BY page"""
-    return [
-        Referrer(*row) for row in islice(store.query(sql, finding.subject, finding.detail), most)
-    ]
+    return [Referrer(*row) for row in islice(store.query(sql, issue.subject, issue.detail), most)]
 
 
 def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Referrer]:

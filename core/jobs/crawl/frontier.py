@@ -4,22 +4,25 @@ It is kept in memory and written to the job store in batches. A batch holds a pa
 together with its links, so a crawl that is killed resumes without a gap.
 """
 
+import logging
 from collections import defaultdict
 from heapq import heappop, heappush
 
 from msgspec.structs import replace
 
-from core.jobs.crawl.model import UNCHECKED, UNLINKED, UNSAFE, Entry, Link, Outcome, Via
+from core.jobs.crawl.model import UNCHECKED, UNLINKED, UNSAFE, Entry, FetchResult, Link, Via
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.tables import entries, home_of, insert, url_row
 from core.jobs.crawl.traps import Traps, is_calendar
 from core.jobs.store import JobStore
 from core.net.urls import WEB, resolve, without_session
-from core.semantics.actions import Action
+from core.semantics.actions import Action, find_action
 from core.wording import counted
 
 LOOP = "a redirect loop"
+_DECLARED = {"action": Action.ANNOUNCED, "form": Action.METHOD}
+log = logging.getLogger(__name__)
 
 
 class Frontier:
@@ -40,8 +43,12 @@ class Frontier:
     def __contains__(self, url: str) -> bool:
         return url in self._known
 
-    def role_of(self, url: str) -> Via:
-        return entry.role if (entry := self._known.get(url)) else "link"
+    def find_action(self, url: str, role: Via) -> Action | None:
+        """Why asking for the URL may change something, unless the user has allowed it."""
+        if (entry := self._known.get(url)) and entry.role == "action":
+            role = entry.role
+        action = find_action(url) or _DECLARED.get(role)
+        return None if action and self.scope.is_allowed(url) else action
 
     @property
     def busy(self) -> bool:
@@ -51,13 +58,14 @@ class Frontier:
     def take(self) -> Entry | None:
         while self._queue:
             entry = heappop(self._queue)[2]
-            if entry.outcome.result == "queued" and entry.id not in self._taken:
+            if self._is_waiting(entry):
                 self._taken.add(entry.id)
                 return entry
         return None
 
-    def finish(self, entry: Entry, outcome: Outcome, links: list[Link], private: bool) -> None:
+    def finish(self, entry: Entry, outcome: FetchResult, links: list[Link], private: bool) -> None:
         """Note what became of a URL, and queue what it leads to."""
+        log.debug("%s is %s. %s", entry.url, outcome.result, outcome.reason)
         self._taken.discard(entry.id)
         self.done += 1
         outcome.reason = outcome.reason or entry.outcome.reason
@@ -71,7 +79,7 @@ class Frontier:
         if outcome.redirect:
             self._check_for_loop(entry)
 
-    def add_found(self, url: str, outcome: Outcome, links: list[Link], private: bool) -> None:
+    def add_found(self, url: str, outcome: FetchResult, links: list[Link], private: bool) -> None:
         """Note a robots.txt or a sitemap that no link led to."""
         if entry := self._known.get(url):
             self._spread(entry, links, private)
@@ -96,7 +104,7 @@ class Frontier:
         for entry in entries(self._store):
             self._known[entry.url] = entry
             if entry.outcome.result in ("queued", *UNCHECKED):
-                entry.outcome = Outcome("queued")
+                entry.outcome = FetchResult("queued")
                 if not (
                     entry.id and self._skip_action(entry)
                 ):  # an older version may have queued it
@@ -109,7 +117,7 @@ class Frontier:
             self._admit(self._add(url, 0, "link", trusted=True))
 
     def _add(self, url: str, depth: int, role: Via, trusted: bool) -> Entry:
-        entry = Entry(len(self._known), url, depth, role, trusted, 0, 0, Outcome("queued"))
+        entry = Entry(len(self._known), url, depth, role, trusted, 0, 0, FetchResult("queued"))
         self._known[url] = self._changed[entry.id] = entry
         return entry
 
@@ -155,7 +163,7 @@ class Frontier:
         if entry.outcome.result == "queued":
             heappush(self._queue, (depth, entry.id, entry))
         elif entry.outcome.result == "skipped" and entry.role != "action":
-            entry.role, entry.outcome = role, Outcome("queued")
+            entry.role, entry.outcome = role, FetchResult("queued")
             self._judge(entry, source, link)
 
     def _is_waiting(self, entry: Entry) -> bool:
@@ -166,21 +174,26 @@ class Frontier:
         entry.redirects = source.redirects + 1 if link.via == "redirect" else 0
         entry.calendar_steps = source.calendar_steps + 1 if is_calendar(entry.url) else 0
         if entry.url.startswith("malformed:"):
-            entry.outcome = Outcome("broken", reason="a malformed address")
-        elif reason := self.scope.objection(entry):
-            entry.outcome = Outcome("skipped", reason=reason)
+            entry.outcome = FetchResult("broken", reason="a malformed address")
+        elif reason := self.scope.skip_reason(entry):
+            self._skip(entry, reason)
         elif self._skip_action(entry):
             return
-        elif reason := self.traps.objection(entry) or self._over_limit():
-            entry.outcome = Outcome("skipped", reason=reason, bounded=True)
+        elif reason := self.traps.skip_reason(entry) or self._over_limit():
+            self._skip(entry, reason, bounded=True)
         else:
             self._admit(entry)
 
     def _skip_action(self, entry: Entry) -> bool:
-        if action := self.scope.find_action(entry.url, entry.role):
+        if action := self.find_action(entry.url, entry.role):
             entry.role = "form" if action is Action.METHOD else "action"
-            entry.outcome, self._changed[entry.id] = Outcome("skipped", reason=action), entry
+            self._skip(entry, action)
         return bool(action)
+
+    def _skip(self, entry: Entry, reason: str, bounded: bool = False) -> None:
+        log.debug("Skipping %s: %s", entry.url, reason)
+        entry.outcome = FetchResult("skipped", reason=reason, bounded=bounded)
+        self._changed[entry.id] = entry
 
     def _over_limit(self) -> str:
         limit = self._options.limit
@@ -211,7 +224,7 @@ class Frontier:
             first.outcome = replace(first.outcome, result="broken", reason=LOOP)
         else:
             self._asked_twice.add(first.id)
-            first.outcome = Outcome("queued")
+            first.outcome = FetchResult("queued")
             self.done -= 1
             heappush(self._queue, (first.depth, first.id, first))
 

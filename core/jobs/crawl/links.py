@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from lxml import etree
 from w3lib.encoding import html_encoding, html_to_unicode
 
-from core.jobs.crawl.model import Link, Via
+from core.jobs.crawl.model import Document, Link, Via
 from core.net.urls import resolve, resolver
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.actions import Action, find_link_action
@@ -60,13 +59,7 @@ _CSS = re.compile(
 _CSS_ESCAPE = re.compile(r"\\(?:(0{0,2}[0-9a-c]?[0-9a-f]{1,3})\s?|(.))", re.IGNORECASE)
 
 
-class Document(NamedTuple):
-    links: list[Link]
-    title: str = ""
-    scripted: bool = False
-
-
-class _Found:
+class _Addresses:
     """The addresses of one document. Most repeat, so they are merged before they are resolved."""
 
     def __init__(self) -> None:
@@ -84,7 +77,7 @@ class _Found:
 
     def anchor(self, address: str, attributes: dict[str, str], text: str) -> None:
         get = attributes.get
-        text = _short(text) or _short(get("aria-label") or get("title") or get("alt") or "")
+        text = _shorten(text) or _shorten(get("aria-label") or get("title") or get("alt") or "")
         action = find_link_action(address, text, attributes.items())
         via: Via = "form" if action is Action.METHOD else "action" if action else "link"
         known = self.anchors.get(address, (via, ""))[0]
@@ -101,7 +94,7 @@ class _Found:
         for name in _RESOURCES[tag]:
             if value := get(name):
                 for address in _SRCSET.findall(value) if name.endswith("srcset") else [value]:
-                    self.add(address, via, _short(get("alt") or "") if tag == "img" else "")
+                    self.add(address, via, _shorten(get("alt") or "") if tag == "img" else "")
 
     def style(self, css: str) -> None:
         for found in _CSS.finditer(css):
@@ -113,7 +106,7 @@ class _Found:
         if address.lstrip()[:1] not in "#":
             self.others[address] = (via, text)
 
-    def resolved(self, base: str, encoding: str = "utf-8", routes: bool = False) -> list[Link]:
+    def resolve_all(self, base: str, encoding: str = "utf-8", routes: bool = False) -> list[Link]:
         resolve = resolver(base, encoding, routes)
         return [
             Link(url, via, text)
@@ -132,35 +125,35 @@ def read_html(url: str, content_type: str, body: bytes) -> Document:
         found, base = pending.pop()
         if found.base and "://" in (declared := resolve(base, found.base)):
             base = declared
-        links += found.resolved(base, encoding)
+        links += found.resolve_all(base, encoding)
         pending += [(_find_in(markup.encode()), base) for markup in found.inner_documents]
     return Document(links, page.title, page.scripted)
 
 
 def read_css(url: str, content_type: str, body: bytes) -> Document:
-    found = _Found()
+    found = _Addresses()
     found.style(html_to_unicode(content_type, body)[1])
-    return Document(found.resolved(url))
+    return Document(found.resolve_all(url))
 
 
 def read_snapshot(snapshot: Snapshot) -> Document:
     """The links as they are once scripts have run, in all frames and shadow roots."""
-    found = [_Found() for _ in snapshot.frames]
+    found = [_Addresses() for _ in snapshot.frames]
     for node in snapshot.nodes:
         _note_node(found[node.frame], snapshot, node)
     links = [
         link
         for frame, addresses in zip(snapshot.frames, found, strict=True)
-        for link in addresses.resolved(frame.base_url, routes=True)
+        for link in addresses.resolve_all(frame.base_url, routes=True)
     ]
-    return Document(links, _short(snapshot.title))
+    return Document(links, _shorten(snapshot.title))
 
 
 def links_at(snapshot: Snapshot, node: Node) -> list[str]:
     """The URLs that one element names."""
-    _note_node(found := _Found(), snapshot, node)
+    _note_node(found := _Addresses(), snapshot, node)
     base = snapshot.frames[node.frame].base_url
-    return [link.url for link in found.resolved(base, routes=True)]
+    return [link.url for link in found.resolve_all(base, routes=True)]
 
 
 def refresh_address(instruction: str) -> str:
@@ -169,8 +162,8 @@ def refresh_address(instruction: str) -> str:
     return next(filter(None, found.groups()), "") if found else ""
 
 
-def _find_in(markup: bytes) -> _Found:
-    found = _Found()
+def _find_in(markup: bytes) -> _Addresses:
+    found = _Addresses()
     for top in _parse(markup):
         for anchor in top.iter(_ANCHORS):
             address = (anchor.get(b"href") or anchor.get(b"xlink:href") or "").partition("#")[0]
@@ -193,7 +186,7 @@ def _parse(markup: bytes) -> list[etree._Element]:
     return [] if root is None else [root, *root.itersiblings("*")]
 
 
-def _note(found: _Found, element: etree._Element) -> None:
+def _note(found: _Addresses, element: etree._Element) -> None:
     match tag := str(element.tag):
         case "style":
             found.style(element.text or "")
@@ -201,7 +194,7 @@ def _note(found: _Found, element: etree._Element) -> None:
             found.base = found.base or element.get("href", "")
         case "title":
             if not found.title and next(element.iterancestors("svg"), None) is None:
-                found.title = _short(element.text or "")
+                found.title = _shorten(element.text or "")
         case "iframe" if markup := element.get("srcdoc"):
             found.inner_documents.append(markup)
         case _:
@@ -209,7 +202,7 @@ def _note(found: _Found, element: etree._Element) -> None:
             found.element(tag, element.get)
 
 
-def _note_node(found: _Found, snapshot: Snapshot, node: Node) -> None:
+def _note_node(found: _Addresses, snapshot: Snapshot, node: Node) -> None:
     if node.tag in _ANCHORS and (address := node.attrs.get("href")):
         if found.lacks(address):
             found.anchor(address, node.attrs, _node_text(snapshot, node))
@@ -232,7 +225,7 @@ def _node_text(snapshot: Snapshot, anchor: Node) -> str:
     return text.strip() or next((n.attrs.get("alt", "") for n in inside if n.tag == "img"), "")
 
 
-def _short(text: str) -> str:
+def _shorten(text: str) -> str:
     return " ".join(text.split())[:MAX_TEXT]
 
 

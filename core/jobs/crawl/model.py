@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from core.table.table import Column
+
 # "listed" is a page that a sitemap names, and "sitemap" a sitemap itself. An "action" may change
 # something; a "form" is for another method than GET, unless a plain link leads there too.
 Via = Literal["link", "resource", "redirect", "listed", "sitemap", "action", "form"]
@@ -13,6 +15,7 @@ UNSAFE: tuple[Via, ...] = ("action", "form")
 Result = Literal["queued", "ok", "redirect", "broken", "blocked", "throttled", "failed", "skipped"]
 UNCHECKED: tuple[Result, ...] = ("blocked", "throttled", "failed")
 
+LANGUAGE = ""  # as a key in a stored record, where no column has this name
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 # The depth of what only a sitemap leads to. It is fetched last, and reported without a depth.
@@ -25,7 +28,21 @@ class Link(NamedTuple):
     text: str = ""
 
 
-class Outcome(Struct, gc=False):
+class Document(NamedTuple):
+    links: list[Link]
+    title: str = ""
+    scripted: bool = False
+
+
+class RenderedPage(NamedTuple):
+    document: Document
+    texts: list[tuple[str, str, str]]  # each with why it is hidden and its selector, if it is
+    records: list[str]  # as JSON, each with the page's language under LANGUAGE
+    columns: list[Column]  # of all records so far
+    warning: str
+
+
+class FetchResult(Struct, gc=False):
     result: Result
     status: int | None = None
     type: str = ""
@@ -34,6 +51,9 @@ class Outcome(Struct, gc=False):
     redirect: str = ""
     reason: str = ""
     bounded: bool = False  # a limit kept the crawl from reading or following all of this URL
+
+    def cut_short(self, reason: str) -> None:
+        self.bounded, self.reason = True, reason
 
 
 class Entry(Struct, gc=False):
@@ -46,4 +66,4 @@ class Entry(Struct, gc=False):
     trusted: bool  # named by the user or by a private host, so it may be private itself
     redirects: int  # in a row, on the way here
     calendar_steps: int  # in a row, on the way here
-    outcome: Outcome
+    outcome: FetchResult

@@ -1,15 +1,17 @@
 """A crawl in a process of its own, for the window, which watches it through the job store."""
 
+import gc
+from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from core.errors import PagelensError
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.store import JobStore
 from core.jobs.worker import start_worker
+from core.logs import explain
 from core.page.tab import Launcher
 
 DIED = "The crawl stopped unexpectedly. What it had found is kept."
@@ -34,24 +36,34 @@ class CrawlProcess:
         self.stop()
         try:
             self._outcome.result()
-        except PagelensError as error:
-            return str(error)
-        except BrokenProcessPool:
-            return DIED
+        except Exception as error:
+            message = explain(error)
+            return DIED if isinstance(error, BrokenProcessPool) else message
         finally:
             self._line.close()
             self._worker.shutdown(wait=False)
         return ""
 
 
+def run_crawl(
+    launch: Launcher,
+    store: JobStore,
+    options: CrawlOptions,
+    stopping: Callable[[], bool],
+    report: Callable[[int, int], object] = lambda _done, _total: None,
+) -> None:
+    """Each mode is imported only when it runs: the window needs neither."""
+    if options.render:
+        from core.jobs.crawl.render import crawl_rendered
+
+        launch(lambda b: crawl_rendered(b, store, options, stopping, report), options.login)
+    else:
+        from core.jobs.crawl.run import Crawl
+
+        gc.freeze()  # the collector need not walk through all the imported code again and again
+        Crawl(store, options).run(stopping, report)
+
+
 def _run(path: Path, options: CrawlOptions, launch: Launcher, line: Connection) -> None:
-    stopping = line.poll
     with JobStore(path) as store:
-        if options.render:
-            from core.jobs.crawl.render import crawl_rendered
-
-            launch(lambda browser: crawl_rendered(browser, store, options, stopping), options.login)
-        else:
-            from core.jobs.crawl.run import crawl
-
-            crawl(store, options, stopping)
+        run_crawl(launch, store, options, line.poll)

@@ -2,22 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from core.export import sitemap, tables
-from core.jobs.crawl.findings import findings, places
-from core.jobs.crawl.model import PAGE_TYPES, UNLINKED, UNSAFE
+from core.jobs.crawl.findings import find_issues, find_referrers
+from core.jobs.crawl.model import LANGUAGE, PAGE_TYPES, UNLINKED, UNSAFE
 from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.tables import entries, home_of, options_of
 from core.jobs.store import JobStore
 from core.table.table import Column
+from core.table.typed import AnyRow
 from core.wording import counted
 
 Part = Literal["urls", "findings", "strings", "records"]
-Row = dict[str, object]
 
 URL_FORMATS = tables.FORMATS | sitemap.FORMATS
 
@@ -74,41 +75,37 @@ def summarise(store: JobStore) -> Summary:
         results[result] += count
         pages += count if is_page and result == "ok" else 0
         bounded += cut
-    (hidden,) = next(
-        store.query("SELECT count(DISTINCT page) FROM texts WHERE hidden_because != ''")
-    )
-    faults = (
-        f"Cannot crawl {start.url}: {start.outcome.reason}."
-        for start in entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')")
-    )
-    (records,) = next(store.query("SELECT count(*) FROM records"))
-    sql = "SELECT count(*) FROM urls WHERE result = 'skipped' AND role IN (?, ?)"
-    (actions,) = next(store.query(sql, *UNSAFE))
+    sql = """SELECT (SELECT count(DISTINCT page) FROM texts WHERE hidden_because != ''),
+        (SELECT count(*) FROM records),
+        (SELECT count(*) FROM urls WHERE result = 'skipped' AND role IN (?, ?))"""
+    hidden, records, actions = next(store.query(sql, *UNSAFE))
+    start = next(entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')"), None)
+    fault = f"Cannot crawl {start.url}: {start.outcome.reason}." if start else ""
     needs_rendering = bool(store.get("needs_rendering", bool))
-    fault = next(faults, "")
     return Summary(dict(results), pages, bounded, hidden, records, actions, needs_rendering, fault)
 
 
 def export(store: JobStore, part: Part, path: Path) -> None:
     """Write one part of the results, in the format that the file's name asks for."""
     if part == "urls" and path.suffix.lower() == ".txt":
-        sitemap.write_url_list(path, _served(store, "TRUE"))
+        sitemap.write_url_list(path, _own_urls(store, "TRUE"))
     elif part == "urls" and path.suffix.lower() == ".xml":
-        sitemap.write_sitemap(path, _served(store, f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'"))
+        sitemap.write_sitemap(
+            path, _own_urls(store, f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'")
+        )
     elif part == "records":
-        columns = [Column("page_url", "url"), *(store.get("columns", list[Column]) or [])]
-        tables.write_table(path, columns, list(_record_rows(store)))
+        _write_records(store, path)
     else:
         rows = {"urls": url_rows, "findings": _finding_rows, "strings": _string_rows}[part](store)
-        if tables.format_of(path) in (".csv", ".xlsx"):
-            rows = map(_flat, rows)
+        if tables.format_of(path) in tables.SPREADSHEETS:
+            rows = map(_flatten, rows)
         summary = summarise(store)
         about = {"summary": {**summary.results, "complete": summary.complete}}
         columns = [Column(name) for name in _NAMES[part].split()]
         tables.write_table(path, columns, rows, typed=False, about=about)
 
 
-def url_rows(store: JobStore) -> Iterator[Row]:
+def url_rows(store: JobStore) -> Iterator[AnyRow]:
     addresses = dict(store.query("SELECT id, url FROM urls"))
     sql = "SELECT source, text FROM links WHERE target = ?"
     hidden = defaultdict(list)
@@ -133,17 +130,17 @@ def url_rows(store: JobStore) -> Iterator[Row]:
         }
 
 
-def _finding_rows(store: JobStore) -> Iterator[Row]:
+def _finding_rows(store: JobStore) -> Iterator[AnyRow]:
     """One row for each page that holds a finding: a list of repairs."""
-    for finding in findings(store):
-        row: Row = {"finding": finding.kind, "subject": finding.subject, "detail": finding.detail}
-        found = places(store, finding)
+    for issue in find_issues(store):
+        row = {"finding": issue.kind, "subject": issue.subject, "detail": issue.detail}
+        found = find_referrers(store, issue)
         yield from (row | {"page": p.page, "text": p.text, "selector": p.selector} for p in found)
         if not found:
             yield row
 
 
-def _string_rows(store: JobStore) -> Iterator[Row]:
+def _string_rows(store: JobStore) -> Iterator[AnyRow]:
     sql = """SELECT text, json_group_array(DISTINCT url) FROM texts JOIN urls ON id = page
         WHERE hidden_because = '' GROUP BY text ORDER BY min(texts.rowid)"""
     for text, listed in store.query(sql):
@@ -151,12 +148,22 @@ def _string_rows(store: JobStore) -> Iterator[Row]:
         yield {"text": text, "pages": len(pages), "found_on": pages}
 
 
-def _record_rows(store: JobStore) -> Iterator[Row]:
+def _write_records(store: JobStore, path: Path) -> None:
+    """Pages of different languages write numbers and dates differently, so each is typed apart."""
+    columns = [Column("page_url", "url"), *(store.get("columns", list[Column]) or [])]
     sql = "SELECT url, record FROM records JOIN urls ON id = page ORDER BY page, records.rowid"
-    return ({"page_url": url} | msgspec.json.decode(record) for url, record in store.query(sql))
+    rows = [{"page_url": url} | msgspec.json.decode(record) for url, record in store.query(sql)]
+    shape = partial(tables.shape_rows, columns, typed=tables.format_of(path) in tables.SPREADSHEETS)
+    languages = [row.get(LANGUAGE, "") for row in rows]
+    groups = {
+        language: shape([r for r in rows if r.get(LANGUAGE, "") == language], language=language)[1]
+        for language in set(languages)
+    }
+    names = [Column(name) for name in shape([])[0]]
+    tables.write_table(path, names, (next(groups[one]) for one in languages), typed=False)
 
 
-def _flat(row: Row) -> Row:
+def _flatten(row: AnyRow) -> AnyRow:
     """The row with the first few items of each list, as text."""
 
     def shown(item: str | dict[str, str]) -> str:
@@ -172,7 +179,7 @@ def _flat(row: Row) -> Row:
     }
 
 
-def _served(store: JobStore, condition: str) -> list[str]:
+def _own_urls(store: JobStore, condition: str) -> list[str]:
     """The site's own URLs that work."""
     scope = Scope(options_of(store))
     scope.move_to(home_of(store))

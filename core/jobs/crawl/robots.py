@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from protego import Protego
 
-from core.jobs.crawl.fetch import AGENT, Answer, Fetcher
-from core.jobs.crawl.model import Outcome
+from core.jobs.crawl.fetch import AGENT, Fetcher, Response
+from core.jobs.crawl.model import FetchResult
 from core.net.urls import origin_of
 
 FORBIDDEN = "forbidden by robots.txt"
@@ -15,7 +15,7 @@ MAX_ROBOTS_BYTES = 2 * 2**20
 
 
 class RobotsFile(NamedTuple):
-    answer: Answer
+    outcome: FetchResult
     rules: Protego
 
 
@@ -30,28 +30,25 @@ class Robots:
             self._files[key] = asyncio.create_task(self._load(*key))
         return await self._files[key]
 
-    async def objection(self, url: str, trusted: bool) -> Outcome | None:
+    async def check(self, url: str, trusted: bool) -> FetchResult | None:
         """What becomes of a URL that must not be fetched; None if it may be."""
         if not self._obey:
             return None
-        answer, rules = await self.file_for(url, trusted)
-        outcome = answer.outcome
+        outcome, rules = await self.file_for(url, trusted)
         if outcome.result in ("failed", "throttled") and outcome.status:
-            return Outcome(outcome.result, reason=f"robots.txt is unreadable: {outcome.reason}")
+            return FetchResult(outcome.result, reason=f"robots.txt is unreadable: {outcome.reason}")
         if outcome.status is None:  # the host itself is out of reach
-            return Outcome(outcome.result, reason=outcome.reason)
-        return None if rules.can_fetch(url, AGENT) else Outcome("skipped", reason=FORBIDDEN)
+            return FetchResult(outcome.result, reason=outcome.reason)
+        return None if rules.can_fetch(url, AGENT) else FetchResult("skipped", reason=FORBIDDEN)
 
     async def _load(self, origin: str, trusted: bool) -> RobotsFile:
         url = f"{origin}/robots.txt"
-        end, answer = await self._fetcher.follow(url, trusted, _appetite, self._allowed)
-        if end != url and answer.outcome.status is None:  # a fault of some other host
-            answer = Answer(Outcome("broken", 404))
-        rules = Protego.parse(answer.body.decode("utf-8-sig", "replace"))
+        end, response = await self._fetcher.follow(
+            url, trusted, lambda _: MAX_ROBOTS_BYTES, self._allowed
+        )
+        if end != url and response.outcome.status is None:  # a fault of some other host
+            response = Response(FetchResult("broken", 404))
+        rules = Protego.parse(response.body.decode("utf-8-sig", "replace"))
         if self._obey:
             self._fetcher.throttle.slow_down(url, rules.crawl_delay(AGENT) or 0)
-        return RobotsFile(answer._replace(body=b""), rules)
-
-
-def _appetite(_content_type: str) -> int:
-    return MAX_ROBOTS_BYTES
+        return RobotsFile(response.outcome, rules)

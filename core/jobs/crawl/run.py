@@ -3,65 +3,57 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
 
 from ada_url import URL
 
-from core.errors import Cancelled, PageError
-from core.jobs.crawl.content import bytes_wanted, read_answer
-from core.jobs.crawl.fetch import Answer, Fetcher
+from core.errors import Cancelled, PageError, PagelensError
+from core.jobs.crawl.content import body_limit_for, read_links
+from core.jobs.crawl.fetch import Fetcher, Response
 from core.jobs.crawl.frontier import Frontier
-from core.jobs.crawl.links import Document
-from core.jobs.crawl.model import PAGE_TYPES, Entry, Link, Outcome, Via
+from core.jobs.crawl.model import PAGE_TYPES, Document, Entry, FetchResult, Link, RenderedPage, Via
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.robots import Robots
 from core.jobs.crawl.traps import has_token
 from core.jobs.store import JobStore
+from core.logs import explain
 from core.net.cookies import load_cookies, profile_folder
 from core.net.urls import WEB, origin_of, resolve
-
-if TYPE_CHECKING:
-    from core.jobs.crawl.render import Renderer
 
 BATCH_SECONDS = 0.2  # the most work that a kill can cost
 _PARSERS = 2  # lxml parses without the interpreter's lock
 
-
-class Progress(NamedTuple):
-    done: int
-    total: int
+Report = Callable[[int, int], object]  # how many URLs are done, and of how many
+Render = Callable[[str, bool], RenderedPage]  # a URL, and whether its host is private
 
 
-def crawl(
-    store: JobStore,
-    options: CrawlOptions,
-    stopping: Callable[[], bool],
-    report: Callable[[Progress], object] = lambda _: None,
-    renderer: "Renderer | None" = None,
-) -> None:
-    """Crawl until all is done or `stopping()`. The store then holds the results so far."""
-
-    async def run() -> None:
-        await _Crawl(store, options, renderer).run(stopping, report)
-
-    asyncio.run(run())
-
-
-class _Crawl:
-    def __init__(self, store: JobStore, options: CrawlOptions, renderer: "Renderer | None") -> None:
-        self._store, self._options, self._renderer = store, options, renderer
+class Crawl:
+    def __init__(self, store: JobStore, options: CrawlOptions) -> None:
+        self._store, self._options = store, options
         self._cookies = load_cookies(profile_folder()) if options.login else []
         self._frontier = Frontier(store, options)
-        self._fetcher = Fetcher(options)
-        self._robots = Robots(self._fetcher, options.robots, self._is_harmless)
         self._parsers = ThreadPoolExecutor(_PARSERS)
         self._one_tab = asyncio.Lock()
         self._entered: set[str] = set()  # origins
-        self._surveyed: set[str] = set()
+        self._searched: set[str] = set()
         self._news = asyncio.Event()
 
-    async def run(self, stopping: Callable[[], bool], report: Callable[[Progress], object]) -> None:
+    def run(
+        self, stopping: Callable[[], bool], report: Report, render: Render | None = None
+    ) -> None:
+        """Crawl until all is done or `stopping()`. The store then holds the results so far."""
+        self._render_page = render
+        with suppress(Cancelled):  # the browser noticed the stop first
+            asyncio.run(self._run(stopping, report))
+        self._frontier.flush()
+
+    def is_harmless(self, url: str, role: Via = "link") -> bool:
+        return not self._frontier.find_action(url, role)
+
+    async def _run(self, stopping: Callable[[], bool], report: Report) -> None:
+        self._fetcher = Fetcher(self._options)
+        self._robots = Robots(self._fetcher, self._options.robots, self.is_harmless)
         workers = [asyncio.create_task(self._work()) for _ in range(self._options.concurrency)]
         pending = set(workers)
         try:
@@ -70,42 +62,43 @@ class _Crawl:
                 for worker in ended:
                     worker.result()
                 self._frontier.flush()
-                report(Progress(self._frontier.done, self._frontier.admitted))
-        except Cancelled:
-            pass  # the browser noticed the stop first
+                report(self._frontier.done, self._frontier.admitted)
         finally:
             for worker in workers:
                 worker.cancel()
             await asyncio.gather(*workers, return_exceptions=True)
             await self._fetcher.close()
             self._parsers.shutdown(cancel_futures=True)
-        self._frontier.flush()
 
     async def _work(self) -> None:
         while (entry := self._frontier.take()) or self._frontier.busy:
             if entry:
-                await self._visit(entry)
+                try:
+                    found = await self._visit(entry)
+                except PagelensError:  # a stop, a bad pattern, a full disk
+                    raise
+                except Exception as error:
+                    found = FetchResult("failed", reason=explain(error)), [], False
+                self._frontier.finish(entry, *found)
                 self._news.set()
             else:
                 self._news.clear()
                 await self._news.wait()
 
-    async def _visit(self, entry: Entry) -> None:
-        url, frontier = entry.url, self._frontier
-        is_own = frontier.scope.is_own(url)
+    async def _visit(self, entry: Entry) -> tuple[FetchResult, list[Link], bool]:
+        """What became of a URL, its links, and whether its host is private."""
+        url, is_own = entry.url, self._frontier.scope.is_own(entry.url)
         if is_own and self._cookies and origin_of(url) not in self._entered:
             self._log_in(url)
-        if refusal := await self._robots.objection(url, entry.trusted):
-            frontier.finish(entry, refusal, [], private=False)
-            return
-        appetite = partial(bytes_wanted, entry.role) if is_own else lambda _: 0
-        answer = await self._fetcher.fetch(url, entry.trusted, appetite)
-        outcome = answer.outcome
-        if is_own and outcome.result == "ok":
-            await self._survey(url, answer.private)
-        document = await self._read(entry, answer) if answer.body else Document([])
-        outcome.title = document.title
-        frontier.finish(entry, outcome, document.links, answer.private)
+        if refusal := await self._robots.check(url, entry.trusted):
+            return refusal, [], False
+        body_limit = partial(body_limit_for, entry.role) if is_own else lambda _: 0
+        response = await self._fetcher.fetch(url, entry.trusted, body_limit)
+        if is_own and response.outcome.result == "ok":
+            await self._find_sitemaps(url, response.private)
+        document = await self._read(entry, response) if response.body else Document([])
+        response.outcome.title = document.title
+        return response.outcome, document.links, response.private
 
     def _log_in(self, url: str) -> None:
         """Hand over the cookies of this host alone: a foreign link is checked without a login."""
@@ -118,52 +111,51 @@ class _Crawl:
                 header = f"{cookie.name}={cookie.value}; Path={cookie.path}"
                 self._fetcher.set_cookie(header + "; Secure" * cookie.secure, host)
 
-    async def _read(self, entry: Entry, answer: Answer) -> Document:
-        document = await self._parse(entry.url, entry.role, answer)
-        if answer.outcome.type not in PAGE_TYPES:
+    async def _read(self, entry: Entry, response: Response) -> Document:
+        document = await self._parse(entry.url, entry.role, response)
+        if response.outcome.type not in PAGE_TYPES:
             return document
-        if self._renderer and not answer.outcome.bounded:
-            return await self._render(self._renderer, entry, answer, document)
+        if self._render_page and not response.outcome.bounded:
+            return await self._render(self._render_page, entry, response, document)
         if entry.depth == 0:
             self._store.put("needs_rendering", self._needs_rendering(entry.url, document))
-        return self._unless_copy(entry.url, answer.body, document, answer.outcome)
+        return self._drop_token_links(entry.url, response.body, document, response.outcome)
 
-    def _unless_copy(self, url: str, text: bytes, document: Document, outcome: Outcome) -> Document:
+    def _drop_token_links(
+        self, url: str, text: bytes, document: Document, outcome: FetchResult
+    ) -> Document:
         """The document; if it keeps coming back under new tokens, without the links to more."""
         if not self._frontier.traps.is_copy(url, text):
             return document
         kept = [k for k in document.links if k.url in self._frontier or not has_token(k.url)]
         if len(kept) < len(document.links):
-            outcome.bounded = True
-            outcome.reason = "links not followed: one page under ever new addresses"
+            outcome.cut_short("links not followed: one page under ever new addresses")
         return document._replace(links=kept)
 
     async def _render(
-        self, renderer: "Renderer", entry: Entry, answer: Answer, source: Document
+        self, render: Render, entry: Entry, response: Response, source: Document
     ) -> Document:
-        outcome = answer.outcome
+        outcome = response.outcome
         try:
             async with self._one_tab:
                 await self._fetcher.wait_for_turn(entry.url)
-                page = await asyncio.to_thread(
-                    renderer.render, entry.url, answer.private, self._is_harmless
-                )
+                page = await asyncio.to_thread(render, entry.url, response.private)
         except PageError as error:
-            outcome.bounded, outcome.reason = True, f"not rendered: {error}"
+            outcome.cut_short(f"not rendered: {error}")
             return source
-        if page.doubt:
-            outcome.bounded, outcome.reason = True, page.doubt
+        if page.warning:
+            outcome.cut_short(page.warning)
         self._frontier.write_later("texts", [(entry.id, *text) for text in page.texts])
         self._frontier.write_later("records", [(entry.id, record) for record in page.records])
         if page.records:
-            self._store.put("columns", list(renderer.columns.values()))
+            self._store.put("columns", page.columns)
         both = Document(page.document.links + source.links, page.document.title or source.title)
         shown = " ".join(text for text, *_ in page.texts).encode()
-        return self._unless_copy(entry.url, shown, both, outcome)
+        return self._drop_token_links(entry.url, shown, both, outcome)
 
-    async def _parse(self, url: str, role: Via, answer: Answer) -> Document:
+    async def _parse(self, url: str, role: Via, response: Response) -> Document:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._parsers, read_answer, url, role, answer)
+        return await loop.run_in_executor(self._parsers, read_links, url, role, response)
 
     def _needs_rendering(self, url: str, start: Document) -> bool:
         """Whether the start page has scripts, and no link onwards without them."""
@@ -173,28 +165,25 @@ class _Crawl:
             other != url and other.startswith(WEB) and is_own(other) for other in onwards
         )
 
-    async def _survey(self, url: str, private: bool) -> None:
+    async def _find_sitemaps(self, url: str, private: bool) -> None:
         """Once for each origin, find the sitemaps: in robots.txt, or else in the usual place."""
         origin = origin_of(url)
-        if origin in self._surveyed or self._options.depth is not None:
+        if origin in self._searched or self._options.depth is not None:
             return
-        self._surveyed.add(origin)
+        self._searched.add(origin)
         robots = await self._robots.file_for(url, private)
         named = [Link(u, "sitemap") for name in robots.rules.sitemaps if (u := resolve(url, name))]
-        if robots.answer.outcome.result == "ok" and robots.answer.outcome.type not in PAGE_TYPES:
-            self._frontier.add_found(f"{origin}/robots.txt", robots.answer.outcome, named, private)
+        if robots.outcome.result == "ok" and robots.outcome.type not in PAGE_TYPES:
+            self._frontier.add_found(f"{origin}/robots.txt", robots.outcome, named, private)
         guess = f"{origin}/sitemap.xml"
-        if named or guess in self._frontier or await self._robots.objection(guess, private):
+        if named or guess in self._frontier or await self._robots.check(guess, private):
             return
-        found, answer = await self._fetcher.follow(
+        found, response = await self._fetcher.follow(
             guess,
             private,
-            partial(bytes_wanted, "sitemap"),
-            lambda target: self._frontier.scope.is_own(target) and self._is_harmless(target),
+            partial(body_limit_for, "sitemap"),
+            lambda target: self._frontier.scope.is_own(target) and self.is_harmless(target),
         )
-        links = (await self._parse(found, "sitemap", answer)).links
+        links = (await self._parse(found, "sitemap", response)).links
         if any(link.via in ("listed", "sitemap") for link in links):
-            self._frontier.add_found(found, answer.outcome, links, answer.private)
-
-    def _is_harmless(self, url: str) -> bool:
-        return not self._frontier.scope.find_action(url, self._frontier.role_of(url))
+            self._frontier.add_found(found, response.outcome, links, response.private)

@@ -1,22 +1,22 @@
 """Which URLs a crawl may fetch, and why it leaves the others."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from core.errors import BadInput
-from core.jobs.crawl.model import UNLINKED, Entry, Via
+from core.jobs.crawl.model import UNLINKED, Entry
 from core.jobs.crawl.options import CrawlOptions
 from core.net.urls import WEB, host_of, path_of, without_credentials
-from core.semantics.actions import Action, find_action
 
 FOREIGN = "on another site"
 
 _PATTERN_SECONDS = 1.0
-_DECLARED = {"action": Action.ANNOUNCED, "form": Action.METHOD}
 
 
-def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+def compile_patterns(patterns: Sequence[str]) -> Callable[[str], bool]:
     """A test for whether a URL, as sent or as shown, holds any of the user's patterns."""
+    if not patterns:
+        return lambda _: False
     import regex
 
     compiled = []
@@ -40,9 +40,9 @@ class Scope:
     def __init__(self, options: CrawlOptions) -> None:
         self._options = options
         self._prefix = "/" + unquote(options.prefix).lstrip("/")
-        self._included = matcher(options.include) if options.include else None
-        self._excluded = matcher(options.exclude) if options.exclude else None
-        self._allowed = matcher(options.allow) if options.allow else None
+        self._included = compile_patterns(options.include)
+        self._excluded = compile_patterns(options.exclude)
+        self.is_allowed = compile_patterns(options.allow)
         self.move_to(options.url)
 
     def move_to(self, url: str) -> None:
@@ -56,19 +56,14 @@ class Scope:
             self._options.subdomains and f".{host}".endswith(self._domains)
         )
 
-    def find_action(self, url: str, role: Via = "link") -> Action | None:
-        """Why asking for the URL may change something, unless the user has allowed it."""
-        action = find_action(url) or _DECLARED.get(role)
-        return None if action and self._allowed and self._allowed(url) else action
-
-    def objection(self, entry: Entry) -> str:
+    def skip_reason(self, entry: Entry) -> str:
         """Why the URL is not to be fetched, or "" if it is."""
         url, options = entry.url, self._options
         if not url.startswith(WEB):
             return "not a web address"
         if entry.depth == 0:
             return ""
-        if self._excluded and self._excluded(url):
+        if self._excluded(url):
             return "matches an exclude pattern"
         if not self.is_own(url):
             return "" if options.check_foreign else FOREIGN
@@ -76,7 +71,7 @@ class Scope:
             return ""
         if not unquote(path_of(url)).startswith(self._prefix):
             return f"outside {self._prefix}"
-        if self._included and not self._included(url):
+        if options.include and not self._included(url):
             return "matches no include pattern"
         if options.depth is not None and entry.depth > options.depth:
             return "only in a sitemap" if entry.depth >= UNLINKED else "beyond the depth limit"

@@ -15,7 +15,7 @@ _GZIP = b"\x1f\x8b"
 _KINDS: dict[str, Via] = {"url": "listed", "sitemap": "sitemap", "image": "resource"}
 
 
-def unpacked(body: bytes) -> bytes:
+def unpack(body: bytes) -> bytes:
     """The body without gzip. It is one byte over the limit if there is more than that."""
     if not body.startswith(_GZIP):
         return body

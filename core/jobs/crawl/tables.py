@@ -3,16 +3,19 @@
 import sqlite3
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import astuple, replace
 
 from core.errors import PagelensError
-from core.jobs.crawl.model import Entry, Outcome
+from core.jobs.crawl.model import Entry, FetchResult
 from core.jobs.crawl.options import CrawlOptions
-from core.jobs.crawl.scope import matcher
+from core.jobs.crawl.scope import compile_patterns
 from core.jobs.store import JobStore, open_job
 from core.net.urls import without_credentials
+
+if TYPE_CHECKING:  # a plain crawl starts without loading either engine
+    from core.recipes.recipe import Recipe
 
 KIND = "crawl"
 
@@ -36,30 +39,32 @@ CREATE TABLE IF NOT EXISTS records (page INTEGER, record TEXT);
 """
 
 _ROWS_AT_ONCE = 200
-_OUTCOME_FIELDS = len(Outcome.__struct_fields__)
+_OUTCOME_FIELDS = len(FetchResult.__struct_fields__)
 
 
-def open_crawl(options: CrawlOptions, resume: bool, recipe: object = None) -> JobStore:
+def open_crawl(options: CrawlOptions, resume: bool, recipe: "Recipe | None" = None) -> JobStore:
     """The store of a new crawl, or that of the last one of the same site with the same scope."""
-    if patterns := [
-        *options.include,
-        *options.exclude,
-        *options.allow,
-        *filter(None, [options.recipe_pages]),
-    ]:
-        matcher(patterns)  # a bad one is refused before anything is stored
+    patterns = [*options.include, *options.exclude, *options.allow, options.recipe_pages]
+    compile_patterns(list(filter(None, patterns)))  # a bad one is refused before anything is stored
     stored = replace(options, url=without_credentials(options.url))
 
     def is_same(other: JobStore) -> bool:
         pace = {name: getattr(stored, name) for name in ("concurrency", "delay", "timeout")}
-        kind: Any = object if recipe is None else type(recipe) | None
-        return replace(options_of(other), **pace) == stored and other.get("recipe", kind) == recipe
+        return replace(options_of(other), **pace) == stored and recipe_of(other) == recipe
 
     store = open_job(KIND, is_same, resume)
     store.add_tables(_SCHEMA)
     store.put("options", stored)
     store.put("recipe", recipe)
     return store
+
+
+def recipe_of(store: JobStore) -> "Recipe | None":
+    if store.get("recipe", object) is None:
+        return None
+    from core.recipes.recipe import Recipe
+
+    return store.get("recipe", Recipe)
 
 
 def options_of(store: JobStore) -> CrawlOptions:
@@ -89,7 +94,7 @@ def url_row(entry: Entry) -> tuple[Any, ...]:
 
 def entry_of(row: tuple[Any, ...]) -> Entry:
     """From a whole row of `urls`."""
-    fields: list[Any] = [*row[:-_OUTCOME_FIELDS], Outcome(*row[-_OUTCOME_FIELDS:])]
+    fields: list[Any] = [*row[:-_OUTCOME_FIELDS], FetchResult(*row[-_OUTCOME_FIELDS:])]
     return Entry(*fields)
 
 

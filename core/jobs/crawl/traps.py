@@ -42,7 +42,7 @@ class Traps:
         self._combinations: Counter[str] = Counter()
         self._copies: Counter[int] = Counter()
 
-    def objection(self, entry: Entry) -> str:
+    def skip_reason(self, entry: Entry) -> str:
         """Why the URL looks like one of an endless series, or "". Ask once for each."""
         if len(entry.url) > MAX_URL_LENGTH:
             return f"longer than {MAX_URL_LENGTH:,} characters"

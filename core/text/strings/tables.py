@@ -52,17 +52,19 @@ class StringTable:
         readings = [tidy(text)]
         if "\n" in text:  # a break may also fall inside a word
             readings += [tidy(text.replace("\n", "")), tidy(text.replace("-\n", ""))]
-        for find in (self._equal, self._filled, self._shortened):
+        for find in (self._match_equal, self._match_filled, self._match_shortened):
             for page_text in readings:
                 if found := find(page_text):
                     cut_short = page_text.count("...") > max(f.text.count("...") for f in found)
-                    return Match(_best_keys(found, page_text), cut_short or find == self._shortened)
+                    return Match(
+                        _best_keys(found, page_text), cut_short or find == self._match_shortened
+                    )
         return Match([], False)
 
-    def _equal(self, text: str) -> list[_Form]:
+    def _match_equal(self, text: str) -> list[_Form]:
         return self._plain.get(fold(text), [])
 
-    def _filled(self, text: str) -> list[_Form]:
+    def _match_filled(self, text: str) -> list[_Form]:
         folded = fold(text)
         anchors = (gram for size in range(1, ANCHOR + 1) for gram in _grams(folded, size))
         candidates = (form for a in dict.fromkeys(anchors) for form in self._anchored.get(a, ()))
@@ -70,7 +72,7 @@ class StringTable:
         most = max((sum(map(len, form.literals)) for form in found), default=0)
         return [form for form in found if sum(map(len, form.literals)) == most]
 
-    def _shortened(self, text: str) -> list[_Form]:
+    def _match_shortened(self, text: str) -> list[_Form]:
         stem, ellipsis, tail = (part.strip() for part in fold(text).rpartition("..."))
         if not ellipsis or len(stem) < MIN_STEM:
             return []

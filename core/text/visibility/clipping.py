@@ -81,17 +81,18 @@ def inside_overflow(
     if not scrolls_y:
         travel = Box(travel.left, 0, travel.right, 0)
     # Scrolling brings content to the part of the opening that shows, whatever clips the rest.
-    reach = Box(
-        seen.left - travel.right,
-        seen.top - travel.bottom,
-        seen.right - travel.left,
-        seen.bottom - travel.top,
-    )
+    reach = reach_of(seen, travel)
     space = Space(node.id, place.space, seen, travel)
     return ClipContext(Clip(reach, reach, node.id, property), space, place.pinned)
 
 
-def swept(box: Box, space: Space) -> Box:
+def reach_of(box: Box, travel: Box) -> Box:
+    """All the content that scrolling can bring into a box."""
+    left, right = box.left - travel.right, box.right - travel.left
+    return Box(left, box.top - travel.bottom, right, box.bottom - travel.top)
+
+
+def sweep_area(box: Box, space: Space) -> Box:
     """Everywhere in the outer space that scrolling can show a box of this one."""
     travel = space.travel
     return space.opening & Box(

@@ -59,13 +59,13 @@ def _colour(name: str, inside: str) -> Colour:
     middle = (x - 0.1056 * y - 0.0639 * z) ** 3
     short = (x - 0.0895 * y - 1.2915 * z) ** 3
     return (
-        _encoded(4.0767 * long - 3.3077 * middle + 0.2310 * short),
-        _encoded(-1.2684 * long + 2.6098 * middle - 0.3414 * short),
-        _encoded(-0.0042 * long - 0.7034 * middle + 1.7076 * short),
+        _to_srgb(4.0767 * long - 3.3077 * middle + 0.2310 * short),
+        _to_srgb(-1.2684 * long + 2.6098 * middle - 0.3414 * short),
+        _to_srgb(-0.0042 * long - 0.7034 * middle + 1.7076 * short),
         alpha,
     )
 
 
-def _encoded(linear: float) -> float:
+def _to_srgb(linear: float) -> float:
     level = min(max(linear, 0.0), 1.0)
     return 255 * (12.92 * level if level < 0.0031 else 1.055 * math.pow(level, 1 / 2.4) - 0.055)

@@ -13,14 +13,14 @@ from core.text.visibility.colour import LEGIBLE, WHITE, Colour, contrast, over
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.ink import BLUR_PER_EM, SVG_TEXT, Ink, ink_of, with_background
 from core.text.visibility.paint import Sheet, Sheets
-from core.text.visibility.scene import INLINES, Order, Scene, Setting
+from core.text.visibility.scene import INLINES, Order, PaintState, Scene
 
 _ORDER = attrgetter("order")
 
 
 class LegibilityResult(Struct, frozen=True, gc=False):
     hidden: Concealment | None = None
-    doubt: Concealment | None = None  # what hides the text if pixels say that something does
+    if_illegible: Concealment | None = None  # what hides the text if pixels say that something does
     uneven: bool = False  # it may differ from word to word
 
 
@@ -34,77 +34,81 @@ class Legibility:
 
     def judge(self, node: Node, box: Box) -> LegibilityResult:
         """Of the part of a node's text that lies in one line or word."""
-        nodes, setting = self._scene.page.nodes, self._scene.settings[node.id]
+        nodes, state = self._scene.page.nodes, self._scene.states[node.id]
         element = node if node.tag != TEXT else nodes[node.parent]
-        ink = self._ink(node, element, setting)
+        ink = self._ink(node, element, state)
         if not (ink.colours or ink.unknown):
             return LegibilityResult(_ink_fault(Reason.TRANSPARENT, element))
-        if setting.blur and setting.blur > BLUR_PER_EM * pixels(node.style.font_size):
-            return LegibilityResult(_effect(Reason.BLURRED, nodes[setting.blurrer]))
+        if state.blur and state.blur > BLUR_PER_EM * pixels(node.style.font_size):
+            return LegibilityResult(_effect(Reason.BLURRED, nodes[state.blurrer]))
 
-        order, core = (*setting.order, INLINES, node.id, 1), _core(box)
-        under, above, uneven = self._sheets_at(node, core, setting, order)
-        strength, is_unsure = _strength(ink.colours, under, setting, node)
+        order, core = (*state.order, INLINES, node.id, 1), _core(box)
+        under, above, uneven = self._sheets_at(node, core, state, order)
+        strength, is_unsure = _strength(ink.colours, under, state, node)
         if strength < LEGIBLE:
             # Fixed and sticky text is read against whatever scrolls beneath it.
-            passing = self._sheets.passing(core, setting.flow.space)
-            under += [_unsure(sheet) for sheet in passing if sheet.order < order]
-            strength, is_unsure = _strength(ink.colours, under, setting, node)
+            passing = self._sheets.passing(core, state.flow.space)
+            under += [_as_unsure(sheet) for sheet in passing if sheet.order < order]
+            strength, is_unsure = _strength(ink.colours, under, state, node)
 
-        doubt = None
-        if setting.unpredictable:
-            strength, doubt = 255, _effect(Reason.MASKED, nodes[setting.unpredictable])
+        if_illegible = None
+        if state.unpredictable:
+            strength, if_illegible = 255, _effect(Reason.MASKED, nodes[state.unpredictable])
         elif is_unsure or (strength < LEGIBLE and ink.unknown):
-            strength, doubt = 255, _ink_fault(Reason.SAME_COLOUR, element)
-        elif strength / setting.alpha < LEGIBLE:
+            strength, if_illegible = 255, _ink_fault(Reason.SAME_COLOUR, element)
+        elif strength / state.alpha < LEGIBLE:
             return LegibilityResult(_ink_fault(Reason.SAME_COLOUR, element), uneven=uneven)
         elif strength < LEGIBLE:
-            return LegibilityResult(_effect(Reason.FADED, nodes[setting.fader]), uneven=uneven)
+            return LegibilityResult(_effect(Reason.FADED, nodes[state.fader]), uneven=uneven)
 
         for sheet in sorted(above, key=_ORDER):
             if sheet.filled:
-                return LegibilityResult(_covered(sheet, setting), uneven=uneven)
+                return LegibilityResult(_blame_cover(sheet, state), uneven=uneven)
             if not sheet.sure:
-                doubt = _covered(sheet, setting)
+                if_illegible = _blame_cover(sheet, state)
             elif (strength := strength * _transmission(sheet, node)) < LEGIBLE:
-                return LegibilityResult(_covered(sheet, setting), uneven=uneven)
-        if doubt and not self._is_on_show(core, setting, order, above):
-            doubt = None
-        return LegibilityResult(None, doubt, uneven) if doubt or uneven else CLEARLY_VISIBLE
+                return LegibilityResult(_blame_cover(sheet, state), uneven=uneven)
+        if if_illegible and not self._is_on_show(core, state, order, above):
+            if_illegible = None
+        return (
+            LegibilityResult(None, if_illegible, uneven)
+            if if_illegible or uneven
+            else CLEARLY_VISIBLE
+        )
 
     def _sheets_at(
-        self, node: Node, core: Box, setting: Setting, order: Order
+        self, node: Node, core: Box, state: PaintState, order: Order
     ) -> tuple[list[Sheet], list[Sheet], bool]:
         """Those under the text, those over it, and whether one of them ends in its middle."""
-        sheets, space = self._sheets, setting.flow.space
-        spots = [(sheet, core) for sheet in sheets.across(core, space)] + sheets.outside(
+        sheets, space = self._sheets, state.flow.space
+        found = [(sheet, core) for sheet in sheets.across(core, space)] + sheets.outside(
             core, space
         )
-        if setting.flow.pinned:
-            spots += sheets.inside(core, space)
+        if state.flow.pinned:
+            found += sheets.inside(core, space)
         under: list[Sheet] = []
         above: list[Sheet] = []
         patches, uneven = [], False
-        for sheet, stretch in spots:
+        for sheet, stretch in found:
             if sheet.box.contains(stretch):
                 is_cornered = sheet.rounded and not sheet.node.contains(node.id)
                 (under if sheet.order < order else above).append(
-                    _unsure(sheet) if is_cornered else sheet
+                    _as_unsure(sheet) if is_cornered else sheet
                 )
                 continue
             uneven |= sheet.space is space
             if sheet.order < order:
-                under.append(_unsure(sheet))
+                under.append(_as_unsure(sheet))
             elif sheet.space is space:
                 patches.append(sheet)
         if patches and sum((patch.box & core).area for patch in patches) > 0.7 * core.area:
-            above.append(_unsure(patches[0]))
+            above.append(_as_unsure(patches[0]))
         return under, above, uneven
 
-    def _is_on_show(self, box: Box, setting: Setting, order: Order, above: list[Sheet]) -> bool:
+    def _is_on_show(self, box: Box, state: PaintState, order: Order, above: list[Sheet]) -> bool:
         """Whether a picture of the page, scrolled as it is now, would be fair to this text."""
-        space = setting.flow.space
-        if setting.text_background or box.left < 0:  # the picture without text would still show it
+        space = state.flow.space
+        if state.text_background or box.left < 0:  # the picture without text would still show it
             return False
         for sheet in self._sheets.passing(box, space):
             if sheet.order > order and not any(
@@ -117,15 +121,15 @@ class Legibility:
             space = space.outer
         return True
 
-    def _ink(self, node: Node, element: Node, setting: Setting) -> Ink:
+    def _ink(self, node: Node, element: Node, state: PaintState) -> Ink:
         ink = ink_of(node.style, element.tag in SVG_TEXT)
-        if setting.text_background:
-            return with_background(ink, self._scene.page.nodes[setting.text_background].style)
+        if state.text_background:
+            return with_background(ink, self._scene.page.nodes[state.text_background].style)
         return ink
 
 
 def _strength(
-    inks: tuple[Colour, ...], under: list[Sheet], setting: Setting, node: Node
+    inks: tuple[Colour, ...], under: list[Sheet], state: PaintState, node: Node
 ) -> tuple[float, bool]:
     """How far the ink stands out, and whether an unknown picture beneath leaves that in doubt."""
     paper = WHITE
@@ -145,7 +149,7 @@ def _strength(
             others = others + [over(stop, paper, alpha) for stop in sheet.stops]
             others = others if sheet.stops else None
     strengths = [
-        max([contrast(ink, colour) for ink in inks], default=0) * setting.alpha
+        max([contrast(ink, colour) for ink in inks], default=0) * state.alpha
         for colour in (paper, *(others or ()))
     ]
     is_mixed = min(strengths) < LEGIBLE <= max(strengths)
@@ -166,7 +170,7 @@ def _core(box: Box) -> Box:
     return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
 
 
-def _unsure(sheet: Sheet) -> Sheet:
+def _as_unsure(sheet: Sheet) -> Sheet:
     return replace(sheet, sure=False, filled=False)
 
 
@@ -190,9 +194,9 @@ def _effect(reason: Reason, element: Node) -> Concealment:
     return Concealment(reason, category, element.id, f"{name}: {effects[name][:80]}")
 
 
-def _covered(sheet: Sheet, setting: Setting) -> Concealment:
+def _blame_cover(sheet: Sheet, state: PaintState) -> Concealment:
     node = sheet.node
-    is_dialog = (sheet.pinned and not setting.flow.pinned) or node.tag in ("dialog", "::backdrop")
+    is_dialog = (sheet.pinned and not state.flow.pinned) or node.tag in ("dialog", "::backdrop")
     reason = Reason.BEHIND_DIALOG if is_dialog else Reason.COVERED
     property = f"background: {node.style.background_color}" if sheet.sure else "a picture"
     return Concealment(reason, Category.COVERED, node.id, property)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, TEXT, Node
-from core.text.visibility.clipping import EVERYWHERE, Space, swept
+from core.text.visibility.clipping import EVERYWHERE, Space, reach_of, sweep_area
 from core.text.visibility.colour import CLEAR, Colour, colour_of, colours_in
 from core.text.visibility.scene import BLOCKS, INLINES, OWN_BACKGROUND, Order, Scene
 from core.text.visibility.traits import traits_of
@@ -44,8 +45,8 @@ class Sheets:
         self._wide: defaultdict[Space, list[Sheet]] = defaultdict(list)
         self._known: set[Space] = set()
         self._canvases: set[int] = set()
-        for node, setting in zip(scene.page.nodes, scene.settings, strict=True):
-            if node.box is None or node.tag == TEXT or setting.veil is not None:
+        for node, state in zip(scene.page.nodes, scene.states, strict=True):
+            if node.box is None or node.tag == TEXT or state.veil is not None:
                 continue
             if node.tag == DOCUMENT:
                 self._add_canvas(node)
@@ -76,7 +77,7 @@ class Sheets:
         """Sheets that stay put while a box scrolls, each with the stretch that the box sweeps."""
         found = []
         while space.outer is not None:
-            box, space = swept(box, space), space.outer
+            box, space = sweep_area(box, space), space.outer
             if space in self._known:
                 found += [(sheet, box) for sheet in self.across(box, space)]
         return found
@@ -86,13 +87,7 @@ class Sheets:
         found = []
         for inner in self._known:
             if inner.outer is space and inner.opening.contains(box):
-                far = inner.travel
-                stretch = Box(
-                    box.left - far.right,
-                    box.top - far.bottom,
-                    box.right - far.left,
-                    box.bottom - far.top,
-                )
+                stretch = reach_of(box, inner.travel)
                 found += [(sheet, stretch) for sheet in self.across(stretch, inner)]
         return found
 
@@ -110,86 +105,55 @@ class Sheets:
         root, body = scene.canvas_of(document)
         source = root if traits_of(root.style).paints else body
         self._canvases.add(source.id)
-        setting = scene.settings[document.id]
-        order, space = (*setting.order, OWN_BACKGROUND), setting.fixed.space
-        box = setting.fixed.clip.open if document.id else EVERYWHERE
-        if (
-            root.style.color_scheme.split()[-1:] == ["dark"]
-            and "light" not in root.style.color_scheme
-        ):
-            self._add(Sheet(root, box, order, space, _DARK_CANVAS, setting.alpha, sure=True))
+        state = scene.states[document.id]
+        order, space = (*state.order, OWN_BACKGROUND), state.fixed.space
+        box = state.fixed.clip.open if document.id else EVERYWHERE
+        sheet = Sheet(root, box, order, space, _DARK_CANVAS, state.alpha, sure=True)
+        schemes = root.style.color_scheme.split()
+        if schemes[-1:] == ["dark"] and "light" not in schemes:
+            self._add(sheet)
         if traits_of(source.style).paints:
-            self._add_background(source, box, (*order, 1), space, setting.alpha, False, True)
+            self._add_background(replace(sheet, node=source, order=(*order, 1)))
 
     def _add_element(self, node: Node, box: Box) -> None:
         if node.style.visibility != "visible" or node.id in self._canvases:
             return
         scene, traits = self._scene, traits_of(node.style)
-        setting, place = scene.settings[node.id], scene.place_of(node)
-        has_own_order = setting.order != scene.settings[node.parent].order
+        state, place = scene.states[node.id], scene.clip_context_of(node)
+        has_own_order = state.order != scene.states[node.parent].order
         phase = OWN_BACKGROUND if has_own_order else INLINES if traits.inline else BLOCKS
-        order, content = (*setting.order, phase, node.id), (*setting.order, INLINES, node.id)
-        seen, space, alpha = box & place.clip.open, place.space, setting.alpha
-        sure = not (setting.slanted or setting.unpredictable)
+        order, content = (*state.order, phase, node.id), (*state.order, INLINES, node.id)
+        sure = not (state.slanted or state.unpredictable)
+        sheet = Sheet(node, box & place.clip.open, order, place.space, CLEAR, state.alpha, False)
         if (reach := traits.frame_reach) is not None:
             wider = Box(box.left - reach, box.top - reach, box.right + reach, box.bottom + reach)
-            self._add(Sheet(node, wider & place.clip.open, order, space, CLEAR, alpha, sure=False))
+            self._add(replace(sheet, box=wider & place.clip.open))
         if traits.paints:
-            self._add_background(node, seen, order, space, alpha, place.pinned, sure)
+            self._add_background(replace(sheet, sure=sure, pinned=place.pinned))
         if node.port and has_own_order:  # what scrolls in it may cover what lies beneath it
-            self._add(Sheet(node, seen, (*order, 0), space, CLEAR, alpha, False, (CLEAR,)))
+            self._add(replace(sheet, order=(*order, 0), stops=(CLEAR,)))
         if node.tag in PICTURES:
-            self._add(Sheet(node, seen, content, space, CLEAR, alpha, False, (), place.pinned))
-        elif node.tag in _SHAPES and node.style.fill != "none":
-            sure &= node.tag == "rect" and "url(" not in node.style.fill
-            alpha *= float(node.style.fill_opacity)
-            fill = colours_in(node.style.fill)
-            self._add(
-                Sheet(node, seen, content, space, colour_of(node.style.fill), alpha, sure, fill)
-            )
+            self._add(replace(sheet, order=content, pinned=place.pinned))
+        elif node.tag in _SHAPES and (fill := node.style.fill) != "none":
+            sure &= node.tag == "rect" and "url(" not in fill
+            alpha = state.alpha * float(node.style.fill_opacity)
+            shape = replace(sheet, order=content, alpha=alpha, sure=sure)
+            self._add(replace(shape, colour=colour_of(fill), stops=colours_in(fill)))
 
-    def _add_background(
-        self,
-        node: Node,
-        box: Box,
-        order: Order,
-        space: Space,
-        alpha: float,
-        pinned: bool,
-        sure: bool,
-    ) -> None:
-        style = node.style
+    def _add_background(self, area: Sheet) -> None:
+        style = area.node.style
         # Of an inline that wraps, the box also holds other text.
-        sure &= style.display != "inline" or all(
-            len(inner.lines) < 2 for inner in self._scene.page.subtree(node)
-        )
-        colour, rounded = traits_of(style).background, traits_of(style).rounded
+        inside = self._scene.page.subtree(area.node) if style.display == "inline" else ()
+        sure = area.sure and all(len(inner.lines) < 2 for inner in inside)
+        colour, area = traits_of(style).background, replace(area, rounded=traits_of(style).rounded)
         if colour[3] or style.backdrop_filter != "none":
-            self._add(
-                Sheet(node, box, order, space, colour, alpha, sure, (colour,), pinned, rounded)
-            )
+            self._add(replace(area, colour=colour, sure=sure, stops=(colour,)))
         if style.background_image != "none":
             stops = () if "url(" in style.background_image else colours_in(style.background_image)
-            filled = (
-                sure
-                and style.background_size in ("auto", "cover")
-                and min((c[3] for c in stops), default=0) * alpha == 1
-            )
-            self._add(
-                Sheet(
-                    node,
-                    box,
-                    (*order, 1),
-                    space,
-                    CLEAR,
-                    alpha,
-                    False,
-                    stops,
-                    pinned,
-                    traits_of(style).rounded,
-                    filled,
-                )
-            )
+            is_opaque = min((stop[3] for stop in stops), default=0) * area.alpha == 1
+            filled = sure and is_opaque and style.background_size in ("auto", "cover")
+            image = replace(area, order=(*area.order, 1), colour=CLEAR, sure=False)
+            self._add(replace(image, stops=stops, filled=filled))
 
     def _add(self, sheet: Sheet) -> None:
         box, space = sheet.box, sheet.space

@@ -14,22 +14,11 @@ from core.text.visibility.fields import FIELDS, characters_that_fit, field_text
 from core.text.visibility.ink import SVG_TEXT
 from core.text.visibility.legibility import Legibility
 from core.text.visibility.reach import is_within, names_a_control, why_out_of_reach
-from core.text.visibility.scene import Scene, invisible
+from core.text.visibility.scene import Scene, why_invisible
 from core.text.visibility.words import words_of
 
 NOT_TEXT = frozenset(
-    (
-        "head",
-        "script",
-        "style",
-        "template",
-        "noscript",
-        "noframes",
-        "noembed",
-        "title",
-        "desc",
-        "metadata",
-    )
+    "head script style template noscript noframes noembed title desc metadata".split()  # noqa: SIM905
 )
 SMALLEST_LINE = 4.5  # pixels high
 SMALLEST_LETTER = 8.0  # square pixels
@@ -51,7 +40,7 @@ class Visibility:
         self.scene = Scene(page)
         self._legibility = Legibility(self.scene)
         # The lines and words, by node id and start, that only rendered pixels can settle.
-        self.doubts: dict[tuple[int, int], PixelProbe] = {}
+        self.probes: dict[tuple[int, int], PixelProbe] = {}
         self.pieces: dict[int, list[Piece]] = {}  # for every node that has text
         self._shown_by_field: set[int] = set()  # texts of options, which their <select> draws
         nodes, number = page.nodes, 0
@@ -66,11 +55,11 @@ class Visibility:
     def why_hidden(self, element: Node) -> Concealment | None:
         """What hides an element's own box, short of something being painted over it."""
         scene = self.scene
-        if veil := scene.settings[element.id].veil:
+        if veil := scene.states[element.id].veil:
             return veil
         if element.style.visibility != "visible":
-            return invisible(self.page, element)
-        box, clip = element.box, scene.place_of(element).clip
+            return why_invisible(self.page, element)
+        box, clip = element.box, scene.clip_context_of(element).clip
         if box is None or not box.area or clip.open.contains(box):
             return None
         seen = box & clip.open
@@ -101,10 +90,10 @@ class Visibility:
     def _add(self, node: Node, text: str, lines: tuple[TextBox, ...]) -> None:
         if node.id in self._shown_by_field and node.tag == TEXT:
             return
-        if hidden := self.scene.settings[node.id].veil:
+        if hidden := self.scene.states[node.id].veil:
             pieces = [Piece(text, node.box, hidden)]
         elif node.style.visibility != "visible":
-            pieces = [Piece(text, node.box, invisible(self.page, node))]
+            pieces = [Piece(text, node.box, why_invisible(self.page, node))]
         elif is_blank(text):
             pieces = [Piece(text, node.box)]
         elif not lines:
@@ -120,7 +109,7 @@ class Visibility:
                 continue
             hidden, uneven = self._judge(node, text, line)
             if uneven and node.tag not in FIELDS:
-                self.doubts.pop((node.id, line.start), None)
+                self.probes.pop((node.id, line.start), None)
                 judged += [
                     (word, self._judge(node, text, word)[0]) for word in words_of(line, text)
                 ]
@@ -128,19 +117,19 @@ class Visibility:
                 judged.append((line, hidden))
         if all(hidden is None for _, hidden in judged):
             return [Piece(text, node.box)]
-        return _merged(text, sorted(judged, key=lambda pair: pair[0].start))
+        return _merge(text, sorted(judged, key=lambda pair: pair[0].start))
 
     def _judge(self, node: Node, text: str, line: TextBox) -> tuple[Concealment | None, bool]:
         """Why a line or word is hidden, and whether its parts may fare differently."""
         box, scene = line.box, self.scene
         height = box.bottom - box.top
         if height < SMALLEST_LINE or box.area < SMALLEST_LETTER * (line.stop - line.start):
-            letters = len(drawn(text[line.start : line.stop]).strip())
+            letters = len(strip_undrawn(text[line.start : line.stop]).strip())
             if height < SMALLEST_LINE or (
                 node.tag not in FIELDS and box.area < SMALLEST_LETTER * letters
             ):
-                return self._tiny(node), False
-        place = scene.place_of(node) if node.tag in FIELDS else scene.settings[node.id].flow
+                return self._why_tiny(node), False
+        place = scene.clip_context_of(node) if node.tag in FIELDS else scene.states[node.id].flow
         is_cut = not place.clip.open.contains(box)
         if is_cut:
             if not is_within(box, place.clip.open):
@@ -149,25 +138,25 @@ class Visibility:
             box = box & place.clip.open
         verdict = self._legibility.judge(node, box)
         hidden = verdict.hidden
-        if verdict.doubt:
-            self.doubts[node.id, line.start] = PixelProbe(
-                box, verdict.doubt.category is Category.COVERED
+        if verdict.if_illegible:
+            self.probes[node.id, line.start] = PixelProbe(
+                box, verdict.if_illegible.category is Category.COVERED
             )
             if (node.id, line.start) in self.page.notes.illegible:
-                hidden = replace(verdict.doubt, by_pixels=True)
+                hidden = replace(verdict.if_illegible, by_pixels=True)
         return hidden, is_cut or verdict.uneven
 
     def _why_without_lines(self, node: Node) -> Concealment | None:
         """Lines that a clamp drops are never laid out; a first letter has a node of its own."""
         if pixels(node.style.font_size) < SMALLEST_LINE:
-            return self._tiny(node)
+            return self._why_tiny(node)
         clamp = next((n for n in self.page.ancestors(node) if n.style.line_clamp != "none"), None)
         if clamp is None:
             return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, node.parent, "no box")
         property = f"-webkit-line-clamp: {clamp.style.line_clamp}"
         return Concealment(Reason.CUT_SHORT, Category.TRUNCATED, clamp.id, property)
 
-    def _tiny(self, node: Node) -> Concealment:
+    def _why_tiny(self, node: Node) -> Concealment:
         element = self.page.nodes[node.parent] if node.tag == TEXT else node
         if pixels(node.style.font_size) >= SMALLEST_LINE:
             for outer in (element, *self.page.ancestors(element)):
@@ -187,12 +176,12 @@ def is_blank(text: str) -> bool:
     return _BLANK.fullmatch(text) is not None
 
 
-def drawn(text: str) -> str:
+def strip_undrawn(text: str) -> str:
     """The text without the characters that draw nothing or only an icon."""
     return text if text.isascii() else _UNDRAWN.sub("", text)
 
 
-def _merged(text: str, judged: list[tuple[TextBox, Concealment | None]]) -> list[Piece]:
+def _merge(text: str, judged: list[tuple[TextBox, Concealment | None]]) -> list[Piece]:
     pieces, start, boxes = [], 0, []
     following = [*judged[1:], None]
     for (line, hidden), after in zip(judged, following, strict=True):

@@ -65,7 +65,7 @@ def names_a_control(scene: Scene, node: Node) -> bool:
     """Whether a short text belongs to a link or button that shows a picture in its place."""
     for outer in islice(scene.page.ancestors(node), 3):
         if outer.tag in ("a", "button") and outer.box and len(node.text) < 80:
-            seen = outer.box & scene.place_of(outer).clip.open
+            seen = outer.box & scene.clip_context_of(outer).clip.open
             return seen.width > 2 * SLIT and seen.height > 2 * SLIT
     return False
 

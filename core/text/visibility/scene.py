@@ -1,4 +1,4 @@
-"""One walk down the page that gives each node its setting: how it is clipped, faded and stacked."""
+"""One walk down the page that tells how each node is clipped, faded and stacked."""
 
 from __future__ import annotations
 
@@ -33,10 +33,10 @@ _DEFINITIONS = ("symbol", "mask", "clippath", "pattern", "marker")
 _SPECIAL = frozenset((DOCUMENT, "html", "body", "svg"))
 
 
-class Setting(Struct, gc=False):
+class PaintState(Struct, gc=False):
     """The circumstances of an element's content. Plain elements share their parent's."""
 
-    own: ClipContext  # of the element that made this setting
+    own: ClipContext  # of the element that made this state
     flow: ClipContext
     absolute: ClipContext
     fixed: ClipContext
@@ -59,14 +59,14 @@ class Scene:
     def __init__(self, page: Snapshot) -> None:
         self.page = page
         outside = ClipContext(Clip(EVERYWHERE), Space(-1))
-        self._outside = Setting(outside, outside, outside, outside)
-        self.settings: list[Setting] = []
+        self._outside = PaintState(outside, outside, outside, outside)
+        self.states: list[PaintState] = []
         self._walk()
 
-    def place_of(self, node: Node) -> ClipContext:
+    def clip_context_of(self, node: Node) -> ClipContext:
         """Where a node's own box is, as opposed to its content."""
-        setting = self.settings[node.id]
-        return setting.own if setting.owner == node.id else setting.flow
+        state = self.states[node.id]
+        return state.own if state.owner == node.id else state.flow
 
     def canvas_of(self, document: Node) -> tuple[Node, Node]:
         """The root element and the body, whose background and overflow go to the viewport."""
@@ -74,50 +74,50 @@ class Scene:
         return root, next((n for n in self.page.elements_in(root) if n.tag == "body"), root)
 
     def _walk(self) -> None:
-        nodes, settings = self.page.nodes, self.settings
-        settings.append(self._document(nodes[0], self._outside))
+        nodes, states = self.page.nodes, self.states
+        states.append(self._document(nodes[0], self._outside))
         for node in nodes[1:]:
-            setting, parent, tag = settings[node.parent], nodes[node.parent], node.tag
+            state, parent, tag = states[node.parent], nodes[node.parent], node.tag
             if node.style.position != "static" and _is_in_top_layer(node):
-                setting = settings[self.page.frames[node.frame].root]
-            if setting.veil is not None:
+                state = states[self.page.frames[node.frame].root]
+            if state.veil is not None:
                 pass
             elif tag == DOCUMENT:
-                setting = self._document(node, setting)
+                state = self._document(node, state)
             elif node.style is UNRENDERED or node.style.display == "none":
-                setting = _veiled(setting, node, _why_unrendered(node, parent))
+                state = _with_veil(state, node, _why_unrendered(node, parent))
             elif parent.tag == "details" and "open" not in parent.attrs and tag != "summary":
-                setting = setting if tag[0] == ":" else _veiled(setting, node, _closed(parent))
+                state = state if tag[0] == ":" else _with_veil(state, node, _why_closed(parent))
             elif tag != TEXT and node.box is not None:
                 traits = traits_of(node.style)
                 if veil := self._never_painted(node, parent):
-                    setting = _veiled(setting, node, veil)
+                    state = _with_veil(state, node, veil)
                 elif not traits.plain or tag in _SPECIAL or traits_of(parent.style).arranges:
-                    setting = self._element(node, node.box, traits, setting)
-            settings.append(setting)
+                    state = self._element(node, node.box, traits, state)
+            states.append(state)
 
     def _never_painted(self, node: Node, parent: Node) -> Concealment | None:
         """Of elements that have a box all the same."""
         if node.style.display == "table-cell" and node.box and node.box.width == 0:
             return Concealment(Reason.INVISIBLE, Category.INTERFACE, node.id, "a collapsed column")
         is_definition = node.tag in _DEFINITIONS or parent.tag == "defs"
-        if is_definition and f"#{node.attrs.get('id')}" not in self._used:
+        if is_definition and f"#{node.attrs.get('id')}" not in self._drawn_definitions:
             return Concealment(
                 Reason.NOT_DISPLAYED, Category.INTERFACE, node.id, "an SVG definition"
             )
         return None
 
     @cached_property
-    def _used(self) -> set[str]:
+    def _drawn_definitions(self) -> set[str]:
         """The SVG definitions that a <use> draws."""
         uses = (node.attrs for node in self.page.nodes if node.tag == "use" and node.box)
         return {attrs.get("href") or attrs.get("xlink:href", "") for attrs in uses}
 
-    def _document(self, node: Node, outer: Setting) -> Setting:
+    def _document(self, node: Node, outer: PaintState) -> PaintState:
         nodes = self.page.nodes
         owner = nodes[max(node.parent, 0)]
         if owner.style.visibility != "visible" or node.box is None:
-            return _veiled(outer, node, invisible(self.page, owner))
+            return _with_veil(outer, node, why_invisible(self.page, owner))
         root, body = self.canvas_of(node)
         style = (root if traits_of(root.style).overflow else body).style
         is_locked = owner.attrs.get("scrolling", "").lower() in ("no", "off", "noscroll")
@@ -127,40 +127,40 @@ class Scene:
         )
         # Only the writing direction of the body, not its flex flow, reaches the viewport.
         flow = Style(direction=body.style.direction, writing_mode=body.style.writing_mode)
-        setting = copy(outer)
-        setting.owner, setting.own = node.id, outer.flow
+        state = copy(outer)
+        state.owner, state.own = node.id, outer.flow
         viewport = outer.flow.within(node.box, owner.id, "width and height")
-        setting.fixed = ClipContext(viewport.clip, viewport.space, pinned=True)
-        setting.flow = setting.absolute = inside_overflow(outer.flow, node, node.box, x, y, flow)
-        setting.order = setting.layer_base = setting.context = (*outer.order, INLINES, node.id)
-        return setting
+        state.fixed = ClipContext(viewport.clip, viewport.space, pinned=True)
+        state.flow = state.absolute = inside_overflow(outer.flow, node, node.box, x, y, flow)
+        state.order = state.layer_base = state.context = (*outer.order, INLINES, node.id)
+        return state
 
-    def _element(self, node: Node, box: Box, traits: Traits, outer: Setting) -> Setting:
+    def _element(self, node: Node, box: Box, traits: Traits, outer: PaintState) -> PaintState:
         style = node.style
-        setting = copy(outer)
-        setting.owner = node.id
-        self._clip(node, box, traits, setting)
-        self._stack(node, traits, setting)
+        state = copy(outer)
+        state.owner = node.id
+        self._clip(node, box, traits, state)
+        self._stack(node, traits, state)
         if traits.alpha < 1:
-            setting.alpha, setting.fader = outer.alpha * traits.alpha, node.id
+            state.alpha, state.fader = outer.alpha * traits.alpha, node.id
         if traits.blur:
-            setting.blur, setting.blurrer = outer.blur + traits.blur, node.id
+            state.blur, state.blurrer = outer.blur + traits.blur, node.id
         # The box of an <svg> within another is that of its content, not of its viewport.
         if traits.unpredictable or (
             node.tag == "svg" and self.page.nodes[node.parent].tag in ("svg", "g")
         ):
-            setting.unpredictable = node.id
-        setting.slanted |= traits.slanted
+            state.unpredictable = node.id
+        state.slanted |= traits.slanted
         if traits.text_background:
-            setting.text_background = node.id
+            state.text_background = node.id
         flipped = outer.flipped != traits.flips
-        setting.flipped = flipped and style.transform_style != "flat"
-        setting.veil = _veil(node, traits, setting.alpha, flipped)
-        return setting
+        state.flipped = flipped and style.transform_style != "flat"
+        state.veil = _veil(node, traits, state.alpha, flipped)
+        return state
 
-    def _clip(self, node: Node, box: Box, traits: Traits, setting: Setting) -> None:
+    def _clip(self, node: Node, box: Box, traits: Traits, state: PaintState) -> None:
         style, position = node.style, node.style.position
-        place = {"absolute": setting.absolute, "fixed": setting.fixed}.get(position, setting.flow)
+        place = {"absolute": state.absolute, "fixed": state.fixed}.get(position, state.flow)
         if position == "sticky":
             place = ClipContext(place.clip, Space(node.id, place.space), place.pinned)
         cuts = []  # unlike overflow, these reach descendants in any containing block
@@ -171,9 +171,9 @@ class Scene:
             cuts.append((bounds, f"clip-path: {style.clip_path}"))
         for cut, property in cuts:
             place = place.within(cut, node.id, property)
-            setting.absolute = setting.absolute.within(cut, node.id, property)
-            setting.fixed = setting.fixed.within(cut, node.id, property)
-        setting.own = place
+            state.absolute = state.absolute.within(cut, node.id, property)
+            state.fixed = state.fixed.within(cut, node.id, property)
+        state.own = place
 
         is_svg = node.tag == "svg" and style.overflow_x != "visible"
         if node.tag == "marquee":  # all of it passes by in time
@@ -187,11 +187,11 @@ class Scene:
             place = inside_overflow(place, node, opening, style.overflow_x, style.overflow_y, style)
         elif traits.contains_paint:
             place = place.within(box, node.id, f"contain: {style.contain}")
-        setting.flow = place
+        state.flow = place
         if position != "static" or traits.holds_fixed:
-            setting.absolute = place
+            state.absolute = place
         if traits.holds_fixed:
-            setting.fixed = place
+            state.fixed = place
 
     def _lends_overflow(self, node: Node) -> bool:
         parent = self.page.nodes[node.parent]
@@ -199,25 +199,25 @@ class Scene:
             return not traits_of(parent.style).overflow
         return parent.tag == DOCUMENT
 
-    def _stack(self, node: Node, traits: Traits, setting: Setting) -> None:
+    def _stack(self, node: Node, traits: Traits, state: PaintState) -> None:
         style, parent = node.style, self.page.nodes[node.parent]
         is_item = traits_of(parent.style).arranges
         stacks = traits.stacks or (is_item and style.z_index != "auto") or parent.tag == DOCUMENT
         if stacks or style.position != "static":
             if style.z_index[0] == "-" and (is_item or style.position != "static"):
                 # Chromium ranks such a layer above its context's content, which paints later.
-                setting.layer_base = (*setting.context, BELOW)
-            setting.order = (*setting.layer_base, INLINES + 1 + node.layer, node.id)
+                state.layer_base = (*state.context, BELOW)
+            state.order = (*state.layer_base, INLINES + 1 + node.layer, node.id)
             if stacks:
-                setting.context = setting.order
+                state.context = state.order
         elif is_item or traits.inline:
             rank = node.id + int(style.order) * len(self.page.nodes)
-            setting.order = (*setting.order, INLINES, rank)
+            state.order = (*state.order, INLINES, rank)
         elif style.float != "none":
-            setting.order = (*setting.order, FLOATS, node.id)
+            state.order = (*state.order, FLOATS, node.id)
 
 
-def invisible(page: Snapshot, node: Node) -> Concealment:
+def why_invisible(page: Snapshot, node: Node) -> Concealment:
     """Blame the outermost element from which `visibility` is inherited."""
     value = node.style.visibility
     for ancestor in page.ancestors(node):
@@ -227,10 +227,10 @@ def invisible(page: Snapshot, node: Node) -> Concealment:
     return Concealment(Reason.INVISIBLE, Category.INTERFACE, node.id, f"visibility: {value}")
 
 
-def _veiled(outer: Setting, node: Node, veil: Concealment) -> Setting:
-    setting = copy(outer)
-    setting.owner, setting.own, setting.veil = node.id, outer.flow, veil
-    return setting
+def _with_veil(outer: PaintState, node: Node, veil: Concealment) -> PaintState:
+    state = copy(outer)
+    state.owner, state.own, state.veil = node.id, outer.flow, veil
+    return state
 
 
 def _veil(node: Node, traits: Traits, alpha: float, flipped: bool) -> Concealment | None:
@@ -255,15 +255,15 @@ def _why_unrendered(node: Node, parent: Node) -> Concealment:
     if parent.tag in _FALLBACK_HOLDERS:
         return Concealment(Reason.FALLBACK, Category.SCREEN_READER, parent.id, f"<{parent.tag}>")
     if parent.tag in ("select", "optgroup", "details", "option") and "open" not in parent.attrs:
-        return _closed(parent)
+        return _why_closed(parent)
     if node.tag in ("dialog", "datalist") or "popover" in node.attrs:
-        return _closed(node)
+        return _why_closed(node)
     property = "the hidden attribute" if "hidden" in node.attrs else "display: none"
     culprit = parent if node.tag == TEXT else node
     return Concealment(Reason.NOT_DISPLAYED, Category.INTERFACE, culprit.id, property)
 
 
-def _closed(widget: Node) -> Concealment:
+def _why_closed(widget: Node) -> Concealment:
     property = "popover" if "popover" in widget.attrs else f"<{widget.tag}>"
     return Concealment(Reason.CLOSED, Category.INTERFACE, widget.id, f"closed {property}")
 

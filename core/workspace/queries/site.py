@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from core.jobs.crawl.findings import Issue, Kind, Referrer, findings, places
+from core.jobs.crawl.findings import Issue, Kind, Referrer, find_issues, find_referrers
 from core.jobs.crawl.tables import home_of
 from core.jobs.store import JobStore
 from core.net.urls import WEB, origin_of
@@ -64,7 +64,7 @@ def url_ids(store: JobStore, search: str, result: str, sort: str, descending: bo
 
 def findings_tree(store: JobStore, search: str, opened: Collection[str]) -> list[TreeRow]:
     origin, search = site_origin(store), search.casefold()
-    wanted = (f for f in findings(store) if search in f"{f.subject} {f.detail}".casefold())
+    wanted = (f for f in find_issues(store) if search in f"{f.subject} {f.detail}".casefold())
     lines = []
     for kind, group in groupby(wanted, lambda finding: finding.kind):
         found = list(group)
@@ -78,7 +78,7 @@ def _finding_line(store: JobStore, finding: Issue, origin: str, opened: Collecti
     key = f"{finding.kind} {finding.subject} {finding.detail if finding.url_id < 0 else ''}"
     name = finding.subject if finding.kind == "hidden text" else short(finding.subject, origin)
     note = finding.detail.replace(f"{origin}/", "/").removeprefix("HTTP ")
-    holders = places(store, finding, MOST_LINES + 1 if key in opened else 1)
+    holders = find_referrers(store, finding, MOST_LINES + 1 if key in opened else 1)
     if not holders:
         return TreeRow(key, name, note, place=Referrer(finding.subject, ""))
     children = [

@@ -20,6 +20,7 @@ from core.jobs.crawl.tables import open_crawl, options_of
 from core.jobs.store import JobStore
 from core.net.urls import WEB, host_of, origin_of, start_url, without_credentials
 from core.page.source import stem_of
+from core.recipes.recipe import Recipe
 from core.workspace.queries.analysis import PageInfo
 from core.workspace.queries.nodes import Selected
 from gui.browser.headless import run_headless
@@ -147,7 +148,7 @@ class SitePanel(QWidget):
         self.address.setModified(False)
         self._resume()
 
-    def _recipe(self) -> object:
+    def _recipe(self) -> Recipe | None:
         from core.recipes.file import load_recipe
 
         return self.form.recipe_file and load_recipe(self.form.recipe_file)

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from core.export.findings import write_findings
-from core.text.filters import Recording, sift
-from core.text.pixel_check import ProbeResults, Probes, answer
+from core.text.filters import Recording, filter_items
+from core.text.pixel_check import ProbeResults, Probes, run_probes
 from core.text.report import TextItem
 from core.wording import counted
 from core.workspace.queries import nodes as node_queries
@@ -177,13 +177,13 @@ class TextPanel(QWidget):
 
         def errand(tab: WebTab) -> ProbeResults:
             with session.examining():
-                return answer(tab, asked, known)
+                return run_probes(tab, asked, known)
 
         def learned(_: None) -> None:
             self._ask(self._show)
             self._window.overlays.mark_hidden()
 
-        if asked.doubts or asked.hosts:
+        if asked.probes or asked.hosts:
             session.in_tab(
                 errand, lambda it: session.ask(node_queries.learn, it, then=learned), channel="ink"
             )
@@ -211,7 +211,7 @@ class TextPanel(QWidget):
         chosen = self._chosen()
         if self._wanted_match and any(finding.keys == [] for finding in self._findings):
             chosen["match"], self._wanted_match = self._wanted_match, ""
-        self._positions, counts = sift(self._findings, self.search.text(), chosen)
+        self._positions, counts = filter_items(self._findings, self.search.text(), chosen)
         for name, box in self.filters.items():
             _offer(box, EVERYTHING[name], counts[name], chosen[name])
         self.filters["match"].setVisible(self._strings is not None)

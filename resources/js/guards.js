@@ -5,3 +5,5 @@ if (new URL(document.baseURI).protocol === "file:" || origin === "null" || origi
   delete window.WebTransport;
   delete window.SharedWorker;
 }
+// No page may ask "Leave this page?": Qt presents that as a confirm(), and those are all declined.
+addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);
