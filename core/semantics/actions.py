@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote
 
 
@@ -56,6 +57,7 @@ _FILTER = re.compile(
 _ACTION_PARAMETER = re.compile(r"(?:.*[\W_]|do|fuse|sub)?action\d?\]?|do|cmd|command")
 _STATIC_FILE = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|mp[34]|pdf)$")
 _DATED = re.compile(r"/(?:19|20)\d\d/[01]\d(?:/[0-3]\d)?(?=/)")
+_NOT_PATH = re.compile(r"^(?:\w+:)?//[^/?#]*|#(?![/!]).*|#!?")
 _ENDING = re.compile(r"\.(?:php|aspx?|ashx|jsp|cgi|pl|cfm|do|action|json|html?)$")
 _TITLE_FOLDERS = ("wiki", "blog", "docs", "help", "tag", "tags", "category")
 _RECORD_FOLDERS = ("archive", "block", "bookmark", "feature", "pin", "run", "set", "watch")
@@ -71,10 +73,13 @@ def find_action(url: str) -> Action | None:
     """
     path, parameters, has_id = _split(url)
     is_file = bool(_STATIC_FILE.search(path.lower()))
-    if any(_is_token(name.lower(), value, is_file) for name, value in parameters):
-        return Action.TOKEN
-    found = (_find_in_parameter(name, value, has_id) for name, value in parameters)
-    return next(filter(None, found), None) or (None if is_file else _find_in_path(path, has_id))
+    for name, value in parameters:
+        if _is_token(name.lower(), value, is_file):
+            return Action.TOKEN
+    for name, value in parameters:
+        if action := _find_in_parameter(name, value, has_id):
+            return action
+    return None if is_file else _find_in_path(path, has_id)
 
 
 def find_link_action(url: str, label: str, attributes: Iterable[tuple[str, str]]) -> Action | None:
@@ -86,18 +91,17 @@ def find_link_action(url: str, label: str, attributes: Iterable[tuple[str, str]]
         if is_method or "submit(" in script or _METHOD_ATTRIBUTE.match(name):
             return Action.METHOD
         asks |= "confirm" in name + script
-    words = _words(label) if len(label) < 40 else []
-    if not asks and _has_verb(words) and not _REARRANGES.search(label):
+    if not asks and len(label) < 40 and _has_verb(label) and not _REARRANGES.search(label):
         path, parameters, has_id = _split(url)
         on_record = has_id or bool(_ID.fullmatch(path.rstrip("/").rpartition("/")[2]))
-        asks = _is_order(words, on_record, has_id and len(parameters) > 1, _is_title(path))
+        asks = _is_order(_words(label), on_record, has_id and len(parameters) > 1, _is_title(path))
     return Action.ANNOUNCED if asks else None
 
 
 def _split(url: str) -> tuple[str, list[tuple[str, str]], bool]:
     """The path, with any route in the fragment; the parameters; and whether one is an id."""
-    path, _, query = re.sub(r"^(?:\w+:)?//[^/?#]*|#(?![/!]).*|#!?", "", url).partition("?")
-    parameters = parse_qsl(query.replace(";", "&"), keep_blank_values=True)
+    path, _, query = _NOT_PATH.sub("", url).partition("?")
+    parameters = parse_qsl(query.replace(";", "&"), keep_blank_values=True) if query else []
     has_id = any(_ID.fullmatch(value) and not _CURSOR.search(name) for name, value in parameters)
     return _DATED.sub("/blog", unquote(path)), parameters, has_id
 
@@ -113,7 +117,7 @@ def _is_token(name: str, value: str, is_file: bool) -> bool:
 def _find_in_parameter(name: str, value: str, has_id: bool) -> Action | None:
     key, words = name.lower(), _words(value)
     if _ACTION_PARAMETER.fullmatch(key) or (words and key in ("act", "op", "operation", "task")):
-        if value and (_has_verb(words) or not _VIEW.search(" ".join(words))):
+        if value and (_has_verb(value) or not _VIEW.search(" ".join(words))):
             return Action.EDITOR if words == ["edit"] else Action.NAMED
         return None
     is_mode = key in ("a", "mode", "method", "fn")
@@ -124,14 +128,16 @@ def _find_in_parameter(name: str, value: str, has_id: bool) -> Action | None:
 def _find_in_path(path: str, has_id: bool) -> Action | None:
     segments = _ENDING.sub("", path).strip("/").split("/")
     for before, segment, after in zip(["", *segments], segments, [*segments[1:], ""], strict=False):
-        if _NONCE.search(segment) and _ID.fullmatch(after):
+        if len(after) > 8 and _NONCE.search(segment) and _ID.fullmatch(after):
             return Action.TOKEN
+        if segment != "edit" and not _has_verb(segment):
+            continue
         follows_id, words = bool(_ID.fullmatch(before)), _words(segment)
         on_record = follows_id or bool(_ID.fullmatch(after) if after else has_id)
         if words == ["edit"] and on_record:
             return Action.EDITOR
         expects_verb = follows_id or (on_record and segment not in _RECORD_FOLDERS)
-        if _has_verb(words) and _is_order(words, on_record, expects_verb, _is_title(path)):
+        if _is_order(words, on_record, expects_verb, _is_title(path)):
             return Action.NAMED
     return None
 
@@ -151,12 +157,14 @@ def _is_order(
         return False
     if any(map(_VERB.fullmatch, rest)):
         return len(rest) <= 1 + on_record
-    has_object = len(words) > 1 and _has_verb(words[:1])
-    return (expects_verb or has_object) and bool(rest) and all(map(_NOUN_TOO.fullmatch, rest))
+    has_object = len(words) > 1 and _has_verb(words[0])
+    is_verb = has_object or (expects_verb and not is_title)
+    return is_verb and bool(rest) and all(map(_NOUN_TOO.fullmatch, rest))
 
 
-def _has_verb(words: Iterable[str]) -> bool:
-    return any(_VERB.fullmatch(word) or _NOUN_TOO.fullmatch(word) for word in words)
+@lru_cache(maxsize=10_000)  # a site repeats its labels and folders on every page
+def _has_verb(text: str) -> bool:
+    return any(_VERB.fullmatch(word) or _NOUN_TOO.fullmatch(word) for word in _words(text))
 
 
 def _words(text: str) -> list[str]:

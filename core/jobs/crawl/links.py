@@ -64,24 +64,23 @@ class _Addresses:
 
     def __init__(self) -> None:
         self.anchors: dict[str, tuple[Via, str]] = {}
+        self.settled: set[str] = set()  # of which another anchor can tell nothing new
         self.others: dict[str, tuple[Via, str]] = {}
         self.base = ""
         self.title = ""
         self.scripted = False
         self.inner_documents: list[str] = []
 
-    def lacks(self, address: str) -> bool:
-        """Whether one more anchor with this address may tell something new."""
-        via, text = self.anchors.get(address, ("form", ""))
-        return via == "form" or not text
-
     def anchor(self, address: str, attributes: dict[str, str], text: str) -> None:
         get = attributes.get
         text = _shorten(text) or _shorten(get("aria-label") or get("title") or get("alt") or "")
         action = find_link_action(address, text, attributes.items())
         via: Via = "form" if action is Action.METHOD else "action" if action else "link"
-        known = self.anchors.get(address, (via, ""))[0]
-        self.anchors[address] = (max(via, known, key=_RANKS.index), text)
+        if known := self.anchors.get(address):
+            via = max(via, known[0], key=_RANKS.index)
+        self.anchors[address] = (via, text)
+        if text and via != "form":
+            self.settled.add(address)
 
     def element(self, tag: str, get: Attributes) -> None:
         via: Via = "resource"
@@ -167,7 +166,7 @@ def _find_in(markup: bytes) -> _Addresses:
     for top in _parse(markup):
         for anchor in top.iter(_ANCHORS):
             address = (anchor.get(b"href") or anchor.get(b"xlink:href") or "").partition("#")[0]
-            if address and found.lacks(address):
+            if address and address not in found.settled:
                 found.anchor(address, dict(anchor.items()), _element_text(anchor))
         for element in top.iter(_OTHER_TAGS):
             _note(found, element)
@@ -204,7 +203,7 @@ def _note(found: _Addresses, element: etree._Element) -> None:
 
 def _note_node(found: _Addresses, snapshot: Snapshot, node: Node) -> None:
     if node.tag in _ANCHORS and (address := node.attrs.get("href")):
-        if found.lacks(address):
+        if address not in found.settled:
             found.anchor(address, node.attrs, _node_text(snapshot, node))
     elif node.tag in _RESOURCES:
         found.element(node.tag, node.attrs.get)

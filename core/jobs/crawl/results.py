@@ -107,13 +107,16 @@ def export(store: JobStore, part: Part, path: Path) -> None:
 
 def url_rows(store: JobStore) -> Iterator[AnyRow]:
     addresses = dict(store.query("SELECT id, url FROM urls"))
-    sql = "SELECT source, text FROM links WHERE target = ?"
+    links = store.query("SELECT target, source, text FROM links ORDER BY target")
+    link = next(links, None)
     hidden = defaultdict(list)
     for page, text in store.query("SELECT page, text FROM texts WHERE hidden_because != ''"):
         hidden[page].append(text)
     for entry in entries(store):
-        outcome = entry.outcome
-        sources = [{"url": addresses[s], "text": text} for s, text in store.query(sql, entry.id)]
+        outcome, sources = entry.outcome, []
+        while link and link[0] == entry.id:  # both come in the order of ids
+            sources.append({"url": addresses[link[1]], "text": link[2]})
+            link = next(links, None)
         yield {
             "url": entry.url,
             "status": outcome.status,

@@ -69,7 +69,7 @@ class Scope:
             return "" if options.check_foreign else FOREIGN
         if entry.role in ("resource", "sitemap"):  # part of a page, wherever it is kept
             return ""
-        if not unquote(path_of(url)).startswith(self._prefix):
+        if options.prefix and not unquote(path_of(url)).startswith(self._prefix):
             return f"outside {self._prefix}"
         if options.include and not self._included(url):
             return "matches no include pattern"

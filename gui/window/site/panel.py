@@ -151,7 +151,7 @@ class SitePanel(QWidget):
     def _recipe(self) -> Recipe | None:
         from core.recipes.file import load_recipe
 
-        return self.form.recipe_file and load_recipe(self.form.recipe_file)
+        return load_recipe(self.form.recipe_file) if self.form.recipe_file else None
 
     def _render(self) -> None:
         assert self._options
