@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import median_high
 from typing import TypeVar
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ class Block(Struct, frozen=True, gc=False):
     first: int
     end: int
     shape: int
-    marks: int
+    class_bits: int
     fields: int
 
 
@@ -33,7 +34,7 @@ class Pattern(Struct, frozen=True, gc=False):
     """What most blocks of a group have in common."""
 
     shape: int
-    marks: int
+    class_bits: int
     fields: int
 
 
@@ -43,21 +44,21 @@ class Group(Struct, frozen=True):
     loose: bool = False  # the blocks share a headline, and perhaps no more
 
 
-def block_of(outline: FeatureIndex, number: int) -> Block:
-    shape, marks, fields = outline.shape[number], outline.marks[number], outline.fields[number]
-    return Block((number,), number, outline.nodes[number].end, shape, marks, fields)
+def block_of(index: FeatureIndex, number: int) -> Block:
+    shape, class_bits, fields = index.shape[number], index.class_bits[number], index.fields[number]
+    return Block((number,), number, index.nodes[number].end, shape, class_bits, fields)
 
 
-def joined(blocks: Sequence[Block]) -> Block:
+def join_blocks(blocks: Sequence[Block]) -> Block:
     if len(blocks) == 1:
         return blocks[0]
-    shape = marks = 0
+    shape = class_bits = 0
     for block in blocks:
         shape |= block.shape
-        marks |= block.marks
+        class_bits |= block.class_bits
     nodes = tuple(number for block in blocks for number in block.nodes)
     return Block(
-        nodes, blocks[0].first, blocks[-1].end, shape, marks, sum(b.fields for b in blocks)
+        nodes, blocks[0].first, blocks[-1].end, shape, class_bits, sum(b.fields for b in blocks)
     )
 
 
@@ -68,8 +69,8 @@ def box_of(page: Snapshot, nodes: Iterable[int]) -> Box:
 def likeness(one: Block | Pattern, other: Block | Pattern) -> float:
     """From 0 to 1. Classes count for a third at most, so that they never decide alone."""
     alike = overlap(one.shape, other.shape)
-    if one.marks or other.marks:
-        alike = (2 * alike + overlap(one.marks, other.marks)) / 3
+    if one.class_bits or other.class_bits:
+        alike = (2 * alike + overlap(one.class_bits, other.class_bits)) / 3
     sizes = (one.fields + 1) / (other.fields + 1)
     return alike * min(1.0, 0.5 + min(sizes, 1 / sizes))
 
@@ -85,8 +86,8 @@ def share(wanted: int, found: int) -> float:
 
 def pattern_of(blocks: Sequence[Block]) -> Pattern:
     some = sample(blocks)
-    shape, marks = _in_most([b.shape for b in some]), _in_most([b.marks for b in some])
-    return Pattern(shape, marks, middle(block.fields for block in some))
+    shape, class_bits = _in_most([b.shape for b in some]), _in_most([b.class_bits for b in some])
+    return Pattern(shape, class_bits, median_high(block.fields for block in some))
 
 
 def regularity(blocks: Sequence[Block]) -> float:
@@ -99,9 +100,10 @@ def sample(items: Sequence[T]) -> Sequence[T]:
     return items[:: len(items) // _SAMPLE | 1]
 
 
-def middle(numbers: Iterable[int]) -> int:
-    ordered = sorted(numbers)
-    return ordered[len(ordered) // 2]
+def most(answers: Iterable[object]) -> bool:
+    """Whether more than half are true."""
+    votes = list(map(bool, answers))
+    return 2 * sum(votes) > len(votes)
 
 
 def _in_most(masks: list[int]) -> int:

@@ -10,7 +10,7 @@ from core.structures.blocks import Block, Group
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.main_list import table_factors, why_not_main
-from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
+from core.structures.outliers import Outlier, find_neighbours, outlier_of, tabulate_records
 from core.structures.search.candidates import Candidate, candidate_around, find_candidates
 from core.structures.search.ranking import Factor, product, reasons_in
 from core.structures.search.zones import Zones
@@ -53,33 +53,33 @@ class _Draft(NamedTuple):
 
 
 def find_structures(page_text: PageText, settings: Settings = _DEFAULTS) -> list[Structure]:
-    outline = feature_index_of(page_text)
-    zones = Zones(outline)
-    candidates = find_candidates(outline, zones, settings)
-    drafts = (_draft(outline, candidate) for candidate in candidates[: 3 * MOST_STRUCTURES])
+    index = feature_index_of(page_text)
+    zones = Zones(index)
+    candidates = find_candidates(index, zones, settings)
+    drafts = (_draft(index, candidate) for candidate in candidates[: 3 * MOST_STRUCTURES])
     wanted = islice((draft for draft in drafts if _is_wanted(draft, settings)), MOST_STRUCTURES)
     ranked = sorted(wanted, key=lambda draft: -product(draft.factors))
-    structures = [_finished(draft, settings) for draft in ranked]
+    structures = [_finish(draft, settings) for draft in ranked]
     if ranked:
         objection = why_not_main(ranked[0].tabulation, zones, ranked[0].factors)
         reasons = structures[0].reasons + ([f"not the main list: {objection}"] if objection else [])
         structures[0] = replace(structures[0], main=not objection, reasons=reasons)
     if settings.like is not None:
-        return _with_like_first(structures, outline, zones, settings)
-    return _distinct(structures)
+        return _with_like_first(structures, index, zones, settings)
+    return _drop_duplicates(structures)
 
 
-def _draft(outline: FeatureIndex, candidate: Candidate) -> _Draft:
+def _draft(index: FeatureIndex, candidate: Candidate) -> _Draft:
     blocks = candidate.group.blocks
-    tabulation, unfit = without_misfits(outline, blocks, Schema())
+    tabulation, unfit = tabulate_records(index, blocks, Schema())
     group = replace(candidate.group, blocks=list(tabulation.blocks))
-    odd = unfit + neighbours(outline, blocks)
+    odd = unfit + find_neighbours(index, blocks)
     return _Draft(group, tabulation, odd, candidate.factors + table_factors(tabulation))
 
 
-def _finished(draft: _Draft, settings: Settings) -> Structure:
-    outline = draft.tabulation.outline
-    outliers = [outlier_of(outline, block, reason) for block, reason in draft.odd]
+def _finish(draft: _Draft, settings: Settings) -> Structure:
+    index = draft.tabulation.index
+    outliers = [outlier_of(index, block, reason) for block, reason in draft.odd]
     kept = (
         (KeptOutlier(),) if settings.keep_outliers else describe_kept(outliers, settings.put_back)
     )
@@ -91,7 +91,7 @@ def _finished(draft: _Draft, settings: Settings) -> Structure:
         reasons=reasons_in(draft.factors),
         table=table,
         outliers=sorted(outliers, key=lambda outlier: outlier.nodes),
-        source=replace(source, signature=make_signature(outline, draft.group, schema)),
+        source=replace(source, signature=make_signature(index, draft.group, schema)),
     )
 
 
@@ -99,11 +99,11 @@ def _is_wanted(draft: _Draft, settings: Settings) -> bool:
     rows = draft.tabulation.rows
     linked = sum(any(cell.sort == "url" for cell in row.values()) for row in rows)
     is_linked = not settings.require_link or 2 * linked > len(rows)
-    varies = any(one.variety for one in draft.tabulation.fields)
+    varies = any(one.variety for one in draft.tabulation.stats)
     return is_linked and varies and len(rows) >= settings.min_records
 
 
-def _distinct(structures: list[Structure]) -> list[Structure]:
+def _drop_duplicates(structures: list[Structure]) -> list[Structure]:
     """A page may show one list twice, as it does a menu in its header and its footer."""
     seen: dict[str, Structure] = {}
     for one in structures:
@@ -112,19 +112,19 @@ def _distinct(structures: list[Structure]) -> list[Structure]:
 
 
 def _with_like_first(
-    structures: list[Structure], outline: FeatureIndex, zones: Zones, settings: Settings
+    structures: list[Structure], index: FeatureIndex, zones: Zones, settings: Settings
 ) -> list[Structure]:
     """The list that the chosen node belongs to, however slight, ahead of the others."""
     assert settings.like is not None
-    chosen = next((one for one in structures if _holds(one, outline, settings.like)), None)
-    if chosen is None and (candidate := candidate_around(outline, zones, settings.like)):
-        chosen = _finished(_draft(outline, candidate), settings)
+    chosen = next((one for one in structures if _contains(one, index, settings.like)), None)
+    if chosen is None and (candidate := candidate_around(index, zones, settings.like)):
+        chosen = _finish(_draft(index, candidate), settings)
     if chosen is None:
-        return _distinct(structures)
+        return _drop_duplicates(structures)
     others = [one for one in structures if one is not chosen]
-    return _distinct([replace(chosen, reasons=[LIKE_CHOSEN, *chosen.reasons]), *others])
+    return _drop_duplicates([replace(chosen, reasons=[LIKE_CHOSEN, *chosen.reasons]), *others])
 
 
-def _holds(structure: Structure, outline: FeatureIndex, number: int) -> bool:
+def _contains(structure: Structure, index: FeatureIndex, number: int) -> bool:
     spans = (record.nodes for record in structure.table.records)
-    return any(nodes[0] <= number < outline.nodes[nodes[-1]].end for nodes in spans)
+    return any(nodes[0] <= number < index.nodes[nodes[-1]].end for nodes in spans)

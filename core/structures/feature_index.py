@@ -2,7 +2,7 @@
 
 What a node holds is a set of features, kept as the bits of one number, so that comparing two
 subtrees takes the same short time whatever their size. Features ignore <div> and <span>, hidden
-nodes and classes. Classes have bits of their own, as marks.
+nodes and classes. Classes have bits of their own.
 """
 
 import re
@@ -10,31 +10,31 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from core.page.snapshot import TEXT, Node
 from core.page.style import Style
-from core.semantics.grid import Grid, table_around
+from core.semantics.index import index_of, per_page
+from core.semantics.markup import is_bold
 from core.semantics.urls import has_picture
 from core.text.page_text import PageText, is_block
 
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 WORD = re.compile(r"[^\W_]")
 ANONYMOUS = frozenset(("div", "span", "section", "font", "center", "tbody", "slot", "picture"))
 _DIGIT = re.compile(r"\d")
 _PROSE = 24  # letters of an element's own text, from which its inline children are mere emphasis
-_DEEPEST = 60  # tags in a path
 _BITS = 4096
 
 
 class FeatureIndex:
     def __init__(self, page_text: PageText) -> None:
         self.page_text, self.page, self.nodes = page_text, page_text.page, page_text.page.nodes
+        self.tree = index_of(page_text)
         size = len(self.nodes)
         self.bits: dict[str, int] = {}
         # All by node id, and for the whole subtree:
         self.shape = [0] * size
-        self.marks = [0] * size
+        self.class_bits = [0] * size
         self.fields = [0] * size  # pictures and separate texts; 0 if there is nothing to read
         self.opening = [""] * size  # how the first of them looks
         self.kids: dict[int, list[int]] = {}  # the children that have fields
@@ -42,8 +42,6 @@ class FeatureIndex:
         self.linked = [False] * size
         self._shown = [node for node in self.nodes if page_text.present[node.id]]
         self._letters = [0] * size
-        self._paths: dict[int, str] = {}
-        self._grids: dict[int, Grid] = {}
         for node in self._shown[1:]:
             self.linked[node.id] = self.linked[node.parent] or node.tag == "a"
         self._ascend()
@@ -87,27 +85,13 @@ class FeatureIndex:
                 counts[name] += count
         return counts
 
-    def grid_of(self, row: Node) -> Grid:
-        table = table_around(self.page, row)
-        if table.id not in self._grids:
-            self._grids[table.id] = Grid(self.page, table)
-        return self._grids[table.id]
-
     def width_of(self, row: Node) -> int:
         """The number of cells in a table's row, with those that reach down into it."""
-        return len({cell.id for cell in self.grid_of(row).rows.get(row.id, {}).values()})
-
-    def path(self, number: int) -> str:
-        """The tags above a node."""
-        parent = self.nodes[number].parent
-        if parent not in self._paths:
-            above = islice(self.page.ancestors(self.nodes[number]), _DEEPEST)
-            self._paths[parent] = " ".join([node.tag for node in above])
-        return self._paths[parent]
+        return len({cell.id for cell in self.tree.grid_of(row).rows.get(row.id, {}).values()})
 
     def _ascend(self) -> None:
         content, fields, kids = self.page_text.content, self.fields, self.kids
-        marks_of = lru_cache(None)(self._marks_of)
+        class_bits_of = lru_cache(None)(self._class_bits_of)
         for node in reversed(self._shown):
             number = node.id
             if number in kids:
@@ -122,15 +106,15 @@ class FeatureIndex:
                 fields[number], self.opening[number] = 1, "picture"
             if fields[number]:
                 if names := node.attrs.get("class"):
-                    self.marks[number] |= marks_of(names)
+                    self.class_bits[number] |= class_bits_of(names)
                 self.by_tag[node.tag].append(number)
                 kids.setdefault(node.parent, []).append(number)
         kids.pop(-1, None)
 
-    def own_marks(self, node: Node) -> int:
-        return self._marks_of(node.attrs.get("class", ""))
+    def own_class_bits(self, node: Node) -> int:
+        return self._class_bits_of(node.attrs.get("class", ""))
 
-    def _marks_of(self, names: str) -> int:
+    def _class_bits_of(self, names: str) -> int:
         """A class that occurs only once, as a random one does, says nothing."""
         return self.mask_of(f".{name}" for name in names.split() if self.class_counts[name] > 1)
 
@@ -144,16 +128,20 @@ class FeatureIndex:
         self._letters[number] = letters_in(text)
 
     def _gather(self, node: Node, kids: list[int]) -> None:
-        shape = marks = fields = 0
+        shape = class_bits = fields = 0
         if len(kids) > 1 and sum(self._letters[kid] for kid in kids) >= _PROSE:
             kids = self._without_emphasis(node, kids)
         for kid in kids:
             shape |= self.shape[kid]
-            marks |= self.marks[kid]
+            class_bits |= self.class_bits[kid]
             fields += self.fields[kid]
         if node.tag not in ANONYMOUS:
             shape |= self.bit(node.tag)
-        self.shape[node.id], self.marks[node.id], self.fields[node.id] = shape, marks, fields
+        self.shape[node.id], self.class_bits[node.id], self.fields[node.id] = (
+            shape,
+            class_bits,
+            fields,
+        )
         self.opening[node.id] = self.opening[kids[0]]
 
     def _without_emphasis(self, node: Node, kids: list[int]) -> list[int]:
@@ -174,7 +162,7 @@ class FeatureIndex:
 
 @lru_cache(maxsize=4096)
 def font_of(style: Style) -> str:
-    return f"{style.font_size} {'bold' if float(style.font_weight) >= 600 else 'normal'}"
+    return f"{style.font_size} {'bold' if is_bold(style) else 'normal'}"
 
 
 def letters_in(text: str) -> int:
@@ -182,7 +170,4 @@ def letters_in(text: str) -> int:
     return len(text) * (1 if text.isascii() or len(text.encode()) < 2.2 * len(text) else 2)
 
 
-@lru_cache(maxsize=1)
-def feature_index_of(page_text: PageText) -> FeatureIndex:
-    """It is kept while one page is searched again and again, as when a control moves."""
-    return FeatureIndex(page_text)
+feature_index_of = per_page(FeatureIndex)

@@ -6,7 +6,7 @@ from core.semantics.grid import is_body_row
 from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
 from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
-from core.structures.outliers import Outlier, neighbours, outlier_of, without_misfits
+from core.structures.outliers import Outlier, find_neighbours, outlier_of, tabulate_records
 from core.structures.search.candidates import find_candidates
 from core.structures.search.siblings import blocks_in
 from core.structures.search.zones import Zones
@@ -30,54 +30,60 @@ def relocate(
             source,
             [],
         )
-    tabulation, odd = without_misfits(index, blocks, signature.schema)
-    odd += neighbours(index, blocks)
+    tabulation, odd = tabulate_records(index, blocks, signature.schema)
+    odd += find_neighbours(index, blocks)
     table, schema = build_table(tabulation, odd, source)
     left_out = [one for pair in odd if not source.keeps(one := outlier_of(index, *pair))]
     return table, replace(source, signature=replace(signature, schema=schema)), left_out
 
 
-def _blocks(outline: FeatureIndex, known: ListSignature, tolerance: float) -> list[Block]:
+def _blocks(index: FeatureIndex, signature: ListSignature, tolerance: float) -> list[Block]:
     any_size = Settings(min_records=2, min_size=0, tolerance=tolerance)
-    pattern = known.pattern(outline)
-    groups = [one.group for one in find_candidates(outline, Zones(outline), any_size)]
+    pattern = signature.pattern(index)
+    groups = [one.group for one in find_candidates(index, Zones(index), any_size)]
     rated = [(likeness(pattern_of(group.blocks), pattern), group) for group in groups]
     in_place = [
         (alike, group)
         for alike, group in rated
-        if alike >= _ALIKE and group.opener == known.opener and _is_in_place(outline, group, known)
+        if alike >= _ALIKE
+        and group.opener == signature.opener
+        and _is_in_place(index, group, signature)
     ]
     if in_place:
         best = max(alike for alike, _ in in_place)
         return next(group.blocks for alike, group in in_place if alike >= best - 0.15)
-    moved = (group.blocks for alike, group in rated if alike >= _ALIKE_ELSEWHERE and known.marks)
-    return _stragglers(outline, known, pattern) or next(moved, [])
+    moved = (
+        group.blocks for alike, group in rated if alike >= _ALIKE_ELSEWHERE and signature.classes
+    )
+    return _stragglers(index, signature, pattern) or next(moved, [])
 
 
-def _is_in_place(outline: FeatureIndex, group: Group, known: ListSignature) -> bool:
-    return any(outline.path(block.first) in known.paths for block in group.blocks[:30])
+def _is_in_place(index: FeatureIndex, group: Group, signature: ListSignature) -> bool:
+    return any(index.tree.tags_above(block.first) in signature.paths for block in group.blocks[:30])
 
 
-def _stragglers(outline: FeatureIndex, known: ListSignature, pattern: Pattern) -> list[Block]:
+def _stragglers(index: FeatureIndex, signature: ListSignature, pattern: Pattern) -> list[Block]:
     """Records too few to be found as a list, such as the one on the last page."""
     options: list[tuple[float, list[Block]]] = []
-    for parent, kids in outline.kids.items():
-        may_hold = share(pattern.shape, outline.shape[parent]) >= _ALIKE
-        if may_hold and outline.path(kids[0]) in known.paths:
-            blocks = blocks_in(outline, outline.nodes[parent], known.opener)
-            fits = {block: _fit(outline, block, pattern) for block in blocks}
+    for parent, kids in index.kids.items():
+        may_hold = share(pattern.shape, index.shape[parent]) >= _ALIKE
+        if may_hold and index.tree.tags_above(kids[0]) in signature.paths:
+            blocks = blocks_in(index, index.nodes[parent], signature.opener)
+            fits = {block: _fit(index, block, pattern) for block in blocks}
             options.append((max(fits.values(), default=0), [b for b in fits if fits[b] >= _ALIKE]))
     best = max((fit for fit, _ in options), default=0)
     found = [block for fit, blocks in options if fit >= best - 0.1 for block in blocks]
     return sorted(found, key=lambda block: block.first)
 
 
-def _fit(outline: FeatureIndex, block: Block, pattern: Pattern) -> float:
-    node = outline.nodes[block.first]
-    if node.tag == "tr" and not is_body_row(outline.page_text, node):
+def _fit(index: FeatureIndex, block: Block, pattern: Pattern) -> float:
+    node = index.nodes[block.first]
+    if node.tag == "tr" and not is_body_row(index.page_text, node):
         return 0
-    # Classes that occur only once are no marks, but in a lone record all of them do.
-    inner = outline.nodes[block.first : block.end]
+    # Classes that occur only once have no bits, but in a lone record all of them do.
+    inner = index.nodes[block.first : block.end]
     classes = (f".{name}" for one in inner for name in one.attrs.get("class", "").split())
-    marks = outline.mask_of(name for name in classes if name in outline.bits)
-    return likeness(replace(block, marks=marks), pattern) * (share(pattern.marks, marks) >= 0.5)
+    class_bits = index.mask_of(name for name in classes if name in index.bits)
+    return likeness(replace(block, class_bits=class_bits), pattern) * (
+        share(pattern.class_bits, class_bits) >= 0.5
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from core.structures.blocks import Block, Group, Pattern, pattern_of, sample
 from core.structures.columns.build import Schema, Tabulation
@@ -17,12 +17,12 @@ class ListSignature(Struct, frozen=True):
     paths: tuple[str, ...]  # the tags above its records
     opener: str
     shape: tuple[str, ...]
-    marks: tuple[str, ...]
+    classes: tuple[str, ...] = field(name="marks")
     fields: int
     schema: Schema
 
     def pattern(self, index: FeatureIndex) -> Pattern:
-        return Pattern(index.mask_of(self.shape), index.mask_of(self.marks), self.fields)
+        return Pattern(index.mask_of(self.shape), index.mask_of(self.classes), self.fields)
 
 
 class KeptOutlier(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -48,9 +48,9 @@ class DetectedList(Struct, frozen=True, omit_defaults=True, tag_field="kind", ta
 
 def make_signature(index: FeatureIndex, group: Group, schema: Schema) -> ListSignature:
     pattern = pattern_of(group.blocks)
-    paths = tuple(sorted({index.path(block.first) for block in sample(group.blocks)}))
-    shape, marks = index.features_in(pattern.shape), index.features_in(pattern.marks)
-    return ListSignature(paths, group.opener, shape, marks, pattern.fields, schema)
+    paths = tuple(sorted({index.tree.tags_above(block.first) for block in sample(group.blocks)}))
+    shape, classes = index.features_in(pattern.shape), index.features_in(pattern.class_bits)
+    return ListSignature(paths, group.opener, shape, classes, pattern.fields, schema)
 
 
 def describe_kept(
@@ -68,7 +68,7 @@ def build_table(
     tabulation: Tabulation, odd: Sequence[tuple[Block, str]], source: DetectedList
 ) -> tuple[Table, Schema]:
     """The records, with those of the `odd` blocks and the contents that the source asks for."""
-    index = tabulation.outline
+    index = tabulation.index
     table, schema = tabulation.finish()
     if kept := [b for b, why in odd if source.kept and source.keeps(outlier_of(index, b, why))]:
         blocks = sorted([*tabulation.blocks, *kept], key=lambda block: block.first)

@@ -7,42 +7,43 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from core.semantics.markup import HEADINGS
 from core.structures.columns.cells import Cell
 from core.structures.columns.multi_values import repeat_key
-from core.structures.columns.paths import Place
-from core.structures.feature_index import HEADINGS, font_of
+from core.structures.columns.paths import FieldPath
+from core.structures.feature_index import font_of
 from core.table.table import Column
 from core.table.values import find_price, kind_of
 
 _ALIKE = 0.5
-_MOST_SIGNS = 12  # that a slot remembers
+_MOST_SIGNATURES = 12  # that a slot remembers
 _MOST_SLOTS = 400
 _TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
 _DIGIT = re.compile(r"\d")
 
 
-class Sign(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+class CellSignature(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
     """All that alignment knows of a cell. Most cells of one field have the same."""
 
     sort: str
-    place: Place
+    path: FieldPath
     column: int
     label: str
     font: str
     colour: str
     kind: str
-    gist: tuple[str, ...]  # where one place holds several fields: the words that recur
+    keywords: tuple[str, ...]  # where one place holds several fields: the words that recur
     opens: bool  # it is the first of its sort in the record
 
 
 class Slot(Struct, eq=False):
-    signs: list[Sign]
+    signatures: list[CellSignature]
     counts: list[int]
     column: Column | None = None  # once it is named
 
 
 class SavedSlot(Struct, frozen=True, array_like=True):
-    signs: tuple[Sign, ...]
+    signatures: tuple[CellSignature, ...]
     counts: tuple[int, ...]
     column: Column | None
 
@@ -52,19 +53,19 @@ def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[str]) -> list[
 
     `crowded` has the repeat keys of the places that hold several fields.
     """
-    signed = _signed(rows, crowded)
+    signed = _sign_cells(rows, crowded)
     counts = Counter(signed)
     aligner = _Aligner(slots, list(counts))
-    order = sorted(counts, key=lambda signs: -len(signs) * counts[signs] ** 0.5)
-    chosen = {signs: aligner.place(signs, counts[signs]) for signs in order}
+    order = sorted(counts, key=lambda signatures: -len(signatures) * counts[signatures] ** 0.5)
+    chosen = {signatures: aligner.place(signatures, counts[signatures]) for signatures in order}
     merged = aligner.merge(list(chosen.values()))
     return [
-        {merged.get(slot, slot): c for slot, c in zip(chosen[signs], row, strict=True) if slot}
-        for signs, row in zip(signed, rows, strict=True)
+        {merged.get(slot, slot): c for slot, c in zip(chosen[signatures], row, strict=True) if slot}
+        for signatures, row in zip(signed, rows, strict=True)
     ]
 
 
-def _signed(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[Sign, ...]]:
+def _sign_cells(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[CellSignature, ...]]:
     tokens: dict[int, set[str]] = {}
     for row in rows:
         met: Counter[str] = Counter()
@@ -74,26 +75,26 @@ def _signed(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[Sign, ...]]
                 tokens[id(cell)] = {*_tokens(cell), f"number {met[key]}"}
     seen = Counter(token for found in tokens.values() for token in found)
     least = max(2, 0.08 * len(rows)) if len(rows) > 2 else 1
-    known: dict[Sign, Sign] = {}
+    interned: dict[CellSignature, CellSignature] = {}
     openers = {id(c) for row in rows for c in {cell.sort: cell for cell in reversed(row)}.values()}
 
-    def sign(cell: Cell) -> Sign:
+    def signature(cell: Cell) -> CellSignature:
         is_text, style = cell.sort == "text", cell.owner.style
         found = tokens.get(id(cell))
-        gist = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
+        keywords = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
         look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", "")
-        new = Sign(
+        new = CellSignature(
             cell.sort,
-            cell.place,
+            cell.path,
             cell.column,
             cell.label.casefold().removesuffix("s"),
             *look,
-            gist,
+            keywords,
             id(cell) in openers,
         )
-        return known.setdefault(new, new)
+        return interned.setdefault(new, new)
 
-    return [tuple(map(sign, row)) for row in rows]
+    return [tuple(map(signature, row)) for row in rows]
 
 
 def _tokens(cell: Cell) -> set[str]:
@@ -116,37 +117,37 @@ def _kind(text: str) -> str:
 
 
 class _Aligner:
-    def __init__(self, slots: list[Slot], rows: Sequence[tuple[Sign, ...]]) -> None:
+    def __init__(self, slots: list[Slot], rows: Sequence[tuple[CellSignature, ...]]) -> None:
         self.slots = slots
         seen = [
-            (n, sign, slot)
+            (n, signature, slot)
             for slot in slots
-            for sign, n in zip(slot.signs, slot.counts, strict=True)
+            for signature, n in zip(slot.signatures, slot.counts, strict=True)
         ]
         seen.sort(key=lambda one: one[0])
-        self.homes = {sign: slot for _, sign, slot in seen if not sign.gist}
-        self.rows_with: dict[tuple[Place, int], int] = defaultdict(int)  # as bits
+        self.homes = {signature: slot for _, signature, slot in seen if not signature.keywords}
+        self.rows_with: dict[tuple[FieldPath, int], int] = defaultdict(int)  # as bits
         for index, row in enumerate(rows[:2000]):
-            for sign in row:
-                self.rows_with[sign.place, sign.column] |= 1 << index
-        self._likeness = lru_cache(None)(self._sign_likeness)
+            for signature in row:
+                self.rows_with[signature.path, signature.column] |= 1 << index
+        self._likeness = lru_cache(None)(self._signature_likeness)
 
-    def place(self, signs: tuple[Sign, ...], count: int) -> list[Slot | None]:
+    def place(self, signatures: tuple[CellSignature, ...], count: int) -> list[Slot | None]:
         chosen: list[Slot | None] = []
-        for sign in signs:
-            home = self.homes.get(sign)
+        for signature in signatures:
+            home = self.homes.get(signature)
             chosen.append(None if home in chosen else home)
         if None in chosen:
-            self._match(signs, chosen)
+            self._match(signatures, chosen)
         after = -1
-        for at, sign in enumerate(signs):
+        for at, signature in enumerate(signatures):
             slot = chosen[at]
-            if slot is None and len(self.slots) < _MOST_SLOTS + 2 * max(sign.column, 0):
+            if slot is None and len(self.slots) < _MOST_SLOTS + 2 * max(signature.column, 0):
                 slot = chosen[at] = Slot([], [])
                 self.slots.insert(after + 1, slot)
             if slot:
                 after = self.slots.index(slot)
-                self._remember(slot, sign, count)
+                self._remember(slot, signature, count)
         return chosen
 
     def merge(self, rows: list[list[Slot | None]]) -> dict[Slot, Slot]:
@@ -165,20 +166,20 @@ class _Aligner:
             merged[slot] = twin
             filled[twin] |= filled[slot]
             self.slots.remove(slot)
-            for sign, count in zip(slot.signs, slot.counts, strict=True):
-                self._remember(twin, sign, count)
+            for signature, count in zip(slot.signatures, slot.counts, strict=True):
+                self._remember(twin, signature, count)
         return merged
 
-    def _remember(self, slot: Slot, sign: Sign, count: int) -> None:
-        if sign in slot.signs:
-            slot.counts[slot.signs.index(sign)] += count
-        elif len(slot.signs) < _MOST_SIGNS:
-            slot.signs.append(sign)
+    def _remember(self, slot: Slot, signature: CellSignature, count: int) -> None:
+        if signature in slot.signatures:
+            slot.counts[slot.signatures.index(signature)] += count
+        elif len(slot.signatures) < _MOST_SIGNATURES:
+            slot.signatures.append(signature)
             slot.counts.append(count)
-        if not sign.gist:
-            self.homes.setdefault(sign, slot)
+        if not signature.keywords:
+            self.homes.setdefault(signature, slot)
 
-    def _match(self, signs: tuple[Sign, ...], chosen: list[Slot | None]) -> None:
+    def _match(self, signatures: tuple[CellSignature, ...], chosen: list[Slot | None]) -> None:
         """Give the homeless signs the free slots that suit them best, keeping both in order."""
         position = {slot: at for at, slot in enumerate(self.slots)}
         taken = set(chosen)
@@ -186,7 +187,7 @@ class _Aligner:
         # For each number of free slots passed: the best total so far, and its pairs.
         best: list[tuple[float, tuple[tuple[int, Slot], ...]]] = [(0.0, ())] * (len(free) + 1)
         low = -1
-        for at, sign in enumerate(signs):
+        for at, signature in enumerate(signatures):
             if (home := chosen[at]) is not None:
                 low = position[home]
                 continue
@@ -194,8 +195,11 @@ class _Aligner:
             row = [best[0]]
             for index, slot in enumerate(free):
                 option = row[-1] if row[-1][0] >= best[index + 1][0] else best[index + 1]
-                if slot.signs[0].sort == sign.sort and slot.signs[0].column == sign.column:
-                    fit = self._fit(sign, slot) - (0 if low < position[slot] < high else 0.25)
+                if (
+                    slot.signatures[0].sort == signature.sort
+                    and slot.signatures[0].column == signature.column
+                ):
+                    fit = self._fit(signature, slot) - (0 if low < position[slot] < high else 0.25)
                     if fit >= _ALIKE and best[index][0] + fit > option[0] + 1e-9:
                         option = best[index][0] + fit, (*best[index][1], (at, slot))
                 row.append(option)
@@ -203,57 +207,62 @@ class _Aligner:
         for at, slot in best[-1][1]:
             chosen[at] = slot
 
-    def _fit(self, sign: Sign, slot: Slot) -> float:
-        fits = [self._likeness(sign, other) for other in slot.signs]
+    def _fit(self, signature: CellSignature, slot: Slot) -> float:
+        fits = [self._likeness(signature, other) for other in slot.signatures]
         mean = sum(fit * count for fit, count in zip(fits, slot.counts, strict=True)) / sum(
             slot.counts
         )
-        return (mean + max(fits)) / 2 + 0.2 * (sign in slot.signs)
+        return (mean + max(fits)) / 2 + 0.2 * (signature in slot.signatures)
 
-    def _meet(self, one: Sign, other: Sign) -> bool:
+    def _meet(self, one: CellSignature, other: CellSignature) -> bool:
         """Whether some record has both places, which shows that they are two fields."""
         rows = self.rows_with
-        return rows[one.place, one.column] & rows[other.place, other.column] != 0
+        return rows[one.path, one.column] & rows[other.path, other.column] != 0
 
-    def _sign_likeness(self, one: Sign, other: Sign) -> float:
-        here, there = one.place, other.place
+    def _signature_likeness(self, one: CellSignature, other: CellSignature) -> float:
+        here, there = one.path, other.path
         if one.label and other.label:
             return 3.0 if one.label == other.label and here.struck == there.struck else 0.0
         if here.struck != there.struck:
             return 0.0
         if here == there:
             alike = 0.8
-        elif self._meet(one, other) and not (one.gist and other.gist):
+        elif self._meet(one, other) and not (one.keywords and other.keywords):
             return 0.0
         else:
-            alike = 0.3 * _overlap(here.way, there.way) + 0.3 * _overlap(here.own, there.own)
+            alike = 0.3 * _overlap(here.steps, there.steps) + 0.3 * _overlap(here.own, there.own)
             alike += 0.15 * (here.key == there.key) + 0.5 * (one.column >= 0)
         alike += 0.15 * (one.font == other.font) + 0.1 * (one.colour == other.colour)
         if one.kind == other.kind:
             alike += 0.35 if one.kind in ("price", "date") else 0.1
         elif {one.kind, other.kind} != {"text", "figure"}:
             alike -= 0.2
-        if one.gist and other.gist:
-            alike += 0.8 * _overlap(one.gist[1:], other.gist[1:]) - 0.3
-        alike += (0.6 if one.gist and other.gist else 0.15) * (one.opens and other.opens)
+        if one.keywords and other.keywords:
+            alike += 0.8 * _overlap(one.keywords[1:], other.keywords[1:]) - 0.3
+        alike += (0.6 if one.keywords and other.keywords else 0.15) * (one.opens and other.opens)
         alike += 0.3 * (_heading(here) == _heading(there) != "")
         return alike - 0.3 * (one.label != other.label)
 
 
 def _are_twins(slot: Slot, other: Slot) -> bool:
     """Two prices, dates or headlines with much the same markup."""
-    a, b = slot.signs[0], other.signs[0]
-    if (a.sort, a.column, a.label, a.place.struck) != (b.sort, b.column, b.label, b.place.struck):
+    a, b = slot.signatures[0], other.signatures[0]
+    if (a.sort, a.column, a.label, a.path.struck) != (
+        b.sort,
+        b.column,
+        b.label,
+        b.path.struck,
+    ):
         return False
     is_typed = a.kind == b.kind and a.kind in ("price", "date")
-    is_headline = _heading(a.place) == _heading(b.place) != "" and a.place.own == b.place.own
-    same_words = not (a.gist and b.gist) or _overlap(a.gist[1:], b.gist[1:]) >= 0.5
-    return (is_typed or is_headline) and same_words and _overlap(a.place.own, b.place.own) >= 0.5
+    is_headline = _heading(a.path) == _heading(b.path) != "" and a.path.own == b.path.own
+    same_words = not (a.keywords and b.keywords) or _overlap(a.keywords[1:], b.keywords[1:]) >= 0.5
+    return (is_typed or is_headline) and same_words and _overlap(a.path.own, b.path.own) >= 0.5
 
 
 @lru_cache(maxsize=1024)
-def _heading(place: Place) -> str:
-    return next((step for step in place.way if step in HEADINGS), "")
+def _heading(place: FieldPath) -> str:
+    return next((step for step in place.steps if step in HEADINGS), "")
 
 
 @lru_cache(maxsize=8192)

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
-from core.structures.columns.fields import Field
-from core.structures.columns.grid_columns import into_columns
-from core.structures.columns.inline_markup import Habits, text_habits
+from core.structures.columns.grid_columns import assign_columns
+from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
 from core.structures.columns.labels import Labels, shared_texts
-from core.structures.columns.multi_values import COLUMNS, gathered, repeat_habits
-from core.structures.columns.naming import in_order, name_fields
+from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_repeats
+from core.structures.columns.naming import in_order, name_columns
 from core.structures.columns.paragraphs import find_prose
-from core.structures.columns.paths import Places
+from core.structures.columns.paths import FieldPaths
 from core.structures.columns.sections import headings_of
+from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
@@ -25,58 +25,62 @@ from core.table.transforms import unused_name
 class Schema(Struct, frozen=True):
     """How a list was read, so that more of it can be read into the same columns."""
 
-    habits: Habits = Habits()
+    rules: ReadingRules = field(default=ReadingRules(), name="habits")
     slots: tuple[SavedSlot, ...] = ()
     columns: tuple[Column, ...] = ()
     section: str = ""  # the name of the column of headings
 
 
 class Tabulation:
-    def __init__(self, outline: FeatureIndex, blocks: Sequence[Block], known: Schema) -> None:
-        self.outline, self.blocks, self._known = outline, blocks, known
-        self._slots = [Slot(list(s.signs), list(s.counts), s.column) for s in known.slots]
-        places = Places(outline, blocks, known.habits.usual)
-        habits, blended = text_habits(places, known.habits)
-        prose, paragraphs = find_prose(places, habits.prose)
-        reader = CellReader(places, habits, blended, paragraphs)
-        rows = [reader.cells(members) for members in places.members]
-        self.headers = into_columns(outline, blocks, rows)
-        habits = replace(habits, shared=shared_texts(rows, habits.shared))
-        rows = list(map(Labels(outline, rows, habits).taken_from, rows))
-        repeats = repeat_habits(rows) | habits.repeats
-        self._habits = replace(habits, prose=prose, repeats=repeats)
-        crowded = {key for key, habit in repeats.items() if habit == COLUMNS}
-        self.rows = align([gathered(row, repeats) for row in rows], self._slots, crowded)
-        self.fields = self._fields()
+    def __init__(self, index: FeatureIndex, blocks: Sequence[Block], schema: Schema) -> None:
+        self.index, self.blocks, self._schema = index, blocks, schema
+        self._slots = [Slot(list(s.signatures), list(s.counts), s.column) for s in schema.slots]
+        paths = FieldPaths(index, blocks, schema.rules.usual)
+        rules, blended = learn_inline_rules(paths, schema.rules)
+        prose, paragraphs = find_prose(paths, rules.prose)
+        reader = CellReader(paths, rules, blended, paragraphs)
+        rows = [reader.cells(members) for members in paths.members]
+        self.headers = assign_columns(index, blocks, rows)
+        rules = replace(rules, shared=shared_texts(rows, rules.shared))
+        rows = list(map(Labels(index, rows, rules).take_labels, rows))
+        repeats = learn_repeats(rows) | rules.repeats
+        self._rules = replace(rules, prose=prose, repeats=repeats)
+        crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
+        self.rows = align([gather_repeats(row, repeats) for row in rows], self._slots, crowded)
+        self.stats = self._column_stats()
 
     def finish(self) -> tuple[Table, Schema]:
-        known = self._known
-        taken = {column.name for column in known.columns}
-        name_fields(self.fields, taken)
-        new = [s.column for s in self._slots if s.column and s.column not in known.columns]
-        order = [f.slot.column for f in self.fields if f.slot.column in new]
-        columns = [*known.columns, *(order if self.headers else in_order(new))]
+        schema = self._schema
+        taken = {column.name for column in schema.columns}
+        name_columns(self.stats, taken)
+        new = [s.column for s in self._slots if s.column and s.column not in schema.columns]
+        order = [f.slot.column for f in self.stats if f.slot.column in new]
+        columns = [*schema.columns, *(order if self.headers else in_order(new))]
         records = list(map(_record, self.blocks, self.rows))
-        look, headings = headings_of(self.outline, self.blocks, self._habits.heading)
-        section = known.section
+        look, headings = headings_of(self.index, self.blocks, self._rules.heading)
+        section = schema.section
         if look and not section:
             section = unused_name("section", taken)
             columns.append(Column(section))
         for record, heading in zip(records, headings, strict=True):
             if heading:
-                record.values[section] = self.outline.page_text.text(heading)
+                record.values[section] = self.index.page_text.text(heading)
                 record.sources[section] = (heading.id,)
-        slots = tuple(SavedSlot(tuple(s.signs), tuple(s.counts), s.column) for s in self._slots)
-        habits = replace(self._habits, heading=look)
-        return Table(columns, records), Schema(habits, slots, tuple(columns), section)
+        slots = tuple(
+            SavedSlot(tuple(s.signatures), tuple(s.counts), s.column) for s in self._slots
+        )
+        rules = replace(self._rules, heading=look)
+        return Table(columns, records), Schema(rules, slots, tuple(columns), section)
 
-    def _fields(self) -> list[Field]:
+    def _column_stats(self) -> list[ColumnStats]:
         cells: dict[Slot, dict[int, Cell]] = {slot: {} for slot in self._slots}
-        for index, row in enumerate(self.rows):
+        for at, row in enumerate(self.rows):
             for slot, cell in row.items():
-                cells[slot][index] = cell
+                cells[slot][at] = cell
         fields = [
-            Field(slot, own, len(own) / len(self.rows), "") for slot, own in cells.items() if own
+            ColumnStats(slot, own, len(own) / len(self.rows), "")
+            for slot, own in cells.items()
+            if own
         ]
         unclaimed = dict(self.headers)
         for one in sorted(fields, key=lambda one: (not one.variety, -round(one.fill, 1))):

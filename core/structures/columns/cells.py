@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.urls import has_picture, image_address, link_address
-from core.structures.columns.inline_markup import BOTH, Habits
-from core.structures.columns.paths import Place, Places
+from core.structures.columns.inline_markup import BOTH, ReadingRules
+from core.structures.columns.paths import FieldPath, FieldPaths
 from core.structures.columns.ratings import rating_of
 from core.structures.feature_index import WORD
 from core.table.values import kind_of
@@ -26,7 +26,7 @@ class Cell(Struct, gc=False):
     value: str | list[str]
     sources: tuple[int, ...]
     owner: Node  # the element that it belongs to
-    place: Place
+    path: FieldPath
     label: str = ""
     column: int = -1  # in a table
 
@@ -37,11 +37,11 @@ class Cell(Struct, gc=False):
 
 class CellReader:
     def __init__(
-        self, places: Places, habits: Habits, blended: set[int], paragraphs: dict[int, int]
+        self, paths: FieldPaths, rules: ReadingRules, blended: set[int], paragraphs: dict[int, int]
     ) -> None:
-        self.places, self.habits, self.blended = places, habits, blended
-        self.paragraphs, self.outline = paragraphs, places.outline
-        self.page_text, self.page = self.outline.page_text, self.outline.page
+        self.paths, self.rules, self.blended = paths, rules, blended
+        self.paragraphs, self.index = paragraphs, paths.index
+        self.page_text, self.page = self.index.page_text, self.index.page
 
     def cells(self, members: list[Node]) -> list[Cell]:
         content, nodes = self.page_text.content, self.page.nodes
@@ -64,14 +64,14 @@ class CellReader:
                     growing = growing if node.tag == "br" and _is_title(growing) else None
                 elif node.id in self.blended or node.parent in owners:
                     owners[node.id] = owners.get(node.parent) or nodes[node.parent]
-                    if self.habits.inlines.get(self.places.of[node.id].key) == BOTH:
+                    if self.rules.inlines.get(self.paths.of[node.id].key) == BOTH:
                         cells += filter(None, [self._text_of(node, node.id, node.end)])
             elif node.id >= read_until and node.tag == TEXT and content[node.id]:
                 owner = owners.get(node.parent) or nodes[node.parent]
                 if growing and growing.owner is owner:
                     growing.sources += (node.id,)
                 else:
-                    growing = Cell("text", "", (node.id,), owner, self.places.of[owner.id])
+                    growing = Cell("text", "", (node.id,), owner, self.paths.of[owner.id])
                     cells.append(growing)
         cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
         return cells if any(cell.sort == "text" for cell in cells) else cells + _captions(cells)
@@ -82,7 +82,7 @@ class CellReader:
             return self._text_of(self.page.nodes[node.parent], node.id, self.paragraphs[node.id])
         if len(node.children) < 2 or node is members[0] or node.tag == "tr":
             return None
-        is_short = 0 < self.outline.letters(node.id, node.end) <= _LONGEST_FIGURE
+        is_short = 0 < self.index.letters(node.id, node.end) <= _LONGEST_FIGURE
         text = self.page_text.text(node) if is_short else ""
         if kind_of(text) in ("price", "date") or kind_of(_LOOSE_CENTS.sub("", text)) == "price":
             return self._text_of(node, node.id, node.end)
@@ -90,7 +90,7 @@ class CellReader:
 
     def _text_of(self, owner: Node, first: int, end: int) -> Cell | None:
         sources = tuple(number for number in range(first, end) if self.page_text.content[number])
-        return Cell("text", "", sources, owner, self.places.of[owner.id]) if sources else None
+        return Cell("text", "", sources, owner, self.paths.of[owner.id]) if sources else None
 
     def _fill(self, cell: Cell) -> bool:
         first, last = cell.sources[0], cell.sources[-1]
@@ -107,12 +107,12 @@ class CellReader:
         found = [("url", link_address(self.page, node))]
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))
-        if not self.outline.letters(node.id, node.end):
+        if not self.index.letters(node.id, node.end):
             found.append(("rating", rating_of(node)))
         elif "title" in node.attrs:
             found.append(("tooltip", uncut(self.page_text, node)))
-        place = self.places.of[node.id]
-        return [Cell(sort, value, (node.id,), node, place) for sort, value in found if value]
+        path = self.paths.of[node.id]
+        return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
 
 
 def uncut(page_text: PageText, node: Node) -> str | None:

@@ -13,41 +13,41 @@ from core.structures.columns.cells import Cell
 from core.structures.feature_index import FeatureIndex
 
 
-def into_columns(
-    outline: FeatureIndex, blocks: Sequence[Block], rows: list[list[Cell]]
+def assign_columns(
+    index: FeatureIndex, blocks: Sequence[Block], rows: list[list[Cell]]
 ) -> dict[int, str]:
     """Tell each cell its column, copy those that span several, and give the columns' headers."""
     if any(len(block.nodes) > 1 for block in blocks):
         return {}
-    roots = [outline.nodes[block.first] for block in blocks]
+    roots = [index.nodes[block.first] for block in blocks]
     if all(root.tag == "tr" for root in roots):
-        return _from_grid(outline, roots, rows)
-    parts = [_side_by_side(outline, root) for root in sample(roots)]
+        return _from_grid(index, roots, rows)
+    parts = [_side_by_side(index, root) for root in sample(roots)]
     edges = {tuple(round(part.box.left / 4) for part in some if part.box) for some in parts}
     if len(edges) > 1 or len(parts[0]) < 2:
         return {}
     for root, row in zip(roots, rows, strict=True):
-        starts = [part.id for part in _side_by_side(outline, root)]
+        starts = [part.id for part in _side_by_side(index, root)]
         for cell in row:
             cell.column = bisect_right(starts, cell.sources[0]) - 1
-    return _headers_above(outline, roots[0], parts[0])
+    return _headers_above(index, roots[0], parts[0])
 
 
-def _from_grid(outline: FeatureIndex, roots: list[Node], rows: list[list[Cell]]) -> dict[int, str]:
+def _from_grid(index: FeatureIndex, roots: list[Node], rows: list[list[Cell]]) -> dict[int, str]:
     held: dict[int, list[Cell]] = defaultdict(list)  # by the id of a <td>
     for root, row in zip(roots, rows, strict=True):
         outside = [cell for cell in row if cell.owner is root]
         for cell in row:
             if cell.owner is not root:
                 held[root.children[bisect_right(root.children, cell.sources[0]) - 1]].append(cell)
-        spread = outline.grid_of(root).rows.get(root.id, {}).items()
+        spread = index.tree.grid_of(root).rows.get(root.id, {}).items()
         row[:] = outside + [replace(c, column=at) for at, td in spread for c in held[td.id]] or row
-    return outline.grid_of(roots[0]).headers(outline.page_text, roots[0].id)
+    return index.tree.grid_of(roots[0]).headers(index.page_text, roots[0].id)
 
 
-def _side_by_side(outline: FeatureIndex, root: Node) -> list[Node]:
+def _side_by_side(index: FeatureIndex, root: Node) -> list[Node]:
     """The boxes into which an element is divided from one side to the other, empty ones too."""
-    page, present = outline.page, outline.page_text.present
+    page, present = index.page, index.page_text.present
     while len(parts := [n for n in page.elements_in(root) if present[n.id] and n.box]) == 1:
         root = parts[0]
     boxes = [part.box for part in parts if part.box and part.style.display != "inline"]
@@ -56,16 +56,16 @@ def _side_by_side(outline: FeatureIndex, root: Node) -> list[Node]:
     return parts if in_a_row and len(boxes) == len(parts) else []
 
 
-def _headers_above(outline: FeatureIndex, root: Node, parts: list[Node]) -> dict[int, str]:
+def _headers_above(index: FeatureIndex, root: Node, parts: list[Node]) -> dict[int, str]:
     """The texts of a row just before the first, if it is divided in the same places."""
     lefts = [part.box.left for part in parts if part.box]
-    for node in reversed(outline.nodes[max(root.id - 200, 0) : root.id]):
-        if node.end <= root.id and len(outline.kids.get(node.id, ())) > 1:
-            above = _side_by_side(outline, node)
+    for node in reversed(index.nodes[max(root.id - 200, 0) : root.id]):
+        if node.end <= root.id and len(index.kids.get(node.id, ())) > 1:
+            above = _side_by_side(index, node)
             places = [part.box.left for part in above if part.box]
             if len(places) == len(lefts) and all(
                 abs(a - b) < 12 for a, b in zip(places, lefts, strict=True)
             ):
-                texts = [outline.page_text.text(part) for part in above]
+                texts = [index.page_text.text(part) for part in above]
                 return dict(enumerate(texts)) if max(map(len, texts)) <= 40 else {}
     return {}

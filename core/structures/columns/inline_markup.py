@@ -12,8 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
-from core.structures.columns.paths import Places
-from core.structures.feature_index import HEADINGS, WORD, font_of
+from core.semantics.markup import HEADINGS
+from core.structures.columns.paths import FieldPaths
+from core.structures.feature_index import WORD, font_of
 from core.text.page_text import is_block
 
 _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "code", "abbr", "font"))
@@ -24,8 +25,8 @@ BLENDS, APART, BOTH = "blends", "apart", "both"
 OPENS = "opens"  # a field where it opens a line, and else part of the text
 
 
-class Habits(Struct, frozen=True):
-    """All by the key of a place. What was decided on a list's first page holds for the others."""
+class ReadingRules(Struct, frozen=True):
+    """All by the key of a path. What was decided on a list's first page holds for the others."""
 
     usual: tuple[str, ...] = ()  # classes
     glue: tuple[str, ...] = ()  # words between fields that most records share, such as "by"
@@ -45,50 +46,48 @@ class Inline(NamedTuple):
     ends_line: bool  # no other element follows
 
 
-def text_habits(places: Places, known: Habits) -> tuple[Habits, set[int]]:
+def learn_inline_rules(paths: FieldPaths, saved: ReadingRules) -> tuple[ReadingRules, set[int]]:
     """Also gives the elements that blend into their parent's text."""
     inlines: dict[int, list[Inline]] = defaultdict(list)
     words: Counter[str] = Counter()
-    for members in places.members:
-        found = list(_inlines(places, members))
+    for members in paths.members:
+        found = list(_inlines(paths, members))
         words.update({text for one in found for text in (one.before, one.after)})
         for one in found:
-            inlines[places.of[one.node.id].key].append(one)
-    enough = max(2, 0.4 * len(places.blocks))
-    glue = set(known.glue)
+            inlines[paths.of[one.node.id].key].append(one)
+    enough = max(2, 0.4 * len(paths.blocks))
+    glue = set(saved.glue)
     glue.update(
         text
         for text, seen in words.items()
         if 0 < len(text) <= _LONGEST_GLUE and (seen >= enough or text[-1] in ":：")
     )
     worded = {key: some for key, some in inlines.items() if any(map(_has_words, some))}
-    manners = {key: _manner(places, some, glue) for key, some in worded.items()} | known.inlines
+    manners = {key: _manner(paths, some, glue) for key, some in worded.items()} | saved.inlines
     blended = {
         one.node.id
         for key, some in inlines.items()
         for one in some
         if _blends(one, manners.get(key, APART), glue)
     }
-    return replace(known, usual=places.usual, glue=tuple(sorted(glue)), inlines=manners), blended
+    return replace(saved, usual=paths.usual, glue=tuple(sorted(glue)), inlines=manners), blended
 
 
-def _inlines(places: Places, members: list[Node]) -> Iterator[Inline]:
-    outline = places.outline
-    nodes, content, fields = outline.nodes, outline.page_text.content, outline.fields
+def _inlines(paths: FieldPaths, members: list[Node]) -> Iterator[Inline]:
+    index = paths.index
+    nodes, content, fields = index.nodes, index.page_text.content, index.fields
     lines: dict[int, list[Node]] = defaultdict(list)
     done = []
     for node in members:
         if node.tag == "br" or (node.tag != TEXT and is_block(node)):
             if node.parent in lines:
                 done.append(lines.pop(node.parent))
-        elif fields[node.id] and outline.letters(node.id, node.end):
+        elif fields[node.id] and index.letters(node.id, node.end):
             lines[node.parent].append(node)
     for line in (*done, *lines.values()):
         texts = ["", *(content[n.id].strip() if n.tag == TEXT else "" for n in line), ""]
         for at, node in enumerate(line):
-            if node.is_element and not any(
-                is_block(nodes[i]) for i in outline.kids.get(node.id, ())
-            ):
+            if node.is_element and not any(is_block(nodes[i]) for i in index.kids.get(node.id, ())):
                 yield Inline(node, texts[at], texts[at + 2], at + 2 >= len(line))
 
 
@@ -108,39 +107,39 @@ def _is_embedded(one: Inline, glue: set[str]) -> bool:
     return all(text and text not in glue for text in sides) and len("".join(sides)) > 60
 
 
-def _manner(places: Places, some: list[Inline], glue: set[str]) -> str:
+def _manner(paths: FieldPaths, some: list[Inline], glue: set[str]) -> str:
     """Of the inline elements that have one place in the records."""
-    node, texts = some[0].node, [places.outline.page_text.text(one.node) for one in some]
+    node, texts = some[0].node, [paths.index.page_text.text(one.node) for one in some]
     are_labels = 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts)
-    if are_labels or places.of[node.id].struck:
+    if are_labels or paths.of[node.id].struck:
         return APART
     worded = list(filter(_has_words, some))
-    is_apart = _is_set_apart(places, worded[0].node)
+    is_apart = _is_set_apart(paths, worded[0].node)
     openers = [text for one, text in zip(some, texts, strict=True) if one.after and not one.before]
     is_steady = node.tag == "a" or len(openers) >= 0.8 * len(texts)
-    if is_apart and is_steady and len(set(openers)) >= min(len(places.blocks), len(texts)) / 2 > 1:
+    if is_apart and is_steady and len(set(openers)) >= min(len(paths.blocks), len(texts)) / 2 > 1:
         return OPENS
     follows = sum(bool(one.before) and one.before not in glue for one in some)
     leads = sum(bool(one.after) and one.after not in glue for one in some)
     if follows + leads <= 0.15 * len(worded):  # beside glue only; "12 miles away" is one value
         has_unit = all(one.ends_line and not one.before for one in some)
         return BLENDS if has_unit and not is_apart and node.tag not in ("a", "time") else APART
-    return _manner_in_text(places, some, texts, is_apart, min(follows, leads) > 0.2 * len(some))
+    return _manner_in_text(paths, some, texts, is_apart, min(follows, leads) > 0.2 * len(some))
 
 
 def _manner_in_text(
-    places: Places, some: list[Inline], texts: list[str], is_apart: bool, wanders: bool
+    paths: FieldPaths, some: list[Inline], texts: list[str], is_apart: bool, wanders: bool
 ) -> str:
     """Beside words that vary. One that wanders has such words now before it and now after."""
-    node, records = some[0].node, len(places.blocks)
-    is_marked = node.tag in ("a", "time") or any(name[0] in ".@" for name in _own(places, node))
+    node, records = some[0].node, len(paths.blocks)
+    is_marked = node.tag in ("a", "time") or any(name[0] in ".@" for name in _own(paths, node))
     is_regular = 0.6 * records <= len(some) <= 1.1 * records
     is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
     around = sum(len(one.before + one.after) for one in some)
     if wanders:
         is_field = is_regular and is_marked and is_varied and around < 40 * len(some)
     elif node.tag in _EMPHASIS and not is_marked:
-        in_title = places.outline.linked[node.id] or not HEADINGS.isdisjoint(places.of[node.id].way)
+        in_title = paths.index.linked[node.id] or not HEADINGS.isdisjoint(paths.of[node.id].steps)
         is_field = is_apart and is_regular and (is_varied or not in_title)
     elif is_apart or not is_marked or node.tag == "a":
         is_field = is_apart or (is_marked and is_regular)
@@ -149,16 +148,14 @@ def _manner_in_text(
     return APART if is_field else BLENDS
 
 
-def _own(places: Places, node: Node) -> tuple[str, ...]:
-    place = places.of[node.id]
-    return () if place.way == places.of[node.parent].way else place.own
+def _own(paths: FieldPaths, node: Node) -> tuple[str, ...]:
+    path = paths.of[node.id]
+    return () if path.steps == paths.of[node.parent].steps else path.own
 
 
-def _is_set_apart(places: Places, node: Node) -> bool:
-    outline = places.outline
-    inner = next(
-        n for n in outline.page.subtree(node) if WORD.search(outline.page_text.content[n.id])
-    )
-    style, outer = inner.style, outline.nodes[node.parent].style
+def _is_set_apart(paths: FieldPaths, node: Node) -> bool:
+    index = paths.index
+    inner = next(n for n in index.page.subtree(node) if WORD.search(index.page_text.content[n.id]))
+    style, outer = inner.style, index.nodes[node.parent].style
     is_boxed = node.style.display.startswith("inline-") or node.style.background_color[:4] == "rgb("
     return is_boxed or (font_of(style), style.color) != (font_of(outer), outer.color)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.structures.columns.cells import Cell
-from core.structures.columns.inline_markup import Habits
+from core.structures.columns.inline_markup import ReadingRules
 from core.structures.feature_index import FeatureIndex
 from core.table.values import kind_of
 from core.text.page_text import is_block
@@ -16,26 +16,26 @@ _LEADING_LABEL = re.compile(r"([^\W\d][^:：\d]{0,24})(?:: |：)\S")
 _DIGIT = re.compile(r"\d")
 
 
-def shared_texts(rows: list[list[Cell]], known: tuple[str, ...]) -> tuple[str, ...]:
+def shared_texts(rows: list[list[Cell]], saved: tuple[str, ...]) -> tuple[str, ...]:
     """The short texts, and openings like "Size: ", that many records have."""
     seen: Counter[str] = Counter()
     for row in rows:
         texts = [cell.text for cell in row if cell.sort == "text"]
         seen.update({*(t for t in texts if len(t) <= _LONGEST_LABEL), *map(_lead, texts)})
     enough = max(2, 0.3 * len(rows))
-    return tuple(sorted({*known, *(text for text, n in seen.items() if text and n >= enough)}))
+    return tuple(sorted({*saved, *(text for text, n in seen.items() if text and n >= enough)}))
 
 
 class Labels:
-    def __init__(self, outline: FeatureIndex, rows: list[list[Cell]], habits: Habits) -> None:
-        self._outline, self._shared, self._glue = outline, set(habits.shared), set(habits.glue)
+    def __init__(self, index: FeatureIndex, rows: list[list[Cell]], rules: ReadingRules) -> None:
+        self._index, self._shared, self._glue = index, set(rules.shared), set(rules.glue)
         texts = [cell for row in rows for cell in row if cell.sort == "text"]
         # A rare label is known by standing where labels that recur do.
-        seen = Counter((cell.place.key, cell.text) for cell in texts if cell.text.endswith(_COLONS))
-        self._colon_places = {key for (key, _), count in seen.items() if count > 1}
-        self._naming_places = self._places_of_bare_labels(rows)
+        seen = Counter((cell.path.key, cell.text) for cell in texts if cell.text.endswith(_COLONS))
+        self._colon_paths = {key for (key, _), count in seen.items() if count > 1}
+        self._label_paths = self._paths_of_bare_labels(rows)
 
-    def taken_from(self, row: list[Cell]) -> list[Cell]:
+    def take_labels(self, row: list[Cell]) -> list[Cell]:
         """The row without its labels, each of which is now known to the value that it names."""
         used: set[int] = set()
         for cell, following in _texts_with_next(row):
@@ -52,37 +52,37 @@ class Labels:
                 cell.label = following.text
         return [cell for cell in row if id(cell) not in used]
 
-    def _places_of_bare_labels(self, rows: list[list[Cell]]) -> set[int]:
+    def _paths_of_bare_labels(self, rows: list[list[Cell]]) -> set[int]:
         """Those that, several times in a record, put one of a few words before a sibling."""
         fits: Counter[tuple[int, bool]] = Counter()
         repeated: set[int] = set()
         for row in rows:
             pairs = [pair for pair in _texts_with_next(row) if pair[0].column < 0]
-            keys = Counter(cell.place.key for cell, _ in pairs)
+            keys = Counter(cell.path.key for cell, _ in pairs)
             repeated.update(key for key, count in keys.items() if count > 1)
             for cell, value in pairs:
-                is_word = self._is_shared_word(cell) and "a" not in cell.place.way
+                is_word = self._is_shared_word(cell) and "a" not in cell.path.steps
                 is_beside = value is not None and value.owner.parent == cell.owner.parent
-                is_pair = is_beside and value is not None and value.place != cell.place
-                fits[cell.place.key, is_word and is_pair] += 1
+                is_pair = is_beside and value is not None and value.path != cell.path
+                fits[cell.path.key, is_word and is_pair] += 1
         return {key for key in repeated if fits[key, True] > 4 * fits[key, False]}
 
     def _is_shared_word(self, cell: Cell) -> bool:
         return cell.text in self._shared and not _DIGIT.search(cell.text)
 
     def _is_label(self, cell: Cell, following: Cell | None) -> bool:
-        text, key = cell.text, cell.place.key
+        text, key = cell.text, cell.path.key
         if len(text) > _LONGEST_LABEL:
             return False
         if text.endswith(_COLONS):
-            return text in self._shared or key in self._colon_places
+            return text in self._shared or key in self._colon_paths
         if following is None or not self._is_shared_word(cell):
-            return key in self._naming_places
-        is_term = cell.column < 0 and not {"dt", "th"}.isdisjoint(cell.place.way)
-        between = self._outline.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
+            return key in self._label_paths
+        is_term = cell.column < 0 and not {"dt", "th"}.isdisjoint(cell.path.steps)
+        between = self._index.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
         return (
             is_term
-            or key in self._naming_places
+            or key in self._label_paths
             or "".join(between).lstrip().startswith(_COLONS)
             or (text in self._glue and cell.owner.contains(following.owner.id))
         )
@@ -90,7 +90,7 @@ class Labels:
     def _is_unit(self, figure: Cell, word: Cell) -> bool:
         """Whether a word says what the number before it counts, as in <b>3</b> beds."""
         holder, text = figure.owner.parent, word.text
-        is_pair = self._outline.fields[holder] == 2 and holder in (word.owner.id, word.owner.parent)
+        is_pair = self._index.fields[holder] == 2 and holder in (word.owner.id, word.owner.parent)
         is_word = text.isalpha() and not self._shared.isdisjoint((text, f"{text}s"))
         is_apart = figure.column != word.column
         return is_pair and is_word and not is_apart and kind_of(figure.text) == "number"
@@ -102,7 +102,7 @@ class Labels:
             is_pair = is_block(holder) and holder is not label.owner and len(holder.children) > 1
             if is_pair or holder.tag == "tr":
                 return False
-            holder = self._outline.nodes[holder.parent]
+            holder = self._index.nodes[holder.parent]
         return not value.text.endswith(_COLONS)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core.page.style import pixels
-from core.structures.columns.fields import Field
+from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import as_name, name_by_content, name_in_markup
 from core.table.table import Column
 from core.table.transforms import unused_name
@@ -18,10 +18,10 @@ _ACTION = re.compile("&|add|cart|basket")
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
-def name_fields(fields: list[Field], taken: set[str]) -> None:
+def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
     """Give a column to each slot that lacks one, unless it only repeats another."""
-    roles = _roles(fields)
-    kept = _without_duplicates(fields, roles)
+    roles = _roles(columns)
+    kept = _drop_duplicates(columns, roles)
     texts = [one for one in kept if one.is_text]
     captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort == "url"}
     rare = set(filter(_is_rare, kept))
@@ -41,24 +41,26 @@ def name_fields(fields: list[Field], taken: set[str]) -> None:
             one.slot.column = Column(unused_name(name, taken), one.type, one not in off)
 
 
-def _roles(fields: list[Field]) -> dict[Field, str]:
+def _roles(columns: list[ColumnStats]) -> dict[ColumnStats, str]:
     """The field that names each record, and the link that leads to it."""
     merits = {
-        one: merit - 0.03 * at for at, one in enumerate(fields) if (merit := _title_merit(one)) > 0
+        one: merit - 0.03 * at for at, one in enumerate(columns) if (merit := _title_merit(one)) > 0
     }
     title = max(merits, key=merits.__getitem__, default=None)
-    link = _main_link(fields, title)
-    is_post = link and _PERSON.search(link.texts[0]) and any(f.type == "date" for f in fields)
+    link = _main_link(columns, title)
+    is_post = link and _PERSON.search(link.texts[0]) and any(f.type == "date" for f in columns)
     roles = {title: "author" if is_post and title and title.length < 20 else "title", link: "url"}
     return {one: role for one, role in roles.items() if one}
 
 
-def _without_duplicates(fields: list[Field], roles: dict[Field, str]) -> list[Field]:
-    kept: set[Field] = set()
-    for one in sorted(fields, key=lambda f: (not f.slot.column, f not in roles, -f.fill)):
+def _drop_duplicates(
+    columns: list[ColumnStats], roles: dict[ColumnStats, str]
+) -> list[ColumnStats]:
+    kept: set[ColumnStats] = set()
+    for one in sorted(columns, key=lambda f: (not f.slot.column, f not in roles, -f.fill)):
         if one.slot.column or not any(map(one.repeats, kept)):
             kept.add(one)
-    return [one for one in fields if one in kept]
+    return [one for one in columns if one in kept]
 
 
 def in_order(columns: list[Column]) -> list[Column]:
@@ -66,7 +68,9 @@ def in_order(columns: list[Column]) -> list[Column]:
     return sorted(columns, key=lambda c: (not c.enabled, (*_FIRST, c.name).index(c.name)))
 
 
-def _names(one: Field, role: str, caption: Field | None, fields: list[Field]) -> Iterator[str]:
+def _names(
+    one: ColumnStats, role: str, caption: ColumnStats | None, columns: list[ColumnStats]
+) -> Iterator[str]:
     """Best first."""
     cell = one.first
     if cell.sort == "url":
@@ -77,23 +81,23 @@ def _names(one: Field, role: str, caption: Field | None, fields: list[Field]) ->
         yield {"tooltip": "full_title"}.get(cell.sort, cell.sort)
     label = as_name(cell.label)
     yield as_name(one.header)
-    yield "old_price" if one.type == "price" and cell.place.struck else ""
+    yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES else label
     yield role
-    marked = name_in_markup(cell.place)
+    marked = name_in_markup(cell.path)
     if one.type == "price":
         yield marked if marked in ("shipping", "discount", "salary") else "price"
     yield "date" if one.type == "date" else ""
     yield as_name(one.texts[0]) if not one.variety and not marked and one.length < 20 else ""
     yield name_by_content(one.texts)
     yield marked if marked not in ("title", "url", "image") else ""
-    yield _caption_before(one, fields)
+    yield _caption_before(one, columns)
     yield "tags" if one.is_list else "description" if one.length > 50 else one.type
 
 
-def _caption_before(one: Field, fields: list[Field]) -> str:
+def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
     """A constant text that shares its parent with the value, like a label with no colon."""
-    before = fields[fields.index(one) - 1]
+    before = columns[columns.index(one) - 1]
     is_caption = before.is_text and not before.variety and before.cells.keys() == one.cells.keys()
     at = next(iter(one.cells))
     if is_caption and before.cells[at].owner.parent == one.cells[at].owner.parent:
@@ -101,31 +105,29 @@ def _caption_before(one: Field, fields: list[Field]) -> str:
     return ""
 
 
-def _title_merit(one: Field) -> float:
+def _title_merit(one: ColumnStats) -> float:
     cell = one.first
     if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5 or not one.variety:
         return 0
-    way, style = cell.place.way, cell.owner.style
-    merit = 1 + 2 * (one.is_headline or "dt" in way) + 1.2 * one.is_link
+    steps, style = cell.path.steps, cell.owner.style
+    merit = 1 + 2 * (one.is_headline or "dt" in steps) + 1.2 * one.is_link
     merit += 0.5 * (float(style.font_weight) >= 600)
     merit += (
         (pixels(style.font_size) - 14) / 6
         + min(one.length, 40) / 40
         - (one.length > (160 if one.is_link or one.is_headline else 60))
     )
-    merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(
-        name_in_markup(cell.place), 0
-    )
+    merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(name_in_markup(cell.path), 0)
     merit -= 0.5 * one.has_figures + 1.5 * bool(cell.label) + 2 * (name_by_content(one.texts) != "")
     return float(merit * one.fill * (0.5 + one.variety / 2))
 
 
-def _main_link(fields: list[Field], title: Field | None) -> Field | None:
+def _main_link(columns: list[ColumnStats], title: ColumnStats | None) -> ColumnStats | None:
     links = [
-        one for one in fields if one.first.sort == "url" and not one.is_list and one.fill > 0.3
+        one for one in columns if one.first.sort == "url" and not one.is_list and one.fill > 0.3
     ]
 
-    def merit(link: Field) -> float:
+    def merit(link: ColumnStats) -> float:
         is_page = link.first.text.startswith(("http", "file"))
         return link.fill * (0.2 + link.variety) * is_page + (
             title is not None and link.contains(title)
@@ -135,31 +137,31 @@ def _main_link(fields: list[Field], title: Field | None) -> Field | None:
     return best if best and merit(best) > 0.3 else None
 
 
-def _is_rare(one: Field) -> bool:
-    if one.header or one.first.place.struck:
+def _is_rare(one: ColumnStats) -> bool:
+    if one.header or one.first.path.struck:
         return False
     return one.fill < (0.05 if one.first.label else 0.3 if len(one.cells) == 1 else 0.12)
 
 
-def _is_noise(one: Field) -> bool:
+def _is_noise(one: ColumnStats) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
     cell, owner = one.first, one.first.owner
     acts = owner.tag == "button" or owner.attrs.get("href", "")[:1] == "#"
-    acts |= one.is_link and _BUTTON.search(" ".join(cell.place.own)) is not None
+    acts |= one.is_link and _BUTTON.search(" ".join(cell.path.own)) is not None
     if acts and one.is_text and one.variety < 0.25 and not one.has_figures:
         return True
     if one.variety or one.type in ("price", "date") or cell.sort == "rating":
         return False
-    is_in_control = one.fill > 0.6 and not _CONTROLS.isdisjoint(cell.place.way[-4:])
+    is_in_control = one.fill > 0.6 and not _CONTROLS.isdisjoint(cell.path.steps[-4:])
     if not one.is_text or is_in_control or owner.clickable or owner.tag in _CONTROLS:
         return True
     is_data = (
-        one.header or cell.label or _STATUS.search(" ".join((*cell.place.way[-3:], cell.text)))
+        one.header or cell.label or _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))
     )
     return one.fill > 0.9 and not is_data
 
 
-def _is_useful_link(link: Field, caption: Field | None, off: set[Field]) -> bool:
+def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:
     """Not one of a list of tags or in running text, nor that of a button such as "Reply"."""
     if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
         return False
@@ -168,7 +170,7 @@ def _is_useful_link(link: Field, caption: Field | None, off: set[Field]) -> bool
     return (caption is not None and caption not in off) or _leaves_page(link)
 
 
-def _leaves_page(link: Field) -> bool:
+def _leaves_page(link: ColumnStats) -> bool:
     """Whether it seems to lead to a page or a file of each record's own, and not to an action."""
     is_action = any("#" in text or _ACTION.search(text.partition("?")[2]) for text in link.texts)
     return link.variety > 0.9 and not is_action

@@ -17,50 +17,48 @@ _FORMER = re.compile(
 )
 
 
-class Place(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
-    route: int = 0  # a digest of the telling tags and usual classes on the way to the element
+class FieldPath(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+    digest: int = 0  # a digest of the telling tags and usual classes on the way to the element
     key: int = 0  # the same with the element's own tag, even if that tells nothing
-    way: tuple[str, ...] = ()  # those tags and all classes, outermost first; ".name" is a class
+    steps: tuple[str, ...] = ()  # those tags and all classes, outermost first; ".name" is a class
     own: tuple[str, ...] = ()  # the last step of the way
     struck: bool = False  # struck out, as a former price is
 
 
-class Places:
+class FieldPaths:
     """The records of one list, and the place of every element in them."""
 
-    def __init__(
-        self, outline: FeatureIndex, blocks: Sequence[Block], usual: Sequence[str]
-    ) -> None:
-        self.outline, self.blocks = outline, blocks
-        self.members = [list(self._shown_in(index)) for index in range(len(blocks))]
+    def __init__(self, index: FeatureIndex, blocks: Sequence[Block], usual: Sequence[str]) -> None:
+        self.index, self.blocks = index, blocks
+        self.members = [list(self._shown_in(at)) for at in range(len(blocks))]
         self.usual = tuple(usual) or self._usual_classes()
         self._usual = set(self.usual)
-        self.of: dict[int, Place] = {}
-        known: dict[tuple[object, ...], Place] = {}
+        self.of: dict[int, FieldPath] = {}
+        by_step: dict[tuple[object, ...], FieldPath] = {}
         for block, members in zip(blocks, self.members, strict=True):
-            self.of.setdefault(members[0].parent, Place())
+            self.of.setdefault(members[0].parent, FieldPath())
             for node in members:
                 if node.tag[0] in "#:":
-                    self.of[node.id] = self.of.get(node.parent, Place())
+                    self.of[node.id] = self.of.get(node.parent, FieldPath())
                 elif node.id == block.first and len(block.nodes) == 1:
-                    self.of[node.id] = Place()
+                    self.of[node.id] = FieldPath()
                 else:
-                    above = self.of[node.parent] if node.parent >= block.first else Place()
+                    above = self.of[node.parent] if node.parent >= block.first else FieldPath()
                     names = node.attrs.get("class"), node.attrs.get("itemprop")
                     step = above, node.tag, names, node.style.text_decoration_line
-                    self.of[node.id] = known.get(step) or known.setdefault(
+                    self.of[node.id] = by_step.get(step) or by_step.setdefault(
                         step, self._step(above, node)
                     )
 
-    def _shown_in(self, index: int) -> Iterator[Node]:
+    def _shown_in(self, at: int) -> Iterator[Node]:
         """The nodes of a record, without those of the replies that it holds."""
-        nodes, present, blocks = self.outline.nodes, self.outline.page_text.present, self.blocks
-        number, end = blocks[index].first, blocks[index].end
-        if index + 1 < len(blocks):
-            end = min(end, blocks[index + 1].first)
+        nodes, present, blocks = self.index.nodes, self.index.page_text.present, self.blocks
+        number, end = blocks[at].first, blocks[at].end
+        if at + 1 < len(blocks):
+            end = min(end, blocks[at + 1].first)
         while number < end:
             node = nodes[number]
-            if present[number] or number == blocks[index].first:
+            if present[number] or number == blocks[at].first:
                 yield node
             number = number + 1 if present[number] and node.tag != "select" else node.end
 
@@ -72,18 +70,18 @@ class Places:
         least = max(2, 0.3 * len(self.blocks))
         return ("", *sorted(name for name, count in counts.items() if count >= least))
 
-    def _step(self, above: Place, node: Node) -> Place:
+    def _step(self, above: FieldPath, node: Node) -> FieldPath:
         names = node.attrs.get("class", "").split()
-        counts = self.outline.class_counts
+        counts = self.index.class_counts
         own = [node.tag] * (node.tag not in ANONYMOUS)
         own += [f"@{node.attrs['itemprop']}"] if "itemprop" in node.attrs else []
         telling = "/".join(own + sorted(name for name in names if name in self._usual))
         own += [f".{name}" for name in names if counts[name] > 1 or name in self._usual]
-        route = crc32(telling.encode(), above.route)
+        digest = crc32(telling.encode(), above.digest)
         struck = (
             above.struck
             or "line-through" in node.style.text_decoration_line
             or _FORMER.search(" ".join(names).lower().replace("_", "-")) is not None
         )
-        key = crc32(f"{node.tag} {struck}".encode(), route)
-        return Place(route, key, (*above.way, *own)[-24:], tuple(own) or above.own, struck)
+        key = crc32(f"{node.tag} {struck}".encode(), digest)
+        return FieldPath(digest, key, (*above.steps, *own)[-24:], tuple(own) or above.own, struck)

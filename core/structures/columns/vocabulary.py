@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from core.structures.columns.paths import Place
+from core.structures.columns.paths import FieldPath
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Words that name a field wherever they stand in a class. Each group gives its first as the name.
@@ -59,21 +59,21 @@ def as_name(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def name_in_markup(place: Place) -> str:
+def name_in_markup(path: FieldPath) -> str:
     """An itemprop, or else a class that means something."""
-    for step in reversed(place.own):
+    for step in reversed(path.own):
         if step[0] == "@":
             return as_name(_HUMP.sub(" ", step[1:]))
-    classes = [step[1:] for step in (*place.own, *place.way[::-1][:6]) if step[0] == "."]
+    classes = [step[1:] for step in (*path.own, *path.steps[::-1][:6]) if step[0] == "."]
     words = [re.findall(r"[a-z\d]+", _HUMP.sub(" ", name).lower()) for name in classes]
     words = [some for some in words if some and some[0] not in ("text", "font", "bg", "is", "has")]
-    own = sum(step[0] == "." for step in place.own)
+    own = sum(step[0] == "." for step in path.own)
     for index, some in enumerate(words):
         if told := [_TELLING[word] for word in some if word in _TELLING]:
             return told[-1]
         if index == own - 1 and (plain := [one[-1] for one in words[:own] if _is_word(one[-1])]):
             return str(plain[0])
-    return next((name for tag, name in _TAGS.items() if tag in place.way), "")
+    return next((name for tag, name in _TAGS.items() if tag in path.steps), "")
 
 
 def name_by_content(texts: list[str]) -> str:

@@ -4,20 +4,21 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
+from statistics import median_high
 
 from msgspec import Struct
 
 from core.semantics.grid import is_header_row
-from core.structures.blocks import RICH, Block, Group, block_of, box_of, middle, regularity, sample
+from core.structures.blocks import RICH, Block, Group, block_of, box_of, regularity, sample
 from core.structures.feature_index import FeatureIndex
-from core.structures.search.expansion import grown
+from core.structures.search.expansion import expand
 from core.structures.search.headlines import headline_groups
-from core.structures.search.ranking import TITLE, Factor, factors_of, product, promise
+from core.structures.search.ranking import TITLE, Factor, estimate_score, factors_of, product
 from core.structures.search.siblings import sibling_groups
 from core.structures.search.zones import Zones
 from core.structures.settings import Settings
 
-_MOST_GROWN = 30
+_MOST_EXPANDED = 30
 _MOST_LEVELS = 12  # between a chosen node and its record
 
 
@@ -27,43 +28,43 @@ class Candidate(Struct, frozen=True):
     score: float
 
 
-def find_candidates(outline: FeatureIndex, zones: Zones, settings: Settings) -> list[Candidate]:
-    groups = [g for g in _grown_groups(outline, zones, settings) if qualifies(outline, g, settings)]
-    rated = sorted((rate(outline, zones, g) for g in groups), key=lambda one: -one.score)
+def find_candidates(index: FeatureIndex, zones: Zones, settings: Settings) -> list[Candidate]:
+    groups = [g for g in _find_groups(index, zones, settings) if qualifies(index, g, settings)]
+    rated = sorted((rate(index, zones, g) for g in groups), key=lambda one: -one.score)
     kept: list[Candidate] = []
     while rated:
         best = rated.pop(0)
-        while rival := next((one for one in rated if _beats(outline, one, best)), None):
+        while rival := next((one for one in rated if _beats(index, one, best)), None):
             best = rated.pop(rated.index(rival))
         kept.append(best)
-        rated = [one for one in rated if not overlapping(one.group, best.group)]
+        rated = [one for one in rated if not are_overlapping(one.group, best.group)]
     return kept
 
 
-def candidate_around(outline: FeatureIndex, zones: Zones, number: int) -> Candidate | None:
+def candidate_around(index: FeatureIndex, zones: Zones, number: int) -> Candidate | None:
     """The best group, of any size and shape, that has a block around the given node."""
-    nodes, top = outline.nodes, outline.nodes[0]
+    nodes, top = index.nodes, index.nodes[0]
     groups = []
-    for node in islice(chain([nodes[number]], outline.page.ancestors(nodes[number])), _MOST_LEVELS):
-        if node.parent >= 0 and outline.fields[node.id]:
-            seeds = sibling_groups(outline, nodes[node.parent])
+    for node in islice(chain([nodes[number]], index.page.ancestors(nodes[number])), _MOST_LEVELS):
+        if node.parent >= 0 and index.fields[node.id]:
+            seeds = sibling_groups(index, nodes[node.parent])
             own = [seed for seed in seeds if any(b.first <= node.id < b.end for b in seed.blocks)]
             groups += [
-                grown(outline, zones, s, top) for s in own or [Group([block_of(outline, node.id)])]
+                expand(index, zones, s, top) for s in own or [Group([block_of(index, node.id)])]
             ]
     lists = [group for group in groups if len(group.blocks) > 1]
     sound = [group for group in lists if regularity(group.blocks) >= 0.75] or lists
-    rated = [rate(outline, zones, group) for group in sound]
+    rated = [rate(index, zones, group) for group in sound]
     return max(rated, key=lambda one: (len(one.group.blocks) > 2, one.score), default=None)
 
 
-def rate(outline: FeatureIndex, zones: Zones, group: Group) -> Candidate:
-    factors = factors_of(outline, zones, group)
+def rate(index: FeatureIndex, zones: Zones, group: Group) -> Candidate:
+    factors = factors_of(index, zones, group)
     return Candidate(group, factors, product(factors))
 
 
-def qualifies(outline: FeatureIndex, group: Group, settings: Settings) -> bool:
-    blocks, page = group.blocks, outline.page
+def qualifies(index: FeatureIndex, group: Group, settings: Settings) -> bool:
+    blocks, page = group.blocks, index.page
     if len(blocks) < settings.min_records:
         return False
     boxes = [box_of(page, block.nodes) for block in blocks[:200]]
@@ -74,7 +75,7 @@ def qualifies(outline: FeatureIndex, group: Group, settings: Settings) -> bool:
     return is_large and (len(blocks) == 1 or len(aligned) >= 0.7 * len(boxes))
 
 
-def overlapping(one: Group, other: Group) -> bool:
+def are_overlapping(one: Group, other: Group) -> bool:
     """Whether either lies mostly within the other."""
     return any(2 * _inside(a, b).total() > len(b.blocks) for a, b in ((one, other), (other, one)))
 
@@ -87,25 +88,25 @@ def _close(places: tuple[float, ...], tolerance: float) -> Iterator[int]:
             yield from (before, after)
 
 
-def _grown_groups(outline: FeatureIndex, zones: Zones, settings: Settings) -> list[Group]:
-    scope = outline.nodes[settings.within]
+def _find_groups(index: FeatureIndex, zones: Zones, settings: Settings) -> list[Group]:
+    scope = index.nodes[settings.within]
     seeds = [
         group
-        for parent, kids in outline.kids.items()
+        for parent, kids in index.kids.items()
         if len(kids) > 1 and scope.contains(parent)
-        for group in sibling_groups(outline, outline.nodes[parent])
+        for group in sibling_groups(index, index.nodes[parent])
     ]
     groups: list[Group] = []
     taken: set[tuple[tuple[int, ...], str]] = set()
-    for seed in sorted(seeds, key=lambda seed: -promise(outline, zones, seed)):
+    for seed in sorted(seeds, key=lambda seed: -estimate_score(index, zones, seed)):
         if 2 * sum((block.nodes, seed.opener) in taken for block in seed.blocks) <= len(
             seed.blocks
         ):
-            groups.append(grown(outline, zones, seed, scope))
+            groups.append(expand(index, zones, seed, scope))
             taken.update((block.nodes, seed.opener) for block in groups[-1].blocks)
-            if len(groups) == _MOST_GROWN:
+            if len(groups) == _MOST_EXPANDED:
                 break
-    return [*groups, *headline_groups(outline, zones, scope)]
+    return [*groups, *headline_groups(index, zones, scope)]
 
 
 def _inside(outer: Group, inner: Group) -> Counter[int]:
@@ -124,26 +125,26 @@ def _inside(outer: Group, inner: Group) -> Counter[int]:
     return counts
 
 
-def _beats(outline: FeatureIndex, rival: Candidate, best: Candidate) -> bool:
+def _beats(index: FeatureIndex, rival: Candidate, best: Candidate) -> bool:
     """Whether a group with a lower score is the same list: more of it, or at a better level."""
     more, blocks = rival.group.blocks, best.group.blocks
     if rival.group.loose:
         if len(more) >= 3 * len(blocks) and 2 * rival.score >= best.score:
-            return overlapping(rival.group, best.group)
+            return are_overlapping(rival.group, best.group)
     elif len(more) > len(blocks) and rival.score >= 0.9 * best.score:
         shared = {block.nodes for block in more} & {block.nodes for block in blocks}
         if len(shared) >= 0.8 * len(blocks) and regularity(more) >= 0.9:
             return True
-    return best is _loser(outline, rival, best) or best is _loser(outline, best, rival)
+    return best is _loser(index, rival, best) or best is _loser(index, best, rival)
 
 
-def _loser(outline: FeatureIndex, outer: Candidate, inner: Candidate) -> Candidate | None:
+def _loser(index: FeatureIndex, outer: Candidate, inner: Candidate) -> Candidate | None:
     """A group spread over the blocks of another is their fields, or they are its wrappers."""
     outers, inners = outer.group.blocks, inner.group.blocks
     counts = _inside(outer.group, inner.group)
     if len(counts) < max(2, len(outers) / 2):
         return None
-    if _are_wrappers(outline, outer.group, inner.group, counts):
+    if _are_wrappers(index, outer.group, inner.group, counts):
         return outer if 5 * inner.score >= outer.score else None
     is_widened = outer.group.opener and len(counts) == len(inners)  # by their next siblings
     holds_all = counts.total() >= max(0.8 * len(inners), 1.6 * max(counts.values()))
@@ -152,20 +153,20 @@ def _loser(outline: FeatureIndex, outer: Candidate, inner: Candidate) -> Candida
         and regularity(outers) >= (0.5 if is_widened else 0.7)
         and 3 * outer.score >= inner.score
     )
-    is_larger = _size(outline, [outers[at] for at in counts]) > _size(outline, inners)
+    is_larger = _size(index, [outers[at] for at in counts]) > _size(index, inners)
     return inner if holds_all and is_sound and is_larger else None
 
 
-def _are_wrappers(outline: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
+def _are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
     """Whether the outer blocks hold several of the inner ones each, and at most a heading more."""
     firsts = [block.first for block in inner.blocks]
-    fields = middle(block.fields for block in sample(inner.blocks))
-    spare = middle(
-        _spare_fields(outline, block, inner, firsts)
+    fields = median_high(block.fields for block in sample(inner.blocks))
+    spare = median_high(
+        _spare_fields(index, block, inner, firsts)
         for block in sample([outer.blocks[at] for at in counts])
     )
     each, sizes = counts.total() / len(counts), set(counts.values())
-    alike, tag = 0.7 if inner.loose else regularity(inner.blocks), outline.nodes[firsts[0]].tag
+    alike, tag = 0.7 if inner.loose else regularity(inner.blocks), index.nodes[firsts[0]].tag
     if len(sizes) == 1 and (
         (outer.opener and not spare and alike < 0.85) or (spare > 1 and each < 3)
     ):
@@ -174,17 +175,17 @@ def _are_wrappers(outline: FeatureIndex, outer: Group, inner: Group, counts: Cou
         return False
     if sum(count > 1 for count in counts.values()) < max(2, 0.2 * len(counts)):
         return False
-    if each >= 2 and _are_entries(outline, [outer.blocks[at] for at in counts], inner.blocks):
+    if each >= 2 and _are_entries(index, [outer.blocks[at] for at in counts], inner.blocks):
         return True
-    recur = _open_alike(outline, inner)
+    recur = _open_alike(index, inner)
     if fields >= RICH:
         return spare <= (1 if recur else max(2, 0.25 * each * fields)) and alike >= 0.6
     if each < 1.5 or spare > 1 or recur:
         return False
-    are_linked = sum(outline.links(b.first, b.end) > 0 for b in inner.blocks) > 0.8 * len(firsts)
+    are_linked = sum(index.links(b.first, b.end) > 0 for b in inner.blocks) > 0.8 * len(firsts)
     if fields > 1:
         return are_linked or (
-            alike > 0.9 and not outline.links(outer.blocks[0].first, outer.blocks[0].end)
+            alike > 0.9 and not index.links(outer.blocks[0].first, outer.blocks[0].end)
         )
     return are_linked and (len(sizes) > 2 or (each >= 4 and tag not in ("td", "th")))
 
@@ -195,38 +196,38 @@ def _take_turns(blocks: list[Block], period: int) -> bool:
     return bool(turns) and min(map(regularity, turns)) > regularity(blocks) + 0.1
 
 
-def _are_entries(outline: FeatureIndex, outers: list[Block], inners: list[Block]) -> bool:
+def _are_entries(index: FeatureIndex, outers: list[Block], inners: list[Block]) -> bool:
     """Whether the inner blocks have linked titles, and are most of what the outer ones hold."""
 
     def total(count: Callable[[int, int], int], blocks: list[Block]) -> int:
         return sum(count(block.first, block.end) for block in blocks)
 
     texts = {
-        outline.page_text.text_between(b.first, min(b.end, b.first + 30)) for b in sample(inners)
+        index.page_text.text_between(b.first, min(b.end, b.first + 30)) for b in sample(inners)
     }
     return (
         len(texts) == len(sample(inners))
-        and total(outline.linked_letters, inners) >= TITLE * 0.8 * total(outline.links, inners) > 0
-        and total(outline.links, inners) >= 0.9 * max(len(inners), total(outline.links, outers))
-        and total(outline.letters, inners) >= 0.7 * total(outline.letters, outers)
+        and total(index.linked_letters, inners) >= TITLE * 0.8 * total(index.links, inners) > 0
+        and total(index.links, inners) >= 0.9 * max(len(inners), total(index.links, outers))
+        and total(index.letters, inners) >= 0.7 * total(index.letters, outers)
     )
 
 
-def _spare_fields(outline: FeatureIndex, block: Block, inner: Group, firsts: list[int]) -> int:
+def _spare_fields(index: FeatureIndex, block: Block, inner: Group, firsts: list[int]) -> int:
     """Those of a block that are neither in the inner blocks nor in the header of their table."""
     held = inner.blocks[bisect_left(firsts, block.first) : bisect_left(firsts, block.end)]
-    before = outline.nodes[block.first : held[0].first]
+    before = index.nodes[block.first : held[0].first]
     rows = (node for node in before if node.tag == "tr" and node.end <= held[0].first)
-    headers = sum(outline.fields[row.id] for row in rows if is_header_row(outline.page, row))
+    headers = sum(index.fields[row.id] for row in rows if is_header_row(index.page, row))
     return block.fields - headers - sum(one.fields for one in held)
 
 
-def _open_alike(outline: FeatureIndex, group: Group) -> bool:
+def _open_alike(index: FeatureIndex, group: Group) -> bool:
     """Whether the blocks start with the same few words, as labels and tags do."""
-    worded = (block for block in group.blocks[:100] if outline.letters(block.first, block.end))
-    texts = [outline.page_text.content[outline.texts_from(block.first, 1)[0]] for block in worded]
+    worded = (block for block in group.blocks[:100] if index.letters(block.first, block.end))
+    texts = [index.page_text.content[index.texts_from(block.first, 1)[0]] for block in worded]
     return len(set(texts)) < 0.6 * len(texts)
 
 
-def _size(outline: FeatureIndex, blocks: list[Block]) -> int:
-    return sum(outline.letters(block.first, block.end) + block.fields for block in blocks)
+def _size(index: FeatureIndex, blocks: list[Block]) -> int:
+    return sum(index.letters(block.first, block.end) + block.fields for block in blocks)

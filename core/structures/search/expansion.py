@@ -6,105 +6,109 @@ from itertools import groupby
 from core.page.geometry import around
 from core.page.snapshot import Node
 from core.semantics.grid import are_like_widths, is_body_row
+from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     RICH,
     Block,
     Group,
     block_of,
     box_of,
-    joined,
+    join_blocks,
     likeness,
     overlap,
     pattern_of,
     sample,
     share,
 )
-from core.structures.feature_index import HEADINGS, FeatureIndex
-from core.structures.search.siblings import SEPARATED, blocks_in, label_of
+from core.structures.feature_index import FeatureIndex
+from core.structures.search.siblings import SEPARATED, blocks_in, sibling_key
 from core.structures.search.zones import Zones
 
 _ENOUGH = 0.65  # of a pattern's features, that a block must have
 
 
-def grown(outline: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> Group:
-    return Group(_Growth(outline, zones, seed, scope).blocks(), seed.opener)
+def expand(index: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> Group:
+    return Group(_Expansion(index, zones, seed, scope).blocks(), seed.opener)
 
 
-class _Growth:
-    def __init__(self, outline: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> None:
-        self.outline, self.zones, self.seed, self.scope = outline, zones, seed, scope
-        self.nodes, self.pattern = outline.nodes, pattern_of(seed.blocks)
+class _Expansion:
+    def __init__(self, index: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> None:
+        self.index, self.zones, self.seed, self.scope = index, zones, seed, scope
+        self.nodes, self.pattern = index.nodes, pattern_of(seed.blocks)
         self.model = max(sample(seed.blocks), key=lambda block: likeness(block, self.pattern))
         self.parent = self.nodes[self.nodes[self.model.first].parent]
-        self.tag, self.path = self.nodes[self.model.first].tag, outline.path(self.model.first)
+        self.tag, self.path = (
+            self.nodes[self.model.first].tag,
+            index.tree.tags_above(self.model.first),
+        )
         self.largest = max(block.fields for block in seed.blocks)
-        self.width = outline.width_of(self.nodes[self.model.first]) if self.tag == "tr" else 0
-        is_linked = outline.opening[self.model.first].endswith("link")
-        self.headline = self.pattern.shape & outline.mask_of(HEADINGS) if is_linked else 0
-        self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.marks
-        self.box = box_of(outline.page, self.model.nodes)
-        self.area = around(box_of(outline.page, b.nodes) for b in sample(seed.blocks)) or self.box
+        self.width = index.width_of(self.nodes[self.model.first]) if self.tag == "tr" else 0
+        is_linked = index.opening[self.model.first].endswith("link")
+        self.headline = self.pattern.shape & index.mask_of(HEADINGS) if is_linked else 0
+        self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.class_bits
+        self.box = box_of(index.page, self.model.nodes)
+        self.area = around(box_of(index.page, b.nodes) for b in sample(seed.blocks)) or self.box
 
     def blocks(self) -> list[Block]:
         own = {block.first: block for block in self.seed.blocks}
         others = [b for b in self._look_alikes() if b.first not in own and self._belongs(b)]
         if not others:
             return self.seed.blocks
-        return self._nearby(self._untangled([*own.values(), *others], set(own)))
+        return self._keep_nearby(self._untangle([*own.values(), *others], set(own)))
 
     def _look_alikes(self) -> list[Block]:
         """A quick sieve, ahead of the closer look of `_belongs`."""
-        outline, nodes, scope, wanted = self.outline, self.nodes, self.scope, self.pattern.shape
-        tagged = [i for i in outline.by_tag[self.tag] if scope.id < i < scope.end]
+        index, nodes, scope, wanted = self.index, self.nodes, self.scope, self.pattern.shape
+        tagged = [i for i in index.by_tag[self.tag] if scope.id < i < scope.end]
         if self.seed.opener or len(self.model.nodes) > 1:
-            return self._runs_opened_by(tagged)
-        needed, shape = _ENOUGH * wanted.bit_count(), outline.shape
+            return self._blocks_opened_by(tagged)
+        needed, shape = _ENOUGH * wanted.bit_count(), index.shape
         alike = [i for i in tagged if (shape[i] & wanted).bit_count() >= needed]
         if self.pattern.fields == 1:  # so little is like anything, unless it is in the same place
-            alike = [i for i in alike if outline.path(i) == self.path]
+            alike = [i for i in alike if index.tree.tags_above(i) == self.path]
         else:
-            alike = [i for i in alike if outline.fields[i] > 1]
+            alike = [i for i in alike if index.fields[i] > 1]
         alike += [i for i in tagged if self._is_like_linked(i)] if self.is_link_list else []
-        siblings = (i for i in outline.kids[self.parent.id] if nodes[i].tag == self.tag)
-        return [block_of(outline, i) for i in {*alike, *siblings}]
+        siblings = (i for i in index.kids[self.parent.id] if nodes[i].tag == self.tag)
+        return [block_of(index, i) for i in {*alike, *siblings}]
 
     def _is_like_linked(self, number: int) -> bool:
         """In a list of links, a remark such as a file's size follows only some of them."""
-        is_slight = self.outline.fields[number] <= 2 and self._opens_alike(number)
-        return is_slight and self.outline.path(number) == self.path
+        is_slight = self.index.fields[number] <= 2 and self._opens_alike(number)
+        return is_slight and self.index.tree.tags_above(number) == self.path
 
     def _is_like_headed(self, node: Node) -> bool:
         """Whether it opens with the same linked heading and has no other, whatever follows."""
-        outline = self.outline
-        if not self.headline or outline.shape[node.id] & self.headline != self.headline:
+        index = self.index
+        if not self.headline or index.shape[node.id] & self.headline != self.headline:
             return False
-        inner = (one for one in outline.page.subtree(node) if outline.fields[one.id])
+        inner = (one for one in index.page.subtree(node) if index.fields[one.id])
         return self._opens_alike(node.id) and sum(one.tag in HEADINGS for one in inner) == 1
 
-    def _runs_opened_by(self, ids: list[int]) -> list[Block]:
-        outline, opener = self.outline, self.seed.opener
+    def _blocks_opened_by(self, ids: list[int]) -> list[Block]:
+        index, opener = self.index, self.seed.opener
         found: list[Block] = []
-        label = label_of(outline, self.model)
+        key = sibling_key(index, self.model)
         parents = {
-            self.nodes[i].parent for i in ids if label_of(outline, block_of(outline, i)) == label
+            self.nodes[i].parent for i in ids if sibling_key(index, block_of(index, i)) == key
         }
         for parent in parents - {self.parent.id} if opener else parents:
-            if outline.path(self.nodes[parent].children[0]) == self.path:
-                found += blocks_in(outline, self.nodes[parent], opener)
+            if index.tree.tags_above(self.nodes[parent].children[0]) == self.path:
+                found += blocks_in(index, self.nodes[parent], opener)
         is_loose = opener in ("", SEPARATED)
-        return [b for b in found if not is_loose or label_of(outline, b) == label]
+        return [b for b in found if not is_loose or sibling_key(index, b) == key]
 
     def _belongs(self, block: Block) -> bool:
-        node, outline = self.nodes[block.first], self.outline
-        if node.tag == "tr" and not is_body_row(outline.page_text, node):
+        node, index = self.nodes[block.first], self.index
+        if node.tag == "tr" and not is_body_row(index.page_text, node):
             return False
         is_row = node.tag == "tr" and not self.seed.opener
-        if is_row and not are_like_widths(outline.width_of(node), self.width):
+        if is_row and not are_like_widths(index.width_of(node), self.width):
             return False
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
             return True
-        if self.is_link_list and not block.marks and self._is_like_linked(node.id):
+        if self.is_link_list and not block.class_bits and self._is_like_linked(node.id):
             return self._stands_with(block)
         alike = overlap(block.shape, self.pattern.shape) if self._opens_alike(node.id) else 0
         if block.fields > 1 and alike >= 0.75 and self._is_nested(block):
@@ -118,34 +122,44 @@ class _Growth:
         pattern = self.pattern
         if len(self.seed.blocks) < 3:  # two blocks make no pattern to be lenient about
             return likeness(block, pattern) >= 0.55
-        features, marks = share(pattern.shape, block.shape), share(pattern.marks, block.marks)
+        features, class_bits = (
+            share(pattern.shape, block.shape),
+            share(pattern.class_bits, block.class_bits),
+        )
         if features >= _ENOUGH:
-            return (pattern.fields >= RICH and marks >= 0.5) or likeness(block, pattern) >= 0.55
+            return (pattern.fields >= RICH and class_bits >= 0.5) or likeness(
+                block, pattern
+            ) >= 0.55
         # A record with little in it, such as a sold-out product. Its fields will be checked later.
-        own, usual = (self.outline.own_marks(self.nodes[b.first]) for b in (block, self.model))
+        own, usual = (self.index.own_class_bits(self.nodes[b.first]) for b in (block, self.model))
         is_twin = own == usual and features >= (0.35 if own else 0.5)
         return is_twin and min(pattern.fields, block.fields) > 1 and block.fields <= self.largest
 
     def _fits_from_afar(self, block: Block) -> bool:
         node, pattern = self.nodes[block.first], self.pattern
-        marks, is_rich = share(pattern.marks, block.marks), pattern.fields >= RICH
-        is_marked = pattern.marks.bit_count() > 1
-        lacks_marks = marks < 0.5 and (is_marked or not is_rich)
-        if lacks_marks or share(pattern.shape, block.shape) < _ENOUGH:
+        class_bits, is_rich = share(pattern.class_bits, block.class_bits), pattern.fields >= RICH
+        is_marked = pattern.class_bits.bit_count() > 1
+        lacks_classes = class_bits < 0.5 and (is_marked or not is_rich)
+        if lacks_classes or share(pattern.shape, block.shape) < _ENOUGH:
             return False
-        if node.tag == "tr" and self.outline.width_of(node) != self.width:
+        if node.tag == "tr" and self.index.width_of(node) != self.width:
             return False
         alike = overlap(block.shape, pattern.shape)
-        if is_rich and is_marked and marks >= 0.7 and (alike >= 0.5 or self._opens_alike(node.id)):
+        if (
+            is_rich
+            and is_marked
+            and class_bits >= 0.7
+            and (alike >= 0.5 or self._opens_alike(node.id))
+        ):
             fits = True
-        elif self.outline.path(block.first) == self.path:
+        elif self.index.tree.tags_above(block.first) == self.path:
             fits = alike >= 0.6 and likeness(block, pattern) >= 0.55
         else:
             fits = pattern.fields > 1 and alike >= 0.75 and self._is_on_like_path(block)
         return fits and self._stands_with(block)
 
     def _opens_alike(self, number: int) -> bool:
-        return self.outline.opening[number] == self.outline.opening[self.model.first]
+        return self.index.opening[number] == self.index.opening[self.model.first]
 
     def _is_nested(self, block: Block) -> bool:
         """Whether it is in or around one of the first blocks, as in a thread of replies."""
@@ -156,18 +170,18 @@ class _Growth:
 
     def _is_on_like_path(self, block: Block) -> bool:
         """Whether the way to it takes the same turns as that to the seed, more or fewer times."""
-        mine, its = self.path.split(), self.outline.path(block.first).split()
+        mine, its = self.path.split(), self.index.tree.tags_above(block.first).split()
         return mine[0] == its[0] and len(set(mine) ^ set(its)) <= 1
 
     def _stands_with(self, block: Block) -> bool:
         """In the same part of the page, and not in a side column of another width."""
         if self.zones.landmark(block.first) != self.zones.landmark(self.model.first):
             return False
-        box = box_of(self.outline.page, block.nodes)
+        box = box_of(self.index.page, block.nodes)
         is_in_line = box.left < self.area.right and box.right > self.area.left
         return is_in_line or abs(box.width - self.box.width) <= 0.1 * self.box.width
 
-    def _untangled(self, blocks: list[Block], own: set[int]) -> list[Block]:
+    def _untangle(self, blocks: list[Block], own: set[int]) -> list[Block]:
         """Of blocks inside one another keep the better; or both, if one is a reply to the other."""
         kept: list[Block] = []  # last first
         for block in sorted(blocks, key=lambda block: -block.first):
@@ -182,15 +196,15 @@ class _Growth:
         return kept[::-1]
 
     def _is_replied_to(self, block: Block, reply: Block) -> bool:
-        outline = self.outline
+        index = self.index
         ahead = range(block.first, reply.first)
-        own = [block_of(outline, i) for i in ahead if self.nodes[i].end <= reply.first]
-        leaves = sum(part.fields for part in own if part.first not in outline.kids)
-        roots = [outline.own_marks(self.nodes[one.first]) for one in (block, reply)]
+        own = [block_of(index, i) for i in ahead if self.nodes[i].end <= reply.first]
+        leaves = sum(part.fields for part in own if part.first not in index.kids)
+        roots = [index.own_class_bits(self.nodes[one.first]) for one in (block, reply)]
         return bool(
             leaves >= max(2, min(self.pattern.fields, reply.fields) / 3)
-            and outline.opening[block.first] == outline.opening[reply.first]
-            and share(self.pattern.shape & reply.shape, joined(own).shape) >= _ENOUGH
+            and index.opening[block.first] == index.opening[reply.first]
+            and share(self.pattern.shape & reply.shape, join_blocks(own).shape) >= _ENOUGH
             and overlap(block.shape, reply.shape) >= 0.5
             and (roots[0] & roots[1] or roots[0] == roots[1])
         )
@@ -202,11 +216,11 @@ class _Growth:
         is_closer = likeness(block, self.pattern) >= likeness(inner[0], self.pattern)
         return is_closer and len(inner) == 1 and inner[0].first not in own
 
-    def _nearby(self, blocks: list[Block]) -> list[Block]:
+    def _keep_nearby(self, blocks: list[Block]) -> list[Block]:
         """Widen to one ancestor after another, for as long as records fill what that adds."""
         firsts = [block.first for block in blocks]
         low, high = bisect_left(firsts, self.parent.id), bisect_left(firsts, self.parent.end)
-        for outer in self.outline.page.ancestors(self.parent):
+        for outer in self.index.page.ancestors(self.parent):
             start, stop = bisect_left(firsts, outer.id), bisect_left(firsts, outer.end)
             if low == high:
                 low, high = start, stop
@@ -228,16 +242,14 @@ class _Growth:
         theirs, section = pattern_of(blocks), self.nodes[max(self.parent.parent, 0)]
         if min(theirs.fields, self.pattern.fields) >= RICH:
             return False
-        if (theirs.shape ^ self.pattern.shape) & self.outline.bit("picture"):
+        if (theirs.shape ^ self.pattern.shape) & self.index.bit("picture"):
             return True
         return theirs.fields != self.pattern.fields and not section.contains(blocks[0].first)
 
     def _linked_share(self, blocks: list[Block]) -> float:
-        outline, some = self.outline, sample(blocks)
-        letters = sum(outline.letters(block.first, block.end) for block in some)
-        return sum(outline.linked_letters(block.first, block.end) for block in some) / (
-            letters or 1
-        )
+        index, some = self.index, sample(blocks)
+        letters = sum(index.letters(block.first, block.end) for block in some)
+        return sum(index.linked_letters(block.first, block.end) for block in some) / (letters or 1)
 
     def _fills(self, blocks: list[Block], first: int, end: int) -> bool:
         """Records that are mere lines may only have headings between them; others, adverts too."""
@@ -246,11 +258,11 @@ class _Growth:
         )
         if sum(len(batch) for batch in batches if self._is_another_list(batch)) > len(blocks) / 5:
             return False
-        letters = self.outline.letters
+        letters = self.index.letters
         filled = sum(letters(block.first, block.end) for block in blocks)
         between = letters(first, end) - filled
         if self.pattern.fields == 1:
-            has_title = any(first <= title < end for title in self.outline.by_tag["h1"])
+            has_title = any(first <= title < end for title in self.index.by_tag["h1"])
             return between <= 40 + filled and not has_title
         seed = sum(letters(block.first, block.end) for block in self.seed.blocks)
         return between <= 80 + 2 * filled + seed / 2 * (self.pattern.fields >= RICH)

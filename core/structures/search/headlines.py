@@ -4,39 +4,40 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from core.page.snapshot import Node
+from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block, Group, block_of
-from core.structures.feature_index import HEADINGS, FeatureIndex
+from core.structures.feature_index import FeatureIndex
 from core.structures.search.zones import Zones
 
 _FEWEST = 6
 
 
-def headline_groups(outline: FeatureIndex, zones: Zones, scope: Node) -> Iterator[Group]:
+def headline_groups(index: FeatureIndex, zones: Zones, scope: Node) -> Iterator[Group]:
     for tag in sorted(HEADINGS):
         kinds: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for number in reversed(outline.by_tag[tag]):
+        for number in reversed(index.by_tag[tag]):
             if scope.contains(number):
-                names = outline.nodes[number].attrs.get("class", "").split()
-                shared = (name for name in names if outline.class_counts[name] > 1)
-                name = max(shared, key=outline.class_counts.__getitem__, default="")
+                names = index.nodes[number].attrs.get("class", "").split()
+                shared = (name for name in names if index.class_counts[name] > 1)
+                name = max(shared, key=index.class_counts.__getitem__, default="")
                 kinds[name, zones.landmark(number) + zones.hint(number)].append(number)
         for headings in kinds.values():
             if len(headings) >= _FEWEST:
                 bounds = zip(
-                    [-1, *headings], headings, [*headings[1:], len(outline.nodes)], strict=False
+                    [-1, *headings], headings, [*headings[1:], len(index.nodes)], strict=False
                 )
-                cards = [_card(outline, *three) for three in bounds]
-                linked = [card for card in cards if outline.links(card.first, card.end)]
+                cards = [_card(index, *three) for three in bounds]
+                linked = [card for card in cards if index.links(card.first, card.end)]
                 if len(linked) >= max(_FEWEST, 0.8 * len(cards)):
                     yield Group(linked, loose=True)
 
 
-def _card(outline: FeatureIndex, before: int, heading: int, after: int) -> Block:
+def _card(index: FeatureIndex, before: int, heading: int, after: int) -> Block:
     """The largest element around a headline that holds no other, nor a heading of higher rank."""
-    node = outline.nodes[heading]
-    higher = outline.mask_of(tag for tag in HEADINGS if tag < node.tag)
-    for outer in outline.page.ancestors(node):
-        if outer.contains(before) or outer.contains(after) or outline.shape[outer.id] & higher:
+    node = index.nodes[heading]
+    higher = index.mask_of(tag for tag in HEADINGS if tag < node.tag)
+    for outer in index.page.ancestors(node):
+        if outer.contains(before) or outer.contains(after) or index.shape[outer.id] & higher:
             break
         node = outer
-    return block_of(outline, node.id)
+    return block_of(index, node.id)

@@ -6,17 +6,18 @@ from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.grid import are_like_widths, cells_in, is_body_row
+from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     Block,
     Group,
     block_of,
     box_of,
-    joined,
+    join_blocks,
     likeness,
     regularity,
     sample,
 )
-from core.structures.feature_index import HEADINGS, FeatureIndex
+from core.structures.feature_index import FeatureIndex
 from core.text.page_text import is_block
 
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
@@ -26,75 +27,75 @@ _ALIKE = 0.55
 _RIVALS = 6  # a block is compared with so many of the first clusters and of the last
 
 
-def sibling_groups(outline: FeatureIndex, parent: Node) -> Iterator[Group]:
-    units = units_in(outline, parent)
+def sibling_groups(index: FeatureIndex, parent: Node) -> Iterator[Group]:
+    units = units_in(index, parent)
     if len(units) < 2:
         return
-    yield from (Group(blocks) for blocks in _clusters(outline, units) if len(blocks) > 1)
-    if len(units) > 3 and (group := _best_segmentation(outline, units)):
+    yield from (Group(blocks) for blocks in _clusters(index, units) if len(blocks) > 1)
+    if len(units) > 3 and (group := _best_segmentation(index, units)):
         yield group
 
 
-def blocks_in(outline: FeatureIndex, parent: Node, opener: str) -> list[Block]:
+def blocks_in(index: FeatureIndex, parent: Node, opener: str) -> list[Block]:
     """The children of an element, cut in the way of a group with that opener."""
-    units = units_in(outline, parent)
-    return list(map(joined, _segments(outline, units, opener))) if opener and units else units
+    units = units_in(index, parent)
+    return list(map(join_blocks, _segments(index, units, opener))) if opener and units else units
 
 
-def units_in(outline: FeatureIndex, parent: Node) -> list[Block]:
+def units_in(index: FeatureIndex, parent: Node) -> list[Block]:
     """The children that have something to read; where <br> makes lines, the lines."""
-    nodes, kids = outline.nodes, outline.kids.get(parent.id, [])
+    nodes, kids = index.nodes, index.kids.get(parent.id, [])
     if len(kids) == len(parent.children) or all(nodes[i].tag != "br" for i in parent.children):
-        return [] if _is_prose(outline, parent, kids) else [block_of(outline, i) for i in kids]
+        return [] if _is_prose(index, parent, kids) else [block_of(index, i) for i in kids]
     lines: list[list[Block]] = [[]]
     for number in parent.children:
         node = nodes[number]
         stands_alone = node.tag == "br" or (is_block(node) and node.box is not None)
         lines += [[]] * stands_alone
-        if outline.fields[number]:
-            lines[-1] = [*lines[-1], block_of(outline, number)]
+        if index.fields[number]:
+            lines[-1] = [*lines[-1], block_of(index, number)]
             lines += [[]] * stands_alone
-    return [joined(line) for line in lines if line]
+    return [join_blocks(line) for line in lines if line]
 
 
-def label_of(outline: FeatureIndex, unit: Block, by_class: bool = False) -> str:
+def sibling_key(index: FeatureIndex, unit: Block, by_class: bool = False) -> str:
     """Equal for siblings that play the same part in their records."""
-    node = outline.nodes[unit.first]
+    node = index.nodes[unit.first]
     if by_class:
         return _BY_CLASS + node.attrs.get("class", "").strip().partition(" ")[0]
     if node.tag == "tr":
-        return f"tr {len(cells_in(outline.page, node))} {outline.opening[node.id]}"
-    return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {outline.opening[node.id]}"
+        return f"tr {len(cells_in(index.page, node))} {index.opening[node.id]}"
+    return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {index.opening[node.id]}"
 
 
-def _segments(outline: FeatureIndex, units: list[Block], opener: str) -> list[list[Block]]:
+def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list[Block]]:
     """The units cut into runs, each from one opener up to the next."""
     if opener in (SEPARATED, ROWS):
-        is_cut = _parted if opener == SEPARATED else _wraps
-        starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if is_cut(outline, *two))]
+        is_cut = _are_parted if opener == SEPARATED else _wraps
+        starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if is_cut(index, *two))]
         return [units[start:stop] for start, stop in pairwise([*starts, len(units)])]
-    labels = [label_of(outline, unit, opener.startswith(_BY_CLASS)) for unit in units]
-    starts = [at for at, label in enumerate(labels) if label == opener]
+    keys = [sibling_key(index, unit, opener.startswith(_BY_CLASS)) for unit in units]
+    starts = [at for at, key in enumerate(keys) if key == opener]
     if opener == "dt":  # several terms may share a definition
-        starts = [at for at in starts if not at or labels[at - 1] != opener]
+        starts = [at for at in starts if not at or keys[at - 1] != opener]
     spans = list(pairwise([*starts, len(units)]))
-    seen = Counter(label for start, stop in spans for label in set(labels[start:stop]))
+    seen = Counter(key for start, stop in spans for key in set(keys[start:stop]))
     longest = max((stop - start for start, stop in spans[:-1]), default=len(units))
-    runs = []
+    segments = []
     for start, stop in spans:
         is_last = stop == len(units) and len(spans) > 1
         for at in range(start + 1, stop):
-            is_rare = seen[labels[at]] <= max(1, len(spans) // 2) < len(spans)
-            is_heading = is_rare and _is_heading(outline, units[at], units[start])
-            if is_heading or (is_last and (seen[labels[at]] == 1 or at - start >= longest)):
+            is_rare = seen[keys[at]] <= max(1, len(spans) // 2) < len(spans)
+            is_heading = is_rare and _is_heading(index, units[at], units[start])
+            if is_heading or (is_last and (seen[keys[at]] == 1 or at - start >= longest)):
                 stop = at
                 break
-        runs.append(units[start:stop])
-    return runs
+        segments.append(units[start:stop])
+    return segments
 
 
-def _is_prose(outline: FeatureIndex, parent: Node, kids: list[int]) -> bool:
-    nodes = outline.nodes
+def _is_prose(index: FeatureIndex, parent: Node, kids: list[int]) -> bool:
+    nodes = index.nodes
     return (
         parent.style.white_space_collapse == "collapse"
         and any(nodes[kid].tag == TEXT for kid in kids)
@@ -102,80 +103,83 @@ def _is_prose(outline: FeatureIndex, parent: Node, kids: list[int]) -> bool:
     )
 
 
-def _clusters(outline: FeatureIndex, units: list[Block]) -> list[list[Block]]:
+def _clusters(index: FeatureIndex, units: list[Block]) -> list[list[Block]]:
     clusters: list[list[Block]] = []
-    known: dict[object, list[Block]] = {}
+    by_key: dict[object, list[Block]] = {}
     for unit in units:
-        node = outline.nodes[unit.first]
-        if node.tag == "tr" and not is_body_row(outline.page_text, node):
+        node = index.nodes[unit.first]
+        if node.tag == "tr" and not is_body_row(index.page_text, node):
             continue
-        width = outline.width_of(node) if node.tag == "tr" else 0
+        width = index.width_of(node) if node.tag == "tr" else 0
         # Wide rows belong together, however many of their cells are empty.
-        key = width if width > 2 else (unit.shape, unit.marks, unit.fields, width)
-        if key not in known:
+        key = width if width > 2 else (unit.shape, unit.class_bits, unit.fields, width)
+        if key not in by_key:
             rivals = clusters[:_RIVALS] + clusters[_RIVALS:][-_RIVALS:]
-            fits = [_fit(outline, unit, width, cluster) for cluster in rivals]
+            fits = [_fit(index, unit, width, cluster) for cluster in rivals]
             if fits and max(fits) >= _ALIKE:
-                known[key] = rivals[fits.index(max(fits))]
+                by_key[key] = rivals[fits.index(max(fits))]
             else:
-                clusters.append(known.setdefault(key, []))
-        known[key].append(unit)
+                clusters.append(by_key.setdefault(key, []))
+        by_key[key].append(unit)
     return clusters
 
 
-def _fit(outline: FeatureIndex, unit: Block, width: int, cluster: list[Block]) -> float:
-    first = outline.nodes[cluster[0].first]
-    if width and first.tag == "tr" and not are_like_widths(width, outline.width_of(first)):
+def _fit(index: FeatureIndex, unit: Block, width: int, cluster: list[Block]) -> float:
+    first = index.nodes[cluster[0].first]
+    if width and first.tag == "tr" and not are_like_widths(width, index.width_of(first)):
         return 0
-    is_same_tag = first.tag == outline.nodes[unit.first].tag
-    if is_same_tag and is_bare_link(outline, unit) and is_bare_link(outline, cluster[0]):
+    is_same_tag = first.tag == index.nodes[unit.first].tag
+    if is_same_tag and is_bare_link(index, unit) and is_bare_link(index, cluster[0]):
         return 1  # whoever edits a list of links by hand makes some of them bold or small
     return max(likeness(unit, cluster[0]), likeness(unit, cluster[-1]))
 
 
-def is_bare_link(outline: FeatureIndex, unit: Block) -> bool:
-    is_linked = unit.fields == 1 and outline.opening[unit.first].endswith("link")
-    return is_linked and not (unit.marks or unit.shape & outline.mask_of(HEADINGS))
+def is_bare_link(index: FeatureIndex, unit: Block) -> bool:
+    is_linked = unit.fields == 1 and index.opening[unit.first].endswith("link")
+    return is_linked and not (unit.class_bits or unit.shape & index.mask_of(HEADINGS))
 
 
-def _best_segmentation(outline: FeatureIndex, units: list[Block]) -> Group | None:
+def _best_segmentation(index: FeatureIndex, units: list[Block]) -> Group | None:
     """Records of several siblings: the most regular way to cut the units into such."""
     best, best_quality = None, 0.0
-    for opener in _openers(outline, units):
-        runs = _segments(outline, units, opener)
-        longer = [run for run in runs if len(run) > 1]
+    for opener in _openers(index, units):
+        segments = _segments(index, units, opener)
+        longer = [segment for segment in segments if len(segment) > 1]
         is_heading = opener.partition(" ")[0] in (*HEADINGS, "dt")
-        if len(longer) < max(2, (0.25 if is_heading else 0.6) * len(runs)) or _is_more_of_the_same(
-            outline, longer, opener
-        ):
+        if len(longer) < max(
+            2, (0.25 if is_heading else 0.6) * len(segments)
+        ) or _is_more_of_the_same(index, longer, opener):
             continue
-        blocks = [joined(run) for run in runs]
-        quality = regularity(blocks) * sum(map(len, runs)) / len(units) * len(runs) ** 0.2
+        blocks = [join_blocks(segment) for segment in segments]
+        quality = regularity(blocks) * sum(map(len, segments)) / len(units) * len(segments) ** 0.2
         quality *= 1.25 if is_heading or opener in (SEPARATED, ROWS) else 1
         if quality > 1.03 * best_quality:  # of equally good cuts, the one that starts first
             best, best_quality = Group(blocks, opener), quality
     return best
 
 
-def _openers(outline: FeatureIndex, units: list[Block]) -> list[str]:
-    counts = Counter(label_of(outline, unit) for unit in units)
+def _openers(index: FeatureIndex, units: list[Block]) -> list[str]:
+    counts = Counter(sibling_key(index, unit) for unit in units)
     are_plain = sum(unit.fields == 1 for unit in units) >= 0.7 * len(units)
     if are_plain and max(counts.values()) >= 0.7 * len(units):  # only classes can tell them apart
-        counts.update(label_of(outline, unit, by_class=True) for unit in units)
-    frequent = {label for label, count in counts.most_common(6) if 1 < count <= 0.8 * len(units)}
-    is_grid = outline.nodes[outline.nodes[units[0].first].parent].style.display == "grid"
+        counts.update(sibling_key(index, unit, by_class=True) for unit in units)
+    frequent = {key for key, count in counts.most_common(6) if 1 < count <= 0.8 * len(units)}
+    is_grid = index.nodes[index.nodes[units[0].first].parent].style.display == "grid"
     return [*[ROWS] * (are_plain and is_grid), SEPARATED, *filter(frequent.__contains__, counts)]
 
 
-def _is_more_of_the_same(outline: FeatureIndex, runs: list[list[Block]], opener: str) -> bool:
+def _is_more_of_the_same(index: FeatureIndex, segments: list[list[Block]], opener: str) -> bool:
     """Whether the units after an opener are just records that start differently."""
     if opener == SEPARATED:
         return False
-    nodes, some = outline.nodes, sample(runs)
+    nodes, some = index.nodes, sample(segments)
     if opener == ROWS:
-        return 2 * sum(len({unit.shape for unit in run}) == 1 for run in some) > len(some)
+        return 2 * sum(len({unit.shape for unit in segment}) == 1 for segment in some) > len(some)
     if opener.startswith(_BY_CLASS):  # stripes have texts of one length, and fields do not
-        sizes = [sum(outline.letters(run[at].first, run[at].end) for run in some) for at in (0, 1)]
+        sizes = [
+            sum(index.letters(segment[at].first, segment[at].end) for segment in some)
+            for at in (0, 1)
+        ]
         return max(sizes) < 1.8 * min(sizes)
     keeps_time = max(Counter(map(len, some)).values()) >= max(3, 0.8 * len(some))
     return 2 * sum(
@@ -186,16 +190,16 @@ def _is_more_of_the_same(outline: FeatureIndex, runs: list[list[Block]], opener:
     ) > len(some)
 
 
-def _parted(outline: FeatureIndex, before: Block, after: Block) -> bool:
-    tags = [node.tag for node in outline.nodes[before.end : after.first] if node.box]
+def _are_parted(index: FeatureIndex, before: Block, after: Block) -> bool:
+    tags = [node.tag for node in index.nodes[before.end : after.first] if node.box]
     return "hr" in tags or tags.count("br") > 1
 
 
-def _wraps(outline: FeatureIndex, before: Block, after: Block) -> bool:
-    return box_of(outline.page, after.nodes).top >= box_of(outline.page, before.nodes).bottom - 1
+def _wraps(index: FeatureIndex, before: Block, after: Block) -> bool:
+    return box_of(index.page, after.nodes).top >= box_of(index.page, before.nodes).bottom - 1
 
 
-def _is_heading(outline: FeatureIndex, unit: Block, opener: Block) -> bool:
+def _is_heading(index: FeatureIndex, unit: Block, opener: Block) -> bool:
     """Whether it heads more than the opener does."""
-    tag, other = outline.nodes[unit.first].tag, outline.nodes[opener.first].tag
+    tag, other = index.nodes[unit.first].tag, index.nodes[opener.first].tag
     return tag in HEADINGS and (other not in HEADINGS or tag < other)

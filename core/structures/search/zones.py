@@ -26,8 +26,8 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Zones:
-    def __init__(self, outline: FeatureIndex) -> None:
-        self._outline, self._nodes = outline, outline.nodes
+    def __init__(self, index: FeatureIndex) -> None:
+        self._index, self._nodes = index, index.nodes
         self._known: dict[int, tuple[str, str]] = {-1: (CONTENT, CONTENT)}
 
     def landmark(self, number: int) -> str:
@@ -55,7 +55,7 @@ class Zones:
         zone = _BY_ROLE.get(node.attrs.get("role", "")) or _BY_TAG.get(node.tag, CONTENT)
         if node.tag in ("header", "footer") and outer != CONTENT:
             return CONTENT  # that of a section
-        titles = self._outline.by_tag["h1"] if zone in (_HEADER, _SIDE) else []
+        titles = self._index.by_tag["h1"] if zone in (_HEADER, _SIDE) else []
         has_title = any(
             node.contains(n) and self._plain_letters(self._nodes[n]) for n in titles[-3:]
         )
@@ -74,10 +74,10 @@ class Zones:
 
     def _is_most_of_page(self, node: Node) -> bool:
         """Going by the text outside links, of which even the largest menu has little."""
-        letters, top, own = self._outline.letters, self._nodes[0], self._plain_letters(node)
+        letters, top, own = self._index.letters, self._nodes[0], self._plain_letters(node)
         is_large = own > 500 or 2 * letters(node.id, node.end) > letters(0, top.end)
         return is_large and 2 * own > self._plain_letters(top)
 
     def _plain_letters(self, node: Node) -> int:
-        outline = self._outline
-        return outline.letters(node.id, node.end) - outline.linked_letters(node.id, node.end)
+        index = self._index
+        return index.letters(node.id, node.end) - index.linked_letters(node.id, node.end)

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
+from core.semantics.markup import HEADINGS
 from core.structures.blocks import sample
 from core.structures.columns.alignment import Slot
 from core.structures.columns.cells import Cell
-from core.structures.feature_index import HEADINGS
 from core.table.values import kind_of_column
 
 
 @dataclass(eq=False)
-class Field:
+class ColumnStats:
     slot: Slot
     cells: dict[int, Cell]  # by the index of the record
     fill: float
@@ -22,8 +23,8 @@ class Field:
     @cached_property
     def first(self) -> Cell:
         some = sample(list(self.cells.values()))
-        kinds = Counter((cell.place, cell.label) for cell in some)
-        return max(some, key=lambda cell: kinds[cell.place, cell.label])
+        kinds = Counter((cell.path, cell.label) for cell in some)
+        return max(some, key=lambda cell: kinds[cell.path, cell.label])
 
     @cached_property
     def texts(self) -> list[str]:
@@ -50,11 +51,11 @@ class Field:
 
     @property
     def is_headline(self) -> bool:
-        return self.is_text and not HEADINGS.isdisjoint(self.first.place.way)
+        return self.is_text and not HEADINGS.isdisjoint(self.first.path.steps)
 
     @property
     def is_link(self) -> bool:
-        return self.is_text and ("a" in self.first.place.way or self.first.owner.clickable)
+        return self.is_text and ("a" in self.first.path.steps or self.first.owner.clickable)
 
     @property
     def has_figures(self) -> bool:
@@ -66,7 +67,7 @@ class Field:
     def is_list(self) -> bool:
         return isinstance(self.first.value, list)
 
-    def contains(self, other: "Field") -> bool:
+    def contains(self, other: Self) -> bool:
         """Whether this field's element is around the other's, in most records that have this."""
         some = sample(list(self.cells))
         pairs = ((self.cells[at], other.cells.get(at)) for at in some)
@@ -74,7 +75,7 @@ class Field:
             some
         )
 
-    def repeats(self, other: "Field") -> bool:
+    def repeats(self, other: Self) -> bool:
         """Whether it says nothing that the other does not."""
         if self.first.sort != other.first.sort or (self.is_text and self._is_named_apart(other)):
             return False
@@ -83,5 +84,5 @@ class Field:
             at in theirs and theirs[at].value == cell.value for at, cell in self.cells.items()
         )
 
-    def _is_named_apart(self, other: "Field") -> bool:
+    def _is_named_apart(self, other: Self) -> bool:
         return (self.header, self.first.label) != (other.header, other.first.label)
