@@ -3,13 +3,14 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from core.errors import BadInput
 from core.files import read_text, write_bytes
 from core.recipes.recipe import Recipe
+from core.table.table import ColumnType
 from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.parser import parse
 
@@ -112,6 +113,8 @@ def _to_data(recipe: Recipe) -> Data:
 
 def _column_from_data(column: Data) -> Data:
     parts = column.pop("from", [column.get("name")])
+    if column.get("type") not in get_args(ColumnType):  # any other word has always meant text
+        column.pop("type", None)
     return {"column": column, "parts": parts, "is_switched": "enabled" in column}
 
 

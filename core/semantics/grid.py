@@ -49,8 +49,9 @@ def is_total_row(page_text: PageText, row: Node) -> bool:
     return _TOTAL.fullmatch(fold(next(texts, "")).rstrip(" :")) is not None
 
 
-def is_body_row(page_text: PageText, row: Node) -> bool:
-    return not (is_header_row(page_text.page, row) or is_total_row(page_text, row))
+def is_header_or_total(page_text: PageText, node: Node) -> bool:
+    is_row = node.tag == "tr"
+    return is_row and (is_header_row(page_text.page, node) or is_total_row(page_text, node))
 
 
 def are_like_widths(one: int, other: int) -> bool:

@@ -68,6 +68,23 @@ class PageIndex:
         """The last is -1."""
         return self.position[node.id] - self._siblings[node.parent, node.tag] - 1
 
+    def address_of(self, number: int) -> str:
+        """The way down to a node, such as "html 1/body 1/ul 2/"; empty for the top document."""
+        node = self.nodes[number]
+        steps = [node, *self.page.ancestors(node)][-2::-1]
+        return "".join(f"{step.tag} {self.position[step.id]}/" for step in steps)
+
+    def node_at(self, address: str) -> int:
+        """The node with that address; on a page that has none, the last one on the way to it."""
+        number = 0
+        for step in address.split("/")[:-1]:
+            children = self.nodes[number].children
+            fitting = (i for i in children if f"{self.nodes[i].tag} {self.position[i]}" == step)
+            if not (child := next(fitting, 0)):
+                break
+            number = child
+        return number
+
     def grid_of(self, row: Node) -> Grid:
         table = table_around(self.page, row)
         if table.id not in self._grids:

@@ -47,6 +47,8 @@ def fold(text: str) -> str:
     >>> fold("Následující  STRÁNKA")
     'nasledujici stranka'
     """
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", western_digits(text).casefold().replace("ı", "i"))
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u064b-\u0655]", "", letters))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import median_high
 from typing import TypeVar
 
@@ -98,6 +98,11 @@ def regularity(blocks: Sequence[Block]) -> float:
 def sample(items: Sequence[T]) -> Sequence[T]:
     """A few, from all over. The step is odd, so that it never keeps time with stripes."""
     return items[:: len(items) // _SAMPLE | 1]
+
+
+def count_in(count: Callable[[int, int], int], blocks: Iterable[Block]) -> int:
+    """Adds up the index's `letters` or `links`, say."""
+    return sum([count(block.first, block.end) for block in blocks])
 
 
 def most(answers: Iterable[object]) -> bool:

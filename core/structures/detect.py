@@ -1,33 +1,30 @@
 """The lists and tables of a page, best first."""
 
+import logging
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.structures.blocks import Block, Group
+from core.structures.blocks import Block, Group, most
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.feature_index import FeatureIndex, feature_index_of
-from core.structures.main_list import table_factors, why_not_main
-from core.structures.outliers import Outlier, find_neighbours, outlier_of, tabulate_records
+from core.structures.outliers import Outlier, OutlierReason, find_outliers, tabulate_records
+from core.structures.ranking.main_list import why_not_main
+from core.structures.ranking.table_signals import find_table_signals
+from core.structures.ranking.weights import Signals, list_reasons, score_rank
+from core.structures.relocate import choose_group
 from core.structures.search.candidates import Candidate, candidate_around, find_candidates
-from core.structures.search.ranking import Factor, product, reasons_in
-from core.structures.search.zones import Zones
 from core.structures.settings import Settings
-from core.structures.signature import (
-    DetectedList,
-    KeptOutlier,
-    build_table,
-    describe_kept,
-    make_signature,
-)
+from core.structures.signature import DetectedList, build_table, describe_kept, make_signature
 from core.table.table import Table
 from core.text.page_text import PageText
 
 MOST_STRUCTURES = 8
 LIKE_CHOSEN = "like the chosen item"
 _DEFAULTS = Settings()
+log = logging.getLogger(__name__)
 
 
 class Structure(Struct, frozen=True):
@@ -48,59 +45,55 @@ class _Draft(NamedTuple):
 
     group: Group
     tabulation: Tabulation
-    odd: list[tuple[Block, str]]
-    factors: list[Factor]
+    misfits: dict[Block, OutlierReason]
+    signals: Signals
 
 
 def find_structures(page_text: PageText, settings: Settings = _DEFAULTS) -> list[Structure]:
     index = feature_index_of(page_text)
-    zones = Zones(index)
-    candidates = find_candidates(index, zones, settings)
+    candidates = find_candidates(index, settings)
     drafts = (_draft(index, candidate) for candidate in candidates[: 3 * MOST_STRUCTURES])
     wanted = islice((draft for draft in drafts if _is_wanted(draft, settings)), MOST_STRUCTURES)
-    ranked = sorted(wanted, key=lambda draft: -product(draft.factors))
-    structures = [_finish(draft, settings) for draft in ranked]
+    ranked = sorted(wanted, key=lambda draft: -score_rank(draft.signals))
+    groups = [candidate.group for candidate in candidates]
+    structures = [_finish(draft, replace(settings, like=None), groups) for draft in ranked]
     if ranked:
-        objection = why_not_main(ranked[0].tabulation, zones, ranked[0].factors)
-        reasons = structures[0].reasons + ([f"not the main list: {objection}"] if objection else [])
-        structures[0] = replace(structures[0], main=not objection, reasons=reasons)
-    if settings.like is not None:
-        return _with_like_first(structures, index, zones, settings)
-    return _drop_duplicates(structures)
+        best, objection = structures[0], why_not_main(ranked[0].tabulation, ranked[0].signals)
+        reasons = best.reasons + ([f"not the main list: {objection}"] if objection else [])
+        structures[0] = replace(best, main=not objection, reasons=reasons)
+    for rank, one in enumerate(structures, 1):
+        level, count = logging.INFO if rank == 1 else logging.DEBUG, len(one.table.records)
+        log.log(level, "List %d: %d records, score %.2f, %s", rank, count, one.score, one.reasons)
+    return _drop_duplicates(_put_like_first(structures, index, settings))
 
 
 def _draft(index: FeatureIndex, candidate: Candidate) -> _Draft:
-    blocks = candidate.group.blocks
-    tabulation, unfit = tabulate_records(index, blocks, Schema())
-    group = replace(candidate.group, blocks=list(tabulation.blocks))
-    odd = unfit + find_neighbours(index, blocks)
-    return _Draft(group, tabulation, odd, candidate.factors + table_factors(tabulation))
+    tabulation, misfits = tabulate_records(index, candidate.group.blocks, Schema())
+    signals = candidate.signals | find_table_signals(tabulation)
+    return _Draft(candidate.group, tabulation, misfits, signals)
 
 
-def _finish(draft: _Draft, settings: Settings) -> Structure:
-    index = draft.tabulation.index
-    outliers = [outlier_of(index, block, reason) for block, reason in draft.odd]
-    kept = (
-        (KeptOutlier(),) if settings.keep_outliers else describe_kept(outliers, settings.put_back)
-    )
-    source = DetectedList(settings.contents, settings.tolerance, kept)
-    table, schema = build_table(draft.tabulation, draft.odd, source)
+def _finish(draft: _Draft, settings: Settings, rivals: list[Group]) -> Structure:
+    index, group = draft.tabulation.index, draft.group
+    outliers = find_outliers(index, group.blocks, draft.misfits)
+    source = DetectedList(settings.contents, settings.tolerance, describe_kept(outliers, settings))
+    table, schema = build_table(draft.tabulation, outliers, source)
+    signature = make_signature(index, group, schema, settings)
+    if choose_group(index, rivals, signature) is not group:
+        signature = replace(signature, start=index.tree.address_of(group.blocks[0].first))
+    score, reasons = score_rank(draft.signals), list_reasons(draft.signals)
     return Structure(
-        main=False,
-        score=product(draft.factors),
-        reasons=reasons_in(draft.factors),
-        table=table,
-        outliers=sorted(outliers, key=lambda outlier: outlier.nodes),
-        source=replace(source, signature=make_signature(index, draft.group, schema)),
+        False, score, reasons, table, [*outliers], replace(source, signature=signature)
     )
 
 
 def _is_wanted(draft: _Draft, settings: Settings) -> bool:
     rows = draft.tabulation.rows
-    linked = sum(any(cell.sort == "url" for cell in row.values()) for row in rows)
-    is_linked = not settings.require_link or 2 * linked > len(rows)
+    links = (any(cell.sort == "url" for cell in row.values()) for row in rows)
     varies = any(one.variety for one in draft.tabulation.stats)
-    return is_linked and varies and len(rows) >= settings.min_records
+    return (
+        varies and len(rows) >= settings.min_records and (not settings.require_link or most(links))
+    )
 
 
 def _drop_duplicates(structures: list[Structure]) -> list[Structure]:
@@ -111,18 +104,17 @@ def _drop_duplicates(structures: list[Structure]) -> list[Structure]:
     return [one for one in seen.values() if one.table.enabled_columns]
 
 
-def _with_like_first(
-    structures: list[Structure], index: FeatureIndex, zones: Zones, settings: Settings
+def _put_like_first(
+    structures: list[Structure], index: FeatureIndex, settings: Settings
 ) -> list[Structure]:
     """The list that the chosen node belongs to, however slight, ahead of the others."""
-    assert settings.like is not None
+    if settings.like is None:
+        return structures
     chosen = next((one for one in structures if _contains(one, index, settings.like)), None)
-    if chosen is None and (candidate := candidate_around(index, zones, settings.like)):
-        chosen = _finish(_draft(index, candidate), settings)
-    if chosen is None:
-        return _drop_duplicates(structures)
-    others = [one for one in structures if one is not chosen]
-    return _drop_duplicates([replace(chosen, reasons=[LIKE_CHOSEN, *chosen.reasons]), *others])
+    if chosen is None and (candidate := candidate_around(index, settings.like)):
+        chosen = _finish(_draft(index, candidate), settings, [candidate.group])
+    first = [replace(chosen, reasons=[LIKE_CHOSEN, *chosen.reasons])] if chosen else []
+    return first + [one for one in structures if one is not chosen]
 
 
 def _contains(structure: Structure, index: FeatureIndex, number: int) -> bool:

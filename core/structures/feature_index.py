@@ -57,6 +57,9 @@ class FeatureIndex:
     def linked_letters(self, first: int, end: int) -> int:
         return self._linked_before[end] - self._linked_before[first]
 
+    def plain_letters(self, first: int, end: int) -> int:
+        return self.letters(first, end) - self.linked_letters(first, end)
+
     def links(self, first: int, end: int) -> int:
         return bisect_left(self._links, end) - bisect_left(self._links, first)
 

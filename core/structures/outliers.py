@@ -1,64 +1,90 @@
 """What stands in a list without being one of its records: adverts, pagers, headers, totals."""
 
+import logging
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import groupby
 
 from msgspec import Struct
 
 from core.semantics.grid import is_header_row, is_total_row
+from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.cells import Cell
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
+from core.structures.pager.numbers import are_page_numbers, numbers_in
 from core.structures.search.siblings import units_in
 
-ADVERT, HEADER, PAGER, UNLIKE = "an advert", "a header", "a pager", "unlike the records"
-_ADVERT = re.compile(
-    r"ads?|advert(?:isement)?|sponsored(?: \w+)?|promoted|anzeige|gesponsert|werbung|annonce"
-    r"|sponsoris[ée]e?|publicité|anuncio|patrocinado|publicidad|sponsorizzato|advertentie"
-    r"|gesponsord|reklama|реклама|广告|廣告|広告|スポンサー|광고|إعلان",
-    re.IGNORECASE,
+_ADVERT = compile_words(
+    """ad ads advert advertisement sponsored sponsored_* promoted anzeige gesponsert werbung annonce
+    sponsorisé sponsorisée publicité anuncio patrocinado publicidad sponsorizzato advertentie
+    gesponsord reklama реклама 广告 廣告 広告 スポンサー 광고 إعلان"""
 )
+_USUAL = 0.7  # of the records have a usual field, and a whole record has so many of those
+_MOST_READ = 300  # nodes of a block
+log = logging.getLogger(__name__)
+
+
+class OutlierReason(StrEnum):
+    """Recipes store these words."""
+
+    ADVERT = "an advert"
+    COPY = "a copy"
+    HEADER = "a header"
+    PAGER = "a pager"
+    TOTAL = "a total"
+    UNLIKE = "unlike the records"
 
 
 class Outlier(Struct, frozen=True):
     nodes: tuple[int, ...]
-    reason: str
+    reason: OutlierReason
     text: str
 
 
 def tabulate_records(
     index: FeatureIndex, blocks: Sequence[Block], schema: Schema
-) -> tuple[Tabulation, list[tuple[Block, str]]]:
-    """The records lined up, and the other blocks with the reason why each is none."""
+) -> tuple[Tabulation, dict[Block, OutlierReason]]:
+    """The records lined up, and the misfits: blocks that looked like records until then."""
     tabulation = Tabulation(index, blocks, schema)
-    if unfit := _find_misfits(tabulation):
-        fit = [block for at, block in enumerate(blocks) if at not in unfit]
-        tabulation = Tabulation(index, fit, schema)
-    return tabulation, [(blocks[at], reason) for at, reason in unfit.items()]
+    if misfits := {blocks[at]: reason for at, reason in _find_misfits(tabulation).items()}:
+        tabulation = Tabulation(index, [block for block in blocks if block not in misfits], schema)
+    return tabulation, misfits
 
 
-def _find_misfits(tabulation: Tabulation) -> dict[int, str]:
-    """By index, the blocks that looked like records until their fields were lined up."""
+def find_outliers(
+    index: FeatureIndex, blocks: Sequence[Block], misfits: dict[Block, OutlierReason]
+) -> dict[Outlier, Block]:
+    """The misfits among the blocks and the siblings beside them, in document order."""
+    reasons = misfits | {unit: _reason(index, unit) for unit in _find_neighbours(index, blocks)}
+    outliers = {}
+    for block in sorted(reasons, key=lambda block: block.nodes):
+        text = index.page_text.text_between(block.first, min(block.end, block.first + 200))
+        outliers[Outlier(block.nodes, reasons[block], text[:200])] = block
+        log.debug("Node %d is no record, but %s", block.first, reasons[block])
+    return outliers
+
+
+def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     index, blocks = tabulation.index, tabulation.blocks
-    usual = [one for one in tabulation.stats if one.fill >= 0.7 and one.variety]
-    found = (
-        {} if tabulation.headers else dict.fromkeys(_find_incomplete(usual, len(blocks)), UNLIKE)
-    )
+    usual = [one for one in tabulation.stats if one.fill >= _USUAL and one.variety]
+    incomplete = [] if tabulation.headers else _find_incomplete(usual, len(blocks))
+    found = dict.fromkeys(incomplete, OutlierReason.UNLIKE)
     adverts = [at for at, block in enumerate(blocks) if says_advert(index, block)]
     if 2 * len(adverts) < len(blocks):
-        found |= dict.fromkeys(adverts, ADVERT)
+        found |= dict.fromkeys(adverts, OutlierReason.ADVERT)
     for at in (0, len(blocks) - 1):
-        is_scant = sum(at in one.cells for one in usual) < 0.7 * len(usual)
-        found |= {at: PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
+        is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
+        found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
     if not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation):
-        found[0] = HEADER
+        found[0] = OutlierReason.HEADER
     found = found if 2 * len(found) < len(blocks) else {}
-    found |= dict.fromkeys(_find_copies(tabulation), "a copy")
+    found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
     return found if len(found) < len(blocks) else {}
 
 
@@ -102,46 +128,47 @@ def _find_copies(tabulation: Tabulation) -> list[int]:
     return copies if 0.4 * len(blocks) <= len(copies) <= 2 * len(parents) else []
 
 
-def find_neighbours(index: FeatureIndex, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
-    """The siblings between the records, and the one before and after them, each with its reason."""
+def _find_neighbours(index: FeatureIndex, blocks: Sequence[Block]) -> Iterator[Block]:
+    """The siblings between the records, and the one before and after them."""
     nodes, firsts = index.nodes, [block.first for block in blocks]
     ours = {number for block in blocks for number in block.nodes}
-    found = []
-    for parent in sorted({nodes[first].parent for first in firsts}):
+    for parent in {nodes[first].parent for first in firsts}:
         units = units_in(index, nodes[parent])
         inside = [at for at, unit in enumerate(units) if unit.first in ours]
         for unit in units[max(inside[0] - 1, 0) : inside[-1] + 2] if inside else ():
-            holds_records = bisect_left(firsts, unit.first) < bisect_left(firsts, unit.end)
-            if unit.first not in ours and not holds_records:
-                found.append((unit, _reason(index, unit)))
-    return found
+            has_records = bisect_left(firsts, unit.first) < bisect_left(firsts, unit.end)
+            if unit.first not in ours and not has_records:
+                yield unit
 
 
-def outlier_of(index: FeatureIndex, block: Block, reason: str) -> Outlier:
-    text = index.page_text.text_between(block.first, min(block.end, block.first + 200))
-    return Outlier(block.nodes, reason, text[:200])
-
-
-def says_advert(index: FeatureIndex, block: Block) -> bool:
-    texts = index.page_text.content[block.first : min(block.end, block.first + 300)]
-    return any(1 < len(text) < 24 and _ADVERT.fullmatch(text.strip(" ·:[]()")) for text in texts)
-
-
-def _reason(index: FeatureIndex, block: Block) -> str:
+def _reason(index: FeatureIndex, block: Block) -> OutlierReason:
     node = index.nodes[block.first]
     is_heading = block.fields == 1 and block.shape & index.mask_of(HEADINGS)
     if is_heading or (node.tag == "tr" and is_header_row(index.page, node)):
-        return HEADER
+        return OutlierReason.HEADER
     if node.tag == "tr" and is_total_row(index.page_text, node):
-        return "a total"
+        return OutlierReason.TOTAL
     if says_advert(index, block):
-        return ADVERT
-    return PAGER if _is_pager(index, block) else UNLIKE
+        return OutlierReason.ADVERT
+    return OutlierReason.PAGER if _is_pager(index, block) else OutlierReason.UNLIKE
+
+
+def says_advert(index: FeatureIndex, block: Block) -> bool:
+    texts = index.page_text.content[block.first : min(block.end, block.first + _MOST_READ)]
+    return any(_ADVERT.fullmatch(fold(t).strip(" ·:[]()")) for t in texts if 1 < len(t) < 24)
 
 
 def _is_pager(index: FeatureIndex, block: Block) -> bool:
-    """Mostly numbers, which count upwards, and some of them links."""
-    texts = index.page_text.content[block.first : min(block.end, block.first + 300)]
-    numbers = [int(text) for text in texts if len(text) < 9 and text.strip().isdecimal()]
-    counts_up = numbers == sorted(numbers) and any(b == a + 1 for a, b in pairwise(numbers))
-    return counts_up and 2 * len(numbers) >= block.fields and bool(block.shape & index.bit("a"))
+    texts = [n for n in index.texts_from(block.first, 40) if n < block.end]
+    return 2 * count_page_numbers(index, texts) >= block.fields
+
+
+def count_page_numbers(index: FeatureIndex, texts: Sequence[int]) -> int:
+    """The most of these texts in a row that number pages, some of them as links."""
+    spans = {text: numbers_in(index.page_text.content[text]) for text in texts}
+    counts = [0]
+    for _, group in groupby(texts, lambda text: spans[text] is None):
+        bar = {text: span for text in group if (span := spans[text])}
+        if any(index.linked[text] for text in bar) and are_page_numbers([*bar.values()]):
+            counts.append(len(bar))
+    return max(counts)

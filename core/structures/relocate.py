@@ -1,21 +1,25 @@
-"""Finding the same list again, on a later page or after more of it has loaded."""
+"""Finding the same list again: on its own page, on a later one, or after more of it has loaded."""
+
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from core.semantics.grid import is_body_row
+from core.semantics.grid import is_header_or_total
 from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
+from core.structures.columns.build import Schema
 from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
-from core.structures.outliers import Outlier, find_neighbours, outlier_of, tabulate_records
-from core.structures.search.candidates import find_candidates
+from core.structures.outliers import Outlier, find_outliers, tabulate_records
+from core.structures.search.candidates import candidate_around, find_candidates
 from core.structures.search.siblings import blocks_in
-from core.structures.search.zones import Zones
 from core.structures.settings import Settings
-from core.structures.signature import DetectedList, ListSignature, build_table
+from core.structures.signature import DetectedList, ListSignature, build_table, digest_of
 from core.table.table import Table
 from core.text.page_text import PageText
 
-_ALIKE, _ALIKE_ELSEWHERE = 0.6, 0.8
+# The likeness to its signature that a list needs: in its old place, anywhere, to end the search.
+_ALIKE, _ALIKE_ELSEWHERE, _SAME = 0.6, 0.8, 0.9
+_AS_GOOD = 0.15  # of lists whose likeness differs by less, the one that ranks higher wins
 
 
 def relocate(
@@ -24,42 +28,63 @@ def relocate(
     """The list's records, the source with any columns that are new, and what was left out."""
     assert source.signature
     index, signature = feature_index_of(page_text), source.signature
-    if not (blocks := _blocks(index, signature, source.tolerance)):
-        return (
-            with_contents(page_text, Table([*signature.schema.columns], []), source.contents),
-            source,
-            [],
-        )
-    tabulation, odd = tabulate_records(index, blocks, signature.schema)
-    odd += find_neighbours(index, blocks)
-    table, schema = build_table(tabulation, odd, source)
-    left_out = [one for pair in odd if not source.keeps(one := outlier_of(index, *pair))]
+    if not (blocks := _find_blocks(index, signature, source.tolerance)):
+        empty = Table([*signature.schema.columns], [])
+        return with_contents(page_text, empty, source.contents), source, []
+    # Saved columns may take a doubtful cell otherwise than new ones did. So the very records that
+    # they were made from are read as they were then, provided that this gives those columns.
+    is_unchanged = signature.digest == digest_of(index, blocks)
+    for start in (Schema(), signature.schema) if is_unchanged else (signature.schema,):
+        tabulation, misfits = tabulate_records(index, blocks, start)
+        outliers = find_outliers(index, blocks, misfits)
+        table, schema = build_table(tabulation, outliers, source)
+        if schema == signature.schema:
+            break
+    left_out = [one for one in outliers if not source.keeps(one)]
     return table, replace(source, signature=replace(signature, schema=schema)), left_out
 
 
-def _blocks(index: FeatureIndex, signature: ListSignature, tolerance: float) -> list[Block]:
-    any_size = Settings(min_records=2, min_size=0, tolerance=tolerance)
-    pattern = signature.pattern(index)
-    groups = [one.group for one in find_candidates(index, Zones(index), any_size)]
-    rated = [(likeness(pattern_of(group.blocks), pattern), group) for group in groups]
-    in_place = [
-        (alike, group)
-        for alike, group in rated
-        if alike >= _ALIKE
-        and group.opener == signature.opener
-        and _is_in_place(index, group, signature)
+def choose_group(
+    index: FeatureIndex, groups: Iterable[Group], signature: ListSignature, least: float = _ALIKE
+) -> Group | None:
+    """Of groups in the order of their rank, the one that is the signature's list, in its place."""
+    pattern, tree = signature.pattern(index), index.tree
+    rated = [
+        (likeness(pattern_of(group.blocks), pattern), group)
+        for group in groups
+        if group.opener == signature.opener
+        and any(tree.tags_above(block.first) in signature.paths for block in group.blocks[:30])
     ]
-    if in_place:
-        best = max(alike for alike, _ in in_place)
-        return next(group.blocks for alike, group in in_place if alike >= best - 0.15)
+    least = max([least, *(alike - _AS_GOOD for alike, _ in rated)])
+    fitting = [group for alike, group in rated if alike >= least]
+    if start := tree.node_at(signature.start):
+        fitting.sort(key=lambda group: abs(group.blocks[0].first - start))
+    return next(iter(fitting), None)
+
+
+def _find_blocks(index: FeatureIndex, signature: ListSignature, tolerance: float) -> list[Block]:
+    for groups, least in _searches(index, signature, tolerance):
+        if group := choose_group(index, groups, signature, least):
+            return group.blocks
+    pattern = signature.pattern(index)
     moved = (
-        group.blocks for alike, group in rated if alike >= _ALIKE_ELSEWHERE and signature.classes
+        g.blocks for g in groups if likeness(pattern_of(g.blocks), pattern) >= _ALIKE_ELSEWHERE
     )
-    return _stragglers(index, signature, pattern) or next(moved, [])
+    return _stragglers(index, signature, pattern) or (next(moved, []) if signature.marks else [])
 
 
-def _is_in_place(index: FeatureIndex, group: Group, signature: ListSignature) -> bool:
-    return any(index.tree.tags_above(block.first) in signature.paths for block in group.blocks[:30])
+def _searches(
+    index: FeatureIndex, signature: ListSignature, tolerance: float
+) -> Iterator[tuple[list[Group], float]]:
+    """The very search that found the list; then for lists of any size; then on the whole page."""
+    within, like = index.tree.node_at(signature.within), index.tree.node_at(signature.like)
+    if like and (candidate := candidate_around(index, like)):
+        yield [candidate.group], _SAME
+    settings = Settings(signature.min_records, signature.min_size, tolerance, within=within)
+    yield [one.group for one in find_candidates(index, settings)], _SAME
+    for scope in dict.fromkeys((within, 0)):
+        any_size = replace(settings, min_records=2, min_size=0, within=scope)
+        yield [one.group for one in find_candidates(index, any_size)], _ALIKE
 
 
 def _stragglers(index: FeatureIndex, signature: ListSignature, pattern: Pattern) -> list[Block]:
@@ -77,13 +102,11 @@ def _stragglers(index: FeatureIndex, signature: ListSignature, pattern: Pattern)
 
 
 def _fit(index: FeatureIndex, block: Block, pattern: Pattern) -> float:
-    node = index.nodes[block.first]
-    if node.tag == "tr" and not is_body_row(index.page_text, node):
+    if is_header_or_total(index.page_text, index.nodes[block.first]):
         return 0
     # Classes that occur only once have no bits, but in a lone record all of them do.
     inner = index.nodes[block.first : block.end]
     classes = (f".{name}" for one in inner for name in one.attrs.get("class", "").split())
-    class_bits = index.mask_of(name for name in classes if name in index.bits)
-    return likeness(replace(block, class_bits=class_bits), pattern) * (
-        share(pattern.class_bits, class_bits) >= 0.5
-    )
+    bits = index.mask_of(name for name in classes if name in index.bits)
+    has_classes = share(pattern.class_bits, bits) >= 0.5
+    return likeness(replace(block, class_bits=bits), pattern) if has_classes else 0

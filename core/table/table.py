@@ -1,14 +1,17 @@
 """Rows and columns, as detection and templates both give them."""
 
+from typing import Literal
+
 from msgspec import Struct
 
+ColumnType = Literal["text", "url", "image", "price", "number", "date"]
 Value = str | list[str] | None
 Row = dict[str, Value]
 
 
 class Column(Struct, frozen=True, omit_defaults=True):
     name: str
-    type: str = "text"  # or "url", "image", "price", "number", "date"
+    type: ColumnType = "text"
     enabled: bool = True
     language: str = ""  # of its values, if they come from other pages than the table's own
 

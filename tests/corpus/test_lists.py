@@ -10,10 +10,10 @@ PAGES = sorted(CORPUS.glob("*.html"))
 def test_accuracy_stays_above_its_floors(read):
     scores = {path.stem: score_page(path, read(path)) for path in PAGES}
     figures = summarise(scores.values())
-    assert figures["f1"] >= 0.97, scores
-    assert figures["fields"] >= 0.93, scores
+    assert figures["f1"] >= 0.99, scores
+    assert figures["fields"] >= 0.97, scores
     assert figures["missed mains"] == 0, scores
-    assert figures["false mains"] <= 1, scores
+    assert figures["false mains"] == 0, scores
 
 
 def test_the_scorer_counts_missing_and_extra_rows_and_shifted_values():

@@ -16,10 +16,10 @@ _SENTENCE = 40  # letters
 def find_prose(paths: FieldPaths, saved: dict[int, bool]) -> tuple[dict[int, bool], dict[int, int]]:
     """The keys of the places that hold prose; and by its first node, where each such text ends."""
     runs: dict[int, list[list[Node]]] = defaultdict(list)
-    for block, members in zip(paths.blocks, paths.members, strict=True):
+    for block, members, end in zip(paths.blocks, paths.members, paths.ends, strict=True):
         children: dict[int, list[Node]] = defaultdict(list)
         for node in members[len(block.nodes) == 1 :]:  # a whole record is no paragraph
-            if paths.index.fields[node.id] and _is_paragraph(paths, node):
+            if paths.index.fields[node.id] and node.end <= end and _is_paragraph(paths, node):
                 children[node.parent].append(node)
         for parent, run in children.items():
             runs[paths.of[parent].key].append(run)

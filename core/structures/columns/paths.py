@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from zlib import crc32
 
 from msgspec import Struct
@@ -30,7 +31,13 @@ class FieldPaths:
 
     def __init__(self, index: FeatureIndex, blocks: Sequence[Block], usual: Sequence[str]) -> None:
         self.index, self.blocks = index, blocks
-        self.members = [list(self._shown_in(at)) for at in range(len(blocks))]
+        # A record ends where the next begins, also if that is a reply inside it.
+        self.ends = [min(one.end, after.first) for one, after in pairwise(blocks)] + [
+            blocks[-1].end
+        ]
+        self.members = [
+            list(self._shown_in(b.first, end)) for b, end in zip(blocks, self.ends, strict=True)
+        ]
         self.usual = tuple(usual) or self._usual_classes()
         self._usual = set(self.usual)
         self.of: dict[int, FieldPath] = {}
@@ -50,15 +57,11 @@ class FieldPaths:
                         step, self._step(above, node)
                     )
 
-    def _shown_in(self, at: int) -> Iterator[Node]:
-        """The nodes of a record, without those of the replies that it holds."""
-        nodes, present, blocks = self.index.nodes, self.index.page_text.present, self.blocks
-        number, end = blocks[at].first, blocks[at].end
-        if at + 1 < len(blocks):
-            end = min(end, blocks[at + 1].first)
+    def _shown_in(self, first: int, end: int) -> Iterator[Node]:
+        nodes, present, number = self.index.nodes, self.index.page_text.present, first
         while number < end:
             node = nodes[number]
-            if present[number] or number == blocks[at].first:
+            if present[number] or number == first:
                 yield node
             number = number + 1 if present[number] and node.tag != "select" else node.end
 

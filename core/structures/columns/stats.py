@@ -10,7 +10,10 @@ from core.semantics.markup import HEADINGS
 from core.structures.blocks import sample
 from core.structures.columns.alignment import Slot
 from core.structures.columns.cells import Cell
+from core.table.table import ColumnType
 from core.table.values import kind_of_column
+
+_TYPES: dict[str, ColumnType] = {"url": "url", "image": "image"}
 
 
 @dataclass(eq=False)
@@ -37,13 +40,17 @@ class ColumnStats:
         return distinct / len(self.cells) if distinct > 1 or len(self.cells) == 1 else 0.0
 
     @cached_property
-    def type(self) -> str:
-        sort = self.first.sort
-        return sort if sort in ("url", "image") else kind_of_column(self.texts)
+    def type(self) -> ColumnType:
+        return _TYPES.get(self.first.sort) or kind_of_column(self.texts)
 
     @cached_property
     def length(self) -> float:
         return sum(map(len, self.texts)) / len(self.texts)
+
+    @property
+    def is_filled(self) -> bool:
+        """Whether nearly all records have it, and differ in it."""
+        return self.fill >= 0.8 and self.variety > 0
 
     @property
     def is_text(self) -> bool:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from core.page.geometry import around
 from core.page.snapshot import Node
-from core.semantics.grid import are_like_widths, is_body_row
+from core.semantics.grid import are_like_widths, is_header_or_total
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     RICH,
@@ -22,18 +22,23 @@ from core.structures.blocks import (
 )
 from core.structures.feature_index import FeatureIndex
 from core.structures.search.siblings import SEPARATED, blocks_in, sibling_key
-from core.structures.search.zones import Zones
+from core.structures.zones import zones_of
 
 _ENOUGH = 0.65  # of a pattern's features, that a block must have
 
 
-def expand(index: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> Group:
-    return Group(_Expansion(index, zones, seed, scope).blocks(), seed.opener)
+def expand(index: FeatureIndex, seed: Group, scope: Node) -> Group:
+    return Group(_Expansion(index, seed, scope).blocks(), seed.opener)
 
 
 class _Expansion:
-    def __init__(self, index: FeatureIndex, zones: Zones, seed: Group, scope: Node) -> None:
-        self.index, self.zones, self.seed, self.scope = index, zones, seed, scope
+    def __init__(self, index: FeatureIndex, seed: Group, scope: Node) -> None:
+        self.index, self.zones, self.seed, self.scope = (
+            index,
+            zones_of(index.page_text),
+            seed,
+            scope,
+        )
         self.nodes, self.pattern = index.nodes, pattern_of(seed.blocks)
         self.model = max(sample(seed.blocks), key=lambda block: likeness(block, self.pattern))
         self.parent = self.nodes[self.nodes[self.model.first].parent]
@@ -100,7 +105,7 @@ class _Expansion:
 
     def _belongs(self, block: Block) -> bool:
         node, index = self.nodes[block.first], self.index
-        if node.tag == "tr" and not is_body_row(index.page_text, node):
+        if is_header_or_total(index.page_text, node):
             return False
         is_row = node.tag == "tr" and not self.seed.opener
         if is_row and not are_like_widths(index.width_of(node), self.width):

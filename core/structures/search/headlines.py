@@ -7,12 +7,13 @@ from core.page.snapshot import Node
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block, Group, block_of
 from core.structures.feature_index import FeatureIndex
-from core.structures.search.zones import Zones
+from core.structures.zones import zones_of
 
 _FEWEST = 6
 
 
-def headline_groups(index: FeatureIndex, zones: Zones, scope: Node) -> Iterator[Group]:
+def headline_groups(index: FeatureIndex, scope: Node) -> Iterator[Group]:
+    zones = zones_of(index.page_text)
     for tag in sorted(HEADINGS):
         kinds: dict[tuple[str, str], list[int]] = defaultdict(list)
         for number in reversed(index.by_tag[tag]):

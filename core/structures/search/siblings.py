@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.grid import are_like_widths, cells_in, is_body_row
+from core.semantics.grid import are_like_widths, cells_in, is_header_or_total
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     Block,
@@ -108,7 +108,7 @@ def _clusters(index: FeatureIndex, units: list[Block]) -> list[list[Block]]:
     by_key: dict[object, list[Block]] = {}
     for unit in units:
         node = index.nodes[unit.first]
-        if node.tag == "tr" and not is_body_row(index.page_text, node):
+        if is_header_or_total(index.page_text, node):
             continue
         width = index.width_of(node) if node.tag == "tr" else 0
         # Wide rows belong together, however many of their cells are empty.

@@ -1,9 +1,12 @@
-"""What kind of value a string is, by its shape alone, in any language and script."""
+"""What kind of value a string is, in any language and script."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+
+from core.table.table import ColumnType
+from core.table.values.date_grammar import RELATIVE, is_date
 
 _LONGEST = 60  # longer strings are prose, unless they are addresses
 _MARKS = dict.fromkeys(
@@ -35,43 +38,8 @@ _PRICE = (
     rf"|R ?{_AMOUNT}[.,]\d\d|(?:{DIGITS})[,:][-–]"
 )
 
-_MONTH = (
-    r"(?:jan(?:uary?|vier|v|eiro|uari)?|feb(?:ruary?|ruari|rero|braio)?|f[eé]v(?:r|rier|ereiro)?"
-    r"|mar(?:ch|s|ts?|zo|ço)?|m[äa]rz|mär|maart|apr(?:ile?)?|a[bv]r(?:il)?|ma[yij]o?|mei|maggio"
-    r"|jun(?:e|io?|ho)?|jul(?:y|io?|ho)?|jui(?:n|l|llet)|giugno|luglio|aug(?:ust|usti|ustus)?|août"
-    r"|ago(?:sto)?|sept?(?:i?emb(?:er|re))?|sett?embr[eo]|o[ck]t(?:ober|obre|ubre)?|ottobre"
-    r"|outubro|nov(?:i?emb(?:er|re|ro))?|d[eéi][cz](?:i?emb(?:er|re|ro))?|ene(?:ro)?|gennaio"
-    r"|(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)[а-я]{0,5})\.?"
-)
-_WORD = r"[^\s\d.,:;/()|-]{3,12}\.?"
-_DAY = r"(?:[0-2]?\d|3[01]|(?![0-9])\d\d?)(?:st|nd|rd|th|er|º|\.)?"
-_YEAR = r"(?:1[5-9]\d\d|2[015]\d\d|(?![0-9])\d{4})"
-_TIME = r"\d\d?[:.h]\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?|uhr)? ?(?:z|[a-z]{1,2}[cmsde]t|utc)?"
-_CALENDAR_DAY = (
-    rf"{_YEAR}(?P<a>[-/.]) ?\d\d?(?P=a) ?\d\d?\.?"
-    rf"|{_DAY}(?P<b>[-/.]) ?{_DAY}(?P=b) ?{_YEAR}|\d\d?/\d\d?/\d\d|[0-3]\d[-.][01]\d[-.]\d\d"
-    r"|(?:\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일](?: ?[(（].[)）])?"
-    r"|\d{4} ?[年년] ?\d\d? ?[月월]"
-    rf"|{_DAY}[ -](?:de |of )?{_WORD},?[ -](?:de )?{_YEAR}(?: ?(?:г|р|r|года)\.?)?"
-    rf"|{_DAY}[ -]?(?:de |of )?{_MONTH}(?:,?[ -]?'?\d\d(?:\d\d)?)?"
-    rf"|{_MONTH} {_DAY}(?:,? {_YEAR})?|{_MONTH},? (?:de )?{_YEAR}"
-)
-_SPAN = r"(?:\d+|an?|one|une?|una|eine[mr]) ?[^\s\d]{1,10}"
-_RELATIVE = (
-    rf"{_SPAN} (?:ago|fa|geleden|sedan|siden|temu|назад|önce)|(?:vor|il y a|hace|há|منذ) {_SPAN}"
-    r"|\d+ ?\w{1,3} ?[前전]|today|yesterday"
-)
-_DATE = (
-    rf"(?:(?:{_WORD}|\w\w\.?), |(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? )?(?:{_CALENDAR_DAY})"
-    rf"(?:(?:t|,? (?:\S{{1,3}} )?){_TIME}(?:[-+]\d\d:?\d\d)?)?"
-    rf"|{_RELATIVE}"
-)
-
-_SHAPES = {
-    "number": re.compile(rf"{SIGN}?(?:{DIGITS})(?: ?[%٪])?"),
-    "price": re.compile(_PRICE),
-    "date": re.compile(_DATE, re.IGNORECASE),
-}
+_NUMBER = re.compile(rf"{SIGN}?(?:{DIGITS})(?: ?[%٪])?")
+_WHOLE_PRICE = re.compile(_PRICE)
 _URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 _PRICE_INSIDE = re.compile(rf"(?<![A-Za-z\d])(?:{_PRICE})(?![^\W\d])")
 
@@ -93,7 +61,7 @@ def western_digits(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def kind_of(text: str) -> str:
+def kind_of(text: str) -> ColumnType:
     """What the whole string is: "price", "number", "date", "url" or "text".
 
     >>> [kind_of(text) for text in ("1.299,00 €", "−4.5", "3 mars 2024", "3 for 2")]
@@ -104,12 +72,16 @@ def kind_of(text: str) -> str:
     if len(text) > _LONGEST:
         return "text"
     text = plain(text)
-    return next((kind for kind, shape in _SHAPES.items() if shape.fullmatch(text)), "text")
+    if _NUMBER.fullmatch(text):
+        return "number"
+    if _WHOLE_PRICE.fullmatch(text):
+        return "price"
+    return "date" if is_date(western_digits(text)) else "text"
 
 
 def is_relative_time(text: str) -> bool:
     """Whether it is a date like "5 minutes ago", which changes by itself."""
-    return kind_of(text) == "date" and bool(re.fullmatch(_RELATIVE, plain(text), re.IGNORECASE))
+    return len(text) <= _LONGEST and bool(RELATIVE.fullmatch(plain(text)))
 
 
 def find_price(text: str) -> str | None:
@@ -122,9 +94,9 @@ def find_price(text: str) -> str | None:
     return found[0].strip() if found else None
 
 
-def kind_of_column(texts: Iterable[str]) -> str:
+def kind_of_column(texts: Iterable[str]) -> ColumnType:
     """The kind of most of the values. A few may differ, as "Sold out" does among prices."""
-    kinds = Counter(
+    kinds: Counter[ColumnType] = Counter(
         "price" if kind == "text" and len(text) < 30 and find_price(text) else kind
         for text in texts
         if text and (kind := kind_of(text))

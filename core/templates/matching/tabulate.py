@@ -1,8 +1,9 @@
 """Matches into a table."""
 
 from collections import defaultdict
+from typing import cast
 
-from core.table.table import Column, Record, Row, Table
+from core.table.table import Column, ColumnType, Record, Row, Table
 from core.table.values import kind_of_column
 from core.templates.matching.fields import LINK_ATTRIBUTES, items_of, joined_text
 from core.templates.matching.matcher import Match, Placement
@@ -44,11 +45,11 @@ def record_of(match: Match) -> Record:
     return Record((match.root.id, *outside), values, sources)
 
 
-def _column_type(name: str, line: TemplateLine, records: list[Record]) -> str:
+def _column_type(name: str, line: TemplateLine, records: list[Record]) -> ColumnType:
     attribute = next((field.attribute for field in line.attributes if field.name == name), None)
     if attribute in LINK_ATTRIBUTES:
         return "image" if line.tag == "img" or attribute == "poster" else "url"
     declared = line.text.type if line.text and attribute is None else ""
     if declared in ("price", "number", "date", "url"):
-        return declared
+        return cast(ColumnType, declared)
     return kind_of_column(item for record in records for item in items_of(record.values.get(name)))

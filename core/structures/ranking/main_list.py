@@ -1,0 +1,82 @@
+"""Whether the best list is what its page is about: it outweighs the other text, and comes early."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from core.structures.blocks import Block, count_in, most
+from core.structures.columns.build import Tabulation
+from core.structures.feature_index import FeatureIndex
+from core.structures.ranking.signals import size_of
+from core.structures.ranking.table_signals import is_titled
+from core.structures.ranking.weights import Signal, Signals, score_main
+from core.structures.zones import CONTENT_REGIONS, zones_of
+
+_LEAST_SHARE = 0.22  # of the page's other text, that a main list weighs
+_SENTENCE = 25  # letters
+# The letters from which a record reads as part of an article: if it is one text, if it is
+# several, and if it has a link of its own or is one of more than an article has sections.
+_PARAGRAPH, _SECTION, _ENTRY = 100, 250, 800
+_MOST_SECTIONS = 14
+_LONGEST_MENU = 19  # links
+
+
+def why_not_main(tabulation: Tabulation, signals: Signals) -> str:
+    """Empty if it is the main list."""
+    index, blocks, is_paged = tabulation.index, tabulation.blocks, Signal.PAGED in signals
+    is_menu = Signal.MENU in signals and not (is_paged or _is_directory(index, blocks, signals))
+    if is_menu or not score_main(signals):
+        return "it is no part of the page's content"
+    if Signal.SUGGESTIONS in signals and not is_paged:
+        return "it only goes with the page's subject"
+    outermost = _outermost(blocks)
+    if _is_article(tabulation, count_in(index.letters, outermost) / len(blocks)):
+        return "it reads as the paragraphs or sections of an article"
+    weight = sum(size_of(index, block) for block in outermost) * score_main(signals)
+    weight *= min(3.0, (len(blocks) / 10) ** 0.5)  # many records count for more than their text
+    if weight < _LEAST_SHARE * (_other_text(index, outermost) + _SENTENCE):
+        return "the page is mostly about something else"
+    return ""
+
+
+def _is_directory(index: FeatureIndex, blocks: Sequence[Block], signals: Signals) -> bool:
+    """Whether short links are too many for a menu, and stand where the page's content does."""
+    is_page = count_in(index.letters, blocks) > 0.8 * index.letters(0, len(index.nodes))
+    is_content = is_page or Signal.IN_MAIN in signals or is_titled(index, blocks)
+    return is_content and len(blocks) > _LONGEST_MENU
+
+
+def _is_article(tabulation: Tabulation, letters: float) -> bool:
+    """Long texts with no date, price or headline link, that are no table, glossary or questions."""
+    blocks, texts = tabulation.blocks, [f for f in tabulation.stats if f.is_filled and f.is_text]
+    if (
+        tabulation.index.nodes[blocks[0].first].tag in ("tr", "dt", "dl")
+        or any(one.type in ("date", "price") or (one.is_headline and one.is_link) for one in texts)
+        or any(most(text.endswith(("?", "？", "؟")) for text in one.texts) for one in texts)
+    ):
+        return False
+    links = (one for one in texts if one.is_link and not one.is_list)
+    has_link = any(one is texts[0] or one.length > _SENTENCE for one in links)
+    if has_link or (len(texts) > 1 and len(blocks) > _MOST_SECTIONS):
+        return letters > _ENTRY
+    return letters > (_SECTION if len(texts) > 1 else _PARAGRAPH)
+
+
+def _other_text(index: FeatureIndex, blocks: Sequence[Block]) -> int:
+    """The letters of content outside links and records. Those before the list count most."""
+    firsts, zones, total = [block.first for block in blocks], zones_of(index.page_text), 0
+    title = max((number for number in index.by_tag["h1"] if number < firsts[0]), default=0)
+    for number in index.texts:
+        is_outside = number < firsts[0] or number >= blocks[bisect_right(firsts, number) - 1].end
+        if is_outside and not index.linked[number] and zones.landmark(number) in CONTENT_REGIONS:
+            letters = index.letters(number, number + 1)
+            letters //= 3 if letters < _SENTENCE else 1  # mostly labels and buttons
+            total += letters * (4 if title < number < firsts[0] else 1)
+    return total
+
+
+def _outermost(blocks: Sequence[Block]) -> list[Block]:
+    kept = [blocks[0]]
+    for block in blocks:
+        if block.first >= kept[-1].end:
+            kept.append(block)
+    return kept

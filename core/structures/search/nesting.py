@@ -1,0 +1,98 @@
+"""Of two groups, one inside the other: which has the records, and which wrappers or fields."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from statistics import median_high
+
+from core.semantics.grid import is_header_row
+from core.structures.blocks import RICH, Block, Group, count_in, regularity, sample
+from core.structures.feature_index import FeatureIndex
+from core.structures.ranking.signals import TITLE
+
+_LOOSE = 0.7  # how alike blocks count as here, if they only share a headline
+
+
+def count_inside(outer: Group, inner: Group) -> Counter[int]:
+    """For each outer block, by its index, the number of inner blocks in it."""
+    outers, inners = outer.blocks, inner.blocks
+    if inners[0].first >= outers[-1].end or inners[-1].end <= outers[0].first:
+        return Counter()
+    firsts = [block.first for block in outers]
+    places = ((bisect_right(firsts, block.first) - 1, block.end) for block in inners)
+    return Counter(at for at, end in places if at >= 0 and end <= outers[at].end)
+
+
+def are_fields(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
+    """Whether the inner blocks are spread over regular outer ones, which hold more than them."""
+    holders, inners = [outer.blocks[at] for at in counts], inner.blocks
+    is_widened = outer.opener and len(counts) == len(inners)  # by their next siblings
+    sizes = [count_in(index.letters, b) + sum(one.fields for one in b) for b in (holders, inners)]
+    return (
+        counts.total() >= max(0.8 * len(inners), 1.6 * max(counts.values()))
+        and not outer.loose
+        and regularity(outer.blocks) >= (0.5 if is_widened else 0.7)
+        and sizes[0] > sizes[1]
+    )
+
+
+def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
+    """Whether the outer blocks hold several records each, and at most a heading more."""
+    if sum(count > 1 for count in counts.values()) < max(2, 0.2 * len(counts)):
+        return False
+    holders, inners = [outer.blocks[at] for at in counts], inner.blocks
+    each, sizes = counts.total() / len(counts), set(counts.values())
+    spare = median_high(_spare_fields(index, block, inners) for block in sample(holders))
+    alike = _LOOSE if inner.loose else regularity(inners)
+    # Records fill their wrappers as they come; the parts of a record are a fixed, unlike set.
+    are_unlike = outer.opener and not spare and alike < 0.85
+    are_parts = len(sizes) == 1 and (
+        are_unlike or (spare > 1 and each < 3) or _alternate(inner, *sizes)
+    )
+    if (inner.loose or not are_parts) and each >= 2 and _are_entries(index, holders, inners):
+        return True
+    if are_parts:
+        return False
+    fields, recur = median_high(b.fields for b in sample(inners)), _open_alike(index, inners)
+    if fields >= RICH:
+        return spare <= (1 if recur else max(2, 0.25 * each * fields)) and alike >= 0.6
+    are_linked = sum(index.links(b.first, b.end) > 0 for b in inners) > 0.8 * len(inners)
+    if fields > 1:
+        are_records = are_linked or (alike > 0.9 and not count_in(index.links, outer.blocks[:1]))
+    else:
+        are_cells = index.nodes[inners[0].first].tag in ("td", "th")
+        are_records = are_linked and (len(sizes) > 2 or (each >= 4 and not are_cells))
+    return are_records and each >= 1.5 and spare <= 1 and not recur
+
+
+def _alternate(group: Group, period: int) -> bool:
+    """Whether every so many blocks are more alike than they all are."""
+    turns = [group.blocks[start::period] for start in range(period)] if period <= 3 else []
+    return bool(turns) and min(map(regularity, turns)) > regularity(group.blocks) + 0.1
+
+
+def _are_entries(index: FeatureIndex, outers: list[Block], inners: list[Block]) -> bool:
+    """Whether the inner blocks have linked titles, and are most of what the outer ones hold."""
+    text_between, links = index.page_text.text_between, count_in(index.links, inners)
+    texts = [text_between(b.first, min(b.end, b.first + 30)) for b in sample(inners)]
+    return (
+        len(set(texts)) == len(texts)
+        and count_in(index.linked_letters, inners) >= TITLE * 0.8 * links > 0
+        and links >= 0.9 * max(len(inners), count_in(index.links, outers))
+        and count_in(index.letters, inners) >= 0.7 * count_in(index.letters, outers)
+    )
+
+
+def _spare_fields(index: FeatureIndex, block: Block, inners: list[Block]) -> int:
+    """Those of a block that are neither in the inner blocks nor in the header of their table."""
+    start, stop = (bisect_left(inners, n, key=lambda b: b.first) for n in (block.first, block.end))
+    first = inners[start].first
+    rows = (n for n in index.nodes[block.first : first] if n.tag == "tr" and n.end <= first)
+    headers = sum(index.fields[row.id] for row in rows if is_header_row(index.page, row))
+    return block.fields - headers - sum(one.fields for one in inners[start:stop])
+
+
+def _open_alike(index: FeatureIndex, blocks: list[Block]) -> bool:
+    """Whether the blocks start with the same few words, as labels and tags do."""
+    worded = (block for block in blocks[:100] if index.letters(block.first, block.end))
+    texts = [index.page_text.content[index.texts_from(block.first, 1)[0]] for block in worded]
+    return len(set(texts)) < 0.6 * len(texts)
