@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.page.snapshot import Node
 from core.table.table import Row, Table
 from core.templates.evidence.model import Expected, TemplateSource
-from core.templates.evidence.verification import verified
+from core.templates.evidence.verification import verify
 from core.templates.matching.fields import Functions
 from core.templates.matching.matcher import Match
 from core.templates.matching.search import Search
@@ -43,9 +43,9 @@ def apply_template(
         matches = search.best() if source.records == "one" else search.everywhere()
     table, refound = tabulate(template, matches), list[str]()
     if source.evidence and (roots is None or source.records == "all"):
-        table, refound = verified(source, template, page_text, table, matches)
+        table, refound = verify(source, template, page_text, table, matches)
     return TemplateResult(
-        table, collapsed_fields(source, template, table, page_text), matches, refound
+        table, find_collapsed(source, template, table, page_text), matches, refound
     )
 
 
@@ -56,7 +56,7 @@ def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSour
     return replace(source, expected=Expected(len(table.records), filled, sample, url))
 
 
-def collapsed_fields(
+def find_collapsed(
     source: TemplateSource, template: Template, table: Table, page_text: PageText
 ) -> list[str]:
     names = [column.name for column in table.columns]

@@ -23,7 +23,7 @@ from msgspec.structs import replace
 from core.page.archive import load_snapshot
 from core.table.table import Record
 from core.templates.apply import apply_template
-from core.templates.evidence.field import known_fields
+from core.templates.evidence.locator import known_locators
 from core.templates.evidence.locate import ENOUGH
 from core.templates.evidence.weights import WEIGHTS
 from core.templates.induction.examples import learn_from
@@ -66,21 +66,21 @@ def runs(path):
 
 def cases_of(trial, recipe, page_text):
     records = apply_template(replace(recipe, evidence={}), page_text).table.records
-    for field in known_fields(parse(recipe.template), recipe.evidence, page_text):
+    for field in known_locators(parse(recipe.template), recipe.evidence, page_text):
         if field.name not in trial["values"]:
             continue
         wanted, given = (
             trial["values"][field.name],
-            field.spot_in([*records, Record((), {}, {})][0]),
+            field.candidate_in([*records, Record((), {}, {})][0]),
         )
-        spots = field.line_up(0, len(page_text.page.nodes), given)
-        seen = [field.survey.describe(spot) for spot in spots]
-        found = dict(field.signals(seen, [spots.index(given)] if given else []))
-        rows = np.array([found.get(name, [0] * len(spots)) for name in SIGNALS], np.float32).T
+        candidates = field.list_candidates(0, len(page_text.page.nodes), given)
+        seen = [field.features.describe(candidate) for candidate in candidates]
+        found = dict(field.signals(seen, [candidates.index(given)] if given else []))
+        rows = np.array([found.get(name, [0] * len(candidates)) for name in SIGNALS], np.float32).T
         rows = np.hstack([rows * field.familiarity, rows * (1 - field.familiarity)])
         best = np.argsort(-rows @ np.array(list(WEIGHTS.values())).T.ravel())[:RIVALS]
-        kept = sorted({*best, *(at for at, spot in enumerate(spots) if spot.value == wanted)})
-        values = [*(spots[at].value for at in kept), None]
+        kept = sorted({*best, *(at for at, candidate in enumerate(candidates) if candidate.value == wanted)})
+        values = [*(candidates[at].value for at in kept), None]
         yield Case(
             trial, wanted, values, np.vstack([rows[kept], np.zeros(2 * len(SIGNALS), np.float32)])
         )

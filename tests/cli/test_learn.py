@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.templates.learning.pages import CARD, detail, listing, redesigned_detail, values
+from tests.templates.pages import CARD, detail, listing, redesigned_detail, values
 
 FIELDS = [f"--field={name}={value}" for name, value in values(0).items()]
 

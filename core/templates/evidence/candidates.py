@@ -21,7 +21,7 @@ UNSEEN_TAGS = ("meta", "link")  # never on show, but their attributes are data
 _MOST_PIECES = 60  # an element with more texts is a section of the page, not a value
 
 
-class Spot(Struct, frozen=True, gc=False):
+class Candidate(Struct, frozen=True, gc=False):
     """A text, or the whole text of an element, or an attribute."""
 
     node: Node  # the smallest element that is just this; a text node if none is
@@ -32,21 +32,21 @@ class Spot(Struct, frozen=True, gc=False):
     lead: str = ""  # what comes before the value in the same text, such as "Weight:"
 
     @property
-    def place(self) -> tuple[int, str]:
+    def key(self) -> tuple[int, str]:
         """Equal for the same value in the same text, whichever element it was read from."""
         return self.first, self.value
 
-    def narrowed(self, part: str) -> Spot:
+    def narrow(self, part: str) -> Candidate:
         lead = self.value[: max(self.value.find(part), 0)].strip()
         return self if part == self.value else replace(self, value=part, lead=lead)
 
-    def without_label(self, label: str) -> Spot:
+    def without_label(self, label: str) -> Candidate:
         """The "12 kg" of "Weight: 12 kg"."""
         lead, _, rest = self.value.partition(": ")
-        return self.narrowed(rest) if label and rest and label_key(lead) == label else self
+        return self.narrow(rest) if label and rest and label_key(lead) == label else self
 
 
-class Texts:
+class TextIndex:
     """A page's texts in order, either those on show or all of them."""
 
     def __init__(self, elements: Elements, hidden: bool) -> None:
@@ -65,18 +65,18 @@ class Texts:
     def span(self, node: Node) -> tuple[int, int]:
         return bisect_left(self.ids, node.id), bisect_left(self.ids, node.end)
 
-    def spot(self, node: Node, value: str) -> Spot:
+    def candidate(self, node: Node, value: str) -> Candidate:
         """The spot of a value that was read from this node."""
         first, stop = self.span(node)
         holder = next((at for at in range(first, stop) if value in self.strings[at]), None)
         if holder is None:
-            return self._spot(node, first, stop, value)
-        return self._spot(node, holder, holder + 1, self.strings[holder]).narrowed(value)
+            return self._candidate(node, first, stop, value)
+        return self._candidate(node, holder, holder + 1, self.strings[holder]).narrow(value)
 
-    def _spot(self, node: Node, first: int, stop: int, value: str) -> Spot:
+    def _candidate(self, node: Node, first: int, stop: int, value: str) -> Candidate:
         nodes = self.elements.nodes
         if stop == first:
-            return Spot(node, node, first, stop, value)
+            return Candidate(node, node, first, stop, value)
         inner, last = nodes[self.ids[first]], self.ids[stop - 1]
         while not inner.contains(last):
             inner = nodes[inner.parent]
@@ -84,14 +84,14 @@ class Texts:
         while outer.parent > 0 and self.span(nodes[outer.parent]) == (first, stop):
             outer = nodes[outer.parent]
         inner = nodes[inner.parent] if inner.tag == TEXT and outer is not inner else inner
-        return Spot(inner, outer, first, stop, value)
+        return Candidate(inner, outer, first, stop, value)
 
     @cached_property
-    def spots(self) -> list[Spot]:
+    def candidates(self) -> list[Candidate]:
         """Every text, and every element that joins a few of them, in the order of the page."""
         nodes = self.elements.nodes
         found = {
-            (at, at + 1): self._spot(nodes[i], at, at + 1, self.strings[at])
+            (at, at + 1): self._candidate(nodes[i], at, at + 1, self.strings[at])
             for at, i in enumerate(self.ids)
         }
         for node in (nodes[i] for i in self.elements.tagged(ANY_TAG)):
@@ -101,29 +101,35 @@ class Texts:
                     text = self.page_text.text_between(
                         self.ids[first], self.ids[stop - 1] + 1, self.hidden
                     )
-                    found[first, stop] = self._spot(node, first, stop, text)
-        ordered = sorted(found.values(), key=lambda spot: (spot.first, -spot.stop))
-        return [spot for spot in ordered if any(map(str.isalnum, spot.value))]
+                    found[first, stop] = self._candidate(node, first, stop, text)
+        ordered = sorted(found.values(), key=lambda candidate: (candidate.first, -candidate.stop))
+        return [candidate for candidate in ordered if any(map(str.isalnum, candidate.value))]
 
-    def spots_for(self, line: TemplateLine, name: str, start: int, end: int) -> Iterator[Spot]:
+    def candidates_for(
+        self, line: TemplateLine, name: str, start: int, end: int
+    ) -> Iterator[Candidate]:
         """Wherever the line's field could be read between two node ids, whatever the markup."""
         attribute = next((field.attribute for field in line.attributes if field.name == name), "")
         if attribute or not line.text:
             yield from self._attributes(attribute, start, end)
             return
         first, stop = bisect_left(self.ids, start), bisect_left(self.ids, end)
-        low, high = (bisect_left(self.spots, at, key=attrgetter("first")) for at in (first, stop))
-        for spot in (spot for spot in self.spots[low:high] if spot.stop <= stop):
-            text = trimmed(spot.value) if line.trim else spot.value
-            value = text_value(line.text, [text], spot.node, self.page_text, {})
+        low, high = (
+            bisect_left(self.candidates, at, key=attrgetter("first")) for at in (first, stop)
+        )
+        for candidate in (
+            candidate for candidate in self.candidates[low:high] if candidate.stop <= stop
+        ):
+            text = trimmed(candidate.value) if line.trim else candidate.value
+            value = text_value(line.text, [text], candidate.node, self.page_text, {})
             if isinstance(value, str):
-                yield spot.narrowed(value)
+                yield candidate.narrow(value)
             elif line.text.type == "pattern" and "(" in line.text.argument:
-                yield spot  # what the pattern cuts off may stand in an element of its own now
+                yield candidate  # what the pattern cuts off may stand in an element of its own now
 
-    def _attributes(self, attribute: str, start: int, end: int) -> Iterator[Spot]:
+    def _attributes(self, attribute: str, start: int, end: int) -> Iterator[Candidate]:
         for i in between(self.elements.tagged(ANY_TAG), start, end):
             node = self.elements.nodes[i]
             counts = self.hidden or self.page_text.present[i] or node.tag in UNSEEN_TAGS
             if counts and (value := attribute_value(node, attribute, self.page_text)):
-                yield Spot(node, node, *self.span(node), value)
+                yield Candidate(node, node, *self.span(node), value)

@@ -8,18 +8,20 @@ from msgspec.structs import replace
 from core.structures.blocks import sample
 from core.table.table import Record
 from core.table.values import kind_of
-from core.templates.evidence.candidates import Spot
-from core.templates.evidence.field import Field
+from core.templates.evidence.candidates import Candidate
+from core.templates.evidence.locator import FieldLocator
 from core.templates.evidence.model import Evidence
 
 Slot = tuple[str, int]  # a place in a record: its markup and label, and how many like it come first
 _USUALLY = 0.6
 
 
-def column_evidence(field: Field, records: Sequence[Record]) -> Evidence | None:
+def column_evidence(field: FieldLocator, records: Sequence[Record]) -> Evidence | None:
     """That of a typical cell, less the words around it that other records do not share."""
-    filled = [(spot, record) for record in records if (spot := field.spot_in(record))]
-    cells = [in_record(field, spot, record) for spot, record in sample(filled)]
+    filled = [
+        (candidate, record) for record in records if (candidate := field.candidate_in(record))
+    ]
+    cells = [in_record(field, candidate, record) for candidate, record in sample(filled)]
     if not cells:
         return None
     usual = Counter(cell.path for cell in cells).most_common(1)[0][0]
@@ -41,10 +43,14 @@ def column_evidence(field: Field, records: Sequence[Record]) -> Evidence | None:
     )
 
 
-def is_unchanged(field: Field, records: Sequence[Record], usual_share: float) -> bool:
+def is_unchanged(field: FieldLocator, records: Sequence[Record], usual_share: float) -> bool:
     """Whether the template's column can be trusted as it is. That spares weighing every cell."""
     some = sample(records)
-    seen = [field.survey.describe(spot) for record in some if (spot := field.spot_in(record))]
+    seen = [
+        field.features.describe(candidate)
+        for record in some
+        if (candidate := field.candidate_in(record))
+    ]
     known, is_optional = field.known, usual_share < 0.9
     if not seen or (len(seen) < len(some) / 2 and not is_optional):
         return is_optional and field.familiarity == 1
@@ -65,26 +71,30 @@ def _stands_as_it_did(known: Evidence, seen: Evidence) -> bool:
 
 
 def like_cells(
-    field: Field, spot: Spot, home: Record, records: Sequence[Record]
-) -> list[Spot | None]:
+    field: FieldLocator, candidate: Candidate, home: Record, records: Sequence[Record]
+) -> list[Candidate | None]:
     """For each record, what stands where the spot does in its own."""
-    slot = next(slot for slot, other in slots_of(field, home, spot).items() if other is spot)
+    slot = next(
+        slot for slot, other in slots_of(field, home, candidate).items() if other is candidate
+    )
     return [slots_of(field, record, None).get(slot) for record in records]
 
 
-def slots_of(field: Field, record: Record, given: Spot | None) -> dict[Slot, Spot]:
+def slots_of(field: FieldLocator, record: Record, given: Candidate | None) -> dict[Slot, Candidate]:
     """A record's candidates for the field, in their order."""
-    survey, counts, slots = field.survey, Counter[str](), {}
-    for spot in field.line_up(record.nodes[0], survey.nodes[record.nodes[-1]].end, given):
-        key = f"{survey.markup(spot)} {survey.describe(spot).label if field.known.label else ''}"
-        slots[key, counts[key]] = spot
+    features, counts, slots = field.features, Counter[str](), {}
+    for candidate in field.list_candidates(
+        record.nodes[0], features.nodes[record.nodes[-1]].end, given
+    ):
+        key = f"{features.markup(candidate)} {features.describe(candidate).label if field.known.label else ''}"
+        slots[key, counts[key]] = candidate
         counts[key] += 1
     return slots
 
 
-def in_record(field: Field, spot: Spot, record: Record) -> Evidence:
+def in_record(field: FieldLocator, candidate: Candidate, record: Record) -> Evidence:
     """A cell's evidence, without what depends on which of the records it is in."""
-    seen, box = field.survey.describe(spot), field.survey.nodes[record.nodes[0]].box
+    seen, box = field.features.describe(candidate), field.features.nodes[record.nodes[0]].box
     left, top = (round(box.left), round(box.top)) if box else (seen.left, seen.top)
     blank = {"headings": (), "agrees": (), "item": 0, "twins_before": 0}
     return replace(seen, left=seen.left - left, top=seen.top - top, **blank)

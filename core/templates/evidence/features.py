@@ -10,8 +10,8 @@ from zlib import crc32
 
 from core.page.snapshot import Node
 from core.page.style import Style, pixels
-from core.templates.evidence.candidates import Spot, Texts
-from core.templates.evidence.metadata import Declared
+from core.templates.evidence.agreement import Declared
+from core.templates.evidence.candidates import Candidate, TextIndex
 from core.templates.evidence.model import Evidence
 from core.templates.matching.elements import classes, elements_of
 from core.templates.matching.hints import label_key
@@ -33,7 +33,7 @@ _REGIONS = {  # by tag, role or name
 }
 
 
-class Setting(NamedTuple):
+class Ancestry(NamedTuple):
     """What an element has from those around it."""
 
     names: tuple[str, ...] = ()
@@ -43,36 +43,36 @@ class Setting(NamedTuple):
     item: int = 0
 
 
-class Survey:
+class PageFeatures:
     def __init__(self, page_text: PageText, hidden: bool) -> None:
         self.page_text, self.elements = page_text, elements_of(page_text)
         self.nodes = self.elements.nodes
-        self.texts = Texts(self.elements, hidden)
+        self.texts = TextIndex(self.elements, hidden)
         self.declared = Declared(self.elements)
         strings = self.texts.strings
         self.keys = [self.key_of(text) for text in strings]
         self._worded = [at for at, text in enumerate(strings) if any(map(str.isalpha, text))]
         self._sizes = [pixels(self.nodes[i].style.font_size) for i in self.texts.ids]
         self._rising_sizes = sorted(self._sizes)
-        self._settings = [Setting()]
+        self._ancestries = [Ancestry()]
         for node in self.nodes[1:]:
-            around = self._settings[node.parent]
-            self._settings.append(self._setting(node, around) if node.is_element else around)
+            around = self._ancestries[node.parent]
+            self._ancestries.append(self._ancestry(node, around) if node.is_element else around)
         self._described: dict[tuple[int, str], Evidence] = {}
 
-    def describe(self, spot: Spot) -> Evidence:
-        key = spot.node.id, spot.value
+    def describe(self, candidate: Candidate) -> Evidence:
+        key = candidate.node.id, candidate.value
         if key not in self._described:
-            self._described[key] = self._describe(spot)
+            self._described[key] = self._describe(candidate)
         return self._described[key]
 
-    def markup(self, spot: Spot) -> str:
+    def markup(self, candidate: Candidate) -> str:
         """Equal for values that play the same part, such as the items of one list."""
-        nodes = (spot.node, self.nodes[spot.outer.parent])
+        nodes = (candidate.node, self.nodes[candidate.outer.parent])
         names = [
             name for node in nodes for name in classes(node)[:1] if not re.search(r"[-_]\d", name)
         ]
-        return " ".join([self.describe(spot).path, *names])
+        return " ".join([self.describe(candidate).path, *names])
 
     def key_of(self, text: str) -> str:
         """How a neighbouring text is remembered: by its end, or as the subject of the page.
@@ -81,9 +81,9 @@ class Survey:
         """
         return SUBJECT if text in self.declared.subjects else label_key(text[-_SHORT:])
 
-    def text_before(self, spot: Spot) -> str:
+    def text_before(self, candidate: Candidate) -> str:
         """The nearest that has a word in it."""
-        previous = self._previous(spot)
+        previous = self._previous(candidate)
         return "" if previous is None else self.texts.strings[previous]
 
     @cached_property
@@ -98,43 +98,46 @@ class Survey:
         names = {name for node in shown for name in names_of(node) if not re.search(r"\d\d", name)}
         return " ".join(sorted(names, key=lambda name: crc32(name.encode()))[:_LAYOUT_NAMES])
 
-    def _describe(self, spot: Spot) -> Evidence:
-        has_text = spot.stop > spot.first
-        start = self.nodes[self.texts.ids[spot.first]] if has_text else spot.node
-        setting, outside = self._settings[spot.node.id], self._settings[spot.outer.parent]
-        earlier = bisect_left(self._worded, spot.first)
-        later = bisect_left(self._worded, spot.stop)
+    def _describe(self, candidate: Candidate) -> Evidence:
+        has_text = candidate.stop > candidate.first
+        start = self.nodes[self.texts.ids[candidate.first]] if has_text else candidate.node
+        ancestry, outside = (
+            self._ancestries[candidate.node.id],
+            self._ancestries[candidate.outer.parent],
+        )
+        earlier = bisect_left(self._worded, candidate.first)
+        later = bisect_left(self._worded, candidate.stop)
         before = [self.keys[at] for at in reversed(self._worded[max(earlier - 3, 0) : earlier])]
-        lead = self.key_of(spot.lead)
-        size = max(self._sizes[spot.first : spot.stop], default=0)
-        box = start.box or spot.node.box
+        lead = self.key_of(candidate.lead)
+        size = max(self._sizes[candidate.first : candidate.stop], default=0)
+        box = start.box or candidate.node.box
         return Evidence(
-            example=spot.value[:_LONGEST_EXAMPLE],
-            label=lead or self._label(spot),
+            example=candidate.value[:_LONGEST_EXAMPLE],
+            label=lead or self._label(candidate),
             before=tuple([lead, *before[:2]] if lead else before),
             after=self.keys[self._worded[later]] if later < len(self._worded) else "",
-            headings=self._headings_above(spot),
-            agrees=self.declared.agreeing(spot.value),
+            headings=self._headings_above(candidate),
+            agrees=self.declared.agreeing(candidate.value),
             font_size=size,
             larger=len(self._sizes) - bisect_right(self._rising_sizes, size),
-            look=_look(spot.node.style),
-            rank=setting.rank,
-            line_part=self._line_part(spot),
-            breaks=sum(self._line_breaks[spot.first + 1 : spot.stop]),
-            item=setting.item,
-            twins_before=self._twins_before[spot.first] if has_text else 0,
-            region=setting.region,
+            look=_look(candidate.node.style),
+            rank=ancestry.rank,
+            line_part=self._line_part(candidate),
+            breaks=sum(self._line_breaks[candidate.first + 1 : candidate.stop]),
+            item=ancestry.item,
+            twins_before=self._twins_before[candidate.first] if has_text else 0,
+            region=ancestry.region,
             left=round(box.left) if box else 0,
             top=round(box.top) if box else 0,
-            names=self._own_names(spot),
+            names=self._own_names(candidate),
             within=" ".join(outside.names),
-            path=" ".join(setting.tags),
+            path=" ".join(ancestry.tags),
         )
 
-    def _setting(self, node: Node, around: Setting) -> Setting:
+    def _ancestry(self, node: Node, around: Ancestry) -> Ancestry:
         names = names_of(node)
         marks = (*names, node.attrs.get("role", ""), node.tag)
-        return Setting(
+        return Ancestry(
             tuple(dict.fromkeys((*names, *around.names)))[:_NAMES_KEPT] if names else around.names,
             (*around.tags[-_LEVELS_KEPT:], node.tag),
             int(node.tag[1]) if node.tag in HEADINGS else around.rank,
@@ -142,47 +145,47 @@ class Survey:
             self.elements.position[node.id] if node.tag == "li" else around.item,
         )
 
-    def _own_names(self, spot: Spot) -> str:
-        node, names = spot.node, list(names_of(spot.node))
-        while node is not spot.outer:
+    def _own_names(self, candidate: Candidate) -> str:
+        node, names = candidate.node, list(names_of(candidate.node))
+        while node is not candidate.outer:
             node = self.nodes[node.parent]
             names += names_of(node)
         return " ".join(list(dict.fromkeys(names))[:_NAMES_KEPT])
 
-    def _label(self, spot: Spot) -> str:
+    def _label(self, candidate: Candidate) -> str:
         """Its column's heading, or the text before if that is set as a label."""
-        if spot.outer.tag == "td" and (heading := self.elements.heading(spot.outer)):
+        if candidate.outer.tag == "td" and (heading := self.elements.heading(candidate.outer)):
             return label_key(heading[:_SHORT])
-        previous, strings = self._previous(spot), self.texts.strings
+        previous, strings = self._previous(candidate), self.texts.strings
         if previous is None or len(strings[previous]) > _SHORT:
             return ""
-        between = " ".join(strings[previous : spot.first][:2])
-        has_colon = between.endswith(COLONS) or spot.value.startswith(COLONS)
-        return self.keys[previous] if has_colon or self._is_term(previous, spot) else ""
+        between = " ".join(strings[previous : candidate.first][:2])
+        has_colon = between.endswith(COLONS) or candidate.value.startswith(COLONS)
+        return self.keys[previous] if has_colon or self._is_term(previous, candidate) else ""
 
-    def _is_term(self, at: int, spot: Spot) -> bool:
+    def _is_term(self, at: int, candidate: Candidate) -> bool:
         """Whether a text has a cell of its own before the spot's, or opens its line in bold."""
-        term = self.texts.spot(self.nodes[self.texts.ids[at]], self.texts.strings[at])
+        term = self.texts.candidate(self.nodes[self.texts.ids[at]], self.texts.strings[at])
         holder = self.nodes[term.outer.parent]
-        if not holder.contains(spot.node.id) or self.texts.strings[at][0].isdigit():
+        if not holder.contains(candidate.node.id) or self.texts.strings[at][0].isdigit():
             return False
         if term.outer.tag in ("dt", "th", "label"):
             return True
-        is_bold = _is_bold(term.node.style) and not _is_bold(spot.node.style)
+        is_bold = _is_bold(term.node.style) and not _is_bold(candidate.node.style)
         if term.outer.tag == "td":
             return is_bold or (self.texts.span(holder)[0] == at and self._cells(holder) == 2)
-        is_link = "a" in self._settings[term.node.id].tags[-3:]
+        is_link = "a" in self._ancestries[term.node.id].tags[-3:]
         return is_bold and not is_link and self._line_part(term) == "start"
 
     def _cells(self, row: Node) -> int:
         return sum(self.page_text.present[cell.id] for cell in self.elements.page.elements_in(row))
 
-    def _previous(self, spot: Spot) -> int | None:
-        earlier = bisect_left(self._worded, spot.first)
+    def _previous(self, candidate: Candidate) -> int | None:
+        earlier = bisect_left(self._worded, candidate.first)
         return self._worded[earlier - 1] if earlier else None
 
-    def _line_part(self, spot: Spot) -> str:
-        starts, ends = self._line_breaks[spot.first], self._line_breaks[spot.stop]
+    def _line_part(self, candidate: Candidate) -> str:
+        starts, ends = self._line_breaks[candidate.first], self._line_breaks[candidate.stop]
         return ("middle", "start", "end", "all")[starts + 2 * ends]
 
     @cached_property
@@ -201,19 +204,19 @@ class Survey:
             block = self.nodes[self.nodes[i].parent]
             while block.style.display == "inline":
                 block = self.nodes[block.parent]
-            key = self._settings[block.id].tags, self._settings[block.id].names
+            key = self._ancestries[block.id].tags, self._ancestries[block.id].names
             seen[key] += self._line_breaks[at]
             counts.append(max(seen[key] - 1, 0))
         return counts
 
-    def _headings_above(self, spot: Spot) -> tuple[str, ...]:
-        starts, outlines = self._outline
-        return outlines[bisect_right(starts, spot.first) - 1]
+    def _headings_above(self, candidate: Candidate) -> tuple[str, ...]:
+        starts, headings = self._sections
+        return headings[bisect_right(starts, candidate.first) - 1]
 
     @cached_property
-    def _outline(self) -> tuple[list[int], list[tuple[str, ...]]]:
+    def _sections(self) -> tuple[list[int], list[tuple[str, ...]]]:
         """The text at which each section starts, and the headings that it then stands under."""
-        starts, outlines = [0], list[tuple[str, ...]]([()])
+        starts, headings = [0], list[tuple[str, ...]]([()])
         above: list[tuple[str, str]] = []
         for i in sorted(i for tag in HEADINGS for i in self.elements.tagged(tag)):
             first, stop = self.texts.span(self.nodes[i])
@@ -222,14 +225,14 @@ class Survey:
                 above = [each for each in above if each[0] < level]
                 above.append((level, self.key_of(text)))
                 starts.append(stop)
-                outlines.append(tuple(text for _, text in reversed(above[-2:])))
-        return starts, outlines
+                headings.append(tuple(text for _, text in reversed(above[-2:])))
+        return starts, headings
 
 
 @lru_cache(maxsize=2)
-def survey_of(page_text: PageText, hidden: bool = False) -> Survey:
+def features_of(page_text: PageText, hidden: bool = False) -> PageFeatures:
     """With `hidden`, concealed text counts too."""
-    return Survey(page_text, hidden)
+    return PageFeatures(page_text, hidden)
 
 
 def names_of(node: Node) -> tuple[str, ...]:

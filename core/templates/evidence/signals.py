@@ -12,8 +12,8 @@ from typing import Any
 from rapidfuzz.distance import Indel
 
 from core.table.values import kind_of
-from core.templates.evidence.features import COLONS, SUBJECT, Survey
-from core.templates.evidence.metadata import TITLE
+from core.templates.evidence.agreement import TITLE
+from core.templates.evidence.features import COLONS, SUBJECT, PageFeatures
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import digit_share, essence, meanings, meanings_of_label, shape
 
@@ -25,9 +25,9 @@ class Comparison:
     """One field's evidence against a line-up of candidates."""
 
     def __init__(
-        self, name: str, known: Evidence, candidates: Sequence[Evidence], survey: Survey
+        self, name: str, known: Evidence, candidates: Sequence[Evidence], features: PageFeatures
     ) -> None:
-        self.known, self.candidates, self.survey = known, candidates, survey
+        self.known, self.candidates, self.features = known, candidates, features
         self.subject = meanings(f"{name} {known.label}")  # what the field is about
 
     def surroundings(self) -> Iterator[Signal]:
@@ -55,11 +55,11 @@ class Comparison:
         yield "words", each(lambda text: _overlap(words, _words(text)))
 
     def _neighbours(self) -> Iterator[Signal]:
-        known, subject, key_of = self.known, self.subject, self.survey.key_of
+        known, subject, key_of = self.known, self.subject, self.features.key_of
         cue = known.label or "".join(known.before[:1])
         follows = [cue in (each.label, *each.before[:1]) for each in self.candidates]
         # If its words are still on the page, the value should be right behind them.
-        stands = bool(cue) and cue in self.survey.keys
+        stands = bool(cue) and cue in self.features.keys
         strays = [-float(stands and not hit) for hit in follows]
         yield "label", [float(bool(known.label) and hit) for hit in follows]
         yield "leaves label" if known.label else "leaves text", strays
@@ -91,7 +91,7 @@ class Comparison:
         was_titled = TITLE in self.known.agrees
         # Meta tags that repeat the title add nothing to it.
         kinds = ("json-ld", "itemprop") if was_titled else ("json-ld", "itemprop", "meta")
-        sources = self.survey.declared.names.intersection(self.known.agrees)
+        sources = self.features.declared.names.intersection(self.known.agrees)
         data = {name for name in sources if name.startswith(kinds)}
         yield "title", self._each("agrees", lambda names: was_titled and TITLE in names)
         if data:
@@ -119,7 +119,7 @@ class Comparison:
 
     def _markup(self) -> Iterator[Signal]:
         """Only names that are still on the page can say where the value is not."""
-        known, present, tags = self.known, self.survey.names, self.known.path.split()
+        known, present, tags = self.known, self.features.names, self.known.path.split()
         if own := present.intersection(known.names.split()):
             yield "names", self._each("names", lambda names: -own.isdisjoint(names.split()))
         if around := present.intersection(known.within.split()):

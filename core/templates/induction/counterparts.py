@@ -7,7 +7,9 @@ from core.templates.matching.elements import Elements, between
 from core.templates.syntax.ast import ANY_TAG
 
 
-def counterparts(node: Node, records: list[Record], elements: Elements) -> dict[int, list[Node]]:
+def find_counterparts(
+    node: Node, records: list[Record], elements: Elements
+) -> dict[int, list[Node]]:
     """By the index of the record. Several each only where records differ in how many they have."""
     home = next(record for record in records if contains_node(record, node, elements))
     chain, label = _chain(node, home, elements), label_of(node, elements)

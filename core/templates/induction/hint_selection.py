@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
-from core.templates.induction.targets import gives
+from core.templates.induction.targets import read_values
 from core.templates.matching.elements import Elements, classes
 from core.templates.matching.fields import text_pieces
 from core.templates.matching.hints import is_satisfied
@@ -29,7 +29,7 @@ _FLEETING = re.compile(
 
 def hints_for(
     line: TemplateLine,
-    targets: Sequence[Node],
+    nodes: Sequence[Node],
     rivals: Sequence[Node],
     elements: Elements,
     *,
@@ -46,11 +46,11 @@ def hints_for(
         hint: value
         for hint, value in dict(
             [
-                *_candidates(targets, elements, floor, counted),
+                *_candidates(nodes, elements, floor, counted),
                 *_exclusions(rivals, elements, floor),
             ]
         ).items()
-        if all(is_satisfied(hint, node, line, elements) for node in targets)
+        if all(is_satisfied(hint, node, line, elements) for node in nodes)
     }
     passing = {
         hint: {node.id for node in rivals if is_satisfied(hint, node, line, elements)}
@@ -71,30 +71,33 @@ def hints_for(
     return tuple(sorted(chosen, key=lambda hint: hint.kind in HINT_WORDS))
 
 
-def typed(
-    line: TemplateLine, targets: Sequence[Node], rivals: Sequence[Node], page_text: PageText
+def add_type(
+    line: TemplateLine, nodes: Sequence[Node], rivals: Sequence[Node], page_text: PageText
 ) -> TemplateLine:
     """The line with a type that every target passes, if that rules out more of the rivals."""
     if not (line.text and rivals) or line.text.type or line.joined:
         return line
-    words = re.findall(r"[^\W\d]{3,}|[%+(]", " ".join(text_pieces(targets[0], line, page_text)))
+    words = re.findall(r"[^\W\d]{3,}|[%+(]", " ".join(text_pieces(nodes[0], line, page_text)))
     kinds = [("price", ""), ("number", ""), ("date", ""), *(("with", word) for word in words[:5])]
     options = [replace(line, text=TextField(line.text.name, *kind)) for kind in kinds]
     fitting = [
         option
         for option in options
-        if all(gives(option, node, page_text) == gives(line, node, page_text) for node in targets)
+        if all(
+            read_values(option, node, page_text) == read_values(line, node, page_text)
+            for node in nodes
+        )
     ]
     return min(
-        [line, *fitting], key=lambda each: sum(len(gives(each, n, page_text)) for n in rivals)
+        [line, *fitting], key=lambda each: sum(len(read_values(each, n, page_text)) for n in rivals)
     )
 
 
 def _candidates(
-    targets: Sequence[Node], elements: Elements, floor: int, counted: bool
+    nodes: Sequence[Node], elements: Elements, floor: int, counted: bool
 ) -> Iterator[tuple[Hint, float]]:
     """What is true of the first target, each with how well it tends to last."""
-    node, page = targets[0], elements.page
+    node, page = nodes[0], elements.page
     for mark, name in _names(node):
         yield Hint("class" if mark == "." else "id", name), _worth(name)
     for name, value in node.attrs.items():
@@ -103,7 +106,7 @@ def _candidates(
                 lasting = name in ("itemprop", "data-testid", "data-test")
                 yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
             yield Hint("attribute", name), 0.55
-    yield from ((Hint("label", label), value) for label, value in _labels(targets, elements))
+    yield from ((Hint("label", label), value) for label, value in _labels(nodes, elements))
     above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
     for distance, container in enumerate(islice(above, 12)):
         near = 0.9 - distance / 100
@@ -160,10 +163,10 @@ def label_of(node: Node, elements: Elements) -> str:
     return _as_label(text) if is_term or text.endswith(_COLONS) else ""
 
 
-def _labels(targets: Sequence[Node], elements: Elements) -> Iterator[tuple[str, float]]:
-    if label := label_of(targets[0], elements):
+def _labels(nodes: Sequence[Node], elements: Elements) -> Iterator[tuple[str, float]]:
+    if label := label_of(nodes[0], elements):
         yield label, 0.99
-    elif len(targets) >= 3 and (before := elements.words_before(targets[0].id)):
+    elif len(nodes) >= 3 and (before := elements.words_before(nodes[0].id)):
         text = _as_label(elements.page_text.content[before.id])
         if text and not re.search(r"\d", text):  # words before every value are nearly as good
             yield text, 0.4

@@ -16,7 +16,7 @@ from core.templates.evidence.model import TemplateSource
 from core.templates.induction.counterparts import contains_node
 from core.templates.induction.hint_selection import label_of, lasting_classes
 from core.templates.induction.lines import line_for
-from core.templates.induction.pointing import Lesson, column_at, with_column, with_field
+from core.templates.induction.list_editor import ListEditor, column_at, with_column, with_field
 from core.templates.induction.tables import template_for
 from core.templates.matching.elements import elements_of
 from core.templates.matching.fields import Functions
@@ -45,19 +45,21 @@ class Teacher:
         name = name_for(node, self.page_text, self.template.names, lists)
         added = f"Added “{name}” to all records."
         if self.source.records == "all":
-            lesson, anew = self._lesson(), self._from_list(name, node, lists)
-            if lesson.record_at(node) is not None:
-                kept = lesson.add_field(name, node, lists)
-                if 2 * self._filling(kept, name) > (self._filling(anew, name) if anew else 0):
-                    return self._giving(kept, added)
+            editor, anew = self._list_editor(), self._from_list(name, node, lists)
+            if editor.record_at(node) is not None:
+                kept = editor.add_field(name, node, lists)
+                if 2 * self._count_filled(kept, name) > (
+                    self._count_filled(anew, name) if anew else 0
+                ):
+                    return self._edit(kept, added)
                 if not anew:
                     raise PagelensError("No line reads that. Point at what holds it.")
             if anew:
-                return self._giving(anew, added)
+                return self._edit(anew, added)
             if self.template.lines:
-                return self._giving(lesson.add_record(node), "Added that record and its like.")
-        source, news = self._giving(self._with_line(self.template, name, node), f"Added “{name}”.")
-        return replace(source, records="one"), news
+                return self._edit(editor.add_record(node), "Added that record and its like.")
+        source, message = self._edit(self._with_line(self.template, name, node), f"Added “{name}”.")
+        return replace(source, records="one"), message
 
     def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
         """A template written anew: the first, or one whose records were parts of the list's."""
@@ -77,30 +79,30 @@ class Teacher:
     def correct(self, name: str, node: Node) -> Taught:
         if self.source.records == "one":
             rest = without_field(self.template, name, keep_first=False)
-            return self._giving(self._with_line(rest, name, node), f"Corrected “{name}”.")
-        lesson = self._lesson()
-        self._record_at(node, lesson)
-        return self._giving(lesson.correct_field(name, node), f"Corrected “{name}”.")
+            return self._edit(self._with_line(rest, name, node), f"Corrected “{name}”.")
+        editor = self._list_editor()
+        self._record_at(node, editor)
+        return self._edit(editor.correct_field(name, node), f"Corrected “{name}”.")
 
     def leave_out(self, node: Node) -> Taught:
-        lesson = self._lesson()
-        template = lesson.drop_record(self._record_at(node, lesson))
-        return self._giving(template, "Left out that record and its like.")
+        editor = self._list_editor()
+        template = editor.drop_record(self._record_at(node, editor))
+        return self._edit(template, "Left out that record and its like.")
 
-    def _filling(self, template: Template, name: str) -> int:
+    def _count_filled(self, template: Template, name: str) -> int:
         matches = Search(template, self.page_text, self.functions).everywhere()
         return sum(name in record_of(match).values for match in matches)
 
-    def _lesson(self) -> Lesson:
-        return Lesson(self.template, self.page_text, self.functions)
+    def _list_editor(self) -> ListEditor:
+        return ListEditor(self.template, self.page_text, self.functions)
 
-    def _record_at(self, node: Node, lesson: Lesson) -> int:
-        if (index := lesson.record_at(node)) is None:
+    def _record_at(self, node: Node, editor: ListEditor) -> int:
+        if (index := editor.record_at(node)) is None:
             raise PagelensError("That is outside the records. Point inside one of them.")
         return index
 
-    def _giving(self, template: Template, news: str) -> Taught:
-        return replace(self.source, template=print_template(template)), news
+    def _edit(self, template: Template, message: str) -> Taught:
+        return replace(self.source, template=print_template(template)), message
 
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
         return replace(template, lines=(*template.lines, line_for(self.page_text, node, name)))

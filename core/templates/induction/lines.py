@@ -9,12 +9,12 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
-from core.templates.evidence.candidates import Spot
-from core.templates.evidence.features import HEADINGS, Survey, names_of, survey_of
+from core.templates.evidence.candidates import Candidate
+from core.templates.evidence.features import HEADINGS, PageFeatures, features_of, names_of
 from core.templates.evidence.words import essence, meanings
 from core.templates.induction.hint_selection import hints_for, lasting_classes
-from core.templates.induction.pointing import value_at
-from core.templates.induction.targets import gives, pattern_for, tag_for
+from core.templates.induction.list_editor import value_at
+from core.templates.induction.targets import pattern_for, read_values, tag_for
 from core.templates.matching.elements import between
 from core.templates.matching.fields import items_of, text_pieces
 from core.templates.matching.hints import is_satisfied, names_element
@@ -33,35 +33,39 @@ def line_for(page_text: PageText, node: Node, name: str) -> TemplateLine:
     return line_to(*value_at(node, name, page_text), page_text)
 
 
-def line_to_spot(
-    field: TemplateLine, name: str, spot: Spot, survey: Survey, last: Node | None = None
+def line_to_candidate(
+    field: TemplateLine,
+    name: str,
+    candidate: Candidate,
+    features: PageFeatures,
+    last: Node | None = None,
 ) -> TemplateLine:
     """A line for the margin that reads a spot's value, as `field` read the one of that name.
 
     With `last`, it reads a list that runs from the spot to that node.
     """
-    how, node = way_to_read(field, name, spot, survey.page_text)
-    if last is None or last is spot.node:
-        return line_to(replace(how, repeated=last is not None), node, survey.page_text)
-    route = _Route(replace(how, repeated=True), node, survey.page_text)
-    container = next(up for up in survey.page_text.page.ancestors(node) if up.contains(last.id))
-    return route.holding(route.described(route.how, node, container), container)
+    how, node = way_to_read(field, name, candidate, features.page_text)
+    if last is None or last is candidate.node:
+        return line_to(replace(how, repeated=last is not None), node, features.page_text)
+    route = _Route(replace(how, repeated=True), node, features.page_text)
+    container = next(up for up in features.page_text.page.ancestors(node) if up.contains(last.id))
+    return route.wrap(route.add_hints(route.how, node, container), container)
 
 
 def line_in(
-    record: Node, field: TemplateLine, name: str, spot: Spot, page_text: PageText
+    record: Node, field: TemplateLine, name: str, candidate: Candidate, page_text: PageText
 ) -> TemplateLine:
     """A line that reads the spot's value anywhere below the line of its record."""
-    how, node = way_to_read(field, name, spot, page_text)
+    how, node = way_to_read(field, name, candidate, page_text)
     route = _Route(replace(how, anywhere=True), node, page_text)
-    return route.described(route.how, node, record)
+    return route.add_hints(route.how, node, record)
 
 
 def way_to_read(
-    field: TemplateLine, name: str, spot: Spot, page_text: PageText
+    field: TemplateLine, name: str, candidate: Candidate, page_text: PageText
 ) -> tuple[TemplateLine, Node]:
     """A line without hints, and the node from which it reads the spot's value."""
-    bare, node = TemplateLine(ANY_TAG, hidden=field.hidden), spot.node
+    bare, node = TemplateLine(ANY_TAG, hidden=field.hidden), candidate.node
     if attributes := tuple(each for each in field.attributes if each.name == name):
         return replace(bare, attributes=attributes), node
     nodes, own = page_text.page.nodes, replace(bare, text=TextField(name))
@@ -69,16 +73,16 @@ def way_to_read(
     if node.tag == TEXT:
         ways = [(own, nodes[node.parent]), (own, node), (whole, nodes[node.parent])]
     else:
-        ways = [(whole, _holder(spot, nodes))]
+        ways = [(whole, _holder(candidate, nodes))]
     typed = [(replace(line, text=field.text), at) for line, at in ways]
     cut = [
         (replace(line, text=TextField(name, "pattern", pattern)), at)
         for line, at in ways
-        for pattern in _patterns(spot.value, " ".join(text_pieces(at, line, page_text)))
+        for pattern in _patterns(candidate.value, " ".join(text_pieces(at, line, page_text)))
     ]
     trimming = [(replace(line, trim=True), at) for line, at in ways]
     options = (*typed, *ways, *trimming, *cut, (own, node))
-    exact = (way for way in options if gives(*way, page_text) == [spot.value])
+    exact = (way for way in options if read_values(*way, page_text) == [candidate.value])
     return next(exact, ways[0])
 
 
@@ -90,11 +94,11 @@ def _patterns(value: str, text: str) -> list[str]:
     return [pattern_for(value, text), rf"^(?:\S+ ){{{skipped}}}(\S+(?: \S+){{{taken}}})"]
 
 
-def _holder(spot: Spot, nodes: list[Node]) -> Node:
+def _holder(candidate: Candidate, nodes: list[Node]) -> Node:
     """Prose and headings are read from their block: on another page, a part may be marked up."""
-    node = spot.node
-    if spot.value.count(" ") > 2 or spot.outer.tag in HEADINGS:
-        while node is not spot.outer and node.style.display == "inline":
+    node = candidate.node
+    if candidate.value.count(" ") > 2 or candidate.outer.tag in HEADINGS:
+        while node is not candidate.outer and node.style.display == "inline":
             if node.tag == "a" or names_of(node):
                 break
             node = nodes[node.parent]
@@ -114,50 +118,50 @@ class _Route:
     """Lines are strict: where one no longer holds, the evidence is a better guide than its tag."""
 
     def __init__(self, how: TemplateLine, node: Node, page_text: PageText) -> None:
-        self.node, self.survey = node, survey_of(page_text, how.hidden)
-        self.elements = self.survey.elements
+        self.node, self.features = node, features_of(page_text, how.hidden)
+        self.elements = self.features.elements
         self.how = replace(how, tag=tag_for([node]), strict=True)
-        self.value = " ".join(items_of(next(iter(gives(how, node, page_text)), None)))
+        self.value = " ".join(items_of(next(iter(read_values(how, node, page_text)), None)))
         self._containers: dict[int, TemplateLine] = {}
 
     def attempts(self) -> Iterator[TemplateLine]:
         """Those that last best come first: a label outlives markup, and a name a position."""
         node, page = self.node, self.elements.page
-        described = self.described(self.how, node, page.nodes[0])
+        hinted = self.add_hints(self.how, node, page.nodes[0])
         if self._label:
-            named = [hint for hint in described.hints if hint.kind in ("class", "attribute")]
+            named = [hint for hint in hinted.hints if hint.kind in ("class", "attribute")]
             yield replace(self.how, hints=(*named[:1], self._label))
-            yield replace(self.how, hints=tuple(dict.fromkeys((*described.hints, self._label))))
-        if _is_anchored(described):
-            yield described
+            yield replace(self.how, hints=tuple(dict.fromkeys((*hinted.hints, self._label))))
+        if _is_anchored(hinted):
+            yield hinted
         around = list(takewhile(attrgetter("is_element"), islice(page.ancestors(node), _DEEPEST)))
         for container in around[:_NEAR]:
-            line = self.holding(self.described(self.how, node, container), container)
+            line = self.wrap(self.add_hints(self.how, node, container), container)
             if _is_anchored(line):
                 yield line
         line = self.how
         for container in around:
             line = replace(line, hints=(self._position(node),))
-            if _is_anchored(whole := self.holding(line, container)):
+            if _is_anchored(whole := self.wrap(line, container)):
                 yield whole
             line, node = replace(whole, hints=()), container
-        yield described
+        yield hinted
 
-    def holding(self, child: TemplateLine, container: Node) -> TemplateLine:
+    def wrap(self, child: TemplateLine, container: Node) -> TemplateLine:
         if container.id not in self._containers:
             top = self.elements.nodes[0]
-            self._containers[container.id] = self.described(TemplateLine(ANY_TAG), container, top)
+            self._containers[container.id] = self.add_hints(TemplateLine(ANY_TAG), container, top)
         return replace(self._containers[container.id], children=(child,))
 
-    def described(self, line: TemplateLine, node: Node, scope: Node) -> TemplateLine:
+    def add_hints(self, line: TemplateLine, node: Node, scope: Node) -> TemplateLine:
         """With hints that tell the node from the others in the scope, unless it is a list's."""
-        elements, page_text = self.elements, self.survey.page_text
+        elements, page_text = self.elements, self.features.page_text
         line = replace(line, tag=tag_for([node]), strict=True)
         rivals = [
             other
             for i in between(elements.tagged(line.tag), scope.id + 1, scope.end)
             if (other := elements.nodes[i]) is not node and not line.repeated
-            if (gives(line, other, page_text) if line.names else page_text.present[i])
+            if (read_values(line, other, page_text) if line.names else page_text.present[i])
         ]
         counted = scope.id == node.parent or (scope.id == 0 and node.tag != TEXT)
         floor = max(elements.depth[scope.id], 2)
@@ -173,8 +177,8 @@ class _Route:
     @cached_property
     def _label(self) -> Hint | None:
         """The words before the value, if they are a label or say what the field's name says."""
-        spot = self.survey.texts.spot(self.node, self.value)
-        seen, before = self.survey.describe(spot), self.survey.text_before(spot)
+        candidate = self.features.texts.candidate(self.node, self.value)
+        seen, before = self.features.describe(candidate), self.features.text_before(candidate)
         is_named = meanings(self.how.names[0]) >= meanings(before) > set() and not seen.item
         hint = Hint("label", before.strip(" :："))
         if (seen.label or is_named) and is_satisfied(hint, self.node, self.how, self.elements):

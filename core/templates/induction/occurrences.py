@@ -8,9 +8,9 @@ from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from core.errors import PagelensError
-from core.templates.evidence.candidates import UNSEEN_TAGS, Spot
-from core.templates.evidence.features import COLONS, Survey, survey_of
-from core.templates.evidence.metadata import TITLE
+from core.templates.evidence.agreement import TITLE
+from core.templates.evidence.candidates import UNSEEN_TAGS, Candidate
+from core.templates.evidence.features import COLONS, PageFeatures, features_of
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import essence, meanings, meanings_of_label
 from core.templates.matching.fields import attribute_value
@@ -22,7 +22,7 @@ _ASIDE = 60  # characters beside a value; with more, it is a passing mention in 
 
 
 class Occurrence(Struct, frozen=True):
-    spot: Spot
+    candidate: Candidate
     hidden: bool = False
     attribute: str = ""
     partial: bool = False  # it is cut out of a longer text
@@ -34,81 +34,90 @@ class Occurrence(Struct, frozen=True):
         return TemplateLine(ANY_TAG, text=TextField(name), hidden=self.hidden)
 
 
-def occurrences(name: str, value: str, page_text: PageText) -> list[Occurrence]:
+def find_occurrences(name: str, value: str, page_text: PageText) -> list[Occurrence]:
     """The likeliest first. Hidden text counts only if nothing on show has the value."""
     value = " ".join(value.split())
     if not essence(value):
         raise PagelensError(f"{name}: “{value}” has no letter or digit. Give a fuller example.")
     for found in _searches(value, page_text):
         if found:
-            survey = survey_of(page_text, found[0].hidden)
-            return sorted(found, key=lambda each: -_appeal(name, each, survey))
-    texts = [spot.value for spot in survey_of(page_text, True).texts.spots]
+            features = features_of(page_text, found[0].hidden)
+            return sorted(found, key=lambda each: -_appeal(name, each, features))
+    texts = [candidate.value for candidate in features_of(page_text, True).texts.candidates]
     nearest = process.extractOne(value, texts, scorer=fuzz.ratio, processor=str.casefold)
     hint = f"The nearest text is “{nearest[0][:200]}”." if nearest else "The page has no text."
     raise PagelensError(f"{name}: “{value}” is not on the page. {hint}")
 
 
 def _searches(value: str, page_text: PageText) -> Iterator[list[Occurrence]]:
-    shown = survey_of(page_text, False)
+    shown = features_of(page_text, False)
     parts = _parts(value, shown, _ASIDE)
     in_attributes = list(_in_attributes(value, shown))
     links = [each for each in in_attributes if each.attribute in ("href", "src")]
-    yield _whole(value, shown) + [each for each in parts if each.spot.lead.endswith(COLONS)] + links
+    yield (
+        _whole(value, shown)
+        + [each for each in parts if each.candidate.lead.endswith(COLONS)]
+        + links
+    )
     yield _loosely(value, shown)
     yield parts
     yield in_attributes
-    everything = survey_of(page_text, True)
+    everything = features_of(page_text, True)
     yield _whole(value, everything) or _loosely(value, everything)
     yield _parts(value, shown)
     yield _parts(value, everything)
 
 
-def _whole(value: str, survey: Survey) -> list[Occurrence]:
-    return [Occurrence(s, survey.texts.hidden) for s in survey.texts.spots if s.value == value]
-
-
-def _loosely(value: str, survey: Survey) -> list[Occurrence]:
-    """As people copy it: in the letter case on screen, or with other quotes and dashes."""
-    key = essence(value).replace(" ", "")
+def _whole(value: str, features: PageFeatures) -> list[Occurrence]:
     return [
-        Occurrence(spot, survey.texts.hidden)
-        for spot in survey.texts.spots
-        if abs(len(spot.value) - len(value)) < 10 and essence(spot.value).replace(" ", "") == key
+        Occurrence(s, features.texts.hidden) for s in features.texts.candidates if s.value == value
     ]
 
 
-def _parts(value: str, survey: Survey, aside: int | None = None) -> list[Occurrence]:
+def _loosely(value: str, features: PageFeatures) -> list[Occurrence]:
+    """As people copy it: in the letter case on screen, or with other quotes and dashes."""
+    key = essence(value).replace(" ", "")
+    return [
+        Occurrence(candidate, features.texts.hidden)
+        for candidate in features.texts.candidates
+        if abs(len(candidate.value) - len(value)) < 10
+        and essence(candidate.value).replace(" ", "") == key
+    ]
+
+
+def _parts(value: str, features: PageFeatures, aside: int | None = None) -> list[Occurrence]:
     """In the smallest texts that hold the value, but not as a part of a word or a number."""
     pattern = re.compile(rf"(?<![a-z\d])(?<!\d[.,]){re.escape(value)}(?![a-z\d]|[.,]\d)", re.I)
     found: list[Occurrence] = []
-    smaller = len(survey.texts.ids)
-    for spot in reversed(survey.texts.spots):
-        if spot.stop <= smaller and (hit := pattern.search(spot.value)):
-            smaller = spot.first
-            if 0 < len(spot.value) - len(value) <= (aside or len(spot.value)):
-                found.append(Occurrence(spot.narrowed(hit[0]), survey.texts.hidden, partial=True))
+    smaller = len(features.texts.ids)
+    for candidate in reversed(features.texts.candidates):
+        if candidate.stop <= smaller and (hit := pattern.search(candidate.value)):
+            smaller = candidate.first
+            if 0 < len(candidate.value) - len(value) <= (aside or len(candidate.value)):
+                found.append(
+                    Occurrence(candidate.narrow(hit[0]), features.texts.hidden, partial=True)
+                )
     return found[::-1]
 
 
-def _in_attributes(value: str, survey: Survey) -> Iterator[Occurrence]:
+def _in_attributes(value: str, features: PageFeatures) -> Iterator[Occurrence]:
     """An address may be given as it is written in the markup, or in full."""
-    page_text = survey.page_text
-    for node in (survey.nodes[i] for i in survey.elements.tagged(ANY_TAG)):
+    page_text = features.page_text
+    for node in (features.nodes[i] for i in features.elements.tagged(ANY_TAG)):
         if node.attrs and (page_text.present[node.id] or node.tag in UNSEEN_TAGS):
             for name in dict.fromkeys((*_ATTRIBUTES, *node.attrs)):
                 read = attribute_value(node, name, page_text)
                 is_data = name in _ATTRIBUTES or name.startswith("data-")
                 if read and is_data and value in (read, node.attrs.get(name)):
                     yield Occurrence(
-                        Spot(node, node, *survey.texts.span(node), read), attribute=name
+                        Candidate(node, node, *features.texts.span(node), read), attribute=name
                     )
                     break
 
 
-def _appeal(name: str, occurrence: Occurrence, survey: Survey) -> float:
+def _appeal(name: str, occurrence: Occurrence, features: PageFeatures) -> float:
     """People mean the value that is labelled or stands out, not a mention or a menu entry."""
-    seen = survey.describe(occurrence.spot)
+    seen = features.describe(occurrence.candidate)
     wants_address = re.search("url|link|href", name, re.IGNORECASE)
     return (
         _is_named(meanings(name), seen)
@@ -116,7 +125,7 @@ def _appeal(name: str, occurrence: Occurrence, survey: Survey) -> float:
         - _is_aside(seen)
         - 3 * occurrence.partial
         + bool(occurrence.attribute) * (10 if wants_address else -10)
-        - 0.8 * log(occurrence.spot.first + 20)
+        - 0.8 * log(occurrence.candidate.first + 20)
     )
 
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from core.structures.detect import find_structures
 from core.table.table import Column, Record, Table
 from core.templates.apply import TemplateResult, add_expected, apply_template
-from core.templates.evidence.field import Field, known_fields
-from core.templates.evidence.locate import Finding, in_list, without_conflicts
+from core.templates.evidence.locate import FieldMatch, locate_in_list, resolve_conflicts
+from core.templates.evidence.locator import FieldLocator, known_locators
 from core.templates.evidence.model import TemplateSource
-from core.templates.evidence.verification import with_evidence, with_findings
-from core.templates.induction.lines import line_to_spot
+from core.templates.evidence.verification import apply_matches, gather_evidence
+from core.templates.induction.lines import line_to_candidate
 from core.templates.induction.tables import differences, template_for
 from core.templates.matching.fields import Functions
 from core.templates.matching.search import Search
@@ -33,7 +33,7 @@ def repair(
     now, old = apply_template(source, page_text, functions=functions), parse(source.template)
     if not (now.refound or now.collapsed):
         return None
-    fields = known_fields(old, source.evidence, page_text)
+    fields = known_locators(old, source.evidence, page_text)
     is_list = source.records == "all"
     new = _for_list(old, fields, now, page_text) if is_list else _for_single(old, fields, now)
     if new is None or print_template(new) == print_template(old):
@@ -46,16 +46,18 @@ def add_evidence(
 ) -> TemplateSource:
     """The recipe, knowing from this page what its fields and a good run look like."""
     table = apply_template(source, page_text, functions=functions).table
-    return with_evidence(add_expected(source, table, page_text.page.url), page_text, table)
+    return gather_evidence(add_expected(source, table, page_text.page.url), page_text, table)
 
 
-def _for_single(template: Template, fields: list[Field], now: TemplateResult) -> Template:
+def _for_single(template: Template, fields: list[FieldLocator], now: TemplateResult) -> Template:
     """New lines for the fields that were found elsewhere. The other lines stay."""
     for field in fields:
-        if field.name in now.refound and (spot := field.spot_in(record := now.table.records[0])):
-            last = field.survey.nodes[record.sources[field.name][-1]]
-            line = line_to_spot(
-                field.line, field.name, spot, field.survey, last if field.listed else None
+        if field.name in now.refound and (
+            candidate := field.candidate_in(record := now.table.records[0])
+        ):
+            last = field.features.nodes[record.sources[field.name][-1]]
+            line = line_to_candidate(
+                field.line, field.name, candidate, field.features, last if field.listed else None
             )
             kept = without_field(template, field.name, keep_first=False)
             template = replace(kept, lines=(*kept.lines, line))
@@ -63,10 +65,10 @@ def _for_single(template: Template, fields: list[Field], now: TemplateResult) ->
 
 
 def _for_list(
-    old: Template, fields: list[Field], now: TemplateResult, page_text: PageText
+    old: Template, fields: list[FieldLocator], now: TemplateResult, page_text: PageText
 ) -> Template | None:
     """From the template's own records or one of the page's lists: whichever gives most."""
-    detected = [_refilled(each.table.records, fields) for each in find_structures(page_text)]
+    detected = [_refill(each.table.records, fields) for each in find_structures(page_text)]
     options = [(now.table.records, _worth(_found(now.table.records, fields))), *detected]
     best, most = None, 0.0
     for records, worth in sorted(options, key=lambda option: -option[1])[:_TRIED]:
@@ -83,18 +85,18 @@ def _for_list(
     return replace(best, options=old.options, below=(*old.below, *lost))
 
 
-def _refilled(records: list[Record], fields: list[Field]) -> tuple[list[Record], float]:
+def _refill(records: list[Record], fields: list[FieldLocator]) -> tuple[list[Record], float]:
     """A detected list's records with the recipe's fields in place of its own, and their worth."""
     blank = [Record(record.nodes, {}, {}) for record in records]
     found = _found(blank, fields)
-    return with_findings(blank, fields, found), _worth(found)
+    return apply_matches(blank, fields, found), _worth(found)
 
 
-def _found(records: list[Record], fields: list[Field]) -> dict[str, list[Finding | None]]:
-    return without_conflicts({field.name: in_list(field, records) for field in fields})
+def _found(records: list[Record], fields: list[FieldLocator]) -> dict[str, list[FieldMatch | None]]:
+    return resolve_conflicts({field.name: locate_in_list(field, records) for field in fields})
 
 
-def _worth(found: dict[str, list[Finding | None]]) -> float:
+def _worth(found: dict[str, list[FieldMatch | None]]) -> float:
     """Full and certain records count for much more than many poor ones, such as menu entries."""
     rows = zip(*found.values(), strict=True)
     return sum(fmean([each.confidence if each else 0 for each in row]) ** 3 for row in rows)

@@ -10,9 +10,15 @@ from msgspec.structs import replace
 from core.page.snapshot import Node, Snapshot
 from core.table.table import Record, Table
 from core.templates.induction.hint_selection import hints_for
-from core.templates.induction.line_builder import Outline
-from core.templates.induction.refining import errors, refined
-from core.templates.induction.targets import Places, Step, merged, steps_for, tag_for
+from core.templates.induction.line_builder import LineBuilder
+from core.templates.induction.refining import count_errors, refine
+from core.templates.induction.targets import (
+    NodesByRecord,
+    Target,
+    merge_targets,
+    tag_for,
+    targets_for,
+)
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
@@ -29,22 +35,25 @@ def template_for(page_text: PageText, table: Table) -> Template:
         return Template()
     roots = [elements.nodes[record.nodes[0]] for record in records]
     scopes = {i: tuple(elements.nodes[n] for n in each.nodes) for i, each in enumerate(records)}
-    steps = _first_steps(names, records, scopes, elements)
-    outline, opening = Outline(scopes, elements), root_line(roots, elements)
+    targets = _first_targets(names, records, scopes, elements)
+    builder, opening = LineBuilder(scopes, elements), root_line(roots, elements)
 
-    def template(steps: list[Step]) -> Template:
-        first, *others = outline.lines([step for step in steps if not step.line.above])
-        children = *outline.lines([step for step in steps if step.line.above]), *first.children
+    def template(targets: list[Target]) -> Template:
+        first, *others = builder.lines([target for target in targets if not target.line.above])
+        children = (
+            *builder.lines([target for target in targets if target.line.above]),
+            *first.children,
+        )
         first = replace(
             first, tag=opening.tag, hints=opening.hints, strict=False, children=children
         )
         return Template((first, *others))
 
-    def trial(steps: list[Step]) -> Counter[str]:
-        matches = Search(template(steps), page_text).at_roots(roots, pinned=True)
-        return errors(records, [record_of(match) for match in matches], names)
+    def trial(targets: list[Target]) -> Counter[str]:
+        matches = Search(template(targets), page_text).at_roots(roots, pinned=True)
+        return count_errors(records, [record_of(match) for match in matches], names)
 
-    best = template(refined(steps, scopes, elements, trial))
+    best = template(refine(targets, scopes, elements, trial))
     return without_extra_records(best, roots, partial(Search, page_text=page_text))
 
 
@@ -56,7 +65,7 @@ def differences(wanted: Table, found: Table) -> int:
         if at := bisect_right(starts, record.nodes[0]):
             same[at] = replace(record, nodes=(starts[at - 1],))
     extra = len(found.records) - len(same)
-    return errors(wanted.records, list(same.values()), names).total() + extra * len(names)
+    return count_errors(wanted.records, list(same.values()), names).total() + extra * len(names)
 
 
 def owner(root: Node, known: Container[int], page: Snapshot) -> int:
@@ -115,36 +124,41 @@ def _from_first_element(record: Record, elements: Elements) -> Record:
     return replace(record, nodes=nodes[start:])
 
 
-def _first_steps(
-    names: list[str], records: list[Record], scopes: Places, elements: Elements
-) -> list[Step]:
+def _first_targets(
+    names: list[str], records: list[Record], scopes: NodesByRecord, elements: Elements
+) -> list[Target]:
     """Whatever is read from a record's first element has to go on the first line."""
     roots = {i: nodes[:1] for i, nodes in scopes.items()}
-    opening, fields = Step(TemplateLine(ANY_TAG), roots), list[Step]()
+    opening, fields = Target(TemplateLine(ANY_TAG), roots), list[Target]()
     for name in names:
         for on_root in (True, False):
-            steps = steps_for(name, records, elements, on_root)
+            targets = targets_for(name, records, elements, on_root)
             own = [
-                s for s in steps if any(roots[i][0] is nodes[0] for i, nodes in s.places.items())
+                s
+                for s in targets
+                if any(roots[i][0] is nodes[0] for i, nodes in s.by_record.items())
             ]
-            if len(first := merged([opening, *own], elements.page_text)) == 1:
+            if len(first := merge_targets([opening, *own], elements.page_text)) == 1:
                 opening = first[0]
                 break
-        fields += [step for step in steps if step not in own]
-    return [opening, *merged([*_margin_steps(scopes, fields), *fields], elements.page_text)]
+        fields += [target for target in targets if target not in own]
+    return [
+        opening,
+        *merge_targets([*_margin_targets(scopes, fields), *fields], elements.page_text),
+    ]
 
 
-def _margin_steps(scopes: Places, fields: list[Step]) -> list[Step]:
+def _margin_targets(scopes: NodesByRecord, fields: list[Target]) -> list[Target]:
     """A step for each of a record's later elements that holds a field."""
-    groups: dict[tuple[str, int], Places] = defaultdict(dict)
+    groups: dict[tuple[str, int], NodesByRecord] = defaultdict(dict)
     for index, (_, *later) in scopes.items():
-        held = [node.id for step in fields for node in step.places.get(index, ())]
+        held = [node.id for target in fields for node in target.by_record.get(index, ())]
         seen: Counter[str] = Counter()
         for node in later:
             if any(node.id < i < node.end for i in held):
                 seen[node.tag] += 1
                 groups[node.tag, seen[node.tag]][index] = (node,)
     return [
-        Step(TemplateLine(tag_for(n for (n,) in places.values())), places)
-        for places in groups.values()
+        Target(TemplateLine(tag_for(n for (n,) in by_record.values())), by_record)
+        for by_record in groups.values()
     ]

@@ -24,29 +24,29 @@ from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, AttributeField, Templat
 from core.templates.syntax.line_parser import ATTRIBUTE, TAG
 from core.text.page_text import PageText
 
-Places = dict[int, tuple[Node, ...]]  # by the index of the record
-Way = tuple[TemplateLine, Node]  # how to read a value, and from where
+NodesByRecord = dict[int, tuple[Node, ...]]  # by the index of the record
+Accessor = tuple[TemplateLine, Node]  # how to read a value, and from where
 _OWN_FLAGS = ("repeated", "joined", "above")  # lines that differ in these cannot be one
 _MOST_SKIPPED = 20  # sources, between two items of a list
 _MOST_LEVELS = 6  # above a value's source, in which an element may still have just that value
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Target:
     line: TemplateLine  # still without hints and children
-    places: Places
+    by_record: NodesByRecord
 
     @property
     def nodes(self) -> list[Node]:
-        return [node for nodes in self.places.values() for node in nodes]
+        return [node for nodes in self.by_record.values() for node in nodes]
 
-    def flagged(self, **flags: bool) -> Step:
+    def with_flags(self, **flags: bool) -> Target:
         return replace(self, line=structs.replace(self.line, **flags))
 
-    def contains(self, other: Step) -> bool:
+    def contains(self, other: Target) -> bool:
         return all(
-            any(mine.id < node.id < mine.end for mine in self.places.get(index, ()))
-            for index, nodes in other.places.items()
+            any(mine.id < node.id < mine.end for mine in self.by_record.get(index, ()))
+            for index, nodes in other.by_record.items()
             for node in nodes
         )
 
@@ -56,7 +56,7 @@ def tag_for(nodes: Iterable[Node]) -> str:
     return tags.pop() if len(tags) == 1 and re.fullmatch(TAG, min(tags)) else ANY_TAG
 
 
-def gives(line: TemplateLine, node: Node, page_text: PageText) -> list[Value]:
+def read_values(line: TemplateLine, node: Node, page_text: PageText) -> list[Value]:
     """The values that a line would read from an element."""
     values: list[Value] = [attribute_value(node, f.attribute, page_text) for f in line.attributes]
     if line.text:
@@ -66,9 +66,9 @@ def gives(line: TemplateLine, node: Node, page_text: PageText) -> list[Value]:
     return [value for value in values if value]
 
 
-def steps_for(
+def targets_for(
     name: str, records: list[Record], elements: Elements, on_root: bool = True
-) -> list[Step]:
+) -> list[Target]:
     """How to read one column. Unless `on_root`, no text is read from a record's first element."""
     items = {
         i: list(_ways_per_item(name, each, elements, on_root)) for i, each in enumerate(records)
@@ -83,29 +83,31 @@ def steps_for(
         isinstance(each.values.get(name), list) and items[i][1:] for i, each in enumerate(records)
     )
     above = any(node.id < records[i].nodes[0] for i, ways in chosen.items() for _, node in ways)
-    groups: dict[TemplateLine, Places] = defaultdict(dict)
+    groups: dict[TemplateLine, NodesByRecord] = defaultdict(dict)
     for index, ways in chosen.items():
         for line, node in ways:
             line = structs.replace(
                 line, tag=tag_for([node]), repeated=repeated and not line.joined, above=above
             )
             groups[line][index] = (*groups[line].get(index, ()), node)
-    return [Step(line, places) for line, places in groups.items()]
+    return [Target(line, by_record) for line, by_record in groups.items()]
 
 
-def _by_majority(items: dict[int, list[list[Way]]], elements: Elements) -> dict[int, list[Way]]:
+def _by_majority(
+    items: dict[int, list[list[Accessor]]], elements: Elements
+) -> dict[int, list[Accessor]]:
     """Each value is read in the way that suits most of the others."""
     every = [way for cell in items.values() for ways in cell for way in ways]
     by_tag = Counter((line, node.tag) for line, node in every)
     by_path = Counter((line, elements.path[node.id]) for line, node in every)
 
-    def votes(way: Way) -> tuple[int, int]:
+    def votes(way: Accessor) -> tuple[int, int]:
         return by_tag[way[0], way[1].tag], by_path[way[0], elements.path[way[1].id]]
 
     return {index: [max(ways, key=votes) for ways in cell] for index, cell in items.items()}
 
 
-def _in_parts(name: str, records: list[Record], elements: Elements) -> dict[int, list[Way]]:
+def _in_parts(name: str, records: list[Record], elements: Elements) -> dict[int, list[Accessor]]:
     """For texts that no one element holds: several elements, or else several pieces of text."""
     page_text, nodes = elements.page_text, elements.nodes
     pieces = {
@@ -139,7 +141,7 @@ def _in_parts(name: str, records: list[Record], elements: Elements) -> dict[int,
 
 def _ways_per_item(
     name: str, record: Record, elements: Elements, on_root: bool
-) -> Iterator[list[Way]]:
+) -> Iterator[list[Accessor]]:
     sources, value = sorted(record.sources.get(name, ())), record.values.get(name)
     for item in items_of(value):
         for at, source in enumerate(
@@ -157,7 +159,9 @@ def _ways_per_item(
                 break
 
 
-def _ways(name: str, value: str, source: Node, record: Record, page_text: PageText) -> list[Way]:
+def _ways(
+    name: str, value: str, source: Node, record: Record, page_text: PageText
+) -> list[Accessor]:
     """The lines and elements that give the value, best first."""
     chain = [source]
     for node in islice(page_text.page.ancestors(source), _MOST_LEVELS):
@@ -177,14 +181,16 @@ def _ways(name: str, value: str, source: Node, record: Record, page_text: PageTe
         for attribute in dict.fromkeys(("href", "src", "uncut", "rating", *source.attrs))
         if source.is_element and re.fullmatch(ATTRIBUTE, attribute)
     ]
-    if exact := [(line, node) for line, node in ways if gives(line, node, page_text) == [value]]:
+    if exact := [
+        (line, node) for line, node in ways if read_values(line, node, page_text) == [value]
+    ]:
         return exact
     parts = [
         (structs.replace(line, text=TextField(name, "pattern", pattern)), node)
         for line, node in plain
         if (pattern := pattern_for(value, " ".join(text_pieces(node, line, page_text))))
     ]
-    return [(line, node) for line, node in parts if gives(line, node, page_text) == [value]]
+    return [(line, node) for line, node in parts if read_values(line, node, page_text) == [value]]
 
 
 def pattern_for(value: str, text: str) -> str:
@@ -203,31 +209,31 @@ def _literal(text: str) -> str:
     return re.sub(r"\d+", r"\\d+", escaped)
 
 
-def merged(steps: list[Step], page_text: PageText) -> list[Step]:
+def merge_targets(targets: list[Target], page_text: PageText) -> list[Target]:
     """The steps, with those that take the same elements joined into one line."""
-    kept: list[Step] = []
-    for step in steps:
+    kept: list[Target] = []
+    for target in targets:
         for index, other in enumerate(kept):
-            if both := joined(other, step, page_text):
+            if both := join_targets(other, target, page_text):
                 kept[index] = both
                 break
         else:
-            kept.append(step)
+            kept.append(target)
     return kept
 
 
-def joined(one: Step, two: Step, page_text: PageText) -> Step | None:
-    shared = one.places.keys() & two.places.keys()
+def join_targets(one: Target, two: Target, page_text: PageText) -> Target | None:
+    shared = one.by_record.keys() & two.by_record.keys()
     if (
         not shared
         or (one.line.text and two.line.text)
         or any(getattr(one.line, flag) != getattr(two.line, flag) for flag in _OWN_FLAGS)
-        or any(_ids(one.places[i]) != _ids(two.places[i]) for i in shared)
+        or any(_ids(one.by_record[i]) != _ids(two.by_record[i]) for i in shared)
         or any(
-            gives(step.line, node, page_text)
-            for step, other in ((one, two), (two, one))
-            for index in other.places.keys() - shared
-            for node in other.places[index]
+            read_values(target.line, node, page_text)
+            for target, other in ((one, two), (two, one))
+            for index in other.by_record.keys() - shared
+            for node in other.by_record[index]
         )
     ):
         return None
@@ -237,7 +243,7 @@ def joined(one: Step, two: Step, page_text: PageText) -> Step | None:
         attributes=one.line.attributes + two.line.attributes,
         strict=one.line.strict or two.line.strict,
     )
-    return Step(line, one.places | two.places)
+    return Target(line, one.by_record | two.by_record)
 
 
 def _ids(nodes: tuple[Node, ...]) -> list[int]:

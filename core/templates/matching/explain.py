@@ -24,7 +24,7 @@ class LineExplanation(Struct, frozen=True):
 
 def explain(match: Match) -> list[LineExplanation]:
     """A verdict for each line."""
-    verdicts = []
+    explanations = []
     pending = [(rule, 0) for rule in reversed(match.rules)]
     while pending:
         rule, step = pending.pop()
@@ -36,12 +36,12 @@ def explain(match: Match) -> list[LineExplanation]:
         points = max((each.own for each in placed), default=0)
         nodes = tuple(each.node.id for each in good)
         line, subject = rule.line, ", ".join(rule.names) or rule.line.tag
-        verdicts.append(
+        explanations.append(
             LineExplanation(
                 line.number, print_line(line), subject, bool(good), points, most, reason, nodes
             )
         )
-    return verdicts
+    return explanations
 
 
 def _how(placed: list[Placement], most: int) -> str:

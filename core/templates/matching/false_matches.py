@@ -11,7 +11,7 @@ from core.templates.matching.rules import Rule
 _SAMPLE = 20  # records that show what else a record holds
 
 
-def strangers(matches: list[Match], elements: Elements) -> Barred:
+def find_false_matches(matches: list[Match], elements: Elements) -> Barred:
     """An element is something else if its like stands beside the real field in other records."""
     nodes, kind = elements.nodes, elements.kind
     uses: dict[Rule, list[tuple[Placement, Node]]] = defaultdict(list)

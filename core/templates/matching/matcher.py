@@ -74,7 +74,7 @@ class Scope(NamedTuple):
 
 
 Layout = tuple[float, tuple[Placement, ...]]
-Spot = tuple[
+_Option = tuple[
     Node, Fit | None, int, int
 ]  # a place for a line, with what it earns there and the step
 Barred = set[tuple[Rule, int]]  # lines, each with an element that it may not take
@@ -114,7 +114,7 @@ class Matcher:
     def on_root(self, rules: list[Rule]) -> Layout:
         """The first line on the row's first element, and the others on its siblings."""
         root = self.elements.nodes[self.row.start]
-        first = self._place(rules[0], *self._spot(root, rules[0].fit(root.id), 0))
+        first = self._place(rules[0], *self._option(root, rules[0].fit(root.id), 0))
         rest = Scope(root.end, self.row.stop, self.row.depth)
         score, others = self._align(rules[1:], rest, 0, sinks_before=0)
         return first.score + score, (first, *others)
@@ -128,7 +128,7 @@ class Matcher:
         score, children = self._inside(rule, node, step + 1) if rule.children else NOTHING
         return Placement(rule, node, fit, own, own + score, children)
 
-    def _spot(self, node: Node, fit: Fit | None, step: int, cost: int = 0) -> Spot:
+    def _option(self, node: Node, fit: Fit | None, step: int, cost: int = 0) -> _Option:
         own = fit.points if fit else 0
         if fit and (own > 0 or (own == 0 and fit.values)):
             own = max(own + self.scoring.bonus(step) - cost, 1)
@@ -159,17 +159,17 @@ class Matcher:
     def _align(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
         if monotonic() >= self.deadline:
             raise TooSlow
-        spots = {
-            rule: self._spots(rule, scope, step, sinks_before)
+        options = {
+            rule: self._options(rule, scope, step, sinks_before)
             for rule in rules
             if not rule.line.above
         }
-        score, placed = self._in_order({r: spots[r] for r in spots if not r.line.anywhere})
+        score, placed = self._in_order({r: options[r] for r in options if not r.line.anywhere})
         for rule in rules:
             if rule.line.above:
                 more, others = self._nearest(rule, step)
             elif rule.line.anywhere:
-                more, others = self._in_order({rule: spots[rule]})
+                more, others = self._in_order({rule: options[rule]})
             else:
                 continue
             score, placed = score + more, placed + others
@@ -180,41 +180,43 @@ class Matcher:
         if not (count := bisect_left(rule.sure, self.row.stop)):
             return NOTHING
         node = self.elements.nodes[rule.sure[count - 1]]
-        placed = self._place(rule, *self._spot(node, rule.fit(node.id), step))
+        placed = self._place(rule, *self._option(node, rule.fit(node.id), step))
         return (placed.score, (placed,)) if placed.score > 0 else NOTHING
 
-    def _in_order(self, spots: dict[Rule, list[Spot]]) -> Layout:
+    def _in_order(self, options: dict[Rule, list[_Option]]) -> Layout:
         """The best layout. Mostly each line can simply have its own best place."""
         total, placed, end = 0.0, [], 0
-        for rule, own_spots in spots.items():
-            best = None if rule.line.repeats else self._favourite(rule, own_spots, end)
+        for rule, own_options in options.items():
+            best = None if rule.line.repeats else self._favourite(rule, own_options, end)
             if rule.line.repeats or (best and best.node.id < end):
-                return self._scheduled(spots)
+                return self._schedule(options)
             if best:
                 total, end = total + best.score, best.node.end
                 placed.append(best)
         return total, tuple(placed)
 
-    def _favourite(self, rule: Rule, spots: list[Spot], start: int) -> Placement | None:
+    def _favourite(self, rule: Rule, options: list[_Option], start: int) -> Placement | None:
         """A line's best place; of equal ones, the first from `start` on."""
         best, rank = None, (0.0, True, 0)
         hopes = [
             ((own + rule.ceiling_below(step), node.id >= start, -node.end), at)
-            for at, (node, _, own, step) in enumerate(spots)
+            for at, (node, _, own, step) in enumerate(options)
         ]
         for hope, at in sorted(hopes, key=itemgetter(0), reverse=True):
             if hope <= rank:
                 break
-            offer = self._place(rule, *spots[at])
+            offer = self._place(rule, *options[at])
             if (real := (offer.score, *hope[1:])) > rank:
                 best, rank = offer, real
         return best
 
-    def _scheduled(self, spots: dict[Rule, list[Spot]]) -> Layout:
+    def _schedule(self, options: dict[Rule, list[_Option]]) -> Layout:
         """For lines that compete. Of equal layouts, that which ends first."""
         ends, chains = [0], [_START]  # the best up to each end; scores rise
-        for rule, own_spots in spots.items():
-            offers = [offer for spot in own_spots if (offer := self._place(rule, *spot)).score > 0]
+        for rule, own_options in options.items():
+            offers = [
+                offer for option in own_options if (offer := self._place(rule, *option)).score > 0
+            ]
             before = [chains[bisect_right(ends, offer.node.id) - 1] for offer in offers]
             if rule.line.repeats:
                 longer = self._runs(offers, before)
@@ -231,27 +233,27 @@ class Matcher:
             ends = [chain.end for chain in chains]
         return chains[-1].layout()
 
-    def _spots(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[Spot]:
+    def _options(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[_Option]:
         """Every place for one line."""
         nodes, depths = self.elements.nodes, self.elements.depth
         reach = 0 if rule.counted else max(self.scoring.reach - step, 0)
-        spots = {}
+        options = {}
         fits, are_sure = rule.fits_between(scope.start, scope.stop)
         for i, fit in fits:
             sunk = depths[i] - scope.depth
             if (sunk and i >= sinks_before) or (self.barred and (rule, i) in self.barred):
                 continue
             if fit.anchored:
-                spots[i] = self._spot(nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
+                options[i] = self._option(nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
             elif sunk <= reach:
-                spots[i] = self._spot(nodes[i], fit, step + sunk)
+                options[i] = self._option(nodes[i], fit, step + sunk)
         if rule.children and not (rule.line.strict or are_sure):  # on a wrong tag, too
             i = scope.start
             while i < sinks_before:
-                if i not in spots and nodes[i].is_element:
-                    spots[i] = nodes[i], None, 0, step
+                if i not in options and nodes[i].is_element:
+                    options[i] = nodes[i], None, 0, step
                 i = nodes[i].end
-        return list(spots.values())
+        return list(options.values())
 
     def _runs(self, offers: list[Placement], before: list[_Chain]) -> list[_Chain]:
         """For a `list` line: runs of elements that are alike, each scored as its best item."""

@@ -7,10 +7,10 @@ from core.templates.matching.elements import Elements, Kind
 from core.templates.matching.matcher import Match
 from core.templates.matching.rules import Rule
 
-Place = tuple[int, Kind]
+MatchContext = tuple[int, Kind]
 
 
-class Chooser:
+class RecordSelector:
     def __init__(self, rules: list[Rule], elements: Elements, hints_held: int) -> None:
         """`hints_held` is how many of the first line's hints hold for the candidates."""
         self.elements, self.hints_held = elements, hints_held
@@ -23,27 +23,27 @@ class Chooser:
         matches = self._apart(matches)
         if self.is_strict:
             return matches
-        best: dict[Place, float] = defaultdict(float)
+        best: dict[MatchContext, float] = defaultdict(float)
         for match in matches:
-            if not self.doubtful or self._convinces(match):
-                place = self._place(match)
-                best[place] = max(best[place], self._strength(match))
+            if not self.doubtful or self._is_convincing(match):
+                context = self._context(match)
+                best[context] = max(best[context], self._strength(match))
         enough = max(best.values(), default=1) * (0.5 if self.hints_held else 0.8)
-        return [match for match in matches if best.get(self._place(match), 0) >= enough]
+        return [match for match in matches if best.get(self._context(match), 0) >= enough]
 
     def with_empty(self, records: list[Match], tried: list[Match]) -> list[Match]:
         """The records, and whatever stands in their places but fills no field."""
-        places = {self._place(match) for match in records}
+        contexts = {self._context(match) for match in records}
         taken = {each.node.id for match in records for each in match.top}
         empty = [
             match
             for match in tried
             if match.root.id not in taken and not self._strength(match)
-            if self.hints_held or self._place(match) in places
+            if self.hints_held or self._context(match) in contexts
         ]
         return sorted(records + empty, key=lambda match: match.root.id)
 
-    def _place(self, match: Match) -> Place:
+    def _context(self, match: Match) -> MatchContext:
         parent = () if self.hints_held else self.elements.kind(match.root)[2:]
         return self.elements.path[match.root.id], parent
 
@@ -81,7 +81,7 @@ class Chooser:
             kept.append(match)
         return kept[::-1]
 
-    def _convinces(self, match: Match) -> bool:
+    def _is_convincing(self, match: Match) -> bool:
         """Whether a match stands without the first line's hints, or may be any menu item."""
         filled = {
             each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above

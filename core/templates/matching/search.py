@@ -9,7 +9,7 @@ from time import monotonic
 
 from core.page.snapshot import Node
 from core.templates.matching.elements import between, elements_of
-from core.templates.matching.false_matches import strangers
+from core.templates.matching.false_matches import find_false_matches
 from core.templates.matching.fields import Functions
 from core.templates.matching.functions import require_functions
 from core.templates.matching.matcher import (
@@ -21,7 +21,7 @@ from core.templates.matching.matcher import (
     Scope,
     without_double_use,
 )
-from core.templates.matching.record_selection import Chooser
+from core.templates.matching.record_selection import RecordSelector
 from core.templates.matching.rules import Rule, Scoring
 from core.templates.syntax.ast import Template, walk
 from core.text.page_text import PageText
@@ -56,18 +56,18 @@ class Search:
     def at_roots(self, roots: Sequence[Node], pinned: bool = False) -> list[Match]:
         """A record for each root. Unless pinned to it, the first line may sink into the root."""
         matches = [self._match(root, pinned) for root in roots]
-        return self._complete(self._without_strangers(matches, pinned))
+        return self._complete(self._drop_false_matches(matches, pinned))
 
     def everywhere(self, empty_too: bool = False) -> list[Match]:
         """All the records of the page; with `empty_too`, also those that fill no field."""
         for held, roots in self._roots_by_hints_held() if self.top else ():
-            chooser = Chooser(self.rules, self.elements, held)
+            selector = RecordSelector(self.rules, self.elements, held)
             tried = [self._match(root, pinned=True) for root in roots]
-            if matches := self._without_strangers(chooser.records(tried), pinned=True):
+            if matches := self._drop_false_matches(selector.records(tried), pinned=True):
                 matches = self._complete(matches)
                 if empty_too:
-                    return chooser.with_empty(matches, self._complete(tried))
-                return [match for match in matches if match.filled or not chooser.capturing]
+                    return selector.with_empty(matches, self._complete(tried))
+                return [match for match in matches if match.filled or not selector.capturing]
         return []
 
     def best(self) -> list[Match]:
@@ -165,9 +165,9 @@ class Search:
                 tiers[sum(hint.locates for hint in fit.held)].append(root)
         return sorted(tiers.items(), key=lambda tier: -tier[0])
 
-    def _without_strangers(self, matches: list[Match], pinned: bool) -> list[Match]:
+    def _drop_false_matches(self, matches: list[Match], pinned: bool) -> list[Match]:
         for _ in range(3):  # a line that loses one stranger may turn to the next
-            barred = strangers(matches, self.elements)
+            barred = find_false_matches(matches, self.elements)
             wrong = [any((p.rule, p.node.id) in barred for p in m.filled) for m in matches]
             if not any(wrong):
                 break

@@ -43,7 +43,7 @@ def without_field(template: Template, name: str, keep_first: bool = True) -> Tem
     return replace(template, lines=tuple(line for line in lines if line))
 
 
-def not_requiring(template: Template) -> Template:
+def drop_requirements(template: Template) -> Template:
     lines = rewrite(template.lines, lambda line: replace(line, required=False))
     return replace(template, lines=lines)
 

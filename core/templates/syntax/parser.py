@@ -48,13 +48,13 @@ def parse_leniently(text: str) -> tuple[Template, list[Problem]]:
     if len(rows) > MAX_LINES:
         message = f"A template has at most {MAX_LINES} lines."
         return Template(), [Problem(MAX_LINES + 1, 1, message, "Is this the right file?")]
-    outline, problems = _Outline(), []
+    tree, problems = _TreeBuilder(), []
     for number, row in enumerate(rows, 1):
         try:
-            outline.read(row.rstrip(), number)
+            tree.read(row.rstrip(), number)
         except Mistake as mistake:
             problems.append(Problem(number, mistake.at + 1, mistake.message, mistake.suggestion))
-    return outline.finish(), problems
+    return tree.finish(), problems
 
 
 def set_option(options: Options, setting: str) -> Options:
@@ -72,7 +72,7 @@ def set_option(options: Options, setting: str) -> Options:
     return replace(options, **{OPTION_NAMES[name]: int(value) if whole else float(value)})
 
 
-class _Outline:
+class _TreeBuilder:
     """Builds the tree of lines from their indentation."""
 
     def __init__(self) -> None:

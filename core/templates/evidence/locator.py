@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.table.table import Record
-from core.templates.evidence.candidates import Spot
-from core.templates.evidence.features import Survey, survey_of
+from core.templates.evidence.candidates import Candidate
+from core.templates.evidence.features import PageFeatures, features_of
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.signals import Comparison, Signal
 from core.templates.evidence.weights import WEIGHTS
@@ -19,36 +19,42 @@ from core.templates.syntax.printer import print_line
 from core.text.page_text import PageText
 
 
-class Field(Struct, frozen=True):
+class FieldLocator(Struct, frozen=True):
     name: str
     line: TemplateLine
     listed: bool  # it has several values
     wording: str  # of the lines that lead to it
-    survey: Survey
+    features: PageFeatures
     known: Evidence = Evidence()
 
-    def spot_in(self, record: Record) -> Spot | None:
+    def candidate_in(self, record: Record) -> Candidate | None:
         """Where a record's value was read; of a list, the first."""
         items, sources = items_of(record.values.get(self.name)), record.sources.get(self.name)
         if not (items and sources):
             return None
-        node, texts = self.survey.nodes[sources[0]], self.survey.texts
+        node, texts = self.features.nodes[sources[0]], self.features.texts
         if self.line.text and self.line.text.name == self.name:
             while not (self.listed or node.contains(max(sources))):  # joined from several texts
-                node = self.survey.nodes[node.parent]
-            return texts.spot(node, items[0] if self.listed else " ".join(items))
-        return Spot(node, node, *texts.span(node), items[0])
+                node = self.features.nodes[node.parent]
+            return texts.candidate(node, items[0] if self.listed else " ".join(items))
+        return Candidate(node, node, *texts.span(node), items[0])
 
-    def line_up(self, start: int, end: int, given: Spot | None) -> list[Spot]:
+    def list_candidates(self, start: int, end: int, given: Candidate | None) -> list[Candidate]:
         """The spots between two node ids that are worth comparing, the template's among them."""
         length, label = len(self.known.example), self.known.label
-        spots = [
-            spot
-            for whole in self.survey.texts.spots_for(self.line, self.name, start, end)
-            if length / 12 <= len((spot := whole.without_label(label)).value) <= 40 + 8 * length
-            if not (given and spot.place == given.place)
+        candidates = [
+            candidate
+            for whole in self.features.texts.candidates_for(self.line, self.name, start, end)
+            if length / 12
+            <= len((candidate := whole.without_label(label)).value)
+            <= 40 + 8 * length
+            if not (given and candidate.key == given.key)
         ]
-        return sorted([*spots, given], key=lambda spot: spot.first) if given else spots
+        return (
+            sorted([*candidates, given], key=lambda candidate: candidate.first)
+            if given
+            else candidates
+        )
 
     def signals(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> Iterator[Signal]:
         """`picked` has the index of the candidate that the template found with all its hints."""
@@ -58,7 +64,7 @@ class Field(Struct, frozen=True):
         yield "base", [1] * len(candidates)
         yield "picked", is_picked
         yield "picked by name", [mark * is_named for mark in is_picked]
-        comparison = Comparison(self.name, self.known, candidates, self.survey)
+        comparison = Comparison(self.name, self.known, candidates, self.features)
         yield from comparison.surroundings()
         # What the site still marks or labels as the price is the price, even if it is "Sold out".
         # A label is less sure: without its value, it stands before some other text.
@@ -76,13 +82,17 @@ class Field(Struct, frozen=True):
             scores = [score + weight * value for score, value in zip(scores, values, strict=True)]
         return scores
 
-    def filled(self, record: Record, spots: Sequence[Spot]) -> Record:
+    def filled(self, record: Record, candidates: Sequence[Candidate]) -> Record:
         """The record with these as the field's value, or without the field."""
         values = {name: value for name, value in record.values.items() if name != self.name}
         sources = {name: ids for name, ids in record.sources.items() if name != self.name}
-        if spots:
-            values[self.name] = [spot.value for spot in spots] if self.listed else spots[0].value
-            sources[self.name] = tuple(spot.node.id for spot in spots)
+        if candidates:
+            values[self.name] = (
+                [candidate.value for candidate in candidates]
+                if self.listed
+                else candidates[0].value
+            )
+            sources[self.name] = tuple(candidate.node.id for candidate in candidates)
         return Record(record.nodes, values, sources)
 
     @property
@@ -92,38 +102,40 @@ class Field(Struct, frozen=True):
         The pages of one site share most of their names, and a redesign keeps half or fewer.
         """
         if not self.known.layout:
-            return not self.survey.layout
+            return not self.features.layout
         site, part = (self._share_kept(names) for names in (self.known.layout, self.known.within))
         return _ramp(site, 0.55, 0.85) * _ramp(part, 0.3, 0.8)
 
     def _share_kept(self, names: str) -> float:
-        return fmean([name in self.survey.names for name in names.split()] or [1])
+        return fmean([name in self.features.names for name in names.split()] or [1])
 
 
 def _ramp(value: float, low: float, high: float) -> float:
     return min(max((value - low) / (high - low), 0), 1)
 
 
-def fields_of(template: Template, page_text: PageText) -> dict[str, Field]:
+def locators_for(template: Template, page_text: PageText) -> dict[str, FieldLocator]:
     """Those that evidence can speak for: not what code judges, nor what lies outside a record."""
-    fields: dict[str, Field] = {}
+    fields: dict[str, FieldLocator] = {}
     for chain in _chains(template.lines):
         line, wording = chain[-1], " > ".join(map(print_line, chain))
         listed = any(each.repeated for each in chain) and not line.joined
         is_judged = line.text and line.text.type == "func"
         for name in () if is_judged or any(each.above for each in chain) else line.names:
             both = f"{fields[name].wording} | {wording}" if name in fields else wording
-            fields[name] = Field(name, line, listed, both, survey_of(page_text, line.hidden))
+            fields[name] = FieldLocator(
+                name, line, listed, both, features_of(page_text, line.hidden)
+            )
     return fields
 
 
-def known_fields(
+def known_locators(
     template: Template, evidence: Mapping[str, Evidence], page_text: PageText
-) -> list[Field]:
+) -> list[FieldLocator]:
     """The fields whose lines have not been edited since their evidence was gathered."""
     return [
         replace(field, known=evidence[name])
-        for name, field in fields_of(template, page_text).items()
+        for name, field in locators_for(template, page_text).items()
         if name in evidence and evidence[name].template == field.wording
     ]
 

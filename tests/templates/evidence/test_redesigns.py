@@ -10,7 +10,7 @@ from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.examples import learn_from
 from core.templates.induction.repair import add_evidence, repair
-from tests.templates.learning.pages import (
+from tests.templates.pages import (
     CARD,
     PRODUCTS,
     detail,

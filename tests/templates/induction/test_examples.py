@@ -11,7 +11,7 @@ from core.templates.induction.examples import learn_from
 from core.templates.induction.lines import line_for
 from core.templates.syntax.ast import Template
 from core.templates.syntax.printer import print_template
-from tests.templates.learning.pages import CARD, PRODUCTS, detail, listing, values
+from tests.templates.pages import CARD, PRODUCTS, detail, listing, values
 
 
 @pytest.fixture

@@ -45,11 +45,11 @@ def lines(depth):
 def exhaustive(page, top, root):
     limit = 3 + len(list(walk((top,))))
 
-    def spots(row, step):
+    def candidates(row, step):
         for node in row:
             yield node, step
             if LEVELS[step] <= limit:
-                yield from spots(page.elements_in(node), step + 1)
+                yield from candidates(page.elements_in(node), step + 1)
 
     def earned(line, node, step, sunk):
         text = "".join(page.nodes[i].text for i in node.children)
@@ -72,10 +72,13 @@ def exhaustive(page, top, root):
 
     def along(siblings, row, step):
         options = [
-            [None, *((node, earned(line, node, at, at > step)) for node, at in spots(row, step))]
+            [
+                None,
+                *((node, earned(line, node, at, at > step)) for node, at in candidates(row, step)),
+            ]
             for line in siblings
         ]
-        choices = ([spot for spot in choice if spot] for choice in product(*options))
+        choices = ([candidate for candidate in choice if candidate] for choice in product(*options))
         return max(
             sum(score for _, score in choice)
             for choice in choices

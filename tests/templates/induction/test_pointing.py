@@ -7,7 +7,7 @@ from core.structures.detect import find_structures
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import Teacher
-from core.templates.induction.pointing import Lesson
+from core.templates.induction.list_editor import ListEditor
 from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 
@@ -53,7 +53,7 @@ def column(page_text, template, name):
     ],
 )
 def test_a_click_adds_a_field_to_all_records(shop, text, expected):
-    template = Lesson(parse(TITLES), shop).add_field("new", at(shop, text))
+    template = ListEditor(parse(TITLES), shop).add_field("new", at(shop, text))
     assert column(shop, template, "new") == expected
     assert column(shop, template, "title") == ["Mug", "Jug", "Pot"]
     assert set(TITLES.splitlines()) < set(print_template(template).splitlines())
@@ -61,40 +61,40 @@ def test_a_click_adds_a_field_to_all_records(shop, text, expected):
 
 def test_a_picture_gives_its_address(shop):
     picture = next(node for node in shop.page.nodes if node.tag == "img")
-    template = Lesson(parse(TITLES), shop).add_field("picture", picture)
+    template = ListEditor(parse(TITLES), shop).add_field("picture", picture)
     assert [url[-6:] for url in column(shop, template, "picture")] == ["/1.png", "/2.png", "/3.png"]
 
 
 def test_records_that_lack_the_first_field_get_the_second(shop):
-    lesson = Lesson(parse("li.item\n  span.badge{badge} strict"), shop)
-    assert column(shop, lesson.add_field("name", at(shop, "Mug")), "name") == ["Mug", "Jug", "Pot"]
+    editor = ListEditor(parse("li.item\n  span.badge{badge} strict"), shop)
+    assert column(shop, editor.add_field("name", at(shop, "Mug")), "name") == ["Mug", "Jug", "Pot"]
 
 
 def test_correcting_one_record_corrects_its_like(shop):
     wrong = parse(TITLES + "  span{price:price}")
     assert column(shop, wrong, "price") == ["£9", "£12", "£30"]
-    template = Lesson(wrong, shop).correct_field("price", at(shop, "£4"))
+    template = ListEditor(wrong, shop).correct_field("price", at(shop, "£4"))
     assert column(shop, template, "price") == ["£4", "£12", "£20"]
     assert "{price:price}" in print_template(template)
 
 
 def test_pointing_at_a_missed_value_fills_it(shop):
     missing = parse(TITLES + "  span{price} in ins strict")
-    template = Lesson(missing, shop).correct_field("price", at(shop, "£12"))
+    template = ListEditor(missing, shop).correct_field("price", at(shop, "£12"))
     assert column(shop, template, "price") == ["£4", "£12", "£20"]
 
 
 def test_pointing_at_a_wrong_value_removes_it(shop):
     wrong = parse("li.item\n  h3{title} whole\n  span{note:pattern:^[A-Z]}")
     assert column(shop, wrong, "note") == ["New", "Few", None]
-    template = Lesson(wrong, shop).correct_field("note", at(shop, "Few"))
+    template = ListEditor(wrong, shop).correct_field("note", at(shop, "Few"))
     assert column(shop, template, "note") == ["New", None, None]
 
 
 def test_records_are_added_and_left_out(shop):
-    wider = Lesson(parse(TITLES), shop).add_record(at(shop, "Pan"))
+    wider = ListEditor(parse(TITLES), shop).add_record(at(shop, "Pan"))
     assert column(shop, wider, "title") == ["Mug", "Jug", "Pot", "Pan"]
-    assert column(shop, Lesson(wider, shop).drop_record(3), "title") == ["Mug", "Jug", "Pot"]
+    assert column(shop, ListEditor(wider, shop).drop_record(3), "title") == ["Mug", "Jug", "Pot"]
 
 
 def test_clicks_alone_teach_records_of_two_rows(read):
@@ -111,6 +111,6 @@ def test_clicks_alone_teach_records_of_two_rows(read):
 
 def test_what_cannot_be_learned_says_why(shop):
     with pytest.raises(PagelensError, match="outside the records"):
-        Lesson(parse("li.item\n  h3{title} whole"), shop).add_record(at(shop, "Home"))
+        ListEditor(parse("li.item\n  h3{title} whole"), shop).add_record(at(shop, "Home"))
     with pytest.raises(PagelensError, match="Point at the value"):
-        Lesson(parse(TITLES), shop).correct_field("title", at(shop, "Mug"))
+        ListEditor(parse(TITLES), shop).correct_field("title", at(shop, "Mug"))

@@ -9,11 +9,11 @@ from core.errors import PagelensError
 from core.page.snapshot import Node, Snapshot
 from core.structures.columns.cells import trimmed
 from core.table.table import Record, Table, Value
-from core.templates.induction.counterparts import contains_node, counterparts
-from core.templates.induction.insert_field import Graft
-from core.templates.induction.refining import errors, refined
+from core.templates.induction.counterparts import contains_node, find_counterparts
+from core.templates.induction.targets import Target, read_values, targets_for
+from core.templates.induction.insert_field import FieldInserter
+from core.templates.induction.refining import count_errors, refine
 from core.templates.induction.tables import owner, root_line, without_extra_records
-from core.templates.induction.targets import Step, gives, steps_for
 from core.templates.matching.elements import elements_of
 from core.templates.matching.fields import Functions, items_of
 from core.templates.matching.search import Search
@@ -26,7 +26,7 @@ from core.templates.syntax.ast import (
     TextField,
     walk,
 )
-from core.templates.syntax.editing import not_requiring, without_field
+from core.templates.syntax.editing import drop_requirements, without_field
 from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
@@ -40,7 +40,7 @@ def value_at(node: Node, name: str, page_text: PageText) -> tuple[TemplateLine, 
     node = node if node.is_element else page.nodes[node.parent]
     whole = TemplateLine(ANY_TAG, text=TextField(name), whole=True)
     own = replace(whole, whole=False)
-    text, own_text = page_text.text(node), gives(own, node, page_text)
+    text, own_text = page_text.text(node), read_values(own, node, page_text)
     rest = text.removesuffix(str(own_text[0])) if own_text else ""
     if rest.rstrip().endswith((":", "：")):
         return own, node  # the rest is its label
@@ -49,7 +49,7 @@ def value_at(node: Node, name: str, page_text: PageText) -> tuple[TemplateLine, 
     for attribute in ("src", "href", "title", "aria-label"):
         line = TemplateLine(ANY_TAG, attributes=(AttributeField(name, attribute),))
         for inner in page.subtree(node):
-            if inner.is_element and gives(line, inner, page_text):
+            if inner.is_element and read_values(line, inner, page_text):
                 return line, inner
     raise PagelensError("That element has no text, picture or link. Point at a value.")
 
@@ -70,7 +70,7 @@ def with_field(
             return with_column(records, name, table, column, page_text.page)
     how, node = value_at(node, name, page_text)
     return _filled(
-        records, name, how, counterparts(node, records, elements_of(page_text)), page_text
+        records, name, how, find_counterparts(node, records, elements_of(page_text)), page_text
     )
 
 
@@ -102,7 +102,7 @@ def with_column(
     return records
 
 
-class Lesson:
+class ListEditor:
     """A template as it sits on a page. Each method gives a better template."""
 
     def __init__(
@@ -121,7 +121,7 @@ class Lesson:
 
     def add_field(self, name: str, node: Node, detected: Sequence[Table] = ()) -> Template:
         wanted = with_field(self.records, name, node, self.page_text, detected)
-        return self._teach(self.template, name, wanted)
+        return self._insert_field(self.template, name, wanted)
 
     def correct_field(self, name: str, node: Node) -> Template:
         """The field is that element, here and in the records that err in the same way.
@@ -140,11 +140,11 @@ class Lesson:
                 _with(r, name, None, ()) if i in alike else r for i, r in enumerate(self.records)
             ]
         else:
-            how, node = self._reading_for(name, node)
-            found = counterparts(node, self.records, self.elements)
+            how, node = self._accessor_for(name, node)
+            found = find_counterparts(node, self.records, self.elements)
             erring = {i: found[i] for i in found if i in alike or not now[i]}
             wanted = _filled(self.records, name, how, erring, self.page_text)
-        return self._teach(without_field(self.template, name), name, wanted)
+        return self._insert_field(without_field(self.template, name), name, wanted)
 
     def add_record(self, node: Node) -> Template:
         """Make the thing that was pointed at a record too."""
@@ -155,7 +155,7 @@ class Lesson:
             for each in (node, *self.page_text.page.ancestors(node))
             if each.tag in tags and not any(each.contains(root.id) for root in roots)
         ]
-        lenient = self._search(not_requiring(self.template))
+        lenient = self._search(drop_requirements(self.template))
         filled = [match for match in lenient.at_roots(around) if match.filled]
         if not filled:
             raise PagelensError("That is outside the records, and does not look like one of them.")
@@ -179,12 +179,12 @@ class Lesson:
         return Search(template, self.page_text, self.functions)
 
     def _with_roots(self, roots: list[Node]) -> Template:
-        first, *others = not_requiring(self.template).lines
+        first, *others = drop_requirements(self.template).lines
         opening = root_line(roots, self.elements)
         lines = replace(first, tag=opening.tag, hints=opening.hints), *others
         return without_extra_records(replace(self.template, lines=lines), roots, self._search)
 
-    def _reading_for(self, name: str, node: Node) -> tuple[TemplateLine, Node]:
+    def _accessor_for(self, name: str, node: Node) -> tuple[TemplateLine, Node]:
         """A field that is an attribute stays that attribute, as a link does."""
         fields = [
             f for line in walk(self.template.lines) for f in line.attributes if f.name == name
@@ -192,46 +192,56 @@ class Lesson:
         line, page = TemplateLine(ANY_TAG, attributes=tuple(fields[:1])), self.page_text.page
         near = (*page.subtree(node), *page.ancestors(node))
         for each in near if fields else ():
-            if self.record_at(each) is not None and gives(line, each, self.page_text):
+            if self.record_at(each) is not None and read_values(line, each, self.page_text):
                 return line, each
         return value_at(node, name, self.page_text)
 
-    def _teach(self, template: Template, name: str, wanted: list[Record]) -> Template:
+    def _insert_field(self, template: Template, name: str, wanted: list[Record]) -> Template:
         """The template with lines for one more field, leaving its other lines as they are."""
         template = parse(print_template(template))  # numbers its lines
         roots = [match.root for match in self.matches]
-        matches = self._search(not_requiring(template)).at_roots(roots, True)
-        steps = [self._typed(step, name) for step in steps_for(name, wanted, self.elements)]
-        graft, names = Graft(template, matches, steps, self.elements), [*template.names, name]
+        matches = self._search(drop_requirements(template)).at_roots(roots, True)
+        targets = [
+            self._keep_type(target, name) for target in targets_for(name, wanted, self.elements)
+        ]
+        inserter, names = (
+            FieldInserter(template, matches, targets, self.elements),
+            [*template.names, name],
+        )
 
         def trial(attempt: Template) -> Counter[str]:
             found = self._search(attempt).at_roots(roots, pinned=True)
-            return errors(wanted, [record_of(match) for match in found], names)
+            return count_errors(wanted, [record_of(match) for match in found], names)
 
-        def best(steps: list[Step]) -> Template:
-            return min(graft.templates(steps), key=lambda attempt: trial(attempt).total())
+        def best(targets: list[Target]) -> Template:
+            return min(inserter.templates(targets), key=lambda attempt: trial(attempt).total())
 
-        return best(refined(steps, graft.scopes, self.elements, lambda steps: trial(best(steps))))
+        return best(
+            refine(targets, inserter.scopes, self.elements, lambda targets: trial(best(targets)))
+        )
 
-    def _typed(self, step: Step, name: str) -> Step:
+    def _keep_type(self, target: Target, name: str) -> Target:
         """A corrected field keeps its type, if its new values pass."""
         for old in walk(self.template.lines):
-            if old.text and old.text.name == name and old.text.type != "func" and step.line.text:
-                line = replace(step.line, text=old.text, required=old.required)
+            if old.text and old.text.name == name and old.text.type != "func" and target.line.text:
+                line = replace(target.line, text=old.text, required=old.required)
                 if all(
-                    gives(line, n, self.page_text) == gives(step.line, n, self.page_text)
-                    for n in step.nodes
+                    read_values(line, n, self.page_text)
+                    == read_values(target.line, n, self.page_text)
+                    for n in target.nodes
                 ):
-                    return Step(line, step.places)
-        return step
+                    return Target(line, target.by_record)
+        return target
 
 
 def _filled(
-    records: list[Record], name: str, how: TemplateLine, targets: Targets, page_text: PageText
+    records: list[Record], name: str, how: TemplateLine, found: Targets, page_text: PageText
 ) -> list[Record]:
     records = list(records)
-    for index, nodes in targets.items():
-        read = {n.id: v for n in nodes for v in gives(how, n, page_text) if isinstance(v, str)}
+    for index, nodes in found.items():
+        read = {
+            n.id: v for n in nodes for v in read_values(how, n, page_text) if isinstance(v, str)
+        }
         if read:
             records[index] = _with(records[index], name, list(read.values()), tuple(read))
     return records
