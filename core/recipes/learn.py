@@ -12,7 +12,6 @@ from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.examples import learn_from
 from core.templates.induction.repair import repair
-from core.templates.syntax.parser import parse
 from core.text.page_text import PageText
 
 Records = Literal["all", "one"] | None
@@ -29,7 +28,7 @@ def learn_recipe(
 ) -> LearnedRecipe:
     learned, names = learn_from(examples, page_text, records), list(examples)
     recipe = Recipe(url=page_text.page.url, source=learned.source)
-    if parse(learned.source.template).names != names:  # lines follow the page, columns the user
+    if learned.source.parsed.names != names:  # lines follow the page, columns the user
         columns = apply_template(learned.source, page_text).table.columns
         recipe = replace(
             recipe, columns=fit_columns((), sorted(columns, key=lambda c: names.index(c.name)))

@@ -21,6 +21,13 @@ class Record(Struct, frozen=True):
     values: Row  # by column name; absent where the record lacks the field
     sources: dict[str, tuple[int, ...]]  # the nodes that each value was read from
 
+    def with_value(self, name: str, value: Value, sources: tuple[int, ...] = ()) -> "Record":
+        """A copy with this value for the field; with None, a copy without the field."""
+        copy = Record(self.nodes, self.values | {name: value}, self.sources | {name: sources})
+        if value is None:
+            del copy.values[name], copy.sources[name]
+        return copy
+
 
 class Table(Struct, frozen=True):
     columns: list[Column]

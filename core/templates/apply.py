@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.table.table import Row, Table
+from core.templates.evidence.locate import FieldMatches
 from core.templates.evidence.model import Expected, TemplateSource
 from core.templates.evidence.verification import verify
 from core.templates.matching.fields import Functions
 from core.templates.matching.matcher import Match
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import tabulate
-from core.templates.syntax.ast import Template, walk
-from core.templates.syntax.parser import parse
+from core.templates.syntax.ast import walk
 from core.text.page_text import PageText
 
 _SAMPLE = 5
@@ -35,18 +35,17 @@ def apply_template(
     functions: Functions | None = None,
 ) -> TemplateResult:
     """With `roots`, one record for each of them; else the template finds its own."""
-    template = parse(source.template)
-    search = Search(template, page_text, functions)
+    search = Search(source.parsed, page_text, functions)
     if roots is not None:
         matches = search.at_roots(roots)
     else:
         matches = search.best() if source.records == "one" else search.everywhere()
-    table, refound = tabulate(template, matches), list[str]()
+    table, found = tabulate(source.parsed, matches), FieldMatches()
     if source.evidence and (roots is None or source.records == "all"):
-        table, refound = verify(source, template, page_text, table, matches)
-    return TemplateResult(
-        table, find_collapsed(source, template, table, page_text), matches, refound
-    )
+        records, found = verify(source, page_text, table.records, matches)
+        table = replace(table, records=records)
+    refound = [name for name in found if any(each and not each.by_template for each in found[name])]
+    return TemplateResult(table, _find_collapsed(source, table, page_text), matches, refound)
 
 
 def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSource:
@@ -56,9 +55,7 @@ def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSour
     return replace(source, expected=Expected(len(table.records), filled, sample, url))
 
 
-def find_collapsed(
-    source: TemplateSource, template: Template, table: Table, page_text: PageText
-) -> list[str]:
+def _find_collapsed(source: TemplateSource, table: Table, page_text: PageText) -> list[str]:
     names = [column.name for column in table.columns]
     count, expected = len(table.records), source.expected
     # Other pages of a list may be short, but the template's own page should stay much the same.
@@ -66,7 +63,7 @@ def find_collapsed(
     if shrunk or not any(record.values for record in table.records):
         return names
     known = expected.filled if expected else {}
-    optional = {name for line in walk(template.lines) if line.strict for name in line.names}
+    optional = {name for line in walk(source.parsed.lines) if line.strict for name in line.names}
     return [
         name
         for name in names

@@ -23,8 +23,8 @@ from msgspec.structs import replace
 from core.page.archive import load_snapshot
 from core.table.table import Record
 from core.templates.apply import apply_template
-from core.templates.evidence.locator import known_locators
 from core.templates.evidence.locate import ENOUGH
+from core.templates.evidence.locator import known_locators
 from core.templates.evidence.weights import WEIGHTS
 from core.templates.induction.examples import learn_from
 from core.templates.syntax.parser import parse
@@ -79,7 +79,9 @@ def cases_of(trial, recipe, page_text):
         rows = np.array([found.get(name, [0] * len(candidates)) for name in SIGNALS], np.float32).T
         rows = np.hstack([rows * field.familiarity, rows * (1 - field.familiarity)])
         best = np.argsort(-rows @ np.array(list(WEIGHTS.values())).T.ravel())[:RIVALS]
-        kept = sorted({*best, *(at for at, candidate in enumerate(candidates) if candidate.value == wanted)})
+        kept = sorted(
+            {*best, *(at for at, candidate in enumerate(candidates) if candidate.value == wanted)}
+        )
         values = [*(candidates[at].value for at in kept), None]
         yield Case(
             trial, wanted, values, np.vstack([rows[kept], np.zeros(2 * len(SIGNALS), np.float32)])

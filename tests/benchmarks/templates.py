@@ -21,7 +21,6 @@ from PySide6.QtTest import QTest
 from core.page.tab import TabOptions
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.matching.elements import elements_of
 from core.text.page_text import PageText
 from gui.browser.headless import run_headless
 from gui.window.start import dispose_window, new_window
@@ -69,7 +68,7 @@ def card(number=0, extras=0, drifted=False):
 
 def our_seconds(template, page_text, roots):
     def run():
-        elements_of.cache_clear()  # the page's index is built anew, as the peer's caches are
+        page_text.indexes.clear()  # the page's index is built anew, as the peer's caches are
         return apply_template(TemplateSource(template=template), page_text, roots)
 
     assert all(run().table.rows()[0].values())

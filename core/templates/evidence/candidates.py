@@ -11,13 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.labels import label_key
 from core.structures.columns.cells import trimmed
-from core.templates.matching.elements import Elements, between
+from core.templates.matching.elements import UNSEEN_TAGS, Elements
 from core.templates.matching.fields import attribute_value, text_value
-from core.templates.matching.hints import label_key
 from core.templates.syntax.ast import ANY_TAG, TemplateLine
 
-UNSEEN_TAGS = ("meta", "link")  # never on show, but their attributes are data
 _MOST_PIECES = 60  # an element with more texts is a section of the page, not a value
 
 
@@ -26,7 +25,7 @@ class Candidate(Struct, frozen=True, gc=False):
 
     node: Node  # the smallest element that is just this; a text node if none is
     outer: Node  # the largest
-    first: int  # its texts are `Texts.ids[first:stop]`
+    first: int  # its texts are `TextIndex.ids[first:stop]`
     stop: int
     value: str
     lead: str = ""  # what comes before the value in the same text, such as "Weight:"
@@ -66,7 +65,7 @@ class TextIndex:
         return bisect_left(self.ids, node.id), bisect_left(self.ids, node.end)
 
     def candidate(self, node: Node, value: str) -> Candidate:
-        """The spot of a value that was read from this node."""
+        """The candidate for a value that was read from this node."""
         first, stop = self.span(node)
         holder = next((at for at in range(first, stop) if value in self.strings[at]), None)
         if holder is None:
@@ -94,14 +93,12 @@ class TextIndex:
             (at, at + 1): self._candidate(nodes[i], at, at + 1, self.strings[at])
             for at, i in enumerate(self.ids)
         }
-        for node in (nodes[i] for i in self.elements.tagged(ANY_TAG)):
-            if len(node.children) > 1:
-                first, stop = self.span(node)
-                if 1 < stop - first <= _MOST_PIECES and (first, stop) not in found:
-                    text = self.page_text.text_between(
-                        self.ids[first], self.ids[stop - 1] + 1, self.hidden
-                    )
-                    found[first, stop] = self._candidate(node, first, stop, text)
+        for node in (node for node in nodes if len(node.children) > 1 and node.is_element):
+            first, stop = self.span(node)
+            if 1 < stop - first <= _MOST_PIECES and (first, stop) not in found:
+                start, end = self.ids[first], self.ids[stop - 1] + 1
+                text = self.page_text.text_between(start, end, self.hidden)
+                found[first, stop] = self._candidate(node, first, stop, text)
         ordered = sorted(found.values(), key=lambda candidate: (candidate.first, -candidate.stop))
         return [candidate for candidate in ordered if any(map(str.isalnum, candidate.value))]
 
@@ -109,17 +106,14 @@ class TextIndex:
         self, line: TemplateLine, name: str, start: int, end: int
     ) -> Iterator[Candidate]:
         """Wherever the line's field could be read between two node ids, whatever the markup."""
-        attribute = next((field.attribute for field in line.attributes if field.name == name), "")
-        if attribute or not line.text:
-            yield from self._attributes(attribute, start, end)
+        if (attribute := line.attribute_of(name)) or not line.text:
+            nodes = self.elements.find(ANY_TAG, start, end)
+            yield from filter(None, (self.attribute(node, attribute) for node in nodes))
             return
         first, stop = bisect_left(self.ids, start), bisect_left(self.ids, end)
-        low, high = (
-            bisect_left(self.candidates, at, key=attrgetter("first")) for at in (first, stop)
-        )
-        for candidate in (
-            candidate for candidate in self.candidates[low:high] if candidate.stop <= stop
-        ):
+        low = bisect_left(self.candidates, first, key=attrgetter("first"))
+        high = bisect_left(self.candidates, stop, key=attrgetter("first"))
+        for candidate in (each for each in self.candidates[low:high] if each.stop <= stop):
             text = trimmed(candidate.value) if line.trim else candidate.value
             value = text_value(line.text, [text], candidate.node, self.page_text, {})
             if isinstance(value, str):
@@ -127,9 +121,7 @@ class TextIndex:
             elif line.text.type == "pattern" and "(" in line.text.argument:
                 yield candidate  # what the pattern cuts off may stand in an element of its own now
 
-    def _attributes(self, attribute: str, start: int, end: int) -> Iterator[Candidate]:
-        for i in between(self.elements.tagged(ANY_TAG), start, end):
-            node = self.elements.nodes[i]
-            counts = self.hidden or self.page_text.present[i] or node.tag in UNSEEN_TAGS
-            if counts and (value := attribute_value(node, attribute, self.page_text)):
-                yield Candidate(node, node, *self.span(node), value)
+    def attribute(self, node: Node, name: str) -> Candidate | None:
+        counts = self.hidden or self.page_text.present[node.id] or node.tag in UNSEEN_TAGS
+        value = attribute_value(node, name, self.page_text) if counts else None
+        return Candidate(node, node, *self.span(node), value) if value else None

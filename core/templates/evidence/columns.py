@@ -18,10 +18,8 @@ _USUALLY = 0.6
 
 def column_evidence(field: FieldLocator, records: Sequence[Record]) -> Evidence | None:
     """That of a typical cell, less the words around it that other records do not share."""
-    filled = [
-        (candidate, record) for record in records if (candidate := field.candidate_in(record))
-    ]
-    cells = [in_record(field, candidate, record) for candidate, record in sample(filled)]
+    filled = [(cell, record) for record in records if (cell := field.candidate_in(record))]
+    cells = [in_record(field, *pair) for pair in sample(filled)]
     if not cells:
         return None
     usual = Counter(cell.path for cell in cells).most_common(1)[0][0]
@@ -46,11 +44,7 @@ def column_evidence(field: FieldLocator, records: Sequence[Record]) -> Evidence 
 def is_unchanged(field: FieldLocator, records: Sequence[Record], usual_share: float) -> bool:
     """Whether the template's column can be trusted as it is. That spares weighing every cell."""
     some = sample(records)
-    seen = [
-        field.features.describe(candidate)
-        for record in some
-        if (candidate := field.candidate_in(record))
-    ]
+    seen = [field.features.describe(cell) for cell in map(field.candidate_in, some) if cell]
     known, is_optional = field.known, usual_share < 0.9
     if not seen or (len(seen) < len(some) / 2 and not is_optional):
         return is_optional and field.familiarity == 1
@@ -70,24 +64,13 @@ def _stands_as_it_did(known: Evidence, seen: Evidence) -> bool:
     )
 
 
-def like_cells(
-    field: FieldLocator, candidate: Candidate, home: Record, records: Sequence[Record]
-) -> list[Candidate | None]:
-    """For each record, what stands where the spot does in its own."""
-    slot = next(
-        slot for slot, other in slots_of(field, home, candidate).items() if other is candidate
-    )
-    return [slots_of(field, record, None).get(slot) for record in records]
-
-
 def slots_of(field: FieldLocator, record: Record, given: Candidate | None) -> dict[Slot, Candidate]:
     """A record's candidates for the field, in their order."""
     features, counts, slots = field.features, Counter[str](), {}
-    for candidate in field.list_candidates(
-        record.nodes[0], features.nodes[record.nodes[-1]].end, given
-    ):
-        key = f"{features.markup(candidate)} {features.describe(candidate).label if field.known.label else ''}"
-        slots[key, counts[key]] = candidate
+    for each in field.list_candidates(record.nodes[0], features.nodes[record.nodes[-1]].end, given):
+        label = features.describe(each).label if field.known.label else ""
+        key = f"{features.markup(each)} {label}"
+        slots[key, counts[key]] = each
         counts[key] += 1
     return slots
 

@@ -1,4 +1,4 @@
-"""Describes any spot of a page in the terms that evidence is kept in."""
+"""Describes any candidate of a page in the terms that evidence is kept in."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -10,27 +10,22 @@ from zlib import crc32
 
 from core.page.snapshot import Node
 from core.page.style import Style, pixels
-from core.templates.evidence.agreement import Declared
+from core.semantics.index import per_page
+from core.semantics.labels import COLONS, LONGEST_LABEL, column_header, is_term, label_key
+from core.semantics.markup import HEADINGS, is_bold
+from core.semantics.regions import REGION_BY_WORD, Region, declared_region
+from core.templates.evidence.agreement import Agreement
 from core.templates.evidence.candidates import Candidate, TextIndex
 from core.templates.evidence.model import Evidence
 from core.templates.matching.elements import classes, elements_of
-from core.templates.matching.hints import label_key
 from core.text.page_text import PageText
 
-COLONS = (":", "：")
 SUBJECT = "(subject)"
-_SHORT = 40  # characters of a label or a heading
 _LONGEST_EXAMPLE = 300
 _NAMES_KEPT = 8
 _LEVELS_KEPT = 30
 _LAYOUT_NAMES = 20
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_REGIONS = {  # by tag, role or name
-    **dict.fromkeys(("nav", "navigation", "menu"), "menu"),
-    **dict.fromkeys(("breadcrumb", "breadcrumbs"), "breadcrumb"),
-    **dict.fromkeys(("aside", "related"), "aside"),
-    "footer": "footer",
-}
+_REGIONS = (Region.MENU, Region.BREADCRUMB, Region.ASIDE, Region.FOOTER)
 
 
 class Ancestry(NamedTuple):
@@ -44,11 +39,13 @@ class Ancestry(NamedTuple):
 
 
 class PageFeatures:
+    """With `hidden`, concealed text counts too."""
+
     def __init__(self, page_text: PageText, hidden: bool) -> None:
         self.page_text, self.elements = page_text, elements_of(page_text)
         self.nodes = self.elements.nodes
         self.texts = TextIndex(self.elements, hidden)
-        self.declared = Declared(self.elements)
+        self.agreement = Agreement(page_text)
         strings = self.texts.strings
         self.keys = [self.key_of(text) for text in strings]
         self._worded = [at for at, text in enumerate(strings) if any(map(str.isalpha, text))]
@@ -79,7 +76,7 @@ class PageFeatures:
 
         On another page the subject is another, and this one may be among the related items.
         """
-        return SUBJECT if text in self.declared.subjects else label_key(text[-_SHORT:])
+        return SUBJECT if text in self.agreement.subjects else label_key(text[-LONGEST_LABEL:])
 
     def text_before(self, candidate: Candidate) -> str:
         """The nearest that has a word in it."""
@@ -101,10 +98,7 @@ class PageFeatures:
     def _describe(self, candidate: Candidate) -> Evidence:
         has_text = candidate.stop > candidate.first
         start = self.nodes[self.texts.ids[candidate.first]] if has_text else candidate.node
-        ancestry, outside = (
-            self._ancestries[candidate.node.id],
-            self._ancestries[candidate.outer.parent],
-        )
+        ancestry = self._ancestries[candidate.node.id]
         earlier = bisect_left(self._worded, candidate.first)
         later = bisect_left(self._worded, candidate.stop)
         before = [self.keys[at] for at in reversed(self._worded[max(earlier - 3, 0) : earlier])]
@@ -117,7 +111,7 @@ class PageFeatures:
             before=tuple([lead, *before[:2]] if lead else before),
             after=self.keys[self._worded[later]] if later < len(self._worded) else "",
             headings=self._headings_above(candidate),
-            agrees=self.declared.agreeing(candidate.value),
+            agrees=self.agreement.sources_of(candidate.value),
             font_size=size,
             larger=len(self._sizes) - bisect_right(self._rising_sizes, size),
             look=_look(candidate.node.style),
@@ -130,19 +124,19 @@ class PageFeatures:
             left=round(box.left) if box else 0,
             top=round(box.top) if box else 0,
             names=self._own_names(candidate),
-            within=" ".join(outside.names),
+            within=" ".join(self._ancestries[candidate.outer.parent].names),
             path=" ".join(ancestry.tags),
         )
 
     def _ancestry(self, node: Node, around: Ancestry) -> Ancestry:
         names = names_of(node)
-        marks = (*names, node.attrs.get("role", ""), node.tag)
+        regions = (*map(REGION_BY_WORD.get, names), declared_region(node))
         return Ancestry(
             tuple(dict.fromkeys((*names, *around.names)))[:_NAMES_KEPT] if names else around.names,
             (*around.tags[-_LEVELS_KEPT:], node.tag),
             int(node.tag[1]) if node.tag in HEADINGS else around.rank,
-            next((_REGIONS[mark] for mark in marks if mark in _REGIONS), around.region),
-            self.elements.position[node.id] if node.tag == "li" else around.item,
+            next((str(region) for region in regions if region in _REGIONS), around.region),
+            self.elements.position(node) if node.tag == "li" else around.item,
         )
 
     def _own_names(self, candidate: Candidate) -> str:
@@ -154,31 +148,20 @@ class PageFeatures:
 
     def _label(self, candidate: Candidate) -> str:
         """Its column's heading, or the text before if that is set as a label."""
-        if candidate.outer.tag == "td" and (heading := self.elements.heading(candidate.outer)):
-            return label_key(heading[:_SHORT])
+        if candidate.outer.tag == "td" and (
+            heading := column_header(self.page_text, candidate.outer)
+        ):
+            return label_key(heading[:LONGEST_LABEL])
         previous, strings = self._previous(candidate), self.texts.strings
-        if previous is None or len(strings[previous]) > _SHORT:
+        if previous is None or len(strings[previous]) > LONGEST_LABEL:
             return ""
         between = " ".join(strings[previous : candidate.first][:2])
         has_colon = between.endswith(COLONS) or candidate.value.startswith(COLONS)
-        return self.keys[previous] if has_colon or self._is_term(previous, candidate) else ""
-
-    def _is_term(self, at: int, candidate: Candidate) -> bool:
-        """Whether a text has a cell of its own before the spot's, or opens its line in bold."""
-        term = self.texts.candidate(self.nodes[self.texts.ids[at]], self.texts.strings[at])
-        holder = self.nodes[term.outer.parent]
-        if not holder.contains(candidate.node.id) or self.texts.strings[at][0].isdigit():
-            return False
-        if term.outer.tag in ("dt", "th", "label"):
-            return True
-        is_bold = _is_bold(term.node.style) and not _is_bold(candidate.node.style)
-        if term.outer.tag == "td":
-            return is_bold or (self.texts.span(holder)[0] == at and self._cells(holder) == 2)
-        is_link = "a" in self._ancestries[term.node.id].tags[-3:]
-        return is_bold and not is_link and self._line_part(term) == "start"
-
-    def _cells(self, row: Node) -> int:
-        return sum(self.page_text.present[cell.id] for cell in self.elements.page.elements_in(row))
+        term = self.texts.candidate(self.nodes[self.texts.ids[previous]], strings[previous])
+        opens_line = self._line_part(term) == "start"
+        if has_colon or is_term(self.page_text, term.node, term.outer, candidate.node, opens_line):
+            return self.keys[previous]
+        return ""
 
     def _previous(self, candidate: Candidate) -> int | None:
         earlier = bisect_left(self._worded, candidate.first)
@@ -229,10 +212,7 @@ class PageFeatures:
         return starts, headings
 
 
-@lru_cache(maxsize=2)
-def features_of(page_text: PageText, hidden: bool = False) -> PageFeatures:
-    """With `hidden`, concealed text counts too."""
-    return PageFeatures(page_text, hidden)
+features_of = per_page(PageFeatures)
 
 
 def names_of(node: Node) -> tuple[str, ...]:
@@ -247,11 +227,7 @@ def names_of(node: Node) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1024)
 def _look(style: Style) -> str:
-    weight = "bold" if _is_bold(style) else "regular"
+    weight = "bold" if is_bold(style) else "regular"
     marks = (style.font_style, style.text_decoration_line)
     colour = style.color.replace(" ", "")
     return " ".join([weight, *(mark for mark in marks if mark not in ("normal", "none")), colour])
-
-
-def _is_bold(style: Style) -> bool:
-    return float(style.font_weight) >= 600

@@ -4,31 +4,32 @@ Every candidate gets a score, the weighted sum of its signals. A score is the lo
 against the field being absent, so the candidates' probabilities add up to less than one.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from itertools import islice, takewhile
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, takewhile
 from math import exp
-from statistics import fmean
 
 from msgspec import Struct
 
 from core.table.table import Record
 from core.templates.evidence.candidates import Candidate
 from core.templates.evidence.columns import Slot, in_record, slots_of
+from core.templates.evidence.features import PageFeatures
 from core.templates.evidence.locator import FieldLocator
 
 ENOUGH = 0.4  # the least confidence at which a value is given
 _SURE = 0.99  # with this confidence in the template's value, nothing else is looked at
 _IN_A_RECORD = 2.0  # log odds: a record has far fewer texts than a page, so each is likelier
+_Rank = tuple[float, float]  # a confidence, and what breaks a tie
 
 
 class FieldMatch(Struct, frozen=True):
-    candidates: list[Candidate]  # one, unless the field is a list
+    items: list[Candidate]  # one, unless the field is a list
     confidence: float
     by_template: bool
 
 
-Column = list[FieldMatch | None]  # for each record
+FieldMatches = dict[str, list[FieldMatch | None]]  # by field, for each record
 
 
 def locate_on_page(field: FieldLocator, record: Record, firm: bool) -> FieldMatch | None:
@@ -38,51 +39,44 @@ def locate_on_page(field: FieldLocator, record: Record, firm: bool) -> FieldMatc
         return FieldMatch([given], chance, True)
     candidates = field.list_candidates(0, len(field.features.nodes), given)
     picked = [candidates.index(given)] if given and firm else []
-    chances = _chances(field.scores([describe(candidate) for candidate in candidates], picked))
-    return _best(field, candidates, _by_value(candidates, chances), chances, given)
+    chances = _chances(field.scores(list(map(describe, candidates)), picked))
+    ranks = list(zip(_by_value(candidates, chances), chances, strict=True))
+    return _choose(field, candidates, ranks, given)
 
 
-def locate_in_list(field: FieldLocator, records: Sequence[Record]) -> Column:
+def locate_in_list(field: FieldLocator, records: Sequence[Record]) -> list[FieldMatch | None]:
     """The field of each record. A text is helped, or not, by how its like fare in the others."""
     given = [field.candidate_in(record) for record in records]
     slots = [slots_of(field, *pair) for pair in zip(records, given, strict=True)]
-    seen = [
-        in_record(field, candidate, record)
-        for record, some in zip(records, slots, strict=True)
-        for candidate in some.values()
-    ]
+    cells = [list(some.values()) for some in slots]
+    seen = [in_record(field, cell, records[at]) for at, some in enumerate(cells) for cell in some]
     scores = (score + _IN_A_RECORD for score in field.scores(seen, []))
-    chances = [
-        _by_value(list(some.values()), _chances(islice(scores, len(some)))) for some in slots
-    ]
+    chances = [_by_value(some, _chances(islice(scores, len(some)))) for some in cells]
     by_slot: dict[Slot, list[float]] = defaultdict(list)
-    for some, own in zip(slots, chances, strict=True):
-        for slot, chance in zip(some, own, strict=True):
-            by_slot[slot].append(chance)
+    for slot, chance in zip(chain(*slots), chain(*chances), strict=True):
+        by_slot[slot].append(chance)
     usual = {slot: sum(each) / (len(each) + 0.5) for slot, each in by_slot.items()}
-    column = []
-    for some, own, candidate in zip(slots, chances, given, strict=True):
-        blend = [fmean([usual[slot]] * 3 + [c]) for slot, c in zip(some, own, strict=True)]
-        column.append(_best(field, list(some.values()), blend, own, candidate))
-    return column
+    ranks = (
+        [(0.75 * usual[slot] + 0.25 * own, own) for slot, own in zip(*pair, strict=True)]
+        for pair in zip(slots, chances, strict=True)
+    )
+    return [_choose(field, *each) for each in zip(cells, ranks, given, strict=True)]
 
 
-def resolve_conflicts(
-    found: dict[str, Column], taken: Collection[Candidate] = ()
-) -> dict[str, Column]:
+def resolve_conflicts(found: FieldMatches, taken: Iterable[Candidate] = ()) -> FieldMatches:
     """Evidence does not give a field the text of another: the template's, or a likelier one's."""
     claims = sorted(
-        (not each.by_template, -each.confidence, name, at, each.candidates[0].key)
+        (not each.by_template, -each.confidence, name, at, each.items[0].key)
         for name, column in found.items()
         for at, each in enumerate(column)
         if each
     )
-    owners = Counter(candidate.key for candidate in taken)
+    owned = {each.key for each in taken}
     kept = {name: list(column) for name, column in found.items()}
     for by_evidence, _, name, at, key in claims:
-        if by_evidence and owners[key]:
+        if by_evidence and key in owned:
             kept[name][at] = None
-        owners[key] += 1
+        owned.add(key)
     return kept
 
 
@@ -100,29 +94,19 @@ def _by_value(candidates: list[Candidate], chances: list[float]) -> list[float]:
     return [totals[candidate.value] for candidate in candidates]
 
 
-def _best(
-    field: FieldLocator,
-    candidates: list[Candidate],
-    chances: list[float],
-    ties: list[float],
-    given: Candidate | None,
+def _choose(
+    field: FieldLocator, candidates: list[Candidate], ranks: list[_Rank], given: Candidate | None
 ) -> FieldMatch | None:
-    ranks = list(zip(chances, ties, strict=True))
-    if not ranks or max(chances) < ENOUGH:
+    if not ranks or (best := max(ranks))[0] < ENOUGH:
         return None
-    at = ranks.index(max(ranks))
-    items = _list_from(candidates[at:], field) if field.listed else [candidates[at]]
-    return FieldMatch(items, chances[at], given is not None and given.value == candidates[at].value)
+    at = ranks.index(best)
+    items = _list_from(candidates[at:], field.features) if field.listed else [candidates[at]]
+    return FieldMatch(items, best[0], given is not None and given.value == items[0].value)
 
 
-def _list_from(candidates: list[Candidate], field: FieldLocator) -> list[Candidate]:
-    """The first spot, and those in the same markup after it in its section."""
-    features = field.features
-    headings, markup = (
-        features.describe(candidates[0]).headings[-1:],
-        features.markup(candidates[0]),
-    )
-    section = takewhile(
-        lambda candidate: features.describe(candidate).headings[-1:] == headings, candidates
-    )
-    return [candidate for candidate in section if features.markup(candidate) == markup]
+def _list_from(candidates: list[Candidate], features: PageFeatures) -> list[Candidate]:
+    """The first candidate, and those in the same markup after it in its section."""
+    first, describe = candidates[0], features.describe
+    heading = describe(first).headings[-1:]
+    section = takewhile(lambda each: describe(each).headings[-1:] == heading, candidates)
+    return [each for each in section if features.markup(each) == features.markup(first)]

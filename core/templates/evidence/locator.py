@@ -1,6 +1,6 @@
 """One of a template's fields on one page: its candidates, and how each of them scores."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.table.table import Record
 from core.templates.evidence.candidates import Candidate
 from core.templates.evidence.features import PageFeatures, features_of
-from core.templates.evidence.model import Evidence
+from core.templates.evidence.model import Evidence, TemplateSource
 from core.templates.evidence.signals import Comparison, Signal
 from core.templates.evidence.weights import WEIGHTS
 from core.templates.matching.fields import items_of
@@ -40,21 +40,15 @@ class FieldLocator(Struct, frozen=True):
         return Candidate(node, node, *texts.span(node), items[0])
 
     def list_candidates(self, start: int, end: int, given: Candidate | None) -> list[Candidate]:
-        """The spots between two node ids that are worth comparing, the template's among them."""
+        """Those between two node ids that are worth comparing, the template's among them."""
         length, label = len(self.known.example), self.known.label
-        candidates = [
-            candidate
+        found = [
+            each
             for whole in self.features.texts.candidates_for(self.line, self.name, start, end)
-            if length / 12
-            <= len((candidate := whole.without_label(label)).value)
-            <= 40 + 8 * length
-            if not (given and candidate.key == given.key)
+            if length / 12 <= len((each := whole.without_label(label)).value) <= 40 + 8 * length
+            if not (given and each.key == given.key)
         ]
-        return (
-            sorted([*candidates, given], key=lambda candidate: candidate.first)
-            if given
-            else candidates
-        )
+        return sorted([*found, given], key=lambda each: each.first) if given else found
 
     def signals(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> Iterator[Signal]:
         """`picked` has the index of the candidate that the template found with all its hints."""
@@ -82,18 +76,11 @@ class FieldLocator(Struct, frozen=True):
             scores = [score + weight * value for score, value in zip(scores, values, strict=True)]
         return scores
 
-    def filled(self, record: Record, candidates: Sequence[Candidate]) -> Record:
+    def fill(self, record: Record, items: Sequence[Candidate]) -> Record:
         """The record with these as the field's value, or without the field."""
-        values = {name: value for name, value in record.values.items() if name != self.name}
-        sources = {name: ids for name, ids in record.sources.items() if name != self.name}
-        if candidates:
-            values[self.name] = (
-                [candidate.value for candidate in candidates]
-                if self.listed
-                else candidates[0].value
-            )
-            sources[self.name] = tuple(candidate.node.id for candidate in candidates)
-        return Record(record.nodes, values, sources)
+        texts = [each.value for each in items]
+        value = (texts if self.listed else texts[0]) if texts else None
+        return record.with_value(self.name, value, tuple(each.node.id for each in items))
 
     @property
     def familiarity(self) -> float:
@@ -123,20 +110,17 @@ def locators_for(template: Template, page_text: PageText) -> dict[str, FieldLoca
         is_judged = line.text and line.text.type == "func"
         for name in () if is_judged or any(each.above for each in chain) else line.names:
             both = f"{fields[name].wording} | {wording}" if name in fields else wording
-            fields[name] = FieldLocator(
-                name, line, listed, both, features_of(page_text, line.hidden)
-            )
+            features = features_of(page_text, line.hidden)
+            fields[name] = FieldLocator(name, line, listed, both, features)
     return fields
 
 
-def known_locators(
-    template: Template, evidence: Mapping[str, Evidence], page_text: PageText
-) -> list[FieldLocator]:
-    """The fields whose lines have not been edited since their evidence was gathered."""
+def known_locators(source: TemplateSource, page_text: PageText) -> list[FieldLocator]:
+    """For the fields whose lines have not been edited since their evidence was gathered."""
     return [
-        replace(field, known=evidence[name])
-        for name, field in locators_for(template, page_text).items()
-        if name in evidence and evidence[name].template == field.wording
+        replace(field, known=known)
+        for name, field in locators_for(source.parsed, page_text).items()
+        if (known := source.evidence.get(name)) and known.template == field.wording
     ]
 
 

@@ -1,14 +1,17 @@
 """A template with what is known of its fields, to check them and recognise them by."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from core.table.table import Row
+from core.templates.syntax.ast import Template
+from core.templates.syntax.parser import parse
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A recipe keeps one for each field. Every text that might be the field gets one too."""
+    """One is stored for each field, so these names are file format. Each candidate gets one too."""
 
     template: str = ""  # the lines that this was gathered for; an edit to them voids it
     example: str = ""
@@ -47,10 +50,16 @@ class Expected(Struct, frozen=True, forbid_unknown_fields=True):
     url: str = ""  # of the page that gave them
 
 
-class TemplateSource(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="template"):
+class TemplateSource(
+    Struct, frozen=True, omit_defaults=True, dict=True, tag_field="kind", tag="template"
+):
     """A recipe's source."""
 
     template: str
     records: Literal["all", "one"] = "all"
     expected: Expected | None = None
     evidence: dict[str, Evidence] = {}  # by field
+
+    @cached_property
+    def parsed(self) -> Template:
+        return parse(self.template)

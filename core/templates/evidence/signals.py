@@ -11,9 +11,10 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from core.semantics.labels import COLONS
 from core.table.values import kind_of
 from core.templates.evidence.agreement import TITLE
-from core.templates.evidence.features import COLONS, SUBJECT, PageFeatures
+from core.templates.evidence.features import SUBJECT, PageFeatures
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import digit_share, essence, meanings, meanings_of_label, shape
 
@@ -22,7 +23,7 @@ _alike = Indel.normalized_similarity
 
 
 class Comparison:
-    """One field's evidence against a line-up of candidates."""
+    """One field's evidence against some candidates."""
 
     def __init__(
         self, name: str, known: Evidence, candidates: Sequence[Evidence], features: PageFeatures
@@ -91,7 +92,7 @@ class Comparison:
         was_titled = TITLE in self.known.agrees
         # Meta tags that repeat the title add nothing to it.
         kinds = ("json-ld", "itemprop") if was_titled else ("json-ld", "itemprop", "meta")
-        sources = self.features.declared.names.intersection(self.known.agrees)
+        sources = self.features.agreement.sources.intersection(self.known.agrees)
         data = {name for name in sources if name.startswith(kinds)}
         yield "title", self._each("agrees", lambda names: was_titled and TITLE in names)
         if data:
@@ -111,10 +112,7 @@ class Comparison:
         yield "item", self._each("item", lambda item: -(known.item == 1 and item > 1))
         yield "twins", self._distance("twins_before", offset=1, most=1)
         yield "region", self._lost("region")
-        yield (
-            "left",
-            self._each("left", lambda left: -(min(abs(left - known.left) / 200, 1) ** 0.5)),
-        )
+        yield "left", self._each("left", lambda x: -(min(abs(x - known.left) / 200, 1) ** 0.5))
         yield "top", self._distance("top", offset=300, most=2)
 
     def _markup(self) -> Iterator[Signal]:
@@ -123,10 +121,8 @@ class Comparison:
         if own := present.intersection(known.names.split()):
             yield "names", self._each("names", lambda names: -own.isdisjoint(names.split()))
         if around := present.intersection(known.within.split()):
-            yield (
-                "container",
-                self._each("within", lambda it: -len(around - {*it.split()}) / len(around)),
-            )
+            lost = self._each("within", lambda it: len(around - {*it.split()}))
+            yield "container", [-count / len(around) for count in lost]
         yield "path", self._each("path", lambda path: _alike(path.split(), tags) - 1)
 
     def _each(self, trait: str, judge: Callable[[Any], float]) -> list[float]:

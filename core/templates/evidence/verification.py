@@ -1,30 +1,37 @@
-"""Gathering evidence for a recipe's fields, and checking a later result against it."""
+"""Gathering evidence for a template's fields, and checking a later result against it."""
 
+import logging
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from core.semantics.notices import find_error_notice
 from core.table.table import Record, Table
 from core.templates.evidence.columns import column_evidence, is_unchanged
-from core.templates.evidence.locate import Column, locate_in_list, locate_on_page, resolve_conflicts
+from core.templates.evidence.locate import (
+    FieldMatches,
+    locate_in_list,
+    locate_on_page,
+    resolve_conflicts,
+)
 from core.templates.evidence.locator import FieldLocator, known_locators, locators_for
 from core.templates.evidence.model import Evidence, TemplateSource
 from core.templates.matching.matcher import Match
-from core.templates.syntax.ast import Template
-from core.templates.syntax.parser import parse
 from core.text.page_text import PageText
 
 _FEWEST_FIELDS = 0.3  # of those that the page used to have
+_FEWEST_TEXTS = 4  # on a page that may hold a field which the template does not find
 _FEWEST_CELLS = 0.4  # of those that the records used to have
+log = logging.getLogger(__name__)
 
 
 def gather_evidence(source: TemplateSource, page_text: PageText, table: Table) -> TemplateSource:
-    """The recipe with evidence for each field, given the table that it makes of this page.
+    """The source with evidence for each field, given the table that it makes of this page.
 
-    Evidence stays as long as its lines do, so that a recipe never learns from its own guesses.
+    Evidence stays as long as its lines do, so that a template never learns from its own guesses.
     """
     evidence = {}
-    for name, field in locators_for(parse(source.template), page_text).items():
+    for name, field in locators_for(source.parsed, page_text).items():
         old = source.evidence.get(name)
         if old and old.template == field.wording:
             evidence[name] = old
@@ -41,69 +48,59 @@ def _gather(field: FieldLocator, records: list[Record], source: TemplateSource) 
 
 
 def verify(
-    source: TemplateSource,
-    template: Template,
-    page_text: PageText,
-    table: Table,
-    matches: Sequence[Match],
-) -> tuple[Table, list[str]]:
-    """The table without doubtful values and with lost ones; and the fields found again."""
-    fields, records = known_locators(template, source.evidence, page_text), table.records
+    source: TemplateSource, page_text: PageText, records: list[Record], matches: Sequence[Match]
+) -> tuple[list[Record], FieldMatches]:
+    """The records without doubtful values and with lost ones; and how the values were found."""
+    fields = known_locators(source, page_text)
     shares = source.expected.filled if source.expected else {}
     if source.records == "all":
         fields = [f for f in fields if not is_unchanged(f, records, shares.get(f.name, 0))]
+    if not fields:
+        return records, {}
+    if source.records == "all":
         found = {field.name: locate_in_list(field, records) for field in fields}
     else:
         records = records or [Record((), {}, {})]
-        found = _locate_all(fields, records[0], matches)
-    if not fields:
-        return table, []
-    trusted = [
-        field for name, field in locators_for(template, page_text).items() if name not in found
-    ]
-    taken = [
-        candidate
-        for field in trusted
-        for record in records
-        if (candidate := field.candidate_in(record))
-    ]
-    found = resolve_conflicts(found, taken)
-    records = apply_matches(records, fields, found)
+        found = _locate_all(fields, records[0], find_firm_fields(matches))
+    trusted = [f for name, f in locators_for(source.parsed, page_text).items() if name not in found]
+    taken = (field.candidate_in(record) for field in trusted for record in records)
+    found = resolve_conflicts(found, filter(None, taken))
+    records = fill_records(records, fields, found)
     if source.records == "one":
-        records = [_around_values(record) for record in records]
-    elif not _is_the_list(records, shares):
-        return Table(table.columns, []), []
-    refound = [name for name in found if any(f and not f.by_template for f in found[name])]
-    return Table(table.columns, records), refound
+        return [_around_values(record) for record in records], found
+    return (records, found) if _is_the_list(records, shares) else ([], {})
 
 
-def apply_matches(
-    records: Sequence[Record], fields: Sequence[FieldLocator], found: dict[str, Column]
+def fill_records(
+    records: Sequence[Record], fields: Sequence[FieldLocator], found: FieldMatches
 ) -> list[Record]:
     """Records that have no value left are dropped."""
     for field in fields:
         records = [
-            record
-            if each and each.by_template
-            else field.filled(record, each.candidates if each else [])
+            record if each and each.by_template else field.fill(record, each.items if each else [])
             for record, each in zip(records, found[field.name], strict=True)
         ]
     return [record for record in records if record.values]
 
 
-def _locate_all(
-    fields: list[FieldLocator], record: Record, matches: Sequence[Match]
-) -> dict[str, Column]:
-    firm = {
-        name
-        for match in matches
-        for each in match.filled
-        if each.fit and len(each.fit.held) == len(each.rule.line.hints)
-        for name in each.fit.values
-    }
+def find_firm_fields(matches: Sequence[Match]) -> set[str]:
+    """Those that the template found with all the hints of their lines."""
+    filled = (each for match in matches for each in match.filled)
+    firm = (each for each in filled if each.fit and each.fit.held == each.rule.line.hints)
+    return {name for each in firm for name in each.values}
+
+
+def _locate_all(fields: list[FieldLocator], record: Record, firm: set[str]) -> FieldMatches:
+    """A page of another kind, such as an error page, gives no guesses."""
     found = {field.name: locate_on_page(field, record, field.name in firm) for field in fields}
-    # A page with hardly any of the fields is of another kind, such as an error page.
-    is_other = sum(map(bool, found.values())) < _FEWEST_FIELDS * len(found)
+    features, matched = fields[0].features, [each for each in found.values() if each]
+    is_labelled = any(
+        features.describe(each.items[0]).label for each in matched if each.by_template
+    )
+    if not is_labelled and (notice := find_error_notice(features.page_text)):
+        log.info("No field is read from a page that says “%s”", notice)
+        return {name: [None] for name in found}
+    is_other = len(matched) < _FEWEST_FIELDS * len(found) or len(features.keys) < _FEWEST_TEXTS
     return {
         name: [None if is_other and each and not each.by_template else each]
         for name, each in found.items()

@@ -5,28 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from core.semantics.lexicon import MEANINGS
+from core.semantics.markup import split_words
+
 _STEM = 6  # letters; enough to tell words apart, and few enough to drop most endings
-# Words that sites use for one and the same thing.
-_SYNONYMS = (
-    "title name headline",
-    "price cost amount msrp",
-    "author by byline writer written",
-    "date published posted released",
-    "description summary excerpt intro overview about abstract",
-    "category categories course genre type section tag term breadcrumb",
-    "brand manufacturer maker make vendor publisher",
-    "company employer organization organisation",
-    "address location place",
-    "phone telephone tel",
-    "website homepage url",
-    "rating score stars",
-    "image picture photo thumbnail",
-    "sku code mpn reference",
-    "stock availability",
-    "instructions directions method steps preparation",
-)
 _FILLERS = {"the", "and", "for", "first", "last"}
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 _RUN = re.compile(r"(\d+)|([^\W\d_]+)")
 
 
@@ -34,7 +17,7 @@ def _stem(word: str) -> str:
     return word.casefold().removesuffix("s")[:_STEM]
 
 
-_MEANING = {_stem(word): _stem(group.split()[0]) for group in _SYNONYMS for word in group.split()}
+_MEANING = {_stem(word): _stem(words[0]) for words in MEANINGS for word in words}
 
 
 @lru_cache(maxsize=8192)
@@ -44,7 +27,7 @@ def meanings(*texts: str) -> frozenset[str]:
     >>> meanings("productCost") == meanings("Product prices:")
     True
     """
-    stems = (_stem(word) for text in texts for word in _WORD.findall(text))
+    stems = (_stem(word) for text in texts for word in split_words(text))
     words = (_MEANING.get(stem, stem) for stem in stems if stem in _MEANING or stem[2:])
     return frozenset(words) - _FILLERS
 

@@ -1,66 +1,91 @@
-"""Finding, in the other records, the element that plays the same part as a given one."""
+"""The same field in the other records: as a known column has it, or by the like of its element."""
 
 from core.page.snapshot import Node
-from core.table.table import Record
+from core.table.table import Record, Table
+from core.templates.induction.accessors import Accessor, read_values
 from core.templates.induction.hint_selection import label_of, lasting_classes
-from core.templates.matching.elements import Elements, between
-from core.templates.syntax.ast import ANY_TAG
+from core.templates.induction.targets import NodesByRecord, nodes_by_record, tag_for
+from core.templates.matching.elements import Elements
+
+_Likeness = tuple[int, int]  # how many levels agree in their names, and how many in position
 
 
-def find_counterparts(
-    node: Node, records: list[Record], elements: Elements
-) -> dict[int, list[Node]]:
-    """By the index of the record. Several each only where records differ in how many they have."""
-    home = next(record for record in records if contains_node(record, node, elements))
-    chain, label = _chain(node, home, elements), label_of(node, elements)
+def record_at(node: Node, records: list[Record], elements: Elements) -> int | None:
+    """The index of the first record that holds the node."""
+    holders = {node.id, *(each.id for each in elements.page.ancestors(node))}
+    return next((at for at, each in enumerate(records) if not holders.isdisjoint(each.nodes)), None)
+
+
+def copy_column(
+    records: list[Record], name: str, table: Table, column: str, elements: Elements
+) -> list[Record]:
+    """The records, with the values of another table's column that lie inside them."""
+    homes = {node: index for index, record in enumerate(records) for node in record.nodes}
+    records = list(records)
+    for theirs in table.records:
+        if sources := theirs.sources.get(column):
+            # A section's heading lies outside the records that have it as a value.
+            home = elements.owner(sources[0], homes)
+            if (at := homes.get(home, homes.get(theirs.nodes[0]))) is not None:
+                records[at] = records[at].with_value(name, theirs.values.get(column), sources)
+    return records
+
+
+def fill_counterparts(
+    records: list[Record], accessor: Accessor, elements: Elements
+) -> list[Record]:
+    """The records, each with what the line reads from the counterparts of its node."""
+    (line, node), records = accessor, list(records)
+    scopes = nodes_by_record(records, elements.nodes)
+    for at, nodes in find_counterparts(node, scopes, elements).items():
+        values = (
+            (n.id, value) for n in nodes for value in read_values(line, n, elements.page_text)
+        )
+        if read := {i: value for i, value in values if isinstance(value, str)}:
+            records[at] = records[at].with_value(line.names[0], [*read.values()], (*read,))
+    return records
+
+
+def find_counterparts(node: Node, scopes: NodesByRecord, elements: Elements) -> NodesByRecord:
+    """Several in a record only where records differ in how many they have."""
+    page_text = elements.page_text
+    home = next(at for at in scopes if any(each.contains(node.id) for each in scopes[at]))
+    ours, label = _chain(node, scopes[home], elements), label_of(node, page_text)
     stands_alone = node.tag == "a" or bool(lasting_classes(node))  # it is known without its label
-    found: dict[int, list[Node]] = {}
-    scores: dict[int, tuple[int, int]] = {}
-    for index, record in enumerate(records):
-        start, stop = record.nodes[0], elements.nodes[record.nodes[-1]].end
-        tagged = elements.tagged(node.tag if node.is_element else ANY_TAG)
-        for other in (elements.nodes[i] for i in between(tagged, start, stop)):
-            if (
-                not contains_node(record, other, elements)
-                or not elements.page_text.present[other.id]
+    found: NodesByRecord = {}
+    scores: dict[int, _Likeness] = {}
+    for at, roots in scopes.items():
+        for other in (n for r in roots for n in elements.find(tag_for([node]), r.id, r.end)):
+            theirs = label_of(other, page_text) if label else ""
+            if not page_text.present[other.id] or (
+                theirs != label and (theirs or not stands_alone)
             ):
                 continue
-            theirs = label_of(other, elements) if label else ""
-            if theirs != label and (theirs or not stands_alone):
-                continue
-            if score := _likeness(chain, _chain(other, record, elements), bool(theirs), elements):
-                scores[other.id] = score
-                found.setdefault(index, []).append(other)
-    own = next((nodes for nodes in found.values() if node in nodes), [node])
-    if node.tag not in ("td", "th", "p", "div") and _is_list(found, own):
+            if score := _likeness(ours, _chain(other, roots, elements), bool(theirs), elements):
+                scores[other.id], found[at] = score, (*found.get(at, ()), other)
+    own = found.get(home, (node,))
+    if node.is_element and node.tag not in ("td", "th", "p", "div") and _is_list(found, own):
         return found
     # If the example's record has several that look the same, only their position tells them apart.
     best = scores.get(node.id, (0, 0))
-    twins = sum(scores.get(other.id, (0, 0))[0] == best[0] for other in own) > 1
-    chosen = {i: max(nodes, key=lambda each: scores[each.id]) for i, nodes in found.items()}
-    return {
-        index: [each]
-        for index, each in chosen.items()
-        if not twins or scores[each.id][1] == best[1]
-    } | {records.index(home): [node]}
+    has_twins = sum(scores.get(other.id, (0, 0))[0] == best[0] for other in own) > 1
+    chosen = {at: max(nodes, key=lambda each: scores[each.id]) for at, nodes in found.items()}
+    kept = {at: (n,) for at, n in chosen.items() if not has_twins or scores[n.id][1] == best[1]}
+    return kept | {home: (node,)}
 
 
-def contains_node(record: Record, node: Node, elements: Elements) -> bool:
-    return any(elements.nodes[i].contains(node.id) for i in record.nodes)
-
-
-def _chain(node: Node, record: Record, elements: Elements) -> list[Node]:
-    """From the element up to the record's own."""
+def _chain(node: Node, roots: tuple[Node, ...], elements: Elements) -> list[Node]:
+    """From the node up to the record's own."""
     chain = [node]
-    while chain[-1].id not in record.nodes:
+    while all(chain[-1] is not root for root in roots):
         chain.append(elements.nodes[chain[-1].parent])
     return chain
 
 
 def _likeness(
     ours: list[Node], theirs: list[Node], labelled: bool, elements: Elements
-) -> tuple[int, int] | None:
-    """How many levels agree in their names, and how many in position; None if too unlike."""
+) -> _Likeness | None:
+    """None if they are too unlike."""
     pairs = list(zip(ours[:-1] or ours, theirs[:-1] or theirs, strict=False))
     names = [(lasting_classes(one), lasting_classes(two)) for one, two in pairs]
     same_path = [node.tag for node in ours] == [node.tag for node in theirs]
@@ -71,12 +96,10 @@ def _likeness(
         return None
     agreeing = 3 * (names[0][0] == names[0][1]) + same_path + sum(one == two for one, two in names)
     agreeing += 5 * labelled
-    return agreeing, sum(
-        elements.position[one.id] == elements.position[two.id] for one, two in pairs
-    )
+    return agreeing, sum(elements.position(one) == elements.position(two) for one, two in pairs)
 
 
-def _is_list(found: dict[int, list[Node]], own: list[Node]) -> bool:
+def _is_list(found: NodesByRecord, own: tuple[Node, ...]) -> bool:
     counts = {len(nodes) for nodes in found.values()}
     alike = all(len({node.attrs.get("class") for node in nodes}) == 1 for nodes in found.values())
     return alike and len(counts) > 1 and (len(own) > 1 or max(counts) > 2)

@@ -7,7 +7,8 @@ from itertools import islice, takewhile
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
-from core.templates.induction.targets import read_values
+from core.semantics.labels import COLONS, TERMS, as_label, column_header, words_before
+from core.templates.induction.accessors import read_alike, read_values
 from core.templates.matching.elements import Elements, classes
 from core.templates.matching.fields import text_pieces
 from core.templates.matching.hints import is_satisfied
@@ -16,8 +17,8 @@ from core.templates.syntax.line_parser import ATTRIBUTE, WORD
 from core.text.page_text import PageText
 
 _MOST_HINTS = 4
-_LONGEST = 40
-_COLONS = (":", "：")
+_PLAIN_TAGS = ("div", "span")
+_LONGEST_VALUE = 40
 _TELLING = re.compile("itemprop|itemtype|property|role|rel|name|type|headers|data-.*")
 # Names that a build tool made up, or that only arrange things, change with every redesign.
 _FLEETING = re.compile(
@@ -37,19 +38,16 @@ def hints_for(
     far: bool = False,
     counted: bool = True,
 ) -> tuple[Hint, ...]:
-    """Hints that hold for every target, and rule out as many rivals as can be.
+    """Hints that hold for every node, and rule out as many rivals as can be.
 
     `floor` is the depth above which containers say nothing, `far` asks for a hint that reaches
     any depth, and `counted` allows a position.
     """
+    offered = dict(_candidates(nodes, elements, floor, counted))
+    offered.update(_exclusions(rivals, elements, floor))
     worth = {
         hint: value
-        for hint, value in dict(
-            [
-                *_candidates(nodes, elements, floor, counted),
-                *_exclusions(rivals, elements, floor),
-            ]
-        ).items()
+        for hint, value in offered.items()
         if all(is_satisfied(hint, node, line, elements) for node in nodes)
     }
     passing = {
@@ -74,51 +72,41 @@ def hints_for(
 def add_type(
     line: TemplateLine, nodes: Sequence[Node], rivals: Sequence[Node], page_text: PageText
 ) -> TemplateLine:
-    """The line with a type that every target passes, if that rules out more of the rivals."""
+    """The line with a type that every node passes, if that rules out more of the rivals."""
     if not (line.text and rivals) or line.text.type or line.joined:
         return line
     words = re.findall(r"[^\W\d]{3,}|[%+(]", " ".join(text_pieces(nodes[0], line, page_text)))
     kinds = [("price", ""), ("number", ""), ("date", ""), *(("with", word) for word in words[:5])]
     options = [replace(line, text=TextField(line.text.name, *kind)) for kind in kinds]
-    fitting = [
-        option
-        for option in options
-        if all(
-            read_values(option, node, page_text) == read_values(line, node, page_text)
-            for node in nodes
-        )
-    ]
-    return min(
-        [line, *fitting], key=lambda each: sum(len(read_values(each, n, page_text)) for n in rivals)
-    )
+    fitting = [line, *(each for each in options if read_alike(each, line, nodes, page_text))]
+    return min(fitting, key=lambda each: sum(len(read_values(each, n, page_text)) for n in rivals))
 
 
 def _candidates(
     nodes: Sequence[Node], elements: Elements, floor: int, counted: bool
 ) -> Iterator[tuple[Hint, float]]:
-    """What is true of the first target, each with how well it tends to last."""
+    """What is true of the first node, each with how well it tends to last."""
     node, page = nodes[0], elements.page
     for mark, name in _names(node):
         yield Hint("class" if mark == "." else "id", name), _worth(name)
     for name, value in node.attrs.items():
         if _TELLING.fullmatch(name) and re.fullmatch(ATTRIBUTE, name):
-            if value.strip() and len(value) <= _LONGEST:
+            if value.strip() and len(value) <= _LONGEST_VALUE:
                 lasting = name in ("itemprop", "data-testid", "data-test")
                 yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
             yield Hint("attribute", name), 0.55
-    yield from ((Hint("label", label), value) for label, value in _labels(nodes, elements))
+    yield from (
+        (Hint("label", label), value) for label, value in _labels(nodes, elements.page_text)
+    )
     above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
     for distance, container in enumerate(islice(above, 12)):
         near = 0.9 - distance / 100
         yield from ((Hint("in", mark + n), _worth(n) * near) for mark, n in _names(container))
         if re.fullmatch(WORD, container.tag):
-            yield (
-                Hint("in", container.tag),
-                near * (0.3 if container.tag in ("div", "span") else 0.8),
-            )
+            yield Hint("in", container.tag), near * (0.3 if container.tag in _PLAIN_TAGS else 0.8)
     if counted:
-        yield Hint("nth", str(elements.position[node.id])), 0.45
-        yield Hint("nth", str(elements.position_from_end(node))), 0.4
+        yield Hint("nth", str(elements.position(node))), 0.45
+        yield Hint("nth", str(elements.index.position_from_end(node))), 0.4
 
 
 def _exclusions(
@@ -130,7 +118,7 @@ def _exclusions(
         for node in (rival, *islice(elements.page.ancestors(rival), 3)):
             if elements.depth[node.id] > floor:
                 yield from ((Hint("not", mark + n), _worth(n) * 0.4) for mark, n in _names(node))
-                if node.tag not in ("div", "span") and re.fullmatch(WORD, node.tag):
+                if node.tag not in _PLAIN_TAGS and re.fullmatch(WORD, node.tag):
                     yield Hint("not", node.tag), 0.35
 
 
@@ -148,30 +136,23 @@ def lasting_classes(node: Node) -> set[str]:
     return {name for name in classes(node) if _worth(name) == 1 and not re.search(r"\d", name)}
 
 
-def label_of(node: Node, elements: Elements) -> str:
+def label_of(node: Node, page_text: PageText) -> str:
     """The words that plainly label an element: a heading above it or a term before it; or ""."""
-    before = elements.words_before(node.id)
-    text = elements.page_text.content[before.id].strip() if before else ""
-    if node.tag in ("td", "th") and (heading := elements.heading(node)):
-        return _as_label(heading)
-    inner = next(
-        (t for i in range(node.id, node.end) if (t := elements.page_text.content[i].strip())), ""
-    )
-    if inner.endswith(_COLONS):
-        return _as_label(inner)
-    is_term = before and elements.nodes[before.parent].tag in ("dt", "th")
-    return _as_label(text) if is_term or text.endswith(_COLONS) else ""
+    if node.tag in ("td", "th") and (header := column_header(page_text, node)):
+        return as_label(header)
+    inner = next(filter(None, map(str.strip, page_text.content[node.id : node.end])), "")
+    if node.is_element and inner.endswith(COLONS):
+        return as_label(inner)
+    before = words_before(page_text, node.id)
+    text = page_text.content[before.id].strip() if before else ""
+    is_term = before and page_text.page.nodes[before.parent].tag in TERMS
+    return as_label(text) if is_term or text.endswith(COLONS) else ""
 
 
-def _labels(nodes: Sequence[Node], elements: Elements) -> Iterator[tuple[str, float]]:
-    if label := label_of(nodes[0], elements):
+def _labels(nodes: Sequence[Node], page_text: PageText) -> Iterator[tuple[str, float]]:
+    if label := label_of(nodes[0], page_text):
         yield label, 0.99
-    elif len(nodes) >= 3 and (before := elements.words_before(nodes[0].id)):
-        text = _as_label(elements.page_text.content[before.id])
+    elif len(nodes) >= 3 and (before := words_before(page_text, nodes[0].id)):
+        text = as_label(page_text.content[before.id])
         if text and not re.search(r"\d", text):  # words before every value are nearly as good
             yield text, 0.4
-
-
-def _as_label(text: str) -> str:
-    label = " ".join(text.split()).rstrip(" :：")
-    return label if len(label) <= _LONGEST else ""

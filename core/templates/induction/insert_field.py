@@ -43,7 +43,7 @@ class FieldInserter:
         self._builder = LineBuilder(self.scopes, elements)
 
     def templates(self, targets: list[Target]) -> Iterator[Template]:
-        """The ways to add the steps, plainest first."""
+        """The ways to add the targets, plainest first."""
         for line, target in self.existing.items() if len(targets) == 1 else ():
             if both := join_targets(target, targets[0], self.elements.page_text):
                 new = both.line

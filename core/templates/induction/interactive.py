@@ -1,4 +1,4 @@
-"""What a click on the page does to a recipe."""
+"""What a click on the page does to a template."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,10 +13,11 @@ from core.table.transforms import unused_name
 from core.table.values import kind_of
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.induction.counterparts import contains_node
+from core.templates.induction.accessors import accessor_at
+from core.templates.induction.counterparts import copy_column, record_at
 from core.templates.induction.hint_selection import label_of, lasting_classes
-from core.templates.induction.lines import line_for
-from core.templates.induction.list_editor import ListEditor, column_at, with_column, with_field
+from core.templates.induction.lines import margin_line
+from core.templates.induction.list_editor import ListEditor, column_at, fill_field
 from core.templates.induction.tables import template_for
 from core.templates.matching.elements import elements_of
 from core.templates.matching.fields import Functions
@@ -24,7 +25,6 @@ from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
 from core.templates.syntax.ast import Template
 from core.templates.syntax.editing import without_field
-from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
 
@@ -34,7 +34,7 @@ Taught = tuple[TemplateSource, str]  # and what has been done, in words
 class Teacher:
     def __init__(self, source: TemplateSource, page_text: PageText, functions: Functions) -> None:
         self.source, self.page_text, self.functions = source, page_text, functions
-        self.template, self.elements = parse(source.template), elements_of(page_text)
+        self.template, self.elements = source.parsed, elements_of(page_text)
         self.table = apply_template(source, page_text, functions=functions).table
 
     def add(self, node: Node, structures: list[Structure]) -> Taught:
@@ -64,15 +64,15 @@ class Teacher:
     def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
         """A template written anew: the first, or one whose records were parts of the list's."""
         records = [Record(record.nodes, {}, {}) for table in lists for record in table.records]
-        home = next((each for each in records if contains_node(each, node, self.elements)), None)
-        starts = (self.elements.nodes[record.nodes[0]] for record in self.table.records)
-        if home is None or (
-            self.template.lines and not any(contains_node(home, s, self.elements) for s in starts)
-        ):
+        if (at := record_at(node, records, self.elements)) is None:
+            return None
+        home = records[at].nodes
+        starts = (self.elements.owner(record.nodes[0], home) for record in self.table.records)
+        if self.template.lines and not any(start in home for start in starts):
             return None
         for known in self.template.names:
-            records = with_column(records, known, self.table, known, self.page_text.page)
-        records = with_field(records, name, node, self.page_text, lists)
+            records = copy_column(records, known, self.table, known, self.elements)
+        records = fill_field(records, name, node, self.page_text, lists)
         columns = [Column(each) for each in (*self.template.names, name)]
         return template_for(self.page_text, Table(columns, records))
 
@@ -105,7 +105,8 @@ class Teacher:
         return replace(self.source, template=print_template(template)), message
 
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
-        return replace(template, lines=(*template.lines, line_for(self.page_text, node, name)))
+        line = margin_line(accessor_at(node, name, self.page_text), self.page_text)
+        return replace(template, lines=(*template.lines, line))
 
 
 def name_for(
@@ -116,7 +117,7 @@ def name_for(
     detected = [column_at(node, table, page_text) for table in lists]
     names = (
         *(name for name in detected if not name.startswith("text")),
-        label_of(node, elements_of(page_text)),
+        label_of(node, page_text),
         node.attrs.get("itemprop", ""),
         "title" if node.tag == "h1" else "",
         min(sorted(lasting_classes(node)), key=len, default=""),

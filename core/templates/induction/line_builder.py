@@ -1,12 +1,13 @@
-"""Steps into lines: nested as their elements are, in their usual order, and given hints."""
+"""Targets into lines: nested as their elements are, in their usual order, and given hints."""
 
 from collections import defaultdict
 
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
+from core.templates.induction.accessors import read_values
 from core.templates.induction.hint_selection import add_type, hints_for
-from core.templates.induction.targets import NodesByRecord, Target, read_values
+from core.templates.induction.targets import NodesByRecord, Target
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.hints import is_satisfied
 from core.templates.syntax.ast import TemplateLine
@@ -15,7 +16,7 @@ _SAMPLE = 10  # rivals of one kind
 
 
 class LineBuilder:
-    """Lays out any choice of steps within the same elements, remembering the hints it chose."""
+    """Lays out any choice of targets within the same elements, remembering the hints it chose."""
 
     def __init__(self, scopes: NodesByRecord, elements: Elements) -> None:
         """`scopes` are the sibling elements that the outermost lines may take or sink into."""
@@ -77,7 +78,9 @@ class LineBuilder:
         alike: dict[object, list[Node]] = defaultdict(list)
         for i in sorted(ids - {node.id for node in target.nodes}):
             node = elements.nodes[i]
-            alike[elements.kind(node), elements.path[i], min(elements.position[i], 9)].append(node)
+            alike[elements.kind(node), elements.path(node), min(elements.position(node), 9)].append(
+                node
+            )
         sample = (node for nodes in alike.values() for node in nodes[:: len(nodes) // _SAMPLE + 1])
         return [
             node for node in sample if not line.names or read_values(line, node, elements.page_text)

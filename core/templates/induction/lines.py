@@ -9,17 +9,15 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
-from core.templates.evidence.candidates import Candidate
-from core.templates.evidence.features import HEADINGS, PageFeatures, features_of, names_of
+from core.templates.evidence.features import features_of
 from core.templates.evidence.words import essence, meanings
+from core.templates.induction.accessors import Accessor, read_values
 from core.templates.induction.hint_selection import hints_for, lasting_classes
-from core.templates.induction.list_editor import value_at
-from core.templates.induction.targets import pattern_for, read_values, tag_for
-from core.templates.matching.elements import between
-from core.templates.matching.fields import items_of, text_pieces
+from core.templates.induction.targets import tag_for
+from core.templates.matching.fields import items_of
 from core.templates.matching.hints import is_satisfied, names_element
 from core.templates.matching.search import Search
-from core.templates.syntax.ast import ANY_TAG, Hint, Template, TemplateLine, TextField
+from core.templates.syntax.ast import ANY_TAG, Hint, Template, TemplateLine
 from core.templates.syntax.line_parser import WORD
 from core.text.page_text import PageText
 
@@ -28,88 +26,27 @@ _DEEPEST = 30
 _ONE_OF_A_KIND = ("h1", "title", "main", "body")
 
 
-def line_for(page_text: PageText, node: Node, name: str) -> TemplateLine:
-    """A line for the margin that reads what a person means by pointing at the element."""
-    return line_to(*value_at(node, name, page_text), page_text)
-
-
-def line_to_candidate(
-    field: TemplateLine,
-    name: str,
-    candidate: Candidate,
-    features: PageFeatures,
-    last: Node | None = None,
-) -> TemplateLine:
-    """A line for the margin that reads a spot's value, as `field` read the one of that name.
-
-    With `last`, it reads a list that runs from the spot to that node.
-    """
-    how, node = way_to_read(field, name, candidate, features.page_text)
-    if last is None or last is candidate.node:
-        return line_to(replace(how, repeated=last is not None), node, features.page_text)
-    route = _Route(replace(how, repeated=True), node, features.page_text)
-    container = next(up for up in features.page_text.page.ancestors(node) if up.contains(last.id))
+def list_line(accessor: Accessor, last: Node, page_text: PageText) -> TemplateLine:
+    """A line for the margin that reads a list, from the accessor's node to the last."""
+    how, node = replace(accessor[0], repeated=True), accessor[1]
+    if node.contains(last.id):
+        return margin_line((how, node), page_text)
+    route = _Route(how, node, page_text)
+    container = next(up for up in page_text.page.ancestors(node) if up.contains(last.id))
     return route.wrap(route.add_hints(route.how, node, container), container)
 
 
-def line_in(
-    record: Node, field: TemplateLine, name: str, candidate: Candidate, page_text: PageText
-) -> TemplateLine:
-    """A line that reads the spot's value anywhere below the line of its record."""
-    how, node = way_to_read(field, name, candidate, page_text)
-    route = _Route(replace(how, anywhere=True), node, page_text)
-    return route.add_hints(route.how, node, record)
+def record_line(accessor: Accessor, record: Node, page_text: PageText) -> TemplateLine:
+    """A line that reads the value anywhere below the line of its record."""
+    route = _Route(replace(accessor[0], anywhere=True), accessor[1], page_text)
+    return route.add_hints(route.how, route.node, record)
 
 
-def way_to_read(
-    field: TemplateLine, name: str, candidate: Candidate, page_text: PageText
-) -> tuple[TemplateLine, Node]:
-    """A line without hints, and the node from which it reads the spot's value."""
-    bare, node = TemplateLine(ANY_TAG, hidden=field.hidden), candidate.node
-    if attributes := tuple(each for each in field.attributes if each.name == name):
-        return replace(bare, attributes=attributes), node
-    nodes, own = page_text.page.nodes, replace(bare, text=TextField(name))
-    whole = replace(own, whole=True)
-    if node.tag == TEXT:
-        ways = [(own, nodes[node.parent]), (own, node), (whole, nodes[node.parent])]
-    else:
-        ways = [(whole, _holder(candidate, nodes))]
-    typed = [(replace(line, text=field.text), at) for line, at in ways]
-    cut = [
-        (replace(line, text=TextField(name, "pattern", pattern)), at)
-        for line, at in ways
-        for pattern in _patterns(candidate.value, " ".join(text_pieces(at, line, page_text)))
-    ]
-    trimming = [(replace(line, trim=True), at) for line, at in ways]
-    options = (*typed, *ways, *trimming, *cut, (own, node))
-    exact = (way for way in options if read_values(*way, page_text) == [candidate.value])
-    return next(exact, ways[0])
-
-
-def _patterns(value: str, text: str) -> list[str]:
-    """By the words next to the value or, where those recur, by counting words."""
-    if value not in text:
-        return []
-    skipped, taken = len(text.partition(value)[0].split()), value.count(" ")
-    return [pattern_for(value, text), rf"^(?:\S+ ){{{skipped}}}(\S+(?: \S+){{{taken}}})"]
-
-
-def _holder(candidate: Candidate, nodes: list[Node]) -> Node:
-    """Prose and headings are read from their block: on another page, a part may be marked up."""
-    node = candidate.node
-    if candidate.value.count(" ") > 2 or candidate.outer.tag in HEADINGS:
-        while node is not candidate.outer and node.style.display == "inline":
-            if node.tag == "a" or names_of(node):
-                break
-            node = nodes[node.parent]
-    return node
-
-
-def line_to(how: TemplateLine, node: Node, page_text: PageText) -> TemplateLine:
-    """`how` with the tag, the hints and, if need be, the lines around it that lead to the node."""
-    for attempt in _Route(how, node, page_text).attempts():
+def margin_line(accessor: Accessor, page_text: PageText) -> TemplateLine:
+    """With the tag, the hints and, if need be, the lines around it that lead to the node."""
+    for attempt in _Route(*accessor, page_text).attempts():
         found = Search(Template((attempt,)), page_text).best()
-        if any(each.node is node for match in found for each in match.filled):
+        if any(each.node is accessor[1] for match in found for each in match.filled):
             break
     return attempt
 
@@ -159,9 +96,9 @@ class _Route:
         line = replace(line, tag=tag_for([node]), strict=True)
         rivals = [
             other
-            for i in between(elements.tagged(line.tag), scope.id + 1, scope.end)
-            if (other := elements.nodes[i]) is not node and not line.repeated
-            if (read_values(line, other, page_text) if line.names else page_text.present[i])
+            for other in elements.find(line.tag, scope.id + 1, scope.end)
+            if other is not node and not line.repeated
+            if (read_values(line, other, page_text) if line.names else page_text.present[other.id])
         ]
         counted = scope.id == node.parent or (scope.id == 0 and node.tag != TEXT)
         floor = max(elements.depth[scope.id], 2)
@@ -170,7 +107,7 @@ class _Route:
         if own and line.names and not any(map(names_element, hints)):  # it says most to a reader
             hints = (Hint("class", own[0]), *hints)
         kept = [hint for hint in hints if self._carries_over(hint)]
-        if counted and len(kept) < len(hints) and elements.position[node.id] > 1:
+        if counted and len(kept) < len(hints) and elements.position(node) > 1:
             kept.append(self._position(node))
         return replace(line, hints=tuple(dict.fromkeys(kept)))
 
@@ -186,7 +123,7 @@ class _Route:
         return None
 
     def _position(self, node: Node) -> Hint:
-        return Hint("nth", str(self.elements.position[node.id]))
+        return Hint("nth", str(self.elements.position(node)))
 
     def _carries_over(self, hint: Hint) -> bool:
         """A name that holds a serial number, or the value itself, is for this page only."""

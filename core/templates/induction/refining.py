@@ -1,10 +1,10 @@
 """Trying a template on the records that it came from, and sharpening the lines that err."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from core.page.snapshot import Node
 from core.table.table import Record
+from core.templates.induction.counterparts import find_counterparts
 from core.templates.induction.targets import NodesByRecord, Target, merge_targets, tag_for
 from core.templates.matching.elements import Elements
 from core.templates.matching.fields import items_of
@@ -13,7 +13,7 @@ from core.templates.syntax.ast import TemplateLine
 _EFFORT = 150_000  # lines times records, over all the trials
 
 
-def count_errors(wanted: list[Record], found: list[Record], names: list[str]) -> Counter[str]:
+def count_errors(wanted: list[Record], found: Iterable[Record], names: list[str]) -> Counter[str]:
     """By field, the records whose value differs."""
     by_root = {record.nodes[0]: record.values for record in found}
     return Counter(
@@ -30,7 +30,7 @@ def refine(
     elements: Elements,
     trial: Callable[[list[Target]], Counter[str]],
 ) -> list[Target]:
-    """The steps after every change that lessens the errors of a trial, simplest changes first."""
+    """The targets after every change that lessens the errors of a trial, simplest changes first."""
     wrong, trials = trial(targets), _EFFORT // (len(targets) * max(len(scopes), 30) + 1)
     hopeless: set[Target] = set()
     while trials > 0:
@@ -52,7 +52,7 @@ def refine(
 
 
 def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Iterator[list[Target]]:
-    """What might take a step's place."""
+    """What might take a target's place."""
     strict = target.with_flags(strict=True)
     if not target.line.strict:
         yield [strict]
@@ -64,7 +64,7 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         yield [*(each.with_flags(strict=True) for each in (containers[0], containers[-1])), strict]
         yield [*(each.with_flags(strict=True) for each in containers), strict]
     yield [target.with_flags(strict=True, anywhere=True)]
-    for key in (elements.kind, lambda node: (elements.path[node.id], elements.position[node.id])):
+    for key in (elements.kind, lambda node: (elements.path(node), elements.position(node))):
         parts: dict[object, NodesByRecord] = defaultdict(dict)
         for index, nodes in target.by_record.items():
             for node in nodes:
@@ -74,7 +74,7 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
 
 
 def _containers(target: Target, scopes: NodesByRecord, elements: Elements) -> list[Target]:
-    """A step for each level of the elements around this one, from the nearest outwards."""
+    """A target for each level of the elements around this one, from the nearest outwards."""
     levels: dict[int, NodesByRecord] = defaultdict(dict)
     for index, nodes in target.by_record.items():
         around = [
@@ -85,28 +85,14 @@ def _containers(target: Target, scopes: NodesByRecord, elements: Elements) -> li
         ]
         for level, node in enumerate(reversed(around)):
             levels[level][index] = (node,)
-    return [
-        Target(
-            TemplateLine(tag_for(node for (node,) in by_record.values())),
-            _spread(by_record, scopes, elements),
-        )
-        for _, by_record in sorted(levels.items(), reverse=True)
-        if len(by_record) == len(target.by_record)
-    ]
-
-
-def _spread(by_record: NodesByRecord, scopes: NodesByRecord, elements: Elements) -> NodesByRecord:
-    """With the like elements of the other records, so that other fields can share the line."""
-
-    def likeness(node: Node) -> object:
-        return elements.path[node.id], elements.position[node.id], elements.kind(node)
-
-    known = {likeness(node) for (node,) in by_record.values()}
-    tags = {node.tag for (node,) in by_record.values()}
-    spread = dict(by_record)
-    for index in scopes.keys() - by_record.keys():
-        inside = [node for scope in scopes[index] for node in elements.page.subtree(scope)]
-        alike = [node for node in inside if node.tag in tags and likeness(node) in known]
-        if len(alike) == 1:
-            spread[index] = (alike[0],)
-    return spread
+    containers = []
+    for _, known in sorted(levels.items(), reverse=True):
+        if len(known) == len(target.by_record):
+            # With its counterparts in the other records, other fields can share the line.
+            nodes = tuple(node for (node,) in known.values())
+            alike = (
+                find_counterparts(nodes[0], scopes, elements) if len(known) < len(scopes) else {}
+            )
+            others = {index: found for index, found in alike.items() if len(found) == 1}
+            containers.append(Target(TemplateLine(tag_for(nodes)), others | known))
+    return containers

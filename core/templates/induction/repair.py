@@ -1,5 +1,6 @@
-"""A new template for a recipe whose page has changed."""
+"""New lines for a template whose page has changed."""
 
+from itertools import product
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -7,18 +8,18 @@ from msgspec.structs import replace
 from core.structures.detect import find_structures
 from core.table.table import Column, Record, Table
 from core.templates.apply import TemplateResult, add_expected, apply_template
-from core.templates.evidence.locate import FieldMatch, locate_in_list, resolve_conflicts
+from core.templates.evidence.locate import FieldMatches, locate_in_list, resolve_conflicts
 from core.templates.evidence.locator import FieldLocator, known_locators
 from core.templates.evidence.model import TemplateSource
-from core.templates.evidence.verification import apply_matches, gather_evidence
-from core.templates.induction.lines import line_to_candidate
+from core.templates.evidence.verification import fill_records, gather_evidence
+from core.templates.induction.accessors import accessor_for
+from core.templates.induction.lines import list_line, margin_line
 from core.templates.induction.tables import differences, template_for
 from core.templates.matching.fields import Functions
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import tabulate
 from core.templates.syntax.ast import Template
 from core.templates.syntax.editing import without_field
-from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
 
@@ -29,11 +30,11 @@ _TRIED = 2  # lists, from which a template is written and tested
 def repair(
     source: TemplateSource, page_text: PageText, functions: Functions | None = None
 ) -> TemplateSource | None:
-    """The recipe with lines that suit this page. None if it needs none, or none can be found."""
-    now, old = apply_template(source, page_text, functions=functions), parse(source.template)
+    """The source with lines that suit this page. None if it needs none, or none can be found."""
+    now, old = apply_template(source, page_text, functions=functions), source.parsed
     if not (now.refound or now.collapsed):
         return None
-    fields = known_locators(old, source.evidence, page_text)
+    fields = known_locators(source, page_text)
     is_list = source.records == "all"
     new = _for_list(old, fields, now, page_text) if is_list else _for_single(old, fields, now)
     if new is None or print_template(new) == print_template(old):
@@ -44,21 +45,22 @@ def repair(
 def add_evidence(
     source: TemplateSource, page_text: PageText, functions: Functions | None = None
 ) -> TemplateSource:
-    """The recipe, knowing from this page what its fields and a good run look like."""
+    """The source, knowing from this page what its fields and a good run look like."""
     table = apply_template(source, page_text, functions=functions).table
     return gather_evidence(add_expected(source, table, page_text.page.url), page_text, table)
 
 
 def _for_single(template: Template, fields: list[FieldLocator], now: TemplateResult) -> Template:
     """New lines for the fields that were found elsewhere. The other lines stay."""
-    for field in fields:
-        if field.name in now.refound and (
-            candidate := field.candidate_in(record := now.table.records[0])
-        ):
-            last = field.features.nodes[record.sources[field.name][-1]]
-            line = line_to_candidate(
-                field.line, field.name, candidate, field.features, last if field.listed else None
-            )
+    for field, record in product(fields, now.table.records):
+        if field.name in now.refound and (candidate := field.candidate_in(record)):
+            page_text = field.features.page_text
+            accessor = accessor_for(candidate, field.line, field.name, page_text)
+            if field.listed:
+                last = field.features.nodes[record.sources[field.name][-1]]
+                line = list_line(accessor, last, page_text)
+            else:
+                line = margin_line(accessor, page_text)
             kept = without_field(template, field.name, keep_first=False)
             template = replace(kept, lines=(*kept.lines, line))
     return template
@@ -86,17 +88,17 @@ def _for_list(
 
 
 def _refill(records: list[Record], fields: list[FieldLocator]) -> tuple[list[Record], float]:
-    """A detected list's records with the recipe's fields in place of its own, and their worth."""
+    """A detected list's records with the template's fields in place of its own, and their worth."""
     blank = [Record(record.nodes, {}, {}) for record in records]
     found = _found(blank, fields)
-    return apply_matches(blank, fields, found), _worth(found)
+    return fill_records(blank, fields, found), _worth(found)
 
 
-def _found(records: list[Record], fields: list[FieldLocator]) -> dict[str, list[FieldMatch | None]]:
+def _found(records: list[Record], fields: list[FieldLocator]) -> FieldMatches:
     return resolve_conflicts({field.name: locate_in_list(field, records) for field in fields})
 
 
-def _worth(found: dict[str, list[FieldMatch | None]]) -> float:
+def _worth(found: FieldMatches) -> float:
     """Full and certain records count for much more than many poor ones, such as menu entries."""
     rows = zip(*found.values(), strict=True)
     return sum(fmean([each.confidence if each else 0 for each in row]) ** 3 for row in rows)

@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
-from core.page.snapshot import Node, Snapshot
+from core.page.snapshot import Node
 from core.table.table import Record, Table
 from core.templates.induction.hint_selection import hints_for
 from core.templates.induction.line_builder import LineBuilder
@@ -16,13 +16,15 @@ from core.templates.induction.targets import (
     NodesByRecord,
     Target,
     merge_targets,
+    nodes_by_record,
     tag_for,
     targets_for,
 )
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine, rewrite, walk
+from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine, walk
+from core.templates.syntax.editing import with_line
 from core.text.page_text import PageText
 
 
@@ -34,7 +36,7 @@ def template_for(page_text: PageText, table: Table) -> Template:
     if not records:
         return Template()
     roots = [elements.nodes[record.nodes[0]] for record in records]
-    scopes = {i: tuple(elements.nodes[n] for n in each.nodes) for i, each in enumerate(records)}
+    scopes = nodes_by_record(records, elements.nodes)
     targets = _first_targets(names, records, scopes, elements)
     builder, opening = LineBuilder(scopes, elements), root_line(roots, elements)
 
@@ -51,7 +53,7 @@ def template_for(page_text: PageText, table: Table) -> Template:
 
     def trial(targets: list[Target]) -> Counter[str]:
         matches = Search(template(targets), page_text).at_roots(roots, pinned=True)
-        return count_errors(records, [record_of(match) for match in matches], names)
+        return count_errors(records, map(record_of, matches), names)
 
     best = template(refine(targets, scopes, elements, trial))
     return without_extra_records(best, roots, partial(Search, page_text=page_text))
@@ -66,11 +68,6 @@ def differences(wanted: Table, found: Table) -> int:
             same[at] = replace(record, nodes=(starts[at - 1],))
     extra = len(found.records) - len(same)
     return count_errors(wanted.records, list(same.values()), names).total() + extra * len(names)
-
-
-def owner(root: Node, known: Container[int], page: Snapshot) -> int:
-    """The id of the nearest known element at or around this one; else its own."""
-    return next((each.id for each in (root, *page.ancestors(root)) if each.id in known), root.id)
 
 
 def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
@@ -89,7 +86,7 @@ def without_extra_records(
 
     def found(template: Template) -> set[int]:
         finder = search(template)
-        return {owner(match.root, ours, finder.elements.page) for match in finder.everywhere()}
+        return {finder.elements.owner(match.root.id, ours) for match in finder.everywhere()}
 
     best = found(template)
     if ours - best:  # records so poor that they were taken for something else
@@ -106,15 +103,9 @@ def without_extra_records(
 
 
 def _with_one_required(template: Template) -> Iterator[Template]:
-    for chosen in [line for line in walk(template.lines) if line.names and not line.above][:12]:
-        for strict in (chosen.strict, True):
-
-            def require(
-                line: TemplateLine, chosen: TemplateLine = chosen, strict: bool = strict
-            ) -> TemplateLine:
-                return replace(line, required=True, strict=strict) if line == chosen else line
-
-            yield replace(template, lines=rewrite(template.lines, require))
+    for line in [line for line in walk(template.lines) if line.names and not line.above][:12]:
+        for strict in (line.strict, True):
+            yield with_line(template, line, replace(line, required=True, strict=strict))
 
 
 def _from_first_element(record: Record, elements: Elements) -> Record:
@@ -149,7 +140,7 @@ def _first_targets(
 
 
 def _margin_targets(scopes: NodesByRecord, fields: list[Target]) -> list[Target]:
-    """A step for each of a record's later elements that holds a field."""
+    """A target for each of a record's later elements that holds a field."""
     groups: dict[tuple[str, int], NodesByRecord] = defaultdict(dict)
     for index, (_, *later) in scopes.items():
         held = [node.id for target in fields for node in target.by_record.get(index, ())]

@@ -1,9 +1,12 @@
 """What may come next while a template is typed."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec import Struct
 
+from core.page.snapshot import Node
 from core.templates.matching.elements import Elements, classes
 from core.templates.syntax.ast import FLAGS, HINT_WORDS, OPTION_NAMES, TEXT_TAG, TYPES
 
@@ -19,26 +22,21 @@ class Vocabulary(Struct, frozen=True):
 
 
 def vocabulary_of(elements: Elements) -> Vocabulary:
-    def distinct(names: list[str]) -> list[str]:
-        return [name for name in dict.fromkeys(names) if re.fullmatch(r"[\w-]+", name)][:_MOST]
-
-    shown = {
-        tag: nodes
-        for tag in distinct(elements.tags)
-        if (
-            nodes := [
-                elements.nodes[i] for i in elements.tagged(tag) if elements.page_text.present[i]
-            ]
-        )
-    }
+    """The commonest tags come first."""
+    shown: dict[str, list[Node]] = defaultdict(list)
+    for node in elements.nodes:
+        if node.is_element and elements.page_text.present[node.id]:
+            shown[node.tag].append(node)
+    tags = _distinct(sorted(shown, key=lambda tag: (-len(shown[tag]), tag)))
     return Vocabulary(
-        list(shown),
-        {
-            tag: distinct([name for n in nodes for name in classes(n)])
-            for tag, nodes in shown.items()
-        },
-        {tag: distinct([name for n in nodes for name in n.attrs]) for tag, nodes in shown.items()},
+        tags,
+        {tag: _distinct(name for node in shown[tag] for name in classes(node)) for tag in tags},
+        {tag: _distinct(name for node in shown[tag] for name in node.attrs) for tag in tags},
     )
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if re.fullmatch(r"[\w-]+", name)][:_MOST]
 
 
 def completions(typed: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:

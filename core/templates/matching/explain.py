@@ -1,5 +1,7 @@
 """Why each line of a template did or did not match in a record, in plain words."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from core.page.snapshot import TEXT, Node
@@ -23,38 +25,33 @@ class LineExplanation(Struct, frozen=True):
 
 
 def explain(match: Match) -> list[LineExplanation]:
-    """A verdict for each line."""
-    explanations = []
-    pending = [(rule, 0) for rule in reversed(match.rules)]
-    while pending:
-        rule, step = pending.pop()
-        pending += [(child, step + 1) for child in reversed(rule.children)]
-        placed = [each for each in match.placements if each.rule is rule]
-        most = rule.most_points + rule.scoring.bonus(step)
-        good = [each for each in placed if each.delivers]
-        reason = _how(good or placed, most) if placed else _why_not(rule, match)
-        points = max((each.own for each in placed), default=0)
-        nodes = tuple(each.node.id for each in good)
-        line, subject = rule.line, ", ".join(rule.names) or rule.line.tag
-        explanations.append(
-            LineExplanation(
-                line.number, print_line(line), subject, bool(good), points, most, reason, nodes
-            )
-        )
-    return explanations
+    """One for each line, in the order of the text."""
+    return [each for rule in match.rules for each in _explain(rule, match, 0)]
+
+
+def _explain(rule: Rule, match: Match, step: int) -> Iterator[LineExplanation]:
+    placed = [each for each in match.placements if each.rule is rule]
+    most = rule.most_points + rule.scoring.bonus(step)
+    good = [each for each in placed if each.delivers]
+    yield LineExplanation(
+        line=rule.line.number,
+        text=print_line(rule.line),
+        subject=", ".join(rule.names) or rule.line.tag,
+        matched=bool(good),
+        points=max((each.own for each in placed), default=0),
+        most_points=most,
+        reason=_how(good or placed, most) if placed else _why_not(rule, match),
+        nodes=tuple(each.node.id for each in good),
+    )
+    for child in rule.children:
+        yield from _explain(child, match, step + 1)
 
 
 def _how(placed: list[Placement], most: int) -> str:
     first = placed[0]
     rule, node, fit = first.rule, first.node, first.fit
     assert fit
-    values = [
-        item
-        for each in placed
-        if each.fit
-        for v in each.fit.values.values()
-        for item in items_of(v)
-    ]
+    values = [item for each in placed for value in each.values.values() for item in items_of(value)]
     where = f"{len(placed)} × {_name(node)}" if len(placed) > 1 else _name(node)
     notes = _shortcomings(rule, node)
     if not (notes or fit.anchored) and first.own < most:

@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from core.errors import PageError
 from core.page.snapshot import Node
+from core.table.table import Row
 from core.templates.matching.elements import Elements
 from core.templates.matching.rules import Fit, Rule, Scoring
 
@@ -38,6 +39,10 @@ class Placement(Struct, gc=False):
     own: int  # what the line earns itself
     score: float  # with its children
     children: tuple[Placement, ...]
+
+    @property
+    def values(self) -> Row:
+        return self.fit.values if self.fit else {}
 
     @property
     def delivers(self) -> bool:
@@ -62,7 +67,7 @@ class Match(Struct, frozen=True):
 
     @property
     def filled(self) -> list[Placement]:
-        return [each for each in self.placements if each.fit and each.fit.values]
+        return [each for each in self.placements if each.values]
 
 
 class Scope(NamedTuple):
@@ -74,9 +79,7 @@ class Scope(NamedTuple):
 
 
 Layout = tuple[float, tuple[Placement, ...]]
-_Option = tuple[
-    Node, Fit | None, int, int
-]  # a place for a line, with what it earns there and the step
+_Option = tuple[Node, Fit | None, int, int]  # for a line: what it earns there, and the step
 Barred = set[tuple[Rule, int]]  # lines, each with an element that it may not take
 NOTHING: Layout = (0, ())
 
@@ -261,7 +264,7 @@ class Matcher:
         chains = []
         for offer, fresh in zip(offers, before, strict=True):
             node, fit = offer.node, offer.fit
-            place = () if fit and fit.anchored else (self.elements.path[node.id], self._home(node))
+            place = () if fit and fit.anchored else (self.elements.path(node), self._home(node))
             family = fit and fit.points, place
             run, top = runs.get(family, (fresh, 0))
             if node.id < run.end:
@@ -281,7 +284,7 @@ def without_double_use(solve: Callable[[Barred], Layout], barred: Barred) -> Lay
     """Solve until no text or attribute fills two fields; the weaker line has to look elsewhere."""
     while True:
         layout = solve(barred)
-        placed = [each for top in layout[1] for each in top.walk() if each.fit and each.fit.values]
+        placed = [each for top in layout[1] for each in top.walk() if each.values]
         users: dict[tuple[int, str], Rule] = {}
         losers = {
             (each.rule, each.node.id)

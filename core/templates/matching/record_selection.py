@@ -5,9 +5,9 @@ from collections import defaultdict
 
 from core.templates.matching.elements import Elements, Kind
 from core.templates.matching.matcher import Match
-from core.templates.matching.rules import Rule
+from core.templates.matching.rules import Fit, Rule
 
-MatchContext = tuple[int, Kind]
+MatchContext = tuple[tuple[str, str], Kind]  # the tag path, and the kind of the parent
 
 
 class RecordSelector:
@@ -45,19 +45,15 @@ class RecordSelector:
 
     def _context(self, match: Match) -> MatchContext:
         parent = () if self.hints_held else self.elements.kind(match.root)[2:]
-        return self.elements.path[match.root.id], parent
+        return self.elements.path(match.root), parent
 
     def _strength(self, match: Match) -> float:
         """From 0 to 1: how much of what the fields could earn, they did."""
         if not self.capturing:
             return match.score / (match.max_score or 1)
-        earned = {
-            each.rule: each.fit.points
-            for each in match.filled
-            if each.fit and not each.rule.line.above
-        }
+        earned = [fit.points + 1 for fit in _fits_in_record(match).values()]
         most = sum(rule.most_points + 1 for rule in self.capturing)
-        return (sum(earned.values()) + len(earned)) / most
+        return sum(earned) / most
 
     def _apart(self, matches: list[Match]) -> list[Match]:
         """The best choice of records that do not overlap.
@@ -83,12 +79,14 @@ class RecordSelector:
 
     def _is_convincing(self, match: Match) -> bool:
         """Whether a match stands without the first line's hints, or may be any menu item."""
-        filled = {
-            each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above
-        }
+        filled = _fits_in_record(match)
         expected = [rule for rule in self.capturing if not rule.line.strict]
         signs = sum(
             1 + len(fit.held) + bool(rule.line.text and rule.line.text.type)
             for rule, fit in filled.items()
         )
         return signs >= 2 and len(filled) >= 0.75 * len(expected)
+
+
+def _fits_in_record(match: Match) -> dict[Rule, Fit]:
+    return {each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above}

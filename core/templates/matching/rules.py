@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.markup import HEADINGS
 from core.table.table import Row
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.fields import Functions, attribute_value, text_pieces, text_value
@@ -16,7 +17,7 @@ from core.templates.matching.hints import is_satisfied, names_element
 from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, Hint, Template, TemplateLine, walk
 
 # A redesign swaps these for one another without a change of meaning.
-_FAMILIES = (("h1", "h2", "h3", "h4", "h5", "h6"), ("ul", "ol"), ("del", "s", "strike"))
+_FAMILIES = (HEADINGS, ("ul", "ol"), ("del", "s", "strike"))
 _KIN = {tag: family for family in _FAMILIES for tag in family}
 _MOST_KNOWN = 200  # lines
 

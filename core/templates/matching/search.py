@@ -8,7 +8,7 @@ from itertools import islice
 from time import monotonic
 
 from core.page.snapshot import Node
-from core.templates.matching.elements import between, elements_of
+from core.templates.matching.elements import UNSEEN_TAGS, between, elements_of
 from core.templates.matching.false_matches import find_false_matches
 from core.templates.matching.fields import Functions
 from core.templates.matching.functions import require_functions
@@ -27,7 +27,6 @@ from core.templates.syntax.ast import Template, walk
 from core.text.page_text import PageText
 
 _MOST_GAPS = 20  # siblings that the lines at the margin may skip
-_NEVER_SHOWN = ("meta", "link")  # they have nothing but attributes to give
 
 
 class Search:
@@ -145,7 +144,7 @@ class Search:
         return [
             nodes[i]
             for i in rule.candidates
-            if present[i] or is_hidden or nodes[i].tag in _NEVER_SHOWN
+            if present[i] or is_hidden or nodes[i].tag in UNSEEN_TAGS
             if rule.fit(i)
         ]
 
@@ -166,7 +165,7 @@ class Search:
         return sorted(tiers.items(), key=lambda tier: -tier[0])
 
     def _drop_false_matches(self, matches: list[Match], pinned: bool) -> list[Match]:
-        for _ in range(3):  # a line that loses one stranger may turn to the next
+        for _ in range(3):  # a line that loses one false match may turn to the next
             barred = find_false_matches(matches, self.elements)
             wrong = [any((p.rule, p.node.id) in barred for p in m.filled) for m in matches]
             if not any(wrong):

@@ -27,7 +27,7 @@ def record_of(match: Match) -> Record:
     lists: dict[str, list[tuple[int, str]]] = defaultdict(list)
     joining: dict[str, dict[int, tuple[Placement, str]]] = defaultdict(dict)
     for each in match.placements:
-        for name, value in each.fit.values.items() if each.fit else ():
+        for name, value in each.values.items():
             if each.rule.joined:
                 joining[name][each.node.id] = each, " ".join(items_of(value))
             elif each.rule.listed:
@@ -46,10 +46,10 @@ def record_of(match: Match) -> Record:
 
 
 def _column_type(name: str, line: TemplateLine, records: list[Record]) -> ColumnType:
-    attribute = next((field.attribute for field in line.attributes if field.name == name), None)
+    attribute = line.attribute_of(name)
     if attribute in LINK_ATTRIBUTES:
         return "image" if line.tag == "img" or attribute == "poster" else "url"
-    declared = line.text.type if line.text and attribute is None else ""
+    declared = line.text.type if line.text and not attribute else ""
     if declared in ("price", "number", "date", "url"):
         return cast(ColumnType, declared)
     return kind_of_column(item for record in records for item in items_of(record.values.get(name)))

@@ -14,21 +14,9 @@ PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
 # The types that take an argument, each with an example of one.
 ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
 TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
-# Each word, with the field of `Line` that it sets.
-FLAGS = {
-    word: "repeated" if word == "list" else word
-    for word in (
-        "whole",
-        "trim",
-        "hidden",
-        "list",
-        "joined",
-        "above",
-        "required",
-        "strict",
-        "anywhere",
-    )
-}
+# Each word, with the field of `TemplateLine` that it sets.
+FLAGS = {word: word for word in ("whole", "trim", "hidden")} | {"list": "repeated"}
+FLAGS |= {word: word for word in ("joined", "above", "required", "strict", "anywhere")}
 HINT_WORDS = ("in", "not", "label", "nth")
 
 
@@ -97,6 +85,18 @@ class TemplateLine(Struct, frozen=True):
     def names(self) -> list[str]:
         """The fields that this line itself captures."""
         return [field.name for field in (self.text, *self.attributes) if field]
+
+    def attribute_of(self, name: str) -> str:
+        """The attribute that a field is read from; "" if the line has no such field."""
+        return next((field.attribute for field in self.attributes if field.name == name), "")
+
+
+def text_line(name: str, whole: bool = False, hidden: bool = False) -> TemplateLine:
+    return TemplateLine(ANY_TAG, text=TextField(name), whole=whole, hidden=hidden)
+
+
+def attribute_line(name: str, attribute: str) -> TemplateLine:
+    return TemplateLine(ANY_TAG, attributes=(AttributeField(name, attribute),))
 
 
 class Options(Struct, frozen=True, rename="camel"):

@@ -11,8 +11,8 @@ from core.templates.syntax.parser import set_option
 
 
 def with_line(template: Template, old: TemplateLine, new: TemplateLine) -> Template:
-    """With one line of a parsed template, and all below it, replaced."""
-    lines = rewrite(template.lines, lambda line: new if line.number == old.number else line)
+    """With one line, and all below it, replaced."""
+    lines = rewrite(template.lines, lambda line: new if line == old else line)
     return replace(template, lines=lines)
 
 

@@ -78,9 +78,7 @@ class _TreeBuilder:
     def __init__(self) -> None:
         self.options = Options()
         self.margin: int | None = None
-        self.open: list[list[TemplateLine]] = [
-            []
-        ]  # the sibling lists that may still grow, by depth
+        self.open: list[list[TemplateLine]] = [[]]  # by depth, the siblings that may still grow
         self.comments: list[str] = []
 
     def read(self, row: str, number: int) -> None:

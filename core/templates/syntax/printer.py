@@ -4,15 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from core.templates.syntax.ast import (
-    FLAGS,
-    OPTION_NAMES,
-    Hint,
-    Options,
-    Template,
-    TemplateLine,
-    TextField,
-)
+from core.templates.syntax.ast import FLAGS, OPTION_NAMES, Hint, Options, Template, TemplateLine
 
 
 def print_template(template: Template) -> str:
@@ -27,7 +19,7 @@ def print_line(line: TemplateLine) -> str:
     head = [
         line.tag,
         *(hint for hint in hints if not hint[0].isalpha()),
-        _text_field(line.text) if line.text else "",
+        _text_field(line.text.name, line.text.type, line.text.argument) if line.text else "",
         *(f"[{_word(field.name)}={field.attribute}]" for field in line.attributes),
     ]
     words = [hint for hint in hints if hint[0].isalpha()]
@@ -60,8 +52,8 @@ def _rows(lines: tuple[TemplateLine, ...], indent: str, step: str) -> Iterator[s
         yield from _rows(line.children, indent + step, step)
 
 
-def _text_field(field: TextField) -> str:
-    return "{" + ":".join(filter(None, [_word(field.name), field.type, field.argument])) + "}"
+def _text_field(name: str, *kind: str) -> str:
+    return "{" + ":".join(filter(None, [_word(name), *kind])) + "}"
 
 
 def _word(text: str) -> str:

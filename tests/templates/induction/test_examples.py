@@ -7,8 +7,9 @@ from core.recipes.file import from_toml, to_toml
 from core.recipes.learn import learn_recipe
 from core.recipes.read import read_page
 from core.templates.apply import apply_template
+from core.templates.induction.accessors import accessor_at
 from core.templates.induction.examples import learn_from
-from core.templates.induction.lines import line_for
+from core.templates.induction.lines import margin_line
 from core.templates.syntax.ast import Template
 from core.templates.syntax.printer import print_template
 from tests.templates.pages import CARD, PRODUCTS, detail, listing, values
@@ -147,7 +148,7 @@ def test_the_user_may_insist_on_one_record_or_on_a_list(rows):
 def test_pointing_at_a_value_gives_its_line(read):
     page_text = read(detail(0))
     node = next(node for node in page_text.page.nodes if node.text == "Stoneware")
-    line = line_for(page_text, node, "material")
+    line = margin_line(accessor_at(node, "material", page_text), page_text)
     assert print_template(Template((line,))) == 'dd{material} label "Material" whole strict\n'
 
 
