@@ -33,7 +33,6 @@ from core.recipes.read import check_functions
 from core.recipes.recipe import Recipe
 from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.editing import with_options
-from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 
 
@@ -127,9 +126,7 @@ def _override(
             raise BadInput("That option is for templates, and this recipe reads a detected list.")
         return recipe
     if settings:
-        source = replace(
-            source, template=print_template(with_options(parse(source.template), settings))
-        )
+        source = replace(source, template=print_template(with_options(source.parsed, settings)))
     records = source.records if one is None else "one" if one else "all"
     return replace(recipe, source=replace(source, records=records))
 

@@ -20,7 +20,6 @@ from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.matching.functions import load_functions
 from core.templates.matching.matcher import Match
-from core.templates.syntax.parser import parse
 from core.text.page_text import PageText
 
 
@@ -50,7 +49,7 @@ def read_page(
 ) -> Extraction:
     """`functions` is the user's Python file. With `roots`, a template gives a record for each."""
     if isinstance(source := recipe.source, TemplateSource):
-        callables = load_functions(functions, parse(source.template))
+        callables = load_functions(functions, source.parsed)
         result = apply_template(source, page_text, roots, callables)
         found = Extraction(result.table, source, matches=result.matches)
         collapsed, refound = result.collapsed, result.refound
@@ -70,7 +69,7 @@ def check_functions(recipe: Recipe, functions: Path | None) -> None:
     """Raise before any page loads if a template names a function that the file lacks."""
     for one in (recipe, recipe.collect.details):
         if one and isinstance(one.source, TemplateSource):
-            load_functions(functions, parse(one.source.template))
+            load_functions(functions, one.source.parsed)
 
 
 def _read_list(recipe: Recipe, source: DetectedList, page_text: PageText) -> Extraction:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from functools import lru_cache
 
-from core.page.snapshot import Node
+from core.page.snapshot import TEXT, Node
 from core.semantics.grid import Grid, is_header_row
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import is_bold
@@ -65,6 +65,40 @@ def words_before(page_text: PageText, number: int) -> Node | None:
     words = page.nodes[worded[at - 1]]
     rows = (up for up in page.ancestors(words) if up.tag == "tr" and not up.contains(number))
     return None if any(len(page.elements_in(row)) > 1 for row in rows) else words
+
+
+def label_of(page_text: PageText, node: Node) -> str:
+    """The words that plainly label a node: a header above it or a term before it; or ""."""
+    if node.tag in ("td", "th") and (header := column_header(page_text, node)):
+        return as_label(header)
+    inner = next(filter(None, map(str.strip, page_text.content[node.id : node.end])), "")
+    if node.is_element and inner.endswith(COLONS):
+        return as_label(inner)
+    before = words_before(page_text, node.id)
+    text = page_text.content[before.id].strip() if before else ""
+    is_marked = before and page_text.page.nodes[before.parent].tag in TERMS
+    return as_label(text) if is_marked or text.endswith(COLONS) else ""
+
+
+def has_label(page_text: PageText, node: Node, label: str, whole: bool) -> bool:
+    """Whether the words come just before the node's text, or open it, or head its column.
+
+    With `whole`, its text includes that of its descendants.
+    """
+    content, label = page_text.content, label_key(label)
+    inside = range(node.id, node.end) if whole or node.tag == TEXT else node.children
+    first = next((i for i in inside if content[i].strip()), None)
+    if first is not None:
+        if label_key(content[first]) == label:  # this is the label, unless a value follows
+            return any(content[i].strip(AROUND_LABEL) for i in inside if i > first)
+        if re.match(rf"{re.escape(label)}\s*[:：]", label_key(content[first])):
+            return True
+    if before := words_before(page_text, node.id if first is None else first):
+        holder = page_text.page.nodes[before.parent]
+        whole_text = page_text.text(holder) if holder.end <= node.id else content[before.id]
+        if label in (label_key(content[before.id]), label_key(whole_text)):
+            return True
+    return node.tag in ("td", "th") and label_key(column_header(page_text, node)) == label
 
 
 def column_header(page_text: PageText, cell: Node) -> str:

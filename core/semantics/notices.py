@@ -22,16 +22,15 @@ _LONGEST = 600  # characters of a notice, apart from the site's menus and links
 
 def find_error_notice(page_text: PageText) -> str:
     """The words of the notice, or "". They title or open a page that has little else."""
-    page, texts, length = page_text.page, list[str](), 0
-    for number in index_of(page_text).worded:
+    page, index, texts, length = page_text.page, index_of(page_text), list[str](), 0
+    for number in index.worded:
         around = page.ancestors(page.nodes[number])
         if not any(up.tag == "a" or declared_region(up) in _AROUND_CONTENT for up in around):
             texts.append(page_text.content[number].strip())
             if (length := length + len(texts[-1])) > _LONGEST:
                 return ""
-    headings = [page_text.text(page.nodes[i]) for i in index_of(page_text).by_tag.get("h1", ())]
-    title = metadata_of(page_text).title_start
-    # Under a heading of its own, the words may be about a product's stock.
-    is_named = any(map(str.isalpha, "".join(headings))) and title in headings
-    openings = [title, *headings[:1], *texts[: 0 if is_named else 1 if headings else 2]]
+    heading = "".join(page_text.text(page.nodes[i]) for i in index.by_tag.get("h1", [])[:1])
+    # On a page that is named after its heading, the words may be about a product's stock.
+    is_named = bool(heading) and heading in page.title
+    openings = [metadata_of(page_text).title_start, heading, *([] if is_named else texts[:2])]
     return next((text for text in openings if _ERROR.search(fold(text))), "")

@@ -37,6 +37,11 @@ class Table(Struct, frozen=True):
     def enabled_columns(self) -> list[Column]:
         return [column for column in self.columns if column.enabled]
 
+    def fill_rate(self, name: str) -> float:
+        """The share of the records that have a value for the field."""
+        filled = sum(record.values.get(name) is not None for record in self.records)
+        return filled / (len(self.records) or 1)
+
     def rows(self) -> list[Row]:
         """Plain rows, each with every enabled column."""
         names = [column.name for column in self.enabled_columns]

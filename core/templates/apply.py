@@ -50,7 +50,7 @@ def apply_template(
 
 def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSource:
     """The source, remembering this table as what a good run looks like."""
-    filled = {column.name: round(_fill(table, column.name), 2) for column in table.columns}
+    filled = {column.name: round(table.fill_rate(column.name), 2) for column in table.columns}
     sample: list[Row] = [{k: v for k, v in row.items() if v} for row in table.rows()[:_SAMPLE]]
     return replace(source, expected=Expected(len(table.records), filled, sample, url))
 
@@ -64,15 +64,9 @@ def _find_collapsed(source: TemplateSource, table: Table, page_text: PageText) -
         return names
     known = expected.filled if expected else {}
     optional = {name for line in walk(source.parsed.lines) if line.strict for name in line.names}
-    return [
-        name
-        for name in names
-        if (
-            _too_few(_fill(table, name), count, known[name])
-            if name in known
-            else count >= 3 and not _fill(table, name) and name not in optional
-        )
-    ]
+    rare = {name for name in known if _too_few(table.fill_rate(name), count, known[name])}
+    never = {name for name in names if count >= 3 and not table.fill_rate(name)}
+    return [name for name in names if name in rare | (never - optional - known.keys())]
 
 
 def _too_few(share: float, count: int, usual: float) -> bool:
@@ -82,8 +76,3 @@ def _too_few(share: float, count: int, usual: float) -> bool:
     usual, hits = min(usual, 0.995), round(share * count)
     ways = lgamma(count + 1) - lgamma(hits + 1) - lgamma(count - hits + 1)
     return ways + hits * log(usual) + (count - hits) * log(1 - usual) < log(0.01)
-
-
-def _fill(table: Table, name: str) -> float:
-    filled = sum(record.values.get(name) is not None for record in table.records)
-    return filled / (len(table.records) or 1)

@@ -12,7 +12,6 @@ from core.jobs.store import JobStore
 from core.table.table import Column, Row
 from core.table.transforms import arrange_row, fit_columns
 from core.templates.evidence.model import TemplateSource
-from core.templates.syntax.parser import parse
 
 
 class Collection:
@@ -65,6 +64,6 @@ class Collection:
         details = self.plan.recipe.collect.details
         columns = self._visits.columns() if details else []
         if details and not columns and isinstance(details.source, TemplateSource):
-            fields = [Column(name) for name in parse(details.source.template).names]
+            fields = [Column(name) for name in details.source.parsed.names]
             return [spec.column for spec in fit_columns(details.columns, fields)]
         return columns

@@ -13,7 +13,6 @@ from core.templates.evidence.model import Evidence, TemplateSource
 from core.templates.evidence.signals import Comparison, Signal
 from core.templates.evidence.weights import WEIGHTS
 from core.templates.matching.fields import items_of
-from core.templates.matching.hints import names_element
 from core.templates.syntax.ast import Template, TemplateLine
 from core.templates.syntax.printer import print_line
 from core.text.page_text import PageText
@@ -53,7 +52,7 @@ class FieldLocator(Struct, frozen=True):
     def signals(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> Iterator[Signal]:
         """`picked` has the index of the candidate that the template found with all its hints."""
         is_picked = [float(index in picked) for index in range(len(candidates))]
-        is_marked = self.line.tag == "h1" or any(map(names_element, self.line.hints))
+        is_marked = self.line.tag == "h1" or any(hint.names_element for hint in self.line.hints)
         is_named = is_marked or any(hint.kind == "label" for hint in self.line.hints)
         yield "base", [1] * len(candidates)
         yield "picked", is_picked
@@ -107,7 +106,7 @@ def locators_for(template: Template, page_text: PageText) -> dict[str, FieldLoca
     for chain in _chains(template.lines):
         line, wording = chain[-1], " > ".join(map(print_line, chain))
         listed = any(each.repeated for each in chain) and not line.joined
-        is_judged = line.text and line.text.type == "func"
+        is_judged = line.text_type == "func"
         for name in () if is_judged or any(each.above for each in chain) else line.names:
             both = f"{fields[name].wording} | {wording}" if name in fields else wording
             features = features_of(page_text, line.hidden)

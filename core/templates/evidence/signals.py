@@ -80,13 +80,13 @@ class Comparison:
         subject = self.subject
         section = subject | meanings_of_label(self.known.headings)
 
-        def names(words: frozenset[str]) -> bool:
-            return not subject.isdisjoint(words)
+        def names(*texts: str) -> bool:
+            return not subject.isdisjoint(meanings(*texts))
 
         yield "named label", self._each("before", lambda it: bool(section & meanings_of_label(it)))
-        yield "named markup", self._each("names", lambda own: names(meanings(own)))
-        yield "named container", self._each("within", lambda it: names(meanings(*_nearest(it))))
-        yield "named source", self._each("agrees", lambda it: names(meanings(*{*it} - {TITLE})))
+        yield "named markup", self._each("names", names)
+        yield "named container", self._each("within", lambda it: names(*it.split()[:4]))
+        yield "named source", self._each("agrees", lambda it: names(*{*it} - {TITLE}))
 
     def _declared(self) -> Iterator[Signal]:
         was_titled = TITLE in self.known.agrees
@@ -157,7 +157,3 @@ def _is_foreign(label: str, cue: str, subject: frozenset[str]) -> bool:
 
 def _overlap(ours: set[str] | frozenset[str], theirs: Collection[str]) -> float:
     return len(ours.intersection(theirs)) / (len(ours.union(theirs)) or 1)
-
-
-def _nearest(within: str) -> list[str]:
-    return within.split()[:4]

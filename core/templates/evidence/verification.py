@@ -67,7 +67,8 @@ def verify(
     found = resolve_conflicts(found, filter(None, taken))
     records = fill_records(records, fields, found)
     if source.records == "one":
-        return [_around_values(record) for record in records], found
+        nodes = {ids[0]: None for record in records for ids in record.sources.values()}
+        return [replace(record, nodes=tuple(nodes)) for record in records], found
     return (records, found) if _is_the_list(records, shares) else ([], {})
 
 
@@ -105,10 +106,6 @@ def _locate_all(fields: list[FieldLocator], record: Record, firm: set[str]) -> F
         name: [None if is_other and each and not each.by_template else each]
         for name, each in found.items()
     }
-
-
-def _around_values(record: Record) -> Record:
-    return replace(record, nodes=tuple(dict.fromkeys(ids[0] for ids in record.sources.values())))
 
 
 def _is_the_list(records: Sequence[Record], shares: dict[str, float]) -> bool:

@@ -1,7 +1,7 @@
 """What each signal is worth, in log odds: with the site's markup as it was, and once it is new.
 
 They are fitted by maximum likelihood on labelled pages, so that a confidence is a probability.
-After changing a signal, fit them again: `python -m tests.benchmarks.evidence TRIALS --fit`.
+After changing a signal, fit them again: `python -m tests.benchmarks.evidence FOLDERS --fit`.
 """
 
 WEIGHTS = {

@@ -1,11 +1,15 @@
 """The same field in the other records: as a known column has it, or by the like of its element."""
 
 from core.page.snapshot import Node
+from core.semantics.labels import label_of
+from core.structures.columns.cells import trimmed
 from core.table.table import Record, Table
 from core.templates.induction.accessors import Accessor, read_values
-from core.templates.induction.hint_selection import label_of, lasting_classes
+from core.templates.induction.hint_selection import lasting_classes
 from core.templates.induction.targets import NodesByRecord, nodes_by_record, tag_for
 from core.templates.matching.elements import Elements
+from core.templates.matching.fields import items_of
+from core.text.page_text import PageText
 
 _Likeness = tuple[int, int]  # how many levels agree in their names, and how many in position
 
@@ -14,6 +18,19 @@ def record_at(node: Node, records: list[Record], elements: Elements) -> int | No
     """The index of the first record that holds the node."""
     holders = {node.id, *(each.id for each in elements.page.ancestors(node))}
     return next((at for at, each in enumerate(records) if not holders.isdisjoint(each.nodes)), None)
+
+
+def column_at(node: Node, table: Table, page_text: PageText) -> str:
+    """The column that has this element's text or picture, or ""."""
+    text = trimmed(page_text.text(node))
+    found = (
+        name
+        for record in table.records
+        for name, sources in record.sources.items()
+        if any(map(node.contains, sources))
+        if node.tag == "img" or text in map(trimmed, items_of(record.values.get(name)))
+    )
+    return next(found, "")
 
 
 def copy_column(
@@ -50,13 +67,13 @@ def find_counterparts(node: Node, scopes: NodesByRecord, elements: Elements) -> 
     """Several in a record only where records differ in how many they have."""
     page_text = elements.page_text
     home = next(at for at in scopes if any(each.contains(node.id) for each in scopes[at]))
-    ours, label = _chain(node, scopes[home], elements), label_of(node, page_text)
+    ours, label = _chain(node, scopes[home], elements), label_of(page_text, node)
     stands_alone = node.tag == "a" or bool(lasting_classes(node))  # it is known without its label
     found: NodesByRecord = {}
     scores: dict[int, _Likeness] = {}
     for at, roots in scopes.items():
         for other in (n for r in roots for n in elements.find(tag_for([node]), r.id, r.end)):
-            theirs = label_of(other, page_text) if label else ""
+            theirs = label_of(page_text, other) if label else ""
             if not page_text.present[other.id] or (
                 theirs != label and (theirs or not stands_alone)
             ):

@@ -55,7 +55,7 @@ def learn_from(
     source = TemplateSource(print_template(template), "all" if listed else "one")
     table = apply_template(source, page_text).table
     notes = [
-        f"{name}: the value is only in hidden text, so the recipe reads hidden text for it."
+        f"{name}: the value is only in hidden text, so the template reads hidden text for it."
         for name, occurrence in chosen.items()
         if occurrence.hidden
     ]

@@ -7,11 +7,10 @@ from itertools import islice, takewhile
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
-from core.semantics.labels import COLONS, TERMS, as_label, column_header, words_before
+from core.semantics.labels import as_label, label_of, words_before
 from core.templates.induction.accessors import read_alike, read_values
 from core.templates.matching.elements import Elements, classes
 from core.templates.matching.fields import text_pieces
-from core.templates.matching.hints import is_satisfied
 from core.templates.syntax.ast import HINT_WORDS, Hint, TemplateLine, TextField
 from core.templates.syntax.line_parser import ATTRIBUTE, WORD
 from core.text.page_text import PageText
@@ -45,15 +44,8 @@ def hints_for(
     """
     offered = dict(_candidates(nodes, elements, floor, counted))
     offered.update(_exclusions(rivals, elements, floor))
-    worth = {
-        hint: value
-        for hint, value in offered.items()
-        if all(is_satisfied(hint, node, line, elements) for node in nodes)
-    }
-    passing = {
-        hint: {node.id for node in rivals if is_satisfied(hint, node, line, elements)}
-        for hint in worth
-    }
+    worth = {h: offered[h] for h in offered if all(elements.satisfies(n, h, line) for n in nodes)}
+    passing = {h: {n.id for n in rivals if elements.satisfies(n, h, line)} for h in worth}
     left = {node.id for node in rivals}
     chosen: list[Hint] = []
     # Even without rivals on this page, one good name makes a line clearer and safer on the next.
@@ -95,9 +87,12 @@ def _candidates(
                 lasting = name in ("itemprop", "data-testid", "data-test")
                 yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
             yield Hint("attribute", name), 0.55
-    yield from (
-        (Hint("label", label), value) for label, value in _labels(nodes, elements.page_text)
-    )
+    if label := label_of(elements.page_text, node):
+        yield Hint("label", label), 0.99
+    elif len(nodes) >= 3 and (before := words_before(elements.page_text, node.id)):
+        text = as_label(elements.page_text.content[before.id])
+        if text and not re.search(r"\d", text):  # words before every value are nearly as good
+            yield Hint("label", text), 0.4
     above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
     for distance, container in enumerate(islice(above, 12)):
         near = 0.9 - distance / 100
@@ -134,25 +129,3 @@ def _worth(name: str) -> float:
 
 def lasting_classes(node: Node) -> set[str]:
     return {name for name in classes(node) if _worth(name) == 1 and not re.search(r"\d", name)}
-
-
-def label_of(node: Node, page_text: PageText) -> str:
-    """The words that plainly label an element: a heading above it or a term before it; or ""."""
-    if node.tag in ("td", "th") and (header := column_header(page_text, node)):
-        return as_label(header)
-    inner = next(filter(None, map(str.strip, page_text.content[node.id : node.end])), "")
-    if node.is_element and inner.endswith(COLONS):
-        return as_label(inner)
-    before = words_before(page_text, node.id)
-    text = page_text.content[before.id].strip() if before else ""
-    is_term = before and page_text.page.nodes[before.parent].tag in TERMS
-    return as_label(text) if is_term or text.endswith(COLONS) else ""
-
-
-def _labels(nodes: Sequence[Node], page_text: PageText) -> Iterator[tuple[str, float]]:
-    if label := label_of(nodes[0], page_text):
-        yield label, 0.99
-    elif len(nodes) >= 3 and (before := words_before(page_text, nodes[0].id)):
-        text = as_label(page_text.content[before.id])
-        if text and not re.search(r"\d", text):  # words before every value are nearly as good
-            yield text, 0.4

@@ -1,43 +1,58 @@
-"""What a click on the page does to a template."""
+"""What a click on the page does to a template: it adds or corrects a field, or a record."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from core.errors import PagelensError
 from core.page.snapshot import Node
+from core.semantics.labels import label_of
 from core.structures.detect import Structure
 from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 from core.table.values import kind_of
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.induction.accessors import accessor_at
-from core.templates.induction.counterparts import copy_column, record_at
-from core.templates.induction.hint_selection import label_of, lasting_classes
+from core.templates.induction.accessors import Accessor, accessor_at, read_alike, read_values
+from core.templates.induction.counterparts import (
+    column_at,
+    copy_column,
+    fill_counterparts,
+    record_at,
+)
+from core.templates.induction.hint_selection import lasting_classes
+from core.templates.induction.insert_field import FieldInserter
 from core.templates.induction.lines import margin_line
-from core.templates.induction.list_editor import ListEditor, column_at, fill_field
-from core.templates.induction.tables import template_for
+from core.templates.induction.refining import count_errors, refine
+from core.templates.induction.tables import root_line, template_for, without_extra_records
+from core.templates.induction.targets import Target, targets_for
 from core.templates.matching.elements import elements_of
 from core.templates.matching.fields import Functions
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import Template
-from core.templates.syntax.editing import without_field
+from core.templates.syntax.ast import Template, attribute_line, walk
+from core.templates.syntax.editing import drop_requirements, without_field
+from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
 
-Taught = tuple[TemplateSource, str]  # and what has been done, in words
+Edit = tuple[TemplateSource, str]  # and what has been done, in words
 
 
-class Teacher:
+class ClickEditor:
+    """A template as it sits on a page. Each public method gives a better one."""
+
     def __init__(self, source: TemplateSource, page_text: PageText, functions: Functions) -> None:
         self.source, self.page_text, self.functions = source, page_text, functions
         self.template, self.elements = source.parsed, elements_of(page_text)
         self.table = apply_template(source, page_text, functions=functions).table
+        # Unlike the table's, these include the records that fill no field.
+        matches = self._search(self.template).everywhere(True) if source.records == "all" else []
+        self.roots, self.records = [each.root for each in matches], list(map(record_of, matches))
 
-    def add(self, node: Node, structures: list[Structure]) -> Taught:
+    def add(self, node: Node, structures: list[Structure]) -> Edit:
         """A new field; or, outside the records of a list, a record that was missed."""
         if known := column_at(node, self.table, self.page_text):
             raise PagelensError(f"That is “{known}” already.")
@@ -45,24 +60,54 @@ class Teacher:
         name = name_for(node, self.page_text, self.template.names, lists)
         added = f"Added “{name}” to all records."
         if self.source.records == "all":
-            editor, anew = self._list_editor(), self._from_list(name, node, lists)
-            if editor.record_at(node) is not None:
-                kept = editor.add_field(name, node, lists)
-                if 2 * self._count_filled(kept, name) > (
-                    self._count_filled(anew, name) if anew else 0
-                ):
+            anew = self._write_anew(name, node, lists)
+            if record_at(node, self.records, self.elements) is not None:
+                kept = self._insert(
+                    self.template, name, self._fill(self.records, name, node, lists)
+                )
+                if 2 * self._count(kept, name) > (self._count(anew, name) if anew else 0):
                     return self._edit(kept, added)
                 if not anew:
                     raise PagelensError("No line reads that. Point at what holds it.")
             if anew:
                 return self._edit(anew, added)
             if self.template.lines:
-                return self._edit(editor.add_record(node), "Added that record and its like.")
+                return self._edit(self._add_record(node), "Added that record and its like.")
         source, message = self._edit(self._with_line(self.template, name, node), f"Added “{name}”.")
         return replace(source, records="one"), message
 
-    def _from_list(self, name: str, node: Node, lists: list[Table]) -> Template | None:
-        """A template written anew: the first, or one whose records were parts of the list's."""
+    def correct(self, name: str, node: Node) -> Edit:
+        """The field is that element, here and in the records that err in the same way.
+
+        Pointing at the value that a list's field has now says that it should have none.
+        """
+        rest = without_field(self.template, name, keep_first=self.source.records == "all")
+        if self.source.records == "one":
+            return self._edit(self._with_line(rest, name, node), f"Corrected “{name}”.")
+        index, now = self._index_at(node), [each.sources.get(name, ()) for each in self.records]
+        kinds = [{self.elements.kind(self.elements.nodes[i]) for i in ids} for ids in now]
+        erring = [kind in (set(), kinds[index]) for kind in kinds]
+        if node.id not in now[index]:
+            fixed = fill_counterparts(self.records, self._accessor_for(name, node), self.elements)
+        elif all(erring):
+            raise PagelensError(f"That is “{name}” now. Point at the value that it should be.")
+        else:
+            fixed = [record.with_value(name, None) for record in self.records]
+        wanted = [fixed[at] if errs else self.records[at] for at, errs in enumerate(erring)]
+        return self._edit(self._insert(rest, name, wanted), f"Corrected “{name}”.")
+
+    def leave_out(self, node: Node) -> Edit:
+        """A record, and any others of its kind."""
+        index, pairs = self._index_at(node), zip(self.roots, self.records, strict=True)
+        kinds = [(self.elements.kind(root), record.values.keys()) for root, record in pairs]
+        kept = [root for at, root in enumerate(self.roots) if kinds[at] != kinds[index]]
+        template = self._with_roots(kept) if kept else self.template
+        if any(match.root is self.roots[index] for match in self._search(template).everywhere()):
+            raise PagelensError("Nothing tells that record from the others.")
+        return self._edit(template, "Left out that record and its like.")
+
+    def _write_anew(self, name: str, node: Node, lists: list[Table]) -> Template | None:
+        """From a detected list: the first template, or one whose records were parts of its own."""
         records = [Record(record.nodes, {}, {}) for table in lists for record in table.records]
         if (at := record_at(node, records, self.elements)) is None:
             return None
@@ -72,41 +117,88 @@ class Teacher:
             return None
         for known in self.template.names:
             records = copy_column(records, known, self.table, known, self.elements)
-        records = fill_field(records, name, node, self.page_text, lists)
         columns = [Column(each) for each in (*self.template.names, name)]
-        return template_for(self.page_text, Table(columns, records))
+        return template_for(self.page_text, Table(columns, self._fill(records, name, node, lists)))
 
-    def correct(self, name: str, node: Node) -> Taught:
-        if self.source.records == "one":
-            rest = without_field(self.template, name, keep_first=False)
-            return self._edit(self._with_line(rest, name, node), f"Corrected “{name}”.")
-        editor = self._list_editor()
-        self._record_at(node, editor)
-        return self._edit(editor.correct_field(name, node), f"Corrected “{name}”.")
+    def _fill(
+        self, records: list[Record], name: str, node: Node, lists: list[Table]
+    ) -> list[Record]:
+        """A detected column that has the value knows its counterparts best."""
+        for table in lists:
+            if column := column_at(node, table, self.page_text):
+                return copy_column(records, name, table, column, self.elements)
+        return fill_counterparts(records, accessor_at(node, name, self.page_text), self.elements)
 
-    def leave_out(self, node: Node) -> Taught:
-        editor = self._list_editor()
-        template = editor.drop_record(self._record_at(node, editor))
-        return self._edit(template, "Left out that record and its like.")
+    def _add_record(self, node: Node) -> Template:
+        tags = {root.tag for root in self.roots}
+        around = [
+            each
+            for each in (node, *self.page_text.page.ancestors(node))
+            if each.tag in tags and not any(each.contains(root.id) for root in self.roots)
+        ]
+        lenient = self._search(drop_requirements(self.template))
+        if not (filled := [match for match in lenient.at_roots(around) if match.filled]):
+            raise PagelensError("That is outside the records, and does not look like one of them.")
+        return self._with_roots([*self.roots, max(filled, key=lambda match: match.score).root])
 
-    def _count_filled(self, template: Template, name: str) -> int:
-        matches = Search(template, self.page_text, self.functions).everywhere()
-        return sum(name in record_of(match).values for match in matches)
-
-    def _list_editor(self) -> ListEditor:
-        return ListEditor(self.template, self.page_text, self.functions)
-
-    def _record_at(self, node: Node, editor: ListEditor) -> int:
-        if (index := editor.record_at(node)) is None:
-            raise PagelensError("That is outside the records. Point inside one of them.")
-        return index
-
-    def _edit(self, template: Template, message: str) -> Taught:
-        return replace(self.source, template=print_template(template)), message
+    def _with_roots(self, roots: list[Node]) -> Template:
+        first, *others = drop_requirements(self.template).lines
+        opening = root_line(roots, self.elements)
+        lines = replace(first, tag=opening.tag, hints=opening.hints), *others
+        return without_extra_records(replace(self.template, lines=lines), roots, self._search)
 
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
         line = margin_line(accessor_at(node, name, self.page_text), self.page_text)
         return replace(template, lines=(*template.lines, line))
+
+    def _accessor_for(self, name: str, node: Node) -> Accessor:
+        """A field that is an attribute stays that attribute, as a link does."""
+        page, lines = self.page_text.page, walk(self.template.lines)
+        for line in (attribute_line(name, a) for each in lines if (a := each.attribute_of(name))):
+            for near in (*page.subtree(node), *page.ancestors(node)):
+                is_inside = record_at(near, self.records, self.elements) is not None
+                if is_inside and read_values(line, near, self.page_text):
+                    return line, near
+        return accessor_at(node, name, self.page_text)
+
+    def _insert(self, template: Template, name: str, wanted: list[Record]) -> Template:
+        """The template with lines for one more field, leaving its other lines as they are."""
+        template = parse(print_template(template))  # numbers its lines
+        matches = self._search(drop_requirements(template)).at_roots(self.roots, pinned=True)
+        targets = [self._keep_type(each, name) for each in targets_for(name, wanted, self.elements)]
+        inserter = FieldInserter(template, matches, targets, self.elements)
+
+        def trial(attempt: Template) -> Counter[str]:
+            found = self._search(attempt).at_roots(self.roots, pinned=True)
+            return count_errors(wanted, map(record_of, found), [*template.names, name])
+
+        def best(some: list[Target]) -> Template:
+            return min(inserter.templates(some), key=lambda attempt: trial(attempt).total())
+
+        return best(refine(targets, inserter.scopes, self.elements, lambda some: trial(best(some))))
+
+    def _keep_type(self, target: Target, name: str) -> Target:
+        """A corrected field keeps its type, if its new values pass."""
+        for old in walk(self.template.lines):
+            if old.text and old.text.name == name and old.text.type != "func" and target.line.text:
+                typed = replace(target.line, text=old.text, required=old.required)
+                if read_alike(typed, target.line, target.all_nodes, self.page_text):
+                    return Target(typed, target.nodes)
+        return target
+
+    def _count(self, template: Template, name: str) -> int:
+        return sum(name in record_of(match).values for match in self._search(template).everywhere())
+
+    def _index_at(self, node: Node) -> int:
+        if (index := record_at(node, self.records, self.elements)) is None:
+            raise PagelensError("That is outside the records. Point inside one of them.")
+        return index
+
+    def _search(self, template: Template) -> Search:
+        return Search(template, self.page_text, self.functions)
+
+    def _edit(self, template: Template, message: str) -> Edit:
+        return replace(self.source, template=print_template(template)), message
 
 
 def name_for(
@@ -117,7 +209,7 @@ def name_for(
     detected = [column_at(node, table, page_text) for table in lists]
     names = (
         *(name for name in detected if not name.startswith("text")),
-        label_of(node, page_text),
+        label_of(page_text, node),
         node.attrs.get("itemprop", ""),
         "title" if node.tag == "h1" else "",
         min(sorted(lasting_classes(node)), key=len, default=""),

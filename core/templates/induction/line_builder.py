@@ -1,6 +1,7 @@
 """Targets into lines: nested as their elements are, in their usual order, and given hints."""
 
 from collections import defaultdict
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -9,7 +10,6 @@ from core.templates.induction.accessors import read_values
 from core.templates.induction.hint_selection import add_type, hints_for
 from core.templates.induction.targets import NodesByRecord, Target
 from core.templates.matching.elements import Elements, between
-from core.templates.matching.hints import is_satisfied
 from core.templates.syntax.ast import TemplateLine
 
 _SAMPLE = 10  # rivals of one kind
@@ -23,9 +23,7 @@ class LineBuilder:
         self.scopes, self.elements = scopes, elements
         self._described: dict[tuple[Target, Target | None], TemplateLine] = {}
 
-    def lines(
-        self, targets: list[Target], parent: Target | None = None
-    ) -> tuple[TemplateLine, ...]:
+    def lines(self, targets: list[Target], parent: Target | None = None) -> list[TemplateLine]:
         top = [target for target in targets if not any(_nests(target, other) for other in targets)]
         inside: dict[Target, list[Target]] = {target: [] for target in top}
         for target in targets:
@@ -38,30 +36,25 @@ class LineBuilder:
             ordered += [] if free or target.line.above else [target]
             if (target, parent) not in self._described:
                 self._described[target, parent] = self._describe(target, parent)
-            children = self.lines(inside[target], target)
+            children = tuple(self.lines(inside[target], target))
             lines.append(replace(self._described[target, parent], anywhere=free, children=children))
-        return tuple(lines)
+        return lines
 
     def _describe(self, target: Target, parent: Target | None) -> TemplateLine:
-        elements, line, nodes = self.elements, target.line, target.nodes
-        scopes = parent.by_record if parent else self.scopes
+        elements, line, nodes = self.elements, target.line, target.all_nodes
+        scopes = parent.nodes if parent else self.scopes
         inner = 1 if parent else 0  # a parent line's own element is not on offer
-        rows = {i: elements.depth[scopes[i][0].id] + inner for i in target.by_record if i in scopes}
-        is_far = line.above or any(
-            elements.depth[n.id] > rows[i] for i in rows for n in target.by_record[i]
-        )
+        rows = {i: elements.depth[scopes[i][0].id] + inner for i in target.nodes if i in scopes}
+        has_sunk = any(elements.depth[n.id] > rows[i] for i in rows for n in target.nodes[i])
+        is_far = line.above or has_sunk
         floor = 2 if line.above else min(rows.values(), default=1) - 1
         rivals = self._rivals(target, scopes, inner)
         hints = hints_for(line, nodes, rivals, elements, floor=floor, far=is_far)
         if is_far and not any(hint.locates for hint in hints):  # a position alone needs its parent
             hints = tuple(hint for hint in hints if hint.kind != "nth")
-        rivals = [
-            node for node in rivals if all(is_satisfied(h, node, line, elements) for h in hints)
-        ]
+        rivals = [node for node in rivals if all(elements.satisfies(node, h, line) for h in hints)]
         # A line that some records lack must not make do with another element there.
-        optional = (
-            len(target.by_record) < len(scopes) and bool(line.names or hints) and not line.above
-        )
+        optional = len(target.nodes) < len(scopes) and bool(line.names or hints) and not line.above
         line = replace(line, hints=hints, strict=line.strict or optional or line.joined)
         return add_type(line, nodes, rivals, elements.page_text) if line.strict else line
 
@@ -69,22 +62,19 @@ class LineBuilder:
         """The other elements that the line might take."""
         elements, line = self.elements, target.line
         if line.above:
-            starts = {i: target.by_record[i][0].id if i in target.by_record else 0 for i in scopes}
+            starts = {i: target.nodes[i][0].id if i in target.nodes else 0 for i in scopes}
             spans = {start: scopes[i][-1].end for i, start in starts.items()}.items()
         else:
-            among = scopes if line.names else target.by_record
+            among = scopes if line.names else target.nodes
             spans = {each.id + inner: each.end for i in among for each in scopes.get(i, ())}.items()
         ids = {i for span in spans for i in between(elements.tagged(line.tag), *span)}
         alike: dict[object, list[Node]] = defaultdict(list)
-        for i in sorted(ids - {node.id for node in target.nodes}):
+        for i in sorted(ids - {node.id for node in target.all_nodes}):
             node = elements.nodes[i]
-            alike[elements.kind(node), elements.path(node), min(elements.position(node), 9)].append(
-                node
-            )
+            position = min(elements.position(node), 9)
+            alike[elements.kind(node), elements.path(node), position].append(node)
         sample = (node for nodes in alike.values() for node in nodes[:: len(nodes) // _SAMPLE + 1])
-        return [
-            node for node in sample if not line.names or read_values(line, node, elements.page_text)
-        ]
+        return [n for n in sample if not line.names or read_values(line, n, elements.page_text)]
 
 
 def _nests(target: Target, other: Target) -> bool:
@@ -95,14 +85,12 @@ def _nests(target: Target, other: Target) -> bool:
 
 def _times_late(first: Target, second: Target) -> int:
     """In how many records `first` does not end before `second` starts."""
-    shared = first.by_record.keys() & second.by_record.keys()
-    return sum(first.by_record[i][-1].end > second.by_record[i][0].id for i in shared)
+    shared = first.nodes.keys() & second.nodes.keys()
+    return sum(first.nodes[i][-1].end > second.nodes[i][0].id for i in shared)
 
 
 def _in_usual_order(targets: list[Target]) -> list[Target]:
-    late = {
-        (one, two): _times_late(one, two) for one in targets for two in targets if one is not two
-    }
+    late = {pair: _times_late(*pair) for pair in permutations(targets, 2)}
     left, ordered = list(targets), []
     while left:
         first = min(left, key=lambda one: sum(late.get((one, two), 0) for two in left))

@@ -15,7 +15,6 @@ from core.templates.induction.accessors import Accessor, read_values
 from core.templates.induction.hint_selection import hints_for, lasting_classes
 from core.templates.induction.targets import tag_for
 from core.templates.matching.fields import items_of
-from core.templates.matching.hints import is_satisfied, names_element
 from core.templates.matching.search import Search
 from core.templates.syntax.ast import ANY_TAG, Hint, Template, TemplateLine
 from core.templates.syntax.line_parser import WORD
@@ -104,8 +103,8 @@ class _Route:
         floor = max(elements.depth[scope.id], 2)
         hints = hints_for(line, [node], rivals, elements, floor=floor, far=True, counted=counted)
         own = sorted(name for name in lasting_classes(node) if re.fullmatch(WORD, name))
-        if own and line.names and not any(map(names_element, hints)):  # it says most to a reader
-            hints = (Hint("class", own[0]), *hints)
+        if own and line.names and not any(hint.names_element for hint in hints):
+            hints = (Hint("class", own[0]), *hints)  # it says most to a reader
         kept = [hint for hint in hints if self._carries_over(hint)]
         if counted and len(kept) < len(hints) and elements.position(node) > 1:
             kept.append(self._position(node))
@@ -118,7 +117,7 @@ class _Route:
         seen, before = self.features.describe(candidate), self.features.text_before(candidate)
         is_named = meanings(self.how.names[0]) >= meanings(before) > set() and not seen.item
         hint = Hint("label", before.strip(" :："))
-        if (seen.label or is_named) and is_satisfied(hint, self.node, self.how, self.elements):
+        if (seen.label or is_named) and self.elements.satisfies(self.node, hint, self.how):
             return hint
         return None
 
@@ -137,4 +136,4 @@ class _Route:
 
 def _is_anchored(line: TemplateLine) -> bool:
     """Whether it finds its element by more than being the first of its tag."""
-    return line.tag in _ONE_OF_A_KIND or any(hint.locates for hint in line.hints)
+    return line.tag in _ONE_OF_A_KIND or line.is_anchored

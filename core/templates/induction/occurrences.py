@@ -15,10 +15,7 @@ from core.templates.evidence.features import PageFeatures, features_of
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import essence, meanings, meanings_of_label
 from core.templates.induction.accessors import Accessor, accessor_for
-from core.templates.syntax.ast import (
-    attribute_line,
-    text_line,
-)
+from core.templates.syntax.ast import attribute_line, text_line
 from core.text.page_text import PageText
 
 _ATTRIBUTES = ("href", "src", "content", "datetime", "title", "alt", "aria-label", "value")

@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 from core.table.table import Record
 from core.templates.induction.counterparts import find_counterparts
-from core.templates.induction.targets import NodesByRecord, Target, merge_targets, tag_for
+from core.templates.induction.targets import (
+    NodesByRecord,
+    Target,
+    group_nodes,
+    merge_targets,
+    tag_for,
+)
 from core.templates.matching.elements import Elements
 from core.templates.matching.fields import items_of
 from core.templates.syntax.ast import TemplateLine
@@ -65,18 +71,15 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         yield [*(each.with_flags(strict=True) for each in containers), strict]
     yield [target.with_flags(strict=True, anywhere=True)]
     for key in (elements.kind, lambda node: (elements.path(node), elements.position(node))):
-        parts: dict[object, NodesByRecord] = defaultdict(dict)
-        for index, nodes in target.by_record.items():
-            for node in nodes:
-                parts[key(node)][index] = (*parts[key(node)].get(index, ()), node)
+        parts = group_nodes((key(n), at, n) for at, nodes in target.nodes.items() for n in nodes)
         if 1 < len(parts) <= 4:
-            yield [Target(strict.line, by_record) for by_record in parts.values()]
+            yield [Target(strict.line, nodes) for nodes in parts.values()]
 
 
 def _containers(target: Target, scopes: NodesByRecord, elements: Elements) -> list[Target]:
     """A target for each level of the elements around this one, from the nearest outwards."""
     levels: dict[int, NodesByRecord] = defaultdict(dict)
-    for index, nodes in target.by_record.items():
+    for index, nodes in target.nodes.items():
         around = [
             node
             for node in elements.page.ancestors(nodes[0])
@@ -86,13 +89,10 @@ def _containers(target: Target, scopes: NodesByRecord, elements: Elements) -> li
         for level, node in enumerate(reversed(around)):
             levels[level][index] = (node,)
     containers = []
-    for _, known in sorted(levels.items(), reverse=True):
-        if len(known) == len(target.by_record):
-            # With its counterparts in the other records, other fields can share the line.
-            nodes = tuple(node for (node,) in known.values())
-            alike = (
-                find_counterparts(nodes[0], scopes, elements) if len(known) < len(scopes) else {}
-            )
-            others = {index: found for index, found in alike.items() if len(found) == 1}
-            containers.append(Target(TemplateLine(tag_for(nodes)), others | known))
+    for known in (each for each in reversed(levels.values()) if len(each) == len(target.nodes)):
+        own = [node for (node,) in known.values()]
+        if len(known) < len(scopes):  # with its counterparts, other fields can share the line
+            alike = find_counterparts(own[0], scopes, elements)
+            known = {index: found for index, found in alike.items() if len(found) == 1} | known
+        containers.append(Target(TemplateLine(tag_for(own)), known))
     return containers

@@ -70,8 +70,11 @@ def _for_list(
     old: Template, fields: list[FieldLocator], now: TemplateResult, page_text: PageText
 ) -> Template | None:
     """From the template's own records or one of the page's lists: whichever gives most."""
-    detected = [_refill(each.table.records, fields) for each in find_structures(page_text)]
-    options = [(now.table.records, _worth(_found(now.table.records, fields))), *detected]
+    options = [(now.table.records, _worth(_locate(now.table.records, fields)))]
+    for structure in find_structures(page_text):
+        records = [Record(record.nodes, {}, {}) for record in structure.table.records]
+        found = _locate(records, fields)
+        options.append((fill_records(records, fields, found), _worth(found)))
     best, most = None, 0.0
     for records, worth in sorted(options, key=lambda option: -option[1])[:_TRIED]:
         names = [name for name in old.names if any(name in r.values for r in records)]
@@ -87,14 +90,7 @@ def _for_list(
     return replace(best, options=old.options, below=(*old.below, *lost))
 
 
-def _refill(records: list[Record], fields: list[FieldLocator]) -> tuple[list[Record], float]:
-    """A detected list's records with the template's fields in place of its own, and their worth."""
-    blank = [Record(record.nodes, {}, {}) for record in records]
-    found = _found(blank, fields)
-    return fill_records(blank, fields, found), _worth(found)
-
-
-def _found(records: list[Record], fields: list[FieldLocator]) -> FieldMatches:
+def _locate(records: list[Record], fields: list[FieldLocator]) -> FieldMatches:
     return resolve_conflicts({field.name: locate_in_list(field, records) for field in fields})
 
 

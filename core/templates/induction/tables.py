@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -42,14 +43,9 @@ def template_for(page_text: PageText, table: Table) -> Template:
 
     def template(targets: list[Target]) -> Template:
         first, *others = builder.lines([target for target in targets if not target.line.above])
-        children = (
-            *builder.lines([target for target in targets if target.line.above]),
-            *first.children,
-        )
-        first = replace(
-            first, tag=opening.tag, hints=opening.hints, strict=False, children=children
-        )
-        return Template((first, *others))
+        above = builder.lines([target for target in targets if target.line.above])
+        first = replace(first, tag=opening.tag, hints=opening.hints, strict=False)
+        return Template((replace(first, children=(*above, *first.children)), *others))
 
     def trial(targets: list[Target]) -> Counter[str]:
         matches = Search(template(targets), page_text).at_roots(roots, pinned=True)
@@ -67,7 +63,7 @@ def differences(wanted: Table, found: Table) -> int:
         if at := bisect_right(starts, record.nodes[0]):
             same[at] = replace(record, nodes=(starts[at - 1],))
     extra = len(found.records) - len(same)
-    return count_errors(wanted.records, list(same.values()), names).total() + extra * len(names)
+    return count_errors(wanted.records, same.values(), names).total() + extra * len(names)
 
 
 def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
@@ -124,32 +120,21 @@ def _first_targets(
     for name in names:
         for on_root in (True, False):
             targets = targets_for(name, records, elements, on_root)
-            own = [
-                s
-                for s in targets
-                if any(roots[i][0] is nodes[0] for i, nodes in s.by_record.items())
-            ]
+            own = [t for t in targets if any(roots[i][0] is t.nodes[i][0] for i in t.nodes)]
             if len(first := merge_targets([opening, *own], elements.page_text)) == 1:
                 opening = first[0]
                 break
         fields += [target for target in targets if target not in own]
-    return [
-        opening,
-        *merge_targets([*_margin_targets(scopes, fields), *fields], elements.page_text),
-    ]
+    return [opening, *merge_targets(_margin_targets(scopes, fields) + fields, elements.page_text)]
 
 
 def _margin_targets(scopes: NodesByRecord, fields: list[Target]) -> list[Target]:
     """A target for each of a record's later elements that holds a field."""
     groups: dict[tuple[str, int], NodesByRecord] = defaultdict(dict)
     for index, (_, *later) in scopes.items():
-        held = [node.id for target in fields for node in target.by_record.get(index, ())]
+        held = [node.id for target in fields for node in target.nodes.get(index, ())]
         seen: Counter[str] = Counter()
-        for node in later:
-            if any(node.id < i < node.end for i in held):
-                seen[node.tag] += 1
-                groups[node.tag, seen[node.tag]][index] = (node,)
-    return [
-        Target(TemplateLine(tag_for(n for (n,) in by_record.values())), by_record)
-        for by_record in groups.values()
-    ]
+        for node in (node for node in later if any(node.id < i < node.end for i in held)):
+            seen[node.tag] += 1
+            groups[node.tag, seen[node.tag]][index] = (node,)
+    return [Target(TemplateLine(tag_for(chain(*each.values()))), each) for each in groups.values()]

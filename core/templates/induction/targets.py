@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ from core.templates.syntax.line_parser import ATTRIBUTE, TAG
 from core.text.page_text import PageText
 
 NodesByRecord = dict[int, tuple[Node, ...]]  # by the index of the record
+_Choice = tuple[TemplateLine, int, Node]  # a line, the index of a record, and a node to read there
+Key = TypeVar("Key")
 _OWN_FLAGS = ("repeated", "joined", "above")  # lines that differ in these cannot be one
 _MOST_SKIPPED = 20  # sources, between two items of a list
 _MOST_LEVELS = 6  # above a value's source, in which an element may still have just that value
@@ -27,19 +30,23 @@ _MOST_LEVELS = 6  # above a value's source, in which an element may still have j
 
 class Target(Struct, frozen=True, eq=False):
     line: TemplateLine  # still without hints and children
-    by_record: NodesByRecord
+    nodes: NodesByRecord
 
     @property
-    def nodes(self) -> list[Node]:
-        return [node for nodes in self.by_record.values() for node in nodes]
+    def all_nodes(self) -> list[Node]:
+        return [node for nodes in self.nodes.values() for node in nodes]
 
     def with_flags(self, **flags: bool) -> Target:
         return replace(self, line=replace(self.line, **flags))
 
+    def precedes(self, other: Target) -> bool:
+        shared = self.nodes.keys() & other.nodes.keys()
+        return any(self.nodes[index][0].id < other.nodes[index][0].id for index in shared)
+
     def contains(self, other: Target) -> bool:
         return all(
-            any(mine.id < node.id < mine.end for mine in self.by_record.get(index, ()))
-            for index, nodes in other.by_record.items()
+            any(mine.id < node.id < mine.end for mine in self.nodes.get(index, ()))
+            for index, nodes in other.nodes.items()
             for node in nodes
         )
 
@@ -53,63 +60,56 @@ def nodes_by_record(records: list[Record], nodes: list[Node]) -> NodesByRecord:
     return {index: tuple(nodes[i] for i in record.nodes) for index, record in enumerate(records)}
 
 
+def group_nodes(entries: Iterable[tuple[Key, int, Node]]) -> dict[Key, NodesByRecord]:
+    """From each node's key and the index of its record."""
+    groups: dict[Key, NodesByRecord] = defaultdict(dict)
+    for key, index, node in entries:
+        groups[key][index] = (*groups[key].get(index, ()), node)
+    return groups
+
+
 def targets_for(
     name: str, records: list[Record], elements: Elements, on_root: bool = True
 ) -> list[Target]:
     """How to read one column. Unless `on_root`, no text is read from a record's first element."""
-    items = {
-        i: list(_accessors_per_item(name, each, elements, on_root))
-        for i, each in enumerate(records)
-    }
-    chosen = _by_majority(items, elements)
-    unread = [
-        i for i, each in enumerate(records) if len(items[i]) < len(items_of(each.values.get(name)))
-    ]
-    if any(isinstance(records[i].values[name], str) for i in unread):
+    cells = [list(_accessors_per_item(name, record, elements, on_root)) for record in records]
+    pairs = list(zip((record.values.get(name) for record in records), cells, strict=True))
+    chosen = _by_majority(cells, elements)
+    if any(value and isinstance(value, str) and not cell for value, cell in pairs):
         chosen = _in_parts(name, records, elements) or chosen
-    repeated = any(
-        isinstance(each.values.get(name), list) and items[i][1:] for i, each in enumerate(records)
-    )
-    above = any(
-        node.id < records[i].nodes[0] for i, options in chosen.items() for _, node in options
-    )
-    groups: dict[TemplateLine, NodesByRecord] = defaultdict(dict)
-    for index, options in chosen.items():
-        for line, node in options:
-            line = replace(
-                line, tag=tag_for([node]), repeated=repeated and not line.joined, above=above
-            )
-            groups[line][index] = (*groups[line].get(index, ()), node)
-    return [Target(line, by_record) for line, by_record in groups.items()]
+    repeated = any(isinstance(value, list) and cell[1:] for value, cell in pairs)
+    above = any(node.id < records[index].nodes[0] for _, index, node in chosen)
+
+    def complete(line: TemplateLine, node: Node) -> TemplateLine:
+        return replace(
+            line, tag=tag_for([node]), repeated=repeated and not line.joined, above=above
+        )
+
+    groups = group_nodes((complete(line, node), index, node) for line, index, node in chosen)
+    return [Target(*group) for group in groups.items()]
 
 
-def _by_majority(
-    items: dict[int, list[list[Accessor]]], elements: Elements
-) -> dict[int, list[Accessor]]:
+def _by_majority(cells: list[list[list[Accessor]]], elements: Elements) -> list[_Choice]:
     """Each value is read in the way that suits most of the others."""
-    every = [option for cell in items.values() for options in cell for option in options]
+    every = [option for cell in cells for options in cell for option in options]
     by_tag = Counter((line, node.tag) for line, node in every)
     by_path = Counter((line, elements.path(node)) for line, node in every)
 
     def votes(option: Accessor) -> tuple[int, int]:
         return by_tag[option[0], option[1].tag], by_path[option[0], elements.path(option[1])]
 
-    return {index: [max(options, key=votes) for options in cell] for index, cell in items.items()}
+    best = ((at, max(options, key=votes)) for at, cell in enumerate(cells) for options in cell)
+    return [(line, index, node) for index, (line, node) in best]
 
 
-def _in_parts(name: str, records: list[Record], elements: Elements) -> dict[int, list[Accessor]]:
+def _in_parts(name: str, records: list[Record], elements: Elements) -> list[_Choice]:
     """For texts that no one element holds: several elements, or else several pieces of text."""
     page_text, nodes = elements.page_text, elements.nodes
-    pieces = {
-        index: [
-            nodes[i] for i in sorted(record.sources.get(name, ())) if page_text.content[i].strip()
-        ]
-        for index, record in enumerate(records)
-        if record.values.get(name)
+    sources = {
+        at: sorted(r.sources.get(name, ())) for at, r in enumerate(records) if r.values.get(name)
     }
-    holders = {
-        i: [nodes[n] for n in dict.fromkeys(each.parent for each in pieces[i])] for i in pieces
-    }
+    pieces = {at: [nodes[i] for i in sources[at] if page_text.content[i].strip()] for at in sources}
+    holders = {at: [nodes[i] for i in dict.fromkeys(n.parent for n in pieces[at])] for at in pieces}
 
     def right(line: TemplateLine, parts: dict[int, list[Node]]) -> int:
         texts = {i: [" ".join(text_pieces(n, line, page_text)) for n in parts[i]] for i in parts}
@@ -125,27 +125,23 @@ def _in_parts(name: str, records: list[Record], elements: Elements) -> dict[int,
     ]
     line, parts = max(options, key=lambda option: right(*option))
     is_good = 2 * right(line, parts) > len(parts)
-    return {i: [(line, node) for node in parts[i]] for i in parts} if is_good else {}
+    return [(line, i, node) for i in parts for node in parts[i]] if is_good else []
 
 
 def _accessors_per_item(
     name: str, record: Record, elements: Elements, on_root: bool
 ) -> Iterator[list[Accessor]]:
     sources, value = sorted(record.sources.get(name, ())), record.values.get(name)
+    is_text = isinstance(value, str)
+    is_joined = is_text and len(sources) > 1  # joining is safer than a pattern
     for item in items_of(value):
-        for at, source in enumerate(
-            sources[:1] if isinstance(value, str) else sources[:_MOST_SKIPPED]
-        ):
-            options = _accessors(name, item, elements.nodes[source], record, elements.page_text)
+        for at, source in enumerate(sources[: 1 if is_text else _MOST_SKIPPED]):
             options = [
-                (line, n)
-                for line, n in options
-                if on_root or not line.text or n.id != record.nodes[0]
+                (line, node)
+                for line, node in _accessors(name, item, elements.nodes[source], record, elements)
+                if on_root or not line.text or node.id != record.nodes[0]
+                if not (is_joined and line.text_type)
             ]
-            if len(sources) > 1 and isinstance(value, str):  # joining is safer than a pattern
-                options = [
-                    (line, node) for line, node in options if not (line.text and line.text.type)
-                ]
             if options:
                 sources = [i for i in sources[at:] if i >= options[0][1].end] or sources[at:]
                 yield options
@@ -153,11 +149,11 @@ def _accessors_per_item(
 
 
 def _accessors(
-    name: str, value: str, source: Node, record: Record, page_text: PageText
+    name: str, value: str, source: Node, record: Record, elements: Elements
 ) -> list[Accessor]:
     """The lines and elements that give the value, best first."""
     chain = [source]
-    for node in islice(page_text.page.ancestors(source), _MOST_LEVELS):
+    for node in islice(elements.page.ancestors(source), _MOST_LEVELS):
         if chain[-1].id in record.nodes or node.id < record.nodes[0] < node.end:
             break
         chain.append(node)
@@ -171,7 +167,7 @@ def _accessors(
         for attribute in dict.fromkeys(("href", "src", "uncut", "rating", *source.attrs))
         if source.is_element and re.fullmatch(ATTRIBUTE, attribute)
     ]
-    return fit_accessors(plain, value, page_text)
+    return fit_accessors(plain, value, elements.page_text)
 
 
 def merge_targets(targets: list[Target], page_text: PageText) -> list[Target]:
@@ -188,24 +184,24 @@ def merge_targets(targets: list[Target], page_text: PageText) -> list[Target]:
 
 
 def join_targets(one: Target, two: Target, page_text: PageText) -> Target | None:
-    shared = one.by_record.keys() & two.by_record.keys()
+    shared = one.nodes.keys() & two.nodes.keys()
     if (
         not shared
         or (one.line.text and two.line.text)
         or any(getattr(one.line, flag) != getattr(two.line, flag) for flag in _OWN_FLAGS)
-        or any(one.by_record[i] != two.by_record[i] for i in shared)
+        or any(one.nodes[i] != two.nodes[i] for i in shared)
         or any(
             read_values(target.line, node, page_text)
             for target, other in ((one, two), (two, one))
-            for index in other.by_record.keys() - shared
-            for node in other.by_record[index]
+            for index in other.nodes.keys() - shared
+            for node in other.nodes[index]
         )
     ):
         return None
     line = replace(
         two.line if two.line.text else one.line,
-        tag=tag_for(one.nodes + two.nodes),
+        tag=tag_for(one.all_nodes + two.all_nodes),
         attributes=one.line.attributes + two.line.attributes,
         strict=one.line.strict or two.line.strict,
     )
-    return Target(line, one.by_record | two.by_record)
+    return Target(line, one.nodes | two.nodes)

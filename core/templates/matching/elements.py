@@ -9,7 +9,8 @@ from typing import Any
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.index import index_of, per_page
-from core.templates.syntax.ast import ANY_TAG, TEXT_TAG
+from core.semantics.labels import has_label
+from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, Hint, TemplateLine
 from core.text.page_text import PageText
 
 Kind = tuple[str, ...]
@@ -46,6 +47,26 @@ class Elements:
             for name in classes(self.nodes[i]):
                 found[name].append(i)
         return dict(found)
+
+    def satisfies(self, node: Node, hint: Hint, line: TemplateLine) -> bool:
+        match hint.kind:
+            case "class":
+                return hint.name in node.attrs.get("class", "").split()
+            case "id":
+                return node.attrs.get("id") == hint.name
+            case "attribute":
+                value = node.attrs.get(hint.name, node.attrs.get(hint.name.lower()))
+                return value is not None and hint.value in ("", value, *value.split())
+            case "in":
+                return bool(self.within(hint.name)[node.parent])
+            case "not":
+                return not self.within(hint.name)[node.id]
+            case "nth":
+                return int(hint.name) in (
+                    self.position(node),
+                    self.index.position_from_end(node),
+                )
+        return has_label(self.page_text, node, hint.name, line.whole)
 
     def within(self, selector: str) -> bytearray:
         """By node id: whether it is, or is inside, an element with that tag, classes and id."""

@@ -40,7 +40,7 @@ def joined_text(
 ) -> str:
     """The texts of several nodes as one. Pieces that follow each other read as on the page."""
     runs: list[list[tuple[Node, str]]] = []
-    is_plain = all(node.tag == TEXT for node in nodes) and not (line.text and line.text.type)
+    is_plain = all(node.tag == TEXT for node in nodes) and not (line.text_type)
     for node, text in zip(nodes, texts, strict=True):
         if is_plain and runs and not any(page_text.content[runs[-1][-1][0].end : node.id]):
             runs[-1].append((node, text))

@@ -8,7 +8,6 @@ a step, steps only rise, and every (line, element, step) is solved once.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
 from operator import attrgetter, itemgetter
 from time import monotonic
 from typing import NamedTuple
@@ -48,11 +47,6 @@ class Placement(Struct, gc=False):
     def delivers(self) -> bool:
         """Whether the line suits the element and, if it has fields, fills one."""
         return self.fit is not None and bool(self.fit.values or not self.rule.names)
-
-    def walk(self) -> Iterator[Placement]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
 
 
 class Match(Struct, frozen=True):
@@ -264,7 +258,8 @@ class Matcher:
         chains = []
         for offer, fresh in zip(offers, before, strict=True):
             node, fit = offer.node, offer.fit
-            place = () if fit and fit.anchored else (self.elements.path(node), self._home(node))
+            home = self.elements.nodes[node.parent].attrs.get("class", "")
+            place = () if fit and fit.anchored else (self.elements.path(node), home)
             family = fit and fit.points, place
             run, top = runs.get(family, (fresh, 0))
             if node.id < run.end:
@@ -275,30 +270,3 @@ class Matcher:
             chains.append(_Chain(score, node.end, offer, run))
             runs[family] = chains[-1], max(top, offer.score)
         return chains
-
-    def _home(self, node: Node) -> str:
-        return self.elements.nodes[node.parent].attrs.get("class", "")
-
-
-def without_double_use(solve: Callable[[Barred], Layout], barred: Barred) -> Layout:
-    """Solve until no text or attribute fills two fields; the weaker line has to look elsewhere."""
-    while True:
-        layout = solve(barred)
-        placed = [each for top in layout[1] for each in top.walk() if each.values]
-        users: dict[tuple[int, str], Rule] = {}
-        losers = {
-            (each.rule, each.node.id)
-            for each in sorted(placed, key=lambda each: -each.own)
-            for part in _parts_read(each)
-            if users.setdefault((each.node.id, part), each.rule) is not each.rule
-        }
-        if losers <= barred:
-            return layout
-        barred = barred | losers
-
-
-def _parts_read(placement: Placement) -> list[str]:
-    line = placement.rule.line
-    # Patterns pick parts of a text, so several may share one.
-    text = [line.text.argument if line.text.type == "pattern" else ""] if line.text else []
-    return text + [field.attribute for field in line.attributes]

@@ -14,7 +14,7 @@ class RecordSelector:
     def __init__(self, rules: list[Rule], elements: Elements, hints_held: int) -> None:
         """`hints_held` is how many of the first line's hints hold for the candidates."""
         self.elements, self.hints_held = elements, hints_held
-        self.doubtful = not hints_held and any(hint.locates for hint in rules[0].line.hints)
+        self.doubtful = not hints_held and rules[0].line.is_anchored
         self.is_strict = rules[0].line.strict
         self.capturing = [rule for rule in rules if rule.names and not rule.line.above]
 
@@ -81,10 +81,7 @@ class RecordSelector:
         """Whether a match stands without the first line's hints, or may be any menu item."""
         filled = _fits_in_record(match)
         expected = [rule for rule in self.capturing if not rule.line.strict]
-        signs = sum(
-            1 + len(fit.held) + bool(rule.line.text and rule.line.text.type)
-            for rule, fit in filled.items()
-        )
+        signs = sum(1 + len(fit.held) + bool(rule.line.text_type) for rule, fit in filled.items())
         return signs >= 2 and len(filled) >= 0.75 * len(expected)
 
 

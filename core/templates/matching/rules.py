@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -13,7 +12,6 @@ from core.semantics.markup import HEADINGS
 from core.table.table import Row
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.fields import Functions, attribute_value, text_pieces, text_value
-from core.templates.matching.hints import is_satisfied, names_element
 from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, Hint, Template, TemplateLine, walk
 
 # A redesign swaps these for one another without a change of meaning.
@@ -72,19 +70,14 @@ class Rule:
         self.confines = self.listed or line.strict or any(c.strict for c in line.children)
         # A position that must hold is one among the children of the parent line's element.
         self.counted = line.strict and any(hint.kind == "nth" for hint in line.hints)
-        self._naming = [hint for hint in line.hints if names_element(hint)]
+        self._naming = [hint for hint in line.hints if hint.names_element]
         self.most_points = scoring.tag + len(line.attributes) * scoring.attribute
         self.most_points += (len(line.hints) + line.required) * scoring.hint
         if line.text:
             self.most_points += scoring.type if line.text.type else scoring.text
-        self.locates = any(hint.locates for hint in line.hints)
+        self._is_anchored = line.is_anchored
         self._fits: dict[int, Fit | None] = self._known_fits()
         self._ceilings: dict[int, int] = {}
-
-    def walk(self) -> Iterator[Rule]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
 
     def ceiling(self, step: int) -> int:
         """The score of this line and its children if everything passes."""
@@ -104,7 +97,7 @@ class Rule:
     def fits_between(self, start: int, stop: int) -> tuple[list[tuple[int, Fit]], bool]:
         """The candidates there. If all hints hold for some, just those, and True."""
         line, ids = self.line, between(self.candidates, start, stop)
-        if self.locates:
+        if self._is_anchored:
             likely = between(self._named, start, stop) if self._naming else ids
             sure = [
                 (i, fit)
@@ -129,7 +122,7 @@ class Rule:
     def _known_fits(self) -> dict[int, Fit | None]:
         """A keystroke changes one line; what was worked out for the others still holds."""
         line, scoring, known = self.line, self.scoring, self.elements.fits
-        if line.text and line.text.type == "func":
+        if line.text_type == "func":
             return {}
         if len(known) > _MOST_KNOWN:
             known.clear()
@@ -157,7 +150,7 @@ class Rule:
         is_class = first.kind == "class"
         ids = elements.by_class.get(first.name, []) if is_class else elements.tagged(ANY_TAG)
         for hint in self._naming[is_class:]:
-            ids = [i for i in ids if is_satisfied(hint, elements.nodes[i], self.line, elements)]
+            ids = [i for i in ids if elements.satisfies(elements.nodes[i], hint, self.line)]
         return ids
 
     def _fit(self, node: Node) -> Fit | None:
@@ -165,7 +158,7 @@ class Rule:
         if node.tag == TEXT and not node.text.strip():
             return None
         has_tag = line.tag in (node.tag, ANY_TAG) or node.tag == TEXT
-        held = tuple([hint for hint in line.hints if is_satisfied(hint, node, line, self.elements)])
+        held = tuple([hint for hint in line.hints if self.elements.satisfies(node, hint, line)])
         if line.strict and not (len(held) == len(line.hints) and has_tag):
             return None
         points = len(held) * scoring.hint + has_tag * scoring.tag

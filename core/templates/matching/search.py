@@ -9,18 +9,10 @@ from time import monotonic
 
 from core.page.snapshot import Node
 from core.templates.matching.elements import UNSEEN_TAGS, between, elements_of
-from core.templates.matching.false_matches import find_false_matches
+from core.templates.matching.false_matches import find_false_matches, without_double_use
 from core.templates.matching.fields import Functions
 from core.templates.matching.functions import require_functions
-from core.templates.matching.matcher import (
-    NOTHING,
-    Barred,
-    Layout,
-    Match,
-    Matcher,
-    Scope,
-    without_double_use,
-)
+from core.templates.matching.matcher import NOTHING, Barred, Layout, Match, Matcher, Scope
 from core.templates.matching.record_selection import RecordSelector
 from core.templates.matching.rules import Rule, Scoring
 from core.templates.syntax.ast import Template, walk
@@ -40,15 +32,14 @@ class Search:
         self.top = [
             Rule(line, self.elements, self.scoring, functions or {}) for line in template.lines
         ]
-        self.rules = [rule for top in self.top for rule in top.walk()]
+        self.rules = list(walk(self.top))
         self.max_score = sum(rule.ceiling(0) for rule in self.top)
         self._deadline = monotonic() + template.options.execution_time / 1000
         later = {(line.tag, line.hints) for line in walk(template.lines[1:])}
         # The fields that only a record's first element has: meeting them again ends the record.
         self._opening = {
             rule
-            for top in self.top[:1]
-            for rule in top.walk()
+            for rule in walk(self.top[:1])
             if rule.names and not rule.line.above and (rule.line.tag, rule.line.hints) not in later
         }
 
@@ -104,7 +95,7 @@ class Search:
 
     def _as_match(self, root: Node, layout: Layout) -> Match:
         score, top = layout
-        placements = [each for first in top for each in first.walk() if each.fit]
+        placements = [each for each in walk(top) if each.fit]
         return Match(self.top, root, top, placements, int(score), self.max_score)
 
     def _record_end(self, root: Node) -> int:
@@ -138,9 +129,8 @@ class Search:
     def _roots(self, rule: Rule) -> list[Node]:
         nodes, present = self.elements.nodes, self.elements.page_text.present
         # One hidden field must not make records of a page's hidden copies of its cards.
-        is_hidden = rule.line.hidden or {
-            each.line.hidden for each in rule.walk() if each.names
-        } == {True}
+        fields = {line.hidden for line in walk([rule.line]) if line.names}
+        is_hidden = rule.line.hidden or fields == {True}
         return [
             nodes[i]
             for i in rule.candidates

@@ -49,7 +49,6 @@ def _column_type(name: str, line: TemplateLine, records: list[Record]) -> Column
     attribute = line.attribute_of(name)
     if attribute in LINK_ATTRIBUTES:
         return "image" if line.tag == "img" or attribute == "poster" else "url"
-    declared = line.text.type if line.text and not attribute else ""
-    if declared in ("price", "number", "date", "url"):
-        return cast(ColumnType, declared)
+    if not attribute and line.text_type in ("price", "number", "date", "url"):
+        return cast(ColumnType, line.text_type)
     return kind_of_column(item for record in records for item in items_of(record.values.get(name)))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+_T = TypeVar("_T", bound="_Tree")
 ANY_TAG = "*"
 TEXT_TAG = "::text"  # stands for one piece of an element's own text
 
@@ -41,6 +43,11 @@ class Hint(Struct, frozen=True):
     def locates(self) -> bool:
         """Whether it picks an element out wherever that is. The others only narrow a choice."""
         return self.kind not in ("nth", "not")
+
+    @property
+    def names_element(self) -> bool:
+        """Whether it says what an element is, so well that its tag may change."""
+        return self.kind in ("class", "id") or (self.kind == "attribute" and bool(self.value))
 
 
 class TextField(Struct, frozen=True):
@@ -80,6 +87,14 @@ class TemplateLine(Struct, frozen=True):
     @property
     def repeats(self) -> bool:
         return self.repeated or self.joined
+
+    @property
+    def text_type(self) -> str:
+        return self.text.type if self.text else ""
+
+    @property
+    def is_anchored(self) -> bool:
+        return any(hint.locates for hint in self.hints)
 
     @property
     def names(self) -> list[str]:
@@ -126,8 +141,13 @@ class Template(Struct, frozen=True):
         return list(dict.fromkeys(name for line in walk(self.lines) for name in line.names))
 
 
-def walk(lines: tuple[TemplateLine, ...]) -> Iterator[TemplateLine]:
-    """The lines and all below them, in the order of the text."""
+class _Tree(Protocol):
+    @property
+    def children(self) -> Sequence[Self]: ...
+
+
+def walk(lines: Iterable[_T]) -> Iterator[_T]:
+    """Lines, or what is made of them, and all below them, in the order of the text."""
     for line in lines:
         yield line
         yield from walk(line.children)

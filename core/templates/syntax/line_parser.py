@@ -44,7 +44,7 @@ class LineParser:
     def __init__(self, row: str, at: int) -> None:
         self.row, self.at = row, at
 
-    def parse(self, number: int, notes: tuple[str, ...]) -> TemplateLine:
+    def parse(self) -> TemplateLine:
         tag = self.need(TAG, "A line starts with a tag.", "Put a tag such as div, or *, first.")
         hints = self.hints()
         text = self.text_field() if self.take(r"\{") else None
@@ -53,16 +53,7 @@ class LineParser:
         comment = self.take(r"\s+#.*").strip()
         if self.at < len(self.row):
             raise self.leftover(has_text=text is not None)
-        return TemplateLine(
-            tag.lower(),
-            tuple(hints),
-            text,
-            attributes,
-            number=number,
-            comment=comment,
-            notes=notes,
-            **flags,
-        )
+        return TemplateLine(tag.lower(), tuple(hints), text, attributes, comment=comment, **flags)
 
     def take(self, pattern: str) -> str:
         found = re.compile(pattern).match(self.row, self.at)
@@ -147,9 +138,8 @@ class LineParser:
             if (name := self.name("The field has no name.", form)) in taken:
                 raise Mistake(start, f'This line has "{name}" already.', "Choose another name.")
             self.need("=", 'The field lacks its "=".', form)
-            fields.append(
-                AttributeField(name, self.need(ATTRIBUTE, "No attribute is named.", form))
-            )
+            attribute = self.need(ATTRIBUTE, "No attribute is named.", form)
+            fields.append(AttributeField(name, attribute))
             self.need(r"\]", 'The field lacks its "]".', form)
             taken.append(name)
         return tuple(fields)

@@ -92,12 +92,12 @@ class _TreeBuilder:
         elif content.startswith("@"):
             self.read_option(content, start)
         elif content:
-            line = LineParser(row, start).parse(number, tuple(self.comments))
+            line = LineParser(row, start).parse()
             depth = self.depth(row[:start])
             self.close(depth + 1)
             if depth == len(self.open):
                 self.open.append([])
-            self.open[depth].append(line)
+            self.open[depth].append(replace(line, number=number, notes=tuple(self.comments)))
             self.comments = []
 
     def read_option(self, content: str, start: int) -> None:
@@ -117,9 +117,7 @@ class _TreeBuilder:
         margin = width if self.margin is None else self.margin
         deepest = len(self.open) if self.open[0] else 0
         if width % step:
-            fitting = min(
-                max(width - width % step, margin - margin % step), margin + deepest * step
-            )
+            fitting = min(max(width, margin) // step * step, margin + deepest * step)
             message = f"The indentation is not a multiple of {step}."
             raise Mistake(at, message, f"Indent it by {fitting} spaces.")
         if width < margin:

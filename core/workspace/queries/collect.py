@@ -15,7 +15,7 @@ from core.table.cells import cell_text
 from core.table.table import Record
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.induction.interactive import Teacher
+from core.templates.induction.interactive import ClickEditor
 from core.templates.induction.repair import add_evidence
 from core.templates.syntax.ast import Template
 from core.templates.syntax.editing import rename_field
@@ -70,7 +70,7 @@ def with_field(analysis: PageAnalysis, sample: Sample, number: int) -> Sample:
     for name, sources in sample.nodes.items():
         if any(analysis.page.nodes[source].contains(number) for source in sources):
             return with_name(analysis, sample, name, "")
-    recipe, _ = Teacher(sample.recipe, analysis.page_text, {}).add(node, [])
+    recipe, _ = ClickEditor(sample.recipe, analysis.page_text, {}).add(node, [])
     return _sampled(analysis, sample, parse(recipe.template))
 
 

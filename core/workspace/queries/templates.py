@@ -17,7 +17,7 @@ from core.structures.detect import find_structures
 from core.table.table import Row, Table
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.induction.interactive import Taught, Teacher
+from core.templates.induction.interactive import ClickEditor, Edit
 from core.templates.induction.repair import add_evidence, repair
 from core.templates.induction.tables import differences, template_for
 from core.templates.matching.completion import Vocabulary, vocabulary_of
@@ -122,7 +122,7 @@ def vocabulary(analysis: PageAnalysis) -> Vocabulary:
     return vocabulary_of(elements_of(analysis.page_text))
 
 
-def from_table(analysis: PageAnalysis, table: Table) -> Taught:
+def from_table(analysis: PageAnalysis, table: Table) -> Edit:
     template = template_for(analysis.page_text, table)
     recipe = TemplateSource(print_template(template))
     if wrong := differences(table, apply_template(recipe, analysis.page_text).table):
@@ -131,17 +131,17 @@ def from_table(analysis: PageAnalysis, table: Table) -> Taught:
     return recipe, "This gives the same table as the detected list."
 
 
-def add_at(analysis: PageAnalysis, work: Work, number: int) -> Taught:
+def add_at(analysis: PageAnalysis, work: Work, number: int) -> Edit:
     if "lists" not in analysis.kept:
         analysis.kept["lists"] = find_structures(analysis.page_text)
     return _teacher(analysis, work).add(analysis.page.nodes[number], analysis.kept["lists"])
 
 
-def correct_at(analysis: PageAnalysis, work: Work, number: int, name: str) -> Taught:
+def correct_at(analysis: PageAnalysis, work: Work, number: int, name: str) -> Edit:
     return _teacher(analysis, work).correct(name, analysis.page.nodes[number])
 
 
-def leave_out_at(analysis: PageAnalysis, work: Work, number: int) -> Taught:
+def leave_out_at(analysis: PageAnalysis, work: Work, number: int) -> Edit:
     return _teacher(analysis, work).leave_out(analysis.page.nodes[number])
 
 
@@ -171,8 +171,8 @@ def proposal(analysis: PageAnalysis, work: Work) -> Proposal | None:
     return Proposal(replace(work.recipe, source=new), *rows)
 
 
-def _teacher(analysis: PageAnalysis, work: Work) -> Teacher:
-    return Teacher(work.source, analysis.page_text, work.functions)
+def _teacher(analysis: PageAnalysis, work: Work) -> ClickEditor:
+    return ClickEditor(work.source, analysis.page_text, work.functions)
 
 
 def _last(analysis: PageAnalysis) -> Extraction:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.templates.induction.interactive import Taught
+from core.templates.induction.interactive import Edit
 from core.workspace.queries import templates as template_queries
 from core.workspace.queries.nodes import Selected
 from gui.window.template.recipes import Recipes
@@ -65,7 +65,7 @@ class Clicks(QWidget):
         question, *more = self._questions[self.purpose.currentText()]
         work = self._recipes.work
 
-        def done(taught: Taught) -> None:
+        def done(taught: Edit) -> None:
             if self._recipes.work.source.template == work.source.template:  # no typing since
                 self.taught.emit(taught)
             self._next()

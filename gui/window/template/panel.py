@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget,
 from core.recipes.recipe import Collecting, Recipe
 from core.table.table import Table
 from core.table.transforms import Arrangement, fit_columns
-from core.templates.induction.interactive import Taught
+from core.templates.induction.interactive import Edit
 from core.templates.syntax.ast import Template, walk
 from core.templates.syntax.parser import parse_leniently
 from core.wording import counted
@@ -87,7 +87,7 @@ class TemplatePanel(QWidget):
     def adopt(self, table: Table) -> None:
         """Start a recipe that gives this table."""
 
-        def start(taught: Taught) -> None:
+        def start(taught: Edit) -> None:
             self._is_adopting = False
             self.recipes.start(
                 Recipe(source=taught[0], columns=fit_columns((), table.enabled_columns))
@@ -153,7 +153,7 @@ class TemplatePanel(QWidget):
         source = replace(self.recipes.work.source, **changes)
         self.recipes.change(replace(self.recipes.current, source=source))
 
-    def _learn(self, taught: Taught) -> None:
+    def _learn(self, taught: Edit) -> None:
         self.recipes.change(replace(self.recipes.current, source=taught[0]))
         self._news = taught[1]
 

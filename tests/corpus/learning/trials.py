@@ -11,10 +11,12 @@ its name starts with "drift". Further drifted and field-less pages are made from
 
 import json
 from collections import Counter, defaultdict
-from itertools import permutations
+from itertools import groupby, permutations
 from pathlib import Path
 from typing import NamedTuple
 
+from core.templates.apply import apply_template
+from core.templates.induction.examples import learn_from
 from tests.corpus.learning.changes import drift, remove_value
 
 CORPUS = Path(__file__).parent
@@ -45,10 +47,10 @@ class Trial(NamedTuple):
         return self.learned_on.name == TRAIN and self.condition in CONDITIONS
 
 
-def load_sites(folders):
+def load_sites(folder):
     """Each site's labelled pages, with train.html first."""
     sites = []
-    for gold in sorted(path for folder in folders for path in folder.rglob("gold.json")):
+    for gold in sorted(folder.rglob("gold.json")):
         labels = json.loads(gold.read_text("utf-8"))
         names = sorted(labels, key=lambda name: name != TRAIN)
         sites.append([_load_page(gold.parent / name, labels[name]) for name in names])
@@ -69,6 +71,22 @@ def make_trials(sites):
             yield trial
 
 
+def pair_up(trials, read):
+    """Each trial with its learned template and its page's text. `read` gives that for HTML."""
+    sources = {}
+    for html, group in groupby(sorted(trials, key=_html_of), _html_of):
+        page_text = read(html)
+        for trial in group:
+            if (page := trial.learned_on).html not in sources:
+                examples = {name: value for name, value in page.values.items() if value}
+                sources[page.html] = learn_from(examples, read(page.html)).source
+            yield trial, sources[page.html], page_text
+
+
+def read_row(source, page_text):
+    return [*apply_template(source, page_text).table.rows(), {}][0]
+
+
 def count_outcomes(results):
     """For (trial, row) pairs: by condition, the values that are "right", "wrong" or "missing"."""
     counts = defaultdict(Counter)
@@ -83,6 +101,10 @@ def judge(wanted, given):
     if str(given or "").split() == (wanted or "").split():
         return "right"
     return "wrong" if given else "missing"
+
+
+def _html_of(trial):
+    return trial.page.html
 
 
 def _load_page(path, values):

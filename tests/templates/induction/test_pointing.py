@@ -1,4 +1,4 @@
-"""Teaching a list's template by pointing at the page."""
+"""Editing a list's template by pointing at the page."""
 
 import pytest
 
@@ -6,10 +6,7 @@ from core.errors import PagelensError
 from core.structures.detect import find_structures
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.induction.interactive import Teacher
-from core.templates.induction.list_editor import ListEditor
-from core.templates.syntax.parser import parse
-from core.templates.syntax.printer import print_template
+from core.templates.induction.interactive import ClickEditor
 
 SHOP = """<nav><ul><li><a href=/>Home</a></ul></nav><ul>
 <li class=item><img src=1.png alt=""><h3><a href=/1>Mug</a></h3><span class=badge>New</span>
@@ -37,8 +34,15 @@ def at(page_text, text):
     return next(nodes[node.parent] for node in nodes if node.text.strip() == text)
 
 
-def column(page_text, template, name):
-    rows = apply_template(TemplateSource(template=print_template(template)), page_text).table.rows()
+def editor(template, page_text):
+    return ClickEditor(TemplateSource(template), page_text, {})
+
+
+def column(page_text, edit, name=None):
+    """Without a name, the column that the edit added."""
+    source, message = edit
+    name = name or message.split("“")[1].split("”")[0]
+    rows = apply_template(source, page_text).table.rows()
     return [row[name] for row in rows]
 
 
@@ -53,48 +57,52 @@ def column(page_text, template, name):
     ],
 )
 def test_a_click_adds_a_field_to_all_records(shop, text, expected):
-    template = ListEditor(parse(TITLES), shop).add_field("new", at(shop, text))
-    assert column(shop, template, "new") == expected
-    assert column(shop, template, "title") == ["Mug", "Jug", "Pot"]
-    assert set(TITLES.splitlines()) < set(print_template(template).splitlines())
+    edit = editor(TITLES, shop).add(at(shop, text), [])
+    assert column(shop, edit) == expected
+    assert column(shop, edit, "title") == ["Mug", "Jug", "Pot"]
+    assert set(TITLES.splitlines()) < set(edit[0].template.splitlines())
 
 
 def test_a_picture_gives_its_address(shop):
     picture = next(node for node in shop.page.nodes if node.tag == "img")
-    template = ListEditor(parse(TITLES), shop).add_field("picture", picture)
-    assert [url[-6:] for url in column(shop, template, "picture")] == ["/1.png", "/2.png", "/3.png"]
+    edit = editor(TITLES, shop).add(picture, [])
+    assert [url[-6:] for url in column(shop, edit)] == ["/1.png", "/2.png", "/3.png"]
 
 
 def test_records_that_lack_the_first_field_get_the_second(shop):
-    editor = ListEditor(parse("li.item\n  span.badge{badge} strict"), shop)
-    assert column(shop, editor.add_field("name", at(shop, "Mug")), "name") == ["Mug", "Jug", "Pot"]
+    clicks = editor("li.item\n  span.badge{badge} strict", shop)
+    assert column(shop, clicks.add(at(shop, "Mug"), [])) == ["Mug", "Jug", "Pot"]
 
 
 def test_correcting_one_record_corrects_its_like(shop):
-    wrong = parse(TITLES + "  span{price:price}")
-    assert column(shop, wrong, "price") == ["£9", "£12", "£30"]
-    template = ListEditor(wrong, shop).correct_field("price", at(shop, "£4"))
-    assert column(shop, template, "price") == ["£4", "£12", "£20"]
-    assert "{price:price}" in print_template(template)
+    wrong = TITLES + "  span{price:price}"
+    assert column(shop, (TemplateSource(wrong), ""), "price") == ["£9", "£12", "£30"]
+    edit = editor(wrong, shop).correct("price", at(shop, "£4"))
+    assert column(shop, edit, "price") == ["£4", "£12", "£20"]
+    assert "{price:price}" in edit[0].template
 
 
 def test_pointing_at_a_missed_value_fills_it(shop):
-    missing = parse(TITLES + "  span{price} in ins strict")
-    template = ListEditor(missing, shop).correct_field("price", at(shop, "£12"))
-    assert column(shop, template, "price") == ["£4", "£12", "£20"]
+    missing = TITLES + "  span{price} in ins strict"
+    edit = editor(missing, shop).correct("price", at(shop, "£12"))
+    assert column(shop, edit, "price") == ["£4", "£12", "£20"]
 
 
 def test_pointing_at_a_wrong_value_removes_it(shop):
-    wrong = parse("li.item\n  h3{title} whole\n  span{note:pattern:^[A-Z]}")
-    assert column(shop, wrong, "note") == ["New", "Few", None]
-    template = ListEditor(wrong, shop).correct_field("note", at(shop, "Few"))
-    assert column(shop, template, "note") == ["New", None, None]
+    wrong = "li.item\n  h3{title} whole\n  span{note:pattern:^[A-Z]}"
+    assert column(shop, (TemplateSource(wrong), ""), "note") == ["New", "Few", None]
+    edit = editor(wrong, shop).correct("note", at(shop, "Few"))
+    assert column(shop, edit, "note") == ["New", None, None]
 
 
 def test_records_are_added_and_left_out(shop):
-    wider = ListEditor(parse(TITLES), shop).add_record(at(shop, "Pan"))
+    wider = editor(TITLES, shop).add(at(shop, "Pan"), [])
     assert column(shop, wider, "title") == ["Mug", "Jug", "Pot", "Pan"]
-    assert column(shop, ListEditor(wider, shop).drop_record(3), "title") == ["Mug", "Jug", "Pot"]
+    assert column(shop, editor(wider[0].template, shop).leave_out(at(shop, "Pan")), "title") == [
+        "Mug",
+        "Jug",
+        "Pot",
+    ]
 
 
 def test_clicks_alone_teach_records_of_two_rows(read):
@@ -104,13 +112,13 @@ def test_clicks_alone_teach_records_of_two_rows(read):
     )
     page, recipe = read(f"<table>{''.join(rows)}</table>"), TemplateSource(template="")
     for text in ("The story of kiln 1", "3 votes"):
-        recipe, _ = Teacher(recipe, page, {}).add(at(page, text), find_structures(page))
+        recipe, _ = ClickEditor(recipe, page, {}).add(at(page, text), find_structures(page))
     found = [tuple(row.values()) for row in apply_template(recipe, page).table.rows()]
     assert found == [(f"The story of kiln {n}", f"{n} votes") for n in range(5)]
 
 
 def test_what_cannot_be_learned_says_why(shop):
     with pytest.raises(PagelensError, match="outside the records"):
-        ListEditor(parse("li.item\n  h3{title} whole"), shop).add_record(at(shop, "Home"))
+        editor("li.item\n  h3{title} whole", shop).add(at(shop, "Home"), [])
     with pytest.raises(PagelensError, match="Point at the value"):
-        ListEditor(parse(TITLES), shop).correct_field("title", at(shop, "Mug"))
+        editor(TITLES, shop).correct("title", at(shop, "Mug"))

@@ -99,4 +99,4 @@ def test_the_score_is_the_best_that_any_placement_has(forest, top, tree):
     row = Scope(root.id, root.end, search.elements.depth[root.id])
     score, placed = Matcher(search.elements, search.scoring, row, set(), inf).from_root(search.top)
     assert score == exhaustive(forest.page, top, root)
-    assert score == sum(each.own for first in placed for each in first.walk())
+    assert score == sum(each.own for each in walk(placed))
