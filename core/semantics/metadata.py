@@ -55,7 +55,7 @@ class Metadata:
             for name, value in _flatten("".join(self._nodes[i].text for i in script.children))
         ]
 
-    @property
+    @cached_property
     def is_about_one_thing(self) -> bool:
         """By its own account, which many a list page gets wrong."""
         kinds = (each.value for each in self.meta if each.source == "meta og:type")

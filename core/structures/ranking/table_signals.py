@@ -1,18 +1,16 @@
 """The signals that take more work: what a list's columns hold, and what is said around it."""
 
-import re
 from collections.abc import Sequence
 from math import log2
 
-from core.semantics.index import index_of, per_page
 from core.semantics.lexicon import compile_words, fold
+from core.semantics.metadata import metadata_of
 from core.structures.blocks import Block, most, sample
 from core.structures.columns.build import Tabulation
 from core.structures.feature_index import FeatureIndex
 from core.structures.outliers import count_page_numbers, says_advert
 from core.structures.pager.total import totals_in
 from core.structures.ranking.weights import Signal, Signals
-from core.text.page_text import PageText
 
 _SUGGESTING = compile_words(
     """related similar* recommend* you_may you_might also_like* also_bought also_viewed also_read
@@ -21,7 +19,6 @@ _SUGGESTING = compile_words(
     populaires aussi relacionad* también correlati gerelateerd* похожие популярн*""",
     "相关 関連 热门 人気",
 )
-_ONE_THING = re.compile(r'"@type":\s*"(?:Product|Recipe|JobPosting|\w*Article|BlogPosting)"')
 _NEAR = 25  # texts after a list, among which its pager may be
 _CAPTION = 60  # letters of a heading, or of a line that counts the records
 _TIDY = 0.6  # of a list's text is in well-filled columns, or more
@@ -43,7 +40,7 @@ def find_table_signals(tabulation: Tabulation) -> Signals:
         Signal.ADVERTS: most(says_advert(index, block) for block in sample(blocks)),
         Signal.CONSENT: not figures & {"price", "date"} and _asks_consent(index, blocks),
         Signal.SUGGESTIONS: suggests and not is_titled(index, blocks),
-        Signal.ONE_SUBJECT: _is_about_one_thing(index.page_text),
+        Signal.ONE_SUBJECT: metadata_of(index.page_text).is_about_one_thing,
     }
     return {signal: float(degree) for signal, degree in holds.items() if degree}
 
@@ -84,14 +81,3 @@ def _has_data(tabulation: Tabulation) -> bool:
     has_link = any(one.type == "url" and "#" not in one.texts[0] for one in filled)
     is_wide = sum(one.is_text and one.length < 100 for one in filled) >= 3
     return has_link or is_wide or any(one.has_figures for one in filled)
-
-
-@per_page
-def _is_about_one_thing(page_text: PageText) -> bool:
-    """By its own account, which many a list page gets wrong."""
-    nodes, by_tag = page_text.page.nodes, index_of(page_text).by_tag
-    tags = [nodes[number] for tag in ("meta", "script") for number in by_tag.get(tag, ())]
-    kinds = (n.attrs.get("content", "") for n in tags if n.attrs.get("property") == "og:type")
-    data = (n.children for n in tags if "ld+json" in n.attrs.get("type", ""))
-    things = sum(len(_ONE_THING.findall(nodes[text].text)) for texts in data for text in texts)
-    return things == 1 or any(kind.startswith(("article", "product")) for kind in kinds)
