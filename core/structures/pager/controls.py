@@ -9,7 +9,6 @@ from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
-from core.semantics.urls import link_address
 from core.structures.pager.lexicon import BACKWARD_ARROWS, FORWARD_ARROWS, LOAD, MORE, NEXT
 from core.table.values import plain
 
@@ -18,6 +17,7 @@ _FIELDS = ("select", "option", "textarea", "label", "summary")
 _SPOKEN = ("aria-label", "title", "alt", "data-tooltip", "data-original-title")
 _NAMING = ("class", "id", "name", "rel", "part", "icon", "onclick")
 _OFF = {"disabled", "inactive", "unavailable"}
+_CURRENT = {"active", "current", "selected", "cur", "curr", "on", "now", "here", "sel"}
 _SHAPES = ("arrow", "chevron", "angle", "caret", "triangle", "navigate")
 # Icon fonts draw a name such as "chevron_right", and some icons have their name for a label.
 _ICON_NAME = re.compile(
@@ -43,7 +43,9 @@ class Control(Struct, frozen=True):
 
     @property
     def signature(self) -> str:
-        return re.sub(r"\d+", "0", f"{self.node.tag} {self.node.attrs.get('id')} {self.label}")
+        """What it has in common with its like on other pages, whatever the number or letter."""
+        label = re.sub(r"^[^\W\d](?:\W+[^\W\d])?$", "A", self.label)
+        return re.sub(r"\d+", "0", f"{self.node.tag} {self.node.attrs.get('id')} {label}")
 
     @property
     def is_icon(self) -> bool:
@@ -100,7 +102,8 @@ def describe(page: Snapshot, node: Node) -> Control:
         said += [text_in(page, one) for one in page.nodes if one.attrs.get("id") == name]
     said = said[:1] + [text for text in said[1:] if text]
     icons = " ".join(f"arrow {name}" for text in said for name in _ICON_NAME.findall(text))
-    href = "" if node.attrs.get("href", "#").strip()[:1] in "#" else link_address(page, node) or ""
+    href = node.attrs.get("href", "").strip()
+    href = page.resolve(node, href) if href and not href.startswith("#") else ""
     href = href if href.startswith(("http:", "https:", "file:")) else ""
     return Control(
         node,
@@ -157,6 +160,16 @@ def is_scripted(page: Snapshot) -> bool:
 
 def is_shown(node: Node) -> bool:
     return bool(node.box and node.box.area and node.style.visibility == "visible")
+
+
+def is_marked_current(page: Snapshot, node: Node) -> bool:
+    nodes = (page.nodes[node.parent], *page.subtree(node))
+    marks = ("aria-current", "aria-selected", "aria-pressed")
+    return any(one.attrs.get(mark, "") not in ("false", "") for one in nodes for mark in marks)
+
+
+def is_named_current(page: Snapshot, node: Node) -> bool:
+    return not _CURRENT.isdisjoint(tokens_of(node) | tokens_of(page.nodes[node.parent]))
 
 
 def _is_control(page: Snapshot, node: Node) -> bool:

@@ -11,14 +11,16 @@ NEXT = compile_words(
     toliau następn* dalej starsze další* ďalš* následující naslednj* sljedeć* sledeć* következő
     tovább următo* înainte sonraki ileri επόμεν* след* далее дальше вперёд наступн* далі напред
     التالي* التالى بعدی بعد اگلا הבא* अगला अगले आगे পরবর্তী berikut* selanjutnya seterusnya lanjut
-    tiếp sau kế susunod inayofuata nesaf""",
+    tiếp sau kế susunod inayofuata nesaf hurrengo* näächst* tjetra
+    შემდეგ* հաջորդ* келесі keyingi növbəti அடுத்த* తదుపరి पुढील antigos""",
     "次 つぎ 下一 下页 下頁 后页 後頁 다음 ถัดไป ต่อไป",
 )
 MORE = compile_words(
     """more mehr weitere* plus davantage suite más mais més altr* più ancora meer mer mera mere
     fler flere lisää rohkem vairāk daugiau więcej kolejn* více další* viac več više több tovább*
     mai_mult* daha devam* περισσότερ* ещё еще больше ще більше още повече المزيد مزيد أكثر بیشتر
-    مزید עוד נוספ* और अधिक আরও lebih lainnya lagi thêm zaidi""",
+    مزید עוד נוספ* और अधिक আরও lebih lainnya lagi thêm zaidi additional further
+    gehiago meira fleiri rhagor mwy još viacej shumë მეტი ավելին көбірек மேலும் మరిన్ని""",
     "もっと さらに 続き 更多 더 เพิ่มเติม ดูเพิ่ม",
 )
 LOAD = compile_words(
@@ -27,7 +29,8 @@ LOAD = compile_words(
     indlæs se näytä lataa pokaż załaduj wczytaj zobacz načíst zobrazit zobraziť načítať prikaži
     učitaj betöltése mutass încarcă arată vezi göster yükle gör φόρτωση δείτε показать загрузить
     показати завантажити покажи зареди تحميل عرض إظهار نمایش مشاهده بارگذاری טען טענו הצג הציגו
-    देखें दिखाएं लोड muat tampilkan lihat xem tải""",
+    देखें दिखाएं लोड muat tampilkan lihat xem tải inn
+    kuva rādīt ielādēt rodyti naloži kargatu erakutsi sýna llwytho dangos carrega veure exibir""",
     "見る みる 表示 読み込 加载 加載 載入 查看 显示 顯示 보기 불러오 โหลด แสดง ดู",
 )
 ALL = compile_words(
@@ -53,14 +56,67 @@ FILLERS = compile_words(
     alla aller gehe vai para till til na на к перейти до إلى ke""",
     "へ の に 去 到 으로 로",
 )
-BACK = compile_words(
-    """prev previous back first newer last zurück vorherig* erste letzte* précédent* premi* derni*
-    anterior* primer* últim* precedente indietro vorige laatste föregående forrige sista siste
-    sidste edelli* viimei* poprzedni* ostatni* předchozí poslední előző utolsó önceki son пред*
-    назад перв* послед* конец попередн* السابق* الأخير* قبلی آخر* הקודם האחרון पिछला sebelum*
-    trước cuối""",
-    "前 上一 首页 末页 尾页 最初 最後 이전 처음 마지막 ก่อนหน้า",
+PREVIOUS = compile_words(
+    """prev previous newer vorherig* vorige* neuere* précédent* préc récents anterior* recientes
+    precedent* recenti nieuwere föregående forrige nyare nyere edelli* eelmi* iepriekš* ankstesn*
+    poprzedni* nowsze předchozí predchádzajúc* prejšnj* prethodn* előző önceki προηγούμεν* пред
+    предыдущ* предишн* попередн* السابق* قبلی הקודם पिछला पिछले sebelum* trước nakaraan blaenorol""",
+    "前へ 前の 前ページ 前页 前頁 上一 上页 上頁 이전 ก่อนหน้า",
 )
+RETURN = compile_words(  # one page back, or out of the list altogether
+    "back zurück retour atrás voltar indietro terug tilbage tilbake tillbaka wstecz zpět назад",
+    "戻る 返回",
+)
+FIRST = compile_words(
+    """first erste anfang premi* début primer* primeir* prima primo eerste första første ensimmäi*
+    pierwsz* první első ilk перв* перш* начало الأول* הראשון pertama""",
+    "首页 首頁 第一 最初 先頭 처음",
+)
+LAST = compile_words(
+    """last oldest letzte* derni* últim* laatste sista siste sidste viimei* ostatni* poslední
+    utolsó son послед* конец الأخير* آخر* האחרון terakhir cuối""",
+    "末页 尾页 最后 最後 마지막",
+)
+ENDS = re.compile(f"{FIRST.pattern}|{LAST.pattern}")
+BACK = re.compile(f"{PREVIOUS.pattern}|{RETURN.pattern}|{ENDS.pattern}")
+BY_AGE = compile_words(  # these may run against the page numbers
+    """older newer ältere* neuere* anciens récents antiguos recientes antigos recenti oudere
+    nieuwere äldre nyare eldre ældre nyere starsze nowsze"""
+)
+GO = compile_words("ok jump submit apply los valider", "跳转 确定 移動 이동")
+
+# The words of counters and totals.
+OF = compile_words(
+    "of von sur de di van av af из із з от z ze od din από من از מתוך dari trong_số",
+    "中 共 중 จาก",
+)
+TOTAL = compile_words(
+    """total* insgesamt gesamt* totaal totalt yhteensä łącznie razem celkem összesen toplam всего
+    усього итого""",
+    "共 合計 全 총 전체",
+)
+FOUND = compile_words(
+    """found for in matching gefunden für trouvé* pour encontrad* trovat* gevonden znalezion*
+    nalezeno найден* знайдено bulundu""",
+    "找到",
+)
+ROUGHLY = compile_words(
+    """about around approx* over more_than at_least up_to ca circa etwa ungefähr über mehr_als
+    environ plus_de aproximadamente más_de mais_de cerca oltre około ponad около более примерно""",
+    "約 约 以上 약",
+)
+PART_ONLY = compile_words(  # a page size, or a pick from the list
+    """per pro par por je na_stron* на_странице size top latest last new showing displaying left
+    remaining""",
+    "每页 每頁 ずつ",
+)
+NOT_RECORDS = compile_words(
+    """selected checked ausgewählt sélectionné* seleccionad* selecionad* selezionat* geselecteerd
+    выбран* basket cart bag warenkorb panier carrito cesta carrello корзин* star stars sterne*
+    étoiles estrellas step steps schritt étape paso days hours minutes""",
+    "選択 已选 선택 カート 购物车",
+)
+
 # What else "next" and "more" are said of: things to do, single things, and lists beside the list.
 ACTIONS = compile_words(
     """filter* filtr* suodat* фильтр* фільтр* الفلاتر فلاتر מסננים option* opcion* opções action*

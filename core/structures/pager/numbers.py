@@ -1,8 +1,8 @@
-"""Pagers made of page numbers (1 2 3 … 7) or ranges (1–10, 11–20; A–H, I–P)."""
+"""Pagers made of page numbers (1 2 3 … 7), ranges (1–10, 11–20; A–H, I–P) or letters."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -13,6 +13,8 @@ from core.semantics.lexicon import fold
 from core.structures.pager.controls import (
     Control,
     describe,
+    is_marked_current,
+    is_named_current,
     is_scripted,
     is_shown,
     nodes_outside,
@@ -24,9 +26,8 @@ from core.structures.pager.position import Surroundings
 from core.structures.pager.weights import weigh
 
 _NUMBERS = re.compile(r"\W*(\d{1,7})(?:\s*(?:[-–—~〜…]|\.\.+|to|bis)\s*(\d{1,7}))?\W*")
-_LETTERS = re.compile(r"([^\W\d]) ?[-–—] ?([^\W\d])")
-_AFTER_NUMBERS = 10**8  # where ranges of letters are counted
-_CURRENT = {"active", "current", "selected", "cur", "curr", "on", "now", "here", "sel"}
+_LETTERS = re.compile(r"\W*([^\W\d])(?: ?[-–—] ?([^\W\d]))?\W*")
+_AFTER_NUMBERS = 10**8  # where letters are counted
 _LEVELS = 4  # how far above a number its bar may be
 
 
@@ -36,11 +37,16 @@ class Entry(Struct, frozen=True):
     control: Control
     pressable: bool
 
+    @property
+    def is_letter(self) -> bool:
+        return self.first >= _AFTER_NUMBERS
+
 
 class Bar(Struct, frozen=True):
     node: Node
-    entries: list[Entry]  # in rising order
+    entries: list[Entry]  # in rising order; only the current one may not be pressable
     current: Entry | None
+    is_marked: bool  # the page shows which is current; else that is a guess
     is_plain: bool = False  # nothing shows that the numbers can be pressed
 
     @property
@@ -49,65 +55,53 @@ class Bar(Struct, frozen=True):
         return self.node if self.node.tag == "select" else self.entries[-1].control.node
 
     @property
+    def is_alphabet(self) -> bool:
+        return self.entries[0].is_letter
+
+    @property
     def following(self) -> Entry | None:
-        after = self.current.last + 1 if self.current else None
-        return next((one for one in self.entries if one.first == after and one.pressable), None)
+        after = self.ordinal(self.current) + 1 if self.current else None
+        return next((one for one in self.entries if self.ordinal(one) == after), None)
 
     @property
     def has_later_pages(self) -> bool:
-        if self.current is None or self.is_plain:
-            return False
-        return self.entries[-1].first > self.current.last
+        return bool(self.current and not self.is_plain and self.current is not self.entries[-1])
+
+    def ordinal(self, entry: Entry) -> int:
+        """Which page it is: 3 for "3", for "21–30", and for the third letter that has a page."""
+        size = self.entries[0].last - self.entries[0].first + 1
+        if self.is_alphabet or any((one.first - 1) % size for one in self.entries):
+            return 1 + sum(one.first < entry.first for one in self.entries)
+        return (entry.first - 1) // size + 1 + (self.entries[0].first == 0)
 
     def serves(self, near: Surroundings) -> bool:
         """The numbers of a carousel are not links; those of a filter or a rating have a caption."""
         node, are_links = self.anchor, any(entry.control.href for entry in self.entries)
         is_pager = near.is_in_named_pager(node) or (are_links and near.is_after(node))
         is_near = weigh(near.find_signals(node)) > (-4.5 if are_links else -2)
-        return is_near and (is_pager or not near.has_caption(node))
+        return is_near and (is_pager or self.is_alphabet or not near.has_caption(node))
 
 
 def find_bars(
     page: Snapshot, records: Sequence[Node], controls: Sequence[Control], reached: int
 ) -> Iterator[Bar]:
-    """`reached` is the number that was pressed last, for pagers that do not mark their place."""
-    groups: defaultdict[int, list[Entry]] = defaultdict(list)
-    for entry in _entries(page, records, controls):
-        for level, parent in enumerate(page.ancestors(entry.control.node)):
-            if level == _LEVELS or parent.contains(records[0].id):
-                if level == 0:  # loose numbers, side by side with the list itself
-                    groups[parent.id].append(entry)
-                break
-            groups[parent.id].append(entry)
+    """`reached` is the page that was asked for last, for pagers that do not mark their place."""
     taken: set[int] = set()
-    for holder in sorted(groups, key=lambda one: (-len(groups[one]), -one)):
-        entries = sorted(groups[holder], key=lambda entry: entry.first)
-        is_plain = not any(entry.pressable for entry in entries)
-        if is_plain and _count_up(entries) and is_scripted(page):
-            # A script may be listening for them further up.
-            entries = [replace(one, pressable=one.control.node.is_element) for one in entries]
-        elif is_plain:
+    for holder, group in _group_entries(page, records, controls):
+        is_plain = not any(entry.pressable for entry in group)
+        if is_plain and is_scripted(page):  # a script may be listening for them further up
+            group = [replace(one, pressable=one.control.node.is_element) for one in group]
+        row = _drop_sizes(list(_drop_counts(group)))
+        entries = sorted(row, key=lambda entry: entry.first)
+        if entries not in (row, row[::-1]) and not entries[0].is_letter:
             continue
-        if taken.isdisjoint(one.control.node.id for one in entries) and _count_up(entries):
-            taken.update(entry.control.node.id for entry in entries)
-            yield Bar(page.nodes[holder], entries, _current(page, entries, reached), is_plain)
+        nodes = {one.control.node.id for one in entries}
+        if any(one.pressable for one in entries) and taken.isdisjoint(nodes) and _count_up(entries):
+            taken |= nodes
+            current, is_marked = _find_current(page, records, entries, reached)
+            pages = [one for one in entries if one.pressable or one is current]
+            yield Bar(holder, pages, current, is_marked, is_plain)
     yield from _find_drop_downs(page, records)
-
-
-def _find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
-    """Drop-down lists of page numbers. Lists of other numbers lack a word or name that says so."""
-    for node in page.nodes:
-        if node.tag != "select" or not is_shown(node) or any(r.contains(node.id) for r in records):
-            continue
-        options = [describe(page, one) for one in page.subtree(node) if one.tag == "option"]
-        entries = [Entry(*found, one, True) for one in options if (found := numbers_in(one.text))]
-        around = page.nodes[node.parent]
-        said = fold(text_in(page, around)) if not around.contains(records[0].id) else ""
-        is_named = PAGE.search(f"{said} {' '.join(tokens_of(node))}")
-        steps = {after.first - before.last for before, after in pairwise(entries)}
-        if steps == {1} and entries[0].first == 1 and (is_named or entries[0].last > 1):
-            current = next((one for one in entries if one.control.node.checked), entries[0])
-            yield Bar(node, entries, current)
 
 
 def numbers_in(text: str) -> tuple[int, int] | None:
@@ -115,12 +109,9 @@ def numbers_in(text: str) -> tuple[int, int] | None:
     >>> numbers_in("Page 3"), numbers_in("[11–20]"), numbers_in("3 stars")
     ((3, 3), (11, 20), None)
     """
-    if letters := _LETTERS.fullmatch(text.strip()):
-        first, last = (_AFTER_NUMBERS + ord(letter.lower()[0]) for letter in letters.groups())
-        return first, last
     if len(text) > 40 or not re.search(r"\d", text):
         return None
-    text = re.sub(r"(?<=\d),(?=\d{3})|\(current\)|第", "", fold(text))
+    text = re.sub(r"(?<=\d),(?=\d{3})|第", "", fold(text))
     found = _NUMBERS.fullmatch(text) or _NUMBERS.fullmatch(FILLERS.sub("", PAGE.sub("", text)))
     if not found:
         return None
@@ -134,59 +125,126 @@ def are_page_numbers(spans: Sequence[tuple[int, int]]) -> bool:
     return 1 in steps and 0 not in steps and spans[0][0] not in range(1900, 2100)
 
 
-def _entries(
+def _read_span(text: str) -> tuple[int, int] | None:
+    if letters := _LETTERS.fullmatch(text.strip().upper()):
+        return _AFTER_NUMBERS + ord(letters[1]), _AFTER_NUMBERS + ord(letters[2] or letters[1])
+    return numbers_in(text)
+
+
+def _group_entries(
     page: Snapshot, records: Sequence[Node], controls: Sequence[Control]
-) -> Iterator[Entry]:
-    for control in controls:
-        if numbers := numbers_in(control.text):
-            yield Entry(*numbers, control, not control.disabled)
+) -> list[tuple[Node, list[Entry]]]:
+    """The numbers, or the letters, under each element near them; the largest group first."""
+    start = records[0].id if records else -1
+    entries = [
+        Entry(*span, one, not one.disabled) for one in controls if (span := _read_span(one.text))
+    ]
     for node in nodes_outside(page, [*records, *(one.node for one in controls)], ("select",)):
-        if node.tag == TEXT and is_shown(node) and (numbers := numbers_in(node.text)):
+        if node.tag == TEXT and is_shown(node) and (span := _read_span(node.text)):
             parent = page.nodes[node.parent]
-            alone = parent.end - parent.id <= 4 and not parent.contains(records[0].id)
-            yield Entry(*numbers, describe(page, parent if alone else node), False)
+            is_alone = parent.end - parent.id <= 4 and not parent.contains(start)
+            entries.append(Entry(*span, describe(page, parent if is_alone else node), False))
+    groups: defaultdict[tuple[int, bool], list[Entry]] = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: entry.control.node.id):
+        for level, parent in enumerate(page.ancestors(entry.control.node)):
+            if level == 0 or not parent.contains(start):  # loose ones may stand beside the list
+                groups[parent.id, entry.is_letter].append(entry)
+            if level == _LEVELS - 1 or parent.contains(start):
+                break
+    order = sorted(groups, key=lambda key: (-len(groups[key]), -key[0]))
+    return [(page.nodes[key[0]], groups[key]) for key in order]
+
+
+def _drop_counts(group: list[Entry]) -> Iterator[Entry]:
+    """A number that is mere text is a page only in its place in the row: "30 pages" is not."""
+    linked = {one.first for one in group if one.pressable}
+    for at, entry in enumerate(group):
+        beside = [one for one in group[max(at - 1, 0) : at + 2] if one.pressable]
+        is_in_place = any(1 in (one.first - entry.last, entry.first - one.last) for one in beside)
+        is_in_place |= len(beside) == 2 and beside[0].first < entry.first < beside[1].first
+        is_count = _is_worded(entry) and not any(map(_is_worded, beside))
+        if (
+            entry.pressable
+            or entry.is_letter
+            or (is_in_place and not is_count and entry.first not in linked)
+        ):
+            yield entry
+
+
+def _drop_sizes(row: list[Entry]) -> list[Entry]:
+    """One number on its own may be the last page. Several are page sizes: 10, 20, 50."""
+    firsts, lasts = {one.first for one in row}, {one.last for one in row}
+    lone = [one for one in row if one.last + 1 not in firsts and one.first - 1 not in lasts]
+    lone = [one for one in lone if one.first > 1 and not one.is_letter]
+    return [one for one in row if one not in lone] if len(lone) > 1 else row
+
+
+def _is_worded(entry: Entry) -> bool:
+    return bool(re.fullmatch(r"\d+ ?[^\W\d]+", entry.control.text))
 
 
 def _count_up(entries: list[Entry]) -> bool:
     """Whether these are pages: on a line or two, unlike a calendar."""
     boxes = [entry.control.box for entry in entries]
     lines = {round(box.top / max(boxes[0].height, 12) / 1.5) for box in boxes}
-    is_column_of_links = len({round(box.left) for box in boxes}) <= 2 and any(
-        one.control.href for one in entries
-    )
-    is_compact = len(lines) <= max(2, len(entries) // 10) or is_column_of_links
-    return is_compact and are_page_numbers([(one.first, one.last) for one in entries])
+    are_links = any(one.control.href for one in entries)
+    is_column = are_links and len({round(box.left) for box in boxes}) <= 2
+    is_compact = len(lines) <= max(2, len(entries) // 10) or is_column
+    is_run = len(entries) > 2 or entries[0].last > entries[0].first or entries[0].first <= 1
+    is_run |= are_links and not entries[0].is_letter
+    return is_compact and is_run and are_page_numbers([(one.first, one.last) for one in entries])
 
 
-def _current(page: Snapshot, entries: list[Entry], reached: int) -> Entry | None:
+def _find_current(
+    page: Snapshot, records: Sequence[Node], entries: list[Entry], reached: int
+) -> tuple[Entry | None, bool]:
+    """The entry of this page, and whether the page marks it."""
     looks = Counter(_look(page, entry) for entry in entries)
-    clues = (
-        lambda entry: _is_declared_current(page, entry.control),
+    marks: list[Callable[[Entry], bool]] = [
+        lambda entry: is_marked_current(page, entry.control.node),
         lambda entry: not entry.pressable,
-        lambda entry: not _CURRENT.isdisjoint(_class_words(page, entry.control.node)),
+        lambda entry: is_named_current(page, entry.control.node),
         lambda entry: entry.control.href == page.frames[entry.control.node.frame].url,
+    ]
+    guesses: list[Callable[[Entry], bool]] = [
         lambda entry: entry.first == reached > 1,
         lambda entry: len(entries) > 2 and looks[_look(page, entry)] == 1,
         lambda entry: entry.first <= 1,
-    )
-    for clue in clues:
+    ]
+    if records and all(one.is_letter and one.first == one.last for one in entries):
+        # An alphabet may as well filter, or lead within, a list that has all the letters.
+        texts = [fold(text_in(page, record)) for record in records]
+        entries = [one for one in entries if _is_initial(fold(one.control.text), texts)]
+        marks.append(lambda entry: all(t.startswith(fold(entry.control.text)) for t in texts))
+        guesses = []
+    for clue in marks + guesses:
         if len(fitting := list(filter(clue, entries))) == 1:
-            return fitting[0]
-    return None
+            return fitting[0], clue in marks
+    return None, False
 
 
-def _is_declared_current(page: Snapshot, control: Control) -> bool:
-    nodes = (page.nodes[control.node.parent], *page.subtree(control.node))
-    marks = ("aria-current", "aria-selected", "aria-pressed")
-    return any(
-        node.attrs.get(mark, "false") not in ("false", "") for node in nodes for mark in marks
-    )
-
-
-def _class_words(page: Snapshot, node: Node) -> set[str]:
-    return tokens_of(node) | tokens_of(page.nodes[node.parent])
+def _is_initial(letter: str, texts: list[str]) -> bool:
+    """Whether it starts a word in many records; one record may be several nodes."""
+    initial = re.compile(rf"\b{re.escape(letter.strip('[]() '))}")
+    return 2 * sum(bool(initial.search(text)) for text in texts) >= len(texts)
 
 
 def _look(page: Snapshot, entry: Entry) -> tuple[str, ...]:
     style, outer = entry.control.node.style, page.nodes[entry.control.node.parent].style
     return style.color, style.background_color, style.font_weight, outer.background_color
+
+
+def _find_drop_downs(page: Snapshot, records: Sequence[Node]) -> Iterator[Bar]:
+    """Drop-down lists of page numbers. Lists of other numbers lack a word or name that says so."""
+    for node in nodes_outside(page, records, ()):
+        if node.tag != "select" or not is_shown(node):
+            continue
+        options = [describe(page, one) for one in page.subtree(node) if one.tag == "option"]
+        entries = [Entry(*span, one, True) for one in options if (span := _read_span(one.text))]
+        around = page.nodes[node.parent]
+        said = "" if records and around.contains(records[0].id) else fold(text_in(page, around))
+        is_named = PAGE.search(f"{said} {' '.join(tokens_of(node))}")
+        steps = {after.first - before.last for before, after in pairwise(entries)}
+        if steps == {1} and entries[0].first == 1 and (is_named or entries[0].last > 1):
+            current = next((one for one in entries if one.control.node.checked), entries[0])
+            yield Bar(node, entries, current, is_marked=True)

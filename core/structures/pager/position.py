@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from core.page.capture import SCROLLING
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
 from core.semantics.markup import HEADINGS
 from core.semantics.regions import REGION_BY_WORD, Region, declared_region
-from core.structures.pager.controls import Control, is_shown, text_in, tokens_of
-from core.structures.pager.lexicon import ACTIONS, BACK, NEXT, PAGE, RESULTS
+from core.structures.pager.controls import Control, is_scripted, is_shown, text_in, tokens_of
+from core.structures.pager.lexicon import ACTIONS, BACK, NEXT, OF, PAGE, RESULTS
 from core.structures.pager.weights import Signals, weigh
 
 _WIDGETS = {Region.DIALOG, Region.CAROUSEL, Region.CALENDAR, Region.FILTERS, Region.BREADCRUMB}
@@ -20,14 +22,14 @@ _PAGING = {"pager", "pagination", "paging", "paginate", "paginator", "pagenav", 
 _BAR_HEIGHT = 130  # pixels; a taller box is more than a pager
 _LINE_HEIGHT = 60  # a lower box has no content of its own
 _NEAR, _FAR = 160, 660  # from the list
-_COUNTER = re.compile(r"\d ?(?:[-–—/]|[^\W\d]{1,4}) ?\d")  # "2 / 7", "1–10 of 34"
+_COUNTER = re.compile(rf"\d ?(?:/|{OF.pattern}) ?\d")  # "2 / 7", "1–10 of 34"
 
 
 class Surroundings:
     def __init__(self, page: Snapshot, records: Sequence[Node]) -> None:
         self.page = page
         self._first, self._last = min(r.id for r in records), max(r.end for r in records) - 1
-        self.holder = next(up for up in page.ancestors(records[0]) if self._holds_list(up))
+        self.holder = next(up for up in page.ancestors(records[0]) if self.holds_list(up))
         self.box = self._whole = around(record.box for record in records) or Box(0, 0, 0, 0)
         for scroller in self.scrollers()[:-1]:
             if scroller.port and (self.box & scroller.port.box).area:
@@ -41,7 +43,9 @@ class Surroundings:
         page, first = self.page, self.page.nodes[self._first]
         headings = [text_in(page, node) for node in self._headings if node.id < first.id]
         names = (word for node in (first, *page.ancestors(first))[:4] for word in tokens_of(node))
-        return fold(" ".join([*names, *headings[-1:]]))
+        has_picture = any(node.tag == "img" for node in page.subtree(first))
+        pictures = ["images photos pictures fotos bilder"] * has_picture
+        return fold(" ".join([*names, *headings[-1:], *pictures]))
 
     def scrollers(self) -> list[Node]:
         """What can be scrolled to move the list, innermost first; the top document comes last."""
@@ -57,7 +61,7 @@ class Surroundings:
         """What in a node's place speaks against its being this list's; nothing if right below."""
         if (box := node.box) is None:
             return {"in another widget": 1}
-        within = {self._find_enclosure(up.id) for up in self._own_branch(node)}
+        within = {self._find_enclosure(up.id) for up in self.branch_of(node)}
         is_pager = self.is_in_named_pager(node)
         seen = self._whole if self.scrollers()[0].contains(node.id) else self.box
         gap = max(box.top - seen.bottom, seen.top - box.bottom)
@@ -85,12 +89,12 @@ class Surroundings:
     def is_in_named_pager(self, node: Node) -> bool:
         return any(
             _PAGING & {*tokens_of(up), *up.attrs.get("aria-label", "").lower().split()}
-            for up in self._own_branch(node)[:4]
+            for up in self.branch_of(node)[:4]
         )
 
     def bar_of(self, node: Node) -> Node:
         """The strip that a control shares with its fellows."""
-        branch = self._own_branch(node)[:4]
+        branch = self.branch_of(node)[:4]
         strips = takewhile(lambda up: not up.box or up.box.height <= _BAR_HEIGHT, branch[1:])
         return [self.page.nodes[node.parent], *strips][-1]
 
@@ -100,6 +104,16 @@ class Surroundings:
         row = [c for c in controls if bar.contains(c.node.id)]
         row = [c for c in row if c.box.top < box.bottom and box.top < c.box.bottom]
         return sorted(row, key=lambda c: c.box.left, reverse=bar.style.direction == "rtl")
+
+    def is_switched_off(self, control: Control, controls: Sequence[Control]) -> bool:
+        """Among real links, a word that leads nowhere is one that is switched off."""
+        node = control.node
+        here = self.page.frames[node.frame].url
+        is_inert = not (
+            node.clickable or node.style.cursor == "pointer" or node.tag in ("button", "input")
+        )
+        has_links = any(one.href not in ("", here) for one in self.find_row(control, controls))
+        return control.disabled or (is_inert and (has_links or not is_scripted(self.page)))
 
     def has_counter(self, node: Node) -> bool:
         return bool(_COUNTER.search(self._read_bar(node)))
@@ -122,12 +136,25 @@ class Surroundings:
         )
         return fold(" ".join(word for one in shown for word in one.text.split()))
 
-    def _holds_list(self, node: Node) -> bool:
+    def holds_list(self, node: Node) -> bool:
         return node.contains(self._first) and node.contains(self._last)
 
-    def _own_branch(self, node: Node) -> list[Node]:
+    def branch_of(self, node: Node) -> list[Node]:
         """The node and its ancestors, short of the first that also holds the list."""
-        return [node, *takewhile(lambda up: not self._holds_list(up), self.page.ancestors(node))]
+        return [node, *takewhile(lambda up: not self.holds_list(up), self.page.ancestors(node))]
+
+
+def find_stand_in(page: Snapshot, controls: Sequence[Control], signature: str) -> list[Node]:
+    """For a list without records, an empty one right above the control with this signature."""
+    for control in (one for one in reversed(controls) if one.signature == signature):
+        branch = [control.node, *page.ancestors(control.node)][:-1]
+        if not any(_find_enclosure(page, up) == "widget" for up in branch[:4]):
+            strips = takewhile(lambda up: not up.box or up.box.height <= _BAR_HEIGHT, branch[1:4])
+            holder = page.nodes[[control.node, *strips][-1].parent]
+            top = control.box.top - 1
+            line = Box(0, top, page.extent.right, top)
+            return [replace(holder, parent=holder.id, end=holder.id + 1, box=line)]
+    return []
 
 
 def _find_enclosure(page: Snapshot, node: Node) -> str:

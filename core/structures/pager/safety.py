@@ -6,8 +6,8 @@ from core.page.snapshot import Node, Snapshot
 from core.semantics.actions import Action, find_action, find_link_action
 from core.semantics.urls import site_of
 from core.structures.pager import lexicon
-from core.structures.pager.controls import Control, is_following_address
-from core.structures.pager.lexicon import LOAD, MORE, NEXT, PAGE, find_other_words
+from core.structures.pager.controls import Control, describe, is_following_address
+from core.structures.pager.lexicon import BACK, LOAD, MORE, NEXT, PAGE, find_other_words
 from core.structures.pager.position import Surroundings
 
 
@@ -28,8 +28,7 @@ def find_objection(control: Control, near: Surroundings) -> str:
     here = page.frames[node.frame].url
     if control.href and here.startswith("http") and site_of(control.href) != site_of(here):
         return "it leaves the site"
-    submits = node.tag in ("button", "input") and node.attrs.get("type", "").lower() != "button"
-    form = find_form(page, node) if submits else None
+    form = find_form(page, node) if _submits(node) else None
     target = node.attrs.get("formaction") or (form and form.attrs.get("action")) or here
     target = control.href or page.resolve(node, target)
     if "download" in node.attrs or _names_action(target, here):
@@ -48,10 +47,34 @@ def find_objection(control: Control, near: Surroundings) -> str:
     return f"it {action}" if action else ""
 
 
+def may_enter(page: Snapshot, field: Node) -> bool:
+    """Whether Enter in a field for a page number is safe: it presses the form's first button."""
+    if (form := find_form(page, field)) is None:
+        return True
+    parts = [one for one in page.subtree(form) if one.attrs.get("type", "").lower() != "hidden"]
+    buttons = [one for one in parts if _submits(one)]
+    attrs = [*form.attrs.items(), *(buttons[0].attrs.items() if buttons else ())]
+    said = lexicon.GO.sub("", " ".join(describe(page, buttons[0]).labels)) if buttons else ""
+    here = page.frames[field.frame].url
+    targets = [
+        page.resolve(form, value) for name, value in attrs if name in ("action", "formaction")
+    ]
+    if lexicon.ACTIONS.search(said) or any(_names_action(target, here) for target in targets):
+        return False
+    fields = [one for one in parts if one.tag in ("input", "textarea") and one not in buttons]
+    is_plainly_pager = fields == [field] and not find_other_words(said)
+    return is_plainly_pager or not find_link_action("", "", attrs)
+
+
 def find_form(page: Snapshot, node: Node) -> Node | None:
     if name := node.attrs.get("form"):
         return next((one for one in page.nodes if one.attrs.get("id") == name), None)
     return next((up for up in page.ancestors(node) if up.tag == "form"), None)
+
+
+def _submits(node: Node) -> bool:
+    kind = node.attrs.get("type", "submit" if node.tag == "button" else "").lower()
+    return node.tag in ("button", "input") and kind in ("submit", "image")
 
 
 def _names_something_else(label: str, near: Surroundings) -> bool:
@@ -74,7 +97,7 @@ def _is_about_paging(label: str) -> bool:
         return bool(starts_well) and len(others) <= (3 if LOAD.search(label) else 2)
     if PAGE.search(label):
         return len(others) <= 2
-    return bool(starts_well and NEXT.search(label)) and len(others) == 1
+    return bool(starts_well and (NEXT.search(label) or BACK.search(label))) and len(others) == 1
 
 
 def _names_action(there: str, here: str) -> bool:

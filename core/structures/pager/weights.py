@@ -3,24 +3,21 @@
 ENOUGH = 3.0  # for a control to be offered
 
 WEIGHTS = {
-    # What a control is. Only the strongest of these counts.
-    "following number": 5.5,
-    "declared next": 5.0,
-    "says next": 5.0,
+    # What a control is. Only the strongest of these counts. A way is on or back, by one page.
+    "declares its way": 5.0,
+    "says its way": 5.0,
     "says more": 5.0,
     "hints at more": 3.5,
-    "onward icon": 3.5,
-    "named next": 3.0,
-    "ellipsis": 3.0,
-    "hints at next": 2.0,
+    "icon for its way": 3.5,
+    "named for its way": 3.0,
+    "hints at its way": 2.0,
     "address alone": 1.0,
     # What bears that out, or does not.
     "second sign": 1.0,
-    "address leads on": 2.0,
+    "address fits": 2.0,
     "in a pager": 1.0,
     "worked before": 1.5,
     "another worked before": -1.0,
-    "may not be pressable": -1.5,
     "leads to another section": -2.0,
     "skips pages": -3.0,
     "like a banner's arrow": -4.0,

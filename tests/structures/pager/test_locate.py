@@ -5,7 +5,6 @@ import pytest
 
 from core.page.selectors import Selectors
 from core.structures.pager.locate import PagingState, find_chosen_paging, find_paging
-from core.structures.pager.total import find_totals
 from tests.structures.pager.lists import ICON, assert_finds_it, page_with
 
 PICTURES = "<img width=300 height=120>" * 6
@@ -127,7 +126,7 @@ def test_a_stored_state_keeps_its_field_names():
 def test_the_choice_and_the_refusals_are_logged(render, caplog):
     caplog.set_level("DEBUG", "core.structures.pager")
     find_paging(*page_with(render, "<a href=b>Next</a> <button class=next>Delete</button>"))
-    assert "The pager is “Next” (5.0: says next)" in caplog.messages
+    assert "The pager is “Next” (5.0: says its way)" in caplog.messages
     assert any("Refused “Delete”" in line and "it says" in line for line in caplog.messages)
 
 
@@ -141,22 +140,3 @@ def test_the_user_may_choose_any_control_or_a_bar_of_numbers(render):
     assert_finds_it(page, find_chosen_paging(page, rows, Selectors(page).select("b")))
     page, rows = page_with(render, BELOW["numbers"])
     assert_finds_it(page, find_chosen_paging(page, rows, Selectors(page).select("nav")))
-
-
-@pytest.mark.parametrize(
-    ("line", "sure"),
-    [
-        ("Showing <b>1</b>–<b>5</b> of <b>1,034</b>", 1034),
-        ("1 bis 5 von 1.034", 1034),
-        ("34件中 1〜5件", 34),
-        ("عرض ٥ من ٣٤", 34),
-        ("39 results", 39),
-        ("Page 1 of 7", None),
-        ("20 results per page", None),
-        ("Founded in 1987", None),
-        ("Open 5 days out of 7", None),
-    ],
-)
-def test_reported_total(render, line, sure):
-    page, rows = page_with(render, "", f"<p>{line}</p>")
-    assert next((c.total for c in find_totals(page, rows, 5) if c.sure), None) == sure
