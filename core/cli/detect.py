@@ -82,9 +82,9 @@ def detect(
 
 
 def _detect(
-    settings: Settings, root: str | None, like: str | None, everything: bool, page: Snapshot
+    settings: Settings, root: str | None, like: str | None, everything: bool, page_text: PageText
 ) -> PageResult:
-    page_text = PageText(page)
+    page = page_text.page
     if root:
         settings = replace(settings, within=_selected(page, root))
     if like:

@@ -14,7 +14,6 @@ from core.errors import BadInput, PagelensError
 from core.files import write_bytes
 from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task
-from core.page.snapshot import Snapshot
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe, to_toml
 from core.recipes.learn import Records, learn_recipe, repair_recipe
@@ -88,11 +87,11 @@ def learn(
 
 
 def _learn(
-    old: Recipe, examples: dict[str, str], records: Records, keep_url: bool, page: Snapshot
+    old: Recipe, examples: dict[str, str], records: Records, keep_url: bool, page_text: PageText
 ) -> PageResult:
     if isinstance(old.source, TemplateSource):
-        recipe, notes, suspect = repair_recipe(old, old.source, PageText(page))
+        recipe, notes, suspect = repair_recipe(old, old.source, page_text)
     else:
-        recipe, notes, suspect = learn_recipe(examples, PageText(page), records)
+        recipe, notes, suspect = learn_recipe(examples, page_text, records)
     recipe = replace(recipe, viewport=old.viewport, url=recipe.url if keep_url else "")
     return PageResult(document=to_toml(recipe), note="\n".join(notes), warning=notes[-1] * suspect)

@@ -14,7 +14,6 @@ from core.cli.pages import print_pages, tabs_for
 from core.export.findings import findings_table
 from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task
-from core.page.snapshot import Snapshot
 from core.page.tab import TabOptions
 from core.text.page_text import PageText
 from core.text.pixel_check import capture_with_pixel_check
@@ -69,8 +68,8 @@ def text(
     print_pages(sources, task, profile, Output(output, out_dir, plain=plain))
 
 
-def _plain(page: Snapshot, labels: bool) -> PageResult:
-    page_text = PageText(page)
+def _plain(page_text: PageText, labels: bool) -> PageResult:
+    page = page_text.page
     printed = plain_text(page, find_runs(page_text))
     if labels:
         found = Reporter(page_text).labels()
@@ -78,8 +77,8 @@ def _plain(page: Snapshot, labels: bool) -> PageResult:
     return PageResult(document=printed)
 
 
-def _full(page: Snapshot, labels: bool, strings: StringTable | None) -> PageResult:
-    page_text = PageText(page)
+def _full(page_text: PageText, labels: bool, strings: StringTable | None) -> PageResult:
+    page = page_text.page
     reporter = Reporter(page_text, strings)
     findings = reporter.findings(find_runs(page_text))
     if labels:

@@ -1,76 +1,105 @@
 """What stands in a list without being one of its records: adverts, pagers, headers, totals."""
 
+import logging
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import groupby
 
 from msgspec import Struct
 
 from core.semantics.grid import is_header_row, is_total_row
+from core.semantics.lexicon import compile_words, fold
+from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.cells import Cell
-from core.structures.columns.fields import Field
-from core.structures.feature_index import HEADINGS, FeatureIndex
+from core.structures.columns.stats import ColumnStats
+from core.structures.feature_index import FeatureIndex
+from core.structures.pager.numbers import are_page_numbers, numbers_in
 from core.structures.search.siblings import units_in
 
-ADVERT, HEADER, PAGER, UNLIKE = "an advert", "a header", "a pager", "unlike the records"
-_ADVERT = re.compile(
-    r"ads?|advert(?:isement)?|sponsored(?: \w+)?|promoted|anzeige|gesponsert|werbung|annonce"
-    r"|sponsoris[ée]e?|publicité|anuncio|patrocinado|publicidad|sponsorizzato|advertentie"
-    r"|gesponsord|reklama|реклама|广告|廣告|広告|スポンサー|광고|إعلان",
-    re.IGNORECASE,
+_ADVERT = compile_words(
+    """ad ads advert advertisement sponsored sponsored_* promoted anzeige gesponsert werbung annonce
+    sponsorisé sponsorisée publicité anuncio patrocinado publicidad sponsorizzato advertentie
+    gesponsord reklama реклама 广告 廣告 広告 スポンサー 광고 إعلان"""
 )
+_USUAL = 0.7  # of the records have a usual field, and a whole record has so many of those
+_MOST_READ = 300  # nodes of a block
+log = logging.getLogger(__name__)
+
+
+class OutlierReason(StrEnum):
+    """Recipes store these words."""
+
+    ADVERT = "an advert"
+    COPY = "a copy"
+    HEADER = "a header"
+    PAGER = "a pager"
+    TOTAL = "a total"
+    UNLIKE = "unlike the records"
 
 
 class Outlier(Struct, frozen=True):
     nodes: tuple[int, ...]
-    reason: str
+    reason: OutlierReason
     text: str
 
 
-def without_misfits(
-    outline: FeatureIndex, blocks: Sequence[Block], schema: Schema
-) -> tuple[Tabulation, list[tuple[Block, str]]]:
-    """The records lined up, and the other blocks with the reason why each is none."""
-    tabulation = Tabulation(outline, blocks, schema)
-    if unfit := _misfits(tabulation):
-        fit = [block for index, block in enumerate(blocks) if index not in unfit]
-        tabulation = Tabulation(outline, fit, schema)
-    return tabulation, [(blocks[index], reason) for index, reason in unfit.items()]
+def tabulate_records(
+    index: FeatureIndex, blocks: Sequence[Block], schema: Schema
+) -> tuple[Tabulation, dict[Block, OutlierReason]]:
+    """The records lined up, and the misfits: blocks that looked like records until then."""
+    tabulation = Tabulation(index, blocks, schema)
+    if misfits := {blocks[at]: reason for at, reason in _find_misfits(tabulation).items()}:
+        tabulation = Tabulation(index, [block for block in blocks if block not in misfits], schema)
+    return tabulation, misfits
 
 
-def _misfits(tabulation: Tabulation) -> dict[int, str]:
-    """By index, the blocks that looked like records until their fields were lined up."""
-    outline, blocks = tabulation.outline, tabulation.blocks
-    usual = [one for one in tabulation.fields if one.fill >= 0.7 and one.variety]
-    found = {} if tabulation.headers else dict.fromkeys(_lacking(usual, len(blocks)), UNLIKE)
-    adverts = [at for at, block in enumerate(blocks) if says_advert(outline, block)]
+def find_outliers(
+    index: FeatureIndex, blocks: Sequence[Block], misfits: dict[Block, OutlierReason]
+) -> dict[Outlier, Block]:
+    """The misfits among the blocks and the siblings beside them, in document order."""
+    reasons = misfits | {unit: _reason(index, unit) for unit in _find_neighbours(index, blocks)}
+    outliers = {}
+    for block in sorted(reasons, key=lambda block: block.nodes):
+        text = index.page_text.text_between(block.first, min(block.end, block.first + 200))
+        outliers[Outlier(block.nodes, reasons[block], text[:200])] = block
+        log.debug("Node %d is no record, but %s", block.first, reasons[block])
+    return outliers
+
+
+def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
+    index, blocks = tabulation.index, tabulation.blocks
+    usual = [one for one in tabulation.stats if one.fill >= _USUAL and one.variety]
+    incomplete = [] if tabulation.headers else _find_incomplete(usual, len(blocks))
+    found = dict.fromkeys(incomplete, OutlierReason.UNLIKE)
+    adverts = [at for at, block in enumerate(blocks) if says_advert(index, block)]
     if 2 * len(adverts) < len(blocks):
-        found |= dict.fromkeys(adverts, ADVERT)
+        found |= dict.fromkeys(adverts, OutlierReason.ADVERT)
     for at in (0, len(blocks) - 1):
-        is_scant = sum(at in one.cells for one in usual) < 0.7 * len(usual)
-        found |= {at: PAGER} if is_scant and _is_pager(outline, blocks[at]) else {}
+        is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
+        found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
     if not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation):
-        found[0] = HEADER
+        found[0] = OutlierReason.HEADER
     found = found if 2 * len(found) < len(blocks) else {}
-    found |= dict.fromkeys(_copies(tabulation), "a copy")
+    found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
     return found if len(found) < len(blocks) else {}
 
 
-def _lacking(usual: list[Field], count: int) -> list[int]:
+def _find_incomplete(usual: list[ColumnStats], count: int) -> list[int]:
     """Those without most of the usual fields. A title is enough, as a sold-out product has."""
     titles = [one for one in usual if one.is_headline or one.is_link]
     return [
-        index
-        for index in range(count if len(usual) > 1 else 0)
-        if sum(index in one.cells for one in usual) < 0.4 * len(usual)
-        and not any(index in one.cells for one in titles)
+        at
+        for at in range(count if len(usual) > 1 else 0)
+        if sum(at in one.cells for one in usual) < 0.4 * len(usual)
+        and not any(at in one.cells for one in titles)
     ]
 
 
-def _opens_with_header(usual: list[Field], tabulation: Tabulation) -> bool:
+def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool:
     """Whether the first has only words, where all others have figures or links."""
     count, is_table = len(tabulation.blocks), any(one.first.column >= 0 for one in usual)
     typed = [one for one in usual if one.type != "text" and one.fill >= min(0.9, 1 - 1.5 / count)]
@@ -87,58 +116,59 @@ def _opens_with_header(usual: list[Field], tabulation: Tabulation) -> bool:
     return is_telling and all(map(suits_header, firsts))
 
 
-def _copies(tabulation: Tabulation) -> list[int]:
+def _find_copies(tabulation: Tabulation) -> list[int]:
     """Those of a list that the page has twice, as for narrow screens and for wide ones."""
-    nodes, blocks = tabulation.outline.nodes, tabulation.blocks
+    nodes, blocks = tabulation.index.nodes, tabulation.blocks
     parents: dict[tuple[str, ...], int] = {}
     copies = []
-    for index, (block, row) in enumerate(zip(blocks, tabulation.rows, strict=True)):
+    for at, (block, row) in enumerate(zip(blocks, tabulation.rows, strict=True)):
         parent, values = nodes[block.first].parent, tuple(cell.text for cell in row.values())
         if parents.setdefault(values, parent) != parent:
-            copies.append(index)
+            copies.append(at)
     return copies if 0.4 * len(blocks) <= len(copies) <= 2 * len(parents) else []
 
 
-def neighbours(outline: FeatureIndex, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
-    """The siblings between the records, and the one before and after them, each with its reason."""
-    nodes, firsts = outline.nodes, [block.first for block in blocks]
+def _find_neighbours(index: FeatureIndex, blocks: Sequence[Block]) -> Iterator[Block]:
+    """The siblings between the records, and the one before and after them."""
+    nodes, firsts = index.nodes, [block.first for block in blocks]
     ours = {number for block in blocks for number in block.nodes}
-    found = []
-    for parent in sorted({nodes[first].parent for first in firsts}):
-        units = units_in(outline, nodes[parent])
+    for parent in {nodes[first].parent for first in firsts}:
+        units = units_in(index, nodes[parent])
         inside = [at for at, unit in enumerate(units) if unit.first in ours]
         for unit in units[max(inside[0] - 1, 0) : inside[-1] + 2] if inside else ():
-            holds_records = bisect_left(firsts, unit.first) < bisect_left(firsts, unit.end)
-            if unit.first not in ours and not holds_records:
-                found.append((unit, _reason(outline, unit)))
-    return found
+            has_records = bisect_left(firsts, unit.first) < bisect_left(firsts, unit.end)
+            if unit.first not in ours and not has_records:
+                yield unit
 
 
-def outlier_of(outline: FeatureIndex, block: Block, reason: str) -> Outlier:
-    text = outline.page_text.text_between(block.first, min(block.end, block.first + 200))
-    return Outlier(block.nodes, reason, text[:200])
+def _reason(index: FeatureIndex, block: Block) -> OutlierReason:
+    node = index.nodes[block.first]
+    is_heading = block.fields == 1 and block.shape & index.mask_of(HEADINGS)
+    if is_heading or (node.tag == "tr" and is_header_row(index.page, node)):
+        return OutlierReason.HEADER
+    if node.tag == "tr" and is_total_row(index.page_text, node):
+        return OutlierReason.TOTAL
+    if says_advert(index, block):
+        return OutlierReason.ADVERT
+    return OutlierReason.PAGER if _is_pager(index, block) else OutlierReason.UNLIKE
 
 
-def says_advert(outline: FeatureIndex, block: Block) -> bool:
-    texts = outline.page_text.content[block.first : min(block.end, block.first + 300)]
-    return any(1 < len(text) < 24 and _ADVERT.fullmatch(text.strip(" ·:[]()")) for text in texts)
+def says_advert(index: FeatureIndex, block: Block) -> bool:
+    texts = index.page_text.content[block.first : min(block.end, block.first + _MOST_READ)]
+    return any(_ADVERT.fullmatch(fold(t).strip(" ·:[]()")) for t in texts if 1 < len(t) < 24)
 
 
-def _reason(outline: FeatureIndex, block: Block) -> str:
-    node = outline.nodes[block.first]
-    is_heading = block.fields == 1 and block.shape & outline.mask_of(HEADINGS)
-    if is_heading or (node.tag == "tr" and is_header_row(outline.page, node)):
-        return HEADER
-    if node.tag == "tr" and is_total_row(outline.page_text, node):
-        return "a total"
-    if says_advert(outline, block):
-        return ADVERT
-    return PAGER if _is_pager(outline, block) else UNLIKE
+def _is_pager(index: FeatureIndex, block: Block) -> bool:
+    texts = [n for n in index.texts_from(block.first, 40) if n < block.end]
+    return 2 * count_page_numbers(index, texts) >= block.fields
 
 
-def _is_pager(outline: FeatureIndex, block: Block) -> bool:
-    """Mostly numbers, which count upwards, and some of them links."""
-    texts = outline.page_text.content[block.first : min(block.end, block.first + 300)]
-    numbers = [int(text) for text in texts if len(text) < 9 and text.strip().isdecimal()]
-    counts_up = numbers == sorted(numbers) and any(b == a + 1 for a, b in pairwise(numbers))
-    return counts_up and 2 * len(numbers) >= block.fields and bool(block.shape & outline.bit("a"))
+def count_page_numbers(index: FeatureIndex, texts: Sequence[int]) -> int:
+    """The most of these texts in a row that number pages, some of them as links."""
+    spans = {text: numbers_in(index.page_text.content[text]) for text in texts}
+    counts = [0]
+    for _, group in groupby(texts, lambda text: spans[text] is None):
+        bar = {text: span for text in group if (span := spans[text])}
+        if any(index.linked[text] for text in bar) and are_page_numbers([*bar.values()]):
+            counts.append(len(bar))
+    return max(counts)

@@ -1,14 +1,17 @@
 """Rows and columns, as detection and templates both give them."""
 
+from typing import Literal
+
 from msgspec import Struct
 
+ColumnType = Literal["text", "url", "image", "price", "number", "date"]
 Value = str | list[str] | None
 Row = dict[str, Value]
 
 
 class Column(Struct, frozen=True, omit_defaults=True):
     name: str
-    type: str = "text"  # or "url", "image", "price", "number", "date"
+    type: ColumnType = "text"
     enabled: bool = True
     language: str = ""  # of its values, if they come from other pages than the table's own
 
@@ -18,6 +21,13 @@ class Record(Struct, frozen=True):
     values: Row  # by column name; absent where the record lacks the field
     sources: dict[str, tuple[int, ...]]  # the nodes that each value was read from
 
+    def with_value(self, name: str, value: Value, sources: tuple[int, ...] = ()) -> "Record":
+        """A copy with this value for the field; with None, a copy without the field."""
+        copy = Record(self.nodes, self.values | {name: value}, self.sources | {name: sources})
+        if value is None:
+            del copy.values[name], copy.sources[name]
+        return copy
+
 
 class Table(Struct, frozen=True):
     columns: list[Column]
@@ -26,6 +36,11 @@ class Table(Struct, frozen=True):
     @property
     def enabled_columns(self) -> list[Column]:
         return [column for column in self.columns if column.enabled]
+
+    def fill_rate(self, name: str) -> float:
+        """The share of the records that have a value for the field."""
+        filled = sum(record.values.get(name) is not None for record in self.records)
+        return filled / (len(self.records) or 1)
 
     def rows(self) -> list[Row]:
         """Plain rows, each with every enabled column."""

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.table.table import Row, Table
+from core.templates.evidence.locate import FieldMatches
 from core.templates.evidence.model import Expected, TemplateSource
-from core.templates.evidence.verification import verified
+from core.templates.evidence.verification import verify
 from core.templates.matching.fields import Functions
 from core.templates.matching.matcher import Match
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import tabulate
-from core.templates.syntax.ast import Template, walk
-from core.templates.syntax.parser import parse
+from core.templates.syntax.ast import walk
 from core.text.page_text import PageText
 
 _SAMPLE = 5
@@ -35,30 +35,27 @@ def apply_template(
     functions: Functions | None = None,
 ) -> TemplateResult:
     """With `roots`, one record for each of them; else the template finds its own."""
-    template = parse(source.template)
-    search = Search(template, page_text, functions)
+    search = Search(source.parsed, page_text, functions)
     if roots is not None:
         matches = search.at_roots(roots)
     else:
         matches = search.best() if source.records == "one" else search.everywhere()
-    table, refound = tabulate(template, matches), list[str]()
+    table, found = tabulate(source.parsed, matches), FieldMatches()
     if source.evidence and (roots is None or source.records == "all"):
-        table, refound = verified(source, template, page_text, table, matches)
-    return TemplateResult(
-        table, collapsed_fields(source, template, table, page_text), matches, refound
-    )
+        records, found = verify(source, page_text, table.records, matches)
+        table = replace(table, records=records)
+    refound = [name for name in found if any(each and not each.by_template for each in found[name])]
+    return TemplateResult(table, _find_collapsed(source, table, page_text), matches, refound)
 
 
 def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSource:
     """The source, remembering this table as what a good run looks like."""
-    filled = {column.name: round(_fill(table, column.name), 2) for column in table.columns}
+    filled = {column.name: round(table.fill_rate(column.name), 2) for column in table.columns}
     sample: list[Row] = [{k: v for k, v in row.items() if v} for row in table.rows()[:_SAMPLE]]
     return replace(source, expected=Expected(len(table.records), filled, sample, url))
 
 
-def collapsed_fields(
-    source: TemplateSource, template: Template, table: Table, page_text: PageText
-) -> list[str]:
+def _find_collapsed(source: TemplateSource, table: Table, page_text: PageText) -> list[str]:
     names = [column.name for column in table.columns]
     count, expected = len(table.records), source.expected
     # Other pages of a list may be short, but the template's own page should stay much the same.
@@ -66,16 +63,10 @@ def collapsed_fields(
     if shrunk or not any(record.values for record in table.records):
         return names
     known = expected.filled if expected else {}
-    optional = {name for line in walk(template.lines) if line.strict for name in line.names}
-    return [
-        name
-        for name in names
-        if (
-            _too_few(_fill(table, name), count, known[name])
-            if name in known
-            else count >= 3 and not _fill(table, name) and name not in optional
-        )
-    ]
+    optional = {name for line in walk(source.parsed.lines) if line.strict for name in line.names}
+    rare = {name for name in known if _too_few(table.fill_rate(name), count, known[name])}
+    never = {name for name in names if count >= 3 and not table.fill_rate(name)}
+    return [name for name in names if name in rare | (never - optional - known.keys())]
 
 
 def _too_few(share: float, count: int, usual: float) -> bool:
@@ -85,8 +76,3 @@ def _too_few(share: float, count: int, usual: float) -> bool:
     usual, hits = min(usual, 0.995), round(share * count)
     ways = lgamma(count + 1) - lgamma(hits + 1) - lgamma(count - hits + 1)
     return ways + hits * log(usual) + (count - hits) * log(1 - usual) < log(0.01)
-
-
-def _fill(table: Table, name: str) -> float:
-    filled = sum(record.values.get(name) is not None for record in table.records)
-    return filled / (len(table.records) or 1)

@@ -17,7 +17,7 @@ from gui.browser import faults
 from gui.browser.devtools import DevTools, Json
 from gui.browser.network import NetworkLog
 from gui.browser.page import GuardedPage
-from gui.browser.saved import relabelled
+from gui.browser.saved import relabel
 
 # Bytes of answers that Chromium keeps for `read_body`, and of each request's own body.
 _BUFFERS = {
@@ -44,7 +44,7 @@ class Connection:
         self.main_frame = ""
         self._settings: list[tuple[str, Json]] = []
         self._attach()
-        start = resources.script("timers") + resources.script("offline")
+        start = resources.script("timers") + resources.script("guards")
         self.keep("Page.enable")
         self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.keep("Network.enable", **_BUFFERS)
@@ -131,7 +131,7 @@ class Connection:
         self.news.set()
 
     def _serve_file(self, request: str, url: str) -> None:
-        if label := relabelled(path_of(url)):
+        if label := relabel(path_of(url)):
             content_type, body = label
             self.send(
                 "Fetch.fulfillRequest",

@@ -18,6 +18,7 @@ _REASONS: dict[Evidence | None, str] = {
     "as-asked": "Only this page was asked for.",
     None: "No more rows could be reached.",
 }
+_UNSAFE = "“{}” may lead to more, but was not pressed. If it is safe, name it as the pager."
 
 
 class Halt(Exception):
@@ -64,10 +65,7 @@ def judge_end(
     elif dead_end and not (paging.is_last or recorder.ends_short):
         doubts.append(dead_end)
     elif not paging.is_last:
-        doubts += [
-            f"“{label}” may lead to more, but is not known to be safe to press. If it is, name it as the paging control."
-            for label in paging.doubts
-        ]
+        doubts += [_UNSAFE.format(label) for label in paging.doubts]
     return Halt(
         ending, _REASONS[None if doubts else evidence], None if doubts else evidence, doubts
     )

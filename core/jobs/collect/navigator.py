@@ -169,7 +169,7 @@ class Navigator:
         return self._wait(has_news, lambda _: False, GRACE_AFTER_SCROLL)
 
     def _is_plain_link(self, pager: Pager, page: ListPage) -> bool:
-        """Whether its address will do. A script may keep filters, or rows, that the address lacks."""
+        """Whether its address will do. A script may keep filters that the address lacks."""
         if not page.scripted or (self.is_addressed and self.recorder.progress.pages > 1):
             return True
         here, there = (parse_qs(urlsplit(url).query).keys() for url in (page.url, pager.href))

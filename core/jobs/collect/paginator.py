@@ -306,10 +306,11 @@ class Paginator:
         """Some sites answer with an error for the page after their last."""
         is_absent = error.status in _PAST_THE_END or error.kind == ErrorKind.NOT_FOUND
         last, recorder = self.recorder.page, self.recorder
-        if is_absent and last and not last.paging.later_pages:
-            if recorder.find_total() or (recorder.ends_short and not recorder.receipt().is_short):
-                self._page = last
-                raise self._end()
+        if not (is_absent and last) or last.paging.later_pages:
+            return
+        if recorder.find_total() or (recorder.ends_short and not recorder.receipt().is_short):
+            self._page = last
+            raise self._end()
 
     def _end(self, dead_end: str = "", paging_holds: bool = True) -> Halt:
         assert self._page

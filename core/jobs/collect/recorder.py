@@ -102,7 +102,7 @@ class Recorder:
         return self.rows == 0 or known >= 0.9 * min(len(rows), self.rows) - self.progress.repeats
 
     def find_total(self) -> ReportedTotal | None:
-        """The total that the rows match. On one page, a mere number near the list proves nothing."""
+        """The total that the rows match. On one page, a mere number nearby proves nothing."""
         sure = [one.total for one in self.state.totals if one.sure]
         matches = (one for one in self.state.totals if one.total == self.rows)
         is_long = self.progress.pages > 1 or self.recycles
@@ -137,7 +137,7 @@ class Recorder:
         return Receipt(
             pages=self.progress.pages,
             rows=self.rows,
-            claimed_total=total and total.total,
+            claimed_total=total.total if total else None,
             repeats_dropped=self.progress.repeats,
             pressed=self.state.pressed,
             warnings=self.state.warnings,

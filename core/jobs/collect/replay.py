@@ -69,7 +69,7 @@ class Replay:
 
     @property
     def superseded(self) -> list[int]:
-        """At the end of the list: the stored rows that nothing has replaced, and that may be doubles."""
+        """At the end of the list: the stored rows that nothing replaced. They may be doubles."""
         return [] if self._own else list(self._waiting)
 
     @property

@@ -5,7 +5,6 @@ from typing import Any
 
 from core.jobs.pages.result import PageResult
 from core.page.selectors import Selectors
-from core.page.snapshot import Snapshot
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.templates.evidence.model import TemplateSource
@@ -17,11 +16,10 @@ _REPAIR = "Try: pagelens learn SOURCE --repair RECIPE -o NEW.toml"
 def extract_page(
     recipe: Recipe,
     functions: Path | None,
-    page: Snapshot | PageText,
+    page_text: PageText,
     root: str | None = None,
     scores: bool = False,
 ) -> PageResult:
-    page_text = page if isinstance(page, PageText) else PageText(page)
     roots = None if root is None else Selectors(page_text.page).select(root)
     found = read_page(recipe, page_text, functions, roots)
     document: dict[str, Any] = {"url": page_text.page.url, "records": []}  # the writer adds them

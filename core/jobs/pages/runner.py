@@ -21,6 +21,7 @@ from core.page.capture import Capture
 from core.page.snapshot import Snapshot
 from core.page.source import Source, locate
 from core.page.tab import Browser, Tab, TabOptions
+from core.text.page_text import PageText
 
 TABS = 3
 _AHEAD = 4  # pages that may be loaded and waiting for their analysis
@@ -29,7 +30,7 @@ _AHEAD = 4  # pages that may be loaded and waiting for their analysis
 class Task(Struct, frozen=True):
     """It goes to other processes, so its functions must be picklable."""
 
-    analyse: Callable[[Snapshot], PageResult]
+    analyse: Callable[[PageText], PageResult]
     options: TabOptions
     tabs: int = TABS
     delay: float | None = None
@@ -98,10 +99,10 @@ def run_pages(
 
 def _analyse(task: Task, source: Source, taken: Capture | Snapshot) -> PageResult:
     page = taken.snapshot() if isinstance(taken, Capture) else taken
-    result = task.analyse(page)
+    result = task.analyse(page_text := PageText(page))
     if task.expects_records and not source.path:
         # One field that is found proves little: an error page has a heading too.
         has_all = bool(result.rows) and len(result.rows[0]) > 1 and all(result.rows[0].values())
-        if error := find_substitute(source.url, page, result.has_values, has_all):
+        if error := find_substitute(source.url, page_text, result.has_values, has_all):
             raise error
     return replace(result, language=page.language)

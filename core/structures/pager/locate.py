@@ -1,193 +1,196 @@
-"""Finding the control that leads to more of a list, without being told.
+"""What a page says about the rest of its list, and the safe ways to it."""
 
-A control is judged by what it says and by where it stands. Whatever belongs to something else
-(a carousel, a dialog, a filter) is never offered.
-"""
-
-import re
-from collections.abc import Iterator, Sequence
-from typing import Literal
+import logging
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.snapshot import Node, Snapshot
-from core.structures.pager import scoring
+from core.structures.pager.boxes import find_box
+from core.structures.pager.candidates import (
+    Candidate,
+    are_reversed,
+    find_ways_back,
+    keep_safe,
+    read_bar,
+    read_controls,
+)
 from core.structures.pager.controls import Control, controls_outside, describe
-from core.structures.pager.numbers import Bar, find_bars, find_drop_downs, numbers_in
-from core.structures.pager.position import NEVER, Surroundings
-from core.structures.pager.safety import find_objection
-from core.structures.pager.total import counts_later_pages
+from core.structures.pager.counters import find_lines, read_progress
+from core.structures.pager.doubts import find_doubts
+from core.structures.pager.numbers import find_bars
+from core.structures.pager.position import Surroundings, find_stand_in
+from core.structures.pager.signals import BACKWARD, ONWARD, Kind
 
-Kind = Literal["next", "number", "more"]
-_ENOUGH = 3.0
+log = logging.getLogger(__name__)
 
 
-class PagingState(Struct, frozen=True):
-    """What paging so far has taught."""
+class PagingState(Struct, frozen=True, rename={"signature": "mark"}):
+    """What paging so far has taught. Job stores keep it."""
 
     number: int = 1  # of the page that was reached last
-    mark: str = ""  # of the control that led there
+    signature: str = ""  # of the control that led there
 
 
 class Pager(Struct, frozen=True):
-    kind: Kind
+    kind: Kind  # a "box" is a field: type `number` into it and press Enter
     node: int
     handle: int
     label: str
-    href: str  # where it leads, if it is a link
-    mark: str  # the same for its like on the next page
-    number: int  # of the page that it leads to, in a numbered pager; else 0
+    href: str  # empty unless opening it is the same as pressing it
+    signature: str  # the same for its like on the next page
+    number: int  # the ordinal of the page that it leads to; 0 if unknown
 
 
-class Paging(Struct, frozen=True):
-    pagers: list[Pager] = []  # best first
-    later_pages: bool = False  # the page numbers show that the list goes on
-
-
-class _Candidate(Struct, frozen=True):
-    score: float
-    kind: Kind
-    control: Control
-    number: int = 0
+class Paging(Struct, frozen=True, kw_only=True):
+    pagers: list[Pager] = []  # safe ways on, best first
+    back: Pager | None = None  # the best safe way towards the first page, from a later one
+    is_later_page: bool = False  # it shows that it is not the first
+    number: int = 0  # this page's ordinal, if it shows it
+    last_number: int = 0  # the highest page that it shows or states
+    is_last: bool = False  # it shows itself to be the last
+    later_pages: bool = False  # its numbers show that the list goes on, with or without a way
+    doubts: list[str] = []  # labels of controls that may lead on, but are not safe to press
 
 
 START = PagingState()
 
 
-def find_paging(page: Snapshot, records: Sequence[Node], trail: PagingState = START) -> Paging:
-    """`records` are the nodes of the list."""
-    place = Surroundings(page, records)
+def find_paging(page: Snapshot, records: Sequence[Node], state: PagingState = START) -> Paging:
+    """`records` are the nodes of the list. Without any, the control that worked last is sought."""
     controls = list(controls_outside(page, records))
-    bars = [bar for bar in _bars(page, records, controls, trail) if _doubt(bar, place) < 2]
-    found = [
-        _Candidate(score - doubt + _familiarity(control, trail), kind, control)
-        for control in controls
-        if (doubt := place.doubt(control.node)) < 2 * _ENOUGH
-        for kind, score in _meanings(control, place, bars, controls, _mark(control) == trail.mark)
-    ]
-    found += [one for bar in bars for one in _in_bar(bar, place, controls)]
-    found = sorted(
-        (one for one in found if one.score >= _ENOUGH and _is_safe(one.control, place)),
-        key=lambda one: -one.score,
+    nodes = records or find_stand_in(page, controls, state.signature)
+    return (
+        _Pagers(Surroundings(page, nodes), records, controls, state).read() if nodes else Paging()
     )
-    # A Next that is switched off means the end: weaker guesses would lead astray.
-    end = max((one.score for one in found if one.control.disabled), default=0)
-    pagers = {one.control.node.id: _pager(one) for one in found if one.score > end or one.number}
-    later = any(bar.has_later_pages for bar in bars)
-    is_stuck = not pagers and trail == START and counts_later_pages(place, records)
-    return Paging(list(pagers.values()), later or is_stuck)
 
 
-def chosen_paging(
-    page: Snapshot, records: Sequence[Node], chosen: Sequence[Node], trail: PagingState = START
+def find_chosen_paging(
+    page: Snapshot, records: Sequence[Node], chosen: Sequence[Node], state: PagingState = START
 ) -> Paging:
     """Paging by what the user pointed at: one control, or a bar of page numbers."""
-    controls = list(controls_outside(page, records))
-    for bar in _bars(page, records, controls, trail):
+    controls, found = list(controls_outside(page, records)), find_paging(page, records, state)
+    for bar in find_bars(page, records, controls, state.number):
         if any(node.contains(bar.node.id) for node in chosen):
-            found = _in_bar(bar, Surroundings(page, records), controls)
-            return Paging([_pager(one) for one in found], bar.has_later_pages)
-    for node in chosen:
+            pagers = [_as_pager(page, one) for one in read_bar(bar, controls)]
+            return replace(found, pagers=pagers, later_pages=bar.has_later_pages, doubts=[])
+    shown = [node for node in chosen if node.box]
+    for node in shown:
         inside = (c for c in controls if c.node.contains(node.id) or node.contains(c.node.id))
         control = next(inside, None) or describe(page, node)
-        if node.box and not control.disabled:
-            return Paging([_pager(_Candidate(_ENOUGH, "next", control))])
-    return Paging()
+        if not control.disabled:
+            pager = _as_pager(page, Candidate("next", control))
+            same = [one for one in found.pagers if one.node == pager.node]
+            # The page's numbers say nothing of a control that may even lead against them.
+            return replace(found, pagers=same, doubts=[]) if same else Paging(pagers=[pager])
+    return Paging(is_last=bool(shown))
 
 
-def _is_safe(control: Control, place: Surroundings) -> bool:
-    leads_on = scoring.leads_on(place.url_at(control.node), control.href)
-    return not find_objection(control, place, leads_on)
+class _Pagers:
+    """All the controls, page numbers and counters around one list."""
+
+    def __init__(
+        self,
+        near: Surroundings,
+        records: Sequence[Node],
+        controls: list[Control],
+        state: PagingState,
+    ) -> None:
+        self.near, self.controls, self.state = near, controls, state
+        bars = (
+            bar for bar in find_bars(near.page, records, controls, state.number) if bar.serves(near)
+        )
+        self.bars = sorted(bars, key=lambda bar: bar.is_alphabet)  # a letter may have several pages
+        self.marked = [bar for bar in self.bars if bar.is_marked]
+        self.counted = read_progress(find_lines(near.page, records), near, controls, len(records))
+        self.box = find_box(near, records)
+        self.number, self.last_number = self._find_numbers()
+        self.onward, self.backward = (
+            read_controls(way, controls, self.bars, near, state.signature)
+            for way in (ONWARD, BACKWARD)
+        )
+        if are_reversed(self.onward, self.backward, self.number, self.last_number):
+            self.onward, self.backward = self.backward, self.onward
+
+    def read(self) -> Paging:
+        page, safe = self.near.page, keep_safe(self.onward, self.near)
+        # A Next that is switched off means the end: weaker guesses would lead astray.
+        shut = [one for one in safe if one.control.disabled]
+        ways = self._add_numbers([one for one in safe if not shut or one.score > shut[0].score])
+        doubts = [] if shut else self._find_doubts(safe + ways)
+        later_pages = bool(self.counted.has_later) or any(bar.has_later_pages for bar in self.bars)
+        looks_last = any(one.kind == "next" for one in shut) or bool(self.marked and not doubts)
+        is_last = not later_pages and (self.counted.has_later is False or (looks_last and not ways))
+        if self.box and not is_last:
+            ways.append(Candidate("box", self.box, number=(self.number or self.state.number) + 1))
+        if ways:
+            log.info("The pager is %s", ways[0])
+        is_later_page, back = self._look_back()
+        return Paging(
+            pagers=[_as_pager(page, one) for one in ways],
+            back=_as_pager(page, back) if back else None,
+            is_later_page=is_later_page,
+            number=self.number,
+            last_number=self.last_number,
+            is_last=is_last,
+            later_pages=later_pages,
+            doubts=doubts,
+        )
+
+    def _find_numbers(self) -> tuple[int, int]:
+        """This page's ordinal and the highest one, each from the most direct source."""
+        counted, box = self.counted, self.box
+        numbers = [counted.number if counted.last_number else 0]
+        numbers += [bar.ordinal(bar.current) for bar in self.marked if bar.current]
+        numbers += [int(box.text) if box and box.text.isdecimal() else 0, counted.number]
+        bars = [bar for bar in self.bars if bar.current and not bar.is_plain]
+        highest = bars[0].ordinal(bars[0].entries[-1]) if bars else 0
+        return next(filter(None, numbers), 0), counted.last_number or highest
+
+    def _add_numbers(self, worded: list[Candidate]) -> list[Candidate]:
+        """Next may jump to the following block, so a number goes first unless they agree."""
+        after = self.number + 1 if self.number else 0
+        first: list[Candidate] = []
+        last: list[Candidate] = []
+        for bar in self.bars:
+            is_sure = bar.is_marked and bar.following and not (bar.is_plain or bar.is_alphabet)
+            (first if is_sure else last).extend(keep_safe(read_bar(bar, self.controls), self.near))
+        if first:
+            first = [one for one in worded if one.number == first[0].number] + first
+        elif not last:
+            worded = [
+                replace(one, number=one.number or after) if one.kind == "next" else one
+                for one in worded
+            ]
+        ways: dict[str | int, Candidate] = {}
+        for one in first + worded + last:
+            ways.setdefault(one.control.href or one.control.node.id, one)
+        return list(ways.values())
+
+    def _find_doubts(self, safe: list[Candidate]) -> list[str]:
+        numbered = [one for bar in self.bars for one in read_bar(bar, self.controls)]
+        refused = [one.control for one in self.onward if one not in safe]
+        known = {one.control.node.id for one in (*self.onward, *self.backward, *numbered)}
+        others = [control for control in self.controls if control.node.id not in known]
+        return list(dict.fromkeys(one.label for one in find_doubts(refused, others, self.near)))
+
+    def _look_back(self) -> tuple[bool, Candidate | None]:
+        """Whether there are earlier pages, and the best way to them."""
+        previous = [one for one in keep_safe(self.backward, self.near) if not one.control.disabled]
+        is_counted = self.number or self.counted.has_earlier is not None
+        # Some sites leave Previous switched on, so numbers have the last word.
+        has_earlier = self.number > 1 or self.counted.has_earlier if is_counted else previous
+        if not (has_earlier or any(bar.current is not bar.entries[0] for bar in self.marked)):
+            return False, None
+        ways = keep_safe(find_ways_back(previous, self.bars, self.controls, self.near), self.near)
+        ways += [Candidate("box", self.box, number=1)] if self.box else []
+        return True, next(iter(ways), None)
 
 
-def _bars(
-    page: Snapshot, records: Sequence[Node], controls: Sequence[Control], trail: PagingState
-) -> list[Bar]:
-    return [*find_bars(page, records, controls, trail.number), *find_drop_downs(page, records)]
-
-
-def _meanings(
-    control: Control,
-    place: Surroundings,
-    bars: Sequence[Bar],
-    controls: Sequence[Control],
-    is_familiar: bool,
-) -> Iterator[tuple[Kind, float]]:
-    here, labels = place.page.frames[control.node.frame].url, scoring.labels_of(control)
-    is_page_number = numbers_in(control.text) and (bars or control.text.isdigit())
-    leaves_site = control.href and here.startswith("http") and _site(control.href) != _site(here)
-    if is_page_number or leaves_site:
-        return
-    in_pager = place.is_in_named_pager(control.node) or any(
-        place.are_neighbours(control.node, bar.node) for bar in bars
-    )
-    leads_on = scoring.leads_on(here, control.href)
-    support = in_pager + 2 * leads_on
-    if (more := scoring.says_more(control, labels)) and place.is_after(control.node):
-        # A link with no page number in it probably opens another section of the site.
-        is_plain_link = control.href and not (leads_on or re.search(r"[?\d]", control.href[-12:]))
-        yield "more", more + support - (2 if is_plain_link else 0)
-    elif not scoring.says_back(control, labels):
-        says = scoring.says_next(control, labels)
-        points = scoring.points_onward(control, labels, place, controls, is_familiar)
-        if says or points or (leads_on and place.is_after(control.node)):
-            strength = max(says, points, 1) + min(says, points) / 7
-            is_banner = not support and _is_like_a_banner(control, labels, place)
-            yield "next", strength + support - 4 * is_banner
-
-
-def _is_like_a_banner(control: Control, labels: list[str], place: Surroundings) -> bool:
-    """Bare arrows above a list, or around other words, more often turn a banner than a page."""
-    node = control.node
-    is_bare = not (scoring.is_spelt_out(labels) or place.has_counter(node))
-    return is_bare and (not place.is_after(node) or place.has_caption(node))
-
-
-def _familiarity(control: Control, trail: PagingState) -> float:
-    """Once one control has worked, it is preferred, and others must be clearer than before."""
-    return 0 if not trail.mark else 1.5 if _mark(control) == trail.mark else -1
-
-
-def _doubt(bar: Bar, place: Surroundings) -> float:
-    """The numbers of a carousel are not links; those of a filter or a rating have a caption."""
-    node = bar.anchor
-    are_links = any(entry.control.href for entry in bar.entries)
-    is_pager = place.is_in_named_pager(node) or (are_links and place.is_after(node))
-    if not is_pager and place.has_caption(node):
-        return NEVER
-    doubt = place.doubt(node)
-    return max(doubt - 2.5, 0) if are_links else doubt
-
-
-def _in_bar(bar: Bar, place: Surroundings, controls: Sequence[Control]) -> list[_Candidate]:
-    if entry := bar.following:
-        strength = 4.0 if bar.is_plain or bar.node.tag == "select" else 5.5
-        score = strength - place.doubt(bar.anchor) / 2
-        return [_Candidate(score, "number", entry.control, entry.first)]
-    if bar.current is None:
-        return []
-    # At the end of a block of numbers, an ellipsis leads to the next block.
-    onward = (c for c in controls if bar.node.contains(c.node.id) and c.text in ("…", "..."))
-    return [
-        _Candidate(_ENOUGH, "number", control, bar.current.last + 1)
-        for control in onward
-        if control.node.id > bar.current.control.node.id and not control.disabled
-    ][:1]
-
-
-def _pager(found: _Candidate) -> Pager:
+def _as_pager(page: Snapshot, found: Candidate) -> Pager:
     control, node = found.control, found.control.node
-    mark = _mark(control)
-    return Pager(found.kind, node.id, node.handle, control.label, control.href, mark, found.number)
-
-
-def _mark(control: Control) -> str:
-    return re.sub(r"\d+", "0", f"{control.node.tag} {control.node.attrs.get('id')} {control.label}")
-
-
-def _site(url: str) -> list[str]:
-    """
-    >>> _site("https://www.example.org:8080/a")
-    ['example', 'org']
-    """
-    return url.split("/")[2].partition(":")[0].split(".")[-2:]
+    is_here = control.href.partition("#")[0] == page.frames[node.frame].url.partition("#")[0]
+    href = "" if is_here or "onclick" in node.attrs else control.href
+    label = "Page" if found.kind == "box" else control.label
+    return Pager(found.kind, node.id, node.handle, label, href, control.signature, found.number)

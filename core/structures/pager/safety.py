@@ -1,46 +1,69 @@
 """Whether a control may be pressed: nothing that it says may speak of anything but this list."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 from core.page.snapshot import Node, Snapshot
-from core.semantics.lexicon import fold
-from core.semantics.markup import split_words
+from core.semantics.actions import Action, find_action, find_link_action
+from core.semantics.urls import site_of
 from core.structures.pager import lexicon
-from core.structures.pager.controls import Control, tokens_of
-from core.structures.pager.lexicon import LOAD, MORE, NEXT, PAGE, find_other_words
+from core.structures.pager.controls import Control, describe, is_following_address
+from core.structures.pager.lexicon import BACK, LOAD, MORE, NEXT, PAGE, find_other_words
 from core.structures.pager.position import Surroundings
-from core.structures.pager.scoring import labels_of
-
-_METHODS = ("post", "put", "patch", "delete")
-_COMMANDS = ("action", "act", "do", "op", "cmd", "task", "_method")  # names of query parameters
 
 
-def find_objection(control: Control, near: Surroundings, leads_on: bool) -> str:
+def find_objection(control: Control, near: Surroundings) -> str:
     """Why it must not be pressed, for the log; empty if nothing speaks against it."""
-    page, node, labels = near.page, control.node, labels_of(control)
+    page, node, labels = near.page, control.node, control.labels
     worded = [label for label in labels if re.search(r"\w", label)]
     if control.href and labels[0] in worded and not find_other_words(labels[0]):
         worded = labels[:1]  # a link's tooltip often names the page that it leads to
-    is_vouched_for = bool(control.href) and (leads_on or control.has_rel("next"))
+    is_vouched_for = bool(control.href) and (control.leads_on or control.has_rel("next"))
     for label in worded:
         if _names_something_else(label, near) or not (is_vouched_for or _is_about_paging(label)):
             return f"it says “{label}”"
-    if not worded and not control.tokens.isdisjoint(lexicon.ACTION_ICONS):
+    if not worded and control.is_named(*lexicon.ACTION_ICONS):
         return "its icon is that of an action"
     if node.attrs.get("aria-haspopup", "false") != "false":
         return "it opens a menu"
-    if "download" in node.attrs or any("confirm" in name for name in node.attrs):
-        return "it downloads something, or asks first"
-    form = find_form(page, node) if control.submits else None
-    target = node.attrs.get("formaction") or (form.attrs.get("action", "") if form else "")
-    if _find_actions(control.href or page.resolve(node, target)) - _find_actions(near.url_at(node)):
+    here = page.frames[node.frame].url
+    if control.href and here.startswith("http") and site_of(control.href) != site_of(here):
+        return "it leaves the site"
+    form = find_form(page, node) if _submits(node) else None
+    target = node.attrs.get("formaction") or (form and form.attrs.get("action")) or here
+    target = control.href or page.resolve(node, target)
+    if "download" in node.attrs or _names_action(target, here):
         return "its address names an action"
-    if _declares_method(node) and node.tag == "a":
-        return "it is a link that declares another method"
-    if (_declares_method(node) or is_posted(form)) and not _is_surely_paging(control, worded, near):
-        return "it would post, and is not plainly a pager"
-    return ""
+    action = find_link_action("", "", [*node.attrs.items(), *(form.attrs.items() if form else ())])
+    if action is Action.METHOD and not control.href:
+        # A wizard's button says "Next" too, so that takes a second sign.
+        is_paging = (
+            any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in worded)
+            or control.is_named("page")
+            or is_following_address(here, target)
+            or near.is_in_named_pager(node)
+        )
+        if is_paging and worded and not any(map(find_other_words, worded)):
+            return ""
+    return f"it {action}" if action else ""
+
+
+def may_enter(page: Snapshot, field: Node) -> bool:
+    """Whether Enter in a field for a page number is safe: it presses the form's first button."""
+    if (form := find_form(page, field)) is None:
+        return True
+    parts = [one for one in page.subtree(form) if one.attrs.get("type", "").lower() != "hidden"]
+    buttons = [one for one in parts if _submits(one)]
+    attrs = [*form.attrs.items(), *(buttons[0].attrs.items() if buttons else ())]
+    said = lexicon.GO.sub("", " ".join(describe(page, buttons[0]).labels)) if buttons else ""
+    here = page.frames[field.frame].url
+    targets = [
+        page.resolve(form, value) for name, value in attrs if name in ("action", "formaction")
+    ]
+    if lexicon.ACTIONS.search(said) or any(_names_action(target, here) for target in targets):
+        return False
+    fields = [one for one in parts if one.tag in ("input", "textarea") and one not in buttons]
+    is_plainly_pager = fields == [field] and not find_other_words(said)
+    return is_plainly_pager or not find_link_action("", "", attrs)
 
 
 def find_form(page: Snapshot, node: Node) -> Node | None:
@@ -49,8 +72,9 @@ def find_form(page: Snapshot, node: Node) -> Node | None:
     return next((up for up in page.ancestors(node) if up.tag == "form"), None)
 
 
-def is_posted(form: Node | None) -> bool:
-    return form is not None and _declares_method(form)
+def _submits(node: Node) -> bool:
+    kind = node.attrs.get("type", "submit" if node.tag == "button" else "").lower()
+    return node.tag in ("button", "input") and kind in ("submit", "image")
 
 
 def _names_something_else(label: str, near: Surroundings) -> bool:
@@ -73,46 +97,15 @@ def _is_about_paging(label: str) -> bool:
         return bool(starts_well) and len(others) <= (3 if LOAD.search(label) else 2)
     if PAGE.search(label):
         return len(others) <= 2
-    return bool(starts_well and NEXT.search(label)) and len(others) == 1
+    return bool(starts_well and (NEXT.search(label) or BACK.search(label))) and len(others) == 1
 
 
-def _is_surely_paging(control: Control, labels: list[str], near: Surroundings) -> bool:
-    """A wizard's button says "Next" too, so that takes a second sign."""
-    if not labels or any(map(find_other_words, labels)):
-        return False
-    return (
-        any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in labels)
-        or "page" in tokens_of(control.node)
-        or near.is_in_named_pager(control.node)
-    )
+def _names_action(there: str, here: str) -> bool:
+    """Whatever the list's own address has too is no action, nor is a token that is its cursor.
 
-
-def _declares_method(node: Node) -> bool:
-    """As method="post" does, and the data-method and x-post="/address" that scripts read."""
-    return any(
-        value.strip().lower() in _METHODS
-        if name.endswith("method")
-        else name.rpartition("-")[2] in _METHODS and value.startswith(("/", "?", "http"))
-        for name, value in node.attrs.items()
-    )
-
-
-def _find_actions(url: str) -> set[str]:
+    >>> [_names_action(f"/a?do=audit&{rest}", "/a?do=audit") for rest in ("p=2", "delete=7")]
+    [False, True]
     """
-    >>> sorted(_find_actions("https://a.test/cart/add?action=emptyTrash&q=delete&_wpnonce=1"))
-    ['add', 'empty', 'nonce']
-    """
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return {url}
-    query = parse_qsl(parts.query, keep_blank_values=True)
-    names = [*parts.path.split("/"), *(name for name, _ in query)]
-    commands = [value for name, value in query if name.lower() in _COMMANDS]
-    verbs = {word for name in names for word in split_words(name)[:1]} & lexicon.ADDRESS_ACTIONS
-    verbs |= {split_words(one)[0] for one in commands if _is_foreign(" ".join(split_words(one)))}
-    return verbs | set(re.findall("nonce|csrf|xsrf", fold(" ".join(name for name, _ in query))))
-
-
-def _is_foreign(command: str) -> bool:
-    return not {*find_other_words(command)} <= {"list", "index", "search", "browse", "get"}
+    (path, _, query), (own_path, _, own) = there.partition("?"), here.partition("?")
+    new = {pair for pair in query.split("&") if not pair.startswith("token=")} - {*own.split("&")}
+    return find_action(f"{'' if path == own_path else path}?{'&'.join(new)}") is not None

@@ -11,9 +11,10 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from core.semantics.labels import COLONS
 from core.table.values import kind_of
-from core.templates.evidence.features import COLONS, SUBJECT, Survey
-from core.templates.evidence.metadata import TITLE
+from core.templates.evidence.agreement import TITLE
+from core.templates.evidence.features import SUBJECT, PageFeatures
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import digit_share, essence, meanings, meanings_of_label, shape
 
@@ -22,12 +23,12 @@ _alike = Indel.normalized_similarity
 
 
 class Comparison:
-    """One field's evidence against a line-up of candidates."""
+    """One field's evidence against some candidates."""
 
     def __init__(
-        self, name: str, known: Evidence, candidates: Sequence[Evidence], survey: Survey
+        self, name: str, known: Evidence, candidates: Sequence[Evidence], features: PageFeatures
     ) -> None:
-        self.known, self.candidates, self.survey = known, candidates, survey
+        self.known, self.candidates, self.features = known, candidates, features
         self.subject = meanings(f"{name} {known.label}")  # what the field is about
 
     def surroundings(self) -> Iterator[Signal]:
@@ -55,11 +56,11 @@ class Comparison:
         yield "words", each(lambda text: _overlap(words, _words(text)))
 
     def _neighbours(self) -> Iterator[Signal]:
-        known, subject, key_of = self.known, self.subject, self.survey.key_of
+        known, subject, key_of = self.known, self.subject, self.features.key_of
         cue = known.label or "".join(known.before[:1])
         follows = [cue in (each.label, *each.before[:1]) for each in self.candidates]
         # If its words are still on the page, the value should be right behind them.
-        stands = bool(cue) and cue in self.survey.keys
+        stands = bool(cue) and cue in self.features.keys
         strays = [-float(stands and not hit) for hit in follows]
         yield "label", [float(bool(known.label) and hit) for hit in follows]
         yield "leaves label" if known.label else "leaves text", strays
@@ -79,19 +80,19 @@ class Comparison:
         subject = self.subject
         section = subject | meanings_of_label(self.known.headings)
 
-        def names(words: frozenset[str]) -> bool:
-            return not subject.isdisjoint(words)
+        def names(*texts: str) -> bool:
+            return not subject.isdisjoint(meanings(*texts))
 
         yield "named label", self._each("before", lambda it: bool(section & meanings_of_label(it)))
-        yield "named markup", self._each("names", lambda own: names(meanings(own)))
-        yield "named container", self._each("within", lambda it: names(meanings(*_nearest(it))))
-        yield "named source", self._each("agrees", lambda it: names(meanings(*{*it} - {TITLE})))
+        yield "named markup", self._each("names", names)
+        yield "named container", self._each("within", lambda it: names(*it.split()[:4]))
+        yield "named source", self._each("agrees", lambda it: names(*{*it} - {TITLE}))
 
     def _declared(self) -> Iterator[Signal]:
         was_titled = TITLE in self.known.agrees
         # Meta tags that repeat the title add nothing to it.
         kinds = ("json-ld", "itemprop") if was_titled else ("json-ld", "itemprop", "meta")
-        sources = self.survey.declared.names.intersection(self.known.agrees)
+        sources = self.features.agreement.sources.intersection(self.known.agrees)
         data = {name for name in sources if name.startswith(kinds)}
         yield "title", self._each("agrees", lambda names: was_titled and TITLE in names)
         if data:
@@ -111,22 +112,17 @@ class Comparison:
         yield "item", self._each("item", lambda item: -(known.item == 1 and item > 1))
         yield "twins", self._distance("twins_before", offset=1, most=1)
         yield "region", self._lost("region")
-        yield (
-            "left",
-            self._each("left", lambda left: -(min(abs(left - known.left) / 200, 1) ** 0.5)),
-        )
+        yield "left", self._each("left", lambda x: -(min(abs(x - known.left) / 200, 1) ** 0.5))
         yield "top", self._distance("top", offset=300, most=2)
 
     def _markup(self) -> Iterator[Signal]:
         """Only names that are still on the page can say where the value is not."""
-        known, present, tags = self.known, self.survey.names, self.known.path.split()
+        known, present, tags = self.known, self.features.names, self.known.path.split()
         if own := present.intersection(known.names.split()):
             yield "names", self._each("names", lambda names: -own.isdisjoint(names.split()))
         if around := present.intersection(known.within.split()):
-            yield (
-                "container",
-                self._each("within", lambda it: -len(around - {*it.split()}) / len(around)),
-            )
+            lost = self._each("within", lambda it: len(around - {*it.split()}))
+            yield "container", [-count / len(around) for count in lost]
         yield "path", self._each("path", lambda path: _alike(path.split(), tags) - 1)
 
     def _each(self, trait: str, judge: Callable[[Any], float]) -> list[float]:
@@ -161,7 +157,3 @@ def _is_foreign(label: str, cue: str, subject: frozenset[str]) -> bool:
 
 def _overlap(ours: set[str] | frozenset[str], theirs: Collection[str]) -> float:
     return len(ours.intersection(theirs)) / (len(ours.union(theirs)) or 1)
-
-
-def _nearest(within: str) -> list[str]:
-    return within.split()[:4]

@@ -2,21 +2,30 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
-from core.page.snapshot import Node, Snapshot
+from core.page.snapshot import Node
 from core.table.table import Record, Table
 from core.templates.induction.hint_selection import hints_for
-from core.templates.induction.line_builder import Outline
-from core.templates.induction.refining import errors, refined
-from core.templates.induction.targets import Places, Step, merged, steps_for, tag_for
+from core.templates.induction.line_builder import LineBuilder
+from core.templates.induction.refining import count_errors, refine
+from core.templates.induction.targets import (
+    NodesByRecord,
+    Target,
+    merge_targets,
+    nodes_by_record,
+    tag_for,
+    targets_for,
+)
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine, rewrite, walk
+from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine, walk
+from core.templates.syntax.editing import with_line
 from core.text.page_text import PageText
 
 
@@ -28,23 +37,21 @@ def template_for(page_text: PageText, table: Table) -> Template:
     if not records:
         return Template()
     roots = [elements.nodes[record.nodes[0]] for record in records]
-    scopes = {i: tuple(elements.nodes[n] for n in each.nodes) for i, each in enumerate(records)}
-    steps = _first_steps(names, records, scopes, elements)
-    outline, opening = Outline(scopes, elements), root_line(roots, elements)
+    scopes = nodes_by_record(records, elements.nodes)
+    targets = _first_targets(names, records, scopes, elements)
+    builder, opening = LineBuilder(scopes, elements), root_line(roots, elements)
 
-    def template(steps: list[Step]) -> Template:
-        first, *others = outline.lines([step for step in steps if not step.line.above])
-        children = *outline.lines([step for step in steps if step.line.above]), *first.children
-        first = replace(
-            first, tag=opening.tag, hints=opening.hints, strict=False, children=children
-        )
-        return Template((first, *others))
+    def template(targets: list[Target]) -> Template:
+        first, *others = builder.lines([target for target in targets if not target.line.above])
+        above = builder.lines([target for target in targets if target.line.above])
+        first = replace(first, tag=opening.tag, hints=opening.hints, strict=False)
+        return Template((replace(first, children=(*above, *first.children)), *others))
 
-    def trial(steps: list[Step]) -> Counter[str]:
-        matches = Search(template(steps), page_text).at_roots(roots, pinned=True)
-        return errors(records, [record_of(match) for match in matches], names)
+    def trial(targets: list[Target]) -> Counter[str]:
+        matches = Search(template(targets), page_text).at_roots(roots, pinned=True)
+        return count_errors(records, map(record_of, matches), names)
 
-    best = template(refined(steps, scopes, elements, trial))
+    best = template(refine(targets, scopes, elements, trial))
     return without_extra_records(best, roots, partial(Search, page_text=page_text))
 
 
@@ -56,12 +63,7 @@ def differences(wanted: Table, found: Table) -> int:
         if at := bisect_right(starts, record.nodes[0]):
             same[at] = replace(record, nodes=(starts[at - 1],))
     extra = len(found.records) - len(same)
-    return errors(wanted.records, list(same.values()), names).total() + extra * len(names)
-
-
-def owner(root: Node, known: Container[int], page: Snapshot) -> int:
-    """The id of the nearest known element at or around this one; else its own."""
-    return next((each.id for each in (root, *page.ancestors(root)) if each.id in known), root.id)
+    return count_errors(wanted.records, same.values(), names).total() + extra * len(names)
 
 
 def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
@@ -80,7 +82,7 @@ def without_extra_records(
 
     def found(template: Template) -> set[int]:
         finder = search(template)
-        return {owner(match.root, ours, finder.elements.page) for match in finder.everywhere()}
+        return {finder.elements.owner(match.root.id, ours) for match in finder.everywhere()}
 
     best = found(template)
     if ours - best:  # records so poor that they were taken for something else
@@ -97,15 +99,9 @@ def without_extra_records(
 
 
 def _with_one_required(template: Template) -> Iterator[Template]:
-    for chosen in [line for line in walk(template.lines) if line.names and not line.above][:12]:
-        for strict in (chosen.strict, True):
-
-            def require(
-                line: TemplateLine, chosen: TemplateLine = chosen, strict: bool = strict
-            ) -> TemplateLine:
-                return replace(line, required=True, strict=strict) if line == chosen else line
-
-            yield replace(template, lines=rewrite(template.lines, require))
+    for line in [line for line in walk(template.lines) if line.names and not line.above][:12]:
+        for strict in (line.strict, True):
+            yield with_line(template, line, replace(line, required=True, strict=strict))
 
 
 def _from_first_element(record: Record, elements: Elements) -> Record:
@@ -115,36 +111,30 @@ def _from_first_element(record: Record, elements: Elements) -> Record:
     return replace(record, nodes=nodes[start:])
 
 
-def _first_steps(
-    names: list[str], records: list[Record], scopes: Places, elements: Elements
-) -> list[Step]:
+def _first_targets(
+    names: list[str], records: list[Record], scopes: NodesByRecord, elements: Elements
+) -> list[Target]:
     """Whatever is read from a record's first element has to go on the first line."""
     roots = {i: nodes[:1] for i, nodes in scopes.items()}
-    opening, fields = Step(TemplateLine(ANY_TAG), roots), list[Step]()
+    opening, fields = Target(TemplateLine(ANY_TAG), roots), list[Target]()
     for name in names:
         for on_root in (True, False):
-            steps = steps_for(name, records, elements, on_root)
-            own = [
-                s for s in steps if any(roots[i][0] is nodes[0] for i, nodes in s.places.items())
-            ]
-            if len(first := merged([opening, *own], elements.page_text)) == 1:
+            targets = targets_for(name, records, elements, on_root)
+            own = [t for t in targets if any(roots[i][0] is t.nodes[i][0] for i in t.nodes)]
+            if len(first := merge_targets([opening, *own], elements.page_text)) == 1:
                 opening = first[0]
                 break
-        fields += [step for step in steps if step not in own]
-    return [opening, *merged([*_margin_steps(scopes, fields), *fields], elements.page_text)]
+        fields += [target for target in targets if target not in own]
+    return [opening, *merge_targets(_margin_targets(scopes, fields) + fields, elements.page_text)]
 
 
-def _margin_steps(scopes: Places, fields: list[Step]) -> list[Step]:
-    """A step for each of a record's later elements that holds a field."""
-    groups: dict[tuple[str, int], Places] = defaultdict(dict)
+def _margin_targets(scopes: NodesByRecord, fields: list[Target]) -> list[Target]:
+    """A target for each of a record's later elements that holds a field."""
+    groups: dict[tuple[str, int], NodesByRecord] = defaultdict(dict)
     for index, (_, *later) in scopes.items():
-        held = [node.id for step in fields for node in step.places.get(index, ())]
+        held = [node.id for target in fields for node in target.nodes.get(index, ())]
         seen: Counter[str] = Counter()
-        for node in later:
-            if any(node.id < i < node.end for i in held):
-                seen[node.tag] += 1
-                groups[node.tag, seen[node.tag]][index] = (node,)
-    return [
-        Step(TemplateLine(tag_for(n for (n,) in places.values())), places)
-        for places in groups.values()
-    ]
+        for node in (node for node in later if any(node.id < i < node.end for i in held)):
+            seen[node.tag] += 1
+            groups[node.tag, seen[node.tag]][index] = (node,)
+    return [Target(TemplateLine(tag_for(chain(*each.values()))), each) for each in groups.values()]

@@ -8,7 +8,6 @@ a step, steps only rise, and every (line, element, step) is solved once.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
 from operator import attrgetter, itemgetter
 from time import monotonic
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from msgspec import Struct
 
 from core.errors import PageError
 from core.page.snapshot import Node
+from core.table.table import Row
 from core.templates.matching.elements import Elements
 from core.templates.matching.rules import Fit, Rule, Scoring
 
@@ -40,14 +40,13 @@ class Placement(Struct, gc=False):
     children: tuple[Placement, ...]
 
     @property
+    def values(self) -> Row:
+        return self.fit.values if self.fit else {}
+
+    @property
     def delivers(self) -> bool:
         """Whether the line suits the element and, if it has fields, fills one."""
         return self.fit is not None and bool(self.fit.values or not self.rule.names)
-
-    def walk(self) -> Iterator[Placement]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
 
 
 class Match(Struct, frozen=True):
@@ -62,7 +61,7 @@ class Match(Struct, frozen=True):
 
     @property
     def filled(self) -> list[Placement]:
-        return [each for each in self.placements if each.fit and each.fit.values]
+        return [each for each in self.placements if each.values]
 
 
 class Scope(NamedTuple):
@@ -74,9 +73,7 @@ class Scope(NamedTuple):
 
 
 Layout = tuple[float, tuple[Placement, ...]]
-Spot = tuple[
-    Node, Fit | None, int, int
-]  # a place for a line, with what it earns there and the step
+_Option = tuple[Node, Fit | None, int, int]  # for a line: what it earns there, and the step
 Barred = set[tuple[Rule, int]]  # lines, each with an element that it may not take
 NOTHING: Layout = (0, ())
 
@@ -114,7 +111,7 @@ class Matcher:
     def on_root(self, rules: list[Rule]) -> Layout:
         """The first line on the row's first element, and the others on its siblings."""
         root = self.elements.nodes[self.row.start]
-        first = self._place(rules[0], *self._spot(root, rules[0].fit(root.id), 0))
+        first = self._place(rules[0], *self._option(root, rules[0].fit(root.id), 0))
         rest = Scope(root.end, self.row.stop, self.row.depth)
         score, others = self._align(rules[1:], rest, 0, sinks_before=0)
         return first.score + score, (first, *others)
@@ -128,7 +125,7 @@ class Matcher:
         score, children = self._inside(rule, node, step + 1) if rule.children else NOTHING
         return Placement(rule, node, fit, own, own + score, children)
 
-    def _spot(self, node: Node, fit: Fit | None, step: int, cost: int = 0) -> Spot:
+    def _option(self, node: Node, fit: Fit | None, step: int, cost: int = 0) -> _Option:
         own = fit.points if fit else 0
         if fit and (own > 0 or (own == 0 and fit.values)):
             own = max(own + self.scoring.bonus(step) - cost, 1)
@@ -159,17 +156,17 @@ class Matcher:
     def _align(self, rules: list[Rule], scope: Scope, step: int, sinks_before: int) -> Layout:
         if monotonic() >= self.deadline:
             raise TooSlow
-        spots = {
-            rule: self._spots(rule, scope, step, sinks_before)
+        options = {
+            rule: self._options(rule, scope, step, sinks_before)
             for rule in rules
             if not rule.line.above
         }
-        score, placed = self._in_order({r: spots[r] for r in spots if not r.line.anywhere})
+        score, placed = self._in_order({r: options[r] for r in options if not r.line.anywhere})
         for rule in rules:
             if rule.line.above:
                 more, others = self._nearest(rule, step)
             elif rule.line.anywhere:
-                more, others = self._in_order({rule: spots[rule]})
+                more, others = self._in_order({rule: options[rule]})
             else:
                 continue
             score, placed = score + more, placed + others
@@ -180,41 +177,43 @@ class Matcher:
         if not (count := bisect_left(rule.sure, self.row.stop)):
             return NOTHING
         node = self.elements.nodes[rule.sure[count - 1]]
-        placed = self._place(rule, *self._spot(node, rule.fit(node.id), step))
+        placed = self._place(rule, *self._option(node, rule.fit(node.id), step))
         return (placed.score, (placed,)) if placed.score > 0 else NOTHING
 
-    def _in_order(self, spots: dict[Rule, list[Spot]]) -> Layout:
+    def _in_order(self, options: dict[Rule, list[_Option]]) -> Layout:
         """The best layout. Mostly each line can simply have its own best place."""
         total, placed, end = 0.0, [], 0
-        for rule, own_spots in spots.items():
-            best = None if rule.line.repeats else self._favourite(rule, own_spots, end)
+        for rule, own_options in options.items():
+            best = None if rule.line.repeats else self._favourite(rule, own_options, end)
             if rule.line.repeats or (best and best.node.id < end):
-                return self._scheduled(spots)
+                return self._schedule(options)
             if best:
                 total, end = total + best.score, best.node.end
                 placed.append(best)
         return total, tuple(placed)
 
-    def _favourite(self, rule: Rule, spots: list[Spot], start: int) -> Placement | None:
+    def _favourite(self, rule: Rule, options: list[_Option], start: int) -> Placement | None:
         """A line's best place; of equal ones, the first from `start` on."""
         best, rank = None, (0.0, True, 0)
         hopes = [
             ((own + rule.ceiling_below(step), node.id >= start, -node.end), at)
-            for at, (node, _, own, step) in enumerate(spots)
+            for at, (node, _, own, step) in enumerate(options)
         ]
         for hope, at in sorted(hopes, key=itemgetter(0), reverse=True):
             if hope <= rank:
                 break
-            offer = self._place(rule, *spots[at])
+            offer = self._place(rule, *options[at])
             if (real := (offer.score, *hope[1:])) > rank:
                 best, rank = offer, real
         return best
 
-    def _scheduled(self, spots: dict[Rule, list[Spot]]) -> Layout:
+    def _schedule(self, options: dict[Rule, list[_Option]]) -> Layout:
         """For lines that compete. Of equal layouts, that which ends first."""
         ends, chains = [0], [_START]  # the best up to each end; scores rise
-        for rule, own_spots in spots.items():
-            offers = [offer for spot in own_spots if (offer := self._place(rule, *spot)).score > 0]
+        for rule, own_options in options.items():
+            offers = [
+                offer for option in own_options if (offer := self._place(rule, *option)).score > 0
+            ]
             before = [chains[bisect_right(ends, offer.node.id) - 1] for offer in offers]
             if rule.line.repeats:
                 longer = self._runs(offers, before)
@@ -231,27 +230,27 @@ class Matcher:
             ends = [chain.end for chain in chains]
         return chains[-1].layout()
 
-    def _spots(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[Spot]:
+    def _options(self, rule: Rule, scope: Scope, step: int, sinks_before: int) -> list[_Option]:
         """Every place for one line."""
         nodes, depths = self.elements.nodes, self.elements.depth
         reach = 0 if rule.counted else max(self.scoring.reach - step, 0)
-        spots = {}
+        options = {}
         fits, are_sure = rule.fits_between(scope.start, scope.stop)
         for i, fit in fits:
             sunk = depths[i] - scope.depth
             if (sunk and i >= sinks_before) or (self.barred and (rule, i) in self.barred):
                 continue
             if fit.anchored:
-                spots[i] = self._spot(nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
+                options[i] = self._option(nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
             elif sunk <= reach:
-                spots[i] = self._spot(nodes[i], fit, step + sunk)
+                options[i] = self._option(nodes[i], fit, step + sunk)
         if rule.children and not (rule.line.strict or are_sure):  # on a wrong tag, too
             i = scope.start
             while i < sinks_before:
-                if i not in spots and nodes[i].is_element:
-                    spots[i] = nodes[i], None, 0, step
+                if i not in options and nodes[i].is_element:
+                    options[i] = nodes[i], None, 0, step
                 i = nodes[i].end
-        return list(spots.values())
+        return list(options.values())
 
     def _runs(self, offers: list[Placement], before: list[_Chain]) -> list[_Chain]:
         """For a `list` line: runs of elements that are alike, each scored as its best item."""
@@ -259,7 +258,8 @@ class Matcher:
         chains = []
         for offer, fresh in zip(offers, before, strict=True):
             node, fit = offer.node, offer.fit
-            place = () if fit and fit.anchored else (self.elements.path[node.id], self._home(node))
+            home = self.elements.nodes[node.parent].attrs.get("class", "")
+            place = () if fit and fit.anchored else (self.elements.path(node), home)
             family = fit and fit.points, place
             run, top = runs.get(family, (fresh, 0))
             if node.id < run.end:
@@ -270,30 +270,3 @@ class Matcher:
             chains.append(_Chain(score, node.end, offer, run))
             runs[family] = chains[-1], max(top, offer.score)
         return chains
-
-    def _home(self, node: Node) -> str:
-        return self.elements.nodes[node.parent].attrs.get("class", "")
-
-
-def without_double_use(solve: Callable[[Barred], Layout], barred: Barred) -> Layout:
-    """Solve until no text or attribute fills two fields; the weaker line has to look elsewhere."""
-    while True:
-        layout = solve(barred)
-        placed = [each for top in layout[1] for each in top.walk() if each.fit and each.fit.values]
-        users: dict[tuple[int, str], Rule] = {}
-        losers = {
-            (each.rule, each.node.id)
-            for each in sorted(placed, key=lambda each: -each.own)
-            for part in _parts_read(each)
-            if users.setdefault((each.node.id, part), each.rule) is not each.rule
-        }
-        if losers <= barred:
-            return layout
-        barred = barred | losers
-
-
-def _parts_read(placement: Placement) -> list[str]:
-    line = placement.rule.line
-    # Patterns pick parts of a text, so several may share one.
-    text = [line.text.argument if line.text.type == "pattern" else ""] if line.text else []
-    return text + [field.attribute for field in line.attributes]

@@ -5,16 +5,16 @@ from collections import defaultdict
 
 from core.templates.matching.elements import Elements, Kind
 from core.templates.matching.matcher import Match
-from core.templates.matching.rules import Rule
+from core.templates.matching.rules import Fit, Rule
 
-Place = tuple[int, Kind]
+MatchContext = tuple[tuple[str, str], Kind]  # the tag path, and the kind of the parent
 
 
-class Chooser:
+class RecordSelector:
     def __init__(self, rules: list[Rule], elements: Elements, hints_held: int) -> None:
         """`hints_held` is how many of the first line's hints hold for the candidates."""
         self.elements, self.hints_held = elements, hints_held
-        self.doubtful = not hints_held and any(hint.locates for hint in rules[0].line.hints)
+        self.doubtful = not hints_held and rules[0].line.is_anchored
         self.is_strict = rules[0].line.strict
         self.capturing = [rule for rule in rules if rule.names and not rule.line.above]
 
@@ -23,41 +23,37 @@ class Chooser:
         matches = self._apart(matches)
         if self.is_strict:
             return matches
-        best: dict[Place, float] = defaultdict(float)
+        best: dict[MatchContext, float] = defaultdict(float)
         for match in matches:
-            if not self.doubtful or self._convinces(match):
-                place = self._place(match)
-                best[place] = max(best[place], self._strength(match))
+            if not self.doubtful or self._is_convincing(match):
+                context = self._context(match)
+                best[context] = max(best[context], self._strength(match))
         enough = max(best.values(), default=1) * (0.5 if self.hints_held else 0.8)
-        return [match for match in matches if best.get(self._place(match), 0) >= enough]
+        return [match for match in matches if best.get(self._context(match), 0) >= enough]
 
     def with_empty(self, records: list[Match], tried: list[Match]) -> list[Match]:
         """The records, and whatever stands in their places but fills no field."""
-        places = {self._place(match) for match in records}
+        contexts = {self._context(match) for match in records}
         taken = {each.node.id for match in records for each in match.top}
         empty = [
             match
             for match in tried
             if match.root.id not in taken and not self._strength(match)
-            if self.hints_held or self._place(match) in places
+            if self.hints_held or self._context(match) in contexts
         ]
         return sorted(records + empty, key=lambda match: match.root.id)
 
-    def _place(self, match: Match) -> Place:
+    def _context(self, match: Match) -> MatchContext:
         parent = () if self.hints_held else self.elements.kind(match.root)[2:]
-        return self.elements.path[match.root.id], parent
+        return self.elements.path(match.root), parent
 
     def _strength(self, match: Match) -> float:
         """From 0 to 1: how much of what the fields could earn, they did."""
         if not self.capturing:
             return match.score / (match.max_score or 1)
-        earned = {
-            each.rule: each.fit.points
-            for each in match.filled
-            if each.fit and not each.rule.line.above
-        }
+        earned = [fit.points + 1 for fit in _fits_in_record(match).values()]
         most = sum(rule.most_points + 1 for rule in self.capturing)
-        return (sum(earned.values()) + len(earned)) / most
+        return sum(earned) / most
 
     def _apart(self, matches: list[Match]) -> list[Match]:
         """The best choice of records that do not overlap.
@@ -81,14 +77,13 @@ class Chooser:
             kept.append(match)
         return kept[::-1]
 
-    def _convinces(self, match: Match) -> bool:
+    def _is_convincing(self, match: Match) -> bool:
         """Whether a match stands without the first line's hints, or may be any menu item."""
-        filled = {
-            each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above
-        }
+        filled = _fits_in_record(match)
         expected = [rule for rule in self.capturing if not rule.line.strict]
-        signs = sum(
-            1 + len(fit.held) + bool(rule.line.text and rule.line.text.type)
-            for rule, fit in filled.items()
-        )
+        signs = sum(1 + len(fit.held) + bool(rule.line.text_type) for rule, fit in filled.items())
         return signs >= 2 and len(filled) >= 0.75 * len(expected)
+
+
+def _fits_in_record(match: Match) -> dict[Rule, Fit]:
+    return {each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above}

@@ -8,26 +8,17 @@ from itertools import islice
 from time import monotonic
 
 from core.page.snapshot import Node
-from core.templates.matching.elements import between, elements_of
-from core.templates.matching.false_matches import strangers
+from core.templates.matching.elements import UNSEEN_TAGS, between, elements_of
+from core.templates.matching.false_matches import find_false_matches, without_double_use
 from core.templates.matching.fields import Functions
 from core.templates.matching.functions import require_functions
-from core.templates.matching.matcher import (
-    NOTHING,
-    Barred,
-    Layout,
-    Match,
-    Matcher,
-    Scope,
-    without_double_use,
-)
-from core.templates.matching.record_selection import Chooser
+from core.templates.matching.matcher import NOTHING, Barred, Layout, Match, Matcher, Scope
+from core.templates.matching.record_selection import RecordSelector
 from core.templates.matching.rules import Rule, Scoring
 from core.templates.syntax.ast import Template, walk
 from core.text.page_text import PageText
 
 _MOST_GAPS = 20  # siblings that the lines at the margin may skip
-_NEVER_SHOWN = ("meta", "link")  # they have nothing but attributes to give
 
 
 class Search:
@@ -41,33 +32,32 @@ class Search:
         self.top = [
             Rule(line, self.elements, self.scoring, functions or {}) for line in template.lines
         ]
-        self.rules = [rule for top in self.top for rule in top.walk()]
+        self.rules = list(walk(self.top))
         self.max_score = sum(rule.ceiling(0) for rule in self.top)
         self._deadline = monotonic() + template.options.execution_time / 1000
         later = {(line.tag, line.hints) for line in walk(template.lines[1:])}
         # The fields that only a record's first element has: meeting them again ends the record.
         self._opening = {
             rule
-            for top in self.top[:1]
-            for rule in top.walk()
+            for rule in walk(self.top[:1])
             if rule.names and not rule.line.above and (rule.line.tag, rule.line.hints) not in later
         }
 
     def at_roots(self, roots: Sequence[Node], pinned: bool = False) -> list[Match]:
         """A record for each root. Unless pinned to it, the first line may sink into the root."""
         matches = [self._match(root, pinned) for root in roots]
-        return self._complete(self._without_strangers(matches, pinned))
+        return self._complete(self._drop_false_matches(matches, pinned))
 
     def everywhere(self, empty_too: bool = False) -> list[Match]:
         """All the records of the page; with `empty_too`, also those that fill no field."""
         for held, roots in self._roots_by_hints_held() if self.top else ():
-            chooser = Chooser(self.rules, self.elements, held)
+            selector = RecordSelector(self.rules, self.elements, held)
             tried = [self._match(root, pinned=True) for root in roots]
-            if matches := self._without_strangers(chooser.records(tried), pinned=True):
+            if matches := self._drop_false_matches(selector.records(tried), pinned=True):
                 matches = self._complete(matches)
                 if empty_too:
-                    return chooser.with_empty(matches, self._complete(tried))
-                return [match for match in matches if match.filled or not chooser.capturing]
+                    return selector.with_empty(matches, self._complete(tried))
+                return [match for match in matches if match.filled or not selector.capturing]
         return []
 
     def best(self) -> list[Match]:
@@ -105,7 +95,7 @@ class Search:
 
     def _as_match(self, root: Node, layout: Layout) -> Match:
         score, top = layout
-        placements = [each for first in top for each in first.walk() if each.fit]
+        placements = [each for each in walk(top) if each.fit]
         return Match(self.top, root, top, placements, int(score), self.max_score)
 
     def _record_end(self, root: Node) -> int:
@@ -139,13 +129,12 @@ class Search:
     def _roots(self, rule: Rule) -> list[Node]:
         nodes, present = self.elements.nodes, self.elements.page_text.present
         # One hidden field must not make records of a page's hidden copies of its cards.
-        is_hidden = rule.line.hidden or {
-            each.line.hidden for each in rule.walk() if each.names
-        } == {True}
+        fields = {line.hidden for line in walk([rule.line]) if line.names}
+        is_hidden = rule.line.hidden or fields == {True}
         return [
             nodes[i]
             for i in rule.candidates
-            if present[i] or is_hidden or nodes[i].tag in _NEVER_SHOWN
+            if present[i] or is_hidden or nodes[i].tag in UNSEEN_TAGS
             if rule.fit(i)
         ]
 
@@ -165,9 +154,9 @@ class Search:
                 tiers[sum(hint.locates for hint in fit.held)].append(root)
         return sorted(tiers.items(), key=lambda tier: -tier[0])
 
-    def _without_strangers(self, matches: list[Match], pinned: bool) -> list[Match]:
-        for _ in range(3):  # a line that loses one stranger may turn to the next
-            barred = strangers(matches, self.elements)
+    def _drop_false_matches(self, matches: list[Match], pinned: bool) -> list[Match]:
+        for _ in range(3):  # a line that loses one false match may turn to the next
+            barred = find_false_matches(matches, self.elements)
             wrong = [any((p.rule, p.node.id) in barred for p in m.filled) for m in matches]
             if not any(wrong):
                 break

@@ -1,8 +1,9 @@
 """Matches into a table."""
 
 from collections import defaultdict
+from typing import cast
 
-from core.table.table import Column, Record, Row, Table
+from core.table.table import Column, ColumnType, Record, Row, Table
 from core.table.values import kind_of_column
 from core.templates.matching.fields import LINK_ATTRIBUTES, items_of, joined_text
 from core.templates.matching.matcher import Match, Placement
@@ -26,7 +27,7 @@ def record_of(match: Match) -> Record:
     lists: dict[str, list[tuple[int, str]]] = defaultdict(list)
     joining: dict[str, dict[int, tuple[Placement, str]]] = defaultdict(dict)
     for each in match.placements:
-        for name, value in each.fit.values.items() if each.fit else ():
+        for name, value in each.values.items():
             if each.rule.joined:
                 joining[name][each.node.id] = each, " ".join(items_of(value))
             elif each.rule.listed:
@@ -44,11 +45,10 @@ def record_of(match: Match) -> Record:
     return Record((match.root.id, *outside), values, sources)
 
 
-def _column_type(name: str, line: TemplateLine, records: list[Record]) -> str:
-    attribute = next((field.attribute for field in line.attributes if field.name == name), None)
+def _column_type(name: str, line: TemplateLine, records: list[Record]) -> ColumnType:
+    attribute = line.attribute_of(name)
     if attribute in LINK_ATTRIBUTES:
         return "image" if line.tag == "img" or attribute == "poster" else "url"
-    declared = line.text.type if line.text and attribute is None else ""
-    if declared in ("price", "number", "date", "url"):
-        return declared
+    if not attribute and line.text_type in ("price", "number", "date", "url"):
+        return cast(ColumnType, line.text_type)
     return kind_of_column(item for record in records for item in items_of(record.values.get(name)))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+_T = TypeVar("_T", bound="_Tree")
 ANY_TAG = "*"
 TEXT_TAG = "::text"  # stands for one piece of an element's own text
 
@@ -14,21 +16,9 @@ PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
 # The types that take an argument, each with an example of one.
 ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
 TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
-# Each word, with the field of `Line` that it sets.
-FLAGS = {
-    word: "repeated" if word == "list" else word
-    for word in (
-        "whole",
-        "trim",
-        "hidden",
-        "list",
-        "joined",
-        "above",
-        "required",
-        "strict",
-        "anywhere",
-    )
-}
+# Each word, with the field of `TemplateLine` that it sets.
+FLAGS = {word: word for word in ("whole", "trim", "hidden")} | {"list": "repeated"}
+FLAGS |= {word: word for word in ("joined", "above", "required", "strict", "anywhere")}
 HINT_WORDS = ("in", "not", "label", "nth")
 
 
@@ -53,6 +43,11 @@ class Hint(Struct, frozen=True):
     def locates(self) -> bool:
         """Whether it picks an element out wherever that is. The others only narrow a choice."""
         return self.kind not in ("nth", "not")
+
+    @property
+    def names_element(self) -> bool:
+        """Whether it says what an element is, so well that its tag may change."""
+        return self.kind in ("class", "id") or (self.kind == "attribute" and bool(self.value))
 
 
 class TextField(Struct, frozen=True):
@@ -94,9 +89,29 @@ class TemplateLine(Struct, frozen=True):
         return self.repeated or self.joined
 
     @property
+    def text_type(self) -> str:
+        return self.text.type if self.text else ""
+
+    @property
+    def is_anchored(self) -> bool:
+        return any(hint.locates for hint in self.hints)
+
+    @property
     def names(self) -> list[str]:
         """The fields that this line itself captures."""
         return [field.name for field in (self.text, *self.attributes) if field]
+
+    def attribute_of(self, name: str) -> str:
+        """The attribute that a field is read from; "" if the line has no such field."""
+        return next((field.attribute for field in self.attributes if field.name == name), "")
+
+
+def text_line(name: str, whole: bool = False, hidden: bool = False) -> TemplateLine:
+    return TemplateLine(ANY_TAG, text=TextField(name), whole=whole, hidden=hidden)
+
+
+def attribute_line(name: str, attribute: str) -> TemplateLine:
+    return TemplateLine(ANY_TAG, attributes=(AttributeField(name, attribute),))
 
 
 class Options(Struct, frozen=True, rename="camel"):
@@ -126,8 +141,13 @@ class Template(Struct, frozen=True):
         return list(dict.fromkeys(name for line in walk(self.lines) for name in line.names))
 
 
-def walk(lines: tuple[TemplateLine, ...]) -> Iterator[TemplateLine]:
-    """The lines and all below them, in the order of the text."""
+class _Tree(Protocol):
+    @property
+    def children(self) -> Sequence[Self]: ...
+
+
+def walk(lines: Iterable[_T]) -> Iterator[_T]:
+    """Lines, or what is made of them, and all below them, in the order of the text."""
     for line in lines:
         yield line
         yield from walk(line.children)

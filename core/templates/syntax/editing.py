@@ -11,8 +11,8 @@ from core.templates.syntax.parser import set_option
 
 
 def with_line(template: Template, old: TemplateLine, new: TemplateLine) -> Template:
-    """With one line of a parsed template, and all below it, replaced."""
-    lines = rewrite(template.lines, lambda line: new if line.number == old.number else line)
+    """With one line, and all below it, replaced."""
+    lines = rewrite(template.lines, lambda line: new if line == old else line)
     return replace(template, lines=lines)
 
 
@@ -43,7 +43,7 @@ def without_field(template: Template, name: str, keep_first: bool = True) -> Tem
     return replace(template, lines=tuple(line for line in lines if line))
 
 
-def not_requiring(template: Template) -> Template:
+def drop_requirements(template: Template) -> Template:
     lines = rewrite(template.lines, lambda line: replace(line, required=False))
     return replace(template, lines=lines)
 

@@ -48,13 +48,13 @@ def parse_leniently(text: str) -> tuple[Template, list[Problem]]:
     if len(rows) > MAX_LINES:
         message = f"A template has at most {MAX_LINES} lines."
         return Template(), [Problem(MAX_LINES + 1, 1, message, "Is this the right file?")]
-    outline, problems = _Outline(), []
+    tree, problems = _TreeBuilder(), []
     for number, row in enumerate(rows, 1):
         try:
-            outline.read(row.rstrip(), number)
+            tree.read(row.rstrip(), number)
         except Mistake as mistake:
             problems.append(Problem(number, mistake.at + 1, mistake.message, mistake.suggestion))
-    return outline.finish(), problems
+    return tree.finish(), problems
 
 
 def set_option(options: Options, setting: str) -> Options:
@@ -72,15 +72,13 @@ def set_option(options: Options, setting: str) -> Options:
     return replace(options, **{OPTION_NAMES[name]: int(value) if whole else float(value)})
 
 
-class _Outline:
+class _TreeBuilder:
     """Builds the tree of lines from their indentation."""
 
     def __init__(self) -> None:
         self.options = Options()
         self.margin: int | None = None
-        self.open: list[list[TemplateLine]] = [
-            []
-        ]  # the sibling lists that may still grow, by depth
+        self.open: list[list[TemplateLine]] = [[]]  # by depth, the siblings that may still grow
         self.comments: list[str] = []
 
     def read(self, row: str, number: int) -> None:
@@ -94,12 +92,12 @@ class _Outline:
         elif content.startswith("@"):
             self.read_option(content, start)
         elif content:
-            line = LineParser(row, start).parse(number, tuple(self.comments))
+            line = LineParser(row, start).parse()
             depth = self.depth(row[:start])
             self.close(depth + 1)
             if depth == len(self.open):
                 self.open.append([])
-            self.open[depth].append(line)
+            self.open[depth].append(replace(line, number=number, notes=tuple(self.comments)))
             self.comments = []
 
     def read_option(self, content: str, start: int) -> None:
@@ -119,9 +117,7 @@ class _Outline:
         margin = width if self.margin is None else self.margin
         deepest = len(self.open) if self.open[0] else 0
         if width % step:
-            fitting = min(
-                max(width - width % step, margin - margin % step), margin + deepest * step
-            )
+            fitting = min(max(width, margin) // step * step, margin + deepest * step)
             message = f"The indentation is not a multiple of {step}."
             raise Mistake(at, message, f"Indent it by {fitting} spaces.")
         if width < margin:

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from core.structures.pager.locate import find_paging
 from tests.structures.pager.lists import ICON, assert_finds_it, page_with
@@ -39,8 +40,8 @@ HARMFUL = {
     "wizard-by-attribute": "<form id=f method=POST></form><button form=f>Weiter</button>",
     "posting-button": "<form><button formmethod=post>Next</button></form>",
     "posting-arrow": "<form method=post class=pager><button>›</button></form>",
-    "posting-script": "<button x-post=/go>Next</button>",
-    "posting-to-an-action": "<form method=post action=cart/add><button>Next page</button></form>",
+    "posting-script": "<button data-hx-post=/go>Next</button>",
+    "posting-to-an-action": "<form method=post action=cart/delete><button>Next page</button></form>",
     "rating": "<div class=bar>Rate this page <button>1</button><button>2</button><button>3</button></div>",
     "posting-numbers": "<form method=post><button>1</button><button>2</button><button>3</button></form>",
     "method": "<a rel=next href=b data-method=delete>Next</a>",
@@ -71,6 +72,13 @@ def test_a_harmful_control_is_not_offered(render, name):
 def test_a_harmless_one_is(render, name):
     page, rows = page_with(render, HARMLESS[name])
     assert_finds_it(page, find_paging(page, rows))
+
+
+@pytest.mark.parametrize(("host", "is_offered"), [("www.a.co.uk", True), ("b.co.uk", False)])
+def test_a_pager_stays_on_its_site(render, host, is_offered):
+    page, rows = page_with(render, f"<a rel=next href=https://{host}/list/2>Next</a>")
+    page = replace(page, frames=[replace(page.frames[0], url="https://a.co.uk/list")])
+    assert bool(find_paging(page, rows).pagers) == is_offered
 
 
 def test_more_comments_are_more_of_a_list_of_comments(render):

@@ -1,0 +1,124 @@
+"""Editing a list's template by pointing at the page."""
+
+import pytest
+
+from core.errors import PagelensError
+from core.structures.detect import find_structures
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
+from core.templates.induction.interactive import ClickEditor
+
+SHOP = """<nav><ul><li><a href=/>Home</a></ul></nav><ul>
+<li class=item><img src=1.png alt=""><h3><a href=/1>Mug</a></h3><span class=badge>New</span>
+  <p><del><span>£9</span></del> <ins><span>£4</span></ins></p>
+  <div><b>Code:</b> A1</div><div><b>Size:</b> S</div><a class=tag>red</a> <a class=tag>clay</a>
+<li class=item><img src=2.png alt=""><h3><a href=/2>Jug</a></h3>
+  <p><span>£12</span></p><span class=stock>Few</span>
+  <div><b>Size:</b> L</div><a class=tag>blue</a>
+<li class=item><img src=3.png alt=""><h3><a href=/3>Pot</a></h3>
+  <p><del><span>£30</span></del> <ins><span>£20</span></ins></p>
+  <div><b>Size:</b> M</div><div><b>Code:</b> C3</div>
+<li class=offer><h3><a href=/4>Pan</a></h3><p><span>£7</span></p>
+</ul>"""
+TITLES = "# My shop\nli.item\n  a{title} in h3  # the name\n"
+
+
+@pytest.fixture
+def shop(read):
+    return read(SHOP)
+
+
+def at(page_text, text):
+    """The element that holds this text."""
+    nodes = page_text.page.nodes
+    return next(nodes[node.parent] for node in nodes if node.text.strip() == text)
+
+
+def editor(template, page_text):
+    return ClickEditor(TemplateSource(template), page_text, {})
+
+
+def column(page_text, edit, name=None):
+    """Without a name, the column that the edit added."""
+    source, message = edit
+    name = name or message.split("“")[1].split("”")[0]
+    rows = apply_template(source, page_text).table.rows()
+    return [row[name] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("New", ["New", None, None]),
+        ("£4", ["£4", None, "£20"]),
+        ("A1", ["A1", None, "C3"]),
+        ("L", ["S", "L", "M"]),
+        ("clay", [["red", "clay"], ["blue"], None]),
+    ],
+)
+def test_a_click_adds_a_field_to_all_records(shop, text, expected):
+    edit = editor(TITLES, shop).add(at(shop, text), [])
+    assert column(shop, edit) == expected
+    assert column(shop, edit, "title") == ["Mug", "Jug", "Pot"]
+    assert set(TITLES.splitlines()) < set(edit[0].template.splitlines())
+
+
+def test_a_picture_gives_its_address(shop):
+    picture = next(node for node in shop.page.nodes if node.tag == "img")
+    edit = editor(TITLES, shop).add(picture, [])
+    assert [url[-6:] for url in column(shop, edit)] == ["/1.png", "/2.png", "/3.png"]
+
+
+def test_records_that_lack_the_first_field_get_the_second(shop):
+    clicks = editor("li.item\n  span.badge{badge} strict", shop)
+    assert column(shop, clicks.add(at(shop, "Mug"), [])) == ["Mug", "Jug", "Pot"]
+
+
+def test_correcting_one_record_corrects_its_like(shop):
+    wrong = TITLES + "  span{price:price}"
+    assert column(shop, (TemplateSource(wrong), ""), "price") == ["£9", "£12", "£30"]
+    edit = editor(wrong, shop).correct("price", at(shop, "£4"))
+    assert column(shop, edit, "price") == ["£4", "£12", "£20"]
+    assert "{price:price}" in edit[0].template
+
+
+def test_pointing_at_a_missed_value_fills_it(shop):
+    missing = TITLES + "  span{price} in ins strict"
+    edit = editor(missing, shop).correct("price", at(shop, "£12"))
+    assert column(shop, edit, "price") == ["£4", "£12", "£20"]
+
+
+def test_pointing_at_a_wrong_value_removes_it(shop):
+    wrong = "li.item\n  h3{title} whole\n  span{note:pattern:^[A-Z]}"
+    assert column(shop, (TemplateSource(wrong), ""), "note") == ["New", "Few", None]
+    edit = editor(wrong, shop).correct("note", at(shop, "Few"))
+    assert column(shop, edit, "note") == ["New", None, None]
+
+
+def test_records_are_added_and_left_out(shop):
+    wider = editor(TITLES, shop).add(at(shop, "Pan"), [])
+    assert column(shop, wider, "title") == ["Mug", "Jug", "Pot", "Pan"]
+    assert column(shop, editor(wider[0].template, shop).leave_out(at(shop, "Pan")), "title") == [
+        "Mug",
+        "Jug",
+        "Pot",
+    ]
+
+
+def test_clicks_alone_teach_records_of_two_rows(read):
+    rows = (
+        f"<tr class=head><td><a href=/{n}>The story of kiln {n}</a><tr><td><b>{n} votes</b>"
+        for n in range(5)
+    )
+    page, recipe = read(f"<table>{''.join(rows)}</table>"), TemplateSource(template="")
+    for text in ("The story of kiln 1", "3 votes"):
+        recipe, _ = ClickEditor(recipe, page, {}).add(at(page, text), find_structures(page))
+    found = [tuple(row.values()) for row in apply_template(recipe, page).table.rows()]
+    assert found == [(f"The story of kiln {n}", f"{n} votes") for n in range(5)]
+
+
+def test_what_cannot_be_learned_says_why(shop):
+    with pytest.raises(PagelensError, match="outside the records"):
+        editor("li.item\n  h3{title} whole", shop).add(at(shop, "Home"), [])
+    with pytest.raises(PagelensError, match="Point at the value"):
+        editor(TITLES, shop).correct("title", at(shop, "Mug"))
