@@ -99,7 +99,7 @@ def _locate_all(fields: list[FieldLocator], record: Record, firm: set[str]) -> F
         features.describe(each.items[0]).label for each in matched if each.by_template
     )
     if not is_labelled and (notice := find_error_notice(features.page_text)):
-        log.info("No field is read from a page that says “%s”", notice)
+        log.info("No field is read from a page that says “%s”", notice[1])
         return {name: [None] for name in found}
     is_other = len(matched) < _FEWEST_FIELDS * len(found) or len(features.keys) < _FEWEST_TEXTS
     return {
