@@ -23,6 +23,7 @@ class ErrorKind(StrEnum):
     ERROR_PAGE = "error-page"  # the server said 200, but sent another page than the one asked for
     NOT_FOUND = "not-found"  # the same, and that page says that there is no such thing
     UNREADABLE = "unreadable"  # a bad address, no web page, past a limit, a crashed renderer
+    UNSAFE = "unsafe"  # opening it might change the site
     ANALYSIS = "analysis"  # the page came, and reading it failed
     BAD_INPUT = "bad-input"
 

@@ -60,8 +60,8 @@ def is_dead_end(asked: str, reached: str) -> bool:
 
 
 def list_texts(page: Snapshot, records: Sequence[Node]) -> list[str]:
-    """The short texts on show outside the records: where a notice would stand."""
-    nodes = nodes_outside(page, records, ())
+    """The short texts on show outside the records and controls: where a notice would stand."""
+    nodes = nodes_outside(page, records, ("a", "button", "select"))
     texts = (node.text for node in nodes if node.tag == TEXT and is_shown(node))
     return [
         " ".join(words) for text in texts if len(text) <= LONGEST_NOTICE and (words := text.split())

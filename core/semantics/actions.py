@@ -82,6 +82,16 @@ def find_action(url: str) -> Action | None:
     return None if is_file else _find_in_path(path, has_id)
 
 
+def surely_acts(url: str) -> bool:
+    """For links that the user has chosen: only a nonce or a plain order keeps them shut."""
+    path, parameters, has_id = _split(url)
+    return _find_in_path(path, has_id) == Action.NAMED or any(
+        (_NONCE.search(name.lower()) and value)
+        or (_ACTION_PARAMETER.fullmatch(name.lower()) and _is_order(_words(value), has_id, True))
+        for name, value in parameters
+    )
+
+
 def find_link_action(url: str, label: str, attributes: Iterable[tuple[str, str]]) -> Action | None:
     """What a link's markup and label say, whatever `find_action` makes of its URL."""
     asks = False

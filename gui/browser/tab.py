@@ -62,6 +62,7 @@ class WebTab:
                 self.connection.kill_renderer(faults.FROZEN)
             self.connection.send("Page.stopLoading")
             raise self._silence() from None
+        self.connection.main_frame = reply["frameId"]
         if reply.get("isDownload"):
             raise PageError(faults.NOT_A_PAGE)
         if (code := reply.get("errorText")) and "HTTP_RESPONSE_CODE" not in code:

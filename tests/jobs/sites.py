@@ -117,12 +117,12 @@ def pages_overlap_and_pin_a_row():
     return {"/": by_number(draw)}, titles(14)
 
 
-def next_leads_back_to_the_start():
+def next_leads_from_a_short_page_back_to_the_start():
     def draw(number):
         first = (number - 1) % 3 * 4
-        return listing(map(row, range(first, first + 4)), next_link(number, 99))
+        return listing(map(row, range(first, min(first + 4, 11))), next_link(number, 99))
 
-    return {"/": by_number(draw)}, titles(12)
+    return {"/": by_number(draw)}, titles(11)
 
 
 def last_page_for_ever_with_ticking_rows():
@@ -275,7 +275,7 @@ TRAPS = [
     right_to_left_ranges,
     last_page_has_one_row,
     pages_overlap_and_pin_a_row,
-    next_leads_back_to_the_start,
+    next_leads_from_a_short_page_back_to_the_start,
     last_page_for_ever_with_ticking_rows,
     empty_last_page,
     bare_icons_with_skeletons_and_a_carousel,

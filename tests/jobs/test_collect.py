@@ -79,13 +79,15 @@ def test_rows_that_really_are_alike_are_kept(collect, serve):
 @pytest.mark.parametrize(
     ("starts", "above"), [((0, 3, 6), ""), ((0, 3), "<p>7 results</p>"), ((0, 2), "")]
 )
-def test_overlapping_pages_without_links(collect, serve, starts, above):
+def test_overlapping_pages_without_links_lose_rows_only_on_proof(collect, serve, starts, above):
     names = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo"]
     pages = [
         [(name, f"£{len(name) + n}") for n, name in enumerate(names)][s : s + 4] for s in starts
     ]
-    rows, _ = collect(serve(sites.table(pages, above)))
-    assert titles_of(rows) == names[: starts[-1] + 4]
+    rows, receipt = collect(serve(sites.table(pages, above)))
+    everything = [name for page in pages for name, _ in page]
+    assert titles_of(rows) == (names[: starts[-1] + 4] if above else everything)
+    assert receipt.complete == bool(above)
 
 
 def test_alike_rows_in_a_virtual_list(collect, serve):

@@ -9,12 +9,13 @@ from threading import Event
 
 from msgspec.structs import replace
 
-from core.errors import BLOCKERS, BadInput, Cancelled
+from core.errors import BLOCKERS, BadInput, Cancelled, ErrorKind
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.ending import Halt
 from core.jobs.collect.paginator import Paginator
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.pages.extract import extract_page
+from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task, run_pages
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
@@ -23,6 +24,7 @@ from core.jobs.worker import Compute, in_this_process
 from core.net.throttle import Throttle
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.recipe import Collecting
+from core.semantics.actions import surely_acts
 from core.table.table import Column
 from core.templates.evidence.model import TemplateSource
 
@@ -130,7 +132,15 @@ class CollectJob:
         return self._account(receipt)
 
     def _visit_links(self, browser: Browser, task: Task) -> None:
-        urls = self._visits.plan(Collection(self.store).links())
+        urls = []
+        for url in self._visits.plan(Collection(self.store).links()):
+            if surely_acts(url):
+                refusal = Failure(
+                    url, "Not opened: the link may change something.", ErrorKind.UNSAFE
+                )
+                self._visits.record(PageResult(url=url, failure=refusal))
+            else:
+                urls.append(url)
         done, refusals = self._visits.done(), 0
         with closing(run_pages(browser, urls, task, self._compute)) as results:
             for result in results:

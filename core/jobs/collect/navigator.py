@@ -246,7 +246,7 @@ class Navigator:
             and before.paging.last_number > self.paging.number
         ):
             raise PageError("The next page is not like the list's others.", ErrorKind.ERROR_PAGE)
-        if not page.rows and not self._is_empty_page(page, before, is_of_list):
+        if not (page.rows or paging.pagers or self.is_plainly_empty(page, before)):
             raise PageError("The list is no longer on the page.", ErrorKind.ERROR_PAGE)
 
     def _check_requests(self, page: ListPage, has_news: bool, is_whole: bool) -> None:
@@ -272,17 +272,12 @@ class Navigator:
             if is_telling and (error := notice_error(notice, text)):
                 raise error
 
-    def _is_empty_page(self, page: ListPage, before: ListPage, is_of_list: bool) -> bool:
-        """As against some other page, which has no rows either."""
+    def is_plainly_empty(self, page: ListPage, before: ListPage) -> bool:
+        """As against a page that says something else, or has rows that could not be read."""
         payload, texts = self.traffic.last_payload(), _new_texts(page, before)
-        says_so = Notice.NO_RESULTS in map(read_notice, texts) or bool(payload and payload.is_empty)
-        is_repeat = not before.rows and not texts
-        return (
-            says_so
-            or is_repeat
-            or (not texts and bool(page.holder))
-            or (is_of_list and bool(page.paging.pagers or page.holder))
-        )
+        if Notice.NO_RESULTS in map(read_notice, texts) or (payload and payload.is_empty):
+            return True
+        return not texts and bool(page.holder or page.paging.pagers or page.paging.is_later_page)
 
 
 def _new_texts(page: ListPage, before: ListPage | None) -> list[str]:

@@ -253,6 +253,8 @@ class Paginator:
             if batch != Batch.NOTHING or not page.rows or (payload and payload.is_empty)
             else Batch.REPEATS
         )
+        if not (page.rows or navigator.is_plainly_empty(page, before)):
+            self.recorder.note_gap(f"No rows could be read on {page.url}")
         onward = next(iter(page.paging.pagers), None)
         is_cursor = bool(
             (payload and payload.has_more) or (onward and _is_cursor(pager.href, onward.href))
