@@ -12,6 +12,7 @@ from core.semantics.markup import split_words
 from core.structures.pager.lexicon import BACKWARD_ARROWS, FORWARD_ARROWS, LOAD, MORE, NEXT
 from core.table.values import plain
 
+PAGE_PARAMETER = r"(?:\bp|pg|page\w?|seite|pagina)[-_=/]?"  # before the number, in an address
 _MOST_NODES = 24  # a control is a small thing
 _FIELDS = ("select", "option", "textarea", "label", "summary")
 _SPOKEN = ("aria-label", "title", "alt", "data-tooltip", "data-original-title")
@@ -125,7 +126,7 @@ def is_following_address(here: str, there: str) -> bool:
     """
     here, there = here.partition("#")[0], there.partition("#")[0]
     if re.sub(r"\d+", "0", here) != re.sub(r"\d+", "0", there):  # the first page has no number
-        names = re.findall(r"((?:\bp|pg|page\w?|seite|pagina)[-_=/]?)2(?!\d)", there, re.I)
+        names = re.findall(rf"({PAGE_PARAMETER})2(?!\d)", there, re.I)
         return any(not re.search(f"{name}[2-9]", here) for name in names)
     pairs = zip(re.findall(r"\d+", here), re.findall(r"\d+", there), strict=True)
     return [int(new[-9:]) - int(old[-9:]) for old, new in pairs if new != old] == [1]

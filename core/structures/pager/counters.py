@@ -8,12 +8,12 @@ from typing import NamedTuple
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
 from core.structures.pager.controls import Control, is_shown, nodes_outside
-from core.structures.pager.lexicon import NOT_RECORDS, OF, PAGE, RESULTS, ROUGHLY
+from core.structures.pager.lexicon import NOT_RECORDS, OF, PAGE, RESULTS, ROUGHLY, TO
 from core.structures.pager.position import Surroundings
 
 COUNT = r"(?<![\da-z.,:$€£#])\d{1,9}(?![.,:]?\d)"
 _GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:[,. '’]\d{3})+(?![.,]?\d)")
-_SPAN = rf"(?P<first>{COUNT})\s*(?:[-–—~〜]|[^\W\d]{{1,7}})\s*(?P<last>{COUNT})"
+_SPAN = rf"(?P<first>{COUNT})\s*(?P<to>[-–—~〜]|[^\W\d]{{1,7}})\s*(?P<last>{COUNT})"
 _RANGES = (
     re.compile(rf"{_SPAN}(?P<joint>\D{{1,25}})(?P<total>{COUNT})"),
     re.compile(rf"(?P<total>{COUNT})(?P<joint>\D{{1,25}}){_SPAN}"),
@@ -29,7 +29,7 @@ _MOST_NODES = 24  # of a line that is put together from several boxes
 
 class Line(NamedTuple):
     node: Node
-    count: Node  # the first text in it that has a number
+    digits: Node  # the first text in it that has a number
     text: str  # folded, without the separators of thousands; a line break parts its nodes
 
 
@@ -67,7 +67,7 @@ def find_lines(page: Snapshot, records: Sequence[Node]) -> list[Line]:
     for number, parts in texts.items():
         parts.sort(key=lambda part: part.id)
         counts = [part for part in parts if re.search(r"\d", part.text)]
-        if counts and len(text := "\n".join(read_text(part.text) for part in parts)) <= _LONGEST:
+        if counts and len(text := "\n".join(map(_read_part, parts))) <= _LONGEST:
             lines.append(Line(page.nodes[number], counts[0], text))
     return lines
 
@@ -92,7 +92,10 @@ def read_range(text: str, shown: int) -> Range | None:
         has_word = re.search(r"[^\W\d]", joint) and not is_year(total)
         counts_these = last - first + 1 == shown or RESULTS.search(joint)
         is_joined = OF.search(joint) or "/" in joint or (has_word and counts_these)
-        if is_joined and first <= last <= total and not NOT_RECORDS.match(noun):
+        is_span = (
+            TO.fullmatch(found["to"]) or not found["to"].isalpha() or last - first + 1 == shown
+        )
+        if is_joined and is_span and first <= last <= total and not NOT_RECORDS.match(noun):
             is_rough = ROUGHLY.search(joint) or text[found.end("total") :].startswith("+")
             return Range(first, last, total, not is_rough)
     return None
@@ -139,11 +142,16 @@ def _find_page_counters(
     for line in lines:  # a bare "2 / 7" counts pages only within a pager
         found = _BARE.fullmatch(line.text)
         if found and 0 < int(found[1]) <= int(found[2]) and not is_year(int(found[2])):
-            bar = near.bar_of(line.count)
+            bar = near.bar_of(line.digits)
             arrows = sum(bar.contains(one.node.id) for one in controls)
-            is_named = near.is_in_named_pager(line.count) and int(found[1]) != shown
+            is_named = near.is_in_named_pager(line.digits) and int(found[1]) != shown
             if is_named or (arrows > 1 and not near.holds_list(bar)):
                 yield int(found[1]), int(found[2])
+
+
+def _read_part(node: Node) -> str:
+    """A field's label comes before its value."""
+    return read_text(f"{node.attrs.get('aria-label') or node.attrs.get('title', '')} {node.text}")
 
 
 def _starts_line(node: Node) -> bool:

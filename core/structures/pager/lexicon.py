@@ -83,9 +83,11 @@ BY_AGE = compile_words(  # these may run against the page numbers
     """older newer ältere* neuere* anciens récents antiguos recientes antigos recenti oudere
     nieuwere äldre nyare eldre ældre nyere starsze nowsze"""
 )
+PERIOD = compile_words("day week tag woche jour semaine día dia semana giorno settimana", "週 周")
 GO = compile_words("ok jump submit apply los valider", "跳转 确定 移動 이동")
 
 # The words of counters and totals.
+TO = compile_words("to through bis a au al hasta até tot till til do до по إلى", "到 至 から")
 OF = compile_words(
     "of von sur de di van av af из із з от z ze od din από من از מתוך dari trong_số",
     "中 共 중 จาก",

@@ -118,7 +118,7 @@ class _Pagers:
         # A Next that is switched off means the end: weaker guesses would lead astray.
         shut = [one for one in safe if one.control.disabled]
         ways = self._add_numbers([one for one in safe if not shut or one.score > shut[0].score])
-        doubts = [] if shut else self._find_doubts(safe + ways)
+        doubts = [] if shut else self._find_doubts(safe)
         later_pages = bool(self.counted.has_later) or any(bar.has_later_pages for bar in self.bars)
         looks_last = any(one.kind == "next" for one in shut) or bool(self.marked and not doubts)
         is_last = not later_pages and (self.counted.has_later is False or (looks_last and not ways))
@@ -169,10 +169,10 @@ class _Pagers:
         return list(ways.values())
 
     def _find_doubts(self, safe: list[Candidate]) -> list[str]:
-        numbered = [one for bar in self.bars for one in read_bar(bar, self.controls)]
         refused = [one.control for one in self.onward if one not in safe]
-        known = {one.control.node.id for one in (*self.onward, *self.backward, *numbered)}
-        others = [control for control in self.controls if control.node.id not in known]
+        # Where the pager is plain to see, a button in unknown words is for something else.
+        has_pager = safe or self.marked or self.counted.last_number or self.backward
+        others = [] if has_pager else [one for one in self.controls if one not in refused]
         return list(dict.fromkeys(one.label for one in find_doubts(refused, others, self.near)))
 
     def _look_back(self) -> tuple[bool, Candidate | None]:

@@ -130,11 +130,9 @@ class Surroundings:
         """The folded text of its bar, but for that of controls."""
         bar, nodes = self.bar_of(node), self.page.nodes
         texts = [] if bar.contains(self._first) else self.page.subtree(bar)
-        loose = (one for one in texts if one.tag == TEXT and one.style.cursor != "pointer")
-        shown = (
-            one for one in loose if is_shown(one) and nodes[one.parent].tag not in ("a", "button")
-        )
-        return fold(" ".join(word for one in shown for word in one.text.split()))
+        shown = (one for one in texts if one.tag == TEXT and is_shown(one))
+        loose = (one for one in shown if not _is_pressable(self.page, nodes[one.parent]))
+        return fold(" ".join(word for one in loose for word in one.text.split()))
 
     def holds_list(self, node: Node) -> bool:
         return node.contains(self._first) and node.contains(self._last)
@@ -155,6 +153,11 @@ def find_stand_in(page: Snapshot, controls: Sequence[Control], signature: str) -
             line = Box(0, top, page.extent.right, top)
             return [replace(holder, parent=holder.id, end=holder.id + 1, box=line)]
     return []
+
+
+def _is_pressable(page: Snapshot, node: Node) -> bool:
+    is_choice = any(one.attrs.get("type") == "checkbox" for one in page.elements_in(node))
+    return is_choice or node.tag in ("a", "button") or node.style.cursor == "pointer"
 
 
 def _find_enclosure(page: Snapshot, node: Node) -> str:

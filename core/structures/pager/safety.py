@@ -4,11 +4,22 @@ import re
 
 from core.page.snapshot import Node, Snapshot
 from core.semantics.actions import Action, find_action, find_link_action
+from core.semantics.lexicon import fold
+from core.semantics.markup import split_words
 from core.semantics.urls import site_of
 from core.structures.pager import lexicon
-from core.structures.pager.controls import Control, describe, is_following_address
+from core.structures.pager.controls import (
+    PAGE_PARAMETER,
+    Control,
+    describe,
+    is_following_address,
+    text_in,
+)
+from core.structures.pager.everyday import EVERYDAY
 from core.structures.pager.lexicon import BACK, LOAD, MORE, NEXT, PAGE, find_other_words
 from core.structures.pager.position import Surroundings
+
+_POSITIONS = {"page", "offset", "pos", "start", "skip", "cursor"}  # in the names of fields
 
 
 def find_objection(control: Control, near: Surroundings) -> str:
@@ -17,9 +28,10 @@ def find_objection(control: Control, near: Surroundings) -> str:
     worded = [label for label in labels if re.search(r"\w", label)]
     if control.href and labels[0] in worded and not find_other_words(labels[0]):
         worded = labels[:1]  # a link's tooltip often names the page that it leads to
-    is_vouched_for = bool(control.href) and (control.leads_on or control.has_rel("next"))
     for label in worded:
-        if _names_something_else(label, near) or not (is_vouched_for or _is_about_paging(label)):
+        if _names_something_else(label, near) or not (
+            _is_about_paging(label) or _is_vouched_for(control, label)
+        ):
             return f"it says “{label}”"
     if not worded and control.is_named(*lexicon.ACTION_ICONS):
         return "its icon is that of an action"
@@ -35,14 +47,8 @@ def find_objection(control: Control, near: Surroundings) -> str:
         return "its address names an action"
     action = find_link_action("", "", [*node.attrs.items(), *(form.attrs.items() if form else ())])
     if action is Action.METHOD and not control.href:
-        # A wizard's button says "Next" too, so that takes a second sign.
-        is_paging = (
-            any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in worded)
-            or control.is_named("page")
-            or is_following_address(here, target)
-            or near.is_in_named_pager(node)
-        )
-        if is_paging and worded and not any(map(find_other_words, worded)):
+        is_plain = worded and not any(map(find_other_words, worded))
+        if is_plain and (is_following_address(here, target) or _is_in_pager(control, form, near)):
             return ""
     return f"it {action}" if action else ""
 
@@ -72,6 +78,27 @@ def find_form(page: Snapshot, node: Node) -> Node | None:
     return next((up for up in page.ancestors(node) if up.tag == "form"), None)
 
 
+def _is_in_pager(control: Control, form: Node | None, near: Surroundings) -> bool:
+    """A wizard's button says "Next" too, so one that posts needs a second sign."""
+    page, node = near.page, control.node
+    if any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in control.labels):
+        return True
+    fields = [
+        one for one in page.subtree(form or node) if "name" in one.attrs and not _submits(one)
+    ]
+    is_bare_form = all(one.attrs.get("type") == "hidden" for one in fields)
+    names = {word for one in fields for word in split_words(one.attrs["name"])}
+    bar = near.bar_of(node)
+    said = "" if near.holds_list(bar) else fold(text_in(page, bar))
+    is_among_numbers = re.search(r"\d \d+ \d", said) and (NEXT.search(said) or BACK.search(said))
+    return bool(
+        control.is_named("page")
+        or (is_bare_form and names & _POSITIONS)
+        or (is_among_numbers and not lexicon.ACTIONS.search(said))
+        or near.is_in_named_pager(node)
+    )
+
+
 def _submits(node: Node) -> bool:
     kind = node.attrs.get("type", "submit" if node.tag == "button" else "").lower()
     return node.tag in ("button", "input") and kind in ("submit", "image")
@@ -98,6 +125,15 @@ def _is_about_paging(label: str) -> bool:
     if PAGE.search(label):
         return len(others) <= 2
     return bool(starts_well and (NEXT.search(label) or BACK.search(label))) and len(others) == 1
+
+
+def _is_vouched_for(control: Control, label: str) -> bool:
+    """A link may have words of any language, if its address is that of the following page."""
+    if control.href and control.has_rel("next"):
+        return True
+    counts_pages = control.side > 0 or re.search(rf"{PAGE_PARAMETER}\d", control.href, re.I)
+    is_known = EVERYDAY.search(" ".join(find_other_words(label)))
+    return control.leads_on and bool(counts_pages) and not is_known
 
 
 def _names_action(there: str, here: str) -> bool:

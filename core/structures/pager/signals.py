@@ -17,6 +17,7 @@ from core.structures.pager.lexicon import (
     MORE,
     NEXT,
     PAGE,
+    PERIOD,
     PREVIOUS,
     RETURN,
     find_other_words,
@@ -69,10 +70,14 @@ def read_control(
         return None
     row = near.find_row(control, controls)
     in_pager = near.is_in_named_pager(node) or sum(one.text.isdigit() for one in row) > 1
-    in_pager |= way is BACKWARD and any(NEXT.search(one.labels[0]) for one in row)
-    is_bare = control.is_icon and not (any(map(PAGE.search, labels)) or near.has_counter(node))
+    if way is BACKWARD:
+        in_pager |= near.has_counter(node) or any(NEXT.search(one.labels[0]) for one in row)
+    names_unit = any(PAGE.search(label) or PERIOD.search(label) for label in labels)
+    is_bare = control.is_icon and not (names_unit or near.has_counter(node))
     is_stray = not (in_pager or fits_address)
-    is_aimless = not is_after or near.has_caption(node) or (way is BACKWARD and len(row) == 1)
+    group = near.branch_of(node)[:3][-1]
+    is_lone = sum(group.contains(one.node.id) for one in controls) == len(row) == 1
+    is_aimless = not is_after or near.has_caption(node) or (way is BACKWARD and is_lone)
     return kind, {
         found[0]: 1,
         "second sign": len(found) > 1 + found[0].startswith("says"),  # what says also hints

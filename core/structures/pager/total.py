@@ -44,6 +44,7 @@ from core.structures.pager.position import Surroundings
 from core.structures.pager.weights import weigh
 
 _PART = re.compile(rf"({COUNT})(\D{{1,60}})({COUNT})")
+_BREAK = re.compile(r"[\d|·•]")  # what lies beyond is not about this number
 _QUOTED = re.compile(r"""["“„«「].*["”“»」]""", re.DOTALL)
 _BASKET = {"cart", "minicart", "basket", "bag", "wishlist"}
 _FARTHEST = -5  # as the weight of a place: a count there needs the pages to bear it out
@@ -66,7 +67,7 @@ def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[Rep
     fitting = range((pages - 1) * shown + 1, pages * shown + 1) if 0 < number < pages else range(0)
     stated, ranged = [], []
     for line in filter(lambda line: _may_count_list(line, near), lines):
-        is_beside, in_pager = near.is_beside(line.node), near.is_in_named_pager(line.count)
+        is_beside, in_pager = near.is_beside(line.node), near.is_in_named_pager(line.digits)
         for found in totals_in(line.text, shown, in_pager):
             is_sure = found.sure and is_beside and line.node.tag != "a"
             if is_beside or found.sure or found.total in fitting:
@@ -118,7 +119,7 @@ def totals_in(text: str, shown: int, in_pager: bool = False) -> Iterator[Reporte
 
 def _read_count(before: str, count: int, after: str, in_pager: bool) -> Iterator[ReportedTotal]:
     """A number on its own: "39 results", "Total 128", "List (180)", "60 teapots"."""
-    before, after = re.split(r"\d", before)[-1].strip(), re.split(r"\d", after)[0].strip()
+    before, after = _BREAK.split(before)[-1].strip(), _BREAK.split(after)[0].strip()
     words = f"{before} {after}"
     is_labelled = bool(re.search(rf"(?:{RESULTS.pattern}|{FOUND.pattern})\s*[:(]$", before))
     is_of_records = is_labelled or bool(RESULTS.search(" ".join(after.split()[:2])))
@@ -141,7 +142,7 @@ def _may_count_list(line: Line, near: Surroundings) -> bool:
     if weigh(near.find_signals(node)) <= _FARTHEST or node.tag == "button":
         return False
     if any(
-        _BASKET & tokens_of(up) or _is_choice(page, up) for up in near.branch_of(line.count)[:5]
+        _BASKET & tokens_of(up) or _is_choice(page, up) for up in near.branch_of(line.digits)[:5]
     ):
         return False
     if node.tag == "a":

@@ -49,6 +49,7 @@ HARMFUL = {
     "action-in-query": "<a href='?action=archiveAll&page=2'>Next</a>",
     "action-in-path": "<a href='mail/delete/2'>Next</a>",
     "nonce": "<a href='?page=2&_nonce=80d3'>Next</a>",
+    "says-otherwise": "<a href='?page=2'>Compare prices</a>",
     "download": "<a href='?page=2' download>Page 2</a>",
 }
 HARMLESS = {
