@@ -47,7 +47,9 @@ def read_controls(
         if reading := read_control(control, way, near, controls, is_familiar):
             kind, signals = reading
             past = "worked before" if is_familiar else "another worked before"
-            signals |= near.find_signals(control.node) | {past: bool(signature) and way is ONWARD}
+            signals |= near.find_signals(control.node, bool(signals["in a pager"])) | {
+                past: bool(signature) and way is ONWARD
+            }
             if near.is_switched_off(control, controls):
                 control = replace(control, disabled=True)
             found.append(Candidate(kind, control, signals, _find_ordinal(control, bars)))

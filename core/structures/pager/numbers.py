@@ -79,7 +79,7 @@ class Bar(Struct, frozen=True):
         node, are_links = self.anchor, any(entry.control.href for entry in self.entries)
         is_pager = near.is_in_named_pager(node) or (are_links and near.is_after(node))
         is_pager |= any(PAGE.search(one) for entry in self.entries for one in entry.control.labels)
-        is_near = weigh(near.find_signals(node)) > (-4.5 if are_links else -2)
+        is_near = weigh(near.find_signals(node, are_links)) > (-4.5 if are_links else -2)
         return is_near and (is_pager or self.is_alphabet or not near.has_caption(node))
 
 

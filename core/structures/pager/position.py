@@ -57,8 +57,11 @@ class Surroundings:
         branch = (self.holder, *self.page.ancestors(self.holder))
         return [node for node in branch if scrolls(node) or (node.port and node.parent < 0)]
 
-    def find_signals(self, node: Node) -> Signals:
-        """What in a node's place speaks against its being this list's; nothing if right below."""
+    def find_signals(self, node: Node, has_numbers: bool = False) -> Signals:
+        """What in a node's place speaks against its being this list's; nothing if right below.
+
+        Unlike a lone button, a pager with page numbers may well come after "Related searches".
+        """
         if (box := node.box) is None:
             return {"in another widget": 1}
         within = {self._find_enclosure(up.id) for up in self.branch_of(node)}
@@ -68,11 +71,12 @@ class Surroundings:
         span = around([self.box, self.holder.box]) or self.box
         is_aside = box.right < span.left or span.right < box.left
         is_level = self.box.top < box.top and box.bottom < self.box.bottom
+        is_detached = not is_pager and ("content" in within or not has_numbers)
         between = (one.box for one in self._headings if self._last < one.id < node.id)
         return {
             "in another widget": "widget" in within,
             "in a roomy pager" if is_pager else "among other content": "content" in within,
-            "under another heading": not is_pager
+            "under another heading": is_detached
             and any(b and b.top >= self.box.bottom for b in between),
             "far away": min(max(gap - _NEAR, 0) / (_FAR - _NEAR), 1),
             "above the list": box.bottom <= self.box.top,

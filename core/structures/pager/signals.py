@@ -101,7 +101,8 @@ def _leads_elsewhere(control: Control, way: Way) -> bool:
 def _find_signs_of_more(control: Control) -> dict[str, bool]:
     def loads_the_rest(label: str) -> bool:  # "Show next", "Show 10 of 20", "Show all"
         is_counted = not control.href and (re.search(r"\d", label) or ALL.search(label))
-        return bool(LOAD.search(label) and (NEXT.search(label) or is_counted))
+        is_size = PAGE.search(label)  # "Show 100 per page"
+        return bool(LOAD.search(label) and (NEXT.search(label) or (is_counted and not is_size)))
 
     return {
         "says more": any(MORE.search(one) and _is_plain(one, LOAD) for one in control.labels),

@@ -1,6 +1,7 @@
 """How many records a page says that its list has."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -64,27 +65,24 @@ def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[Rep
         return []
     near, lines = Surroundings(page, records), find_lines(page, records)
     number, pages = _count_pages(near, records, lines, shown)
+    # The totals that the pages bear out, if this one is full.
     fitting = range((pages - 1) * shown + 1, pages * shown + 1) if 0 < number < pages else range(0)
-    stated, ranged = [], []
+    forms = Counter(re.sub(r"\d+", "", text) for text in {line.text for line in lines})
+    totals, ranged = [], set()
     for line in filter(lambda line: _may_count_list(line, near), lines):
-        is_beside, in_pager = near.is_beside(line.node), near.is_in_named_pager(line.digits)
-        for found in totals_in(line.text, shown, in_pager):
-            is_sure = found.sure and is_beside and line.node.tag != "a"
-            if is_beside or found.sure or found.total in fitting:
-                stated.append(replace(found, sure=is_sure or found.total in fitting))
-            if is_sure and read_range(line.text, shown):
-                ranged.append(found.total)
-    declared = [
+        is_beside, is_range = near.is_beside(line.node), read_range(line.text, shown)
+        is_option = line.node.tag == "a" or forms[re.sub(r"\d+", "", line.text)] > 1
+        for found in totals_in(line.text, shown, near.is_in_named_pager(line.digits)):
+            is_plausible = is_range or (found.total >= fitting.start and not is_option)
+            is_sure = bool(found.sure and is_beside and is_plausible) or found.total in fitting
+            if is_beside or is_sure or found.sure:
+                totals.append(replace(found, sure=is_sure))
+            if is_sure and is_range:
+                ranged.add(found.total)
+    totals += (
         replace(one, sure=one.sure and pages <= 1) for one in _read_aria(near, records, shown)
-    ]
-    totals = [one for one in stated + declared if one.total >= shown + (pages > 1)]
-    # Totals that disagree cannot all be this list's. One that ends a range is the likeliest.
-    trusted = set(ranged) or {one.total for one in totals if one.sure}
-    totals = [replace(one, sure=one.sure and trusted == {one.total}) for one in totals]
-    surest: dict[int, ReportedTotal] = {}
-    for one in sorted(totals, key=lambda one: not one.sure):
-        surest.setdefault(one.total, one)
-    return list(surest.values())
+    )
+    return _settle([one for one in totals if one.total >= shown + (pages > 1)], ranged)
 
 
 def totals_in(text: str, shown: int, in_pager: bool = False) -> Iterator[ReportedTotal]:
@@ -115,6 +113,16 @@ def totals_in(text: str, shown: int, in_pager: bool = False) -> Iterator[Reporte
             yield from _read_count(
                 text[: found.start()], int(found[0]), text[found.end() :], in_pager
             )
+
+
+def _settle(totals: list[ReportedTotal], ranged: set[int]) -> list[ReportedTotal]:
+    """Totals that disagree cannot all be this list's. One that ends a range is the likeliest."""
+    trusted = ranged or {one.total for one in totals if one.sure}
+    totals = [replace(one, sure=one.sure and trusted == {one.total}) for one in totals]
+    surest: dict[int, ReportedTotal] = {}
+    for one in sorted(totals, key=lambda one: not one.sure):
+        surest.setdefault(one.total, one)
+    return list(surest.values())
 
 
 def _read_count(before: str, count: int, after: str, in_pager: bool) -> Iterator[ReportedTotal]:

@@ -73,6 +73,8 @@ BELOW = {
     "none-action-icons": f"<div class=bar><button title=Print>{ICON}</button><button title=Clear>{ICON}</button></div>",
     "none-another-list": "<h2>Also new</h2><p>A lamp<p>A vase<p><button>Load more</button>",
     "icon-labelled-by-its-name": f"<nav><button aria-label=left>{ICON}</button><button id=it aria-label=right>{ICON}</button></nav>",
+    "after-related-searches": "<h2>Related</h2><p style=height:700px>lamps<p><b>1</b> <a href=b>2</a> <a href=c>3</a> <a id=it href=b>Next</a>",
+    "none-page-size": "<button>Show 100 items per page</button>",
     "none-menu": "<button aria-haspopup=menu>More</button>",
 }
 RIGHT_TO_LEFT = {

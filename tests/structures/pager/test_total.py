@@ -82,6 +82,10 @@ def test_no_total(render, line):
     assert totals_above(render, line) == []
 
 
+def test_a_choice_of_page_sizes_is_no_sure_total(render):
+    assert totals_above(render, "2 rows<p>50 rows") == [(50, False)]
+
+
 def test_of_totals_that_disagree_only_that_of_a_range_is_sure(render):
     assert totals_above(render, "40 results<p>90 products") == [(40, False), (90, False)]
     assert totals_above(render, "90 products<p>1–5 of 40") == [(40, True), (90, False)]
