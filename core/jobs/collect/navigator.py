@@ -85,11 +85,8 @@ class Navigator:
     def press(self, pager: Pager, before: ListPage, has_news: Test) -> ListPage:
         self.url, self.has_scrolled = pager.href or before.url, False
         can_open = bool(pager.href) and not before.is_framed
-        is_proven = self.is_addressed and self.paging.signature and not self.has_guessed
         opens = can_open and self.trusts_links and self._is_plain_link(pager, before)
-        self.has_guessed = (
-            opens and before.scripted and not (is_proven or self.recorder.progress.pages > 1)
-        )
+        self.has_guessed = opens and before.scripted and self.recorder.progress.pages <= 1
         page, control, attempts = before, pager, 0
 
         def is_whole(page: ListPage) -> bool:
