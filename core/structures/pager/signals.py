@@ -63,7 +63,7 @@ def read_control(
             "named for its way": control.is_named(*way.names),
             "hints at its way": bool(said or is_vague)
             or (not control.is_icon and control.side == way.side),
-            "address alone": fits_address and is_after,
+            "address alone": fits_address and is_after and node.tag == "a",
         }
     found = sorted((name for name in signs if signs[name]), key=lambda name: -WEIGHTS[name])
     if not found:
