@@ -15,6 +15,7 @@ from core.structures.pager.lexicon import (
     SIDE_LISTS,
     find_other_words,
 )
+from core.structures.pager.numbers import Bar
 from core.structures.pager.position import Surroundings
 from core.structures.pager.safety import find_form
 
@@ -43,6 +44,19 @@ def find_doubts(
                 is_lone and _is_unknown(control, near)
             ):
                 yield control
+
+
+def find_doubts_after(bar: Bar, controls: Sequence[Control], near: Surroundings) -> list[Control]:
+    """Unknown words after the highest page number may lead to the next block of numbers."""
+    if bar.following:
+        return []
+    after = (one for one in controls if bar.anchor.end <= one.node.id < bar.node.end)
+    live = (
+        one
+        for one in after
+        if not (near.holds_list(bar.node) or near.is_switched_off(one, controls))
+    )
+    return [one for one in live if find_other_words(one.labels[0]) and _is_unknown(one, near)][:1]
 
 
 def _says_something_else(control: Control) -> bool:

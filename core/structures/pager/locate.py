@@ -18,7 +18,7 @@ from core.structures.pager.candidates import (
 )
 from core.structures.pager.controls import Control, controls_outside, describe
 from core.structures.pager.counters import find_lines, read_progress
-from core.structures.pager.doubts import find_doubts
+from core.structures.pager.doubts import find_doubts, find_doubts_after
 from core.structures.pager.numbers import find_bars
 from core.structures.pager.position import Surroundings, find_stand_in
 from core.structures.pager.signals import BACKWARD, ONWARD, Kind
@@ -173,7 +173,10 @@ class _Pagers:
         # Where the pager is plain to see, a button in unknown words is for something else.
         has_pager = safe or self.marked or self.counted.last_number or self.backward
         others = [] if has_pager else [one for one in self.controls if one not in refused]
-        return list(dict.fromkeys(one.label for one in find_doubts(refused, others, self.near)))
+        doubts = list(find_doubts(refused, others, self.near))
+        for bar in () if safe else self.marked:
+            doubts += find_doubts_after(bar, self.controls, self.near)
+        return list(dict.fromkeys(one.label for one in doubts))
 
     def _look_back(self) -> tuple[bool, Candidate | None]:
         """Whether there are earlier pages, and the best way to them."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec import Struct
@@ -42,7 +43,7 @@ class Entry(Struct, frozen=True):
         return self.first >= _AFTER_NUMBERS
 
 
-class Bar(Struct, frozen=True):
+class Bar(Struct, frozen=True, dict=True):
     node: Node
     entries: list[Entry]  # in rising order; only the current one may not be pressable
     current: Entry | None
@@ -69,10 +70,17 @@ class Bar(Struct, frozen=True):
 
     def ordinal(self, entry: Entry) -> int:
         """Which page it is: 3 for "3", for "21–30", and for the third letter that has a page."""
-        size = self.entries[0].last - self.entries[0].first + 1
-        if self.is_alphabet or any((one.first - 1) % size for one in self.entries):
-            return 1 + sum(one.first < entry.first for one in self.entries)
-        return (entry.first - 1) // size + 1 + (self.entries[0].first == 0)
+        return self._ordinals[entry.first]
+
+    @cached_property
+    def _ordinals(self) -> dict[int, int]:
+        firsts, size = (
+            [one.first for one in self.entries],
+            self.entries[0].last - self.entries[0].first + 1,
+        )
+        if self.is_alphabet or size < 1 or any((first - 1) % size for first in firsts):
+            return {first: rank for rank, first in enumerate(firsts, 1)}
+        return {first: (first - 1) // size + 1 + (firsts[0] == 0) for first in firsts}
 
     def serves(self, near: Surroundings) -> bool:
         """The numbers of a carousel are not links; those of a filter or a rating have a caption."""
@@ -175,9 +183,9 @@ def _drop_counts(group: list[Entry]) -> Iterator[Entry]:
 def _drop_sizes(row: list[Entry]) -> list[Entry]:
     """One number on its own may be the last page. Several are page sizes: 10, 20, 50."""
     firsts, lasts = {one.first for one in row}, {one.last for one in row}
-    lone = [one for one in row if one.last + 1 not in firsts and one.first - 1 not in lasts]
-    lone = [one for one in lone if one.first > 1 and not one.is_letter]
-    return [one for one in row if one not in lone] if len(lone) > 1 else row
+    apart = (one for one in row if one.last + 1 not in firsts and one.first - 1 not in lasts)
+    lone = {one.first for one in apart if one.first > 1 and not one.is_letter}
+    return [one for one in row if one.first not in lone] if len(lone) > 1 else row
 
 
 def _is_worded(entry: Entry) -> bool:

@@ -55,6 +55,10 @@ PAGERS = {
         f"{links([1, 2, 3], 3)} <a href=?p=4>Next</a>",
         on_page(3, 3, ("next", "Next", 4), "1") | {"is_last": False},
     ),
+    "unknown-words-after-a-block": (
+        f"{links([1, 2, 3], 3)} <button>Osote</button>",
+        on_page(3, 3, back="1") | {"is_last": False, "doubts": ["Osote"]},
+    ),
     "count-beside-numbers": (
         f"{links([1, 2, 3], 3)} <span>30 pages</span>",
         on_page(3, 3, back="1"),
