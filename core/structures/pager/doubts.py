@@ -9,6 +9,7 @@ from core.structures.pager.everyday import EVERYDAY, KNOWN_LANGUAGES
 from core.structures.pager.lexicon import (
     ACTIONS,
     BACK,
+    GO,
     LOAD,
     MORE,
     ONE_THING,
@@ -65,7 +66,7 @@ def _says_something_else(control: Control) -> bool:
     words = " ".join(word for label in control.labels for word in find_other_words(label))
     said = " ".join(control.labels)
     return bool(EVERYDAY.search(words)) or any(
-        one.search(said) for one in (ACTIONS, ONE_THING, SIDE_LISTS)
+        one.search(said) for one in (ACTIONS, GO, ONE_THING, SIDE_LISTS)
     )
 
 
