@@ -9,12 +9,14 @@ from core.structures.pager.everyday import EVERYDAY, KNOWN_LANGUAGES
 from core.structures.pager.lexicon import (
     ACTIONS,
     BACK,
+    GO,
     LOAD,
     MORE,
     ONE_THING,
     SIDE_LISTS,
     find_other_words,
 )
+from core.structures.pager.numbers import Bar
 from core.structures.pager.position import Surroundings
 from core.structures.pager.safety import find_form
 
@@ -45,13 +47,26 @@ def find_doubts(
                 yield control
 
 
+def find_doubts_after(bar: Bar, controls: Sequence[Control], near: Surroundings) -> list[Control]:
+    """Unknown words after the highest page number may lead to the next block of numbers."""
+    if bar.following:
+        return []
+    after = (one for one in controls if bar.anchor.end <= one.node.id < bar.node.end)
+    live = (
+        one
+        for one in after
+        if not (near.holds_list(bar.node) or near.is_switched_off(one, controls))
+    )
+    return [one for one in live if find_other_words(one.labels[0]) and _is_unknown(one, near)][:1]
+
+
 def _says_something_else(control: Control) -> bool:
     if not any(re.search(r"\w", label) for label in control.labels):
         return True  # only the name of its icon can have forbidden it
     words = " ".join(word for label in control.labels for word in find_other_words(label))
     said = " ".join(control.labels)
     return bool(EVERYDAY.search(words)) or any(
-        one.search(said) for one in (ACTIONS, ONE_THING, SIDE_LISTS)
+        one.search(said) for one in (ACTIONS, GO, ONE_THING, SIDE_LISTS)
     )
 
 
