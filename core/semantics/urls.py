@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:[\w-]*(?:placeholder|lazy-?load)[\w-]*"
     r"|(?:[\w-]*[_-])?(?:blank|spacer|pixel|transparent|1x1|1px|loading|loader|spinner|lazy))"
     r"\.(?:gif|png|svg|jpe?g|webp)(?:$|\?)"
-    r"|(?:^|/)(?:clear|empty|gr[ae]y|trans|dot|[stx])\.gif(?:$|\?)",
+    r"|(?:^|/)(?:clear|empty|gr[ae]y|trans|dot)\.gif(?:$|\?)",
     re.IGNORECASE,
 )
 _CSS_URL = re.compile(r"""url\(\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^)]*))""")

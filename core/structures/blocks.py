@@ -15,6 +15,7 @@ from core.page.snapshot import Snapshot
 from core.structures.feature_index import FeatureIndex
 
 T = TypeVar("T")
+ALIKE = 0.55  # the likeness from which two blocks are of one list
 RICH = 3  # fields, from which a block's shape alone says what it is
 _SAMPLE = 25
 

@@ -18,7 +18,7 @@ from core.table.table import Table
 from core.text.page_text import PageText
 
 # The likeness to its signature that a list needs: in its old place, anywhere, to end the search.
-_ALIKE, _ALIKE_ELSEWHERE, _SAME = 0.6, 0.8, 0.9
+_ALIKE, _MOVED, _SAME = 0.6, 0.8, 0.9
 _AS_GOOD = 0.15  # of lists whose likeness differs by less, the one that ranks higher wins
 
 
@@ -67,9 +67,7 @@ def _find_blocks(index: FeatureIndex, signature: ListSignature, tolerance: float
         if group := choose_group(index, groups, signature, least):
             return group.blocks
     pattern = signature.pattern(index)
-    moved = (
-        g.blocks for g in groups if likeness(pattern_of(g.blocks), pattern) >= _ALIKE_ELSEWHERE
-    )
+    moved = (g.blocks for g in groups if likeness(pattern_of(g.blocks), pattern) >= _MOVED)
     return _stragglers(index, signature, pattern) or (next(moved, []) if signature.marks else [])
 
 

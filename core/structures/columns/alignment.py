@@ -15,7 +15,8 @@ from core.structures.feature_index import font_of
 from core.table.table import Column
 from core.table.values import find_price, kind_of
 
-_ALIKE = 0.5
+_ALIKE = 0.5  # the fit that a cell needs to join a slot
+_OUT_OF_ORDER = 0.25  # what it loses if the slot is not between those of its neighbours
 _MOST_SIGNATURES = 12  # that a slot remembers
 _MOST_SLOTS = 400
 _TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
@@ -32,14 +33,17 @@ class CellSignature(Struct, frozen=True, cache_hash=True, array_like=True, gc=Fa
     font: str
     colour: str
     kind: str
-    keywords: tuple[str, ...]  # where one place holds several fields: the words that recur
+    keywords: tuple[str, ...]  # where one path holds several fields: the words that recur
     opens: bool  # it is the first of its sort in the record
 
 
 class Slot(Struct, eq=False):
-    signatures: list[CellSignature]
-    counts: list[int]
+    counts: dict[CellSignature, int]  # of the cells that it has taken
     column: Column | None = None  # once it is named
+
+    @property
+    def first(self) -> CellSignature:
+        return next(iter(self.counts))
 
 
 class SavedSlot(Struct, frozen=True, array_like=True):
@@ -47,11 +51,14 @@ class SavedSlot(Struct, frozen=True, array_like=True):
     counts: tuple[int, ...]
     column: Column | None
 
+    def restore(self) -> Slot:
+        return Slot(dict(zip(self.signatures, self.counts, strict=True)), self.column)
+
 
 def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[str]) -> list[dict[Slot, Cell]]:
     """Each row's cells by slot. New slots are added to `slots`, in their place.
 
-    `crowded` has the repeat keys of the places that hold several fields.
+    `crowded` has the repeat keys of the paths that hold several fields.
     """
     signed = _sign_cells(rows, crowded)
     counts = Counter(signed)
@@ -83,15 +90,8 @@ def _sign_cells(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[CellSig
         found = tokens.get(id(cell))
         keywords = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
         look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", "")
-        new = CellSignature(
-            cell.sort,
-            cell.path,
-            cell.column,
-            cell.label.casefold().removesuffix("s"),
-            *look,
-            keywords,
-            id(cell) in openers,
-        )
+        label, opens = cell.label.casefold().removesuffix("s"), id(cell) in openers
+        new = CellSignature(cell.sort, cell.path, cell.column, label, *look, keywords, opens)
         return interned.setdefault(new, new)
 
     return [tuple(map(signature, row)) for row in rows]
@@ -119,17 +119,13 @@ def _kind(text: str) -> str:
 class _Aligner:
     def __init__(self, slots: list[Slot], rows: Sequence[tuple[CellSignature, ...]]) -> None:
         self.slots = slots
-        seen = [
-            (n, signature, slot)
-            for slot in slots
-            for signature, n in zip(slot.signatures, slot.counts, strict=True)
-        ]
+        seen = [(n, signature, slot) for slot in slots for signature, n in slot.counts.items()]
         seen.sort(key=lambda one: one[0])
         self.homes = {signature: slot for _, signature, slot in seen if not signature.keywords}
         self.rows_with: dict[tuple[FieldPath, int], int] = defaultdict(int)  # as bits
-        for index, row in enumerate(rows[:2000]):
+        for at, row in enumerate(rows[:2000]):
             for signature in row:
-                self.rows_with[signature.path, signature.column] |= 1 << index
+                self.rows_with[signature.path, signature.column] |= 1 << at
         self._likeness = lru_cache(None)(self._signature_likeness)
 
     def place(self, signatures: tuple[CellSignature, ...], count: int) -> list[Slot | None]:
@@ -143,7 +139,7 @@ class _Aligner:
         for at, signature in enumerate(signatures):
             slot = chosen[at]
             if slot is None and len(self.slots) < _MOST_SLOTS + 2 * max(signature.column, 0):
-                slot = chosen[at] = Slot([], [])
+                slot = chosen[at] = Slot({})
                 self.slots.insert(after + 1, slot)
             if slot:
                 after = self.slots.index(slot)
@@ -153,12 +149,14 @@ class _Aligner:
     def merge(self, rows: list[list[Slot | None]]) -> dict[Slot, Slot]:
         """Join the slots that no record fills both of, if their cells are as good as the same."""
         filled: dict[Slot | None, int] = defaultdict(int)  # as bits
-        for index, row in enumerate(rows):
+        for at, row in enumerate(rows):
             for slot in row:
-                filled[slot] |= 1 << index
+                filled[slot] |= 1 << at
         merged: dict[Slot, Slot] = {}
         kept: list[Slot] = []
-        for slot in sorted(self.slots, key=lambda slot: (not slot.column, -sum(slot.counts))):
+        for slot in sorted(
+            self.slots, key=lambda slot: (not slot.column, -sum(slot.counts.values()))
+        ):
             twins = (k for k in kept if not filled[k] & filled[slot] and _are_twins(k, slot))
             if slot.column or not (twin := next(twins, None)):
                 kept.append(slot)
@@ -166,21 +164,18 @@ class _Aligner:
             merged[slot] = twin
             filled[twin] |= filled[slot]
             self.slots.remove(slot)
-            for signature, count in zip(slot.signatures, slot.counts, strict=True):
+            for signature, count in slot.counts.items():
                 self._remember(twin, signature, count)
         return merged
 
     def _remember(self, slot: Slot, signature: CellSignature, count: int) -> None:
-        if signature in slot.signatures:
-            slot.counts[slot.signatures.index(signature)] += count
-        elif len(slot.signatures) < _MOST_SIGNATURES:
-            slot.signatures.append(signature)
-            slot.counts.append(count)
+        if signature in slot.counts or len(slot.counts) < _MOST_SIGNATURES:
+            slot.counts[signature] = slot.counts.get(signature, 0) + count
         if not signature.keywords:
             self.homes.setdefault(signature, slot)
 
     def _match(self, signatures: tuple[CellSignature, ...], chosen: list[Slot | None]) -> None:
-        """Give the homeless signs the free slots that suit them best, keeping both in order."""
+        """Give the homeless cells the free slots that suit them best, keeping both in order."""
         position = {slot: at for at, slot in enumerate(self.slots)}
         taken = set(chosen)
         free = [slot for slot in self.slots if slot not in taken]
@@ -195,11 +190,10 @@ class _Aligner:
             row = [best[0]]
             for index, slot in enumerate(free):
                 option = row[-1] if row[-1][0] >= best[index + 1][0] else best[index + 1]
-                if (
-                    slot.signatures[0].sort == signature.sort
-                    and slot.signatures[0].column == signature.column
-                ):
-                    fit = self._fit(signature, slot) - (0 if low < position[slot] < high else 0.25)
+                if slot.first.sort == signature.sort and slot.first.column == signature.column:
+                    fit = self._fit(signature, slot) - _OUT_OF_ORDER * (
+                        not low < position[slot] < high
+                    )
                     if fit >= _ALIKE and best[index][0] + fit > option[0] + 1e-9:
                         option = best[index][0] + fit, (*best[index][1], (at, slot))
                 row.append(option)
@@ -208,14 +202,12 @@ class _Aligner:
             chosen[at] = slot
 
     def _fit(self, signature: CellSignature, slot: Slot) -> float:
-        fits = [self._likeness(signature, other) for other in slot.signatures]
-        mean = sum(fit * count for fit, count in zip(fits, slot.counts, strict=True)) / sum(
-            slot.counts
-        )
-        return (mean + max(fits)) / 2 + 0.2 * (signature in slot.signatures)
+        fits = {other: self._likeness(signature, other) for other in slot.counts}
+        mean = sum(fits[one] * n for one, n in slot.counts.items()) / sum(slot.counts.values())
+        return (mean + max(fits.values())) / 2 + 0.2 * (signature in fits)
 
     def _meet(self, one: CellSignature, other: CellSignature) -> bool:
-        """Whether some record has both places, which shows that they are two fields."""
+        """Whether some record has both paths, which shows that they are two fields."""
         rows = self.rows_with
         return rows[one.path, one.column] & rows[other.path, other.column] != 0
 
@@ -246,13 +238,8 @@ class _Aligner:
 
 def _are_twins(slot: Slot, other: Slot) -> bool:
     """Two prices, dates or headlines with much the same markup."""
-    a, b = slot.signatures[0], other.signatures[0]
-    if (a.sort, a.column, a.label, a.path.struck) != (
-        b.sort,
-        b.column,
-        b.label,
-        b.path.struck,
-    ):
+    a, b = slot.first, other.first
+    if (a.sort, a.column, a.label) != (b.sort, b.column, b.label) or a.path.struck != b.path.struck:
         return False
     is_typed = a.kind == b.kind and a.kind in ("price", "date")
     is_headline = _heading(a.path) == _heading(b.path) != "" and a.path.own == b.path.own
@@ -261,8 +248,8 @@ def _are_twins(slot: Slot, other: Slot) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _heading(place: FieldPath) -> str:
-    return next((step for step in place.steps if step in HEADINGS), "")
+def _heading(path: FieldPath) -> str:
+    return next((step for step in path.steps if step in HEADINGS), "")
 
 
 @lru_cache(maxsize=8192)

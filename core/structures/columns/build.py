@@ -34,7 +34,7 @@ class Schema(Struct, frozen=True):
 class Tabulation:
     def __init__(self, index: FeatureIndex, blocks: Sequence[Block], schema: Schema) -> None:
         self.index, self.blocks, self._schema = index, blocks, schema
-        self._slots = [Slot(list(s.signatures), list(s.counts), s.column) for s in schema.slots]
+        self._slots = [slot.restore() for slot in schema.slots]
         paths = FieldPaths(index, blocks, schema.rules.usual)
         rules, blended = learn_inline_rules(paths, schema.rules)
         prose, paragraphs = find_prose(paths, rules.prose)
@@ -66,9 +66,7 @@ class Tabulation:
             if heading:
                 record.values[section] = self.index.page_text.text(heading)
                 record.sources[section] = (heading.id,)
-        slots = tuple(
-            SavedSlot(tuple(s.signatures), tuple(s.counts), s.column) for s in self._slots
-        )
+        slots = tuple(SavedSlot((*s.counts,), (*s.counts.values(),), s.column) for s in self._slots)
         rules = replace(self._rules, heading=look)
         return Table(columns, records), Schema(rules, slots, tuple(columns), section)
 
@@ -77,16 +75,12 @@ class Tabulation:
         for at, row in enumerate(self.rows):
             for slot, cell in row.items():
                 cells[slot][at] = cell
-        fields = [
-            ColumnStats(slot, own, len(own) / len(self.rows), "")
-            for slot, own in cells.items()
-            if own
-        ]
+        stats = [ColumnStats(s, own, len(own) / len(self.rows)) for s, own in cells.items() if own]
         unclaimed = dict(self.headers)
-        for one in sorted(fields, key=lambda one: (not one.variety, -round(one.fill, 1))):
+        for one in sorted(stats, key=lambda one: (not one.variety, -round(one.fill, 1))):
             if one.is_text:
                 one.header = unclaimed.pop(one.first.column, "")
-        return sorted(fields, key=lambda one: one.first.column)
+        return sorted(stats, key=lambda one: one.first.column)
 
 
 def _record(block: Block, row: dict[Slot, Cell]) -> Record:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.markup import HEADINGS
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
 from core.structures.columns.paths import FieldPath, FieldPaths
@@ -141,4 +142,4 @@ def _captions(cells: list[Cell]) -> list[Cell]:
 
 def _is_title(cell: Cell | None) -> bool:
     """A line break in a heading only makes it look better."""
-    return cell is not None and cell.owner.tag in ("h1", "h2", "h3", "h4", "th")
+    return cell is not None and cell.owner.tag in (*HEADINGS, "th")

@@ -12,7 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.labels import COLONS
 from core.semantics.markup import HEADINGS
+from core.structures.blocks import most
 from core.structures.columns.paths import FieldPaths
 from core.structures.feature_index import WORD, font_of
 from core.text.page_text import is_block
@@ -33,7 +35,7 @@ class ReadingRules(Struct, frozen=True):
     shared: tuple[str, ...] = ()  # texts that many records have, as they do labels
     inlines: dict[int, str] = {}  # the manner of each
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
-    repeats: dict[str, str] = {}  # what several cells in one place are
+    repeats: dict[str, str] = {}  # what several cells with one path are
     heading: str = ""  # how the headings of the list's sections look
 
 
@@ -60,7 +62,7 @@ def learn_inline_rules(paths: FieldPaths, saved: ReadingRules) -> tuple[ReadingR
     glue.update(
         text
         for text, seen in words.items()
-        if 0 < len(text) <= _LONGEST_GLUE and (seen >= enough or text[-1] in ":：")
+        if 0 < len(text) <= _LONGEST_GLUE and (seen >= enough or text.endswith(COLONS))
     )
     worded = {key: some for key, some in inlines.items() if any(map(_has_words, some))}
     manners = {key: _manner(paths, some, glue) for key, some in worded.items()} | saved.inlines
@@ -108,9 +110,9 @@ def _is_embedded(one: Inline, glue: set[str]) -> bool:
 
 
 def _manner(paths: FieldPaths, some: list[Inline], glue: set[str]) -> str:
-    """Of the inline elements that have one place in the records."""
+    """Of the inline elements that have one path in the records."""
     node, texts = some[0].node, [paths.index.page_text.text(one.node) for one in some]
-    are_labels = 2 * sum(text.endswith((":", "：")) for text in texts) > len(texts)
+    are_labels = most(text.endswith(COLONS) for text in texts)
     if are_labels or paths.of[node.id].struck:
         return APART
     worded = list(filter(_has_words, some))

@@ -1,18 +1,16 @@
-"""Labels, which name the value beside them and are no values themselves."""
+"""The labels of a list, which are known by recurring, and are no values themselves."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
+from core.semantics.labels import COLONS, LONGEST_LABEL, TERMS, as_label, leading_label
 from core.structures.columns.cells import Cell
 from core.structures.columns.inline_markup import ReadingRules
 from core.structures.feature_index import FeatureIndex
 from core.table.values import kind_of
 from core.text.page_text import is_block
 
-_LONGEST_LABEL = 40
-_COLONS = (":", "：")
-_LEADING_LABEL = re.compile(r"([^\W\d][^:：\d]{0,24})(?:: |：)\S")
 _DIGIT = re.compile(r"\d")
 
 
@@ -21,7 +19,7 @@ def shared_texts(rows: list[list[Cell]], saved: tuple[str, ...]) -> tuple[str, .
     seen: Counter[str] = Counter()
     for row in rows:
         texts = [cell.text for cell in row if cell.sort == "text"]
-        seen.update({*(t for t in texts if len(t) <= _LONGEST_LABEL), *map(_lead, texts)})
+        seen.update({*(t for t in texts if len(t) <= LONGEST_LABEL), *map(leading_label, texts)})
     enough = max(2, 0.3 * len(rows))
     return tuple(sorted({*saved, *(text for text, n in seen.items() if text and n >= enough)}))
 
@@ -31,7 +29,7 @@ class Labels:
         self._index, self._shared, self._glue = index, set(rules.shared), set(rules.glue)
         texts = [cell for row in rows for cell in row if cell.sort == "text"]
         # A rare label is known by standing where labels that recur do.
-        seen = Counter((cell.path.key, cell.text) for cell in texts if cell.text.endswith(_COLONS))
+        seen = Counter((cell.path.key, cell.text) for cell in texts if cell.text.endswith(COLONS))
         self._colon_paths = {key for (key, _), count in seen.items() if count > 1}
         self._label_paths = self._paths_of_bare_labels(rows)
 
@@ -44,8 +42,8 @@ class Labels:
             if self._is_label(cell, following):
                 used.add(id(cell))
                 if following and self._are_together(cell, following):
-                    following.label = cell.text.rstrip(":： ")
-            elif (lead := _lead(cell.text)) in self._shared:
+                    following.label = as_label(cell.text)
+            elif (lead := leading_label(cell.text)) in self._shared:
                 cell.label = lead
             elif following and self._is_unit(cell, following):
                 used.add(id(following))
@@ -72,18 +70,18 @@ class Labels:
 
     def _is_label(self, cell: Cell, following: Cell | None) -> bool:
         text, key = cell.text, cell.path.key
-        if len(text) > _LONGEST_LABEL:
+        if len(text) > LONGEST_LABEL:
             return False
-        if text.endswith(_COLONS):
+        if text.endswith(COLONS):
             return text in self._shared or key in self._colon_paths
         if following is None or not self._is_shared_word(cell):
             return key in self._label_paths
-        is_term = cell.column < 0 and not {"dt", "th"}.isdisjoint(cell.path.steps)
+        is_term = cell.column < 0 and not TERMS.isdisjoint(cell.path.steps)
         between = self._index.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
         return (
             is_term
             or key in self._label_paths
-            or "".join(between).lstrip().startswith(_COLONS)
+            or "".join(between).lstrip().startswith(COLONS)
             or (text in self._glue and cell.owner.contains(following.owner.id))
         )
 
@@ -103,14 +101,9 @@ class Labels:
             if is_pair or holder.tag == "tr":
                 return False
             holder = self._index.nodes[holder.parent]
-        return not value.text.endswith(_COLONS)
+        return not value.text.endswith(COLONS)
 
 
 def _texts_with_next(row: list[Cell]) -> Iterator[tuple[Cell, Cell | None]]:
     texts = [cell for cell in row if cell.sort == "text"]
     return zip(texts, [*texts[1:], None], strict=False)
-
-
-def _lead(text: str) -> str:
-    found = (":" in text or "：" in text) and _LEADING_LABEL.match(text)
-    return found[1].strip() if found else ""

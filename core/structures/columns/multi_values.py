@@ -1,10 +1,11 @@
-"""Cells that share a place in one record: the items of a list, paragraphs, or separate fields."""
+"""Cells that share a path in one record: the items of a list, paragraphs, or separate fields."""
 
 import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
 from core.semantics.markup import HEADINGS
+from core.structures.blocks import most
 from core.structures.columns.cells import Cell
 from core.table.values import find_price
 from core.text.page_text import is_block
@@ -21,16 +22,12 @@ def repeat_key(cell: Cell, sort: str = "") -> str:
 
 
 def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
-    """For each place that holds several cells in some record, what these are."""
+    """For each path that holds several cells in some record, what these are."""
     groups: dict[str, list[CellGroup]] = defaultdict(list)
     for row in rows:
         for key, group in _group_cells(row).items():
             groups[key].append(group)
-    found = {
-        key: _classify_repeat(some)
-        for key, some in groups.items()
-        if any(group[1:] for group in some)
-    }
+    found = {key: _classify(some) for key, some in groups.items() if max(map(len, some)) > 1}
     for key in found:
         if (cell := groups[key][0][0]).sort == "url":  # links are a list if their texts are
             found[key] = LIST if found.get(repeat_key(cell, "text")) == LIST else COLUMNS
@@ -56,7 +53,7 @@ def _group_cells(row: list[Cell]) -> dict[str, CellGroup]:
     return groups
 
 
-def _classify_repeat(groups: list[CellGroup]) -> str:
+def _classify(groups: list[CellGroup]) -> str:
     first, counts = groups[0][0], Counter(map(len, groups))
     varies = len(counts) > 2 or (len(counts) == 2 and max(counts.values()) <= 0.8 * len(groups))
     if any(cell.label for group in groups for cell in group[1:]):
@@ -79,8 +76,7 @@ def _could_be_items(groups: list[CellGroup]) -> bool:
     first, steps = groups[0][0], groups[0][0].path.steps
     if find_price(first.text) or "dt" in steps or not HEADINGS.isdisjoint(steps):
         return False
-    pairs = [pair for group in groups for pair in pairwise(group)]
-    are_lines = 2 * sum(one.owner is other.owner for one, other in pairs) > len(pairs)
+    are_lines = most(one.owner is other.owner for group in groups for one, other in pairwise(group))
     if are_lines or (is_block(first.owner) and "li" not in steps and "a" not in steps):
         return False
     figures = [_DIGIT.search(cell.text) is not None for group in groups for cell in group]

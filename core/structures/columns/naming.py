@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core.page.style import pixels
+from core.semantics.markup import is_bold
 from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import as_name, name_by_content, name_in_markup
 from core.table.table import Column
@@ -11,11 +12,12 @@ from core.table.transforms import unused_name
 
 _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
-_PERSON = re.compile(r"[/=](?:u|users?|members?|memberlist|authors?|profile)\b")
+_PERSON = re.compile(r"[/=](?:u|users?|members?|authors?|profile)\b|[?&]u(?:ser)?=\d")
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _ACTION = re.compile("&|add|cart|basket")
 _STATUS = re.compile("stock|availab|status|condition|deliver")
+_Roles = dict[ColumnStats, str]
 
 
 def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
@@ -29,19 +31,16 @@ def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
     off |= {link for link, caption in captions.items() if not _is_useful_link(link, caption, off)}
     off -= roles.keys()
     if "url" not in roles.values():  # a list of files, say, is then all that a record links to
-        off -= {
-            link for link in captions if link.is_list and link.fill > 0.5 and link.variety > 0.9
-        }
+        off -= {f for f in captions if f.is_list and f.fill > 0.5 and f.variety > 0.9}
     # The first to ask gets the plain name; and a link is named after its text.
-    for one in sorted(
-        kept, key=lambda f: (f not in roles, f in captions, f in off, -round(f.fill, 1))
-    ):
+    turns = {f: (f not in roles, f in captions, f in off, -round(f.fill, 1)) for f in kept}
+    for one in sorted(kept, key=turns.__getitem__):
         if one.slot.column is None:
             name = next(filter(None, _names(one, roles.get(one, ""), captions.get(one), kept)))
             one.slot.column = Column(unused_name(name, taken), one.type, one not in off)
 
 
-def _roles(columns: list[ColumnStats]) -> dict[ColumnStats, str]:
+def _roles(columns: list[ColumnStats]) -> _Roles:
     """The field that names each record, and the link that leads to it."""
     merits = {
         one: merit - 0.03 * at for at, one in enumerate(columns) if (merit := _title_merit(one)) > 0
@@ -53,9 +52,7 @@ def _roles(columns: list[ColumnStats]) -> dict[ColumnStats, str]:
     return {one: role for one, role in roles.items() if one}
 
 
-def _drop_duplicates(
-    columns: list[ColumnStats], roles: dict[ColumnStats, str]
-) -> list[ColumnStats]:
+def _drop_duplicates(columns: list[ColumnStats], roles: _Roles) -> list[ColumnStats]:
     kept: set[ColumnStats] = set()
     for one in sorted(columns, key=lambda f: (not f.slot.column, f not in roles, -f.fill)):
         if one.slot.column or not any(map(one.repeats, kept)):
@@ -111,27 +108,21 @@ def _title_merit(one: ColumnStats) -> float:
         return 0
     steps, style = cell.path.steps, cell.owner.style
     merit = 1 + 2 * (one.is_headline or "dt" in steps) + 1.2 * one.is_link
-    merit += 0.5 * (float(style.font_weight) >= 600)
-    merit += (
-        (pixels(style.font_size) - 14) / 6
-        + min(one.length, 40) / 40
-        - (one.length > (160 if one.is_link or one.is_headline else 60))
-    )
+    merit += 0.5 * is_bold(style)
+    merit += (pixels(style.font_size) - 14) / 6 + min(one.length, 40) / 40
+    merit -= one.length > (160 if one.is_link or one.is_headline else 60)
     merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(name_in_markup(cell.path), 0)
     merit -= 0.5 * one.has_figures + 1.5 * bool(cell.label) + 2 * (name_by_content(one.texts) != "")
     return float(merit * one.fill * (0.5 + one.variety / 2))
 
 
 def _main_link(columns: list[ColumnStats], title: ColumnStats | None) -> ColumnStats | None:
-    links = [
-        one for one in columns if one.first.sort == "url" and not one.is_list and one.fill > 0.3
-    ]
+    links = [f for f in columns if f.first.sort == "url" and not f.is_list and f.fill > 0.3]
 
     def merit(link: ColumnStats) -> float:
         is_page = link.first.text.startswith(("http", "file"))
-        return link.fill * (0.2 + link.variety) * is_page + (
-            title is not None and link.contains(title)
-        )
+        has_title = title is not None and link.contains(title)
+        return link.fill * (0.2 + link.variety) * is_page + has_title
 
     best = max(links, key=merit, default=None)
     return best if best and merit(best) > 0.3 else None
@@ -155,10 +146,8 @@ def _is_noise(one: ColumnStats) -> bool:
     is_in_control = one.fill > 0.6 and not _CONTROLS.isdisjoint(cell.path.steps[-4:])
     if not one.is_text or is_in_control or owner.clickable or owner.tag in _CONTROLS:
         return True
-    is_data = (
-        one.header or cell.label or _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))
-    )
-    return one.fill > 0.9 and not is_data
+    is_status = _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))
+    return one.fill > 0.9 and not (one.header or cell.label or is_status)
 
 
 def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:

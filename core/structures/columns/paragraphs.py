@@ -14,17 +14,17 @@ _SENTENCE = 40  # letters
 
 
 def find_prose(paths: FieldPaths, saved: dict[int, bool]) -> tuple[dict[int, bool], dict[int, int]]:
-    """The keys of the places that hold prose; and by its first node, where each such text ends."""
-    runs: dict[int, list[list[Node]]] = defaultdict(list)
+    """The keys of the paths that hold prose; and by its first node, where each such text ends."""
+    groups: dict[int, list[list[Node]]] = defaultdict(list)
     for block, members, end in zip(paths.blocks, paths.members, paths.ends, strict=True):
         children: dict[int, list[Node]] = defaultdict(list)
         for node in members[len(block.nodes) == 1 :]:  # a whole record is no paragraph
             if paths.index.fields[node.id] and node.end <= end and _is_paragraph(paths, node):
                 children[node.parent].append(node)
-        for parent, run in children.items():
-            runs[paths.of[parent].key].append(run)
-    keys = {key: True for key, some in runs.items() if _is_prose(paths, some)} | saved
-    ends = {run[0].id: run[-1].end for key in keys for run in runs.get(key, ())}
+        for parent, group in children.items():
+            groups[paths.of[parent].key].append(group)
+    keys = {key: True for key, some in groups.items() if _is_prose(paths, some)} | saved
+    ends = {group[0].id: group[-1].end for key in keys for group in groups.get(key, ())}
     return keys, ends | {node.children[0]: node.end for node in _broken_texts(paths)}
 
 
@@ -38,13 +38,10 @@ def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
                 alike[paths.of[node.id].key, left].append(node)
     for nodes in alike.values():
         broken = [node for node in nodes if fields[node.id] > 1]
-        if 2 * len(broken) <= len(nodes):
-            for node in broken:
-                inner = paths.index.nodes[node.id + 1 : node.end]
-                if all(
-                    one.tag in (TEXT, "br", "span") and "class" not in one.attrs for one in inner
-                ):
-                    yield node
+        for node in broken if 2 * len(broken) <= len(nodes) else ():
+            inner = paths.index.nodes[node.id + 1 : node.end]
+            if all(one.tag in (TEXT, "br", "span") and "class" not in one.attrs for one in inner):
+                yield node
 
 
 def _is_paragraph(paths: FieldPaths, node: Node) -> bool:
@@ -54,25 +51,25 @@ def _is_paragraph(paths: FieldPaths, node: Node) -> bool:
     return node.tag in _PARAGRAPHS and not any(name in paths.usual for name in names)
 
 
-def _is_prose(paths: FieldPaths, runs: list[list[Node]]) -> bool:
+def _is_prose(paths: FieldPaths, groups: list[list[Node]]) -> bool:
     """Whether the paragraphs are long, and some records have more of them and some fewer."""
-    if len(runs) < 2 or all(len(run) == 1 for run in runs):
+    if len(groups) < 2 or all(len(group) == 1 for group in groups):
         return False
     index = paths.index
-    counts = Counter(_lines(paths, run) for run in runs)
-    if len(counts) < 2 or max(counts.values()) > 0.8 * len(runs):
+    counts = Counter(_lines(paths, group) for group in groups)
+    if len(counts) < 2 or max(counts.values()) > 0.8 * len(groups):
         return False
-    opens_plainly = sum(index.opening[run[0].id].endswith("normal text") for run in runs)
-    letters = sum(index.letters(run[0].id, run[-1].end) for run in runs)
+    opens_plainly = sum(index.opening[group[0].id].endswith("normal text") for group in groups)
+    letters = sum(index.letters(group[0].id, group[-1].end) for group in groups)
     per_line = letters / sum(lines * seen for lines, seen in counts.items())
-    return 2 * opens_plainly > len(runs) and per_line >= _SENTENCE * (1 if len(counts) > 2 else 2)
+    return 2 * opens_plainly > len(groups) and per_line >= _SENTENCE * (1 if len(counts) > 2 else 2)
 
 
-def _lines(paths: FieldPaths, run: list[Node]) -> int:
+def _lines(paths: FieldPaths, group: list[Node]) -> int:
     """The number of paragraphs, be they elements or parted by <br>."""
     nodes, lines, is_open = paths.index.nodes, 0, False
-    for number in nodes[run[0].parent].children:
-        if run[0].id <= number <= run[-1].id:
+    for number in nodes[group[0].parent].children:
+        if group[0].id <= number <= group[-1].id:
             breaks = nodes[number].tag == "br" or is_block(nodes[number])
             has_text = paths.index.fields[number] > 0
             lines += has_text and (breaks or not is_open)

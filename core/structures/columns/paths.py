@@ -22,12 +22,12 @@ class FieldPath(Struct, frozen=True, cache_hash=True, array_like=True, gc=False)
     digest: int = 0  # a digest of the telling tags and usual classes on the way to the element
     key: int = 0  # the same with the element's own tag, even if that tells nothing
     steps: tuple[str, ...] = ()  # those tags and all classes, outermost first; ".name" is a class
-    own: tuple[str, ...] = ()  # the last step of the way
+    own: tuple[str, ...] = ()  # the last of those steps
     struck: bool = False  # struck out, as a former price is
 
 
 class FieldPaths:
-    """The records of one list, and the place of every element in them."""
+    """The records of one list, and the path of every element in them."""
 
     def __init__(self, index: FeatureIndex, blocks: Sequence[Block], usual: Sequence[str]) -> None:
         self.index, self.blocks = index, blocks

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from core.semantics.markup import HEADINGS
-from core.structures.blocks import sample
+from core.structures.blocks import most, sample
 from core.structures.columns.alignment import Slot
 from core.structures.columns.cells import Cell
 from core.table.table import ColumnType
@@ -21,7 +21,7 @@ class ColumnStats:
     slot: Slot
     cells: dict[int, Cell]  # by the index of the record
     fill: float
-    header: str
+    header: str = ""
 
     @cached_property
     def first(self) -> Cell:
@@ -67,8 +67,8 @@ class ColumnStats:
     @property
     def has_figures(self) -> bool:
         """Whether it holds prices, dates, counts, codes or addresses, and not just words."""
-        short = [text for text in self.texts if len(text) < 50 and re.search(r"\d", text)]
-        return self.is_text and self.variety > 0 and 2 * len(short) > len(self.texts)
+        figures = (len(text) < 50 and re.search(r"\d", text) for text in self.texts)
+        return self.is_text and self.variety > 0 and most(figures)
 
     @property
     def is_list(self) -> bool:
@@ -76,20 +76,13 @@ class ColumnStats:
 
     def contains(self, other: Self) -> bool:
         """Whether this field's element is around the other's, in most records that have this."""
-        some = sample(list(self.cells))
-        pairs = ((self.cells[at], other.cells.get(at)) for at in some)
-        return 2 * sum(b is not None and a.owner.contains(b.sources[0]) for a, b in pairs) > len(
-            some
-        )
+        pairs = ((self.cells[at], other.cells.get(at)) for at in sample(list(self.cells)))
+        return most(inner and outer.owner.contains(inner.sources[0]) for outer, inner in pairs)
 
     def repeats(self, other: Self) -> bool:
         """Whether it says nothing that the other does not."""
-        if self.first.sort != other.first.sort or (self.is_text and self._is_named_apart(other)):
+        is_named_apart = (self.header, self.first.label) != (other.header, other.first.label)
+        if self.first.sort != other.first.sort or (self.is_text and is_named_apart):
             return False
         theirs = other.cells
-        return all(
-            at in theirs and theirs[at].value == cell.value for at, cell in self.cells.items()
-        )
-
-    def _is_named_apart(self, other: Self) -> bool:
-        return (self.header, self.first.label) != (other.header, other.first.label)
+        return all(at in theirs and theirs[at].value == own.value for at, own in self.cells.items())

@@ -5,20 +5,10 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
+from core.semantics.lexicon import FIELD_BY_WORD
+from core.semantics.markup import split_words
 from core.structures.columns.paths import FieldPath
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# Words that name a field wherever they stand in a class. Each group gives its first as the name.
-_SYNONYMS = """
-    title headline, name, subtitle, description desc, summary excerpt teaser, snippet,
-    author byline, user username, date published, time, rating stars, reviews, score, votes,
-    comments, replies, views, brand manufacturer, company employer, category categories cat,
-    tags tag, location, address addr, street, city locality, region, country, postcode zip postal,
-    phone tel telephone, email, distance, availability stock, status, shipping delivery, discount,
-    badge, sku, condition, weight, duration, year, rank, salary, seller vendor, source,
-    quantity qty, hours, kicker, comment, quote
-"""
-_TELLING = {word: group.split()[0] for group in _SYNONYMS.split(",") for word in group.split()}
 # Words of layout and style, which name nothing.
 _STYLING = """
     active align alone auto base black block blue body bold border bottom button caption card cell
@@ -45,6 +35,7 @@ _SHAPES = {
     ),
     "rank": re.compile(r"#\d+|\d+\."),
 }
+_NUMBERED = re.compile(r"(?<![^\W_])[^\W_]*\d[^\W_]*")  # a size or a generated part of a class
 _COUNTED = re.compile(r"\(?[\d.,]+[kKM+]? ([^\W\d]{3,12})\)?")
 
 
@@ -63,13 +54,13 @@ def name_in_markup(path: FieldPath) -> str:
     """An itemprop, or else a class that means something."""
     for step in reversed(path.own):
         if step[0] == "@":
-            return as_name(_HUMP.sub(" ", step[1:]))
-    classes = [step[1:] for step in (*path.own, *path.steps[::-1][:6]) if step[0] == "."]
-    words = [re.findall(r"[a-z\d]+", _HUMP.sub(" ", name).lower()) for name in classes]
+            return as_name(" ".join(split_words(step)))
+    classes = [step[1:61] for step in (*path.own, *path.steps[::-1][:6]) if step[0] == "."]
+    words = [split_words(_NUMBERED.sub("x", name)) for name in classes]
     words = [some for some in words if some and some[0] not in ("text", "font", "bg", "is", "has")]
     own = sum(step[0] == "." for step in path.own)
     for index, some in enumerate(words):
-        if told := [_TELLING[word] for word in some if word in _TELLING]:
+        if told := [FIELD_BY_WORD[word] for word in some if word in FIELD_BY_WORD]:
             return told[-1]
         if index == own - 1 and (plain := [one[-1] for one in words[:own] if _is_word(one[-1])]):
             return str(plain[0])
@@ -93,8 +84,5 @@ def name_by_content(texts: list[str]) -> str:
 def _is_word(word: str) -> bool:
     """Not one of layout, nor the random letters of a generated class."""
     is_sayable = re.fullmatch("[a-z]{4,16}", word) and not re.search("[^aeiouy]{4}|[qxzj]{2}", word)
-    return (
-        bool(is_sayable)
-        and word not in _EMPTY
-        and len(re.findall("[aeiouy]", word)) * 4 >= len(word)
-    )
+    has_vowels = 4 * len(re.findall("[aeiouy]", word)) >= len(word)
+    return bool(is_sayable) and has_vowels and word not in _EMPTY

@@ -8,11 +8,13 @@ from core.page.snapshot import Node
 from core.semantics.grid import are_like_widths, is_header_or_total
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
+    ALIKE,
     RICH,
     Block,
     Group,
     block_of,
     box_of,
+    count_in,
     join_blocks,
     likeness,
     overlap,
@@ -25,6 +27,7 @@ from core.structures.search.siblings import SEPARATED, blocks_in, sibling_key
 from core.structures.zones import zones_of
 
 _ENOUGH = 0.65  # of a pattern's features, that a block must have
+_CLOSE = 0.75  # the overlap in features that makes up for another size or place
 
 
 def expand(index: FeatureIndex, seed: Group, scope: Node) -> Group:
@@ -33,22 +36,15 @@ def expand(index: FeatureIndex, seed: Group, scope: Node) -> Group:
 
 class _Expansion:
     def __init__(self, index: FeatureIndex, seed: Group, scope: Node) -> None:
-        self.index, self.zones, self.seed, self.scope = (
-            index,
-            zones_of(index.page_text),
-            seed,
-            scope,
-        )
+        self.index, self.seed, self.scope = index, seed, scope
         self.nodes, self.pattern = index.nodes, pattern_of(seed.blocks)
         self.model = max(sample(seed.blocks), key=lambda block: likeness(block, self.pattern))
-        self.parent = self.nodes[self.nodes[self.model.first].parent]
-        self.tag, self.path = (
-            self.nodes[self.model.first].tag,
-            index.tree.tags_above(self.model.first),
-        )
+        root = self.nodes[self.model.first]
+        self.parent, self.tag = self.nodes[root.parent], root.tag
+        self.path, self.zones = index.tree.tags_above(root.id), zones_of(index.page_text)
         self.largest = max(block.fields for block in seed.blocks)
-        self.width = index.width_of(self.nodes[self.model.first]) if self.tag == "tr" else 0
-        is_linked = index.opening[self.model.first].endswith("link")
+        self.width = index.width_of(root) if self.tag == "tr" else 0
+        is_linked = index.opening[root.id].endswith("link")
         self.headline = self.pattern.shape & index.mask_of(HEADINGS) if is_linked else 0
         self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.class_bits
         self.box = box_of(index.page, self.model.nodes)
@@ -94,9 +90,8 @@ class _Expansion:
         index, opener = self.index, self.seed.opener
         found: list[Block] = []
         key = sibling_key(index, self.model)
-        parents = {
-            self.nodes[i].parent for i in ids if sibling_key(index, block_of(index, i)) == key
-        }
+        openers = (i for i in ids if sibling_key(index, block_of(index, i)) == key)
+        parents = {self.nodes[i].parent for i in openers}
         for parent in parents - {self.parent.id} if opener else parents:
             if index.tree.tags_above(self.nodes[parent].children[0]) == self.path:
                 found += blocks_in(index, self.nodes[parent], opener)
@@ -116,25 +111,20 @@ class _Expansion:
         if self.is_link_list and not block.class_bits and self._is_like_linked(node.id):
             return self._stands_with(block)
         alike = overlap(block.shape, self.pattern.shape) if self._opens_alike(node.id) else 0
-        if block.fields > 1 and alike >= 0.75 and self._is_nested(block):
+        if block.fields > 1 and alike >= _CLOSE and self._is_nested(block):
             return True
         is_huge = block.fields > 4 * self.largest  # a long thread, or what holds the whole list
-        if (is_huge and alike < 0.5) or (3 * block.fields < self.pattern.fields and alike < 0.75):
+        if (is_huge and alike < 0.5) or (3 * block.fields < self.pattern.fields and alike < _CLOSE):
             return False
         return self._fits_as_sibling(block) if is_sibling else self._fits_from_afar(block)
 
     def _fits_as_sibling(self, block: Block) -> bool:
         pattern = self.pattern
         if len(self.seed.blocks) < 3:  # two blocks make no pattern to be lenient about
-            return likeness(block, pattern) >= 0.55
-        features, class_bits = (
-            share(pattern.shape, block.shape),
-            share(pattern.class_bits, block.class_bits),
-        )
-        if features >= _ENOUGH:
-            return (pattern.fields >= RICH and class_bits >= 0.5) or likeness(
-                block, pattern
-            ) >= 0.55
+            return likeness(block, pattern) >= ALIKE
+        if (features := share(pattern.shape, block.shape)) >= _ENOUGH:
+            has_classes = share(pattern.class_bits, block.class_bits) >= 0.5
+            return (pattern.fields >= RICH and has_classes) or likeness(block, pattern) >= ALIKE
         # A record with little in it, such as a sold-out product. Its fields will be checked later.
         own, usual = (self.index.own_class_bits(self.nodes[b.first]) for b in (block, self.model))
         is_twin = own == usual and features >= (0.35 if own else 0.5)
@@ -142,25 +132,21 @@ class _Expansion:
 
     def _fits_from_afar(self, block: Block) -> bool:
         node, pattern = self.nodes[block.first], self.pattern
-        class_bits, is_rich = share(pattern.class_bits, block.class_bits), pattern.fields >= RICH
-        is_marked = pattern.class_bits.bit_count() > 1
-        lacks_classes = class_bits < 0.5 and (is_marked or not is_rich)
+        classes, is_rich = share(pattern.class_bits, block.class_bits), pattern.fields >= RICH
+        has_classes = pattern.class_bits.bit_count() > 1
+        lacks_classes = classes < 0.5 and (has_classes or not is_rich)
         if lacks_classes or share(pattern.shape, block.shape) < _ENOUGH:
             return False
         if node.tag == "tr" and self.index.width_of(node) != self.width:
             return False
         alike = overlap(block.shape, pattern.shape)
-        if (
-            is_rich
-            and is_marked
-            and class_bits >= 0.7
-            and (alike >= 0.5 or self._opens_alike(node.id))
-        ):
+        is_named_alike = is_rich and has_classes and classes >= 0.7
+        if is_named_alike and (alike >= 0.5 or self._opens_alike(node.id)):
             fits = True
         elif self.index.tree.tags_above(block.first) == self.path:
-            fits = alike >= 0.6 and likeness(block, pattern) >= 0.55
+            fits = alike >= 0.6 and likeness(block, pattern) >= ALIKE
         else:
-            fits = pattern.fields > 1 and alike >= 0.75 and self._is_on_like_path(block)
+            fits = pattern.fields > 1 and alike >= _CLOSE and self._is_on_like_path(block)
         return fits and self._stands_with(block)
 
     def _opens_alike(self, number: int) -> bool:
@@ -253,21 +239,17 @@ class _Expansion:
 
     def _linked_share(self, blocks: list[Block]) -> float:
         index, some = self.index, sample(blocks)
-        letters = sum(index.letters(block.first, block.end) for block in some)
-        return sum(index.linked_letters(block.first, block.end) for block in some) / (letters or 1)
+        return count_in(index.linked_letters, some) / (count_in(index.letters, some) or 1)
 
     def _fills(self, blocks: list[Block], first: int, end: int) -> bool:
         """Records that are mere lines may only have headings between them; others, adverts too."""
-        batches = (
-            list(batch) for _, batch in groupby(blocks, lambda b: self.nodes[b.first].parent)
-        )
+        batches = ([*some] for _, some in groupby(blocks, lambda b: self.nodes[b.first].parent))
         if sum(len(batch) for batch in batches if self._is_another_list(batch)) > len(blocks) / 5:
             return False
-        letters = self.index.letters
-        filled = sum(letters(block.first, block.end) for block in blocks)
-        between = letters(first, end) - filled
+        filled = count_in(self.index.letters, blocks)
+        between = self.index.letters(first, end) - filled
         if self.pattern.fields == 1:
             has_title = any(first <= title < end for title in self.index.by_tag["h1"])
             return between <= 40 + filled and not has_title
-        seed = sum(letters(block.first, block.end) for block in self.seed.blocks)
+        seed = count_in(self.index.letters, self.seed.blocks)
         return between <= 80 + 2 * filled + seed / 2 * (self.pattern.fields >= RICH)

@@ -24,10 +24,8 @@ def headline_groups(index: FeatureIndex, scope: Node) -> Iterator[Group]:
                 kinds[name, zones.landmark(number) + zones.hint(number)].append(number)
         for headings in kinds.values():
             if len(headings) >= _FEWEST:
-                bounds = zip(
-                    [-1, *headings], headings, [*headings[1:], len(index.nodes)], strict=False
-                )
-                cards = [_card(index, *three) for three in bounds]
+                bounds = [-1, *headings, len(index.nodes)]
+                cards = [_card(index, *bounds[at : at + 3]) for at in range(len(headings))]
                 linked = [card for card in cards if index.links(card.first, card.end)]
                 if len(linked) >= max(_FEWEST, 0.8 * len(cards)):
                     yield Group(linked, loose=True)

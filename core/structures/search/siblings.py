@@ -8,12 +8,15 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.grid import are_like_widths, cells_in, is_header_or_total
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
+    ALIKE,
     Block,
     Group,
     block_of,
     box_of,
+    count_in,
     join_blocks,
     likeness,
+    most,
     regularity,
     sample,
 )
@@ -23,7 +26,6 @@ from core.text.page_text import is_block
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
 ROWS = "rows"  # that of the rows of a grid, in which each cell is an element of its own
 _BY_CLASS = "."
-_ALIKE = 0.55
 _RIVALS = 6  # a block is compared with so many of the first clusters and of the last
 
 
@@ -69,7 +71,7 @@ def sibling_key(index: FeatureIndex, unit: Block, by_class: bool = False) -> str
 
 
 def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list[Block]]:
-    """The units cut into runs, each from one opener up to the next."""
+    """The units cut into segments, each from one opener up to the next."""
     if opener in (SEPARATED, ROWS):
         is_cut = _are_parted if opener == SEPARATED else _wraps
         starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if is_cut(index, *two))]
@@ -116,7 +118,7 @@ def _clusters(index: FeatureIndex, units: list[Block]) -> list[list[Block]]:
         if key not in by_key:
             rivals = clusters[:_RIVALS] + clusters[_RIVALS:][-_RIVALS:]
             fits = [_fit(index, unit, width, cluster) for cluster in rivals]
-            if fits and max(fits) >= _ALIKE:
+            if fits and max(fits) >= ALIKE:
                 by_key[key] = rivals[fits.index(max(fits))]
             else:
                 clusters.append(by_key.setdefault(key, []))
@@ -146,9 +148,8 @@ def _best_segmentation(index: FeatureIndex, units: list[Block]) -> Group | None:
         segments = _segments(index, units, opener)
         longer = [segment for segment in segments if len(segment) > 1]
         is_heading = opener.partition(" ")[0] in (*HEADINGS, "dt")
-        if len(longer) < max(
-            2, (0.25 if is_heading else 0.6) * len(segments)
-        ) or _is_more_of_the_same(index, longer, opener):
+        least = max(2, (0.25 if is_heading else 0.6) * len(segments))
+        if len(longer) < least or _is_more_of_the_same(index, longer, opener):
             continue
         blocks = [join_blocks(segment) for segment in segments]
         quality = regularity(blocks) * sum(map(len, segments)) / len(units) * len(segments) ** 0.2
@@ -174,20 +175,17 @@ def _is_more_of_the_same(index: FeatureIndex, segments: list[list[Block]], opene
         return False
     nodes, some = index.nodes, sample(segments)
     if opener == ROWS:
-        return 2 * sum(len({unit.shape for unit in segment}) == 1 for segment in some) > len(some)
+        return most(len({unit.shape for unit in segment}) == 1 for segment in some)
     if opener.startswith(_BY_CLASS):  # stripes have texts of one length, and fields do not
-        sizes = [
-            sum(index.letters(segment[at].first, segment[at].end) for segment in some)
-            for at in (0, 1)
-        ]
+        sizes = [count_in(index.letters, (segment[at] for segment in some)) for at in (0, 1)]
         return max(sizes) < 1.8 * min(sizes)
     keeps_time = max(Counter(map(len, some)).values()) >= max(3, 0.8 * len(some))
-    return 2 * sum(
+    return most(
         nodes[one.first].tag == nodes[other.first].tag
-        and likeness(one, other) >= (0.8 if keeps_time else _ALIKE)
+        and likeness(one, other) >= (0.8 if keeps_time else ALIKE)
         and min(one.fields, other.fields) > 1
         for one, other, *_ in some
-    ) > len(some)
+    )
 
 
 def _are_parted(index: FeatureIndex, before: Block, after: Block) -> bool:
