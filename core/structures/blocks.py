@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from operator import and_
 from statistics import median_high
 from typing import TypeVar
 
@@ -113,10 +114,13 @@ def most(answers: Iterable[object]) -> bool:
 
 
 def _in_most(masks: list[int]) -> int:
-    votes: Counter[int] = Counter()
-    for mask, count in Counter(masks).items():
+    """The bits that more than half of the masks have."""
+    common = reduce(and_, masks)
+    votes: dict[int, int] = {}
+    for mask in masks:
+        mask ^= common
         while mask:
             lowest = mask & -mask
-            votes[lowest] += count
+            votes[lowest] = votes.get(lowest, 0) + 1
             mask ^= lowest
-    return sum(bit for bit, count in votes.items() if 2 * count > len(masks))
+    return common | sum(bit for bit, count in votes.items() if 2 * count > len(masks))

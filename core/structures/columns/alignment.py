@@ -1,5 +1,6 @@
 """Lines up the cells of all records, so that each field has one slot and a gap shifts nothing."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ _ALIKE = 0.5  # the fit that a cell needs to join a slot
 _OUT_OF_ORDER = 0.25  # what it loses if the slot is not between those of its neighbours
 _MOST_SIGNATURES = 12  # that a slot remembers
 _MOST_SLOTS = 400
+_REACH = 80  # in a record of more cells, so far from where it is due does a cell look for its slot
 _TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
 _DIGIT = re.compile(r"\d")
 
@@ -179,6 +181,7 @@ class _Aligner:
         position = {slot: at for at, slot in enumerate(self.slots)}
         taken = set(chosen)
         free = [slot for slot in self.slots if slot not in taken]
+        takes = [(slot.first.sort, slot.first.column) for slot in free]
         # For each number of free slots passed: the best total so far, and its pairs.
         best: list[tuple[float, tuple[tuple[int, Slot], ...]]] = [(0.0, ())] * (len(free) + 1)
         low = -1
@@ -187,10 +190,12 @@ class _Aligner:
                 low = position[home]
                 continue
             high = next((position[s] for s in chosen[at:] if s), len(self.slots))
-            row = [best[0]]
+            row, due = [best[0]], at * len(self.slots) / len(signatures)
+            reach = _REACH if signature.keywords and len(signatures) > _REACH else math.inf
             for index, slot in enumerate(free):
                 option = row[-1] if row[-1][0] >= best[index + 1][0] else best[index + 1]
-                if slot.first.sort == signature.sort and slot.first.column == signature.column:
+                is_near = abs(position[slot] - due) < reach
+                if is_near and takes[index] == (signature.sort, signature.column):
                     fit = self._fit(signature, slot) - _OUT_OF_ORDER * (
                         not low < position[slot] < high
                     )
@@ -202,9 +207,11 @@ class _Aligner:
             chosen[at] = slot
 
     def _fit(self, signature: CellSignature, slot: Slot) -> float:
-        fits = {other: self._likeness(signature, other) for other in slot.counts}
-        mean = sum(fits[one] * n for one, n in slot.counts.items()) / sum(slot.counts.values())
-        return (mean + max(fits.values())) / 2 + 0.2 * (signature in fits)
+        total, best = 0.0, -math.inf
+        for other, count in slot.counts.items():
+            fit = self._likeness(signature, other)
+            total, best = total + fit * count, fit if fit > best else best
+        return (total / sum(slot.counts.values()) + best) / 2 + 0.2 * (signature in slot.counts)
 
     def _meet(self, one: CellSignature, other: CellSignature) -> bool:
         """Whether some record has both paths, which shows that they are two fields."""

@@ -49,6 +49,7 @@ class _Expansion:
         self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.class_bits
         self.box = box_of(index.page, self.model.nodes)
         self.area = around(box_of(index.page, b.nodes) for b in sample(seed.blocks)) or self.box
+        self.linked_share = self._linked_share(seed.blocks)
 
     def blocks(self) -> list[Block]:
         own = {block.first: block for block in self.seed.blocks}
@@ -228,7 +229,7 @@ class _Expansion:
         """One by one, slight records resemble anything. A whole batch shows what it is."""
         if len(blocks) < 4:
             return False
-        if abs(self._linked_share(blocks) - self._linked_share(self.seed.blocks)) > 0.5:
+        if abs(self._linked_share(blocks) - self.linked_share) > 0.5:
             return True
         theirs, section = pattern_of(blocks), self.nodes[max(self.parent.parent, 0)]
         if min(theirs.fields, self.pattern.fields) >= RICH:
