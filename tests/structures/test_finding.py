@@ -264,6 +264,40 @@ def test_an_outlier_can_be_put_back(find):
     assert len(find(OUTLIERS, keep_outliers=True)[0].table.records) == 9
 
 
+def test_the_log_explains_the_rank_and_the_outliers(find, caplog):
+    caplog.set_level("DEBUG", "core.structures")
+    find(OUTLIERS)
+    assert re.search(r"List 1: 6 records, .*has prices", caplog.text)
+    assert "is no record, but an advert" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        ("", "<p><b>1</b> <a href=?2>2</a></p>", "has a pager"),
+        ("", "<p><b>1–6</b> <a href=?7>7–12</a></p>", "has a pager"),
+        ("", "<p><a href=?a>2024</a> <a href=?b>2025</a></p>", None),
+        ("", "<p><a href=?a>10</a> <a href=?b>20</a></p>", None),
+        ("<p>6 products</p>", "", "as many as the page announces"),
+        ("<p>Showing 1–6 of 34</p>", "", "as many as the page announces"),
+        ("<p>Open 24 hours</p>", "", None),
+    ],
+)
+def test_page_numbers_and_a_stated_count_speak_for_a_list(find, before, after, reason):
+    reasons = find(f"{before}<div>{each(CARD)}</div>{after}")[0].reasons
+    assert {"has a pager", "as many as the page announces"} & {*reasons} == {reason} - {None}
+
+
+def test_a_shop_that_sells_cookies_is_no_cookie_notice(main):
+    assert len(main(each(CARD.replace("{name}", "{name} cookies"))).records) == 6
+
+
+def test_a_page_that_is_one_small_table_gives_its_rows(read):
+    rows = each("<tr><td>{town}<td>{i}", 3)
+    best = find_structures(read(f"<h1>Branches</h1><table><tr><th>Town<th>Staff{rows}</table>"))[0]
+    assert best.main and column(best.table, "town") == TOWNS[:3]
+
+
 NO_LIST = {
     "an article": each(f"<p>{LOREM * 3}{{blurb}} See <a href=/{{i}}>{{town}}</a>.</p>", 9),
     "an article in sections": each(f"<h2>{{name}}</h2><p>{LOREM * 3}</p><p>{{blurb}}{LOREM}</p>"),

@@ -62,3 +62,13 @@ def test_lone_records_in_two_sections_are_both_found(find, later):
 
     table, _ = later(find(sections(3))[0].source, sections(1))
     assert (column(table, "title"), column(table, "section")) == (NAMES[:4:3], ["Part 0", "Part 3"])
+
+
+def test_the_second_of_two_like_lists_stays_the_second(find, later):
+    def two_lists(start):
+        between = f"<p>{'Everything below was returned, and is sold as seen. ' * 20}</p>"
+        return f"<div>{each(CARD, 4, start)}</div>{between}<div>{each(CARD, 3, start + 4)}</div>"
+
+    first, second = find(two_lists(0))[:2]
+    assert column(later(first.source, two_lists(2))[0], "title") == NAMES[2:6]
+    assert column(later(second.source, two_lists(2))[0], "title") == NAMES[6:9]

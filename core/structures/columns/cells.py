@@ -6,16 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.element_values import full_tooltip, rating_of, trim_separators
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
 from core.structures.columns.paths import FieldPath, FieldPaths
-from core.structures.columns.ratings import rating_of
 from core.structures.feature_index import WORD
 from core.table.values import kind_of
-from core.text.page_text import PageText, is_block
+from core.text.page_text import is_block
 
-_EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
 _MOST_CELLS = 1000
@@ -99,7 +98,7 @@ class CellReader:
             text = self.page_text.content[first].strip()
         else:
             text = self.page_text.text_between(first, last + 1)
-        cell.value = text = trimmed(text)
+        cell.value = text = trim_separators(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
 
     def _attributes(self, node: Node) -> list[Cell]:
@@ -111,27 +110,9 @@ class CellReader:
         if not self.index.letters(node.id, node.end):
             found.append(("rating", rating_of(node)))
         elif "title" in node.attrs:
-            found.append(("tooltip", uncut(self.page_text, node)))
+            found.append(("tooltip", full_tooltip(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
-
-
-def uncut(page_text: PageText, node: Node) -> str | None:
-    """The tooltip that gives in full a text which ends in an ellipsis."""
-    text, tip = page_text.text(node), " ".join(node.attrs.get("title", "").split())
-    is_cut = text.endswith(("...", "…")) and tip.startswith(text.rstrip(".… "))
-    return tip if is_cut and tip not in ("", text) else None
-
-
-def trimmed(text: str) -> str:
-    """The text without the punctuation that only parts it from its neighbours.
-
-    >>> trimmed("| 12 Mar 2026 —"), trimmed("-5"), trimmed("12,-")
-    ('12 Mar 2026', '-5', '12,-')
-    """
-    if text[:1].isalnum() and text[-1:].isalnum():
-        return text
-    return _EDGES.sub("", text) if len(text) < 2000 else text
 
 
 def _captions(cells: list[Cell]) -> list[Cell]:

@@ -11,8 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.element_values import trim_separators
 from core.semantics.labels import label_key
-from core.structures.columns.cells import trimmed
 from core.templates.matching.elements import UNSEEN_TAGS, Elements
 from core.templates.matching.fields import attribute_value, text_value
 from core.templates.syntax.ast import ANY_TAG, TemplateLine
@@ -114,7 +114,7 @@ class TextIndex:
         low = bisect_left(self.candidates, first, key=attrgetter("first"))
         high = bisect_left(self.candidates, stop, key=attrgetter("first"))
         for candidate in (each for each in self.candidates[low:high] if each.stop <= stop):
-            text = trimmed(candidate.value) if line.trim else candidate.value
+            text = trim_separators(candidate.value) if line.trim else candidate.value
             value = text_value(line.text, [text], candidate.node, self.page_text, {})
             if isinstance(value, str):
                 yield candidate.narrow(value)

@@ -1,8 +1,8 @@
 """The same field in the other records: as a known column has it, or by the like of its element."""
 
 from core.page.snapshot import Node
+from core.semantics.element_values import trim_separators
 from core.semantics.labels import label_of
-from core.structures.columns.cells import trimmed
 from core.table.table import Record, Table
 from core.templates.induction.accessors import Accessor, read_values
 from core.templates.induction.hint_selection import lasting_classes
@@ -22,13 +22,13 @@ def record_at(node: Node, records: list[Record], elements: Elements) -> int | No
 
 def column_at(node: Node, table: Table, page_text: PageText) -> str:
     """The column that has this element's text or picture, or ""."""
-    text = trimmed(page_text.text(node))
+    text = trim_separators(page_text.text(node))
     found = (
         name
         for record in table.records
         for name, sources in record.sources.items()
         if any(map(node.contains, sources))
-        if node.tag == "img" or text in map(trimmed, items_of(record.values.get(name)))
+        if node.tag == "img" or text in map(trim_separators, items_of(record.values.get(name)))
     )
     return next(found, "")
 

@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
+from core.semantics.element_values import full_tooltip, rating_of, trim_separators
 from core.semantics.urls import has_picture, image_address, link_address
-from core.structures.columns.cells import trimmed, uncut
-from core.structures.columns.ratings import rating_of
 from core.table.table import Value
 from core.table.values import kind_of, kind_of_column
 from core.templates.syntax.ast import TemplateLine, TextField
@@ -32,7 +31,11 @@ def text_pieces(node: Node, line: TemplateLine, page_text: PageText) -> list[str
         own = [node.id, *(i for i in node.children if nodes[i].tag == TEXT)]
         texts = [nodes[i].text if line.hidden else page_text.content[i] for i in own]
     pieces = [" ".join(words) for text in texts if (words := text.split())]
-    return list(filter(None, map(trimmed, pieces))) if line.trim and not line.joined else pieces
+    return (
+        list(filter(None, map(trim_separators, pieces)))
+        if line.trim and not line.joined
+        else pieces
+    )
 
 
 def joined_text(
@@ -50,7 +53,7 @@ def joined_text(
         page_text.text_between(run[0][0].id, run[-1][0].end, line.hidden) if run[1:] else run[0][1]
         for run in runs
     )
-    return trimmed(whole) if line.trim else whole
+    return trim_separators(whole) if line.trim else whole
 
 
 def text_value(
@@ -96,7 +99,7 @@ def attribute_value(node: Node, attribute: str, page_text: PageText) -> str | No
     if name == "rating" and not value:
         return rating_of(node)
     if name == "uncut" and not value:
-        return uncut(page_text, node)
+        return full_tooltip(page_text, node)
     return (page.resolve(node, value) if name in LINK_ATTRIBUTES else value) if value else None
 
 
