@@ -19,7 +19,7 @@ WORKER_DIED = "The analysis stopped unexpectedly, perhaps for lack of memory."
 
 def start_worker() -> ProcessPoolExecutor:
     """A process for heavy analysis, which never outlives this one."""
-    return ProcessPoolExecutor(1, get_context("spawn"), initializer=_follow_parent)
+    return ProcessPoolExecutor(1, get_context("spawn"), initializer=prepare_worker)
 
 
 class Compute(Protocol):
@@ -54,7 +54,7 @@ class Worker:
             raise PageError(WORKER_DIED, ErrorKind.ANALYSIS) from error
 
 
-def _follow_parent() -> None:
+def prepare_worker() -> None:
     start_logging()
     gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means

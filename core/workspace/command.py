@@ -8,23 +8,20 @@ import subprocess
 import sys
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from core.files import data_folder
 from core.jobs.collect.plan import Plan
 from core.page.source import stem_of
-from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, save_recipe, to_toml
-from core.recipes.recipe import Recipe, Viewport
+from core.recipes.recipe import Recipe
 
 
-def command_for(plan: Plan, options: TabOptions, folder: Path) -> str:
-    """Recipes that it needs are saved in the data folder; its rows go into `folder`."""
-    recipe = replace(plan.recipe, viewport=Viewport(options.width, options.height))
+def build_command(plan: Plan, online: bool, folder: Path) -> str:
+    """Its recipe is saved in the data folder; its rows go into `folder`."""
+    recipe = plan.recipe
     words = [_store_recipe(recipe), *["--functions", plan.functions] * bool(plan.functions)]
-    words += ["--online"] * options.online if recipe.url.startswith("file:") else ["--profile"]
+    words += ["--online"] * online if recipe.url.startswith("file:") else ["--profile"]
     words += ["-o", str(folder / f"{stem_of(recipe.url)}.csv")]
-    return _line([_program(), "collect", *words])
+    return _join_words([_find_program(), "collect", *words])
 
 
 def _store_recipe(recipe: Recipe) -> str:
@@ -35,15 +32,15 @@ def _store_recipe(recipe: Recipe) -> str:
     return str(path)
 
 
-def _program() -> str:
+def _find_program() -> str:
     """In full, since cron has hardly any PATH."""
     return shutil.which("pagelens", path=Path(sys.executable).parent) or "pagelens"
 
 
-def _line(words: list[str]) -> str:
+def _join_words(words: list[str]) -> str:
     r"""Cron ends a line at a bare %. Outside quotes, \% is a % to both cron and the shell.
 
-    >>> print(_line(["open", "a b%20c"]))
+    >>> print(_join_words(["open", "a b%20c"]))
     open 'a b'\%20c
     """
     if os.name == "nt":

@@ -1,4 +1,4 @@
-"""Sends marks to the frames that they belong in."""
+"""Sends overlays to the frames that they belong in."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -10,15 +10,15 @@ from core.page.overlays import AnchoredShapes
 from gui.browser.devtools import ProtocolError
 from gui.browser.tab import WebTab
 
-MAX_CARRIERS = 150  # each costs a round trip, and a little at every scroll
+MAX_ANCHORS = 150  # each costs a round trip, and a little at every scroll
 
 
 def draw(tab: WebTab, layer: str, groups: list[AnchoredShapes]) -> None:
-    """Replace the marks of one layer. It blocks, so call it off Qt's thread."""
+    """Replace the overlays of one layer. It blocks, so call it off Qt's thread."""
     with tab.step() as deadline:
         contexts = tab.worlds.contexts(deadline)
         by_frame: defaultdict[int, list[tuple[str, AnchoredShapes]]] = defaultdict(list)
-        for group in sorted(groups, key=lambda group: -len(group.shapes))[:MAX_CARRIERS]:
+        for group in sorted(groups, key=lambda group: -len(group.shapes))[:MAX_ANCHORS]:
             with suppress(ProtocolError):
                 context, node = tab.worlds.find(
                     group.handle or _document(tab, deadline), contexts, deadline
@@ -58,6 +58,6 @@ def scroll_to(tab: WebTab, handle: int, box: Box | None) -> None:
 
 
 def _document(tab: WebTab, deadline: float) -> int:
-    """Marks of a saved snapshot name no live node: they go on the picture that stands for it."""
+    """Overlays of a saved snapshot name no live node: they go on the picture that stands for it."""
     handle: int = tab.connection.call("DOM.getDocument", deadline, depth=0)["root"]["backendNodeId"]
     return handle

@@ -32,16 +32,16 @@ class PageView(QWebEngineView):
         self.setPage(self.guarded)
         self.setAcceptDrops(False)  # the window opens what is dropped
         self.setAccessibleName("Page")
-        self._curtain = QLabel(self)
-        self._curtain.hide()
+        self._still = QLabel(self)
+        self._still.hide()
 
     def freeze(self, frozen: bool) -> None:
         """Show a still picture while the page is scrolled or repainted to examine it."""
         if frozen:
-            self._curtain.setPixmap(self.grab())
-            self._curtain.setGeometry(self.rect())
-            self._curtain.raise_()
-        self._curtain.setVisible(frozen)
+            self._still.setPixmap(self.grab())
+            self._still.setGeometry(self.rect())
+            self._still.raise_()
+        self._still.setVisible(frozen)
 
     def childEvent(self, event: QChildEvent) -> None:
         # Input goes to a child widget, which Qt replaces on a navigation to another site.
@@ -72,20 +72,20 @@ class PageView(QWebEngineView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        spot = QPointF(event.pos()) / self.zoomFactor()
-        menu.addAction("Inspect", lambda: self.pointed.emit(spot))
+        point = QPointF(event.pos()) / self.zoomFactor()
+        menu.addAction("Inspect", lambda: self.pointed.emit(point))
         menu.addSeparator()
         for action in (_Action.Copy, _Action.Paste, _Action.Back, _Action.Forward, _Action.Reload):
             menu.addAction(self.pageAction(action))
         menu.popup(event.globalPos())
 
     def _point(self, event: QMouseEvent) -> None:
-        spot = event.position() / self.zoomFactor()
+        point = event.position() / self.zoomFactor()
         if event.type() == QEvent.Type.MouseMove:
-            self.hovered.emit(spot)
+            self.hovered.emit(point)
         elif (
             event.type() == QEvent.Type.MouseButtonPress
             and event.button() == Qt.MouseButton.LeftButton
         ):
             self.setFocus()
-            self.pointed.emit(spot)
+            self.pointed.emit(point)

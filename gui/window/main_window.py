@@ -1,114 +1,121 @@
-"""The main window: it lays the parts out and gives panels the places to plug into."""
+"""The main window: it lays the parts out, and is the shell that panels plug into."""
 
 import re
-from collections.abc import Callable
-from functools import partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QAction,
-    QActionGroup,
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QIcon,
-    QKeySequence,
-)
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWidgets import (
     QDockWidget,
     QFileDialog,
     QMainWindow,
     QMenu,
-    QMessageBox,
     QTabWidget,
     QToolBar,
+    QToolButton,
     QWidget,
 )
 
 import resources
+from core.errors import PagelensError
 from core.files import data_folder
-from core.page.tab import VIEWPORTS, TabOptions
-from gui.browser.follower import Follower
+from core.page.source import stem_of
+from core.page.tab import TabOptions
+from core.recipes.file import SUFFIX
+from core.workspace.queries.analysis import PageInfo
+from core.workspace.queries.nodes import Selection
+from core.workspace.workspace import Activity
 from gui.browser.view import PageView
-from gui.window.exporting import Exporting
+from gui.window.collect.panel import CollectPanel
+from gui.window.help import add_help_entries
+from gui.window.inspector import Inspector
 from gui.window.navigation import Navigation
-from gui.window.overlays import Overlays
 from gui.window.page_area import PageArea
-from gui.window.panels import install_panels
+from gui.window.pictures import Pictures
 from gui.window.pointing import Pointing
+from gui.window.recipes import RecipeCommands
+from gui.window.records.panel import RecordsPanel
 from gui.window.session import Session
+from gui.window.shell import OnPoint
+from gui.window.site.panel import SitePanel
 from gui.window.status import Status
+from gui.window.structures.panel import StructuresPanel
+from gui.window.template.panel import TemplatePanel
+from gui.window.text.panel import TextPanel
 from gui.window.theme import Theme
-from gui.window.widgets import action, named
+from gui.window.view_menu import add_view_entries
+from gui.window.widgets import action, named, tool_button
 
-T = TypeVar("T")
-MENUS = ("&File", "&Edit", "&View", "&Go", "&Tools", "&Help")
+MENUS = ("&File", "&Edit", "&View", "&Go", "&Collect", "&Tools", "&Help")
 _Area = Qt.DockWidgetArea
-_Key = QKeySequence.StandardKey
 
 
 class MainWindow(QMainWindow):
-    closing = Signal()  # the last chance to save work and stop jobs
-
     def __init__(self, profile: QWebEngineProfile, options: TabOptions) -> None:
         super().__init__()
         self.setWindowTitle("Pagelens")
         self.setWindowIcon(QIcon(str(resources.ROOT / "icon.svg")))
         self.setAcceptDrops(True)
-        self.profile = profile
-        self.settings = QSettings(
-            str(data_folder() / "window.ini"), QSettings.Format.IniFormat, self
-        )
-        self.view = PageView(profile, options.online)
-        self.session = Session(Follower(self.view, options), self)
+        path = data_folder() / "window.ini"
+        self.settings = QSettings(str(path), QSettings.Format.IniFormat, self)
+        self.profile, self.view = profile, PageView(profile, options.online)
+        self.session = Session(self.view, options, self)
         self.theme = Theme(self, str(self.settings.value("theme", "system")))
         self._menus = {title[1:]: self.menuBar().addMenu(title) for title in MENUS}
+        self._menus["Export"] = QMenu("&Export", self)
+        self._on_point: dict[QWidget, OnPoint | None] = {}
         self._lay_out()
-
-        self.navigation = Navigation(self)
-        self.toolbar.addSeparator()
-        self.pointing = Pointing(self)
-        self.overlays = Overlays(self)
-        self.toolbar.addSeparator()
-        self.exporting = Exporting(self)
-        self._add_view_entries()
-        self.parts = install_panels(self)
-        self.exporting.finish()
+        self._add_shell_parts()
+        self._add_panels()
         self._add_last_entries()
-
-        self.session.warned.connect(self.area.banner.say)
-        self.navigation.loading_changed.connect(partial(self.status.set_busy, "loading"))
         self._restore_layout()
         self.show_start(True)
 
     def open(self, source: str) -> None:
-        self.navigation.open(source)
+        """An address, or a file of any kind that the window knows."""
+        self.area.banner.hide()
+        try:
+            if (source := source.strip()).lower().endswith(SUFFIX) and "://" not in source:
+                self.recipes.open(Path(source).expanduser())
+            elif source:
+                self.navigation.open(source)
+        except PagelensError as error:
+            self.session.warned.emit(f"{source}: {error}")
 
     def menu(self, name: str) -> QMenu:
-        """ "File", "Edit", "View", "Go", "Tools" or "Help"."""
         return self._menus[name]
 
-    def add_panel(self, panel: QWidget, title: str) -> None:
-        """A tab beside the page. Only the one in front `isVisible()`; the rest may put work off."""
+    def add_tool(self, tool: QAction) -> QToolButton:
+        self.toolbar.addWidget(button := tool_button(tool, with_text=True))
+        return button
+
+    def add_panel(self, panel: QWidget, title: str, on_point: OnPoint | None = None) -> None:
         self.panels.addTab(panel, title)
-        keys = f"Ctrl+{self.panels.count()}"
+        self._on_point[panel], keys = on_point, f"Ctrl+{self.panels.count()}"
         self._panel_menu.addAction(action(self, title, lambda: self.show_panel(panel), keys=keys))
 
     def show_panel(self, panel: QWidget) -> None:
         self.panels.setCurrentWidget(panel)
         self.side_dock.show()
 
+    def show_inspector(self) -> None:
+        self.show_panel(self.inspector)
+
     def show_start(self, start: bool) -> None:
         """The start page has the window to itself."""
         self.area.show_start(start)
-        self.side_dock.setVisible(not start and self._dock_switches[0].isChecked())
-        self.records_dock.setVisible(not start and self._dock_switches[1].isChecked())
+        for dock, switch in self._docks.items():
+            dock.setVisible(not start and switch.isChecked())
         if start:
+            self.area.start_page.list_recent(self.navigation.recent.entries)
             self.navigation.address.setFocus()
+
+    def ask_export_path(self, what: str, kinds: str, url: str = "") -> Path | None:
+        url = url or (self.session.page.url if self.session.page else "")
+        stem = stem_of(url) if url else "page"
+        return self.ask_save_path(f"Export {what}", f"{stem}-{what}", kinds)
 
     def ask_save_path(self, title: str, stem: str, kinds: str) -> Path | None:
         """`kinds` is a Qt name filter. The file gets the extension of the kind that is chosen."""
@@ -137,12 +144,11 @@ class MainWindow(QMainWindow):
         self.open(url.toLocalFile() or url.toString())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.closing.emit()
+        self.session.close()
         self.settings.setValue("geometry", self.saveGeometry())
         self.settings.setValue("layout", self.saveState())
         self.settings.setValue("panel", self.panels.currentIndex())
         self.settings.sync()
-        self.session.close()
         super().closeEvent(event)
 
     def _lay_out(self) -> None:
@@ -155,76 +161,76 @@ class MainWindow(QMainWindow):
         self.status = Status(self.session)
         self.setStatusBar(self.status)
         self.panels = named(QTabWidget(), "Panels")
-        self.side_dock = self._dock("Side Panels", _Area.RightDockWidgetArea)
+        self._docks: dict[QDockWidget, QAction] = {}  # each with its switch
+        self.side_dock = self._add_dock("Side Panels", _Area.RightDockWidgetArea, "F9")
         self.side_dock.setWidget(self.panels)
-        self.records_dock = self._dock("Records", _Area.BottomDockWidgetArea)
+        self.records_dock = self._add_dock("Records", _Area.BottomDockWidgetArea, "F10")
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
 
-    def _dock(self, title: str, area: Qt.DockWidgetArea) -> QDockWidget:
+    def _add_dock(self, title: str, area: Qt.DockWidgetArea, keys: str) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
         dock.setTitleBarWidget(QWidget())
         self.addDockWidget(area, dock)
+        self._docks[dock] = action(self, title, lambda: None, keys=keys, checked=True)
+        self._docks[dock].triggered.connect(dock.setVisible)
         return dock
 
-    def _add_view_entries(self) -> None:
-        view, stage = self.menu("View"), self.area.stage
-        self.menu("Edit").addAction(
-            action(self, "&Find in Page", self.area.find_bar.enter, "magnifying-glass", _Key.Find)
-        )
-        view.addSeparator()
-        view.addAction(action(self, "Zoom &In", lambda: stage.step_zoom(1), keys=_Key.ZoomIn))
-        view.addAction(action(self, "Zoom O&ut", lambda: stage.step_zoom(-1), keys=_Key.ZoomOut))
-        view.addAction(action(self, "&Fit to Window", lambda: stage.step_zoom(0), keys="Ctrl+0"))
-        sizes = {f"{name.title()} ({size[0]} px)": size for name, size in VIEWPORTS.items()}
-        self._add_choices(
-            "Page &Width", sizes, lambda: stage.viewport_size, stage.set_viewport_size
-        )
-        view.addSeparator()
+    def _add_shell_parts(self) -> None:
+        session, area, view = self.session, self.area, self.menu("View")
+        self.navigation = Navigation(session, self, self.toolbar)
+        self.toolbar.addSeparator()
+        self.pointing = Pointing(session)
+        self.point, self.notice = self.pointing.point, area.notice
+        for mode in (self.pointing.browse, self.point):
+            self.add_tool(mode)
+            view.addAction(mode)
+        add_view_entries(session, self, area.viewport)
+        self.toolbar.addSeparator()
         self._panel_menu = view.addMenu("Pa&nel")
-        docks = (self.side_dock, "F9"), (self.records_dock, "F10")
-        self._dock_switches = [self._dock_switch(dock, keys) for dock, keys in docks]
-        view.addActions(self._dock_switches)
-        themes = {"Follow the System": "system", "Light": "light", "Dark": "dark"}
-        self._add_choices("&Theme", themes, lambda: self.theme.choice, self._choose_theme)
+        view.addActions(list(self._docks.values()))
+        self.recipes = RecipeCommands(session, self)
+        area.start_page.chosen.connect(self.open)
+        session.warned.connect(area.banner.warn)
+        session.watcher.arrived.connect(area.banner.hide)
+        session.page_changed.connect(self._show_title)
+        session.pointed.connect(self._route_click)
+        self.navigation.loading_changed.connect(lambda busy: self.status.set_busy("loading", busy))
 
-    def _dock_switch(self, dock: QDockWidget, keys: str) -> QAction:
-        switch = action(
-            self,
-            dock.windowTitle(),
-            lambda: dock.setVisible(switch.isChecked()),
-            keys=keys,
-            checked=True,
-        )
-        return switch
-
-    def _add_choices(
-        self,
-        title: str,
-        values: dict[str, T],
-        current: Callable[[], T],
-        choose: Callable[[T], None],
-    ) -> None:
-        menu, group = self.menu("View").addMenu(title), QActionGroup(self)
-        for text, value in values.items():
-            entry = group.addAction(action(self, text, partial(choose, value), checked=False))
-            menu.addAction(entry)
-            menu.aboutToShow.connect(lambda e=entry, v=value: e.setChecked(v == current()))
-
-    def _choose_theme(self, choice: str) -> None:
-        self.settings.setValue("theme", choice)
-        self.theme.choose(choice)
+    def _add_panels(self) -> None:
+        """In the order of their tabs and menu entries. Each plugs itself in."""
+        session, keys = self.session, QKeySequence.StandardKey.Find
+        self.records = RecordsPanel(session, self)
+        self.records_dock.setWidget(self.records)
+        find = action(self, "&Find in Page", self.area.find_bar.enter, "magnifying-glass", keys)
+        self.menu("Edit").addAction(find)
+        self.structures = StructuresPanel(session, self, self.recipes)
+        self.text = TextPanel(session, self)
+        self.template = TemplatePanel(session, self, self.recipes)
+        self.inspector = Inspector(session, self)
+        self.site = SitePanel(session, self)
+        self.collect = CollectPanel(session, self)
 
     def _add_last_entries(self) -> None:
-        about = "See a web page's records and hidden text, and turn them into data."
-        self.menu("File").addSeparator()
-        self.menu("File").addAction(action(self, "&Quit", self.close, keys="Ctrl+Q"))
-        self.menu("Help").addAction(
-            "&About Pagelens",
-            lambda: QMessageBox.about(
-                self, "Pagelens", f"Pagelens {version('pagelens')}\n\n{about}"
-            ),
-        )
+        file, pictures = self.menu("File"), Pictures(self.session, self)
+        self.add_tool(self.records.export)
+        self.menu("Export").addAction(pictures.picture)
+        file.addSeparator()
+        file.addActions([self.menu("Export").menuAction(), pictures.snapshot])
+        file.addSeparator()
+        file.addAction(action(self, "&Quit", self.close, keys="Ctrl+Q"))
+        add_help_entries(self.menu("Help"), self, self.session.tasks)
+
+    def _show_title(self, page: PageInfo) -> None:
+        self.setWindowTitle(f"{page.title or page.url} – Pagelens"[:200])
+
+    def _route_click(self, selection: Selection) -> None:
+        if self.session.workspace.activity is Activity.IDLE:  # or else Collect is waiting for it
+            on_point = self._on_point[self.panels.currentWidget()]
+            if on_point is None:
+                self.show_inspector()
+            elif not self.side_dock.isHidden():
+                on_point(selection)
 
     def _restore_layout(self) -> None:
         self.resize(QSize(1480, 940).boundedTo(self.screen().availableSize()))

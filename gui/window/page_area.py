@@ -1,26 +1,28 @@
 """The middle of the window: the page, scaled to fit, under a banner and a find bar."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
-from core.page.tab import VIEWPORTS
+from core.recipes.recipe import Viewport
 from gui.browser.view import PageView
 from gui.window.start_page import StartPage
-from gui.window.widgets import GAP, action, column, label, row, search_box, tool_button
+from gui.window.widgets import GAP, Message, action, button, column, label, row, search_box
 
 ZOOMS = (0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
 SCALES = (0.25, 5.0)  # all that Chromium allows
 
 
-class Stage(QScrollArea):
+class PageViewport(QScrollArea):
     """Keeps the page's width in CSS pixels, so that neither panels nor zoom change its layout."""
 
     def __init__(self, view: PageView) -> None:
         super().__init__()
         self._view = view
-        self.viewport_size = VIEWPORTS["desktop"]
+        self._css_width = Viewport().width
         self.zoom = 1.0  # of the scale at which the page just fits
         self.setWidget(view)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -28,8 +30,8 @@ class Stage(QScrollArea):
         view.zoomed.connect(self.step_zoom)
         view.urlChanged.connect(self._fit)
 
-    def set_viewport_size(self, size: tuple[int, int]) -> None:
-        self.viewport_size = size
+    def set_width(self, css_width: int) -> None:
+        self._css_width = css_width
         self._fit()
 
     def step_zoom(self, steps: int) -> None:
@@ -43,7 +45,7 @@ class Stage(QScrollArea):
         self._fit()
 
     def _fit(self) -> None:
-        room, css_width = self.viewport().size(), self.viewport_size[0]
+        room, css_width = self.viewport().size(), self._css_width
         scale = min(room.width() / css_width, 1.0) * self.zoom
         width = round(min(max(scale, SCALES[0]), SCALES[1]) * css_width)
         self._view.resize(width, room.height())
@@ -51,20 +53,31 @@ class Stage(QScrollArea):
 
 
 class Banner(QFrame):
-    """A fault in plain words, until the next page or until it is closed."""
+    """A fault, or what is waiting for the user with the button that goes on."""
 
-    def __init__(self) -> None:
+    dismissed = Signal()
+
+    def __init__(self, role: str) -> None:
         super().__init__()
-        self.setProperty("role", "banner")
-        self.message = label(role="error", wrap=True)
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self.message, tool_button(action(self, "Dismiss", self.hide, "x")))
+        self.setProperty("role", role)
+        self._go: Callable[[], object] = self.hide
+        self.message, self.button = Message(), button("", lambda: self._go(), "primary")
+        self.dismissed.connect(self.hide)
+        layout = row(self.message, self.button, action(self, "Dismiss", self.dismissed.emit, "x"))
+        layout.setStretch(0, 1)
         layout.setContentsMargins(12, 4, 4, 4)
         self.setLayout(layout)
         self.hide()
 
-    def say(self, message: str) -> None:
-        self.message.setText(message[:600])
+    def warn(self, message: str) -> None:
+        self.message.complain(message[:600])
+        self.button.hide()
+        self.show()
+
+    def offer(self, message: str, verb: str, go: Callable[[], object]) -> None:
+        self.message.say(message, "")
+        self.button.setText(verb)
+        self._go = go
         self.show()
 
 
@@ -84,7 +97,7 @@ class FindBar(QFrame):
         )
         buttons[-1].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addAction(buttons[-1])
-        self.setLayout(row(self.box, self.count, None, *map(tool_button, buttons), margin=GAP // 2))
+        self.setLayout(row(self.box, self.count, None, *buttons, margin=GAP // 2))
         view.guarded.findTextFinished.connect(self._show_count)
         self.hide()
 
@@ -111,16 +124,15 @@ class FindBar(QFrame):
 class PageArea(QWidget):
     def __init__(self, view: PageView) -> None:
         super().__init__()
-        self.banner, self.find_bar = Banner(), FindBar(view)
-        self.start_page, self.stage = StartPage(), Stage(view)
+        self.notice, self.banner, self.find_bar = Banner("bar"), Banner("banner"), FindBar(view)
+        self.start_page, self.viewport = StartPage(), PageViewport(view)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start_page)
-        self._stack.addWidget(self.stage)
-        layout = column(self.banner, self.find_bar, self._stack)
-        layout.setSpacing(0)
-        layout.setStretch(2, 1)
+        self._stack.addWidget(self.viewport)
+        layout = column(self.notice, self.banner, self.find_bar, self._stack, gap=0)
+        layout.setStretch(3, 1)
         self.setLayout(layout)
         self.setMinimumSize(340, 200)
 
     def show_start(self, start: bool) -> None:
-        self._stack.setCurrentWidget(self.start_page if start else self.stage)
+        self._stack.setCurrentWidget(self.start_page if start else self.viewport)

@@ -1,29 +1,25 @@
 """Point mode: hovering outlines a node, a click selects it, and the arrow keys move on from it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, Qt
 
 from core.page.overlays import AnchoredShapes
-from core.workspace.queries import nodes as node_queries
-from core.workspace.queries.nodes import Selected
+from core.workspace.queries import nodes as queries
+from core.workspace.queries.nodes import Selection
 from gui.browser import overlay
+from gui.window.session import Session
 from gui.window.theme import SELECTION
-from gui.window.widgets import action, tool_button
+from gui.window.widgets import action
 
-if TYPE_CHECKING:
-    from gui.window.main_window import MainWindow
-
-Spot = tuple[int, float, float]
+HitPoint = tuple[int, float, float]  # a node's handle, and the point in the page
 
 
 class Pointing(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._view, self._session = window.view, window.session
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._view, self._session = session.view, session
         self._is_hovering = False
         tip = "Point: a click selects a thing and does not trigger it"
         self.point = action(self, "&Point", lambda: None, "crosshair", "Ctrl+P", tip, checked=False)
@@ -32,9 +28,6 @@ class Pointing(QObject):
             self, "&Browse", lambda: self.switch(False), "cursor", "Ctrl+B", tip, True
         )
         self.point.toggled.connect(self.switch)
-        for mode in (self.browse, self.point):
-            window.toolbar.addWidget(tool_button(mode, with_text=True))
-            window.menu("View").addAction(mode)
         self._view.hovered.connect(self._hover)
         self._view.left.connect(self._leave)
         self._view.pointed.connect(self._pick)
@@ -54,41 +47,35 @@ class Pointing(QObject):
     def step(self, direction: str) -> None:
         if direction == "out":
             self.switch(False)
-        elif nodes := self._session.selection.nodes:
+        elif nodes := self._session.document.selection.nodes:
             self._leave()
-            self._session.ask(
-                node_queries.stepped,
-                nodes[0],
-                direction,
-                then=lambda it: self._session.adopt(it, None, True),
-            )
+            choose = partial(self._session.set_selection, scroll=True)
+            self._session.ask(queries.select_neighbour, nodes[0], direction, then=choose)
 
     def _hover(self, point: QPointF) -> None:
-        def outline(spot: Spot) -> None:
-            self._session.ask(node_queries.outline_at, SELECTION, *spot, then=show)
+        def outline(hit: HitPoint) -> None:
+            self._session.ask(queries.outline_at, SELECTION, *hit, then=show)
 
         def show(groups: list[AnchoredShapes]) -> None:
-            self._session.draw_placed("hover", groups if self._is_hovering else [])
+            self._session.draw_anchored("hover", groups if self._is_hovering else [])
 
         self._is_hovering = True
         self._locate(point, outline, "hover")
 
     def _leave(self) -> None:
         self._is_hovering = False
-        self._session.draw_placed("hover", [])
+        self._session.draw_anchored("hover", [])
 
     def _pick(self, point: QPointF) -> None:
-        def choose(selection: Selected) -> None:
-            self._session.adopt(selection)
+        def find(hit: HitPoint) -> None:
+            self._session.ask(queries.select_at, *hit, then=choose)
+
+        def choose(selection: Selection) -> None:
+            self._session.set_selection(selection)
             self._session.pointed.emit(selection)
 
-        self._locate(
-            point,
-            lambda spot: self._session.ask(node_queries.pointed_at, *spot, then=choose),
-            "pick",
-        )
+        self._locate(point, find, "pick")
 
-    def _locate(self, point: QPointF, then: Callable[[Spot], object], channel: str) -> None:
-        self._session.in_tab(
-            lambda tab: overlay.node_under(tab, point.x(), point.y()), then, channel=channel
-        )
+    def _locate(self, point: QPointF, then: Callable[[HitPoint], object], channel: str) -> None:
+        hit = partial(overlay.node_under, x=point.x(), y=point.y())
+        self._session.in_tab(hit, then, channel=(self, channel))

@@ -1,171 +1,218 @@
-"""What all panels share: the page, the selection, the marks on the page and the table on show."""
+"""The workspace as panels get it: with signals, and with ways to the page and to its analysis."""
 
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import Cancelled, PagelensError
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle
-from core.table.table import Table
-from core.workspace.queries import nodes as node_queries
+from core.page.tab import TabOptions
+from core.workspace.document import PageDocument
+from core.workspace.queries import nodes as queries
 from core.workspace.queries.analysis import PageInfo
-from core.workspace.queries.nodes import Selected
+from core.workspace.queries.nodes import Selection
+from core.workspace.workspace import Workspace
 from gui.browser import overlay
-from gui.browser.dispatch import Dispatcher
-from gui.browser.follower import Follower
 from gui.browser.tab import WebTab
-from gui.window.analyst import Analyst
+from gui.browser.view import PageView
+from gui.browser.watcher import PageWatcher
+from gui.window.tasks import Failed, Lane, Tasks
 from gui.window.theme import SELECTION
+from gui.window.worker_client import Query, WorkerClient
 
 T = TypeVar("T")
 
 
-class Shown(NamedTuple):
-    """The table in the Records panel."""
-
-    table: Table
-    origin: str  # which panel gave it: "structures", "template", "collect"
-    export: Callable[[Path], None] | None = None  # if its file is to hold more than these rows
-
-
 class Session(QObject):
+    """`view`, `watcher`, `worker` and `document` are those of the tab in front: never keep them."""
+
+    changed = Signal()  # anything in the workspace
     page_left = Signal()  # node ids of the last page mean nothing now
     page_changed = Signal(PageInfo)  # ask again: the worker holds a new snapshot
-    selection_changed = Signal(Selected, object)  # and the panel that made it; None for the page
-    pointed = Signal(Selected)  # the user clicked this node in Point mode
-    table_changed = Signal(Shown)
+    selection_changed = Signal(Selection, object)  # and the panel that made it; None for the page
+    pointed = Signal(Selection)  # the user clicked this node in Point mode
     notified = Signal(str)  # news for the status bar
     warned = Signal(str)  # a fault, for the banner over the page
+    closing = Signal()  # the last chance to save work and stop jobs
 
-    def __init__(self, follower: Follower, parent: QObject) -> None:
+    def __init__(self, view: PageView, options: TabOptions, parent: QObject) -> None:
         super().__init__(parent)
-        self.follower = follower
-        self.analyst = Analyst(self, lambda: self.selection.nodes)
-        self.analyst.page_changed.connect(self._studied)
-        self.analyst.page_failed.connect(self.warned)
-        self.page: PageInfo | None = None
-        self.selection = Selected()
-        self.shown = Shown(Table([], []), "")
-        self.hidden_layers: set[str] = set()
-        self._marks: dict[str, list[AnchoredShapes]] = {}
-        self._errands = ThreadPoolExecutor(1)
-        self._dispatcher = Dispatcher(self)
-        self._latest: dict[Hashable, object] = {}
+        self.workspace = Workspace(self.changed.emit)
+        self.tasks = Tasks(self, self.warned.emit)
+        self.view, self.watcher = view, PageWatcher(view, options)
+        self.worker = WorkerClient(self.tasks, lambda: self.document.selection.nodes)
+        self.worker.page_loaded.connect(self._take_page)
+        self.watcher.arrived.connect(self.leave_page)
+        for fault in (self.worker.page_failed, self.watcher.failed, view.guarded.refused):
+            fault.connect(self.warned)
+        self._sent: dict[str, list[AnchoredShapes]] = {}  # the overlays that the page has
+        self.changed.connect(self._send_overlays)
+
+    @property
+    def document(self) -> PageDocument:
+        return self.workspace.document
+
+    @property
+    def page(self) -> PageInfo | None:
+        return self.document.page
+
+    @property
+    def tab_options(self) -> TabOptions:
+        size, online = self.workspace.viewport, self.view.guarded.request_filter.online
+        return replace(
+            self.watcher.tab.options, width=size.width, height=size.height, online=online
+        )
+
+    def watch(self, part: Callable[[Workspace], object], then: Callable[[], object]) -> None:
+        """Call `then` now, and whenever that part of the workspace has changed."""
+        last = object()
+
+        def check() -> None:
+            nonlocal last
+            before, last = last, part(self.workspace)
+            if last != before:
+                then()
+
+        self.changed.connect(check)
+        check()
 
     def ask(
         self,
         function: Callable[..., T],
         *args: object,
         then: Callable[[T], object],
-        failed: Callable[[str], object] | None = None,
+        failed: Failed | None = None,
         channel: Hashable = None,
     ) -> None:
-        """Run `function(study, *args)` in the worker, and `then(result)` here.
+        """Run `function(analysis, *args)` in the worker, and `then(result)` here.
 
-        The function lives at the top of a module in `core`. Only the newest question of a
-        channel, which by default is the function, is answered, unless the page is left first.
+        The function lives at the top of a module in `core`. Only the newest query of a channel,
+        which by default is the function, is answered, unless the page is left first.
         """
-        self.analyst.ask(channel or function, (function, *args), then, failed or self.warned.emit)
+        query = Query((function, *args), then, failed or self.warned.emit)
+        self.worker.ask(channel or function, query)
 
     def in_tab(
         self,
-        errand: Callable[[WebTab], T],
-        then: Callable[[T], object] | None = None,
-        failed: Callable[[str], object] | None = None,
+        work: Callable[[WebTab], T],
+        then: Callable[[T], object] = lambda _: None,
+        failed: Failed | None = None,
         channel: Hashable = None,
     ) -> None:
-        """Run a short `errand(tab)` off this thread. A newer one of its channel replaces it."""
-        ticket = self._latest[channel] = object()
+        """A short task in the page. Without `failed`, the watcher tells of the page's faults."""
+        harmless = (Cancelled,) if failed else (PagelensError,)
+        self.tasks.run(Lane.PAGE, partial(work, self.watcher.tab), then, failed, channel, harmless)
 
-        def run() -> None:
-            if channel is not None and self._latest[channel] is not ticket:
-                return
-            try:
-                with suppress(Cancelled):
-                    result = errand(self.follower.tab)
-                    if then:
-                        self._dispatcher.post(lambda: then(result))
-            except PagelensError as error:
-                message = str(error)
-                if failed:
-                    self._dispatcher.post(lambda: failed(message))
+    def write(self, path: Path, writer: Callable[[], object], is_empty: bool = False) -> None:
+        """Write a file, and say how that went. An earlier file is worth more than an empty one."""
+        if is_empty and path.exists():
+            self.warned.emit(f"There is nothing to export, so {path} is left as it was.")
+        else:
+            self.tasks.run(Lane.FILES, writer, lambda _: self.notified.emit(f"Saved {path}"))
 
-        self._errands.submit(run)
+    def draw(self, layer: str, overlays: list[Overlay]) -> None:
+        """Replace the overlays of a layer."""
+        self.draw_query(layer, queries.place_overlays, overlays)
 
-    def draw(self, layer: str, marks: list[Overlay]) -> None:
-        """Replace the marks of a layer. The user can switch those in `overlays.LAYERS` off."""
-        self.ask(
-            node_queries.placed,
-            marks,
-            then=lambda groups: self.draw_placed(layer, groups),
-            channel=("draw", layer),
-        )
+    def draw_query(self, layer: str, function: Callable[..., Any], *args: object) -> None:
+        """As `draw`, for overlays that a query makes and anchors in the worker."""
+        self.ask(function, *args, then=partial(self.draw_anchored, layer), channel=("draw", layer))
 
-    def draw_placed(self, layer: str, groups: list[AnchoredShapes]) -> None:
-        """As `draw`, for marks that `core.page.overlays.carry` has already placed in the worker."""
-        if groups or self._marks.get(layer):
-            self._marks[layer] = groups
-            self._send(layer)
+    def draw_anchored(self, layer: str, groups: list[AnchoredShapes]) -> None:
+        self.document.overlays[layer] = groups
+        self._send_overlays()
 
-    def show_layer(self, layer: str, shown: bool) -> None:
-        (self.hidden_layers.discard if shown else self.hidden_layers.add)(layer)
-        if self._marks.get(layer):
-            self._send(layer)
+    def outline_hidden(self) -> None:
+        def show(found: tuple[int, list[AnchoredShapes]]) -> None:
+            self.document.hidden_texts, self.document.overlays["hidden"] = found
+            self.changed.emit()
 
-    def select(self, nodes: tuple[int, ...], origin: object = None, scroll: bool = True) -> None:
+        self.ask(queries.survey_hidden, then=show)
+
+    def select(self, nodes: tuple[int, ...], sender: object = None, scroll: bool = True) -> None:
         """Outline these nodes, bring them into view and tell the other panels."""
-        self.ask(node_queries.selected, nodes, then=lambda it: self.adopt(it, origin, scroll))
+        self.ask(queries.select, nodes, then=lambda it: self.set_selection(it, sender, scroll))
 
-    def adopt(self, selection: Selected, origin: object = None, scroll: bool = False) -> None:
-        self.selection = selection
-        look = OverlayStyle.BRIGHT if selection.outlined == selection.nodes else OverlayStyle.DASHED
-        self.draw(
-            "selection", [Overlay(selection.outlined, SELECTION, look)] if selection.nodes else []
-        )
-        if scroll and selection.nodes:
-            self.in_tab(
-                lambda tab: overlay.scroll_to(tab, selection.handle, selection.box),
-                channel="scroll",
-            )
-        self.selection_changed.emit(selection, origin)
-
-    def show_table(
-        self, table: Table, origin: str, export: Callable[[Path], None] | None = None
-    ) -> None:
-        self.shown = Shown(table, origin, export)
-        self.table_changed.emit(self.shown)
+    def set_selection(self, it: Selection, sender: object = None, scroll: bool = False) -> None:
+        self.document.selection = it
+        look = OverlayStyle.BRIGHT if it.outlined == it.nodes else OverlayStyle.DASHED
+        self.draw("selection", [Overlay(it.outlined, SELECTION, look)] if it.nodes else [])
+        if scroll and it.nodes:
+            self.in_tab(lambda tab: overlay.scroll_to(tab, it.handle, it.box), channel="scroll")
+        self.selection_changed.emit(it, sender)
 
     @contextmanager
-    def examining(self, with_overlays: bool = False) -> Iterator[None]:
-        """For errands that take pictures of the page: the user sees a still one meanwhile."""
-        with self.follower.curtain():
-            self.follower.tab.everywhere("showOverlay", with_overlays)
+    def examining(self, tab: WebTab, with_overlays: bool = False) -> Iterator[None]:
+        """For tasks that take pictures of the page: the user sees a still one meanwhile."""
+        with self.watcher.frozen():
+            tab.everywhere("showOverlay", with_overlays)
             try:
                 yield
             finally:
-                self.follower.tab.everywhere("showOverlay", True)
+                tab.everywhere("showOverlay", True)
 
     def leave_page(self) -> None:
-        self.analyst.drop_page()
-        self.page, self.selection = None, Selected()
-        self._marks.clear()
+        self.worker.drop_page()
+        self.workspace.leave_page()
         self.page_left.emit()
 
     def close(self) -> None:
-        self.analyst.close()
-        self.follower.close()
-        self._errands.shutdown(cancel_futures=True)
+        self.closing.emit()
+        self.worker.close()
+        self.watcher.close()
+        self.tasks.close()
 
-    def _studied(self, page: PageInfo) -> None:
-        self.page = page
-        self.selection = Selected(page.kept)
-        self.select(page.kept, origin=self, scroll=False)
+    def _take_page(self, page: PageInfo) -> None:
+        self.workspace.show_page(page)
+        self.select(page.kept, self, scroll=False)
         self.page_changed.emit(page)
+        self.outline_hidden()  # last, so that the table is asked for first
 
-    def _send(self, layer: str) -> None:
-        groups = [] if layer in self.hidden_layers else self._marks[layer]
-        self.in_tab(lambda tab: overlay.draw(tab, layer, groups), channel=("draw", layer))
+    def _send_overlays(self) -> None:
+        drawn = self.document.overlays
+        for layer in {*drawn, *self._sent}:
+            groups = drawn.get(layer, []) if self.workspace.shows_layer(layer) else []
+            sent, self._sent[layer] = self._sent.get(layer), groups
+            if groups is not sent and (groups or sent):
+                self.in_tab(partial(overlay.draw, layer=layer, groups=groups), channel=layer)
+
+
+class ClickQueue:
+    """Queries of which each builds on the answer to the one before, however fast they come."""
+
+    def __init__(
+        self,
+        session: Session,
+        state: Callable[[], object],
+        then: Callable[[Any], object],
+        failed: Failed,
+    ) -> None:
+        """`state` gives each query its first argument, at the time that it is sent."""
+        self._session, self._state, self._then, self._failed = session, state, then, failed
+        self._waiting: list[tuple[Any, ...]] = []
+        session.page_left.connect(self._waiting.clear)
+
+    def add(self, function: Callable[..., object], *args: object) -> None:
+        if self._session.page:
+            self._waiting.append((function, *args))
+            if len(self._waiting) == 1:
+                self._send()
+
+    def _send(self) -> None:
+        def finish(handler: Callable[[Any], object], outcome: object) -> None:
+            try:
+                if self._state() == state:  # or else the user has changed it by other means
+                    handler(outcome)
+            finally:
+                del self._waiting[:1]
+                if self._waiting:
+                    self._send()
+
+        (function, *args), state = self._waiting[0], self._state()
+        then, failed = partial(finish, self._then), partial(finish, self._failed)
+        self._session.ask(function, state, *args, then=then, failed=failed, channel=self)

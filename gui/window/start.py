@@ -1,5 +1,8 @@
 """Starting the window, and taking it down in the order that QtWebEngine needs."""
 
+import sys
+
+from core.logs import explain
 from core.net.cookies import profile_folder
 from core.page.tab import TabOptions
 from gui.browser.engine import on_interrupt, start_application
@@ -22,6 +25,7 @@ def run_window(source: str | None, online: bool) -> int:
     app = start_application(screen=True)
     app.setApplicationName("Pagelens")
     window = new_window(TabOptions(online=online))
+    sys.excepthook = lambda _kind, error, _trace: window.session.warned.emit(explain(error))
     on_interrupt(app, window.close)
     if source:
         window.open(source)

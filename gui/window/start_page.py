@@ -33,19 +33,17 @@ class StartPage(QScrollArea):
                 "muted",
                 True,
             ),
+            gap=0,
         )
-        words.setSpacing(0)
-        heading = row(logo, words)
+        heading = row(logo, words, gap=2 * GAP)
         heading.setStretch(1, 1)
-        heading.setSpacing(2 * GAP)
         cards = QGridLayout()
         cards.setSpacing(12)
         self.cards = {name: self._card(name, *rest) for name, *rest in EXAMPLES}
         for index, card in enumerate(self.cards.values()):
             cards.addWidget(card, index // 2, index % 2)
         self._recent_heading = label("Recent", "heading")
-        self._recent = column()
-        self._recent.setSpacing(0)
+        self._recent = column(gap=0)
         body = column(
             heading, label("Try an example", "heading"), cards, self._recent_heading, self._recent
         )
@@ -83,7 +81,6 @@ class StartPage(QScrollArea):
         picture.setIconSize(QSize(30, 30))
         picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        words = column(None, label(title, "heading"), label(blurb, "muted", wrap=True), None)
-        words.setSpacing(2)
+        words = column(None, label(title, "heading"), label(blurb, "muted", wrap=True), None, gap=2)
         card.setLayout(row(picture, words, margin=10))
         return card

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from core.wording import counted
+from core.workspace.workspace import Activity
 from gui.window.session import Session
 from gui.window.widgets import label, named
 
@@ -15,8 +16,6 @@ class Status(QStatusBar):
         super().__init__()
         self.setSizeGripEnabled(False)
         self._session = session
-        self._hidden: int | None = None
-        self._columns = 0
         self._busy: set[str] = set()
         self.summary, self.news = label(), label()
         self.news.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -32,17 +31,8 @@ class Status(QStatusBar):
         self._fading = QTimer(self, singleShot=True, interval=NEWS_MILLISECONDS)
         self._fading.timeout.connect(self.news.clear)
         session.notified.connect(self._announce)
-        session.table_changed.connect(self._summarise)
-        session.page_left.connect(lambda: self.count_hidden(None))
-        session.analyst.busy_changed.connect(lambda busy: self.set_busy("analysis", busy))
-
-    def count_hidden(self, count: int | None) -> None:
-        self._hidden = count
-        self._summarise()
-
-    def count_columns(self, count: int) -> None:
-        self._columns = count
-        self._summarise()
+        session.changed.connect(self._summarise)
+        session.worker.busy_changed.connect(lambda busy: self.set_busy("analysis", busy))
 
     def set_busy(self, work: str, busy: bool) -> None:
         (self._busy.add if busy else self._busy.discard)(work)
@@ -57,12 +47,11 @@ class Status(QStatusBar):
         self._fading.start()
 
     def _summarise(self) -> None:
-        table, parts = self._session.shown.table, []
-        if table.records:
-            parts += [
-                counted(len(table.records), "record"),
-                counted(self._columns, "column"),
-            ]
-        if self._hidden is not None:
-            parts.append(counted(self._hidden, "hidden text"))
+        workspace, parts = self._session.workspace, []
+        if records := workspace.table.records:
+            columns = sum(spec.column.enabled for spec in workspace.columns)
+            parts += [counted(len(records), "record"), counted(columns, "column")]
+        if (hidden := workspace.document.hidden_texts) is not None:
+            parts.append(counted(hidden, "hidden text"))
         self.summary.setText(", ".join(parts))
+        self.set_busy("collect", workspace.activity is Activity.COLLECTING)

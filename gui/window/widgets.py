@@ -8,11 +8,14 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
     QPushButton,
+    QSplitter,
     QStackedWidget,
     QToolButton,
     QVBoxLayout,
@@ -23,16 +26,13 @@ from gui.window.theme import icon
 
 GAP = 8
 W = TypeVar("W", bound=QWidget)
-Part = QWidget | QLayout | None  # None stretches
+Part = QWidget | QLayout | QAction | None  # an action becomes a button, and None stretches
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """Always plain text. The roles are "muted", "error", "good", "heading" and "title"."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
+    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     made.setProperty("role", role)
-    made.setWordWrap(wrap)
     return made
 
 
@@ -40,11 +40,6 @@ def named(widget: W, name: str) -> W:
     """The widget, with the name that a screen reader gives it."""
     widget.setAccessibleName(name)
     return widget
-
-
-def set_role(widget: QWidget, role: str) -> None:
-    widget.setProperty("role", role)
-    widget.style().polish(widget)
 
 
 def plain_tip(text: str) -> str:
@@ -60,9 +55,11 @@ def action(
     keys: str | QKeySequence.StandardKey = "",
     tip: str = "",
     checked: bool | None = None,
+    short: str = "",
 ) -> QAction:
-    """With `checked`, a switch."""
+    """With `checked`, a switch. `short` is its text on a button."""
     made = QAction(text, parent)
+    made.setIconText(short)
     if icon_name:
         made.setIcon(icon(icon_name))
     if checked is not None:
@@ -97,11 +94,24 @@ def button(text: str, run: Callable[[], object], role: str = "", tip: str = "") 
     return made
 
 
+def button_for(what: QAction, text: str, role: str = "", tip: str = "") -> QPushButton:
+    """A button that is there only while the action is possible."""
+    made = button(text, what.trigger, role, tip)
+    what.enabledChanged.connect(made.setVisible)
+    return made
+
+
+def choice_box(name: str, choices: dict[str, str] | None = None, tip: str = "") -> QComboBox:
+    """`choices` has the words for each value."""
+    box = named(QComboBox(), name)
+    box.setToolTip(tip)
+    for value, words in (choices or {}).items():
+        box.addItem(words, value)
+    return box
+
+
 def search_box(placeholder: str) -> QLineEdit:
-    box = QLineEdit()
-    box.setPlaceholderText(placeholder)
-    box.setAccessibleName(placeholder)
-    box.setClearButtonEnabled(True)
+    box = named(QLineEdit(placeholderText=placeholder, clearButtonEnabled=True), placeholder)
     box.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
     return box
 
@@ -120,12 +130,12 @@ def swatch(colour: str) -> QIcon:
     return dot
 
 
-def row(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin)
+def row(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin, gap)
 
 
-def column(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin)
+def column(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin, gap)
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -134,7 +144,42 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-class Vacancy(QStackedWidget):
+def card(layout: QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "card")
+    frame.setLayout(layout)
+    return frame
+
+
+def halves(upper: QWidget, lower: QWidget, share: int) -> QSplitter:
+    """`share` is the upper one's, in per cent."""
+    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+    splitter.addWidget(upper)
+    splitter.addWidget(lower)
+    splitter.setSizes([10 * share, 10 * (100 - share)])
+    return splitter
+
+
+class Message(QLabel):
+    """A line of plain text that takes no room while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.hide()
+
+    def say(self, text: str, role: str = "muted") -> None:
+        self.setText(text[:1000])
+        self.setVisible(bool(text))
+        if self.property("role") != role:
+            self.setProperty("role", role)
+            self.style().polish(self)
+
+    def complain(self, text: str) -> None:
+        self.say(text, "error")
+
+
+class EmptyState(QStackedWidget):
     """Shows its content or, while there is none, what to do next."""
 
     def __init__(self, content: QWidget, icon_name: str, advice: str) -> None:
@@ -143,29 +188,25 @@ class Vacancy(QStackedWidget):
         picture.setIcon(icon(icon_name))
         picture.setIconSize(QSize(36, 36))
         picture.setEnabled(False)
-        self.advice = label(advice, "muted", wrap=True)
+        self._usual, self.advice = advice, label(advice, "muted", wrap=True)
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.addWidget(
-            holding(column(None, row(None, picture, None), self.advice, None, margin=2 * GAP))
-        )
+        middle = column(None, row(None, picture, None), self.advice, None, margin=2 * GAP)
+        self.addWidget(holding(middle))
         self.addWidget(content)
 
-    def fill(self) -> None:
-        self.setCurrentIndex(1)
-
-    def vacate(self, advice: str = "") -> None:
-        self.advice.setText(advice or self.advice.text())
-        self.setCurrentIndex(0)
+    def show_content(self, content: object, advice: str = "") -> None:
+        self.advice.setText(advice or self._usual)
+        self.setCurrentIndex(bool(content))
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, gap: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(GAP)
+    layout.setSpacing(gap)
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
-            layout.addWidget(part)
+            layout.addWidget(tool_button(part) if isinstance(part, QAction) else part)
     return layout

@@ -64,12 +64,12 @@ def in_the_window(folder, pages, size):
     os.environ["PAGELENS_HOME"] = str(folder)
     app = start_application(screen=False)
     window = new_window(TabOptions())
-    panel, view = window.parts["collect"], window.parts["records"].view
+    panel, view = window.collect, window.records.view
 
     def collect():
         panel.collect.trigger()
-        until(lambda: panel.results.is_busy)
-        until(lambda: not panel.results.is_busy)
+        until(panel.results.stop.isEnabled)
+        until(lambda: not panel.results.stop.isEnabled())
 
     with serving(sites.shop(pages, size, items=False)[0]) as site:
         window.open(site)

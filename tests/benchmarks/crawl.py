@@ -116,7 +116,7 @@ def fluidity(url):
     from gui.window.start import dispose_window, new_window
 
     window = new_window(TabOptions())
-    panel, beats = window.parts["site"], []
+    panel, beats = window.site, []
 
     def begin():
         panel.address.setText(f"{url}wide/")

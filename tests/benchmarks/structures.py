@@ -20,11 +20,16 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 
+from core.jobs.collect.plan import Plan
 from core.page.tab import TabOptions
+from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
 from core.table.table import Column, Record, Table
 from core.table.values import kind_of
 from core.text.page_text import PageText
+from core.workspace.draft import Draft
+from core.workspace.run import Run
+from core.workspace.workspace import COLLECTED
 from gui.browser.headless import run_headless
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import report, seconds
@@ -115,14 +120,16 @@ def growth(kind, small, large):
 def until_filled(window, start):
     loop, session = QEventLoop(), window.session
 
-    def check(shown):
-        if shown.table.records:
+    before = session.workspace.table
+
+    def check():
+        if session.workspace.table.records and session.workspace.table is not before:
             loop.quit()
 
-    session.table_changed.connect(check)
+    session.changed.connect(check)
     QTimer.singleShot(0, start)
     loop.exec()
-    session.table_changed.disconnect(check)
+    session.changed.disconnect(check)
 
 
 def in_window(path):
@@ -137,8 +144,9 @@ def in_window(path):
     report(what, f"{1000 * median(times[1:]):.0f} ms", "150 ms")
 
     rows = [Record((), {"n": str(n), "name": f"Item {n}"}, {}) for n in range(100_000)]
-    table, view = Table([Column("n", "number"), Column("name")], rows), window.parts["records"].view
-    shown = seconds(lambda: window.session.show_table(table, "collect") or view.grab())
+    table, view = Table([Column("n", "number"), Column("name")], rows), window.records.view
+    window.session.workspace.show_run(Run(Plan(), Draft(Recipe()), table))
+    shown = seconds(lambda: window.session.workspace.activate(COLLECTED) or view.grab())
     report("Showing 100,000 rows", f"{1000 * shown:.0f} ms")
     bar = view.verticalScrollBar()
     steps = [seconds(lambda at=at: bar.setValue(at) or view.grab()) for at in range(0, 99_999, 997)]

@@ -10,7 +10,6 @@ import argparse
 import json
 import os
 import time
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -118,19 +117,25 @@ def keystrokes(folder):
 
     (page := folder / "list.html").write_text("".join(map(card, range(100))))
     window = new_window(TabOptions())
-    panel, session = window.parts["template"], window.session
+    panel, session = window.template, window.session
     until(session.page_changed, lambda: window.open(str(page)))
     window.show_panel(panel)
+
+    def type_key():
+        before = session.workspace.table
+        QTest.keyClick(panel.editor, "x")
+        while session.workspace.table is before:
+            until(session.changed, lambda: None)
+
     for template in TEMPLATES:
         panel.editor.replace_text(template)
         panel.editor.go_to(template.count("\n"), template.splitlines()[-1].index("{") + 2)
         times = []
         for _ in range(20):
-            while session.analyst.is_busy:
-                until(session.analyst.busy_changed, lambda: None)
-            key = partial(QTest.keyClick, panel.editor, "x")
-            times.append(seconds(partial(until, session.table_changed, key)))
-        assert len(session.shown.table.records) == 100
+            while session.worker.is_busy:
+                until(session.worker.busy_changed, lambda: None)
+            times.append(seconds(type_key))
+        assert len(session.workspace.table.records) == 100
         what = f"Keystroke to table, 100 records, {template.count(chr(10))} lines"
         report(what, f"{median(times) * 1000:.0f} ms", "100 ms")
     window.close()

@@ -18,8 +18,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 from core.page.overlays import Overlay, OverlayStyle
 from core.page.tab import TabOptions
 from gui.browser.engine import start_application
-from tests.benchmarks.harness import report, seconds
-from tests.benchmarks.pages import shop
+from gui.window.view_menu import LAYERS
+from tests.benchoverlays.harness import report, seconds
+from tests.benchoverlays.pages import shop
 
 START = """
 import main, os
@@ -60,10 +61,12 @@ def show(window, page):
     session, done = window.session, []
     window.open(str(page))
     until(
-        lambda: session.page and session.page.url == page.as_uri() and session.shown.table.records
+        lambda: (
+            session.page and session.page.url == page.as_uri() and session.workspace.table.records
+        )
     )
     filled = time.perf_counter()
-    until(lambda: not session.analyst.is_busy)
+    until(lambda: not session.worker.is_busy)
     session.in_tab(lambda _: None, done.append)
     until(lambda: done)
     return filled
@@ -111,31 +114,31 @@ def measure(window, folder):
 
     for nodes, target in (10_000, "100 ms"), (50_000, "300 ms"):
         for panel in ("structures", "text"):
-            window.show_panel(window.parts[panel])
+            window.show_panel(getattr(window, panel))
             pages = [written(nodes, f"{panel}{seed}") for seed in range(3)]
             stall = median(worst_stall(lambda page=page: show(window, page)) for page in pages)
             report(
                 f"{nodes:,} nodes, {panel} panel, longest stall", f"{stall * 1000:.0f} ms", target
             )
-    window.show_panel(window.parts["structures"])
+    window.show_panel(window.structures)
 
     show(window, written(10_000, "scrolling"))
-    for layer in window.overlays.switches:
-        window.session.show_layer(layer, False)
+    for layer in LAYERS:
+        window.session.workspace.switch_layer(layer)
     bare = frame_rate(window)
-    marks = [
+    overlays = [
         Overlay((node,), "#0077bb", OverlayStyle.BRIGHT)
         for node in range(20, 10_020)
         if node % 14 in range(7)
     ]
-    window.session.draw("benchmark", marks)
-    until(lambda: not window.session.analyst.is_busy)
+    window.session.draw("benchmark", overlays)
+    until(lambda: not window.session.worker.is_busy)
     report(
         "scrolling with 5,000 boxes (without any)",
         f"{frame_rate(window):.0f} ({bare:.0f}) frames/s",
     )
-    for layer in window.overlays.switches:
-        window.session.show_layer(layer, True)
+    for layer in LAYERS:
+        window.session.workspace.switch_layer(layer)
 
     sizes = []
     for number in range(301):

@@ -11,13 +11,17 @@ from gui.window.start import dispose_window, new_window
 PATIENCE = 20_000
 
 
+class Planted(Exception):
+    """An exception that a test raises on purpose. Any other that is logged fails the test."""
+
+
 class User:
     def __init__(self, qtbot, **options):
         self.qtbot = qtbot
         self.window = new_window(TabOptions(**options))
         self.window.resize(1366, 768)
         self.session = self.window.session
-        self.parts = self.window.parts
+        self.workspace = self.session.workspace
 
     def leave(self):
         self.window.close()
@@ -40,12 +44,12 @@ class User:
 
     def rest(self):
         """Wait until the worker and the page have done all that was asked of them."""
-        self.until(lambda: not self.session.analyst.is_busy)
+        self.until(lambda: not self.session.worker.is_busy)
         self.in_tab(lambda tab: None)
 
-    def in_tab(self, errand):
+    def in_tab(self, task):
         results = []
-        self.session.in_tab(errand, results.append, results.append)
+        self.session.in_tab(task, results.append, results.append)
         self.until(lambda: results)
         return results[0]
 
@@ -62,9 +66,9 @@ class User:
         self.until(lambda: results)
         return results[0]
 
-    def spot(self, css):
+    def locate(self, css):
         """Where the middle of an element is in the view, once it has been scrolled to."""
-        found = self.ask(node_queries.selected_by, css)
+        found = self.ask(node_queries.select_by_css, css)
         assert found.nodes, f"nothing matches {css}"
         self.in_tab(lambda tab: tab.show(found.handle))
         x, y = self.evaluate("scrollX"), self.evaluate("scrollY")
@@ -76,7 +80,7 @@ class User:
 
     def click_page(self, css):
         self.qtbot.mouseClick(
-            self.window.view.focusProxy(), Qt.MouseButton.LeftButton, pos=self.spot(css)
+            self.window.view.focusProxy(), Qt.MouseButton.LeftButton, pos=self.locate(css)
         )
 
     def point_at(self, css):
@@ -123,7 +127,7 @@ class User:
 
 
 @pytest.fixture
-def start(qtbot, home):
+def start(qtbot, home, caplog):
     """`start(**options)` opens a window; the one before it is closed, as in a restart."""
     users = []
 
@@ -136,6 +140,8 @@ def start(qtbot, home):
     yield start
     for user in users:
         user.leave()
+    errors = [record for record in caplog.get_records("call") if record.exc_info]
+    assert not [error for error in errors if not isinstance(error.exc_info[1], Planted)]
 
 
 @pytest.fixture

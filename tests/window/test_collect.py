@@ -9,38 +9,38 @@ from core.recipes.file import save_recipe
 from core.recipes.recipe import Recipe
 from core.table.transforms import rename_column
 from core.templates.evidence.model import TemplateSource
+from core.workspace.workspace import COLLECTED, LIST, TEMPLATE, Activity
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
 
 
 def open_list(user, site):
     user.open(site)
-    user.until(user.parts["collect"].collect.isEnabled)
-    return user.parts["collect"]
+    user.until(user.window.collect.collect.isEnabled)
+    return user.window.collect
 
 
 def finish(user):
     """Wait for the run that has been asked for, and for the page that it leaves open."""
-    results = user.parts["collect"].results
-    user.until(lambda: results.is_busy)
-    user.until(lambda: not results.is_busy and user.session.page)
+    user.until(lambda: user.workspace.activity is Activity.COLLECTING)
+    user.until(lambda: user.workspace.activity is Activity.IDLE and user.session.page)
     user.rest()
-    return results.run.receipt
+    return user.workspace.run.receipt
 
 
 def titles_on_show(user):
-    return [row["title"] for row in user.parts["records"].table().rows()]
+    return [row["title"] for row in user.window.records.table().rows()]
 
 
 def export(user, path):
     user.will_pick_file(path)
-    buttons = user.window.toolbar.findChildren(type(user.parts["collect"].collect_button))
+    buttons = user.window.toolbar.findChildren(type(user.window.collect.collect_button))
     user.click(next(button for button in buttons if button.text() == "Export"))
     user.until(path.exists)
 
 
 def teach(user, *selectors):
-    panel = user.parts["collect"]
+    panel = user.window.collect
     with user.wait_for(user.session.page_changed):
         user.click(panel.details_button)
     user.until(lambda: user.session.page and "/item/" in user.session.page.url)
@@ -79,7 +79,8 @@ def test_a_register_and_three_detail_fields_in_six_clicks(user, serve, tmp_path,
 
 def test_details_join_rows_that_are_already_collected_and_failures_are_retried(user, serve):
     routes, _ = sites.shop(2)
-    missing, site = routes.pop("/item/7"), serve(routes)
+    missing, site = routes["/item/7"], serve(routes)
+    routes["/item/7"] = (503, {"Retry-After": "0"}, "Busy")
     panel = open_list(user, site)
     user.click(panel.collect_button)
     finish(user)
@@ -89,7 +90,7 @@ def test_details_join_rows_that_are_already_collected_and_failures_are_retried(u
     routes["/item/7"] = missing
     user.click(panel.results.resume_button)
     assert finish(user).complete
-    assert user.parts["records"].table().rows()[7]["maker"] == "Works 7"
+    assert user.window.records.table().rows()[7]["maker"] == "Works 7"
     assert site.requests.count("/?page=2") == 1
 
 
@@ -120,8 +121,8 @@ def test_rows_appear_live_and_a_stopped_run_goes_on_in_the_page_as_it_is(user, s
     site = serve(routes)
     panel = open_list(user, site)
     user.click(panel.collect_button)
-    user.until(lambda: "/batch5" in site.requests and panel.results.run.table.records)
-    assert (user.session.shown.origin, titles_on_show(user)) == ("collect", titles[:5])
+    user.until(lambda: "/batch5" in site.requests and user.workspace.run.table.records)
+    assert (user.workspace.source, titles_on_show(user)) == (COLLECTED, titles[:5])
     user.click(panel.results.stop_button)
     assert finish(user).ending == "stopped"
     go_on.set()
@@ -136,7 +137,7 @@ def test_a_run_that_the_window_was_closed_on_is_offered_after_a_restart(start, s
     user.click(open_list(user, site).collect_button)
     user.until(asked.is_set)
     user = start()
-    user.click(user.parts["collect"].notice.button)
+    user.click(user.window.notice.button)
     assert finish(user).complete
     assert titles_on_show(user) == titles
 
@@ -154,7 +155,7 @@ def test_a_login_page_pauses_the_run_until_the_person_has_logged_in(user, serve)
     assert finish(user).ending == "login"
     user.open(f"{site}welcome")
     assert titles_on_show(user) == titles[:5]
-    user.click(panel.notice.button)
+    user.click(user.window.notice.button)
     assert finish(user).complete
     assert titles_on_show(user) == titles
 
@@ -165,7 +166,7 @@ def test_going_to_another_page_shows_its_list_and_keeps_the_rows(user, serve):
     user.click(open_list(user, site).collect_button)
     finish(user)
     user.open(site)
-    user.until(lambda: user.session.shown.origin == "structures" and titles_on_show(user))
+    user.until(lambda: user.workspace.source is LIST and titles_on_show(user))
     user.choose("Collect", "Show the Collected Rows")
     assert titles_on_show(user) == titles
 
@@ -190,13 +191,13 @@ def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tm
         tmp_path / "a.toml",
     )
     panel = open_list(user, tmp_path / "a.toml")
-    user.until(lambda: user.session.shown.origin == "template" and panel.add_details.isEnabled())
+    user.until(lambda: user.workspace.source is TEMPLATE and panel.add_details.isEnabled())
     teach(user, ".maker")
     user.click(panel.collect_button)
     assert finish(user).complete
-    rows = user.parts["records"].table().rows()
+    rows = user.window.records.table().rows()
     assert rows[9] == {"name": sites.title(9), "link": f"{site}item/9", "maker": "Works 9"}
-    assert user.parts["template"].recipe.collect.link == "link"
+    assert user.workspace.template_draft.recipe.collect.link == "link"
     user.choose("Collect", "Copy as Command")
     words = shlex.split(QApplication.clipboard().text())
     assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == rows
@@ -204,8 +205,8 @@ def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tm
 
 def test_renamed_columns_reach_the_run_and_its_command(user, serve, pagelens):
     panel = open_list(user, serve(sites.shop(2)[0]))
-    records = user.parts["records"]
-    records.rearrange(rename_column(records.arrangement, 0, "product"))
+    records = user.window.records
+    user.workspace.set_columns(rename_column(user.workspace.columns, 0, "product"))
     user.click(panel.collect_button)
     finish(user)
     assert [row["product"] for row in records.table().rows()] == sites.titles(10)

@@ -4,7 +4,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
+from core.jobs.collect.plan import Plan
+from core.recipes.recipe import Recipe
 from core.table.table import Column, Record, Table
+from core.workspace.draft import Draft
+from core.workspace.run import Run
+from core.workspace.workspace import COLLECTED
 from resources import EXAMPLES
 
 SHOP = ["title", "url", "image", "price", "old_price", "rating"]
@@ -14,11 +19,11 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def records(user):
     user.open(EXAMPLES / "shop/index.html")
-    return user.parts["records"]
+    return user.window.records
 
 
 def headers(records):
-    return [choice.column.name for choice in records.model.choices]
+    return [choice.column.name for choice in records.model.specs]
 
 
 def click_cell(user, records, row, column):
@@ -83,19 +88,22 @@ def test_the_selection_is_shared_with_the_page(user, records):
     current = records.view.currentIndex()
     assert (current.row(), current.column()) == (1, 3)
     click_cell(user, records, 2, 0)
-    user.until(lambda: user.session.selection.nodes == records.model.record(2).sources["title"])
+    user.until(
+        lambda: user.session.document.selection.nodes == records.model.record(2).sources["title"]
+    )
     user.choose("Edit", "Copy Records")
     assert QGuiApplication.clipboard().text() == "Meadow Vase"
 
 
 def test_rows_stream_in_without_moving_the_view(user, records):
     rows = [Record((), {"n": str(n)}, {}) for n in range(100_000)]
-    table = Table([Column("n", "number")], rows[:500])
-    user.session.show_table(table, "collect")
+    run = Run(Plan(), Draft(Recipe()), Table([Column("n", "number")], rows[:500]))
+    user.workspace.show_run(run)
+    user.workspace.activate(COLLECTED)
     records.view.scrollTo(records.model.index(300, 0))
     top = records.view.rowAt(0)
-    table.records.extend(rows[500:])
-    user.session.show_table(table, "collect")
+    run.table = Table(run.table.columns, rows)
+    user.session.changed.emit()
     assert (records.model.rowCount(), records.view.rowAt(0)) == (100_000, top) and top > 0
     user.choose("Edit", "Column", "Sort Descending")
     user.until(lambda: records.model.text(0, 0) == "99999")

@@ -38,7 +38,7 @@ def finish(user, panel):
 
 
 def crawl(user, site):
-    panel = user.parts["site"]
+    panel = user.window.site
     user.open(site)
     panel.form.delay.setValue(0)
     user.choose("Tools", "Crawl the Site")
@@ -48,7 +48,7 @@ def crawl(user, site):
 def test_broken_links_and_suspicious_hidden_text_in_three_clicks(user, serve, tmp_path):
     site = serve(SITE)
     user.open(site)
-    panel, tabs = user.parts["site"], user.window.panels.tabBar()
+    panel, tabs = user.window.site, user.window.panels.tabBar()
     tab = tabs.tabRect(user.window.panels.indexOf(panel)).center()
     user.qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tab)
     user.click(panel.rendered)
@@ -63,9 +63,11 @@ def test_broken_links_and_suspicious_hidden_text_in_three_clicks(user, serve, tm
     for text, page, css in ("/docs/gone", "docs/a", "#dead"), ("cheap pills", "docs/b", "#spam"):
         with user.wait_for(user.session.page_changed):
             double_click(user, tree, tree.visualItemRect(line(tree, text)))
-        user.until(lambda: user.session.selection.nodes)
+        user.until(lambda: user.session.document.selection.nodes)
         assert user.session.page.url == site + page
-        assert user.session.selection.nodes == user.ask(node_queries.selected_by, css).nodes
+        assert (
+            user.session.document.selection.nodes == user.ask(node_queries.select_by_css, css).nodes
+        )
 
     user.will_pick_file(path := tmp_path / "repairs.csv")
     user.choose("File", "Export", "Site", "Findings")
@@ -130,7 +132,7 @@ def test_a_crawl_resumes_after_a_restart(start, serve, tmp_path, how):
 
     user = start()
     user.open(site)
-    user.window.show_panel(panel := user.parts["site"])
+    user.window.show_panel(panel := user.window.site)
     user.until(panel.resume_button.isVisible)
     user.click(panel.resume_button)
     finish(user, panel)
@@ -157,7 +159,7 @@ def test_rendering_is_suggested_and_a_recipe_gives_records(user, serve, tmp_path
 
 
 def test_faults_appear_in_the_panel(user, serve):
-    site, panel = serve(SITE), user.parts["site"]
+    site, panel = serve(SITE), user.window.site
     user.choose("Tools", "Crawl the Site")
     assert panel.problem.isVisible() and "web address" in panel.problem.text()
     panel.address.setText(f"{site}missing")

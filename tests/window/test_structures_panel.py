@@ -1,30 +1,31 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from core.workspace.queries.nodes import selected_by
+from core.workspace.queries.nodes import select_by_css
+from core.workspace.workspace import TEMPLATE
 from resources import EXAMPLES
 from tests.structures.pages import CARD, NAMES, TOWNS, each, site
 
 
 @pytest.fixture
 def panel(user):
-    return user.parts["structures"]
+    return user.window.structures
 
 
 def titles(user):
-    return [row["title"] for row in user.parts["records"].table().rows()]
+    return [row["title"] for row in user.window.records.table().rows()]
 
 
 def test_a_page_opens_with_its_main_list_in_the_table(user, panel):
     user.open(EXAMPLES / "search/index.html")
-    assert panel.chosen.main and len(titles(user)) == 8
+    assert user.session.document.structure.main and len(titles(user)) == 8
     assert panel.ranking.item(0).text().startswith("8 records, 5 columns\nHow to grow")
     rates = map(panel.details.fill_rates.topLevelItem, range(5))
     assert {item.text(0): item.text(2) for item in rates}["date"] == "62%"
 
     panel.details.fill_rates.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
-    user.until(lambda: user.parts["records"].model.columnCount() == 4)
-    assert not panel.recipe.columns[1].column.enabled
+    user.until(lambda: user.window.records.model.columnCount() == 4)
+    assert not user.workspace.plan.recipe.columns[1].column.enabled
 
     panel.details.outliers.item(0).setCheckState(Qt.CheckState.Checked)
     user.until(lambda: len(titles(user)) == 9)
@@ -42,7 +43,7 @@ def test_the_controls_are_live(user, panel):
     panel.details.controls.reset()
     user.until(lambda: panel.ranking.count() == 2)
 
-    user.session.adopt(user.ask(selected_by, "dl"))
+    user.session.set_selection(user.ask(select_by_css, "dl"))
     panel.details.controls.within.setChecked(True)
     user.until(lambda: titles(user) == ["Sow", "Harvest", "Position"])
 
@@ -66,26 +67,24 @@ def test_items_like_the_one_pointed_at_are_found_and_kept_as_the_page_changes(
 def test_a_click_in_the_plot_selects_on_the_page(user, panel):
     user.open(EXAMPLES / "search/index.html")
     panel.details.setCurrentIndex(2)
-    user.until(lambda: panel.details.plot.spots and panel.details.plot.canvas.isVisible())
-    (advert,) = [spot for spot in panel.details.plot.spots if spot.is_outlier]
+    user.until(lambda: panel.details.plot.points and panel.details.plot.canvas.isVisible())
+    (advert,) = [spot for spot in panel.details.plot.points if spot.is_outlier]
     canvas = panel.details.plot.canvas
     canvas.grab()  # lays the axes out
     place = canvas.getViewBox().mapViewToScene(QPointF(advert.box.left, advert.box.top))
     user.qtbot.mouseClick(
         canvas.viewport(), Qt.MouseButton.LeftButton, pos=canvas.mapFromScene(place)
     )
-    user.until(lambda: user.session.selection.nodes == advert.nodes)
+    user.until(lambda: user.session.document.selection.nodes == advert.nodes)
 
 
 def test_the_list_becomes_a_template_whose_columns_can_be_edited(user):
     user.open(EXAMPLES / "shop/index.html")
-    records = user.parts["records"]
-    records.switch(1, False)
+    records = user.window.records
+    user.workspace.switch_column(1, False)
     detected = records.table().rows()
     user.choose("Tools", "Make Template")
-    user.until(
-        lambda: user.session.shown.origin == "template" and records.table().rows() == detected
-    )
+    user.until(lambda: user.workspace.source is TEMPLATE and records.table().rows() == detected)
     user.choose("Edit", "Column", "Hide")
     user.until(lambda: "title" not in records.table().rows()[0])
     user.choose("Edit", "Undo Column")

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 import resources
 from core.recipes.file import load_recipe
 from core.table.transforms import rename_column
+from core.workspace.workspace import TEMPLATE
 
 SHOP = resources.EXAMPLES / "shop"
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -19,17 +20,17 @@ def panel(user):
     user.open(SHOP / "index.html")
     user.choose("View", "Panel", "Template")
     user.rest()
-    return user.parts["template"]
+    return user.window.template
 
 
 def rows(user):
     user.rest()
-    return user.session.shown.table.rows()
+    return user.window.records.table().rows()
 
 
 def type_in(user, text):
     """At the end of the editor. Keys go to the list of completions while that is open."""
-    editor = user.parts["template"].editor
+    editor = user.window.template.editor
     editor.setFocus()
     user.qtbot.keyClick(editor, Qt.Key.Key_End, CONTROL)
     for key in text:
@@ -64,7 +65,7 @@ def test_typing_completes_counts_explains_and_survives_a_mistake(user, panel):
     assert editor.toPlainText() == "li.product\n  del{was}\n  p{stars:float}"
     good = rows(user)
     assert {line: badge.records for line, badge in editor.badges.items()} == {1: 8, 2: 2, 3: 8}
-    scores = [each.score for each in panel.preview.weakest_first]
+    scores = [each.score for each in user.session.document.preview.weakest_first]
     assert scores == sorted(scores) and scores[0] < scores[-1]
     assert panel.scores.lines.item(1, 0).text() == "was: the record has no del"
 
@@ -97,23 +98,22 @@ def test_make_template_outlasts_a_change_of_the_page(user):
     user.open(SHOP / "index.html")
     capture = user.in_tab(lambda tab: tab.capture())
     user.choose("Tools", "Make Template")
-    user.session.analyst.take_up(capture)
-    user.until(lambda: user.session.shown.origin == "template")
+    user.session.worker.load(capture)
+    user.until(lambda: user.workspace.source is TEMPLATE)
     assert rows(user)[0]["title"] == "Morning Mug"
 
 
 def test_renaming_a_column_renames_the_field(user, panel):
     panel.editor.replace_text("li.product  # a card\n  span{cost}\n")
     user.rest()
-    records = user.parts["records"]
-    records.rearrange(rename_column(records.arrangement, 0, "Unit price"))
+    user.workspace.set_columns(rename_column(user.workspace.columns, 0, "Unit price"))
     assert rows(user)[0] == {"Unit price": "£14.00"}
     assert panel.editor.toPlainText() == 'li.product  # a card\n  span{"Unit price"}\n'
 
 
 def test_unsaved_work_comes_back_even_with_a_mistake(user, panel, start):
     type_in(user, "li{name")
-    assert start().parts["template"].editor.toPlainText() == "li{name"
+    assert start().window.template.editor.toPlainText() == "li{name"
 
 
 def test_a_recipe_is_saved_run_without_a_display_and_repaired(
@@ -123,7 +123,7 @@ def test_a_recipe_is_saved_run_without_a_display_and_repaired(
     user.open(f"{serve(site)}shop/index.html")
     detected = rows(user)
     user.choose("Tools", "Make Template")
-    user.until(lambda: user.session.shown.origin == "template")
+    user.until(lambda: user.workspace.source is TEMPLATE)
     assert rows(user) == detected
     save_as(user, recipe := tmp_path / "shop.toml")
 
@@ -142,7 +142,7 @@ def test_a_recipe_is_saved_run_without_a_display_and_repaired(
     assert status == 3 and "price" in complaint
 
     user = start()
-    panel = user.parts["template"]
+    panel = user.window.template
     user.choose("File", "Recent Recipes", "shop.toml")
     user.until(panel.repair.isVisible)
     title = panel.repair.rows.topLevelItem(0).child(0)

@@ -29,10 +29,10 @@ def button_for(panel, action):
 @pytest.fixture
 def panel(user):
     user.open(APP)
-    user.window.show_panel(user.parts["text"])
-    user.until(lambda: listed(user.parts["text"]))
+    user.window.show_panel(user.window.text)
+    user.until(lambda: listed(user.window.text))
     user.rest()
-    return user.parts["text"]
+    return user.window.text
 
 
 def test_filter_search_and_copy(user, panel):
@@ -47,7 +47,7 @@ def test_a_click_jumps_and_the_inspector_says_why(user, panel):
     panel.search.setText("cheap pallets")
     spot = panel.table.visualRect(panel.model.index(0, 0)).center()
     user.qtbot.mouseClick(panel.table.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    inspector = user.parts["inspector"]
+    inspector = user.window.inspector
     user.until(lambda: inspector.details)
     assert inspector.state.text() == "Hidden"
     assert "same colour" in inspector.reason.text()
@@ -66,7 +66,7 @@ def test_the_export_equals_the_command(user, pagelens, tmp_path):
 
 def test_unmatched_strings_exported_in_four_clicks(user, tmp_path):
     user.open(APP)
-    panel, tabs = user.parts["text"], user.window.panels.tabBar()
+    panel, tabs = user.window.text, user.window.panels.tabBar()
     tab = tabs.tabRect(user.window.panels.indexOf(panel)).center()
     user.qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tab)
     user.will_pick_file(APP.with_name("strings.resx"))
@@ -88,7 +88,7 @@ def test_a_malformed_string_table_names_its_line(user, panel, tmp_path):
 
 def test_recording_gathers_every_screen(user, serve):
     site = serve({"/a": "<p>Same<p>First", "/b": "<p>Same<p>Second<p hidden>Never"})
-    panel = user.parts["text"]
+    panel = user.window.text
     user.open(site + "a")
     user.choose("Tools", "Record")
     user.rest()
@@ -100,7 +100,7 @@ def test_recording_gathers_every_screen(user, serve):
 @pytest.mark.parametrize("name", ["picture", "on-a-picture", "displayed-on-scrolling"])
 def test_the_panel_takes_the_same_closer_look(user, serve, name):
     user.open(serve({"/": f"<!doctype html>{CASES[name]}"}))
-    user.window.show_panel(panel := user.parts["text"])
+    user.window.show_panel(panel := user.window.text)
     user.until(lambda: [f.text for f in panel.model.rows if not f.reason] == ["SEEN"])
 
 
@@ -124,7 +124,7 @@ def test_reveal_and_undo(user, serve, name):
         return any("GONE" in p.text and not p.hidden for each in pieces for p in each)
 
     user.open(serve({"/": f"<!doctype html>{CASES[name]}"}))
-    user.window.show_panel(panel := user.parts["text"])
+    user.window.show_panel(panel := user.window.text)
     user.until(lambda: "GONE" in listed(panel))
     panel.table.selectRow(listed(panel).index("GONE"))
     user.rest()

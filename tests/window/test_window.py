@@ -22,7 +22,7 @@ Key = Qt.Key
 
 
 def titles(user):
-    return [row["title"] for row in user.session.shown.table.rows()]
+    return [row["title"] for row in user.workspace.table.rows()]
 
 
 def outline(user):
@@ -43,7 +43,7 @@ def is_aligned(user, script):
 def test_an_example_opens_with_its_records_in_the_table(user):
     with user.wait_for(user.session.page_changed):
         user.click(user.window.area.start_page.cards["shop"])
-    user.until(lambda: user.session.shown.table.records)
+    user.until(lambda: user.workspace.table.records)
     assert titles(user)[:2] == ["Morning Mug", "Reading Lamp"]
     assert user.evaluate("innerWidth") == 1280
     assert user.window.status.summary.text().startswith("8 records")
@@ -53,9 +53,9 @@ def test_results_follow_links_history_and_changes(user):
     user.open(SHOP)
     first = titles(user)
     user.click_page("a[rel=next]")
-    user.until(lambda: user.session.shown.table.records and titles(user) != first)
+    user.until(lambda: user.workspace.table.records and titles(user) != first)
     user.choose("Go", "Back")
-    user.until(lambda: user.session.shown.table.records and titles(user) == first)
+    user.until(lambda: user.workspace.table.records and titles(user) == first)
     user.evaluate("document.querySelector('.product').remove(), 1")
     user.until(lambda: titles(user) == first[1:])
 
@@ -95,12 +95,12 @@ def test_overlays_stay_aligned(user, serve, page, element, scroll):
     strict = {"Content-Security-Policy": "default-src 'none'; style-src-attr 'unsafe-inline'"}
     user.open(serve({"/": (200, strict, f"<!doctype html>{page}")}))
     rect = f"(r => [r.left, r.top, r.right, r.bottom])({element}.getBoundingClientRect())"
-    user.session.adopt(user.ask(node_queries.selected_by, "#a"))
+    user.session.set_selection(user.ask(node_queries.select_by_css, "#a"))
     user.until(lambda: is_aligned(user, rect))
     user.evaluate(f"{scroll}, 1")
     user.until(lambda: is_aligned(user, rect))
     user.window.resize(1200, 700)
-    user.window.area.stage.step_zoom(1)
+    user.window.area.viewport.step_zoom(1)
     user.until(lambda: is_aligned(user, rect) and user.evaluate("innerWidth") == 1280)
 
 
@@ -120,7 +120,7 @@ def test_overlays_change_neither_layout_nor_results(user):
 
 def test_pointing_selects_without_triggering_and_the_arrows_move(user):
     user.open(SHOP)
-    inspector = user.parts["inspector"]
+    inspector = user.window.inspector
     user.window.show_panel(inspector)
     user.evaluate("clicks = 0, addEventListener('mousedown', () => clicks++, true), 1")
     user.point_at(".product .title a")
@@ -146,7 +146,7 @@ def test_pointing_sees_through_a_stretched_link(user, serve):
     style = "<style>div{position:relative}a::after{content:'';position:absolute;inset:0}</style>"
     user.open(serve({"/": f"{style}<div><a href=/x>Name</a><p><b>£5</b></p></div>"}))
     user.point_at("b")
-    assert user.session.selection.nodes == user.ask(node_queries.selected_by, "b").nodes
+    assert user.session.document.selection.nodes == user.ask(node_queries.select_by_css, "b").nodes
 
 
 @pytest.mark.parametrize(
@@ -160,13 +160,13 @@ def test_pointing_sees_through_a_stretched_link(user, serve):
 )
 def test_search(user, query, answer):
     user.open(SHOP)
-    user.parts["inspector"].query.setText(query)
-    user.until(lambda: answer in user.parts["inspector"].found.text())
+    user.window.inspector.query.setText(query)
+    user.until(lambda: answer in user.window.inspector.found.text())
 
 
 def test_picture_and_snapshot(user, tmp_path):
     user.open(SHOP)
-    rows, extent = user.session.shown.table.rows(), user.session.page.extent
+    rows, extent = user.workspace.table.rows(), user.session.page.extent
     user.export("Picture", tmp_path / "page.png")
     picture = QImage(tmp_path / "page.png")
     assert picture.width() == pytest.approx(1280, abs=2)
@@ -178,8 +178,8 @@ def test_picture_and_snapshot(user, tmp_path):
     assert load_snapshot(saved).title == user.session.page.title
     user.open(saved)
     assert not user.session.page.is_live
-    assert user.session.shown.table.rows() == rows
-    user.window.show_panel(inspector := user.parts["inspector"])
+    assert user.workspace.table.rows() == rows
+    user.window.show_panel(inspector := user.window.inspector)
     user.point_at("span.price")
     user.until(lambda: inspector.text.toPlainText() == "£14.00")
 
@@ -231,13 +231,13 @@ def test_a_killed_worker_is_replaced(user):
     for child in psutil.Process().children():
         if "spawn_main" in " ".join(child.cmdline()):
             child.kill()
-    assert user.ask(node_queries.selected_by, ".price").nodes
+    assert user.ask(node_queries.select_by_css, ".price").nodes
     assert user.warning == ""
 
 
 def test_navigating_during_analysis_shows_the_last_page(user, serve):
     site = serve({"/": "<ul>" + "<li><a href=/x>Item</a> <i>text</i>" * 4000})
-    with user.wait_for(user.session.follower.captured):
+    with user.wait_for(user.session.watcher.captured):
         user.window.open(site)
     user.window.open(str(SHOP))
     user.until(lambda: user.session.page and user.session.page.url == SHOP.as_uri())
@@ -252,7 +252,7 @@ def test_layout_and_recent_pages_come_back(start, serve):
     user.choose("View", "Panel", "Inspector")
     user.choose("View", "Theme", "Dark")
     user = start()
-    assert user.window.panels.currentWidget() is user.parts["inspector"]
+    assert user.window.panels.currentWidget() is user.window.inspector
     assert user.window.palette().window().color().lightness() < 80
     with user.wait_for(user.session.page_changed):
         user.choose("File", "Open Recent", "Remembered")

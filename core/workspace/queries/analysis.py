@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,10 @@ from core.page.capture import Capture
 from core.page.geometry import Box
 from core.page.selectors import Selectors
 from core.page.snapshot import Snapshot
+from core.recipes.read import Extraction
+from core.structures.detect import Structure, find_structures
+from core.structures.signature import DetectedList
+from core.table.table import Table
 from core.text.page_text import PageText
 from core.text.pixel_check import ProbeResults, apply_probe_results
 from core.text.runs import TextRun, find_runs
@@ -20,10 +24,11 @@ T = TypeVar("T")
 
 
 class PageAnalysis:
-    def __init__(self, page: Snapshot) -> None:
-        self.page = page
+    def __init__(self, page: Snapshot, number: int = 0) -> None:
+        self.page, self.number = page, number
         self.answers = ProbeResults()
-        self.kept: dict[str, Any] = {}  # for a panel's functions, from one question to the next
+        self.structures: list[Structure] = []  # as last detected, for their overlays
+        self.extraction = Extraction(Table([], []), DetectedList())  # likewise, of the template
 
     @cached_property
     def page_text(self) -> PageText:
@@ -43,13 +48,23 @@ class PageAnalysis:
     def selectors(self) -> Selectors:
         return Selectors(self.page)
 
+    @cached_property
+    def default_structures(self) -> list[Structure]:
+        return find_structures(self.page_text)
+
     def learn(self, answers: ProbeResults) -> None:
         self.answers = answers
         for stale in ("checked_text", "runs"):
             self.__dict__.pop(stale, None)
 
 
+class PageSource(NamedTuple):
+    number: int  # it grows with each capture
+    content: Capture | Path
+
+
 class PageInfo(Struct, frozen=True):
+    number: int
     url: str
     title: str
     language: str
@@ -61,41 +76,29 @@ class PageInfo(Struct, frozen=True):
     kept: tuple[int, ...]  # the nodes that were selected, by their new ids
 
 
-_studies: dict[
-    int, PageAnalysis
-] = {}  # by number: the one that the window shows, and its successor
+class Analyses:
+    """The page that the window shows, and its successor until the window has taken that up."""
 
+    def __init__(self) -> None:
+        self._by_number: dict[int, PageAnalysis] = {}
 
-def take_up(
-    number: int, source: Capture | Path, follows: int | None, selected: tuple[int, ...]
-) -> PageInfo:
-    """Study a page. If it `follows` a capture of the same document, that one stays at hand."""
-    before = None if follows is None else _studies.get(follows)
-    analysis = _studies.get(number) or PageAnalysis(
-        load_snapshot(source) if isinstance(source, Path) else source.snapshot()
-    )
-    page, kept = analysis.page, tuple[int, ...]()
-    _studies.clear()
-    _studies[number] = analysis
-    if before and follows is not None:
-        _studies[follows], analysis.answers = before, before.answers
-        handles = {before.page.nodes[node].handle for node in selected}
-        kept = tuple(node.id for node in page.nodes if node.handle in handles)
-    size, is_live = (page.width, page.height), isinstance(source, Capture)
-    return PageInfo(
-        page.url,
-        page.title,
-        page.language,
-        size,
-        page.extent,
-        len(page.nodes),
-        is_live,
-        not before,
-        kept,
-    )
+    def load(self, source: PageSource, follows: int | None, selected: tuple[int, ...]) -> PageInfo:
+        """If the page `follows` a capture of the same document, that one stays at hand."""
+        number, content = source
+        before = None if follows is None else self._by_number.get(follows)
+        analysis = self._by_number.get(number) or PageAnalysis(
+            load_snapshot(content) if isinstance(content, Path) else content.snapshot(), number
+        )
+        page, kept = analysis.page, tuple[int, ...]()
+        self._by_number = {one.number: one for one in (before, analysis) if one}
+        if before:
+            analysis.answers = before.answers
+            handles = {before.page.nodes[node].handle for node in selected}
+            kept = tuple(node.id for node in page.nodes if node.handle in handles)
+        about = page.url, page.title, page.language, (page.width, page.height), page.extent
+        is_live = isinstance(content, Capture)
+        return PageInfo(number, *about, len(page.nodes), is_live, not before, kept)
 
-
-def consult(number: int, function: Callable[..., T], *args: object) -> T:
-    for older in [known for known in _studies if known < number]:
-        del _studies[older]
-    return function(_studies[number], *args)
+    def query(self, number: int, function: Callable[..., T], *args: object) -> T:
+        self._by_number = {at: one for at, one in self._by_number.items() if at >= number}
+        return function(self._by_number[number], *args)

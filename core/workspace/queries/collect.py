@@ -1,11 +1,12 @@
 """What the window's Collect panel asks of the worker that holds the page."""
 
+from pathlib import Path
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import PagelensError
-from core.page.snapshot import Node
-from core.recipes.paging import find_paging_for
+from core.recipes.paging import find_paging_for, nodes_of
 from core.recipes.recipe import Collecting
 from core.structures.pager.controls import controls_outside
 from core.structures.pager.locate import Pager
@@ -17,6 +18,8 @@ from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import ClickEditor
 from core.templates.induction.repair import add_evidence
+from core.templates.matching.fields import Functions
+from core.templates.matching.functions import load_functions
 from core.templates.syntax.ast import Template
 from core.templates.syntax.editing import rename_field
 from core.templates.syntax.parser import parse
@@ -32,23 +35,28 @@ class Outlook(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
-    """The recipe for detail pages so far, and what it reads on the one that is open."""
+    """The template for detail pages so far, and what it reads on the one that is open."""
 
-    recipe: TemplateSource = TemplateSource("", "one")
+    source: TemplateSource = TemplateSource("", "one")
+    functions_file: Path | None = None
     values: dict[str, str] = {}
     nodes: dict[str, tuple[int, ...]] = {}
 
+    @property
+    def functions(self) -> Functions:
+        return load_functions(self.functions_file, parse(self.source.template))
 
-def outlook(analysis: PageAnalysis, records: list[tuple[int, ...]], how: Collecting) -> Outlook:
-    nodes = _nodes(analysis, records)
-    pagers = find_paging_for(analysis.page, [Record(one, {}, {}) for one in records], how).pagers
-    totals = (c.total for c in find_totals(analysis.page, nodes, len(records)) if c.sure)
+
+def look_ahead(analysis: PageAnalysis, records: list[Record], how: Collecting) -> Outlook:
+    page = analysis.page
+    pagers = find_paging_for(page, records, how).pagers
+    totals = (c.total for c in find_totals(page, nodes_of(page, records), len(records)) if c.sure)
     return Outlook(pagers[0] if pagers else None, next(totals, None))
 
 
-def control_at(analysis: PageAnalysis, records: list[tuple[int, ...]], number: int) -> str:
+def describe_control(analysis: PageAnalysis, records: list[Record], number: int) -> str:
     """The text or selector by which the control that was pointed at is found on every page."""
-    page, nodes = analysis.page, _nodes(analysis, records)
+    page, nodes = analysis.page, nodes_of(analysis.page, records)
     if any(node.contains(number) for node in nodes):
         raise PagelensError("That is part of a record. Click what leads to more of the list.")
     controls = list(controls_outside(page, nodes))
@@ -64,46 +72,39 @@ def control_at(analysis: PageAnalysis, records: list[tuple[int, ...]], number: i
     return control.label if is_telling and is_lasting else analysis.selectors.css(control.node)
 
 
-def with_field(analysis: PageAnalysis, sample: Sample, number: int) -> Sample:
+def toggle_field(analysis: PageAnalysis, sample: Sample, number: int) -> Sample:
     """Add the value that was pointed at; pointing at it again takes it out."""
-    node = analysis.page.nodes[number]
     for name, sources in sample.nodes.items():
         if any(analysis.page.nodes[source].contains(number) for source in sources):
-            return with_name(analysis, sample, name, "")
-    recipe, _ = ClickEditor(sample.recipe, analysis.page_text, {}).add(node, [])
-    return _sampled(analysis, sample, parse(recipe.template))
+            return rename(analysis, sample, name, "")
+    editor = ClickEditor(sample.source, analysis.page_text, sample.functions)
+    source, _ = editor.add(analysis.page.nodes[number], [])
+    return _resample(analysis, sample, parse(source.template))
 
 
-def with_name(analysis: PageAnalysis, sample: Sample, old: str, new: str) -> Sample:
+def rename(analysis: PageAnalysis, sample: Sample, old: str, new: str) -> Sample:
     """Rename a field or, given no new name, remove it."""
-    template = parse(sample.recipe.template)
+    template = parse(sample.source.template)
     if not new:
         kept = tuple(line for line in template.lines if old not in Template((line,)).names)
-        return _sampled(analysis, sample, replace(template, lines=kept))
+        return _resample(analysis, sample, replace(template, lines=kept))
     if new != old and new in template.names:
         raise PagelensError(f"There is already a field named “{new}”.")
-    return _sampled(analysis, sample, rename_field(template, old, new))
+    return _resample(analysis, sample, rename_field(template, old, new))
 
 
-def reviewed(analysis: PageAnalysis, sample: Sample) -> Sample:
+def read_sample(analysis: PageAnalysis, sample: Sample) -> Sample:
     """The sample as it applies to the page that is open now."""
-    table = (
-        apply_template(sample.recipe, analysis.page_text).table if sample.recipe.template else None
-    )
-    record = table.records[0] if table and table.records else None
-    names = parse(sample.recipe.template).names
-    values = {name: cell_text(record and record.values.get(name)) for name in names}
-    return Sample(sample.recipe, values, record.sources if record else {})
+    if not (names := parse(sample.source.template).names):
+        return Sample(functions_file=sample.functions_file)
+    table = apply_template(sample.source, analysis.page_text, functions=sample.functions).table
+    record = table.records[0] if table.records else Record((), {}, {})
+    values = {name: cell_text(record.values.get(name)) for name in names}
+    return replace(sample, values=values, nodes=record.sources)
 
 
-def _sampled(analysis: PageAnalysis, sample: Sample, template: Template) -> Sample:
-    if not template.lines:
-        return Sample()
-    recipe = replace(sample.recipe, template=print_template(template))
-    return reviewed(
-        analysis, Sample(replace(add_evidence(recipe, analysis.page_text), expected=None))
-    )
-
-
-def _nodes(analysis: PageAnalysis, records: list[tuple[int, ...]]) -> list[Node]:
-    return [analysis.page.nodes[number] for record in records for number in record]
+def _resample(analysis: PageAnalysis, sample: Sample, template: Template) -> Sample:
+    source = replace(sample.source, template=print_template(template))
+    if template.lines:
+        source = replace(add_evidence(source, analysis.page_text, sample.functions), expected=None)
+    return read_sample(analysis, replace(sample, source=source))

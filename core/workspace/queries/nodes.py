@@ -1,7 +1,5 @@
 """What the window's shell, Inspector and Text panel ask of the worker that holds the page."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,15 +13,15 @@ from core.text.hidden_overlays import anchor_of, hidden_overlays
 from core.text.pixel_check import ProbeResults, Probes, pending_probes
 from core.text.report import Reporter, TextItem
 from core.text.visibility.concealment import Reason
+from core.workspace.queries.analysis import PageAnalysis
 
 if TYPE_CHECKING:
     from core.text.strings.tables import StringTable
-    from core.workspace.queries.analysis import PageAnalysis
 
-MAX_MATCHES = 5000
+MOST_OVERLAYS = 5000
 
 
-class Selected(Struct, frozen=True):
+class Selection(Struct, frozen=True):
     nodes: tuple[int, ...] = ()
     lineage: tuple[int, ...] = ()  # the first node and its ancestors, innermost first
     end: int = 0  # the descendants of the nodes have smaller ids than this
@@ -32,14 +30,14 @@ class Selected(Struct, frozen=True):
     box: Box | None = None
 
 
-def selected(analysis: PageAnalysis, numbers: tuple[int, ...]) -> Selected:
+def select(analysis: PageAnalysis, numbers: tuple[int, ...]) -> Selection:
     if not numbers:
-        return Selected()
+        return Selection()
     page = analysis.page
     node = page.nodes[numbers[0]]
     is_on_show = any(analysis.page_text.present[number] for number in numbers)
     anchor = node if is_on_show else anchor_of(analysis.page_text, node)
-    return Selected(
+    return Selection(
         numbers,
         (node.id, *(outer.id for outer in page.ancestors(node))),
         page.nodes[max(numbers)].end,
@@ -49,16 +47,16 @@ def selected(analysis: PageAnalysis, numbers: tuple[int, ...]) -> Selected:
     )
 
 
-def selected_by(analysis: PageAnalysis, css: str) -> Selected:
-    return selected(analysis, tuple(node.id for node in analysis.selectors.select(css)[:1]))
+def select_by_css(analysis: PageAnalysis, css: str) -> Selection:
+    return select(analysis, tuple(node.id for node in analysis.selectors.select(css)[:1]))
 
 
-def placed(analysis: PageAnalysis, marks: list[Overlay]) -> list[AnchoredShapes]:
-    return anchor_overlays(analysis.page, marks)
+def place_overlays(analysis: PageAnalysis, overlays: list[Overlay]) -> list[AnchoredShapes]:
+    return anchor_overlays(analysis.page, overlays)
 
 
-def pointed_at(analysis: PageAnalysis, handle: int, x: float, y: float) -> Selected:
-    return selected(analysis, (inspection.element_at(analysis.page_text, handle, x, y).id,))
+def select_at(analysis: PageAnalysis, handle: int, x: float, y: float) -> Selection:
+    return select(analysis, (inspection.element_at(analysis.page_text, handle, x, y).id,))
 
 
 def outline_at(
@@ -69,34 +67,34 @@ def outline_at(
     return anchor_overlays(analysis.page, [Overlay((node.id,), colour, OverlayStyle.DASHED, label)])
 
 
-def stepped(analysis: PageAnalysis, number: int, direction: str) -> Selected:
+def select_neighbour(analysis: PageAnalysis, number: int, direction: str) -> Selection:
     node = analysis.page.nodes[number]
-    return selected(analysis, (inspection.neighbour(analysis.page, node, direction).id,))
+    return select(analysis, (inspection.neighbour(analysis.page, node, direction).id,))
 
 
-def details(analysis: PageAnalysis, number: int) -> inspection.Details:
+def inspect(analysis: PageAnalysis, number: int) -> inspection.Details:
     node = analysis.page.nodes[number]
     element = node if node.is_element or node.parent < 0 else analysis.page.nodes[node.parent]
     return inspection.inspect(analysis.checked_text, analysis.selectors, element)
 
 
-def searched(
+def search(
     analysis: PageAnalysis, query: str, colour: str
 ) -> tuple[str, list[int], list[AnchoredShapes]]:
     kind, found = inspection.search(analysis.selectors, analysis.runs, query)
-    marks = [Overlay((number,), colour, OverlayStyle.FILL) for number in found[:MAX_MATCHES]]
-    return kind, found, anchor_overlays(analysis.page, marks)
+    overlays = [Overlay((number,), colour, OverlayStyle.FILL) for number in found[:MOST_OVERLAYS]]
+    return kind, found, anchor_overlays(analysis.page, overlays)
 
 
-def hidden_overview(analysis: PageAnalysis) -> tuple[int, list[AnchoredShapes]]:
+def survey_hidden(analysis: PageAnalysis) -> tuple[int, list[AnchoredShapes]]:
     count = sum(run.hidden is not None and run.kind == "text" for run in analysis.runs)
     return count, anchor_overlays(
         analysis.page, hidden_overlays(analysis.checked_text, analysis.runs)
     )
 
 
-def findings(
-    analysis: PageAnalysis, strings: StringTable | None, labels: bool
+def list_strings(
+    analysis: PageAnalysis, strings: "StringTable | None", labels: bool
 ) -> tuple[list[int], list[TextItem]]:
     """Each string, with the id of its element."""
     reporter = Reporter(analysis.checked_text, strings)
@@ -107,17 +105,17 @@ def findings(
     return elements, found
 
 
-def doubts(analysis: PageAnalysis) -> tuple[Probes, ProbeResults]:
+def list_probes(analysis: PageAnalysis) -> tuple[Probes, ProbeResults]:
     return pending_probes(analysis.page_text.visibility, analysis.answers), analysis.answers
 
 
-def learn(analysis: PageAnalysis, answers: ProbeResults) -> None:
+def learn_from_pixels(analysis: PageAnalysis, answers: ProbeResults) -> None:
     analysis.learn(answers)
 
 
-def to_reveal(analysis: PageAnalysis, number: int) -> list[tuple[int, str]]:
+def plan_reveal(analysis: PageAnalysis, number: int) -> list[tuple[int, str]]:
     """Handles, each with the role in which reveal.js treats it."""
-    nodes, why = analysis.page.nodes, details(analysis, number).why
+    nodes, why = analysis.page.nodes, inspect(analysis, number).why
     steps = [(nodes[number].handle, "hidden")]
     if why and why.reason in (Reason.COVERED, Reason.BEHIND_DIALOG):
         steps.insert(0, (nodes[why.culprit].handle, "cover"))

@@ -1,23 +1,21 @@
 """What the Structures panel asks of the worker that holds the page."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.geometry import Box
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays
+from core.recipes.read import read_page
+from core.recipes.recipe import Recipe, Source
 from core.structures.blocks import box_of
 from core.structures.detect import Structure, find_structures
 from core.structures.settings import Settings
+from core.structures.signature import DetectedList
 from core.wording import counted
-
-if TYPE_CHECKING:
-    from core.workspace.queries.analysis import PageAnalysis
-
-_MOST_MARKS = 5000
+from core.workspace.queries.analysis import PageAnalysis
+from core.workspace.queries.nodes import MOST_OVERLAYS, Selection
 
 
 class PlotPoint(Struct, frozen=True, gc=False):
@@ -31,76 +29,86 @@ class PlotPoint(Struct, frozen=True, gc=False):
 
 class Detected(Struct, frozen=True):
     structures: list[Structure] = []
-    settings: Settings = Settings()
-    handles: dict[int, int] = {}  # of the nodes that the settings name
+    like: Selection | None = None  # the item whose list was asked for
+    page_number: int = -1
 
 
-def detected(
-    analysis: PageAnalysis, settings: Settings, handles: dict[int, int] | None
+def identify(source: Source) -> Hashable:
+    """Equal for the same list when the page has changed, or on its next page."""
+    if not (isinstance(source, DetectedList) and (signature := source.signature)):
+        return None
+    return signature.paths[0], signature.marks[:3], *(c.name for c in signature.schema.columns[:2])
+
+
+def detect_lists(
+    analysis: PageAnalysis,
+    settings: Settings,
+    like: Selection | None,
+    within: Selection | None,
+    pinned: list[DetectedList],
 ) -> Detected:
-    """With `handles`, the settings name nodes of an earlier snapshot of the same document."""
-    nodes = analysis.page.nodes
-    if handles is not None:
-        ids = {node.handle: node.id for node in nodes} if handles else {}
-        now = {old: ids[handle] for old, handle in handles.items() if handle in ids}
-        settings = replace(
-            settings,
-            within=now.get(settings.within, 0),
-            like=now.get(settings.like or -1),
-            put_back=frozenset(now[old] for old in settings.put_back if old in now),
-        )
-    structures = analysis.kept["structures"] = find_structures(analysis.page_text, settings)
-    named = {settings.within, settings.like or 0, *settings.put_back} - {0}
-    return Detected(structures, settings, {number: nodes[number].handle for number in named})
+    """The `pinned` lists are read as a command reads them, in place of what detection found."""
+    settings = replace(settings, like=_find(analysis, like), within=_find(analysis, within) or 0)
+    structures = find_structures(analysis.page_text, settings)
+    for source in pinned:
+        source = replace(source, contents=settings.contents, tolerance=settings.tolerance)
+        found = read_page(Recipe(source=source), analysis.page_text)
+        nodes = {record.nodes for record in found.fields.records}
+        if not (nodes and isinstance(found.source, DetectedList)):
+            continue
+        for at, one in enumerate(structures):
+            if any(record.nodes in nodes for record in one.table.records):
+                structures[at] = replace(one, table=found.fields, source=found.source)
+                break
+        else:
+            reasons = ["the list of your recipe"]
+            structures.append(
+                Structure(False, 0, reasons, found.fields, found.outliers, found.source)
+            )
+    analysis.structures = structures
+    return Detected(structures, like, analysis.number)
 
 
-def structure_marks(
-    analysis: PageAnalysis, chosen: int, colours: list[str]
-) -> list[AnchoredShapes]:
-    marks: list[Overlay] = []
-    for index, (structure, colour) in enumerate(zip(_kept(analysis), colours, strict=False)):
+def outline_lists(analysis: PageAnalysis, chosen: int, colours: list[str]) -> list[AnchoredShapes]:
+    overlays: list[Overlay] = []
+    for index, (structure, colour) in enumerate(zip(analysis.structures, colours, strict=False)):
         records = structure.table.records
         look = OverlayStyle.BRIGHT if index == chosen else OverlayStyle.FAINT
         title = counted(len(records), "record") if index == chosen else ""
-        marks += [
+        overlays += [
             Overlay(record.nodes, colour, look, "" if at else title)
-            for at, record in enumerate(records[:_MOST_MARKS])
+            for at, record in enumerate(records[:MOST_OVERLAYS])
         ]
         if index == chosen:
-            marks += [Overlay(nodes, colour, OverlayStyle.DASHED) for nodes in _left_out(structure)]
-    return anchor_overlays(analysis.page, marks)
+            overlays += [Overlay(o.nodes, colour, OverlayStyle.DASHED) for o in structure.left_out]
+    return anchor_overlays(analysis.page, overlays)
 
 
-def field_marks(
+def tint_fields(
     analysis: PageAnalysis, chosen: int, colours: dict[str, str]
 ) -> list[AnchoredShapes]:
-    """`colours` has the columns to mark."""
-    marks = [
+    """`colours` has the fields to tint."""
+    overlays = [
         Overlay(nodes, colours[name], OverlayStyle.FILL)
-        for structure in _kept(analysis)[chosen : chosen + 1]
-        for record in structure.table.records[: _MOST_MARKS // max(len(colours), 1)]
+        for structure in analysis.structures[chosen : chosen + 1]
+        for record in structure.table.records[: MOST_OVERLAYS // max(len(colours), 1)]
         for name, nodes in record.sources.items()
         if name in colours
     ]
-    return anchor_overlays(analysis.page, marks)
+    return anchor_overlays(analysis.page, overlays)
 
 
-def spots(analysis: PageAnalysis) -> list[PlotPoint]:
-    found = []
-    for index, structure in enumerate(_kept(analysis)):
-        blocks = [(record.nodes, False) for record in structure.table.records[:_MOST_MARKS]]
-        blocks += [(nodes, True) for nodes in _left_out(structure)]
-        found += [
-            PlotPoint(index, nodes, box_of(analysis.page, nodes), odd) for nodes, odd in blocks
-        ]
-    return found
+def plot_blocks(analysis: PageAnalysis) -> list[PlotPoint]:
+    points = []
+    for index, structure in enumerate(analysis.structures):
+        blocks = [(record.nodes, False) for record in structure.table.records[:MOST_OVERLAYS]]
+        blocks += [(outlier.nodes, True) for outlier in structure.left_out]
+        points += [PlotPoint(index, ids, box_of(analysis.page, ids), odd) for ids, odd in blocks]
+    return points
 
 
-def _kept(analysis: PageAnalysis) -> list[Structure]:
-    structures: list[Structure] = analysis.kept.get("structures", [])
-    return structures
-
-
-def _left_out(structure: Structure) -> list[tuple[int, ...]]:
-    records = {record.nodes for record in structure.table.records}
-    return [outlier.nodes for outlier in structure.outliers if outlier.nodes not in records]
+def _find(analysis: PageAnalysis, selection: Selection | None) -> int | None:
+    """What was selected in an earlier capture. A saved snapshot has no handles, and no others."""
+    if selection is None or not selection.handle:
+        return selection.nodes[0] if selection else None
+    return next((node.id for node in analysis.page.nodes if node.handle == selection.handle), None)

@@ -1,286 +1,164 @@
-"""The Collect panel: it turns the list on show, and what the user points at, into a run."""
+"""The Collect panel: it turns the recipe on show, and what the user points at, into a run."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.errors import PagelensError
-from core.jobs.collect.plan import Plan
-from core.recipes.recipe import Collecting, Recipe
-from core.table.table import Record, Table
-from core.workspace.command import command_for
-from core.workspace.queries.nodes import Selected
-from gui.window.collect.details import DetailsView, sample_links
+from core.workspace.command import build_command
+from core.workspace.queries import collect as queries
+from core.workspace.queries.nodes import Selection
+from core.workspace.run import Run
+from core.workspace.workspace import COLLECTED, Activity
+from gui.window.collect.details import DetailsView
 from gui.window.collect.logins import Logins
-from gui.window.collect.notice import Notice
 from gui.window.collect.paging import PagingView
-from gui.window.collect.results import ORIGIN, Results
-from gui.window.records.panel import RecordsPanel
-from gui.window.session import Shown
+from gui.window.collect.results import Results
+from gui.window.session import Session
+from gui.window.shell import Shell
 from gui.window.widgets import GAP, action, button, column, holding, label, row, tool_button
-
-if TYPE_CHECKING:
-    from gui.window.main_window import MainWindow
-
-_WAITING = "details"  # the origin of a list that is on show while a detail page is open
 
 
 class CollectPanel(QWidget):
-    uses_pointing = True
-
-    def __init__(self, window: MainWindow, records: RecordsPanel) -> None:
+    def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
-        self._list = Shown(Table([], []), "")  # the last table of another panel
-        self._how = Collecting()
-        self._taught: Plan | None = None  # the plan that detail fields are being chosen for
-        self._is_choosing = False  # a paging control
-        self.notice = Notice()
-        window.area.layout().insertWidget(0, self.notice)  # type: ignore[union-attr]
-        self.paging, self.details = PagingView(self._session), DetailsView(self._session)
-        self.results = Results(window, records, self.notice)
+        self._session, self._shell, self._workspace = session, shell, session.workspace
+        self.results = Results(session, shell, partial(shell.show_panel, self))
         self._add_actions()
         self._build()
-        self._connect()
-        window.add_panel(self, "Collect")
-        self._arrange()
-
-    @property
-    def is_pointing(self) -> bool:
-        """Whether clicks in Point mode are meant for this panel."""
-        return self._is_choosing or self._taught is not None
+        shell.add_panel(self, "Collect")
+        shell.point.toggled.connect(self._stop_choosing)
+        shell.notice.dismissed.connect(self._stop_choosing)
+        session.page_changed.connect(self._read_sample)
+        session.pointed.connect(self._take_click)
+        session.changed.connect(self._enable)
+        self.details.changed.connect(self._enable)
+        self._enable()
 
     def _add_actions(self) -> None:
-        window, results = self._window, self.results
+        shell, results = self._shell, self.results
         tip = "Gather this list from all of its pages"
         self.collect = action(self, "&Collect", self._collect, "stack-simple", "Ctrl+Return", tip)
         tip = "Add values from the page that each row links to"
-        self.add_details = action(self, "Add &Detail Pages", self._teach, "link", "Ctrl+D", tip)
-        self.add_details.setIconText("Details")
+        self.add_details = action(
+            self, "Add &Detail Pages", self._choose_details, "link", "Ctrl+D", tip, short="Details"
+        )
         self.choose = action(self, "Choose &Paging Control", self._choose_control, "crosshair")
-        tip = "Copy the command line that repeats this job, as from cron"
-        self.copy = action(self, "Copy as Co&mmand", self._copy, "terminal-window", tip=tip)
-        self.copy.setIconText("Copy as command")
+        tip, short = "Copy the command line that repeats this job, as from cron", "Copy as command"
+        self.copy = action(
+            self, "Copy as Co&mmand", self._copy, "terminal-window", tip=tip, short=short
+        )
         self.limits = action(self, "Limits &and Pace…", results.options.open, "sliders-horizontal")
-        self.menu = QMenu("&Collect", window)
         for group in (
-            (self.collect, results.stop, results.resume, results.show_rows),
+            (self.collect, results.stop, results.resume, results.show_rows, results.earlier),
             (self.add_details, self.choose, self.limits),
-            (self.copy, Logins(window).clear),
+            (self.copy, Logins(self._session, self).clear),
         ):
-            self.menu.addActions(group)
-            self.menu.addSeparator()
-        window.menuBar().insertMenu(window.menu("Tools").menuAction(), self.menu)
-        self.details_button = tool_button(self.add_details, with_text=True)
-        self.collect_button = tool_button(self.collect, with_text=True)
-        window.toolbar.addWidget(self.details_button)
-        window.toolbar.addWidget(self.collect_button)
+            shell.menu("Collect").addActions(group)
+            shell.menu("Collect").addSeparator()
+        self.details_button = shell.add_tool(self.add_details)
+        self.collect_button = shell.add_tool(self.collect)
 
     def _build(self) -> None:
-        self.problem = label(role="error", wrap=True)
-        self.problem.hide()
+        self.paging = PagingView(self._session, self.choose)
+        self.details = DetailsView(self._session, self._shell)
         self._go = button("Collect", self._collect, "primary", "Get these values for every row")
-        cancel = button("Cancel", self._give_up, tip="Go back to the list")
+        cancel = button("Cancel", self._cancel_details, tip="Go back to the list")
         heading = row(label("Detail pages", "heading"), None, cancel, self._go)
-        self._teaching = holding(column(heading, self.details))
-        tools = row(tool_button(self.copy, with_text=True), None, tool_button(self.limits))
-        layout = column(self.paging, self.problem, self._teaching, self.results, tools, margin=GAP)
-        for tall in (self._teaching, self.results):
+        self._choosing = holding(column(heading, self.details))
+        tools = row(tool_button(self.copy, with_text=True), None, self.limits)
+        layout = column(self.paging, self._choosing, self.results, tools, margin=GAP)
+        for tall in (self._choosing, self.results):
             layout.setStretchFactor(tall, 1)
         self.setLayout(layout)
 
-    def _connect(self) -> None:
-        session, window = self._session, self._window
-        session.table_changed.connect(self._take_list)
-        session.page_changed.connect(self._page_changed)
-        session.page_left.connect(self._arrange)
-        session.pointed.connect(self._take_click)
-        window.pointing.point.toggled.connect(self._follow_pointing)
-        self.paging.changed.connect(self._set_how)
-        self.paging.choice_wanted.connect(self._choose_control)
-        self.details.page_wanted.connect(window.open)
-        self.details.changed.connect(self._arrange)
-        self.details.failed.connect(self._complain)
-        self.results.changed.connect(self._arrange)
-        self.results.wanted.connect(lambda: window.show_panel(self))
-        self.results.page_left.connect(self._start_afresh)
-
-    def _take_list(self, shown: Shown) -> None:
-        if shown.origin != ORIGIN and self._taught is None:
-            self._list = shown
-            if shown.origin == "template":
-                self._how = self._window.parts["template"].recipe.collect
-            self.paging.show_for(shown.table, self._how)
-        self._arrange()
-
-    def _page_changed(self) -> None:
-        if self._taught:
-            self.details.review()
-        self._arrange()
-
-    def _start_afresh(self) -> None:
-        if self._taught is None:
-            self._how = Collecting()
-            self._leave_results()
-
-    def _leave_results(self) -> None:
-        """Give the Records panel back to the list on the page."""
-        if self.results.is_on_show and self._list.origin == "template":
-            self._session.show_table(Table([], []), "template")
-            self._session.follower.refresh()  # its panel fills the table at the next capture
-        elif self.results.is_on_show:
-            self._window.parts["structures"].show_table()
-
-    def _set_how(self, how: Collecting) -> None:
-        self._how = how
-        if self._list.origin == "template":
-            self._window.parts["template"].set_collecting(how)
-        self._leave_results()
-        self.paging.show_for(self._list.table, how)
-
-    def _with_plan(self, then: Callable[[Plan], object]) -> None:
-        """The plan of the table on show."""
-        self._complain("")
-        if self.results.is_on_show and self.results.run:
-            then(self.results.run.plan)
-        elif (page := self._session.page) and self._list.origin == "template":
-            panel = self._window.parts["template"]
-            functions = str(panel.recipes.functions_file or "")
-            then(Plan(replace(panel.recipe, url=page.url, collect=self._how), functions))
-        elif page and (recipe := self._window.parts["structures"].recipe):
-            then(Plan(replace(recipe, url=page.url, collect=self._how)))
-
     def _collect(self) -> None:
-        run = self.results.run
-        if self._taught:
-            self._collect_details(self._taught)
-        elif not (run and self.results.is_on_show and self._is_at_end_of(run.table)):
-            self._leave_results()
-            self._with_plan(lambda plan: self.results.start(plan, is_open=True))
-        elif run.receipt.complete:
-            self._window.show_panel(self)
-            self._session.notified.emit("This list has been collected. Export saves it.")
-        else:
+        workspace, run, shown = (
+            self._workspace,
+            self._workspace.held,
+            self._session.document.structure,
+        )
+        if run and workspace.activity is Activity.CHOOSING_DETAILS:
+            if run is not workspace.run:
+                run.started_with = replace(run.started_with, sample_link=self.details.sample_link)
+            workspace.set_collecting(self.details.add_to(run.plan.recipe.collect))
+            self.results.start(run, is_open=False)
+        elif run is None or (shown and not run.ends_with(shown.table)):
+            workspace.leave_run()
+            self.results.start(Run(workspace.plan, workspace.draft), is_open=True)
+        elif run.receipt.can_resume:
             self.results.resume.trigger()
-
-    def _is_at_end_of(self, collected: Table) -> bool:
-        """Whether the page still shows the rows that the run read last, or shows none."""
-        chosen = self._window.parts["structures"].chosen
-        if chosen is None or self._list.origin == "template":
-            return True
-        last = {str(value) for one in collected.records[-500:] for value in one.values.values()}
-        shown = [str(value) for one in chosen.table.records[-3:] for value in one.values.values()]
-        return sum(value in last for value in shown) > 0.9 * len(shown)
-
-    def _teach(self) -> None:
-        table = self._session.shown.table
-        links = sample_links(table)
-
-        def begin(plan: Plan) -> None:
-            self._taught = plan
-            if not self.results.is_on_show:  # the list stays in view while its page is away
-                rows = [Record((), record.values, {}) for record in table.records]
-                self._session.show_table(Table(table.columns, rows), _WAITING)
-            self._show_list_marks(False)
-            self._window.show_panel(self)
-            self._window.pointing.switch(True)
-            self.details.begin(links, plan.recipe.collect)
-
-        self._with_plan(begin)
-
-    def _collect_details(self, plan: Plan) -> None:
-        link, recipe = self.details.link.currentText(), self.details.sample.recipe
-        self._how = replace(plan.recipe.collect, link=link, details=Recipe(source=recipe))
-        recipe_now = replace(plan.recipe, collect=self._how)
-        run = self.results.run
-        self._end_teaching()
-        if self._list.origin == "template":
-            self._window.parts["template"].set_collecting(self._how)
-        if run and run.plan is plan:
-            self.results.go_on(replace(plan, recipe=recipe_now))
         else:
-            plan = replace(plan, recipe=recipe_now, sample_link=self.details.link.currentData())
-            self.results.start(plan, is_open=False)
+            self._shell.show_panel(self)
+            self._session.notified.emit("This list has been collected. Export saves it.")
 
-    def _give_up(self) -> None:
-        plan = self._taught
-        self._end_teaching()
-        if plan and not self.results.is_on_show:
-            self._window.parts["structures"].show_table()
-            self._window.open(plan.recipe.url)
+    def _choose_details(self) -> None:
+        self._workspace.begin(Activity.CHOOSING_DETAILS)
+        self._shell.show_panel(self)
+        self._shell.point.setChecked(True)
+        self.details.begin()
 
-    def _end_teaching(self) -> None:
-        self._taught = None
-        self._window.pointing.switch(False)
-        self._session.draw_placed(ORIGIN, [])
-        self._show_list_marks(True)
-        self._arrange()
+    def _read_sample(self) -> None:
+        if self._workspace.activity is Activity.CHOOSING_DETAILS:
+            self.details.queue.add(queries.read_sample)
 
-    def _show_list_marks(self, shown: bool) -> None:
-        for layer in ("structures", "fields"):
-            self._session.show_layer(
-                layer, shown and self._window.overlays.switches[layer].isChecked()
-            )
+    def _cancel_details(self) -> None:
+        url = self._workspace.plan.recipe.url
+        self._workspace.begin(Activity.IDLE)
+        self._shell.point.setChecked(False)
+        if self._workspace.source is not COLLECTED:
+            self._shell.open(url)
 
     def _choose_control(self) -> None:
-        self._leave_results()
-        self._window.show_panel(self)
-        self._window.pointing.switch(True)
-        self._is_choosing = True
+        self._workspace.leave_run()
+        self._shell.show_panel(self)
+        self._shell.point.setChecked(True)
+        self._workspace.begin(Activity.CHOOSING_PAGER)
         message = "Click the link or button that leads to more of the list."
-        self.notice.offer(message, "Cancel", lambda: self._window.pointing.switch(False))
+        self._shell.notice.offer(message, "Cancel", self._stop_choosing)
 
-    def _follow_pointing(self, is_on: bool) -> None:
-        if self._is_choosing and not is_on:
-            self._is_choosing = False
-            self.notice.hide()
+    def _stop_choosing(self) -> None:
+        if self._workspace.activity is Activity.CHOOSING_PAGER:
+            self._workspace.begin(Activity.IDLE)
+            self._shell.notice.hide()
+            self._shell.point.setChecked(False)
 
-    def _take_click(self, selection: Selected) -> None:
-        if self._taught:
-            self.details.take(selection.nodes[0])
-        elif self._is_choosing:
+    def _take_click(self, selection: Selection) -> None:
+        if self._workspace.activity is Activity.CHOOSING_DETAILS:
+            self.details.queue.add(queries.toggle_field, selection.nodes[0])
+        elif self._workspace.activity is Activity.CHOOSING_PAGER:
             self.paging.take(selection.nodes[0])
-            self._window.pointing.switch(False)
+            self._stop_choosing()
         else:
             return
-        self._session.adopt(Selected(), self)
+        self._session.set_selection(Selection(), self)
 
     def _copy(self) -> None:
-        def copy(plan: Plan) -> None:
-            folder = Path(str(self._window.settings.value("folder", Path.home())))
-            try:
-                line = command_for(plan, self.results.tab_options, folder)
-            except PagelensError as error:
-                self._complain(str(error))
-                return
-            QGuiApplication.clipboard().setText(line)
-            self._session.notified.emit(f"Copied: {line}")
+        folder = Path(str(self._shell.settings.value("folder", Path.home())))
+        try:
+            line = build_command(self._workspace.plan, self._session.tab_options.online, folder)
+        except PagelensError as error:
+            self._session.warned.emit(str(error))
+            return
+        QGuiApplication.clipboard().setText(line)
+        self._session.notified.emit(f"Copied: {line}")
 
-        self._with_plan(copy)
-
-    def _complain(self, message: str) -> None:
-        self.problem.setText(message)
-        self.problem.setVisible(bool(message))
-
-    def _arrange(self) -> None:
-        page, table = self._session.page, self._session.shown.table
-        is_teaching, is_idle = self._taught is not None, not self.results.is_busy
+    def _enable(self) -> None:
+        workspace, page = self._workspace, self._session.page
+        is_choosing = workspace.activity is Activity.CHOOSING_DETAILS
+        is_idle = workspace.activity in (Activity.IDLE, Activity.CHOOSING_PAGER)
         is_here = page is not None and page.is_live
-        has_list = is_idle and bool(table.records) and (is_here or self.results.is_on_show)
-        is_free = has_list and not is_teaching
-        self.collect.setEnabled(bool(self.details.sample.values) if is_teaching else has_list)
-        self._go.setEnabled(self.collect.isEnabled())
-        self.add_details.setEnabled(is_free and bool(sample_links(table)))
-        self.copy.setEnabled(is_free)
-        self.choose.setEnabled(is_free and is_here)
-        self.paging.setEnabled(self.choose.isEnabled())
-        self.paging.outlook.setVisible(is_idle and not self.results.is_on_show)
-        self.paging.setVisible(not is_teaching)
-        self.results.setVisible(not is_teaching)
-        self._teaching.setVisible(is_teaching)
+        has_list = is_idle and bool(workspace.table.records and (is_here or workspace.held))
+        has_fields = bool(self.details.sample.values or workspace.plan.recipe.collect.details)
+        for control in (self.collect, self._go):
+            control.setEnabled(has_fields if is_choosing else has_list)
+        self.add_details.setEnabled(has_list and bool(workspace.detail_links))
+        self.copy.setEnabled(has_list)
+        self.choose.setEnabled(has_list and is_here)
+        self.paging.setEnabled(has_list and is_here)
+        self.paging.setVisible(not is_choosing)
+        self.results.setVisible(not is_choosing)
+        self._choosing.setVisible(is_choosing)

@@ -1,225 +1,152 @@
-"""The window's last run: starting, stopping and resuming it, and showing what it has."""
-
-from __future__ import annotations
+"""The window's runs: starting, stopping and resuming one, and its receipt."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from core.errors import PagelensError
-from core.export.tables import write_table
-from core.jobs.collect.plan import Plan
+from core.errors import BLOCKERS, PagelensError
 from core.jobs.receipt import FINISHED
-from core.jobs.store import JobStore, open_job
-from core.page.tab import TabOptions
-from core.table.table import Table
-from core.workspace.queries.analysis import PageInfo
-from gui.browser.dispatch import Dispatcher
-from gui.window.collect.notice import Notice
+from core.jobs.store import JobStore, open_job, stored_runs
+from core.workspace.run import KIND, Run, RunPage
+from core.workspace.workspace import COLLECTED, Activity
+from gui.window.collect.controller import CollectController
 from gui.window.collect.options import OptionsDialog
 from gui.window.collect.receipt import ReceiptView
-from gui.window.collect.run import Run
-from gui.window.overlays import LAYERS
-from gui.window.records.panel import RecordsPanel
-from gui.window.widgets import Vacancy, action, button, column
+from gui.window.session import Session
+from gui.window.shell import Shell
+from gui.window.widgets import EmptyState, action, button_for, column, row
 
-if TYPE_CHECKING:
-    from gui.window.main_window import MainWindow
-
-ORIGIN = "collect"
 ADVICE = "Press Collect to gather the list from all of its pages."
 
 
 class Results(QWidget):
-    changed = Signal()  # a run has started or ended
-    wanted = Signal()  # the user should be looking at this
-    page_left = Signal()  # the user has gone on to another page
-
-    def __init__(self, window: MainWindow, records: RecordsPanel, notice: Notice) -> None:
+    def __init__(self, session: Session, shell: Shell, come_forward: Callable[[], object]) -> None:
         super().__init__()
-        self._window, self._session, self._notice = window, window.session, notice
-        self._records = records
-        self._dispatcher = Dispatcher(self)
-        self.run: Run | None = None
-        self.options = OptionsDialog(self, window.settings)
-        self._is_live = False  # the run is collecting, not merely being loaded
-        self._awaits_own_page = False  # the next page is the one that the run has left open
-        self._stopped_here = False  # and that is still as the run left it
+        self._session, self._shell, self._workspace = session, shell, session.workspace
+        self._come_forward = come_forward
+        self._controller: CollectController | None = None
+        self.options = OptionsDialog(self, shell.settings)
         self.stop = action(self, "S&top Collecting", self._stop, "stop", "Ctrl+.")
         self.resume = action(self, "&Resume", self._resume, "play", "Ctrl+Shift+R")
-        self.show_rows = action(self, "Show the Collected R&ows", self._recall, "table")
-        self.receipt = ReceiptView()
-        self.stop_button = button("Stop", self._stop, tip="Stop, and keep the rows so far")
-        self.resume_button = button("Resume", self._resume, "primary", "Get what is missing")
-        self._rows_button = button("Show these rows", self._recall)
-        for part in (self.stop_button, self.resume_button, self._rows_button):
-            self.receipt.buttons.addWidget(part)
-        self.receipt.buttons.addStretch()
-        self.receipt.fill_rates.switched.connect(self._records.switch)
-        self._vacancy = Vacancy(self.receipt, "stack-simple", ADVICE)
-        self.setLayout(column(self._vacancy))
-        self._session.page_changed.connect(self._follow)
-        self._session.table_changed.connect(self._arrange)
-        self._records.rearranged.connect(self._arrange)
-        window.closing.connect(self._close)
-        self._arrange()
-        if unfinished := window.settings.value("collect/unfinished"):
-            notice.offer(f"Collecting {unfinished} was left unfinished.", "Resume", self._resume)
+        self.show_rows = action(self, "Show the Collected R&ows", self._show_rows, "table")
+        self.earlier = action(self, "Show an &Earlier Run", self._show_earlier)
+        self.stop_button = button_for(self.stop, "Stop", tip="Stop, and keep the rows so far")
+        self.resume_button = button_for(self.resume, "Resume", "primary", "Get what is missing")
+        rows_button = button_for(self.show_rows, "Show these rows")
+        buttons = row(self.stop_button, self.resume_button, rows_button, None)
+        self.receipt = ReceiptView(session, buttons)
+        self._empty = EmptyState(self.receipt, "stack-simple", ADVICE)
+        self.setLayout(column(self._empty))
+        session.closing.connect(self._close)
+        shell.notice.dismissed.connect(self._give_up_login)
+        session.watch(lambda it: it.run and it.run.draft.recipe.columns, self._keep_columns)
+        session.watch(lambda it: (it.activity, it.source, it.run and it.run.receipt), self._show)
+        if unfinished := shell.settings.value("collect/unfinished"):
+            message = f"Collecting {unfinished} was left unfinished."
+            shell.notice.offer(message, "Resume", self._resume)
 
-    @property
-    def is_busy(self) -> bool:
-        return self.run is not None and self.run.is_busy
-
-    @property
-    def is_on_show(self) -> bool:
-        return self._session.shown.origin == ORIGIN
-
-    @property
-    def tab_options(self) -> TabOptions:
-        width, height = self._window.area.stage.viewport_size
-        options, online = (
-            self._session.follower.tab.options,
-            self._window.navigation.online.isChecked(),
-        )
-        return replace(options, width=width, height=height, online=online)
-
-    def start(self, plan: Plan, is_open: bool) -> None:
-        """A new run; `is_open` if the page on show is where it starts."""
-        self._close()
-        if self._open(lambda: open_job("window", lambda _: True, resume=False)):
-            self._session.show_table(Table([], []), ORIGIN)
-            self.go_on(plan, is_open)
-
-    def go_on(self, plan: Plan, is_open: bool = False) -> None:
-        """Continue the last run, perhaps with other detail pages in its plan."""
-        assert self.run
-        self._notice.hide()
-        self._window.pointing.switch(False)
-        self._window.show_start(False)
-        self._window.view.setEnabled(False)  # a stray click would lead the run astray
-        self._window.settings.setValue("collect/unfinished", plan.recipe.url)
-        self._window.settings.sync()
-        for layer in (*LAYERS, "selection", ORIGIN):
-            self._session.draw_placed(layer, [])
-        self._session.leave_page()
-        self._awaits_own_page, self._stopped_here, self._is_live = True, False, True
-        options = self.tab_options
-        self.run.start(plan, self.options.limits(options.timeout), options, is_open)
-        self.receipt.show_progress(self.run.receipt)
-        self._vacancy.fill()
-        self._window.status.set_busy(ORIGIN, True)
-        self._arrange()
-        self.wanted.emit()
+    def start(self, run: Run, is_open: bool) -> None:
+        """A new run, or the last one again; `is_open` if the page on show is where it goes on."""
+        new_store = partial(open_job, KIND, lambda _: True, resume=False)
+        if run is not self._workspace.run and not self._open(new_store, run):
+            return
+        assert self._controller
+        session, shell = self._session, self._shell
+        shell.notice.hide()
+        shell.point.setChecked(False)
+        shell.show_start(False)
+        shell.settings.setValue("collect/unfinished", run.plan.recipe.url)
+        shell.settings.sync()
+        session.view.setEnabled(False)  # a stray click would lead the run astray
+        self._workspace.start_run(run)
+        session.leave_page()
+        self._controller.start(self.options.limits(session.tab_options.timeout), is_open, self._end)
+        self._come_forward()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.run is None and self._reopen() and self.run:
-            self.run.load()
+        self._reopen()
 
-    def _reopen(self) -> bool:
+    def _reopen(self) -> None:
         """The run from before a restart."""
-        path = Path(str(self._window.settings.value("collect/store", "")))
-        return path.is_file() and self._open(lambda: JobStore(path))
+        path = Path(str(self._shell.settings.value("collect/store", "")))
+        if self._controller is None and path.is_file():
+            self._open(partial(JobStore, path))
 
-    def _open(self, store: Callable[[], JobStore]) -> bool:
+    def _open(self, open_store: Callable[[], JobStore], run: Run | None = None) -> bool:
         try:
-            self.run = Run(store(), self._session.follower, self._window.profile, self)
+            controller = CollectController(self._session, open_store(), run)
         except PagelensError as error:
-            self._vacancy.vacate(str(error))
-            self.wanted.emit()
+            self._session.warned.emit(str(error))
             return False
-        self._window.settings.setValue("collect/store", str(self.run.path))
-        self.run.progressed.connect(self._progress)
-        self.run.ended.connect(self._end)
+        self._close()
+        self._controller = controller
+        self._shell.settings.setValue("collect/store", str(controller.path))
+        if run is None:
+            self._workspace.show_run(controller.run)
         return True
 
+    def _show_earlier(self) -> None:
+        """The last few runs are kept. After the oldest comes the newest again."""
+        paths, path = stored_runs(KIND), self._controller.path if self._controller else None
+        earlier = paths[paths.index(path) - 1 if path in paths else -1] if paths else path
+        if earlier is None or earlier == path:
+            self._session.notified.emit("There is no other run.")
+        elif self._open(partial(JobStore, earlier)):
+            self._show_rows()
+
     def _stop(self) -> None:
-        if self.run:
-            self._stopped_here = True
-            self.run.stop()
+        if self._controller:
+            self._controller.stop()
 
     def _resume(self) -> None:
-        self._notice.hide()
-        if (self.run or self._reopen()) and self.run and not self.is_busy:
-            self.go_on(self.run.plan, is_open=self._stopped_here)
+        self._shell.notice.hide()
+        self._reopen()
+        if (run := self._workspace.run) and self._workspace.activity is Activity.IDLE:
+            self.start(run, run.is_stopped_in_tab)
 
-    def _recall(self) -> None:
-        self._window.show_start(False)
-        self.wanted.emit()
-        self._show_table()
+    def _show_rows(self) -> None:
+        self._shell.show_start(False)
+        self._come_forward()
+        self._workspace.activate(COLLECTED)
 
-    def _show_table(self) -> None:
-        if self.run:
-            self._session.show_table(self.run.table, ORIGIN, partial(self._export, self.run))
-
-    def _export(self, run: Run, path: Path) -> None:
-        """Runs off the interface thread. The page on show may no longer be the list's."""
-        table = self._dispatcher.call(self._records.table)
-        about = {"url": run.plan.recipe.url, "receipt": run.receipt}
-        write_table(path, table.columns, table.rows(), language=run.language, about=about)
-
-    def _progress(self) -> None:
-        if self.run and self._is_live:
-            self._show_table()
-            self.receipt.show_progress(self.run.receipt)
+    def _keep_columns(self) -> None:
+        if self._controller:
+            self._controller.keep_columns(self._controller.run.plan.recipe.columns)
 
     def _end(self, fault: str) -> None:
-        if self.run is None:
-            return
-        receipt = self.run.receipt
-        self._window.view.setEnabled(True)
-        self._window.status.set_busy(ORIGIN, False)
-        self._session.follower.refresh()
-        self._vacancy.fill()
-        self.receipt.show_outcome(receipt, fault)
-        self._arrange()
-        if receipt.ending not in ("running", "stopped", "login"):
-            self._window.settings.remove("collect/unfinished")
-        if receipt.ending == "login" and self._is_live:
+        assert self._controller
+        run, receipt = self._controller.run, self._controller.run.receipt
+        self._session.view.setEnabled(True)
+        self._session.watcher.refresh()
+        if fault or receipt.ending not in ("running", "stopped", "login"):
+            self._shell.settings.remove("collect/unfinished")
+        self._workspace.end_run(fault)
+        if run.page is RunPage.LOGIN:
             advice = "Get past that on the page, then press Resume."
-            self._notice.offer(f"{receipt.reason} {advice}", "Resume", self._resume)
-            if gated := next((f.url for f in receipt.failures if f.error == receipt.reason), ""):
-                self._window.open(gated)  # a detail page, which was in a hidden tab
-        self._is_live = False
+            self._shell.notice.offer(f"{receipt.reason} {advice}", "Resume", self._resume)
+            if blocked := next((one.url for one in receipt.failures if one.kind in BLOCKERS), ""):
+                self._shell.open(blocked)  # a detail page, which was in a hidden tab
 
-    def _follow(self, page: PageInfo) -> None:
-        if self.is_busy or self._awaits_own_page:
-            self._awaits_own_page = False
-        elif page.is_new:
-            self._stopped_here = False
-            is_logging_in = self._notice.isVisible() and self.is_on_show
-            if not is_logging_in:
-                self.page_left.emit()
+    def _give_up_login(self) -> None:
+        if (run := self._workspace.run) and run.page is RunPage.LOGIN:
+            run.page = RunPage.OTHER
 
-    def _arrange(self) -> None:
-        receipt = self.run.receipt if self.run else None
-        has_run = self.run is not None or self._window.settings.contains("collect/unfinished")
-        can_resume = has_run and not self.is_busy and not (receipt and receipt.complete)
-        is_retry = receipt and receipt.ending in FINISHED
-        self.resume_button.setText("Retry" if is_retry else "Resume")
-        for entry, twin, is_possible in (
-            (self.stop, self.stop_button, self.is_busy),
-            (self.resume, self.resume_button, can_resume),
-            (
-                self.show_rows,
-                self._rows_button,
-                bool(receipt and receipt.rows) and not self.is_on_show,
-            ),
-        ):
-            entry.setEnabled(is_possible)
-            twin.setVisible(is_possible)
-        arrangement = self._records.arrangement if self.is_on_show else ()
-        records = self._session.shown.table.records
-        self.receipt.fill_rates.setVisible(bool(arrangement))
-        self.receipt.fill_rates.list(arrangement, records, self._records.colour_of)
-        self.changed.emit()
+    def _show(self) -> None:
+        workspace, run = self._workspace, self._workspace.run
+        is_idle = workspace.activity is Activity.IDLE
+        is_unfinished = self._shell.settings.contains("collect/unfinished")
+        self.stop.setEnabled(workspace.activity is Activity.COLLECTING)
+        self.resume.setEnabled(is_idle and (run.receipt.can_resume if run else is_unfinished))
+        self.show_rows.setEnabled(is_idle and bool(run and run.receipt.rows) and not workspace.held)
+        self.earlier.setEnabled(is_idle)
+        self._empty.show_content(run)
+        if run:
+            self.resume_button.setText("Retry" if run.receipt.ending in FINISHED else "Resume")
+            self.receipt.show_run(run, self.stop.isEnabled(), workspace.source is COLLECTED)
 
     def _close(self) -> None:
-        run, self.run = self.run, None
-        if run:
-            run.close()
+        if self._controller:
+            self._controller.close()

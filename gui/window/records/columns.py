@@ -1,10 +1,6 @@
 """Renaming, hiding, moving and merging columns: from the header, from menus and by keys."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -18,31 +14,32 @@ from core.table.transforms import (
     rename_column,
     switch_column,
 )
+from gui.window.records.model import RecordsModel
+from gui.window.records.view import RecordsView
+from gui.window.session import Session
 from gui.window.widgets import action, named
-
-if TYPE_CHECKING:
-    from gui.window.records.panel import RecordsPanel
 
 
 class ColumnCommands(QObject):
     """They act on the column of the current cell."""
 
-    def __init__(self, panel: RecordsPanel, complain: Callable[[str], object]) -> None:
-        super().__init__(panel)
-        self._panel, self._view, self._complain = panel, panel.view, complain
-        self._header = header = panel.view.horizontalHeader()
+    def __init__(self, session: Session, view: RecordsView, model: RecordsModel) -> None:
+        super().__init__(view)
+        self._workspace, self._warn = session.workspace, session.warned.emit
+        self._view, self._model = view, model
+        self._header = header = view.horizontalHeader()
         self.rename = action(self, "&Rename…", self._start_renaming, "pencil-simple", "F2")
         self.hide = action(self, "&Hide", self._hide, "eye-slash", "Ctrl+H")
         self.left = action(self, "Move &Left", partial(self._step, -1), "arrow-left", "Ctrl+[")
         self.right = action(self, "Move Ri&ght", partial(self._step, 1), "arrow-right", "Ctrl+]")
-        self.menu = QMenu("Col&umn", panel)
+        self.menu = QMenu("Col&umn", view)
         self.menu.addActions([self.rename, self.hide, self.left, self.right])
         self.merging = self.menu.addMenu("&Merge With")
         self.merging.aboutToShow.connect(self._offer_merges)
         self.menu.addSeparator()
         for text, order in ("&Ascending", 0), ("&Descending", 1):
             self.menu.addAction(action(self, f"Sort {text}", partial(self._sort, order)))
-        self.switches = QMenu("Sho&w Columns", panel)
+        self.switches = QMenu("Sho&w Columns", view)
         self.switches.aboutToShow.connect(self._offer_switches)
         self.menu.addSeparator()
         self.menu.addMenu(self.switches)
@@ -62,10 +59,10 @@ class ColumnCommands(QObject):
         header.customContextMenuRequested.connect(self._pop_up)
 
     def enable(self) -> None:
-        self.menu.setEnabled(bool(self._panel.arrangement))
+        self.menu.setEnabled(bool(self._workspace.columns))
         for entry in (self.rename, self.hide, self.left, self.right):
-            entry.setEnabled(bool(self._panel.model.choices))
-        self.merging.setEnabled(len(self._panel.model.choices) > 1 and not self._panel.edits.maker)
+            entry.setEnabled(bool(self._model.specs))
+        self.merging.setEnabled(len(self._model.specs) > 1)
 
     @property
     def _current(self) -> int:
@@ -73,21 +70,21 @@ class ColumnCommands(QObject):
 
     def _position(self, section: int) -> int:
         """Of a column on show, among all columns."""
-        return self._panel.arrangement.index(self._panel.model.choices[section])
+        return self._workspace.columns.index(self._model.specs[section])
 
     def _change(self, arrangement: Arrangement, section: int) -> None:
         row = max(self._view.currentIndex().row(), 0)
-        self._panel.rearrange(arrangement)
-        self._view.go_to(row, min(section, len(self._panel.model.choices) - 1))
+        self._workspace.set_columns(arrangement)
+        self._view.go_to(row, min(section, len(self._model.specs) - 1))
 
     def _hide(self) -> None:
         section = self._current
         self._change(
-            switch_column(self._panel.arrangement, self._position(section), False), section
+            switch_column(self._workspace.columns, self._position(section), False), section
         )
 
     def _step(self, step: int) -> None:
-        if 0 <= self._current + step < len(self._panel.model.choices):
+        if 0 <= self._current + step < len(self._model.specs):
             self._move(self._current, self._current + step)
 
     def _dragged(self, section: int, start: int, stop: int) -> None:
@@ -96,27 +93,27 @@ class ColumnCommands(QObject):
         self._move(start, stop)
 
     def _move(self, section: int, to: int) -> None:
-        self._change(move_column(self._panel.arrangement, *map(self._position, (section, to))), to)
+        self._change(move_column(self._workspace.columns, *map(self._position, (section, to))), to)
 
     def _sort(self, order: int) -> None:
         self._header.setSortIndicator(self._current, Qt.SortOrder(order))
 
     def _offer_merges(self) -> None:
         self.merging.clear()
-        for other, choice in enumerate(self._panel.model.choices):
+        for other, spec in enumerate(self._model.specs):
             if other != self._current:
-                self.merging.addAction(_literal(choice.column.name), partial(self._merge, other))
+                self.merging.addAction(_escape(spec.column.name), partial(self._merge, other))
 
     def _merge(self, other: int) -> None:
         section = self._current
         both = [self._position(section), self._position(other)]
-        self._change(merge_columns(self._panel.arrangement, both), section - (other < section))
+        self._change(merge_columns(self._workspace.columns, both), section - (other < section))
 
     def _offer_switches(self) -> None:
         self.switches.clear()
-        for index, choice in enumerate(self._panel.arrangement):
-            flip = partial(self._panel.switch, index, not choice.column.enabled)
-            text, checked = _literal(choice.column.name), choice.column.enabled
+        for index, spec in enumerate(self._workspace.columns):
+            flip = partial(self._workspace.switch_column, index, not spec.column.enabled)
+            text, checked = _escape(spec.column.name), spec.column.enabled
             self.switches.addAction(action(self.switches, text, flip, checked=checked))
 
     def _pop_up(self, point: QPoint) -> None:
@@ -131,7 +128,7 @@ class ColumnCommands(QObject):
         header = self._header
         left, width = header.sectionViewportPosition(section), header.sectionSize(section)
         self.editor.setGeometry(QRect(left, 0, max(width, 120), header.height()))
-        self.editor.setText(self._panel.model.choices[section].column.name)
+        self.editor.setText(self._model.specs[section].column.name)
         self.editor.selectAll()
         self.editor.show()
         self.editor.setFocus()
@@ -139,12 +136,12 @@ class ColumnCommands(QObject):
     def _finish_renaming(self) -> None:
         section = self._renaming
         self._stop_renaming()
-        if section is not None and section < len(self._panel.model.choices):
+        if section is not None and section < len(self._model.specs):
             try:
                 position, name = self._position(section), self.editor.text()
-                self._change(rename_column(self._panel.arrangement, position, name), section)
+                self._change(rename_column(self._workspace.columns, position, name), section)
             except BadInput as error:
-                self._complain(str(error))
+                self._warn(str(error))
 
     def _stop_renaming(self) -> None:
         self._renaming = None
@@ -152,5 +149,5 @@ class ColumnCommands(QObject):
         self._view.setFocus()
 
 
-def _literal(name: str) -> str:
+def _escape(name: str) -> str:
     return name.replace("&", "&&")

@@ -1,30 +1,31 @@
-"""The Records panel. It shows whichever table the session has, as the user has arranged it."""
+"""The Records panel: the table on show, with the user's edits, to filter, sort, copy and export."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from core.export.documents import as_json
-from core.export.tables import clipboard_text
+from core.export.tables import clipboard_text, write_table
 from core.table.table import Record, Table
-from core.table.transforms import Arrangement, ColumnSpec, arrange, switch_column
+from core.table.transforms import arrange
 from core.wording import counted
-from core.workspace.queries.nodes import Selected
+from core.workspace.queries.nodes import Selection
+from core.workspace.workspace import COLLECTED
 from gui.window.records.columns import ColumnCommands
-from gui.window.records.edits import Edits
 from gui.window.records.model import RecordsModel
 from gui.window.records.view import RecordsView
-from gui.window.session import Shown
+from gui.window.session import Session
+from gui.window.shell import TABLE_KINDS, Shell
+from gui.window.tasks import Lane
 from gui.window.theme import series
 from gui.window.widgets import (
     GAP,
-    Vacancy,
+    EmptyState,
     action,
     column,
     label,
@@ -34,9 +35,6 @@ from gui.window.widgets import (
     tool_button,
 )
 
-if TYPE_CHECKING:
-    from gui.window.main_window import MainWindow
-
 T = TypeVar("T")
 ADVICE = "No records yet. Choose a list under Structures, or switch to Point and click an item."
 MOST_AS_JSON = 200
@@ -45,41 +43,21 @@ _Key = QKeySequence.StandardKey
 
 
 class RecordsPanel(QWidget):
-    rearranged = Signal()  # the columns on show have changed
-
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
-        self.arrangement: Arrangement = ()  # of all columns, also the hidden ones
-        self.edits = Edits()
-        self.topics: dict[str, Hashable] = {}  # by origin: which list it is showing
-        self._edits: dict[Hashable, Edits] = {}
+        self._session, self._shell, self._workspace = session, shell, session.workspace
         self._wanted: list[Record] | None = None  # the records that are being put in order
         self._build()
         self._add_actions()
         self._lay_out()
-        window.records_dock.setWidget(self)
-        self._session.table_changed.connect(self._take)
-        self._session.selection_changed.connect(self._follow)
-        self._show_columns()
+        session.selection_changed.connect(self._follow)
+        session.watch(lambda it: (it.source, it.draft, it.held), self._start_afresh)
+        session.watch(lambda it: (id(it.table), it.columns, it.draft.undoable), self._show_columns)
 
     def table(self) -> Table:
         """What is on show: arranged, filtered and sorted."""
-        columns = self._session.shown.table.columns
-        return arrange(Table(columns, self.model.records()), self.edits.made and self.arrangement)
-
-    def edits_of(self, origin: str) -> Edits:
-        return self._edits.get((origin, self.topics.get(origin))) or Edits()
-
-    def colour_of(self, choice: ColumnSpec) -> str:
-        names = [column.name for column in self._session.shown.table.columns]
-        return series(next(names.index(part) for part in choice.parts if part in names))
-
-    def rearrange(self, arrangement: Arrangement) -> None:
-        self._edit(partial(self.edits.change, self.arrangement, arrangement))
-
-    def switch(self, index: int, enabled: bool) -> None:
-        self.rearrange(switch_column(self.arrangement, index, enabled))
+        fields = Table(self._workspace.table.columns, self.model.records())
+        return arrange(fields, self._workspace.draft.recipe.columns)
 
     def _build(self) -> None:
         self.model = RecordsModel()
@@ -98,11 +76,11 @@ class RecordsPanel(QWidget):
         self.filter = search_box("Filter the records")
         self.filter.setMaximumWidth(240)
         self.filter.textChanged.connect(self._show_rows)
-        self.count = label(role="muted")
+        self.source, self.count = label(role="heading"), label(role="muted")
 
     def _add_actions(self) -> None:
-        self.commands = ColumnCommands(self, self._session.warned.emit)
-        undo, redo = (lambda: self._edit(self.edits.undo)), (lambda: self._edit(self.edits.redo))
+        self.commands = ColumnCommands(self._session, self.view, self.model)
+        undo, redo = self._workspace.undo, self._workspace.redo
         self.undo = action(self, "&Undo Column Change", undo, "arrow-counter-clockwise", _Key.Undo)
         self.redo = action(self, "&Redo Column Change", redo, "arrow-clockwise", _Key.Redo)
         tip = "Copy the selected cells, or else all records"
@@ -110,87 +88,67 @@ class RecordsPanel(QWidget):
         self.copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.view.addActions([self.copy, self.commands.menu.menuAction()])
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        edit = self._window.menu("Edit")
-        entries = [self.undo, self.redo, self.copy, self.commands.menu.menuAction()]
-        entries.append(action(self, "F&ilter Records", self.filter.setFocus, keys="Ctrl+Alt+F"))
-        first = edit.actions()[0]
-        edit.insertActions(first, entries)
-        edit.insertSeparator(first)
-        self._window.menu("View").addAction(
-            action(self, "Records as &JSON or Table", self._flip_form, keys="Ctrl+J")
+        tip = "Save the records for Excel, or as CSV or JSON"
+        self.export = action(
+            self, "&Records…", self._export, "export", "Ctrl+E", tip, short="Export"
         )
+        self._shell.menu("Export").addAction(self.export)
+        edit = self._shell.menu("Edit")
+        edit.addActions([self.undo, self.redo, self.copy, self.commands.menu.menuAction()])
+        edit.addAction(action(self, "F&ilter Records", self.filter.setFocus, keys="Ctrl+Alt+F"))
+        edit.addSeparator()
+        flip = action(self, "Records as &JSON or Table", self._flip_form, keys="Ctrl+J")
+        self._shell.menu("View").addAction(flip)
 
     def _lay_out(self) -> None:
         columns = action(self, "Columns", lambda: None, "columns", tip="Choose the columns to show")
         columns.setMenu(self.commands.switches)
-        buttons = row(
-            tool_button(columns, True), *map(tool_button, (self.undo, self.redo, self.copy))
-        )
-        buttons.setSpacing(2)
-        self._vacancy = Vacancy(self._pages, "table", ADVICE)
-        layout = column(row(self.forms, self.filter, self.count, None, buttons), self._vacancy)
+        buttons = row(tool_button(columns, True), self.undo, self.redo, self.copy, gap=2)
+        self._empty = EmptyState(self._pages, "table", ADVICE)
+        top = row(self.source, self.forms, self.filter, self.count, None, buttons)
+        layout = column(top, self._empty, gap=GAP // 2)
         layout.setContentsMargins(GAP, GAP // 2, GAP, GAP)
-        layout.setSpacing(GAP // 2)
         self.setLayout(layout)
 
-    def _take(self, shown: Shown) -> None:
-        topic = shown.origin, self.topics.get(shown.origin)
-        if topic not in self._edits or not (shown.table.records or topic[1]):
-            is_template = shown.origin == "template"
-            self._edits[topic] = Edits(self._edit_template if is_template else None)
-        if self._edits[topic] is not self.edits and shown.table.records:
-            self.view.start_afresh()
-            with QSignalBlocker(self.filter):
-                self.filter.clear()
-        self.edits = self._edits[topic]
-        if shown.origin == "template":
-            self.edits.made = self._window.parts["template"].recipe.columns
-        elif shown.origin == "collect" and not self.edits.undoable:
-            run = self._window.parts["collect"].results.run
-            self.edits.made = run.plan.recipe.columns if run else ()
-        self._show_columns()
-
-    def _edit_template(self, *change: object) -> None:
-        self._window.parts["template"].set_columns(*change)
-
-    def _edit(self, change: Callable[[], None]) -> None:
-        change()
+    def _start_afresh(self) -> None:
+        """Another table: neither the last one's order nor its filter applies."""
+        self.view.start_afresh()
+        with QSignalBlocker(self.filter):
+            self.filter.clear()
         self._show_columns()
 
     def _show_columns(self) -> None:
-        before = self.arrangement
-        self.arrangement = self.edits.of(self._session.shown.table.columns)
-        shown = [choice for choice in self.arrangement if choice.column.enabled]
-        self.model.set_columns(shown, list(map(self.colour_of, shown)))
+        workspace = self._workspace
+        shown = [spec for spec in workspace.columns if spec.column.enabled]
+        self.model.set_columns(shown, [series(workspace.position_of(spec)) for spec in shown])
         self._show_rows()
-        self.undo.setEnabled(bool(self.edits.undoable))
-        self.redo.setEnabled(bool(self.edits.redoable))
+        self.source.setText(workspace.source.value)
+        self.undo.setEnabled(bool(workspace.draft.undoable))
+        self.redo.setEnabled(bool(workspace.draft.redoable))
+        self.export.setEnabled(bool(workspace.table.records))
         self.commands.enable()
-        self._window.status.count_columns(len(shown))
-        if self.arrangement != before:
-            self.rearranged.emit()
 
     def _show_rows(self) -> None:
-        records, choices = self._session.shown.table.records, self.model.choices
+        records, specs = self._workspace.table.records, self.model.specs
         query, (sorted_by, descending) = self.filter.text().strip(), self.view.sorted_by()
         if not (query or sorted_by):
             self._wanted = None
-            self._rows_are(records, range(len(records)))
+            self._list_rows(records, range(len(records)))
             return
-        language = self._session.page.language if self._session.page else ""
-        self._wanted = wanted = list(records)  # as they are now, while more may be arriving
+        language = self._workspace.language
+        self._wanted = wanted = list(records)
 
         def order() -> list[int]:
             from core.table.sort_filter import filter_records, sort_records
 
-            found = filter_records(wanted, choices, query)
+            found = filter_records(wanted, specs, query)
             return (
                 sort_records(wanted, found, sorted_by, descending, language) if sorted_by else found
             )
 
         def show(found: list[int]) -> None:
             if self._wanted is wanted:
-                self._rows_are(wanted, found)
+                self._list_rows(wanted, found)
 
         self._work(len(records), order, show, "order")
 
@@ -200,21 +158,19 @@ class RecordsPanel(QWidget):
         if rows <= _AT_ONCE:
             then(job())
         else:
-            self._session.in_tab(lambda _: job(), then, channel=channel)
+            self._session.tasks.run(Lane.TABLES, job, then, channel=channel)
 
-    def _rows_are(self, records: Sequence[Record], order: Sequence[int]) -> None:
+    def _list_rows(self, records: Sequence[Record], order: Sequence[int]) -> None:
         with QSignalBlocker(self.view.selectionModel()):  # only the user moves the selection
             self.model.set_rows(records, order)
         total = counted(len(records), "record")
         self.count.setText("" if len(order) == len(records) else f"{len(order):,} of {total}")
         self.copy.setEnabled(bool(order))
-        if order and self.model.choices:
-            self._vacancy.fill()
+        hidden = "Every column is hidden. Choose some under Columns."
+        advice = hidden if order else "No record matches. Clear the filter." if records else ""
+        self._empty.show_content(order and self.model.specs, advice)
+        if order:
             self.view.size_columns()
-        elif order:
-            self._vacancy.vacate("Every column is hidden. Choose some under Columns.")
-        else:
-            self._vacancy.vacate("No record matches. Clear the filter." if records else ADVICE)
         self._show_form()
 
     def _flip_form(self) -> None:
@@ -232,16 +188,16 @@ class RecordsPanel(QWidget):
 
     def _copy(self) -> None:
         rows, sections = self.view.selected()
-        choices = [self.model.choices[at] for at in sections] or self.model.choices
+        specs = [self.model.specs[at] for at in sections] or self.model.specs
         records = [self.model.record(at) for at in rows] or self.model.records()
         is_whole = len(records) == self.model.rowCount() > 1
         is_json = self._pages.currentWidget() is self.json
 
         def text() -> str:
-            cells = [{c.column.name: c.value(record.values) for c in choices} for record in records]
+            cells = [{c.column.name: c.value(record.values) for c in specs} for record in records]
             if is_json:
                 return as_json(cells).decode()
-            return clipboard_text([c.column for c in choices], cells, is_whole).removesuffix("\r\n")
+            return clipboard_text([c.column for c in specs], cells, is_whole).removesuffix("\r\n")
 
         def put(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
@@ -249,17 +205,31 @@ class RecordsPanel(QWidget):
 
         self._work(len(records), text, put, "copy")
 
+    def _export(self) -> None:
+        workspace, url = self._workspace, self._workspace.plan.recipe.url
+        about: dict[str, object] = {"url": url}
+        if workspace.source is COLLECTED and workspace.run:
+            about["receipt"] = workspace.run.receipt
+        table, specs = Table(workspace.table.columns, self.model.records()), workspace.columns
+        language, is_empty = workspace.language, not (table.records and self.model.specs)
+
+        def write(path: Path) -> None:
+            shown = arrange(table, specs)
+            write_table(path, shown.columns, shown.rows(), language=language, about=about)
+
+        if path := self._shell.ask_export_path("records", TABLE_KINDS, url):
+            self._session.write(path, partial(write, path), is_empty)
+
     def _jump(self, current: QModelIndex) -> None:
         if current.isValid():
-            record, choice = self.model.record(current.row()), self.model.choices[current.column()]
-            sources = tuple(node for part in choice.parts for node in record.sources.get(part, ()))
+            record, spec = self.model.record(current.row()), self.model.specs[current.column()]
+            sources = tuple(node for part in spec.parts for node in record.sources.get(part, ()))
             if record.nodes:
                 self._session.select(sources or record.nodes, self)
 
-    def _follow(self, selection: Selected, origin: object) -> None:
-        if origin in (self, self._session) or not selection.nodes:
-            return
-        if self._session.shown.origin == "collect":  # its rows are of other pages
+    def _follow(self, selection: Selection, sender: object) -> None:
+        # The rows of a run are of other pages.
+        if sender in (self, self._session) or not selection.nodes or self._workspace.held:
             return
         depth = {node: steps for steps, node in enumerate(selection.lineage)}
         holders = (
@@ -271,14 +241,14 @@ class RecordsPanel(QWidget):
         if innermost := min(holders, default=None):
             self._select(innermost[1], selection)
 
-    def _select(self, at: int, selection: Selected) -> None:
+    def _select(self, at: int, selection: Selection) -> None:
         """The cell that was read from the selected node, or else the whole row."""
         record, first = self.model.record(at), selection.nodes[0]
         sections = [
             section
-            for section, choice in enumerate(self.model.choices)
+            for section, spec in enumerate(self.model.specs)
             if any(
-                first <= n < selection.end for p in choice.parts for n in record.sources.get(p, ())
+                first <= n < selection.end for p in spec.parts for n in record.sources.get(p, ())
             )
         ]
         is_cell = bool(sections) and first not in record.nodes

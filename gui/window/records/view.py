@@ -4,7 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.table.transforms import ColumnSpec
-from gui.window.records.model import Index, RecordsModel
+from gui.window.records.model import RecordsModel
+from gui.window.views import Index, set_up_table
 from gui.window.widgets import GAP
 
 _WIDEST = {"url": 190, "image": 150}  # pixels
@@ -26,24 +27,15 @@ class RecordsView(QTableView):
     resorted = Signal()
 
     def __init__(self, model: RecordsModel) -> None:
-        super().__init__(wordWrap=False)
+        super().__init__()
         self._model = model
         self._widths: dict[_Parts, int] = {}
         self._sorting = self._sorting_before = _UNSORTED
-        self.setAccessibleName("Records")
-        self.setAlternatingRowColors(True)
         self.setModel(model)
+        set_up_table(self, "Records", by_row=False, sortable=True)
         self.setItemDelegate(_Cells(self))
         self.setStyleSheet("QTableView::item { padding: 0 5px }")
-        self.setTabKeyNavigation(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self.verticalHeader().setHighlightSections(False)
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setHighlightSections(False)
-        header.setSortIndicatorShown(True)
-        header.setSortIndicatorClearable(True)
         header.sectionPressed.disconnect()  # a click sorts; it does not select the column too
         header.sectionEntered.disconnect()
         header.sortIndicatorChanged.connect(self._sort)
@@ -54,7 +46,7 @@ class RecordsView(QTableView):
     def sorted_by(self) -> tuple[ColumnSpec | None, bool]:
         """The column, and whether the order is descending."""
         parts, order = self._sorting
-        column = next((choice for choice in self._model.choices if choice.parts == parts), None)
+        column = next((spec for spec in self._model.specs if spec.parts == parts), None)
         return column, order == Qt.SortOrder.DescendingOrder
 
     def undo_sorting(self) -> None:
@@ -69,8 +61,8 @@ class RecordsView(QTableView):
         self.scrollToTop()
 
     def size_columns(self) -> None:
-        for section, choice in enumerate(self._model.choices):
-            self.setColumnWidth(section, self._widths.get(choice.parts) or self._fitting(section))
+        for section, spec in enumerate(self._model.specs):
+            self.setColumnWidth(section, self._widths.get(spec.parts) or self._fitting(section))
 
     def go_to(self, row: int, section: int, whole_row: bool = False) -> None:
         """Select a cell, without that counting as the user's choice."""
@@ -91,23 +83,23 @@ class RecordsView(QTableView):
         return sorted(rows), sorted(sections)
 
     def _fitting(self, section: int) -> int:
-        measure, column = self.fontMetrics().horizontalAdvance, self._model.choices[section].column
+        measure, column = self.fontMetrics().horizontalAdvance, self._model.specs[section].column
         rows = range(min(self._model.rowCount(), 30))
         widest = max(measure(self._model.text(row, section)[:80]) for row in rows)
         cells = min(widest, _WIDEST.get(column.type, 300)) + 3 * GAP
         return max(cells, measure(column.name[:30]) + 7 * GAP)
 
     def _keep_width(self, section: int, _: int, width: int) -> None:
-        if width and section < len(self._model.choices):
-            self._widths[self._model.choices[section].parts] = width
+        if width and section < len(self._model.specs):
+            self._widths[self._model.specs[section].parts] = width
 
     def _sort(self, section: int, order: Qt.SortOrder) -> None:
         self._sorting_before = self._sorting
-        self._sorting = (self._model.choices[section].parts, order) if section >= 0 else _UNSORTED
+        self._sorting = (self._model.specs[section].parts, order) if section >= 0 else _UNSORTED
         self.resorted.emit()
 
     def _show_sorting(self) -> None:
         column, _ = self.sorted_by()
-        section = self._model.choices.index(column) if column else -1
+        section = self._model.specs.index(column) if column else -1
         with QSignalBlocker(self.horizontalHeader()):
             self.horizontalHeader().setSortIndicator(section, self._sorting[1])

@@ -19,28 +19,28 @@ from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export
 from core.jobs.crawl.tables import open_crawl, options_of
 from core.jobs.store import JobStore
 from core.net.urls import WEB, host_of, origin_of, start_url, without_credentials
-from core.page.source import stem_of
 from core.recipes.recipe import Recipe
 from core.workspace.queries.analysis import PageInfo
-from core.workspace.queries.nodes import Selected
+from core.workspace.queries.nodes import Selection
 from gui.browser.headless import run_headless
-from gui.window.exporting import TABLE_KINDS
+from gui.window.session import Session
+from gui.window.shell import TABLE_KINDS, Shell
 from gui.window.site.options import OptionsDialog
 from gui.window.site.results import Results
 from gui.window.widgets import (
     GAP,
-    Vacancy,
+    EmptyState,
+    Message,
     action,
     button,
+    button_for,
     column,
     holding,
     label,
     row,
-    tool_button,
 )
 
 if TYPE_CHECKING:
-    from gui.window.main_window import MainWindow
     from gui.window.site.chart import RateChart
 
 ADVICE = "Press Crawl to list every page and file of a site, and its broken links."
@@ -54,9 +54,9 @@ _EXPORTS: dict[Part, str] = {
 
 
 class SitePanel(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
+        self._session, self._shell = session, shell
         self.summary: Summary | None = None
         self.chart: RateChart | None = None
         self._options: CrawlOptions | None = None  # of the crawl on show
@@ -67,19 +67,19 @@ class SitePanel(QWidget):
         self._add_actions()
         self._build()
         self._enable()
-        window.add_panel(self, "Site")
-        window.closing.connect(self._close)
+        shell.add_panel(self, "Site")
+        session.closing.connect(self._close)
         self._session.page_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The last crawl comes back after a restart."""
-        path = Path(str(self._window.settings.value("crawl", "")))
+        path = Path(str(self._shell.settings.value("crawl", "")))
         if self.results.path is None and path.is_file():
             try:
                 with JobStore(path, writing=False) as store:
                     self._show(path, options_of(store))
             except PagelensError as error:
-                self._complain(str(error))
+                self.problem.complain(str(error))
         self.results.refresh()
 
     def _add_actions(self) -> None:
@@ -94,44 +94,43 @@ class SitePanel(QWidget):
         }
         self._export_menu = QMenu("S&ite", self)
         self._export_menu.addActions(list(self.exports.values()))
-        self._window.exporting.menu.addMenu(self._export_menu)
-        tools = self._window.menu("Tools")
+        self._shell.menu("Export").addMenu(self._export_menu)
+        tools = self._shell.menu("Tools")
         tools.addSeparator()
         tools.addActions([self.start, self.pause, self.resume, self.configure])
 
     def _build(self) -> None:
         choose = partial(
-            self._window.ask_files, "Choose a Recipe", "Recipes (*.toml);;All files (*)"
+            self._shell.ask_files, "Choose a Recipe", "Recipes (*.toml);;All files (*)"
         )
         self.form = OptionsDialog(self, choose)
         self.address = QLineEdit(placeholderText="https://example.com/")
         self.address.setAccessibleName("Address of the site")
         self.address.returnPressed.connect(self.start.trigger)
-        self.start_button = button("Crawl", self._start, "primary", "List all URLs of this site")
-        self.pause_button = button("Pause", self._pause, tip="Stop, and keep all for later")
-        self.resume_button = button("Resume", self._resume, tip="Go on, and retry what failed")
+        self.start_button = button_for(self.start, "Crawl", "primary", "List all URLs of this site")
+        self.pause_button = button_for(self.pause, "Pause", tip="Stop, and keep all for later")
+        self.resume_button = button_for(self.resume, "Resume", tip="Go on, and retry what failed")
         self.rendered = QCheckBox("Run scripts and find hidden text")
         self.rendered.setToolTip("Open each page in a browser. It finds more, but takes longer")
         self._exporter = action(self, "Export", lambda: None, "export", tip="Export the results")
         self._exporter.setMenu(self._export_menu)
-        self.problem = label(role="error", wrap=True)
-        self.problem.hide()
+        self.problem = Message()
         self.status = label(role="muted", wrap=True)
         self.hint = button("This site makes its links with scripts: run them", self._render, "link")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the crawl")
-        self.results = Results()
+        self.results = Results(self._session.tasks)
         self.results.summarised.connect(self._summarised)
         self.results.chosen.connect(self._open)
-        self.results.failed.connect(self._complain)
+        self.results.failed.connect(self.problem.complain)
         self._body = column(self.status, self.hint, self.progress, self.results)
-        self._vacancy = Vacancy(holding(self._body), "tree-structure", ADVICE)
+        self._empty = EmptyState(holding(self._body), "tree-structure", ADVICE)
         top = row(self.address, self.resume_button, self.pause_button, self.start_button)
-        choices = row(self.rendered, None, tool_button(self.configure), tool_button(self._exporter))
-        self.setLayout(column(top, choices, self.problem, self._vacancy, margin=GAP))
+        choices = row(self.rendered, None, self.configure, self._exporter)
+        self.setLayout(column(top, choices, self.problem, self._empty, margin=GAP))
 
     def _start(self) -> None:
-        self._window.show_panel(self)
+        self._shell.show_panel(self)
         try:
             options = self.form.options(start_url(self.address.text()), self.rendered.isChecked())
             with open_crawl(options, False, self._recipe()) as store:
@@ -139,7 +138,7 @@ class SitePanel(QWidget):
             last, is_spent = self.results.path, self.summary and not self.summary.can_resume
             self._show(path, options)
         except PagelensError as error:
-            self._complain(str(error))
+            self.problem.complain(str(error))
             self.address.setFocus()
             return
         if last and is_spent:
@@ -162,18 +161,18 @@ class SitePanel(QWidget):
     def _show(self, path: Path, options: CrawlOptions) -> None:
         self.results.watch(path)
         self._options, self.summary = options, None
-        self._window.settings.setValue("crawl", str(path))
-        self._window.settings.sync()  # so that it comes back after a crash, too
+        self._shell.settings.setValue("crawl", str(path))
+        self._shell.settings.sync()  # so that it comes back after a crash, too
         self.status.setText("Starting…")
         self.progress.reset()
         if self.chart:
             self.chart.hide()
-        self._vacancy.fill()
+        self._empty.show_content(True)
         self._enable()
 
     def _resume(self) -> None:
         assert self.results.path and self._options
-        self.problem.hide()
+        self.problem.say("")
         self._process = CrawlProcess(self.results.path, self._options, run_headless)
         if self.chart:
             self.chart.restart()
@@ -188,7 +187,7 @@ class SitePanel(QWidget):
         if self._process and not self._process.running:
             self._ticks.stop()
             fault, self._process = self._process.close(), None
-            self._complain(fault)
+            self.problem.complain(fault)
             self.summary = None
             self._enable()
             if not self.isVisible():
@@ -209,7 +208,7 @@ class SitePanel(QWidget):
         if self._process:
             self._chart().add(summary.results)
         elif summary.start_fault:
-            self._complain(summary.start_fault)
+            self.problem.complain(summary.start_fault)
         self._enable()
 
     def _chart(self) -> RateChart:
@@ -217,20 +216,16 @@ class SitePanel(QWidget):
             from gui.window.site.chart import RateChart
 
             self.chart = RateChart()
-            self._window.theme.changed.connect(self.chart.recolour)
+            self._shell.theme.changed.connect(self.chart.recolour)
             self._body.insertWidget(self._body.indexOf(self.results), self.chart)
         return self.chart
 
     def _enable(self) -> None:
         running, summary, options = self._process is not None, self.summary, self._options
         can_resume = not running and bool(summary and (summary.can_resume or not summary.results))
-        for entry, shown, on in (
-            (self.start, self.start_button, not running),
-            (self.pause, self.pause_button, running),
-            (self.resume, self.resume_button, can_resume),
-        ):
-            entry.setEnabled(on)
-            shown.setVisible(on)
+        self.start.setEnabled(not running)
+        self.pause.setEnabled(running)
+        self.resume.setEnabled(can_resume)
         self.progress.setVisible(running or can_resume)
         self.hint.setVisible(not running and bool(summary and summary.needs_rendering))
         self._exporter.setEnabled(options is not None)
@@ -238,22 +233,18 @@ class SitePanel(QWidget):
         self.exports["strings"].setEnabled(bool(options and options.render))
         self.exports["records"].setEnabled(bool(summary and summary.records))
 
-    def _complain(self, message: str) -> None:
-        self.problem.setText(message)
-        self.problem.setVisible(bool(message))
-
     def _open(self, place: Referrer) -> None:
         if not place.page.startswith(WEB):
             self._session.notified.emit("That is not a web address")
             return
         self._sought = place if place.link or place.selector else None
-        self._window.open(place.page)
+        self._shell.open(place.page)
 
     def _follow(self, page: PageInfo) -> None:
         if self._sought:
-            from core.workspace.queries.locate_issue import pinpoint
+            from core.workspace.queries.locate_issue import locate_issue
 
-            self._session.ask(pinpoint, self._sought, then=self._highlight)
+            self._session.ask(locate_issue, self._sought, then=self._highlight)
         elif page.is_new and page.url.startswith(WEB) and not self._holds_address:
             self.address.setText(page.url)
             self.address.setCursorPosition(0)
@@ -263,10 +254,10 @@ class SitePanel(QWidget):
         """While the site is crawled, or the user is typing another, browsing leaves it alone."""
         return self._process is not None or self.address.isModified()
 
-    def _highlight(self, found: Selected) -> None:
+    def _highlight(self, found: Selection) -> None:
         self._sought = None
         if found.nodes:
-            self._session.adopt(found, self, scroll=True)
+            self._session.set_selection(found, self, scroll=True)
         else:
             self._session.notified.emit("It is not among this page's elements now")
 
@@ -278,13 +269,13 @@ class SitePanel(QWidget):
             with JobStore(source, writing=False) as store:
                 export(store, part, path)
 
-        stem = f"{stem_of(origin_of(without_credentials(options.url)))}-{part}"
+        site = origin_of(without_credentials(options.url))
         kinds = _URL_KINDS if part == "urls" else TABLE_KINDS
-        if path := self._window.ask_save_path(f"Export {part}", stem, kinds):
-            self._window.exporting.write(path, partial(write, path))
+        if path := self._shell.ask_export_path(part, kinds, site):
+            self._session.write(path, partial(write, path))
 
     def _close(self) -> None:
         self._ticks.stop()
         if self._process:
             self._process.close()
-        self.results.finish()
+        self.results.forget()

@@ -6,7 +6,6 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QLocale,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
@@ -19,13 +18,11 @@ from core.jobs.crawl.tables import entries
 from core.jobs.store import JobStore
 from core.workspace.queries.site import SORT_KEYS, short
 from gui.window.site.looks import sign_icon
+from gui.window.views import ROOT, Index, Role, set_up_table
 from gui.window.widgets import plain_tip
 
-Index = QModelIndex | QPersistentModelIndex
 COLUMNS = list(SORT_KEYS)
 _WIDTHS = (200, 84, 200, 100, 76, 64, 260)
-_Role = Qt.ItemDataRole
-_TOP = QModelIndex()
 
 
 class _Model(QAbstractTableModel):
@@ -40,7 +37,7 @@ class _Model(QAbstractTableModel):
         """What was selected stays selected, wherever it moves."""
         self.layoutAboutToBeChanged.emit()
         for old in self.persistentIndexList():
-            moved = _TOP
+            moved = ROOT
             with suppress(ValueError):
                 moved = self.createIndex(ids.index(self.ids[old.row()]), old.column())
             self.changePersistentIndex(old, moved)
@@ -54,26 +51,26 @@ class _Model(QAbstractTableModel):
                 self._read |= {entry.id: entry for entry in entries(self.store, "id = ?", number)}
         return self._read.get(number)
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.ids)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(COLUMNS)
 
     def headerData(
-        self, section: int, side: Qt.Orientation, role: int = _Role.DisplayRole
+        self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole
     ) -> object:
-        is_name = side == Qt.Orientation.Horizontal and role == _Role.DisplayRole
+        is_name = side == Qt.Orientation.Horizontal and role == Role.DisplayRole
         return COLUMNS[section] if is_name else None
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
-        if role > _Role.ToolTipRole or (entry := self.entry(index)) is None:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role > Role.ToolTipRole or (entry := self.entry(index)) is None:
             return None
         name = COLUMNS[index.column()]
-        if role == _Role.DecorationRole:
+        if role == Role.DecorationRole:
             return sign_icon(entry.outcome.result) if name == "Status" else None
         text = self._text(entry, name)
-        return plain_tip(text) if role == _Role.ToolTipRole and text else text
+        return plain_tip(text) if role == Role.ToolTipRole and text else text
 
     def _text(self, entry: Entry, name: str) -> str:
         outcome = entry.outcome
@@ -96,23 +93,12 @@ class UrlTable(QTableView):
     outdated = Signal()  # the user asked for another order
 
     def __init__(self) -> None:
-        super().__init__(wordWrap=False, showGrid=False)
+        super().__init__()
         self.rows = _Model(self)
         self.setModel(self.rows)
-        self.setAccessibleName("URLs of the site")
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        set_up_table(self, "URLs of the site", sortable=True)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setHighlightSections(False)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(True)
-        header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(lambda: self.outdated.emit())
         for section, width in enumerate(_WIDTHS):
             header.resizeSection(section, width)

@@ -2,15 +2,15 @@
 
 from typing import TypeVar
 
-from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from core.structures.settings import Settings
-from gui.window.widgets import GAP, button, named, row
+from core.structures.signature import DetectedList
+from gui.window.widgets import GAP, button, choice_box, named, row
 
 W = TypeVar("W", bound=QWidget)
-_CONTENTS = {"Its fields": "none", "Also its full text": "text", "Also all its parts": "parts"}
+_CONTENTS = {"none": "Its fields", "text": "Also its full text", "parts": "Also all its parts"}
 
 
 class Controls(QWidget):
@@ -35,10 +35,10 @@ class Controls(QWidget):
             "How far the edges of records may be out of line",
         )
         self.contents = self._add(
-            "Each record gives", QComboBox(), "Its parts are its links, images and texts in order"
+            "Each record gives",
+            choice_box("", _CONTENTS),
+            "Its parts are its links, images and texts in order",
         )
-        for text, value in _CONTENTS.items():
-            self.contents.addItem(text, value)
         self.require_link = QCheckBox("Require a link")
         self.require_link.setToolTip("Ignore lists whose records have no links")
         self.within = QCheckBox("Start from the selected node")
@@ -53,9 +53,9 @@ class Controls(QWidget):
         self.contents.currentIndexChanged.connect(self.changed)
         self.require_link.toggled.connect(self.changed)
 
-    def applied_to(self, settings: Settings) -> Settings:
-        return replace(
-            settings,
+    @property
+    def settings(self) -> Settings:
+        return Settings(
             min_records=self.min_records.value(),
             min_size=self.min_size.value(),
             tolerance=self.tolerance.value(),
@@ -67,10 +67,13 @@ class Controls(QWidget):
         defaults = Settings()
         self.min_records.setValue(defaults.min_records)
         self.min_size.setValue(defaults.min_size)
-        self.tolerance.setValue(int(defaults.tolerance))
-        self.contents.setCurrentIndex(0)
+        self.show_source(DetectedList())
         self.require_link.setChecked(False)
         self.within.setChecked(False)
+
+    def show_source(self, source: DetectedList) -> None:
+        self.tolerance.setValue(int(source.tolerance))
+        self.contents.setCurrentIndex(self.contents.findData(source.contents))
 
     def _add(self, name: str, control: W, tip: str) -> W:
         control.setToolTip(tip)

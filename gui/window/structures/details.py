@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget
 
-from core.structures.outliers import Outlier
+from core.structures.detect import Structure
 from core.workspace.queries.structures import PlotPoint
+from core.workspace.workspace import LIST
+from gui.window.fill_rates import FillRates
+from gui.window.session import Session
 from gui.window.structures.controls import Controls
-from gui.window.structures.fill_rates import FillRates
-from gui.window.widgets import GAP, Vacancy, column, holding, label, named, plain_tip
+from gui.window.widgets import GAP, EmptyState, column, holding, label, named, plain_tip
 
 if TYPE_CHECKING:
     from gui.window.structures.plot import Plot
@@ -22,20 +24,20 @@ _OUTLIERS, _PLOT = 1, 2  # tabs
 class Details(QTabWidget):
     picked = Signal(PlotPoint)
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAccessibleName("Details of the chosen structure")
-        self.fill_rates, self.controls = FillRates(), Controls()
+        self.fill_rates, self.controls = FillRates(session, LIST), Controls()
         self.outliers = named(QListWidget(), "Outliers")
         self.outliers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         advice = label("These are left out of the table. Tick one to put it back.", "muted", True)
         listed = holding(column(advice, self.outliers))
-        self._vacancy = Vacancy(listed, "check", "Nothing is left out of this list.")
+        self._empty = EmptyState(listed, "check", "Nothing is left out of this list.")
         self._plot: Plot | None = None
         self._plot_place = column()
         pages = {
             "Columns": column(self.fill_rates),
-            "Outliers": column(self._vacancy),
+            "Outliers": column(self._empty),
             "Plot": self._plot_place,
             "Options": column(self.controls, None),
         }
@@ -56,18 +58,16 @@ class Details(QTabWidget):
             self._plot_place.addWidget(self._plot)
         return self._plot
 
-    def list_outliers(self, outliers: list[Outlier], put_back: frozenset[int]) -> None:
+    def list_outliers(self, structure: Structure | None) -> None:
+        outliers, left_out = (structure.outliers, structure.left_out) if structure else ([], [])
         with QSignalBlocker(self.outliers):
             current = self.outliers.currentRow()
             self.outliers.clear()
             for outlier in outliers:
                 text = f"{outlier.reason.capitalize()}: {outlier.text or 'a picture'}"
                 item = QListWidgetItem(text, self.outliers)
-                item.setCheckState(Qt.CheckState(2 * (outlier.nodes[0] in put_back)))
+                item.setCheckState(Qt.CheckState(2 * (outlier not in left_out)))
                 item.setToolTip(plain_tip(text))
             self.outliers.setCurrentRow(current)
         self.setTabText(_OUTLIERS, f"Outliers ({len(outliers)})" if outliers else "Outliers")
-        if outliers:
-            self._vacancy.fill()
-        else:
-            self._vacancy.vacate()
+        self._empty.show_content(outliers)

@@ -25,7 +25,7 @@ class Plot(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.spots: list[PlotPoint] = []
+        self.points: list[PlotPoint] = []
         self._chosen = 0
         self._selected: tuple[int, ...] = ()
         self.axes = named(QComboBox(), "What the plot shows")
@@ -36,14 +36,14 @@ class Plot(QWidget):
             "Click a point to select it on the page. Drag to pan, scroll to zoom."
         )
         self.canvas.showGrid(x=True, y=True, alpha=0.12)
-        self.points = pyqtgraph.ScatterPlotItem(antialias=True)
-        self.points.sigClicked.connect(self._pick)
-        self.canvas.addItem(self.points)
+        self.scatter = pyqtgraph.ScatterPlotItem(antialias=True)
+        self.scatter.sigClicked.connect(self._pick)
+        self.canvas.addItem(self.scatter)
         legend = label("● record    ✕ outlier", "muted")
         self.setLayout(column(row(self.axes, None, legend), self.canvas))
 
-    def plot(self, spots: list[PlotPoint]) -> None:
-        self.spots = spots
+    def plot(self, points: list[PlotPoint]) -> None:
+        self.points = points
         self._reframe()
 
     def highlight(self, chosen: int, selected: tuple[int, ...]) -> None:
@@ -60,17 +60,17 @@ class Plot(QWidget):
             axis.setTextPen(colour("muted"))
             axis.setLabel(f"{name} (px)")
             axis.enableAutoSIPrefix(False)
-        spots = sorted(self.spots, key=lambda spot: spot.structure == self._chosen)
-        brushes = {index: self._brush(index) for index in {spot.structure for spot in spots}}
+        points = sorted(self.points, key=lambda point: point.structure == self._chosen)
+        brushes = {index: self._brush(index) for index in {point.structure for point in points}}
         plain, ring = pyqtgraph.mkPen(None), pyqtgraph.mkPen(colour("text"), width=2)
-        self.points.setData(
-            x=[place(spot.box)[0] for spot in spots],
-            y=[place(spot.box)[1] for spot in spots],
-            data=spots,
-            symbol=["x" if spot.is_outlier else "o" for spot in spots],
-            size=[12 if spot.structure == self._chosen else 9 for spot in spots],
-            brush=[brushes[spot.structure] for spot in spots],
-            pen=[ring if spot.nodes[0] in self._selected else plain for spot in spots],
+        self.scatter.setData(
+            x=[place(point.box)[0] for point in points],
+            y=[place(point.box)[1] for point in points],
+            data=points,
+            symbol=["x" if point.is_outlier else "o" for point in points],
+            size=[12 if point.structure == self._chosen else 9 for point in points],
+            brush=[brushes[point.structure] for point in points],
+            pen=[ring if point.nodes[0] in self._selected else plain for point in points],
         )
 
     def _brush(self, structure: int) -> Any:

@@ -1,6 +1,6 @@
 """The list of structures: for each its size, a preview and why it ranks where it does."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -14,9 +14,9 @@ from core.structures.detect import Structure
 from core.table.cells import cell_text
 from core.wording import counted
 from gui.window.theme import colour, series
+from gui.window.views import Index
 from gui.window.widgets import GAP, plain_tip
 
-Index = QModelIndex | QPersistentModelIndex
 _MAIN = Qt.ItemDataRole.UserRole
 
 

@@ -4,12 +4,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTableWidget, QTableWidgetItem
 
 from core.templates.matching.explain import LineExplanation
-from core.workspace.queries import templates as template_queries
-from core.workspace.queries.nodes import Selected
+from core.workspace.queries import templates as queries
+from core.workspace.queries.nodes import Selection
 from core.workspace.queries.templates import Scored
 from gui.window.session import Session
 from gui.window.theme import icon
-from gui.window.widgets import named, plain_tip
+from gui.window.views import set_up_table
+from gui.window.widgets import plain_tip
 
 MOST_LISTED = 100
 
@@ -22,7 +23,7 @@ class Scores(QSplitter):
         self._session = session
         self._scored: list[Scored] = []
         self._listed: list[Scored] = []
-        self._verdicts: list[LineExplanation] = []
+        self._explanations: list[LineExplanation] = []
         self.records = _scored_list("Records, weakest first", "Score")
         self.lines = _scored_list("Why each line matched, or did not", "Points")
         self.lines.setWordWrap(True)
@@ -36,9 +37,9 @@ class Scores(QSplitter):
 
     def show_records(self, scored: list[Scored]) -> None:
         self._scored = scored
-        self._list(self._holding(self._session.selection))
+        self._list(self._find_record(self._session.document.selection))
 
-    def _holding(self, selection: Selected) -> Scored | None:
+    def _find_record(self, selection: Selection) -> Scored | None:
         around = set(selection.lineage)
         return next((each for each in self._scored if around.intersection(each.nodes)), None)
 
@@ -54,8 +55,8 @@ class Scores(QSplitter):
         else:
             self._show([])
 
-    def _follow(self, selection: Selected, origin: object) -> None:
-        if origin is not self and (chosen := self._holding(selection)):
+    def _follow(self, selection: Selection, sender: object) -> None:
+        if sender is not self and (chosen := self._find_record(selection)):
             self._list(chosen)
 
     def _choose_record(self) -> None:
@@ -65,37 +66,29 @@ class Scores(QSplitter):
 
     def _choose_line(self) -> None:
         if (row := self.lines.currentRow()) >= 0:
-            self.line_chosen.emit(self._verdicts[row].line)
-            if nodes := self._verdicts[row].nodes:
+            self.line_chosen.emit(self._explanations[row].line)
+            if nodes := self._explanations[row].nodes:
                 self._session.select(nodes, self)
 
     def _explain(self, record: Scored) -> None:
-        self._session.ask(template_queries.verdicts, record.index, then=self._show)
+        self._session.ask(queries.explain_record, record.index, then=self._show)
 
-    def _show(self, verdicts: list[LineExplanation]) -> None:
-        self._verdicts = verdicts
+    def _show(self, explanations: list[LineExplanation]) -> None:
+        self._explanations = explanations
         with QSignalBlocker(self.lines):
-            rows = [(f"{v.subject}: {v.reason}", v.points, v.most_points) for v in verdicts]
-            for item, each in zip(_fill(self.lines, rows), verdicts, strict=True):
+            rows = [(f"{v.subject}: {v.reason}", v.points, v.most_points) for v in explanations]
+            for item, each in zip(_fill(self.lines, rows), explanations, strict=True):
                 item.setIcon(icon("check", "good") if each.matched else icon("x", "danger"))
                 item.setToolTip(plain_tip(f"Line {each.line}: {each.text}"))
 
 
 def _scored_list(title: str, unit: str) -> QTableWidget:
-    table = named(QTableWidget(0, 2), title)
+    table = set_up_table(QTableWidget(0, 2), title)
     table.setHorizontalHeaderLabels([title, unit])
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
     table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
     table.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-    table.setTabKeyNavigation(False)
-    table.setShowGrid(False)
-    table.setWordWrap(False)
-    table.verticalHeader().hide()
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
     header = table.horizontalHeader()
-    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-    header.setHighlightSections(False)
     header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     header.resizeSection(1, table.fontMetrics().horizontalAdvance("0000 / 0000"))
     return table

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QComboBox,
     QGridLayout,
     QHeaderView,
@@ -23,14 +23,18 @@ from core.text.filters import Recording, filter_items
 from core.text.pixel_check import ProbeResults, Probes, run_probes
 from core.text.report import TextItem
 from core.wording import counted
-from core.workspace.queries import nodes as node_queries
-from core.workspace.queries.nodes import Selected
+from core.workspace.queries import nodes as queries
+from core.workspace.queries.nodes import Selection
 from gui.browser.tab import WebTab
-from gui.window.text.model import FindingsModel
+from gui.window.session import Session
+from gui.window.shell import Shell
+from gui.window.tasks import Lane
+from gui.window.text.model import StringsModel
 from gui.window.text.reveal import Reveal
+from gui.window.views import set_up_table
 from gui.window.widgets import (
     GAP,
-    Vacancy,
+    EmptyState,
     action,
     column,
     label,
@@ -42,7 +46,6 @@ from gui.window.widgets import (
 
 if TYPE_CHECKING:
     from core.text.strings.tables import StringTable
-    from gui.window.main_window import MainWindow
 
 EVERYTHING = {
     "visibility": "Visible and hidden",
@@ -57,18 +60,18 @@ ADVICE = "Open a page to list its visible and hidden text."
 
 
 class TextPanel(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
-        self._findings: list[TextItem] = []
-        self._elements: list[int] = []  # of each finding; none while a recording is on show
-        self._positions: list[int] = []  # of the rows, among the findings
+        self._session, self._shell = session, shell
+        self._items: list[TextItem] = []
+        self._elements: list[int] = []  # of each item; none while a recording is on show
+        self._positions: list[int] = []  # of the rows, among the items
         self._strings: StringTable | None = None
         self._recording = Recording()
         self._is_stale = self._is_swept = False
         self._add_actions()
         self._build()
-        window.add_panel(self, "Text")
+        shell.add_panel(self, "Text")
         self._session.page_changed.connect(self._refresh)
         self._session.page_left.connect(self._clear)
         self._session.selection_changed.connect(self._follow)
@@ -83,23 +86,33 @@ class TextPanel(QWidget):
         def use(strings: StringTable) -> None:
             self._strings = strings
             self._wanted_match = "unmatched"
-            self._window.show_panel(self)
+            self._shell.show_panel(self)
             self._refresh()
 
-        self._session.in_tab(lambda _: load_strings(paths), use, self._session.warned.emit)
+        self._session.tasks.run(Lane.FILES, lambda: load_strings(paths), use)
 
     def _add_actions(self) -> None:
         self.reveal = Reveal(self._session, self)
         tip = "Gather the distinct strings of every screen that you visit"
         self.record = action(
-            self, "Record &While I Browse", self._restart_recording, "record", "", tip, False
+            self,
+            "Record &While I Browse",
+            self._switch_recording,
+            "record",
+            "",
+            tip,
+            False,
+            "Record",
         )
-        self.record.setIconText("Record")
         tip = "Match the text to the keys of .resx, .po or JSON resource files"
         self.strings = action(
-            self, "Load &String Tables…", self._choose_strings, "translate", tip=tip
+            self,
+            "Load &String Tables…",
+            self._choose_strings,
+            "translate",
+            tip=tip,
+            short="Strings",
         )
-        self.strings.setIconText("Strings")
         tip = "List alt, title and aria-label texts too"
         self.labels = action(
             self, "List Alt Texts and &Labels", self._refresh, "tag", "", tip, False
@@ -109,8 +122,8 @@ class TextPanel(QWidget):
         self.export = action(
             self, "&Text…", self._export, "export", tip="Export the strings that are listed"
         )
-        self._window.exporting.menu.addAction(self.export)
-        tools = self._window.menu("Tools")
+        self._shell.menu("Export").addAction(self.export)
+        tools = self._shell.menu("Tools")
         tools.addSeparator()
         tools.addActions([self.reveal.switch, self.record, self.strings, self.labels])
         self._wanted_match = ""
@@ -127,30 +140,22 @@ class TextPanel(QWidget):
             )
             box.activated.connect(self._filter)
             grid.addWidget(box, index // 2, index % 2, 1, 2 if name == "match" else 1)
-        self.model = FindingsModel()
-        self.table = named(QTableView(showGrid=False, wordWrap=False), "Strings")
+        self.model = StringsModel()
+        self.table = set_up_table(QTableView(), "Strings")
         self.table.setModel(self.model)
-        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.table.setTabKeyNavigation(False)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        header = self.table.horizontalHeader()
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(1, 165)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setHighlightSections(False)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.setColumnWidth(1, 165)
         self.table.addActions([self.copy, self.reveal.switch])
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.selectionModel().currentRowChanged.connect(self._jump)
         self.count = label(role="muted")
-        self._vacancy = Vacancy(self.table, "text-aa", ADVICE)
+        self._empty = EmptyState(self.table, "text-aa", ADVICE)
         worded = [
             tool_button(each, with_text=True)
             for each in (self.reveal.switch, self.record, self.strings)
         ]
-        tools = row(*worded, None, *map(tool_button, (self.labels, self.copy, self.export)))
-        tools.setSpacing(2)
-        self.setLayout(column(tools, self.search, grid, self._vacancy, self.count, margin=GAP))
+        tools = row(*worded, None, self.labels, self.copy, self.export, gap=2)
+        self.setLayout(column(tools, self.search, grid, self._empty, self.count, margin=GAP))
         self._filter()
 
     def _refresh(self) -> None:
@@ -159,49 +164,51 @@ class TextPanel(QWidget):
             self._ask(self._show)
             if self._session.page and self._session.page.is_live:
                 self._session.in_tab(self._sweep, channel="sweep")
-                self._session.ask(node_queries.doubts, then=self._look_closely)
+                self._session.ask(queries.list_probes, then=self._check_pixels)
 
     def _ask(self, then: Callable[[tuple[list[int], list[TextItem]]], None]) -> None:
         self._session.ask(
-            node_queries.findings, self._strings, self.labels.isChecked(), then=then, channel=then
+            queries.list_strings, self._strings, self.labels.isChecked(), then=then, channel=then
         )
 
     def _sweep(self, tab: WebTab) -> None:
         if not self._is_swept:
             self._is_swept = True
-            with self._session.follower.curtain():
+            with self._session.watcher.frozen():
                 tab.everywhere("sweep", True)
 
-    def _look_closely(self, open_and_known: tuple[Probes, ProbeResults]) -> None:
+    def _check_pixels(self, open_and_known: tuple[Probes, ProbeResults]) -> None:
         session, (asked, known) = self._session, open_and_known
 
-        def errand(tab: WebTab) -> ProbeResults:
-            with session.examining():
+        def probe(tab: WebTab) -> ProbeResults:
+            with session.examining(tab):
                 return run_probes(tab, asked, known)
 
         def learned(_: None) -> None:
             self._ask(self._show)
-            self._window.overlays.mark_hidden()
+            session.outline_hidden()
 
         if asked.probes or asked.hosts:
             session.in_tab(
-                errand, lambda it: session.ask(node_queries.learn, it, then=learned), channel="ink"
+                probe,
+                lambda it: session.ask(queries.learn_from_pixels, it, then=learned),
+                channel="ink",
             )
 
     def _show(self, found: tuple[list[int], list[TextItem]]) -> None:
-        self._elements, self._findings = found
+        self._elements, self._items = found
         if self.record.isChecked() and self._session.page:
-            self._recording.add(self._session.page.url, self._findings)
-            self._elements, self._findings = [], self._recording.findings
+            self._recording.add(self._session.page.url, self._items)
+            self._elements, self._items = [], self._recording.findings
         scrolled = self.table.verticalScrollBar().value()
         self._filter()
         self.table.verticalScrollBar().setValue(scrolled)
-        self._follow(self._session.selection, None)
+        self._follow(self._session.document.selection, None)
 
     def _clear(self) -> None:
         self._is_swept = False
         if not self.record.isChecked():
-            self._elements, self._findings = [], []
+            self._elements, self._items = [], []
             self._filter()
 
     def _chosen(self) -> dict[str, str]:
@@ -209,28 +216,24 @@ class TextPanel(QWidget):
 
     def _filter(self) -> None:
         chosen = self._chosen()
-        if self._wanted_match and any(finding.keys == [] for finding in self._findings):
+        if self._wanted_match and any(item.keys == [] for item in self._items):
             chosen["match"], self._wanted_match = self._wanted_match, ""
-        self._positions, counts = filter_items(self._findings, self.search.text(), chosen)
+        self._positions, counts = filter_items(self._items, self.search.text(), chosen)
         for name, box in self.filters.items():
             _offer(box, EVERYTHING[name], counts[name], chosen[name])
         self.filters["match"].setVisible(self._strings is not None)
-        self.model.show([self._findings[position] for position in self._positions])
-        total, shown = counted(len(self._findings), "string"), len(self._positions)
-        self.count.setText(total if shown == len(self._findings) else f"{shown:,} of {total}")
-        if shown:
-            self._vacancy.fill()
-        else:
-            self._vacancy.vacate(
-                "Nothing matches. Clear the search or a filter." if self._findings else ADVICE
-            )
+        self.model.show([self._items[position] for position in self._positions])
+        total, shown = counted(len(self._items), "string"), len(self._positions)
+        self.count.setText(total if shown == len(self._items) else f"{shown:,} of {total}")
+        advice = "Nothing matches. Clear the search or a filter." if self._items else ""
+        self._empty.show_content(shown, advice)
 
     def _jump(self, current: QModelIndex) -> None:
         if current.isValid() and self._elements:
             self._session.select((self._elements[self._positions[current.row()]],), self)
 
-    def _follow(self, selection: Selected, origin: object) -> None:
-        if origin is self or not (selection.nodes and self._elements):
+    def _follow(self, selection: Selection, sender: object) -> None:
+        if sender is self or not (selection.nodes and self._elements):
             return
         elements = [self._elements[position] for position in self._positions]
         inside = (
@@ -243,29 +246,40 @@ class TextPanel(QWidget):
             self.table.scrollTo(self.model.index(found, 0))
             self.table.viewport().update()
 
-    def _restart_recording(self) -> None:
+    def _switch_recording(self) -> None:
+        def go_on() -> None:
+            self._shell.notice.hide()
+            self._recording = last
+            self.record.setChecked(True)
+            self._refresh()
+
+        last = self._recording
         if self.record.isChecked():
             self._recording = Recording()
             self._session.notified.emit("Recording. Browse on; export before you switch it off.")
+        elif last.findings:
+            news = f"The recording had {counted(len(last.findings), 'string')}."
+            self._shell.notice.offer(news, "Go back to it", go_on)
         self._refresh()
 
     def _choose_strings(self) -> None:
-        if paths := self._window.ask_files("Load string tables", TABLE_KINDS, several=True):
+        if paths := self._shell.ask_files("Load string tables", TABLE_KINDS, several=True):
             self.load_strings(paths)
 
     def _copy(self) -> None:
         rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         chosen = [self.model.rows[index] for index in rows] or self.model.rows
-        QGuiApplication.clipboard().setText("\n".join(finding.text for finding in chosen))
+        QGuiApplication.clipboard().setText("\n".join(item.text for item in chosen))
         self._session.notified.emit(f"Copied {counted(len(chosen), 'string')}")
 
     def _export(self) -> None:
-        page, exporting = self._session.page, self._window.exporting
-        if page is None or not (path := exporting.ask_path("text", EXPORT_KINDS)):
+        page = self._session.page
+        if page is None or not (path := self._shell.ask_export_path("text", EXPORT_KINDS)):
             return
 
-        def write(findings: list[TextItem]) -> None:
-            exporting.write(path, lambda: write_findings(path, page.url, page.title, findings))
+        def write(items: list[TextItem]) -> None:
+            writer = partial(write_findings, path, page.url, page.title, items)
+            self._session.write(path, writer, is_empty=not items)
 
         if self._is_stale:
             self._ask(lambda found: write(found[1]))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from core.workspace.queries import nodes as node_queries
+from core.workspace.queries import nodes as queries
 from gui.browser.tab import WebTab
 from gui.window.session import Session
 from gui.window.widgets import action
@@ -26,18 +26,18 @@ class Reveal(QObject):
     def _apply(self) -> None:
         session = self._session
         is_on = self.switch.isChecked() and session.page is not None and session.page.is_live
-        session.follower.holding = is_on
-        if is_on and session.selection.nodes:
-            session.ask(node_queries.to_reveal, session.selection.nodes[0], then=self._show)
+        session.watcher.is_paused = is_on
+        if is_on and session.document.selection.nodes:
+            session.ask(queries.plan_reveal, session.document.selection.nodes[0], then=self._show)
         else:
             self._show([])
 
     def _show(self, steps: list[tuple[int, str]]) -> None:
-        def errand(tab: WebTab) -> None:
+        def reveal(tab: WebTab) -> None:
             tab.everywhere("conceal")
-            tab.everywhere("showOverlay", not steps)  # the layout moves under the marks
+            tab.everywhere("showOverlay", not steps)  # the layout moves under the overlays
             with tab.step() as deadline:
                 for handle, role in steps:
                     tab.worlds.call_on(handle, "reveal", deadline, role)
 
-        self._session.in_tab(errand, failed=self._session.warned.emit, channel="reveal")
+        self._session.in_tab(reveal, failed=self._session.warned.emit, channel="reveal")

@@ -1,8 +1,6 @@
-"""The columns of the chosen structure, each with a switch and a bar for how full it is."""
+"""The columns of the table on show, each with a switch and a bar for how full it is."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -12,9 +10,10 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from core.table.table import Record
-from core.table.transforms import Arrangement, ColumnSpec
-from gui.window.theme import colour
+from core.workspace.workspace import ActiveSource
+from gui.window.session import Session
+from gui.window.theme import colour, series
+from gui.window.views import Index
 from gui.window.widgets import GAP, plain_tip
 
 _BAR = Qt.ItemDataRole.UserRole
@@ -22,10 +21,10 @@ _SAMPLE = 2000  # records
 
 
 class FillRates(QTreeWidget):
-    switched = Signal(int, bool)
-
-    def __init__(self) -> None:
+    def __init__(self, session: Session, source: ActiveSource) -> None:
+        """It is empty while another source is active."""
         super().__init__()
+        self._workspace, self._source = session.workspace, source
         self.setRootIsDecorated(False)
         self.setAccessibleName("Columns")
         self.setHeaderLabels(["Column", "Type", "Filled"])
@@ -35,38 +34,32 @@ class FillRates(QTreeWidget):
         self.header().resizeSection(1, 70)
         self.header().resizeSection(2, 150)
         self.itemChanged.connect(self._switch, Qt.ConnectionType.QueuedConnection)
+        session.watch(lambda it: (it.source, id(it.table), it.columns), self._list)
 
-    def list(
-        self,
-        arrangement: Arrangement,
-        records: list[Record],
-        colour_of: Callable[[ColumnSpec], str],
-    ) -> None:
+    def _list(self) -> None:
+        workspace, records = self._workspace, self._workspace.table.records
+        arrangement = workspace.columns if workspace.source is self._source else ()
         some = records[:: len(records) // _SAMPLE + 1]
         with QSignalBlocker(self):
             while self.topLevelItemCount() > len(arrangement):
                 self.takeTopLevelItem(len(arrangement))
-            for index, choice in enumerate(arrangement):
-                column, item = choice.column, self.topLevelItem(index) or QTreeWidgetItem(self)
-                fill = sum(choice.value(r.values) is not None for r in some) / max(len(some), 1)
+            for index, spec in enumerate(arrangement):
+                column, item = spec.column, self.topLevelItem(index) or QTreeWidgetItem(self)
+                fill = sum(spec.value(r.values) is not None for r in some) / max(len(some), 1)
                 for at, text in enumerate((column.name, column.type, f"{fill:.0%}")):
                     item.setText(at, text)
                 item.setCheckState(0, Qt.CheckState(2 * column.enabled))
-                item.setData(2, _BAR, [fill, colour_of(choice) if column.enabled else ""])
+                tint = series(workspace.position_of(spec)) if column.enabled else ""
+                item.setData(2, _BAR, [fill, tint])
                 item.setToolTip(0, plain_tip(f"{column.name}\nTick to show this column."))
 
     def _switch(self, item: QTreeWidgetItem) -> None:
         is_ticked = item.checkState(0) == Qt.CheckState.Checked
-        self.switched.emit(self.indexOfTopLevelItem(item), is_ticked)
+        self._workspace.switch_column(self.indexOfTopLevelItem(item), is_ticked)
 
 
 class _Bar(QStyledItemDelegate):
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         option.displayAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         super().paint(painter, option, index)
         fill, tint = index.data(_BAR)

@@ -22,10 +22,10 @@ IDLE_POLL = 0.25
 FIRST_LOOK = 1.0  # seconds after which a page that is still loading is captured anyway
 RESTLESS = 3.0  # and one that never stops changing
 UNRESPONSIVE = 1.5
-LOADS_PER_CLEAN_UP = 10  # left alone, the renderer keeps hundreds of dead documents
+LOADS_PER_CLEAN_UP = 10
 
 
-class Follower(QObject):
+class PageWatcher(QObject):
     captured = Signal(object, bool)  # the Capture, and whether it is of a new document
     arrived = Signal(str)  # a new document is there, though not yet ready
     failed = Signal(str)
@@ -33,20 +33,20 @@ class Follower(QObject):
     def __init__(self, view: PageView, options: TabOptions) -> None:
         super().__init__(view)
         self.tab = WebTab(view.guarded, options, Event(), ("page", "sweep", "overlay", "reveal"))
-        self.holding = False  # changes are not followed, as while hidden text is revealed
+        self.is_paused = False  # changes are ignored, as while hidden text is revealed
         self._view = view
         self._dispatcher = Dispatcher(self)
-        self._wake, self._closed, self._turn = Event(), Event(), Lock()
+        self._wake, self._closed, self._tab_lock = Event(), Event(), Lock()
         self._wanted = ""
         self._document = self._arrival = self._captured_at = self._cost = 0.0
         self._asked_at: float | None = None
         self._changes: list[int] | None = None  # as of the last capture of this document
         self._is_new = True
         self._reported = ""
-        self._arrivals = count(1)
+        self._loads = count(1)
         view.loadFinished.connect(self._wake.set)
         view.urlChanged.connect(self._wake.set)
-        self._thread = Thread(target=self._follow, daemon=True)
+        self._thread = Thread(target=self._watch, daemon=True)
         self._thread.start()
 
     def open(self, url: str) -> None:
@@ -67,19 +67,25 @@ class Follower(QObject):
             self._changes = []
 
     @contextmanager
-    def lent(self) -> Iterator[WebTab]:
-        """The tab, for a job in another thread; the page is not followed meanwhile."""
-        with self._turn:
+    def borrow(self) -> Iterator[WebTab]:
+        """The tab, for a job in another thread; the page is not watched meanwhile."""
+        with self._tab_lock:
             self.tab.connection.stopping.clear()
             yield self.tab
 
     @contextmanager
-    def curtain(self) -> Iterator[None]:
+    def frozen(self) -> Iterator[None]:
+        """The user sees a still picture meanwhile."""
         self._dispatcher.post(lambda: self._view.freeze(True))
         try:
             yield
         finally:
             self._dispatcher.post(lambda: self._view.freeze(False))
+
+    def count_load(self) -> None:
+        """The renderer keeps megabytes of each page that it has left, until it is told not to."""
+        if next(self._loads) % LOADS_PER_CLEAN_UP == 0:
+            self.tab.connection.send("HeapProfiler.collectGarbage")
 
     def close(self) -> None:
         self._closed.set()
@@ -88,13 +94,13 @@ class Follower(QObject):
         self._thread.join(2)
         self.tab.connection.close()
 
-    def _follow(self) -> None:
+    def _watch(self) -> None:
         while not self._closed.is_set():
             self._wake.wait(
                 readiness.POLL if self._changes is None and self._document else IDLE_POLL
             )
             self._wake.clear()
-            if self._closed.is_set() or not self._turn.acquire(blocking=False):
+            if self._closed.is_set() or not self._tab_lock.acquire(blocking=False):
                 continue
             try:
                 with suppress(Cancelled, ProtocolError):
@@ -103,7 +109,7 @@ class Follower(QObject):
                 self._report(explain(error))
             finally:
                 self._asked_at = None
-                self._turn.release()
+                self._tab_lock.release()
 
     def _step(self) -> None:
         self.tab.connection.stopping.clear()
@@ -125,10 +131,9 @@ class Follower(QObject):
 
     def _arrive(self, top: Status) -> None:
         self._document, self._arrival = top.born, time.monotonic()
-        self._changes, self._is_new, self.holding, self._reported = None, True, False, ""
+        self._changes, self._is_new, self.is_paused, self._reported = None, True, False, ""
         self.arrived.emit(top.url)
-        if next(self._arrivals) % LOADS_PER_CLEAN_UP == 0:
-            self.tab.connection.send("HeapProfiler.collectGarbage")
+        self.count_load()
         if error := readiness.error_of(top, self.tab.connection):
             self._report(str(error))
 
@@ -139,14 +144,14 @@ class Follower(QObject):
             is_still = quiet >= readiness.QUIET or not any(frame.scripted for frame in frames)
             return (is_loaded and is_still) or now - self._arrival > FIRST_LOOK
         waited = now - self._captured_at
-        if self.holding or self._changes == [frame.changes for frame in frames]:
+        if self.is_paused or self._changes == [frame.changes for frame in frames]:
             return False
         return waited > 5 * self._cost and (quiet > IDLE_POLL or waited > RESTLESS)
 
     def _capture(self, frames: list[Status]) -> None:
         start = time.monotonic()
         if self._is_new and any(frame.scripted for frame in frames):
-            with self.curtain():
+            with self.frozen():
                 self.tab.sweep()
         self._changes = [frame.changes for frame in frames]
         self.captured.emit(self.tab.capture(), self._is_new)

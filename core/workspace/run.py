@@ -1,0 +1,50 @@
+"""A collect run, as the window shows it."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from core.jobs.collect.plan import Plan
+from core.jobs.receipt import Receipt
+from core.table.table import Table
+from core.workspace.draft import Draft, template_of
+
+KIND = "window"  # of job store; not a command's, which would resume or delete these runs
+
+
+class RunPage(Enum):
+    """How the page in the tab stands to a run that has ended."""
+
+    AWAITED = auto()  # the next one is the page that the run has left open
+    AS_LEFT = auto()
+    LOGIN = auto()  # the user is getting past a login, over any number of pages
+    OTHER = auto()
+
+
+@dataclass(eq=False)
+class Run:
+    started_with: Plan
+    draft: Draft  # where edits to its columns go
+    table: Table = field(default_factory=lambda: Table([], []))  # without those edits
+    receipt: Receipt = field(default_factory=Receipt)
+    language: str = ""
+    fault: str = ""
+    page: RunPage = RunPage.OTHER
+
+    @property
+    def plan(self) -> Plan:
+        recipe = replace(self.started_with.recipe, columns=self.draft.recipe.columns)
+        return replace(self.started_with, recipe=recipe)
+
+    @property
+    def is_stopped_in_tab(self) -> bool:
+        return self.receipt.ending == "stopped" and self.page in (RunPage.AWAITED, RunPage.AS_LEFT)
+
+    def ends_with(self, shown: Table) -> bool:
+        """Whether these are the rows that it read last."""
+        if template_of(self.started_with.recipe).template:  # its values are not those of a list
+            return self.page is not RunPage.OTHER
+        last = {str(value) for one in self.table.records[-500:] for value in one.values.values()}
+        values = [str(value) for one in shown.records[-3:] for value in one.values.values()]
+        return sum(value in last for value in values) > 0.9 * len(values)

@@ -1,0 +1,343 @@
+"""The window's model: the recipe being worked on, whose table is on show, and what is going on."""
+
+from collections.abc import Callable, Hashable
+from copy import copy
+from enum import Enum, auto
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from core.jobs.collect.plan import Plan
+from core.recipes.recipe import Collecting, Recipe, Viewport
+from core.structures.signature import DetectedList, describe_kept
+from core.table.table import Record, Table
+from core.table.transforms import Arrangement, ColumnSpec, arrange, fit_columns, switch_column
+from core.templates.evidence.model import TemplateSource
+from core.templates.syntax.parser import parse_leniently
+from core.workspace.document import PageDocument, site_of
+from core.workspace.draft import NO_TEMPLATE, Draft, template_of
+from core.workspace.queries.analysis import PageInfo
+from core.workspace.queries.nodes import Selection
+from core.workspace.queries.structures import Detected, identify
+from core.workspace.queries.templates import Preview
+from core.workspace.run import Run, RunPage
+
+
+class ActiveSource(Enum):
+    LIST = "Detected list"
+    TEMPLATE = "Template"
+    COLLECTED = "Collected rows"
+
+
+class Activity(Enum):
+    IDLE = auto()
+    CHOOSING_PAGER = auto()
+    CHOOSING_DETAILS = auto()
+    COLLECTING = auto()
+
+
+LIST, TEMPLATE, COLLECTED = ActiveSource
+_NO_TABLE = Table([], [])
+
+
+class Workspace:
+    """Each method that changes it calls `on_change` once it is consistent again."""
+
+    def __init__(self, on_change: Callable[[], object] = lambda: None) -> None:
+        self._on_change = on_change
+        self.document = PageDocument()  # of the tab in front
+        self.activity = Activity.IDLE
+        self.viewport = Viewport()
+        self.functions_file: Path | None = None  # never stored: opening a recipe runs no code
+        self.hidden_layers: set[str] = set()
+        self.template_draft = Draft(Recipe(source=NO_TEMPLATE))
+        self.valid_template = NO_TEMPLATE  # as it last was without mistakes
+        self.replaced: Draft | None = None  # unsaved work that gave way to another recipe
+        self.run: Run | None = None
+        self._list_draft = Draft(Recipe())
+        self._lists: dict[tuple[str, Hashable], Draft] = {}  # by site, and by list
+        self._preferred = LIST
+        self.held: Run | None = None  # on show in place of the page's own table
+
+    # What is on show.
+
+    @property
+    def source(self) -> ActiveSource:
+        if self.held and self.held is self.run:
+            return COLLECTED
+        has_template = template_of(self.template_draft.recipe).template.strip()
+        return self._preferred if has_template else LIST
+
+    @property
+    def draft(self) -> Draft:
+        if self.held:
+            return self.held.draft
+        return self.template_draft if self.source is TEMPLATE else self._list_draft
+
+    @property
+    def plan(self) -> Plan:
+        """What gives the table on show. Save, Collect and Copy as Command all take this one."""
+        if self.held:
+            return self.held.plan
+        recipe, page = self.draft.recipe, self.document.page
+        source = self.valid_template if self.source is TEMPLATE else recipe.source
+        url = page.url if page else recipe.url
+        recipe = replace(recipe, url=url, viewport=self.viewport, source=source)
+        return Plan(recipe, str(self.functions_file or ""))
+
+    @property
+    def template_plan(self) -> Plan:
+        """The template as it is typed, whichever table is on show."""
+        return Plan(self.template_draft.recipe, str(self.functions_file or ""))
+
+    @property
+    def table(self) -> Table:
+        """As its source gives it; `columns` has the user's edits."""
+        if self.held:
+            return self.held.table
+        if self.source is TEMPLATE:
+            return self.document.preview.table
+        return self.document.structure.table if self.document.structure else _NO_TABLE
+
+    @property
+    def columns(self) -> Arrangement:
+        return fit_columns(self.draft.recipe.columns, self.table.columns)
+
+    @property
+    def language(self) -> str:
+        page = self.document.page
+        return self.held.language if self.held else page.language if page else ""
+
+    @property
+    def pinned_lists(self) -> list[DetectedList]:
+        """The lists of this site that a recipe describes; the one used last comes last."""
+        drafts = (draft for (site, _), draft in self._lists.items() if site == self.document.site)
+        sources = (draft.recipe.source for draft in drafts if draft.is_pinned)
+        return [source for source in sources if isinstance(source, DetectedList)]
+
+    @property
+    def detail_links(self) -> dict[str, tuple[str, str]]:
+        """For each field of links, its column's name and first address. Varied ones come first."""
+        names = {part: s.column.name for s in self.columns if s.column.enabled for part in s.parts}
+        links = {
+            column.name: [
+                link
+                for record in self.table.records[:50]
+                if isinstance(link := record.values.get(column.name), str)
+                and link.startswith(("http:", "https:", "file:"))
+            ]
+            for column in self.table.columns
+            if column.type == "url" and column.name in names
+        }
+        fields = sorted(filter(links.get, links), key=lambda field: -len(set(links[field])))
+        return {field: (names[field], links[field][0]) for field in fields}
+
+    def position_of(self, spec: ColumnSpec) -> int:
+        """Among the source's fields. It decides the column's colour, wherever that is moved."""
+        names = [column.name for column in self.table.columns]
+        return next(names.index(part) for part in spec.parts if part in names)
+
+    def shows_layer(self, layer: str) -> bool:
+        owner = {"fields": LIST, "matches": TEMPLATE, "line": TEMPLATE}.get(layer)
+        is_about_list = owner is not None or layer == "structures"
+        if is_about_list and self.activity is Activity.CHOOSING_DETAILS:
+            return False
+        if layer == "details":
+            return self.activity is Activity.CHOOSING_DETAILS
+        return layer not in self.hidden_layers and owner in (None, self.source)
+
+    def activate(self, source: ActiveSource) -> None:
+        """The rows of a run stay on show while it is set up or going."""
+        if source is not COLLECTED:
+            self._preferred = source
+        if self.activity not in (Activity.CHOOSING_DETAILS, Activity.COLLECTING):
+            self.held = self.run if source is COLLECTED else None
+        self._on_change()
+
+    def prefer(self, source: ActiveSource) -> None:
+        """As `activate`, but collected rows stay on show."""
+        self._preferred = source
+        self._on_change()
+
+    def leave_run(self) -> None:
+        self.activate(self._preferred)
+
+    def set_viewport(self, viewport: Viewport) -> None:
+        self.viewport = viewport
+        self._on_change()
+
+    def switch_layer(self, layer: str) -> None:
+        self.hidden_layers ^= {layer}
+        self._on_change()
+
+    def load_functions(self, path: Path) -> None:
+        self.functions_file = path
+        if run := self.run:  # which may have failed for lack of them
+            run.started_with = replace(run.started_with, functions=str(path))
+        self._on_change()
+
+    # The page.
+
+    def leave_page(self) -> None:
+        self.document = PageDocument()
+        self._on_change()
+
+    def show_page(self, page: PageInfo) -> None:
+        if page.is_new:
+            self.document = PageDocument()
+        elif self.source is not TEMPLATE:
+            self.document.preview = Preview()
+        self.document.page, self.document.selection = page, Selection(page.kept)
+        if (run := self.run) and self.activity is not Activity.COLLECTING:
+            if run.page is RunPage.AWAITED:
+                run.page = RunPage.AS_LEFT
+            elif page.is_new and run.page is not RunPage.LOGIN:
+                run.page = RunPage.OTHER
+                self.leave_run()
+        self._on_change()
+
+    def show_lists(self, found: Detected) -> None:
+        """The chosen list stays so while its page changes. A new page starts on a pinned one."""
+        before = self.document.lists
+        wanted = [self._list_draft.recipe.source] if before.structures else self.pinned_lists
+        keys = [identify(one.source) for one in found.structures]
+        same = (keys.index(key) for key in map(identify, reversed(wanted)) if key in keys)
+        self.document.lists = found
+        self.choose_list(next(same, 0) if found.like == before.like else 0)
+
+    def choose_list(self, index: int) -> None:
+        """It gets the edits that were made to it on any page of the site."""
+        self.document.chosen, site = index, self.document.site
+        if (chosen := self.document.structure) and self.activity is not Activity.CHOOSING_DETAILS:
+            # A recipe that names no list is for the site's main one.
+            unnamed = self._lists.pop((site, None), None) if chosen.main else None
+            key = site, identify(chosen.source)
+            draft = unnamed or self._lists.pop(key, None) or Draft(Recipe())
+            draft.recipe = replace(draft.recipe, source=chosen.source)
+            self._list_draft = self._lists[key] = draft
+        self._on_change()
+
+    def show_preview(self, preview: Preview) -> None:
+        self.document.preview = preview
+        self._on_change()
+
+    # The recipe.
+
+    def open_draft(self, draft: Draft) -> None:
+        """Work on another recipe. What it replaces, if unsaved, can be opened again."""
+        old: Draft | None
+        if isinstance(source := draft.recipe.source, TemplateSource):
+            old, self.template_draft = self.template_draft, draft
+            self.document.preview = Preview()
+            self._check_template()
+        else:
+            key = site_of(draft.recipe.url) or self.document.site, identify(source)
+            old, draft.is_pinned = self._lists.pop(key, None), True
+            self._list_draft = self._lists[key] = draft
+            self.document.lists = Detected()
+        if old and not old.is_saved:
+            self.replaced = old
+        elif draft is self.replaced:
+            self.replaced = None
+        self.activate(TEMPLATE if draft is self.template_draft else LIST)
+
+    def edit_template(self, source: TemplateSource) -> None:
+        draft = self.template_draft
+        if source != draft.recipe.source:
+            self._detach_run(copy(draft))
+            draft.recipe = replace(draft.recipe, source=source)
+            self._check_template()
+            self.activate(TEMPLATE)
+
+    def keep_outliers(self, first_nodes: set[int]) -> None:
+        """Of the chosen list's outliers, these are records: here, and on the site's other pages."""
+        if chosen := self.document.structure:
+            source = replace(chosen.source, kept=describe_kept(chosen.outliers, first_nodes))
+            self._list_draft.recipe = replace(self._list_draft.recipe, source=source)
+            self._list_draft.is_pinned = True
+            self.activate(LIST)
+
+    def set_columns(self, columns: Arrangement) -> None:
+        if columns != (before := self.columns):
+            self._edit_columns(lambda draft: draft.edit_columns(before, columns))
+
+    def switch_column(self, index: int, enabled: bool) -> None:
+        if 0 <= index < len(columns := self.columns):
+            self.set_columns(switch_column(columns, index, enabled))
+
+    def undo(self) -> None:
+        self._edit_columns(Draft.undo)
+
+    def redo(self) -> None:
+        self._edit_columns(Draft.redo)
+
+    def set_collecting(self, how: Collecting) -> None:
+        self.draft.recipe = replace(self.draft.recipe, collect=how)
+        if run := self.held:
+            run.started_with = replace(run.plan, recipe=replace(run.plan.recipe, collect=how))
+        self._on_change()
+
+    def mark_saved(self, draft: Draft, recipe: Recipe, path: Path, is_current: bool = True) -> None:
+        """`is_current` unless the draft has been edited since that recipe was taken from it."""
+        draft.path, draft.saved, draft.is_pinned = path, recipe, True
+        if is_current:
+            draft.recipe = recipe
+        self._check_template()
+        self._on_change()
+
+    def _edit_columns(self, edit: Callable[[Draft], None]) -> None:
+        draft, before = self.draft, copy(self.draft)
+        edit(draft)
+        if self.source is TEMPLATE and not self.held and (names := draft.rename_fields()):
+            table = self.table  # renamed too, so that no column jumps until it is read again
+            specs = (
+                ColumnSpec(replace(one, name=names.get(one.name, one.name)), (one.name,))
+                for one in table.columns
+            )
+            self.document.preview = replace(self.document.preview, table=arrange(table, (*specs,)))
+            self._detach_run(before)
+            self._check_template()
+        self._on_change()
+
+    def _check_template(self) -> None:
+        source = template_of(self.template_draft.recipe)
+        if not parse_leniently(source.template)[1]:
+            self.valid_template = source
+
+    def _detach_run(self, snapshot: Draft) -> None:
+        """Collected rows keep the recipe that gave them when its template changes."""
+        if self.run and self.run.draft is self.template_draft:
+            self.run.draft, snapshot.path = snapshot, None
+
+    # Runs.
+
+    def begin(self, activity: Activity) -> None:
+        """While detail fields are chosen, the list stays in view though its page is away."""
+        if activity is Activity.CHOOSING_DETAILS and not self.held:
+            rows = [Record((), record.values, {}) for record in self.table.records]
+            table = Table(self.table.columns, rows)
+            self.held = Run(self.plan, self.draft, table, language=self.language)
+        elif self.held is not self.run:
+            self.held = None
+        self.activity = activity
+        self._on_change()
+
+    def start_run(self, run: Run) -> None:
+        """Begin it, or go on with it."""
+        if run is not self.run:
+            run.table = _NO_TABLE
+        self.run = self.held = run
+        run.fault, run.page = "", RunPage.OTHER
+        self.begin(Activity.COLLECTING)
+
+    def show_run(self, run: Run) -> None:
+        """One from the store."""
+        self.held = run if self.source is COLLECTED else self.held
+        self.run = run
+        self._on_change()
+
+    def end_run(self, fault: str = "") -> None:
+        assert self.run
+        is_login = self.run.receipt.ending == "login" and not fault
+        self.run.fault, self.run.page = fault, RunPage.LOGIN if is_login else RunPage.AWAITED
+        self.begin(Activity.IDLE)

@@ -1,0 +1,51 @@
+"""Saving the page itself: as a picture with its overlays, or as a snapshot."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from core.files import write_bytes
+from core.page.archive import SUFFIX
+from core.workspace.queries.nodes import write_snapshot
+from gui.browser.tab import WebTab
+from gui.window.session import Session
+from gui.window.shell import Shell
+from gui.window.widgets import action
+
+
+class Pictures(QObject):
+    def __init__(self, session: Session, shell: Shell) -> None:
+        super().__init__(session)
+        self._session, self._shell = session, shell
+        self.picture = action(self, "&Picture with Overlays…", self._save_picture, "image")
+        self.snapshot = action(self, "Save S&napshot…", self._save_snapshot, "camera")
+        session.watch(lambda it: it.document.page is None, self._enable)
+
+    def _enable(self) -> None:
+        for entry in (self.picture, self.snapshot):
+            entry.setEnabled(self._session.page is not None)
+
+    def _save_picture(self) -> None:
+        if path := self._shell.ask_export_path("picture", "PNG picture (*.png)"):
+            write = self._session.write
+            self._photograph(True, lambda png: write(path, partial(write_bytes, path, png)))
+
+    def _save_snapshot(self) -> None:
+        def done(_: None) -> None:
+            session.notified.emit(f"Saved {path}")
+
+        session = self._session
+        if path := self._shell.ask_export_path("snapshot", f"Pagelens snapshot (*{SUFFIX})"):
+            self._photograph(False, lambda png: session.ask(write_snapshot, path, png, then=done))
+
+    def _photograph(self, with_overlays: bool, then: Callable[[bytes], object]) -> None:
+        def photograph(tab: WebTab) -> bytes:
+            with self._session.examining(tab, with_overlays):
+                return tab.picture(extent)
+
+        if self._session.page:
+            extent = self._session.page.extent
+            self._session.in_tab(photograph, then, self._session.warned.emit)
+        else:
+            self._session.warned.emit("The page has gone.")
