@@ -41,7 +41,7 @@ def pytest_configure(config):
 
 
 def pytest_ignore_collect(collection_path, config):
-    return (collection_path.name in ("browser", "window") and not has_qt(config)) or None
+    return (collection_path.name in ("browser", "window", "parity") and not has_qt(config)) or None
 
 
 def pytest_collection_modifyitems(config, items):

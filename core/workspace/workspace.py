@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from core.jobs.collect.plan import Plan
 from core.recipes.recipe import Collecting, Recipe, Viewport
+from core.structures.settings import Settings
 from core.structures.signature import DetectedList, describe_kept
 from core.table.table import Record, Table
 from core.table.transforms import Arrangement, ColumnSpec, arrange, fit_columns, switch_column
@@ -252,7 +253,8 @@ class Workspace:
     def keep_outliers(self, first_nodes: set[int]) -> None:
         """Of the chosen list's outliers, these are records: here, and on the site's other pages."""
         if chosen := self.document.structure:
-            source = replace(chosen.source, kept=describe_kept(chosen.outliers, first_nodes))
+            kept = describe_kept(chosen.outliers, Settings(put_back=frozenset(first_nodes)))
+            source = replace(chosen.source, kept=kept)
             self._list_draft.recipe = replace(self._list_draft.recipe, source=source)
             self._list_draft.is_pinned = True
             self.activate(LIST)

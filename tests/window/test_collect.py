@@ -9,7 +9,7 @@ from core.recipes.file import save_recipe
 from core.recipes.recipe import Recipe
 from core.table.transforms import rename_column
 from core.templates.evidence.model import TemplateSource
-from core.workspace.workspace import COLLECTED, LIST, TEMPLATE, Activity
+from core.workspace.workspace import COLLECTED, LIST, TEMPLATE
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
 
@@ -18,14 +18,6 @@ def open_list(user, site):
     user.open(site)
     user.until(user.window.collect.collect.isEnabled)
     return user.window.collect
-
-
-def finish(user):
-    """Wait for the run that has been asked for, and for the page that it leaves open."""
-    user.until(lambda: user.workspace.activity is Activity.COLLECTING)
-    user.until(lambda: user.workspace.activity is Activity.IDLE and user.session.page)
-    user.rest()
-    return user.workspace.run.receipt
 
 
 def titles_on_show(user):
@@ -53,7 +45,7 @@ def test_a_shop_of_twenty_pages_into_excel_in_two_clicks(user, serve, tmp_path):
     routes, titles = sites.shop(20)
     panel = open_list(user, serve(routes))
     user.click(panel.collect_button)
-    assert finish(user).tally == "100 of 100 rows from 20 pages"
+    assert user.finish_run().tally == "100 of 100 rows from 20 pages"
     export(user, tmp_path / "shop.xlsx")
     names, *rows = openpyxl.load_workbook(tmp_path / "shop.xlsx").active.values
     assert [row[names.index("title")] for row in rows] == titles
@@ -64,7 +56,7 @@ def test_a_register_and_three_detail_fields_in_six_clicks(user, serve, tmp_path,
     panel = open_list(user, serve(sites.shop(2)[0]))
     teach(user, ".maker", ".weight", ".colour")
     user.click(panel.collect_button)
-    assert finish(user).complete
+    assert user.finish_run().complete
     export(user, tmp_path / "register.json")
     found = json.loads((tmp_path / "register.json").read_bytes())
     facts = [(row["maker"], row["weight"], row["colour"]) for row in found["records"]]
@@ -83,13 +75,15 @@ def test_details_join_rows_that_are_already_collected_and_failures_are_retried(u
     routes["/item/7"] = (503, {"Retry-After": "0"}, "Busy")
     panel = open_list(user, site)
     user.click(panel.collect_button)
-    finish(user)
+    user.finish_run()
     teach(user, ".maker")
     user.click(panel.collect_button)
-    assert len(finish(user).failures) == panel.results.receipt.failures.topLevelItemCount() == 1
+    assert (
+        len(user.finish_run().failures) == panel.results.receipt.failures.topLevelItemCount() == 1
+    )
     routes["/item/7"] = missing
     user.click(panel.results.resume_button)
-    assert finish(user).complete
+    assert user.finish_run().complete
     assert user.window.records.table().rows()[7]["maker"] == "Works 7"
     assert site.requests.count("/?page=2") == 1
 
@@ -105,7 +99,7 @@ def test_the_control_is_named_and_the_user_can_point_at_another(user, serve):
     user.click_page("#on")
     user.until(lambda: "“Gaa”" in panel.paging.outlook.text())
     user.click(panel.collect_button)
-    assert finish(user).rows == 15
+    assert user.finish_run().rows == 15
 
 
 def test_rows_appear_live_and_a_stopped_run_goes_on_in_the_page_as_it_is(user, serve):
@@ -124,10 +118,10 @@ def test_rows_appear_live_and_a_stopped_run_goes_on_in_the_page_as_it_is(user, s
     user.until(lambda: "/batch5" in site.requests and user.workspace.run.table.records)
     assert (user.workspace.source, titles_on_show(user)) == (COLLECTED, titles[:5])
     user.click(panel.results.stop_button)
-    assert finish(user).ending == "stopped"
+    assert user.finish_run().ending == "stopped"
     go_on.set()
     user.click(panel.results.resume_button)
-    assert finish(user).complete
+    assert user.finish_run().complete
     assert (titles_on_show(user), site.requests.count("/")) == (titles, 1)
 
 
@@ -138,7 +132,7 @@ def test_a_run_that_the_window_was_closed_on_is_offered_after_a_restart(start, s
     user.until(asked.is_set)
     user = start()
     user.click(user.window.notice.button)
-    assert finish(user).complete
+    assert user.finish_run().complete
     assert titles_on_show(user) == titles
 
 
@@ -152,11 +146,11 @@ def test_a_login_page_pauses_the_run_until_the_person_has_logged_in(user, serve)
     site = serve(routes)
     panel = open_list(user, site)
     user.click(panel.collect_button)
-    assert finish(user).ending == "login"
+    assert user.finish_run().ending == "login"
     user.open(f"{site}welcome")
     assert titles_on_show(user) == titles[:5]
     user.click(user.window.notice.button)
-    assert finish(user).complete
+    assert user.finish_run().complete
     assert titles_on_show(user) == titles
 
 
@@ -164,7 +158,7 @@ def test_going_to_another_page_shows_its_list_and_keeps_the_rows(user, serve):
     routes, titles = sites.shop(2)
     site = serve(routes)
     user.click(open_list(user, site).collect_button)
-    finish(user)
+    user.finish_run()
     user.open(site)
     user.until(lambda: user.workspace.source is LIST and titles_on_show(user))
     user.choose("Collect", "Show the Collected Rows")
@@ -194,7 +188,7 @@ def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tm
     user.until(lambda: user.workspace.source is TEMPLATE and panel.add_details.isEnabled())
     teach(user, ".maker")
     user.click(panel.collect_button)
-    assert finish(user).complete
+    assert user.finish_run().complete
     rows = user.window.records.table().rows()
     assert rows[9] == {"name": sites.title(9), "link": f"{site}item/9", "maker": "Works 9"}
     assert user.workspace.template_draft.recipe.collect.link == "link"
@@ -208,7 +202,7 @@ def test_renamed_columns_reach_the_run_and_its_command(user, serve, pagelens):
     records = user.window.records
     user.workspace.set_columns(rename_column(user.workspace.columns, 0, "product"))
     user.click(panel.collect_button)
-    finish(user)
+    user.finish_run()
     assert [row["product"] for row in records.table().rows()] == sites.titles(10)
     user.choose("Collect", "Copy as Command")
     words = shlex.split(QApplication.clipboard().text())

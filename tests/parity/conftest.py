@@ -1,0 +1,1 @@
+from tests.window.user import start, user  # noqa: F401
