@@ -89,7 +89,7 @@ def from_data(data: Data) -> Recipe:
     details = collect.pop("details", None)
     columns = [_column_from_data({**column}) for column in data.get("columns", ())]
     recipe = msgspec.convert(
-        data | {"source": source, "columns": columns, "collect": collect}, Recipe
+        data | {"source": source, "columns": columns, "collect": collect}, Recipe, str_keys=True
     )
     how = msgspec.structs.replace(recipe.collect, details=from_data(details) if details else None)
     return msgspec.structs.replace(recipe, collect=how)

@@ -117,6 +117,15 @@ class Workspace:
         return [source for source in sources if isinstance(source, DetectedList)]
 
     @property
+    def has_lost_list(self) -> bool:
+        """Whether this is the page of a saved recipe, and lacks that recipe's list."""
+        page, lists = self.document.page, self.document.lists
+        recipes = (draft.saved for draft in self._lists.values() if draft.saved)
+        wanted = {identify(one.source) for one in recipes if page and one.url == page.url}
+        found = {None, *(identify(one.source) for one in lists.structures)}
+        return self.document.has_current_lists and not wanted <= found
+
+    @property
     def detail_links(self) -> dict[str, tuple[str, str]]:
         """For each field of links, its column's name and first address. Varied ones come first."""
         names = {part: s.column.name for s in self.columns if s.column.enabled for part in s.parts}

@@ -106,7 +106,7 @@ class PageWatcher(QObject):
                 with suppress(Cancelled, ProtocolError):
                     self._step()
             except Exception as error:  # whatever it was, the next page must still open
-                self._report(explain(error))
+                self._report(error)
             finally:
                 self._asked_at = None
                 self._tab_lock.release()
@@ -135,7 +135,7 @@ class PageWatcher(QObject):
         self.arrived.emit(top.url)
         self.count_load()
         if error := readiness.error_of(top, self.tab.connection):
-            self._report(str(error))
+            self._report(error)
 
     def _is_due(self, frames: list[Status]) -> bool:
         now, quiet = time.monotonic(), min(frame.quiet for frame in frames)
@@ -158,7 +158,8 @@ class PageWatcher(QObject):
         self._is_new, self._captured_at = False, time.monotonic()
         self._cost = self._captured_at - start
 
-    def _report(self, message: str) -> None:
-        if message != self._reported:
-            self._reported = message
-            self.failed.emit(message)
+    def _report(self, error: Exception) -> None:
+        """Once, though it recurs at every poll."""
+        if repr(error) != self._reported:
+            self._reported = repr(error)
+            self.failed.emit(explain(error))

@@ -33,7 +33,7 @@ PAGES, SIZE = 2, 6
 def row(number, label=""):
     return (
         f'<div class=row>{label}<h3><a href="/item/{number}">{sites.title(number)}</a></h3>'
-        f"<p class=price>1.{299 + number} €</p><p class=town><i>{TOWNS[number % 7]}</i></p>"
+        f"<p class=price>1.{299 + number} €</p><p class=town>{TOWNS[number % 7]}</p>"
         f"<p class=note>Lager {chr(65 + number)}</p></div>"
     )
 

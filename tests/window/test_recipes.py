@@ -63,7 +63,7 @@ def test_a_recipe_whose_list_has_gone_says_so(user, serve, tmp_path):
     user.save_recipe(tmp_path / "list.toml")
     routes["/"] = sites.page("<h1>Closed for the winter</h1>")
     user.choose("File", "Recent Recipes", "list.toml")
-    user.until(lambda: "list is not on this page" in user.warning)
+    user.until(lambda: "list is not on this page" in user.window.structures.problem.text())
 
 
 def test_edits_to_collected_columns_reach_the_recipe(user, start, serve, pagelens, tmp_path):

@@ -9,7 +9,7 @@ from core.structures.signature import DetectedList
 from core.workspace.draft import Draft
 from core.workspace.queries import structures as queries
 from core.workspace.queries.nodes import Selection
-from core.workspace.queries.structures import Detected, PlotPoint, identify
+from core.workspace.queries.structures import Detected, PlotPoint
 from core.workspace.workspace import LIST
 from gui.window.recipes import RecipeCommands
 from gui.window.session import Session
@@ -20,6 +20,7 @@ from gui.window.theme import series
 from gui.window.widgets import (
     GAP,
     EmptyState,
+    Message,
     action,
     button,
     card,
@@ -41,7 +42,6 @@ class StructuresPanel(QWidget):
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self._like: Selection | None = None
         self._within: Selection | None = None
-        self._opened: tuple[str, DetectedList] | None = None  # a recipe's page, and its list
         tip = "Find the list that the selected item belongs to"
         self.find_like = action(
             self, "Find Items &Like This", self._find_like, "copy-simple", "Ctrl+Shift+K", tip
@@ -68,7 +68,7 @@ class StructuresPanel(QWidget):
         self.ranking.itemClicked.connect(self._bring_into_view)
         self.ranking.itemActivated.connect(self._bring_into_view)
         self._empty = EmptyState(self.ranking, "list-dashes", ADVICE)
-        self.summary = label(role="muted")
+        self.summary, self.problem = label(role="muted"), Message()
         tip = self.find_like.toolTip()
         self.like_button = button("Find items like this", self._find_like, "primary", tip)
         inspect = button("Inspect", self._shell.show_inspector)
@@ -81,7 +81,8 @@ class StructuresPanel(QWidget):
         details.currentChanged.connect(self._show_plot)
         details.picked.connect(self._pick)
         tools = row(self.summary, None, tool_button(recipes.make_template, True), recipes.saving)
-        self.setLayout(column(tools, self.offer, halves(self._empty, details, 40), margin=GAP))
+        body = halves(self._empty, details, 40)
+        self.setLayout(column(tools, self.problem, self.offer, body, margin=GAP))
 
     def _forget_page(self) -> None:
         self._like = self._within = None
@@ -89,28 +90,20 @@ class StructuresPanel(QWidget):
 
     def _show_recipe(self, draft: Draft) -> None:
         if isinstance(source := draft.recipe.source, DetectedList):
-            self._opened = draft.recipe.url, source
             self._shell.show_panel(self)
             self.details.controls.show_source(source)
             self._detect()
 
     def _detect(self) -> None:
         wishes = self.details.controls.settings, self._like, self._within
-        self._session.ask(
-            queries.detect_lists, *wishes, self._workspace.pinned_lists, then=self._take
-        )
-
-    def _take(self, found: Detected) -> None:
-        self._workspace.show_lists(found)
-        if self._opened and self._session.page and self._opened[0] in ("", self._session.page.url):
-            wanted, self._opened = identify(self._opened[1]), None
-            if wanted and all(identify(one.source) != wanted for one in found.structures):
-                self._session.warned.emit(LOST)
+        pinned, show = self._workspace.pinned_lists, self._workspace.show_lists
+        self._session.ask(queries.detect_lists, *wishes, pinned, then=show)
 
     def _list(self) -> None:
         document, found = self._session.document, self._session.document.lists
         self.ranking.list(found.structures, document.chosen)
         self.summary.setText(_summarise(found))
+        self.problem.complain(LOST if self._workspace.has_lost_list else "")
         advice = NOTHING if document.has_current_lists else "Looking for lists…"
         self._empty.show_content(found.structures, advice if document.page else ADVICE)
         self._show_plot()
