@@ -68,7 +68,7 @@ def _find_blocks(index: FeatureIndex, signature: ListSignature, tolerance: float
             return group.blocks
     pattern = signature.pattern(index)
     moved = (g.blocks for g in groups if likeness(pattern_of(g.blocks), pattern) >= _MOVED)
-    return _stragglers(index, signature, pattern) or (next(moved, []) if signature.marks else [])
+    return _stragglers(index, signature, pattern) or (next(moved, []) if signature.classes else [])
 
 
 def _searches(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from core.structures.blocks import Block, Group, Pattern, pattern_of, sample
 from core.structures.columns.build import Schema, Tabulation
@@ -18,7 +18,7 @@ class ListSignature(Struct, frozen=True, omit_defaults=True):
     paths: tuple[str, ...]  # the tags above its records
     opener: str
     shape: tuple[str, ...]
-    marks: tuple[str, ...]
+    classes: tuple[str, ...] = field(name="marks")
     fields: int
     schema: Schema
     # The settings of the search that found it. Nodes are given as by `PageIndex.address_of`.
@@ -30,7 +30,7 @@ class ListSignature(Struct, frozen=True, omit_defaults=True):
     digest: int = 0  # of the records that the schema was made from
 
     def pattern(self, index: FeatureIndex) -> Pattern:
-        return Pattern(index.mask_of(self.shape), index.mask_of(self.marks), self.fields)
+        return Pattern(index.mask_of(self.shape), index.mask_of(self.classes), self.fields)
 
 
 class KeptOutlier(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.recipes.file import from_toml
 from core.table.values import find_price, kind_of, kind_of_column
 from tests.table import month_names
 
@@ -47,3 +49,9 @@ def test_a_few_odd_values_leave_the_column_its_kind():
 @given(st.text("0123456789 .,-€$aM/:", max_size=80))
 def test_surrounding_space_never_matters(text):
     assert kind_of(text.strip()[:50]) == kind_of(f" {text.strip()[:50]}\n")
+
+
+def test_a_column_type_that_an_old_recipe_made_up_is_text():
+    recipe = (Path(__file__).parents[1] / "formats" / "recipe-1.toml").read_text("utf-8")
+    columns = from_toml(recipe.replace('type = "text"', 'type = "string"'), "old").columns
+    assert [spec.column.type for spec in columns] == ["price", "text", "text"]

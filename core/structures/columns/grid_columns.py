@@ -8,9 +8,12 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
+from core.semantics.labels import LONGEST_LABEL
 from core.structures.blocks import Block, sample
 from core.structures.columns.cells import Cell
 from core.structures.feature_index import FeatureIndex
+
+_IN_LINE = 12  # pixels by which a header may stand off its column
 
 
 def assign_columns(
@@ -62,10 +65,9 @@ def _headers_above(index: FeatureIndex, root: Node, parts: list[Node]) -> dict[i
     for node in reversed(index.nodes[max(root.id - 200, 0) : root.id]):
         if node.end <= root.id and len(index.kids.get(node.id, ())) > 1:
             above = _side_by_side(index, node)
-            places = [part.box.left for part in above if part.box]
-            if len(places) == len(lefts) and all(
-                abs(a - b) < 12 for a, b in zip(places, lefts, strict=True)
-            ):
+            edges = [part.box.left for part in above if part.box]
+            gaps = (abs(edge - left) for edge, left in zip(edges, lefts, strict=True))
+            if len(edges) == len(lefts) and max(gaps) < _IN_LINE:
                 texts = [index.page_text.text(part) for part in above]
-                return dict(enumerate(texts)) if max(map(len, texts)) <= 40 else {}
+                return dict(enumerate(texts)) if max(map(len, texts)) <= LONGEST_LABEL else {}
     return {}

@@ -18,8 +18,8 @@ def count_inside(outer: Group, inner: Group) -> Counter[int]:
     if inners[0].first >= outers[-1].end or inners[-1].end <= outers[0].first:
         return Counter()
     firsts = [block.first for block in outers]
-    places = ((bisect_right(firsts, block.first) - 1, block.end) for block in inners)
-    return Counter(at for at, end in places if at >= 0 and end <= outers[at].end)
+    holders = ((bisect_right(firsts, block.first) - 1, block.end) for block in inners)
+    return Counter(at for at, end in holders if at >= 0 and end <= outers[at].end)
 
 
 def are_fields(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:

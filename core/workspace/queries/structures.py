@@ -37,7 +37,11 @@ def identify(source: Source) -> Hashable:
     """Equal for the same list when the page has changed, or on its next page."""
     if not (isinstance(source, DetectedList) and (signature := source.signature)):
         return None
-    return signature.paths[0], signature.marks[:3], *(c.name for c in signature.schema.columns[:2])
+    return (
+        signature.paths[0],
+        signature.classes[:3],
+        *(c.name for c in signature.schema.columns[:2]),
+    )
 
 
 def detect_lists(
