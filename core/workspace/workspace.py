@@ -347,8 +347,10 @@ class Workspace:
         self.run = run
         self._on_change()
 
-    def end_run(self, fault: str = "") -> None:
+    def end_run(self, fault: str = "", is_page_left: bool = False) -> None:
+        """`is_page_left` if the user ended it by going elsewhere."""
         assert self.run
         is_login = self.run.receipt.ending == "login" and not fault
-        self.run.fault, self.run.page = fault, RunPage.LOGIN if is_login else RunPage.AWAITED
+        page = RunPage.OTHER if is_page_left else RunPage.AWAITED
+        self.run.fault, self.run.page = fault, RunPage.LOGIN if is_login else page
         self.begin(Activity.IDLE)

@@ -70,6 +70,8 @@ def restore_the_advert(user):
     assert len(user.rows) == SIZE - 1
     user.window.structures.details.outliers.item(0).setCheckState(Qt.CheckState.Checked)
     user.until(lambda: len(user.rows) == SIZE)
+    assert user.rows[3]["text"] == "Anzeige"
+    user.edit_column(switch_column, "text", False)
 
 
 def type_a_template(user):

@@ -44,6 +44,11 @@ class CollectController:
         if run is None:
             self._queue(self._publish)
 
+    @property
+    def is_stopped(self) -> bool:
+        """By `stop`. Opening another page ends a run too."""
+        return self._hidden.stopping.is_set()
+
     def start(self, limits: Limits, is_open: bool, then: Callable[[str], object]) -> None:
         """With `is_open` the page on show is the list: at its start, or where it was stopped.
 
