@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.jobs.collect.plan import Plan
 from core.jobs.receipt import Receipt
 from core.table.table import Table
+from core.table.transforms import Arrangement
 from core.workspace.draft import Draft, template_of
 
 KIND = "window"  # of job store; not a command's, which would resume or delete these runs
@@ -48,3 +49,20 @@ class Run:
         last = {str(value) for one in self.table.records[-500:] for value in one.values.values()}
         values = [str(value) for one in shown.records[-3:] for value in one.values.values()]
         return sum(value in last for value in values) > 0.9 * len(values)
+
+
+def find_detail_links(table: Table, columns: Arrangement) -> dict[str, tuple[str, str]]:
+    """For each field of links, its column's name and its first address. Varied ones come first."""
+    names = {part: s.column.name for s in columns if s.column.enabled for part in s.parts}
+    links = {
+        column.name: [
+            link
+            for record in table.records[:50]
+            if isinstance(link := record.values.get(column.name), str)
+            and link.startswith(("http:", "https:", "file:"))
+        ]
+        for column in table.columns
+        if column.type == "url" and column.name in names
+    }
+    fields = sorted(filter(links.get, links), key=lambda name: -len(set(links[name])))
+    return {name: (names[name], links[name][0]) for name in fields}

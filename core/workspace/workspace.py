@@ -21,7 +21,7 @@ from core.workspace.queries.analysis import PageInfo
 from core.workspace.queries.nodes import Selection
 from core.workspace.queries.structures import Detected, identify
 from core.workspace.queries.templates import Preview
-from core.workspace.run import Run, RunPage
+from core.workspace.run import Run, RunPage, find_detail_links
 
 
 class ActiveSource(Enum):
@@ -127,20 +127,7 @@ class Workspace:
 
     @property
     def detail_links(self) -> dict[str, tuple[str, str]]:
-        """For each field of links, its column's name and first address. Varied ones come first."""
-        names = {part: s.column.name for s in self.columns if s.column.enabled for part in s.parts}
-        links = {
-            column.name: [
-                link
-                for record in self.table.records[:50]
-                if isinstance(link := record.values.get(column.name), str)
-                and link.startswith(("http:", "https:", "file:"))
-            ]
-            for column in self.table.columns
-            if column.type == "url" and column.name in names
-        }
-        fields = sorted(filter(links.get, links), key=lambda field: -len(set(links[field])))
-        return {field: (names[field], links[field][0]) for field in fields}
+        return find_detail_links(self.table, self.columns)
 
     def position_of(self, spec: ColumnSpec) -> int:
         """Among the source's fields. It decides the column's colour, wherever that is moved."""

@@ -112,6 +112,8 @@ class Connection:
         self.death = ""
 
     def _on_event(self, method: str, event: Json) -> None:
+        # Qt does not announce the renderer that follows a dead one.
+        self._process = self._process or self.page.renderProcessPid()
         if method == "Network.requestWillBeSent":
             if (kind := event.get("type")) in _AWAITED_RESOURCES and event["loaderId"]:
                 is_page = kind == "Document" and event.get("frameId") == self.main_frame

@@ -95,6 +95,7 @@ class PageWatcher(QObject):
         self.tab.connection.close()
 
     def _watch(self) -> None:
+        self._wake.wait()  # for a first page: a slow start-up would pass for a frozen one
         while not self._closed.is_set():
             self._wake.wait(
                 readiness.POLL if self._changes is None and self._document else IDLE_POLL

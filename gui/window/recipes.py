@@ -134,6 +134,7 @@ class RecipeCommands(QObject):
             draft = Draft(made[0])
             draft.rename_fields()
             self._begin(draft, made[1])
+            self._session.notified.emit("")
 
         self._workspace.activate(LIST)
         self._session.notified.emit("Writing the template…")

@@ -1,11 +1,11 @@
 """Small parts that make all panels look and behave alike."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtGui import QAction, QColor, QFontDatabase, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,9 +14,11 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSplitter,
     QStackedWidget,
+    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -108,6 +110,24 @@ def choice_box(name: str, choices: dict[str, str] | None = None, tip: str = "") 
     for value, words in (choices or {}).items():
         box.addItem(words, value)
     return box
+
+
+def code_box(name: str, text: str = "") -> QPlainTextEdit:
+    """Read-only, in a fixed-width font."""
+    box = named(QPlainTextEdit(text, readOnly=True), name)
+    box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+    return box
+
+
+def tabs_over(name: str, pages: Mapping[str, QWidget]) -> tuple[QTabBar, QStackedWidget]:
+    """A bar and its pages, to be laid out apart."""
+    bar, stack = named(QTabBar(expanding=False), name), QStackedWidget()
+    for title, page in pages.items():
+        bar.addTab(title)
+        stack.addWidget(page)
+    bar.currentChanged.connect(stack.setCurrentIndex)
+    return bar, stack
 
 
 def search_box(placeholder: str) -> QLineEdit:

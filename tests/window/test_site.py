@@ -158,6 +158,18 @@ def test_rendering_is_suggested_and_a_recipe_gives_records(user, serve, tmp_path
     assert [row["greeting"] for row in json.loads(path.read_text())["records"]] == ["Welcome"]
 
 
+def test_the_previous_crawl_is_kept_and_no_findings_replace_no_file(user, serve, tmp_path):
+    finish(user, panel := crawl(user, serve(SITE)))
+    finish(user, crawl(user, serve({"/": "<p>All is well</p>"})))
+    (path := tmp_path / "findings.csv").write_text("last week's findings")
+    user.window.ask_save_path = lambda *_: path  # past the dialog's own question
+    user.choose("File", "Export", "Site", "Findings")
+    user.until(lambda: "left as it was" in user.warning)
+    assert path.read_text() == "last week's findings"
+    user.choose("Tools", "Show the Previous Crawl")
+    user.until(lambda: panel.status.text().endswith("4 URLs, 3 pages, 1 broken"))
+
+
 def test_faults_appear_in_the_panel(user, serve):
     site, panel = serve(SITE), user.window.site
     user.choose("Tools", "Crawl the Site")

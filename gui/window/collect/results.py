@@ -123,7 +123,9 @@ class Results(QWidget):
         self._session.watcher.refresh()
         if fault or receipt.ending not in ("running", "stopped", "login"):
             self._shell.settings.remove("collect/unfinished")
-        self._workspace.end_run(fault, receipt.ending == "stopped" and not self._controller.is_stopped)
+        self._workspace.end_run(
+            fault, receipt.ending == "stopped" and not self._controller.is_stopped
+        )
         if run.page is RunPage.LOGIN:
             advice = "Get past that on the page, then press Resume."
             self._shell.notice.offer(f"{receipt.reason} {advice}", "Resume", self._resume)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from core.export.documents import as_json
 from core.export.tables import clipboard_text, write_table
@@ -27,11 +27,12 @@ from gui.window.widgets import (
     GAP,
     EmptyState,
     action,
+    code_box,
     column,
     label,
-    named,
     row,
     search_box,
+    tabs_over,
     tool_button,
 )
 
@@ -64,14 +65,9 @@ class RecordsPanel(QWidget):
         self.view = RecordsView(self.model)
         self.view.resorted.connect(self._show_rows)
         self.view.selectionModel().currentChanged.connect(self._jump)
-        self.json = named(QPlainTextEdit(readOnly=True), "Records as JSON")
-        self.json.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.json.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.forms = named(QTabBar(expanding=False), "Show the records as")
-        self._pages = QStackedWidget()
-        for title, page in ("Table", self.view), ("JSON", self.json):
-            self.forms.addTab(title)
-            self._pages.addWidget(page)
+        self.json = code_box("Records as JSON")
+        forms = {"Table": self.view, "JSON": self.json}
+        self.forms, self._pages = tabs_over("Show the records as", forms)
         self.forms.currentChanged.connect(self._show_form)
         self.filter = search_box("Filter the records")
         self.filter.setMaximumWidth(240)
@@ -177,7 +173,6 @@ class RecordsPanel(QWidget):
         self.forms.setCurrentIndex(1 - self.forms.currentIndex())
 
     def _show_form(self) -> None:
-        self._pages.setCurrentIndex(self.forms.currentIndex())
         if self._pages.currentWidget() is self.json:
             count = self.model.rowCount()
             text = as_json([self.model.row(at) for at in range(min(count, MOST_AS_JSON))]).decode()

@@ -84,7 +84,7 @@ class OptionsDialog(QDialog):
         form.addRow("URLs at &most", self.limit)
         form.addRow("", self.subdomains)
         form.addRow("", self.foreign)
-        form.addRow(label("Manners", "heading"))
+        form.addRow(label("Pace and access", "heading"))
         form.addRow("Requests at a &time", self.concurrency)
         form.addRow("&Delay between them", self.delay)
         form.addRow("", self.robots)

@@ -12,10 +12,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QWidget
 
 from core.errors import PagelensError
-from core.jobs.crawl.findings import Referrer
+from core.jobs.crawl.findings import Referrer, find_issues
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.process import CrawlProcess
-from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export
+from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export, summarise
 from core.jobs.crawl.tables import open_crawl, options_of
 from core.jobs.store import JobStore
 from core.net.urls import WEB, host_of, origin_of, start_url, without_credentials
@@ -27,6 +27,7 @@ from gui.window.session import Session
 from gui.window.shell import TABLE_KINDS, Shell
 from gui.window.site.options import OptionsDialog
 from gui.window.site.results import Results
+from gui.window.tasks import Lane
 from gui.window.widgets import (
     GAP,
     EmptyState,
@@ -37,6 +38,7 @@ from gui.window.widgets import (
     column,
     holding,
     label,
+    named,
     row,
 )
 
@@ -73,14 +75,17 @@ class SitePanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """The last crawl comes back after a restart."""
-        path = Path(str(self._shell.settings.value("crawl", "")))
-        if self.results.path is None and path.is_file():
+        if self.results.path is None:
+            self._reopen("crawl")
+        self.results.refresh()
+
+    def _reopen(self, setting: str) -> None:
+        if (path := Path(str(self._shell.settings.value(setting, "")))).is_file():
             try:
                 with JobStore(path, writing=False) as store:
                     self._show(path, options_of(store))
             except PagelensError as error:
                 self.problem.complain(str(error))
-        self.results.refresh()
 
     def _add_actions(self) -> None:
         self.start = action(self, "Crawl the &Site", self._start, "tree-structure", "Ctrl+Shift+L")
@@ -89,6 +94,7 @@ class SitePanel(QWidget):
         self.configure = action(
             self, "Crawl Options…", lambda: self.form.open(), "sliders-horizontal"
         )
+        self.previous = action(self, "Show the Previous Crawl", self._show_previous)
         self.exports = {
             part: action(self, text, partial(self._export, part)) for part, text in _EXPORTS.items()
         }
@@ -97,15 +103,16 @@ class SitePanel(QWidget):
         self._shell.menu("Export").addMenu(self._export_menu)
         tools = self._shell.menu("Tools")
         tools.addSeparator()
-        tools.addActions([self.start, self.pause, self.resume, self.configure])
+        tools.addActions([self.start, self.pause, self.resume, self.previous, self.configure])
 
     def _build(self) -> None:
         choose = partial(
             self._shell.ask_files, "Choose a Recipe", "Recipes (*.toml);;All files (*)"
         )
         self.form = OptionsDialog(self, choose)
-        self.address = QLineEdit(placeholderText="https://example.com/")
-        self.address.setAccessibleName("Address of the site")
+        self.address = named(
+            QLineEdit(placeholderText="https://example.com/"), "Address of the site"
+        )
         self.address.returnPressed.connect(self.start.trigger)
         self.start_button = button_for(self.start, "Crawl", "primary", "List all URLs of this site")
         self.pause_button = button_for(self.pause, "Pause", tip="Stop, and keep all for later")
@@ -117,8 +124,7 @@ class SitePanel(QWidget):
         self.problem = Message()
         self.status = label(role="muted", wrap=True)
         self.hint = button("This site makes its links with scripts: run them", self._render, "link")
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setAccessibleName("Progress of the crawl")
+        self.progress = named(QProgressBar(textVisible=False), "Progress of the crawl")
         self.results = Results(self._session.tasks)
         self.results.summarised.connect(self._summarised)
         self.results.chosen.connect(self._open)
@@ -135,15 +141,14 @@ class SitePanel(QWidget):
             options = self.form.options(start_url(self.address.text()), self.rendered.isChecked())
             with open_crawl(options, False, self._recipe()) as store:
                 path = store.path
-            last, is_spent = self.results.path, self.summary and not self.summary.can_resume
+            oldest = Path(str(self._shell.settings.value("previous_crawl", "")))
             self._show(path, options)
         except PagelensError as error:
             self.problem.complain(str(error))
             self.address.setFocus()
             return
-        if last and is_spent:
-            with suppress(PagelensError):
-                JobStore(last).delete()
+        if oldest.is_file() and str(oldest) != self._shell.settings.value("previous_crawl"):
+            self._session.tasks.run(Lane.FILES, partial(_delete_if_finished, oldest))
         self.address.setModified(False)
         self._resume()
 
@@ -152,6 +157,10 @@ class SitePanel(QWidget):
 
         return load_recipe(self.form.recipe_file) if self.form.recipe_file else None
 
+    def _show_previous(self) -> None:
+        self._shell.show_panel(self)
+        self._reopen("previous_crawl")
+
     def _render(self) -> None:
         assert self._options
         self.address.setText(self._options.url)
@@ -159,6 +168,8 @@ class SitePanel(QWidget):
         self._start()
 
     def _show(self, path: Path, options: CrawlOptions) -> None:
+        if last := self.results.path:
+            self._shell.settings.setValue("previous_crawl", str(last))
         self.results.watch(path)
         self._options, self.summary = options, None
         self._shell.settings.setValue("crawl", str(path))
@@ -225,6 +236,7 @@ class SitePanel(QWidget):
         can_resume = not running and bool(summary and (summary.can_resume or not summary.results))
         self.start.setEnabled(not running)
         self.pause.setEnabled(running)
+        self.previous.setEnabled(not running and self._shell.settings.contains("previous_crawl"))
         self.resume.setEnabled(can_resume)
         self.progress.setVisible(running or can_resume)
         self.hint.setVisible(not running and bool(summary and summary.needs_rendering))
@@ -267,6 +279,8 @@ class SitePanel(QWidget):
 
         def write(path: Path) -> None:
             with JobStore(source, writing=False) as store:
+                if part == "findings" and path.exists() and not any(find_issues(store)):
+                    raise PagelensError(f"There are no findings, so {path} is left as it was.")
                 export(store, part, path)
 
         site = origin_of(without_credentials(options.url))
@@ -279,3 +293,9 @@ class SitePanel(QWidget):
         if self._process:
             self._process.close()
         self.results.forget()
+
+
+def _delete_if_finished(path: Path) -> None:
+    with suppress(PagelensError), JobStore(path) as store:  # a command may be running it
+        if not summarise(store).can_resume:
+            store.delete()

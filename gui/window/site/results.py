@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.jobs.crawl.findings import Referrer
 from core.jobs.crawl.results import Summary, summarise
@@ -16,7 +16,7 @@ from gui.window.site.looks import COLOURS, sign_icon
 from gui.window.site.table import UrlTable
 from gui.window.site.tree import LiveTree
 from gui.window.tasks import Lane, Tasks
-from gui.window.widgets import EmptyState, choice_box, column, row, search_box
+from gui.window.widgets import EmptyState, choice_box, column, row, search_box, tabs_over
 
 # Reads the store in the background, and gives what is then to be done on the interface thread.
 ViewQuery = Callable[[JobStore], Callable[[], object]]
@@ -74,18 +74,9 @@ class Results(QWidget):
             tree.opened.clear()
 
     def _lay_out(self) -> None:
-        self.tabs, stack = QTabBar(), QStackedWidget()
-        self.tabs.setAccessibleName("Views of the crawl")
-        self.tabs.setExpanding(False)
-        for title, view in (
-            ("Findings", self._no_findings),
-            ("Tree", self.tree),
-            ("URLs", self.table),
-        ):
-            self.tabs.addTab(title)
-            stack.addWidget(view)
+        views = {"Findings": self._no_findings, "Tree": self.tree, "URLs": self.table}
+        self.tabs, stack = tabs_over("Views of the crawl", views)
         self.result.hide()
-        self.tabs.currentChanged.connect(stack.setCurrentIndex)
         self.tabs.currentChanged.connect(
             lambda: self.result.setVisible(stack.currentWidget() is self.table)
         )

@@ -35,8 +35,10 @@ class Details(QTabWidget):
         self._empty = EmptyState(listed, "check", "Nothing is left out of this list.")
         self._plot: Plot | None = None
         self._plot_place = column()
+        rates = EmptyState(self.fill_rates, "columns", "Click a list above to see its columns.")
+        session.changed.connect(lambda: rates.show_content(session.workspace.source is LIST))
         pages = {
-            "Columns": column(self.fill_rates),
+            "Columns": column(rates),
             "Outliers": column(self._empty),
             "Plot": self._plot_place,
             "Options": column(self.controls, None),
