@@ -32,7 +32,7 @@ def open_window(source: str | None, online: bool) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # pages become many small objects, but few cycles
+    gc.set_threshold(20_000, 2, 2)  # pages become many small objects, but few cycles
     atexit.register(gc.freeze)  # collecting Qt's wrappers on the way out takes a tenth of a second
     pagelens(obj=Host(launch, open_window), prog_name="pagelens")
 

@@ -117,6 +117,8 @@ class Connection:
         self.death = ""
 
     def _on_event(self, method: str, event: Json) -> None:
+        # Qt does not announce the renderer that follows a dead one.
+        self._process = self._process or self.page.renderProcessPid()
         if method.startswith("Network."):
             self.network.note(method, event, self.main_frame)
             if not method.startswith("Network.loading"):
