@@ -90,8 +90,9 @@ class Output:
             write_json(emit, shape_rows(columns, rows, bool(self._typed), language)[1], about)
         for failure in receipt.failures[:_MOST_TOLD]:
             say(f"{failure.url}: {failure.error}")
-        for line in (*receipt.warnings[:_MOST_TOLD], f"{receipt.tally}. {receipt.reason}"):
+        for line in filter(None, (*receipt.warnings[:_MOST_TOLD], receipt.presses)):
             say(line)
+        say(f"{receipt.tally}. {receipt.reason}")
         if receipt.ending == "login":
             say("Get past that page once in the window, then add --profile.")
         if receipt.rows and not receipt.complete:

@@ -39,7 +39,7 @@ class Failure(Struct, frozen=True):
 
 class Press(Struct, frozen=True):
     action: Literal["clicked", "opened", "typed"]
-    control: str  # its label
+    control: str  # its label; empty for a page number
     times: int = 1
 
 
@@ -67,6 +67,19 @@ class Receipt(Struct, frozen=True, kw_only=True):
         """Whether resuming has anything to try that may go otherwise."""
         has_ended = self.ending in (*FINISHED, "failed")
         return not has_ended or any(failure.may_pass for failure in self.failures)
+
+    @property
+    def presses(self) -> str:
+        """
+        >>> Receipt(pressed=[Press("opened", "Next", 6), Press("clicked", "Load more")]).presses
+        'Opened “Next” 6 times; clicked “Load more” once.'
+        """
+        parts = "; ".join(
+            f"{one.action} {f'“{one.control[:40]}”' if one.control else 'a page number'} "
+            + ("once" if one.times == 1 else f"{one.times:,} times")
+            for one in self.pressed
+        )
+        return parts and f"{parts[0].upper()}{parts[1:]}."
 
     @property
     def tally(self) -> str:

@@ -62,8 +62,11 @@ class Banner(QFrame):
         self.setProperty("role", role)
         self._go: Callable[[], object] = self.hide
         self.message, self.button = Message(), button("", lambda: self._go(), "primary")
+        self._otherwise: Callable[[], object] = self.hide
+        self.other_button = button("", lambda: self._otherwise())
         self.dismissed.connect(self.hide)
-        layout = row(self.message, self.button, action(self, "Dismiss", self.dismissed.emit, "x"))
+        dismiss = action(self, "Dismiss", self.dismissed.emit, "x")
+        layout = row(self.message, self.other_button, self.button, dismiss)
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 4, 4, 4)
         self.setLayout(layout)
@@ -72,13 +75,20 @@ class Banner(QFrame):
     def warn(self, message: str) -> None:
         self.message.complain(message[:600])
         self.button.hide()
+        self.other_button.hide()
         self.show()
 
     def offer(self, message: str, verb: str, go: Callable[[], object]) -> None:
         self.message.say(message, "")
         self.button.setText(verb)
+        self.other_button.hide()
         self._go = go
         self.show()
+
+    def offer_also(self, verb: str, go: Callable[[], object]) -> None:
+        self.other_button.setText(verb)
+        self.other_button.show()
+        self._otherwise = go
 
 
 class FindBar(QFrame):

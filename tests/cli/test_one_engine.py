@@ -151,3 +151,14 @@ def test_the_log_has_the_decisions_and_no_secrets(pagelens, shop, home):
     assert f"{site}list?page=1&api_token=*** failed, retrying" in log
     assert "retrying" in done.stderr
     assert "s3cret" not in log + done.stderr
+
+
+def test_pages_in_several_languages_leave_an_ambiguous_number_untyped(pagelens, tmp_path):
+    (tmp_path / "price.tpl").write_text("p{price:price}")
+    for language in ("de", "en"):
+        (tmp_path / f"{language}.html").write_text(
+            sites.page("<p>1.299 €</p>", f"lang={language}"), "utf-8"
+        )
+    pagelens("extract", "price.tpl", "de.html", "en.html", "--typed", "-o", "rows.jsonl")
+    rows = map(json.loads, (tmp_path / "rows.jsonl").read_text("utf-8").splitlines())
+    assert [(row["price"], row.get("price_number")) for row in rows] == [("1.299 €", None)] * 2

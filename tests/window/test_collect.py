@@ -3,6 +3,7 @@ import shlex
 from threading import Event
 
 import openpyxl
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from core.recipes.file import save_recipe
@@ -219,3 +220,20 @@ def test_renamed_columns_reach_the_run_and_its_command(user, serve, pagelens):
     user.choose("Collect", "Copy as Command")
     words = shlex.split(QApplication.clipboard().text())
     assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == records.table().rows()
+
+
+@pytest.mark.parametrize(("button", "first"), [("button", 0), ("other_button", 5)])
+def test_on_a_later_page_the_window_asks_where_to_start(user, serve, button, first):
+    def draw(page):
+        numbers = "".join(
+            f"<b>{n}</b>" if n == page else f'<a href="/?page={n}">{n}</a>' for n in (1, 2, 3)
+        )
+        return sites.listing(map(sites.row, range(page * 5 - 5, page * 5)), f"<nav>{numbers}</nav>")
+
+    panel = open_list(user, f"{serve({'/': sites.by_number(draw)})}?page=2")
+    user.click(panel.collect_button)
+    user.until(user.window.notice.isVisible)
+    user.click(getattr(user.window.notice, button))
+    assert user.finish_run().complete
+    assert titles_on_show(user) == sites.titles(15)[first:]
+    assert "a page number" in panel.results.receipt.presses.text()

@@ -180,7 +180,7 @@ class Navigator:
     def _act(self, pager: Pager, page: ListPage, opens: bool) -> None:
         self._throttle.wait_for_turn(page.url)
         self.traffic.start_move()
-        label = re.sub(r"^\W*\d+(?:\W+\d+)?\W*$", "a page number", pager.label) or "an arrow"
+        label = "" if pager.kind in ("number", "box") else pager.label or "→"
         press = Press("opened" if opens else "typed" if pager.kind == "box" else "clicked", label)
         log.info("%s “%s” on %s", press.action.capitalize(), pager.label, page.url)
         self.recorder.note_press(press)

@@ -1,5 +1,6 @@
 """What reading one page gives, whichever command reads it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -27,13 +28,17 @@ class PageResult(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 def join_columns(results: Iterable[PageResult]) -> list[Column]:
-    """A column takes its type and language from the first page on which it has a value."""
+    """A column takes its type from the first page on which it has a value."""
     columns: dict[str, Column] = {}
-    settled: set[str] = set()
+    languages: defaultdict[str, set[str]] = defaultdict(set)
     for result in results:
         for column in result.columns:
-            if column.name not in settled:
-                columns[column.name] = replace(column, language=result.language)
-                if any(row.get(column.name) for row in result.rows):
-                    settled.add(column.name)
-    return list(columns.values())
+            if not languages[column.name]:
+                columns[column.name] = column
+            if any(row.get(column.name) for row in result.rows):
+                languages[column.name].add(result.language)
+    # Among pages of several languages, none may decide what "1.299" means.
+    return [
+        replace(column, language="".join(languages[name]) if len(languages[name]) < 2 else "mul")
+        for name, column in columns.items()
+    ]

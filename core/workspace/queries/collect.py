@@ -32,6 +32,7 @@ class Outlook(Struct, frozen=True):
 
     pager: Pager | None
     total: int | None
+    is_later_page: bool
 
 
 class Sample(Struct, frozen=True):
@@ -49,9 +50,9 @@ class Sample(Struct, frozen=True):
 
 def look_ahead(analysis: PageAnalysis, records: list[Record], how: Collecting) -> Outlook:
     page = analysis.page
-    pagers = find_paging_for(page, records, how).pagers
+    paging = find_paging_for(page, records, how)
     totals = (c.total for c in find_totals(page, nodes_of(page, records), len(records)) if c.sure)
-    return Outlook(pagers[0] if pagers else None, next(totals, None))
+    return Outlook(next(iter(paging.pagers), None), next(totals, None), paging.is_later_page)
 
 
 def describe_control(analysis: PageAnalysis, records: list[Record], number: int) -> str:

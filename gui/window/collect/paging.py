@@ -70,7 +70,7 @@ class PagingView(QWidget):
         if outlook.pager is None:
             lacking = "The chosen control is not here. " if self._how.next else ""
             return f"{lacking}Collect scrolls to see whether more come."
-        if outlook.pager.kind == "number":
+        if outlook.pager.kind in ("number", "box"):
             return "Collect follows the page numbers."
         name = f"“{outlook.pager.label[:40]}”" if outlook.pager.label else "the marked control"
         return f"Collect presses {name} until the list ends."

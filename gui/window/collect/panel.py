@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
@@ -88,12 +89,28 @@ class CollectPanel(QWidget):
             self.results.start(run, is_open=False)
         elif run is None or (shown and not run.ends_with(shown.table)):
             workspace.leave_run()
-            self.results.start(Run(workspace.plan, workspace.draft), is_open=True)
+            how = workspace.plan.recipe.collect
+            self._session.ask(queries.look_ahead, workspace.table.records, how, then=self._begin)
         elif run.receipt.can_resume:
             self.results.resume.trigger()
         else:
             self._shell.show_panel(self)
             self._session.notified.emit("This list has been collected. Export saves it.")
+
+    def _begin(self, outlook: queries.Outlook) -> None:
+        if not outlook.is_later_page:
+            self._start("first")
+            return
+        message = "This is not the first page of the list. Where should collecting start?"
+        self._shell.notice.offer(message, "At the first page", partial(self._start, "first"))
+        self._shell.notice.offer_also("Here", partial(self._start, "here"))
+
+    def _start(self, start: Literal["first", "here"]) -> None:
+        workspace = self._workspace
+        self._shell.notice.hide()
+        if self.collect.isEnabled():  # the user may have left the list meanwhile
+            workspace.set_collecting(replace(workspace.plan.recipe.collect, start=start))
+            self.results.start(Run(workspace.plan, workspace.draft), is_open=True)
 
     def _choose_details(self) -> None:
         self._workspace.begin(Activity.CHOOSING_DETAILS)

@@ -11,7 +11,7 @@ from gui.window.theme import icon
 from gui.window.views import add_row, flat_tree
 from gui.window.widgets import Message, column, label, named
 
-_FAILURES_SHOWN = 200
+_FAILURES_SHOWN, _WARNINGS_SHOWN = 200, 5
 
 
 class ReceiptView(QWidget):
@@ -24,7 +24,8 @@ class ReceiptView(QWidget):
         self.failures.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.failures.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.failures.setMaximumHeight(130)
-        top = self.tally, self._progress, self.verdict, buttons
+        self.presses = label(role="muted", wrap=True)
+        top = self.tally, self._progress, self.verdict, self.presses, buttons
         layout = column(*top, self.failures, self.fill_rates, None)
         layout.setStretchFactor(self.fill_rates, 1000)  # the spacer gets the room only without it
         self.setLayout(layout)
@@ -32,6 +33,8 @@ class ReceiptView(QWidget):
     def show_run(self, run: Run, is_going: bool, is_on_show: bool) -> None:
         receipt, details = run.receipt, run.receipt.detail_pages
         self.tally.setText(receipt.tally)
+        self.presses.setText(receipt.presses)
+        self.presses.setVisible(bool(receipt.pressed))
         self.fill_rates.setVisible(is_on_show)
         self._progress.setVisible(is_going)
         done, total = (details, receipt.rows) if details else (receipt.rows, receipt.claimed_total)
@@ -40,10 +43,12 @@ class ReceiptView(QWidget):
         if is_going:
             self.verdict.say("Reading detail pages…" if details else "Collecting…")
         elif receipt.complete and not run.fault:
-            self.verdict.say(" ".join(["Complete.", receipt.reason, *receipt.warnings]), "good")
+            self.verdict.say(f"Complete. {receipt.reason}", "good")
         else:
             reason = run.fault or receipt.reason
-            self.verdict.complain(" ".join(["Incomplete.", reason, *receipt.warnings]))
+            self.verdict.complain(
+                " ".join(["Incomplete.", reason, *receipt.warnings[:_WARNINGS_SHOWN]])
+            )
         self.failures.clear()
         self.failures.setVisible(bool(receipt.failures) and not is_going)
         for failure in receipt.failures[:_FAILURES_SHOWN]:
