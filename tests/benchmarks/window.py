@@ -19,8 +19,8 @@ from core.page.overlays import Overlay, OverlayStyle
 from core.page.tab import TabOptions
 from gui.browser.engine import start_application
 from gui.window.view_menu import LAYERS
-from tests.benchoverlays.harness import report, seconds
-from tests.benchoverlays.pages import shop
+from tests.benchmarks.harness import report, seconds
+from tests.benchmarks.pages import shop
 
 START = """
 import main, os
