@@ -19,6 +19,10 @@ from core.table.values import kind_of
 FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".json": "JSON", ".jsonl": "JSON Lines"}
 SPREADSHEETS = (".xlsx", ".csv")
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
+# Where Excel splits at semicolons or tabs, only the first cell's quotes hold, so text starts anew.
+_INNER_FORMULA = re.compile(
+    r'[;\t\r\n](?:"|[^\S\t\r\n])*+(?=[-=+@＝＋－＠])(?!-\d[\d.]*(?:[;\t\r\n]|\Z))'
+)
 
 
 def format_of(path: Path) -> str:
@@ -95,21 +99,20 @@ def clipboard_text(columns: Sequence[Column], rows: Iterable[AnyRow], header: bo
 
 def _delimit(names: list[str], rows: Iterable[AnyRow], comma: bool) -> Iterator[str]:
     line = io.StringIO()
-    # Quoting all text keeps a cell whole where Excel splits at semicolons instead.
     writer = csv.writer(line, quoting=csv.QUOTE_ALL) if comma else csv.writer(line, csv.excel_tab)
 
     def to_line(cells: Iterable[object]) -> str:
         line.seek(0)
         line.truncate()
-        writer.writerow(map(_defuse, cells))
+        writer.writerow(map(defuse, cells))
         return line.getvalue()
 
     yield to_line(names)
     yield from (to_line(row.values()) for row in rows)
 
 
-def _defuse(value: object) -> str:
+def defuse(value: object) -> str:
     """Text that a spreadsheet will not run: an apostrophe goes before what starts a formula."""
-    text = cell_text(value)
+    text = _INNER_FORMULA.sub(r"\g<0>'", cell_text(value))
     is_amount = text.startswith("-") and kind_of(text) == "number"
     return f"'{text}" if _FORMULA.match(text) and not is_amount else text

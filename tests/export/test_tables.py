@@ -2,10 +2,11 @@ import csv
 import io
 import json
 from datetime import datetime
+from itertools import chain
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core.errors import BadInput, PagelensError
@@ -75,6 +76,26 @@ def test_no_cell_becomes_a_formula(tmp_path):
     pasted = csv.reader(io.StringIO(clipboard_text(columns, rows)), delimiter="\t")
     for (cell,) in [*csv_rows(tmp_path / "out.csv"), *pasted]:
         assert cell.strip()[0] not in "=+-@"
+
+
+@given(st.lists(st.text(';,\t\r\n" =+@-a', max_size=8), min_size=2, max_size=2))
+@example(["Mug", "x;=1+1;y"])
+@example(["Mug", 'x;"=A1\n@b'])
+def test_no_formula_appears_where_a_spreadsheet_splits_otherwise(tmp_path_factory, texts):
+    columns, rows = [Column("a"), Column("b")], [dict(zip("ab", texts, strict=True))]
+    write_table(path := tmp_path_factory.getbasetemp() / "split.csv", columns, rows)
+    for text in (path.read_bytes().decode("utf-8-sig"), clipboard_text(columns, rows)):
+        for mark in ";\t":
+            cells = chain(*csv.reader(io.StringIO(text, newline=""), delimiter=mark))
+            assert not any(cell.strip().startswith(tuple("=+-@")) for cell in cells)
+    assert [cell.replace("'", "") for cell in csv_rows(path)[1]] == texts
+
+
+def test_negative_numbers_in_a_list_stay_as_they_are():
+    assert (
+        clipboard_text([Column("n")], [{"n": ["3", "-5", "-1.5"]}], header=False)
+        == "3; -5; -1.5\r\n"
+    )
 
 
 def test_a_cell_too_long_for_excel_is_refused_and_the_old_file_stays(tmp_path):

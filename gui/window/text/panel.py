@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTableView, QWidget
 
 from core.export.findings import write_findings
+from core.export.tables import defuse
 from core.text.filters import Recording, filter_items
 from core.text.pixel_check import ProbeResults, Probes, run_probes
 from core.text.report import TextItem
@@ -263,7 +264,7 @@ class TextPanel(QWidget):
     def _copy(self) -> None:
         rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         chosen = [self.model.rows[index] for index in rows] or self.model.rows
-        QGuiApplication.clipboard().setText("\n".join(item.text for item in chosen))
+        QGuiApplication.clipboard().setText("\n".join(defuse(item.text) for item in chosen))
         self._session.notified.emit(f"Copied {counted(len(chosen), 'string')}")
 
     def _export(self) -> None:
