@@ -32,6 +32,7 @@ _NOUN_TOO = re.compile(  # a verb only beside an id or an object
     "|rebuild|refund|reset|resolve|restart|restore|retry|run|save|send|set|spam|star|stop|submit"
     "|subscribe|switch|sync|trash|trigger|update|upgrade|verify|vote|watch|wipe"
 )
+_ANY_VERB = re.compile(f"{_VERB.pattern}|{_NOUN_TOO.pattern}")
 _OBJECT = re.compile(
     "(?:account|basket|cache|cart|comment|item|message|post|record|session|user|wishlist)s?"
     "|all|as|my|to|from|this|selected|permanently|now|not|up|down|(?:un)?read|done|status"
@@ -71,6 +72,8 @@ def find_action(url: str) -> Action | None:
     >>> find_action("/comments/7/approve").name, find_action("/how-to-delete-a-branch")
     ('NAMED', None)
     """
+    if "?" not in url and not any(map(_may_matter, url.split("/"))):
+        return None  # as for nearly every URL of a large crawl
     path, parameters, has_id = _split(url)
     is_file = bool(_STATIC_FILE.search(path.lower()))
     for name, value in parameters:
@@ -172,9 +175,17 @@ def _is_order(
     return is_verb and bool(rest) and all(map(_NOUN_TOO.fullmatch, rest))
 
 
+@lru_cache(maxsize=10_000)
+def _may_matter(segment: str) -> bool:
+    is_slug = segment.count("-") > 4  # too many words for an order
+    return not is_slug and bool(
+        _has_verb(unquote(segment)) or "edit" in segment or _NONCE.search(segment)
+    )
+
+
 @lru_cache(maxsize=10_000)  # a site repeats its labels and folders on every page
 def _has_verb(text: str) -> bool:
-    return any(_VERB.fullmatch(word) or _NOUN_TOO.fullmatch(word) for word in _words(text))
+    return any(map(_ANY_VERB.fullmatch, _words(text)))
 
 
 def _words(text: str) -> list[str]:
