@@ -18,7 +18,10 @@ FLAGS = [
     "--blink-settings=allowFileAccessFromFileURLs=false",
     "--disable-features=BackForwardCache",
     # Scroll bars that took room would make the layout differ with the zoom, and in pictures.
-    "--enable-features=FluentOverlayScrollbar",
+    "--enable-features=FluentOverlayScrollbar,"
+    # Speculation rules prefetch past every request filter, unless their queue has no room.
+    "PrefetchMultipleActiveSetSizeLimitForBase:"
+    "prefetch_multiple_active_set_size_limit_for_base_value/0",
 ]
 log = logging.getLogger(__name__)
 

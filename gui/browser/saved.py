@@ -6,10 +6,8 @@ from pathlib import Path
 
 from core.page.source import SELF_DESCRIBING, looks_like_html
 
-# Hints to connect or load ahead of time, on which Chromium acts without asking any interceptor.
-_HINT = re.compile(
-    rb"""((?:rel|type)\s*=\s*["']?[\w -]{0,30}?)(?:preconnect|speculationrules)""", re.I
-)
+# Chromium acts on this hint without asking any request filter. guards.js mutes it for scripts.
+_PRECONNECT = re.compile(rb"""(\brel\s*=\s*(?:["']|&quot;)?[\w\s-]{0,60}?)preconnect""", re.I)
 _DECLARES_UTF8 = re.compile(rb"charset\s*=\s*.?utf-8", re.IGNORECASE)
 
 
@@ -26,9 +24,8 @@ def relabel(path: Path) -> tuple[str, bytes] | None:
         return None
     if not looks_like_html(original[:65536]):
         return None
-    lower = original.lower()
-    has_hints = b"preconnect" in lower or b"speculationrules" in lower
-    body = _HINT.sub(rb"\1offline", original) if has_hints else original
+    has_hints = b"preconnect" in original.lower()
+    body = _PRECONNECT.sub(rb"\1offline", original) if has_hints else original
     if not body.isascii() and not _DECLARES_UTF8.search(body[:1024]):
         with suppress(UnicodeDecodeError):
             body.decode()

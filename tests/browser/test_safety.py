@@ -79,13 +79,43 @@ def test_a_saved_page_makes_no_request(render, listener):
     assert select.select(listener, [], [], 0)[0] == []
 
 
-def test_a_command_on_saved_pages_can_reach_no_host(pagelens, listener):
+LINK = "const link = document.createElement('link'); link.href = href; document.head.append(link);"
+HINTS = {
+    "property": f"{LINK} link.rel = word",
+    "attribute": f"{LINK} link.setAttribute('REL', 'dns-prefetch ' + word.toUpperCase())",
+    "token": f"{LINK} link.relList.add(word)",
+    "prefetch": f"{LINK} link.rel = 'prefetch prerender dns-prefetch'",
+    "markup": "document.head.insertAdjacentHTML('beforeend', tag)",
+    "written": "document.write(tag)",
+    "parsed": "document.head.append(...new DOMParser().parseFromString(tag, 'text/html').head.children)",
+    "srcdoc": "document.body.append(Object.assign(document.createElement('iframe'), {srcdoc: tag}))",
+    "blank frame": "document.body.appendChild(document.createElement('iframe')).contentDocument.head.innerHTML = tag",
+    "rules": """document.head.append(Object.assign(document.createElement('script'), {type: 'speculationrules',
+        text: JSON.stringify({prefetch: [{urls: [href]}], prerender: [{urls: [href]}]})}))""",
+}
+
+
+@pytest.mark.parametrize("script", HINTS.values(), ids=HINTS)
+def test_a_saved_pages_scripts_cannot_add_a_hint_to_connect(render, listener, tmp_path, script):
+    page = f"""<body><script>const href = "http://127.0.0.1:{listener[0].getsockname()[1]}/";
+        const word = "pre" + "connect", tag = `<link rel="${{word}}" href="${{href}}">`; {script};
+        setTimeout(() => document.body.innerHTML = "Use " + word, 300)</script>"""
+    (tmp_path / "frame.html").write_text(page)
+    top = f"{page.replace('document.body.innerHTML', 'out.innerHTML')}<p id=out></p>"
+    shown = text_of(render(f"{top}<iframe src={(tmp_path / 'frame.html').as_uri()}></iframe>"))
+    assert shown == "Use preconnect Use preconnect"
+    assert select.select(listener, [], [], 0)[0] == []
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_a_command_on_saved_pages_can_reach_no_host(pagelens, listener, serve, beside):
     href = f"http://127.0.0.1:{listener[0].getsockname()[1]}"
-    link = (
-        f"Object.assign(document.createElement('link'), {{rel: 'pre' + 'connect', href: '{href}'}})"
+    page = (
+        f"<p>here<link rel=pre&#99;onnect href={href}><script>setTimeout(() => {{}}, 300)</script>"
     )
-    page = f"<p>here<script>document.head.append({link}); setTimeout(() => {{}}, 300)</script>"
-    assert pagelens("text", "-", input=page).stdout == "here\n"
+    live = [serve({"/": "<p>live"})] * beside
+    lines = pagelens("text", *live, "-", *live, input=page).stdout.split()
+    assert lines == (["live", "here", "live"] if beside else ["here"])
     assert select.select(listener, [], [], 0)[0] == []
 
 

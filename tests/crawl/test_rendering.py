@@ -66,7 +66,8 @@ def test_a_public_page_cannot_make_the_browser_ask_a_private_address(serve, rend
 
 def test_a_page_sends_nothing_that_may_change_the_site(serve, rendered):
     page = """<img src=logout><img src=hop><form id=f method=post action=form target=t></form>
-        <iframe name=t></iframe><p id=out></p><script>
+        <script type=speculationrules>{"prefetch": [{"urls": ["signout"]}]}</script>
+        <link rel=prefetch href=7/approve><iframe name=t></iframe><p id=out></p><script>
         fetch("item/delete"); fetch("put", {method: "PUT"}); navigator.sendBeacon("beacon", "x");
         new WebSocket(`ws://${location.host}/socket`); f.submit();
         new Worker(URL.createObjectURL(new Blob([`fetch("${location}worker", {method: "POST"})`])));
