@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from core.page.passwords import PASSWORDS
 from core.page.tab import TabOptions
 from core.text.page_text import PageText
 from tests.servers import serving
@@ -21,6 +22,8 @@ from tests.servers import serving
 os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
     '--host-resolver-rules="MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.*"'
 )
+for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[name]
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 MAIN = Path(__file__).parent.parent / "main.py"
@@ -60,6 +63,7 @@ def home(tmp_path_factory, monkeypatch):
     """An empty data folder, in place of the user's."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PAGELENS_HOME", str(folder))
+    PASSWORDS.clear()  # an earlier test's server may have had the same port
     return folder
 
 

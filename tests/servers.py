@@ -1,5 +1,6 @@
 """A web server on loopback."""
 
+from base64 import b64encode
 from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -14,7 +15,7 @@ class Site(str):
 
 
 @contextmanager
-def serving(site):
+def serving(site, port=0):
     """Serve a folder, or a dict from path to answer.
 
     An answer is HTML, a tuple (status, headers, body), or a function from the request handler
@@ -44,12 +45,12 @@ def serving(site):
             self.end_headers()
             return self.wfile.write(body)
 
-        do_POST = do_GET
+        do_POST = do_CONNECT = do_GET
 
         def log_message(self, *args):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         server.block_on_close = False
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         address = Site(f"http://127.0.0.1:{server.server_port}/")
@@ -58,3 +59,18 @@ def serving(site):
             yield address
         finally:
             server.shutdown()
+
+
+def locked(login, answer, attempts, proxy=False):
+    """An answer behind Basic authentication. Each wrong login is added to `attempts`."""
+    header = "Proxy-Authorization" if proxy else "Authorization"
+    challenge = {"Proxy-Authenticate" if proxy else "WWW-Authenticate": 'Basic realm="staff"'}
+
+    def check(request):
+        given = request.headers[header]
+        if given == f"Basic {b64encode(login.encode()).decode()}":
+            return answer
+        attempts.extend(filter(None, [given]))
+        return 407 if proxy else 401, challenge, ""
+
+    return check

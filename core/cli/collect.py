@@ -16,7 +16,7 @@ from core.errors import BadInput, PageError
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.job import CollectJob, open_collect
 from core.jobs.collect.plan import Limits, Plan
-from core.page.source import locate
+from core.page.source import locate, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe
 from core.recipes.read import check_functions
@@ -27,8 +27,8 @@ USUAL = Limits()
 
 
 @click.command()
-@click.argument("start", metavar="SOURCE|RECIPE")
-@click.argument("source", required=False)
+@click.argument("start", metavar="SOURCE|RECIPE", type=take_password)
+@click.argument("source", required=False, type=take_password)
 @click.option("-o", "--output", type=FILE, help="Write to this file: .json, .jsonl, .csv or .xlsx.")
 @click.option("--next", "control", metavar="TEXT|CSS", help="The paging control, if not found.")
 @click.option(

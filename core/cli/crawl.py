@@ -19,7 +19,7 @@ from core.export import sitemap
 from core.jobs.crawl.findings import find_issues, find_referrers
 from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from core.jobs.crawl.process import run_crawl
-from core.jobs.crawl.results import Part, Summary, export, summarise, url_rows
+from core.jobs.crawl.results import NothingFound, Part, Summary, export, summarise, url_rows
 from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
 from core.net.urls import start_url
@@ -83,11 +83,11 @@ def crawl(
         summary = summarise(store)
         if summary.start_fault:
             raise PagelensError(summary.start_fault)
-        _write(store, files)
+        is_written = _write(store, files)
         _tell(store, summary)
         if not summary.can_resume:
             store.delete()
-    context.exit(0 if summary.complete else 3)
+    context.exit(0 if summary.complete and is_written else 3)
 
 
 def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
@@ -109,16 +109,24 @@ def _run(host: Host, store: JobStore, options: CrawlOptions) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _write(store: JobStore, files: dict[Part, Path]) -> None:
-    try:
-        for part, path in files.items():
+def _write(store: JobStore, files: dict[Part, Path]) -> bool:
+    """Whether every file was written."""
+    is_written = True
+    for part, path in files.items():
+        try:
             export(store, part, path)
-    except PagelensError as error:
-        raise PagelensError(f"{error} The results are kept: add --resume to get them.") from error
+        except NothingFound as error:
+            say(str(error))
+            is_written = False
+        except PagelensError as error:
+            raise PagelensError(
+                f"{error} The results are kept: add --resume to get them."
+            ) from error
     if "urls" not in files:
         rows, encoder = url_rows(store), msgspec.json.Encoder()
         while lines := encoder.encode_lines(islice(rows, _LINES_AT_ONCE)):
             emit(lines)
+    return is_written
 
 
 def _tell(store: JobStore, summary: Summary) -> None:

@@ -27,6 +27,7 @@ from core.jobs.pages.rows import Reader, UrlListRows, open_url_list
 from core.jobs.pages.runner import TABS, Task
 from core.jobs.pages.url_list import load_urls
 from core.jobs.pages.visits import Visits
+from core.page.source import take_password
 from core.page.tab import TabOptions
 from core.recipes.file import load_recipe
 from core.recipes.read import check_functions
@@ -38,7 +39,7 @@ from core.templates.syntax.printer import print_template
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=take_password)
 @click.option("--root", metavar="CSS", help="Give one record for each element that this selects.")
 @click.option("--one/--all", default=None, help="The page's one record, or all.  [default: all]")
 @click.option("--min-depth", type=int, metavar="N", help="Short for --option minDepth=N.")

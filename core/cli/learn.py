@@ -14,6 +14,7 @@ from core.errors import BadInput, PagelensError
 from core.files import write_bytes
 from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task
+from core.page.source import take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe, to_toml
 from core.recipes.learn import Records, learn_recipe, repair_recipe
@@ -35,7 +36,7 @@ def _examples(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", type=take_password)
 @click.option(
     "--field",
     "examples",

@@ -9,6 +9,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from core.page.source import take_password
 from core.page.tab import VIEWPORTS, TabOptions
 
 Command = Callable[..., Any]
@@ -16,7 +17,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 functions_option = click.option(
     "--functions", type=FILE, help="Run this Python file for the template's func types."
 )
-sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+sources_argument = click.argument(
+    "sources", metavar="SOURCE...", nargs=-1, required=True, type=take_password
+)
 
 
 def page_options(command: Command) -> Command:

@@ -9,13 +9,13 @@ from core.cli.options import page_options
 from core.cli.pages import needs_network, standard_input_saved
 from core.errors import BadInput, PageError
 from core.page.archive import SUFFIX, save_snapshot
-from core.page.source import locate
+from core.page.source import locate, take_password
 from core.page.tab import Browser, TabOptions
 from core.text.pixel_check import capture_with_pixel_check
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", type=take_password)
 @click.option(
     "-o",
     "--output",

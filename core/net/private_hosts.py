@@ -9,6 +9,7 @@ from aiohttp.helpers import is_ip_address
 from aiohttp.resolver import ThreadedResolver
 
 _NAT64 = ip_network("64:ff9b::/96")
+_LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".intranet", ".lan", ".corp", ".home.arpa")
 
 
 def is_public(address: str) -> bool:
@@ -19,12 +20,17 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
-def may_be_private(host: str) -> bool:
+def may_be_private(host: str, is_proxied: bool) -> bool:
     """For a client that looks the host up by itself, as the browser does. It blocks."""
     try:
         return not all(is_public(str(found[4][0])) for found in socket.getaddrinfo(host, None))
     except (OSError, ValueError):
-        return True
+        return not is_proxied or _is_local_name(host)
+
+
+def _is_local_name(host: str) -> bool:
+    """All that can be told of a host that only a proxy can look up."""
+    return "." not in host.rstrip(".") or host.rstrip(".").endswith(_LOCAL_DOMAINS)
 
 
 class HostResolver(AbstractResolver):
@@ -34,9 +40,9 @@ class HostResolver(AbstractResolver):
         self._resolver = ThreadedResolver()
         self._private: dict[str, asyncio.Task[bool]] = {}
 
-    async def is_private(self, host: str) -> bool:
+    async def is_private(self, host: str, is_proxied: bool = False) -> bool:
         if host not in self._private:
-            self._private[host] = asyncio.create_task(self._look_up(host))
+            self._private[host] = asyncio.create_task(self._look_up(host, is_proxied))
         try:
             return await self._private[host]
         except OSError:
@@ -55,8 +61,10 @@ class HostResolver(AbstractResolver):
     async def close(self) -> None:
         await self._resolver.close()
 
-    async def _look_up(self, host: str) -> bool:
+    async def _look_up(self, host: str, is_proxied: bool) -> bool:
         if is_ip_address(host):
             return not is_public(host)
+        if is_proxied:  # the proxy may pick any of its addresses
+            return await asyncio.to_thread(may_be_private, host, is_proxied)
         found = await self._resolver.resolve(host, 0, socket.AF_UNSPEC)
         return not any(is_public(address["host"]) for address in found)

@@ -12,6 +12,10 @@ ATTEMPTS = 3
 FIRST_BACK_OFF = 0.5  # seconds; the next is four times as long
 MAX_WAIT = 300  # seconds of Retry-After; a longer one leaves the host to a resumed run
 BUSY = (429, 503)
+PASSWORD_ADVICE = {
+    401: "the site needs a valid password, given in its address as name:password@host",
+    407: "the proxy needs a valid password, given in its variable as name:password@host",
+}
 
 
 def http_error(status: int, retry_after: str = "") -> PageError:
@@ -20,8 +24,9 @@ def http_error(status: int, retry_after: str = "") -> PageError:
     with suppress(ValueError, OverflowError):
         seconds = float(text) if text.isdecimal() else _seconds_until(text)
     message = f"The server answered HTTP {status} {responses.get(status, '')}".strip()
-    kind = ErrorKind.LOGIN if status in (401, 407) else ErrorKind.HTTP
-    return PageError(f"{message}.", kind, status, seconds)
+    if advice := PASSWORD_ADVICE.get(status):
+        return PageError(f"{message}: {advice}.", ErrorKind.LOGIN, status)
+    return PageError(f"{message}.", ErrorKind.HTTP, status, seconds)
 
 
 def is_transient(kind: ErrorKind, status: int | None) -> bool:

@@ -51,7 +51,7 @@ def resolve(base: str, address: str, encoding: str = "utf-8", routes: bool = Fal
     if url.startswith(_NOT_AN_ADDRESS):
         return ""
     if "@" in url:
-        url = without_credentials(url)
+        url = _CREDENTIALS.sub(r"\1", url)
     return f"{url}#{fragment}" if routes and fragment.startswith(_ROUTE) and fragment[1:] else url
 
 
@@ -71,10 +71,6 @@ def resolver(base: str, encoding: str, routes: bool) -> Callable[[str], str]:
 def _in_folder(folder: str, address: str, encoding: str, routes: bool) -> str:
     """Nothing for an address such as "?page=2", which depends on more than the folder."""
     return resolve(folder, address, encoding, routes) if _HAS_PATH.match(address) else ""
-
-
-def without_credentials(url: str) -> str:
-    return _CREDENTIALS.sub(r"\1", url)
 
 
 def without_session(url: str) -> str:

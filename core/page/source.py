@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 from urllib.request import url2pathname
@@ -12,11 +13,15 @@ from msgspec import Struct
 from core.errors import PageError
 from core.files import MAX_FILE_BYTES
 from core.page.archive import SUFFIX
+from core.page.passwords import Password, keep_password
 
 # Chromium knows these by their extension. Any other page is given to it as HTML.
 SELF_DESCRIBING = (".mhtml", ".mht", ".xhtml", ".xht", ".svg", ".xml")
 _FILE_ENDINGS = (*SELF_DESCRIBING, ".html", ".htm", ".toml", ".txt", ".json", ".pdf", SUFFIX)
 _HOST = re.compile(r"(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+\.?|[\w-]+(?=:\d))(:\d+)?", re.I)
+_USER_INFO = re.compile(  # also with a / or # that should have been escaped, or without a scheme
+    r"\s*(?:(https?://)([^/?#]*|[^/?#:\[]*:[^\d/].*?)|(?!mailto:)()([\w.@-]{2,}:[^/\\\s]+))@", re.I
+)
 _WITHOUT_TLS = re.compile(r"localhost\b|\[|[\d.]+(:|$)|.*:(?!443$)\d+$", re.I)
 
 
@@ -35,7 +40,7 @@ def locate(text: str) -> Source:
     >>> locate("example.org/shop").url
     'https://example.org/shop'
     """
-    text = text.strip()
+    text = take_password(text.strip())
     if text.lower().startswith("file:"):
         return Source(_normalise(text), _check_file(path_of(text)))
     if re.match(r"https?://", text, re.IGNORECASE):
@@ -48,6 +53,19 @@ def locate(text: str) -> Source:
         return Source(_normalise(f"{'http' if _WITHOUT_TLS.match(host) else 'https'}://{text}"))
     path = _check_file(Path(os.path.expanduser(text)))  # noqa: PTH111 (pathlib raises on ~nobody)
     return Source(path.absolute().as_uri(), path)
+
+
+def take_password(text: str) -> str:
+    """The address without its name and password, which are kept for when its host asks."""
+    if "@" not in text or not (found := _USER_INFO.match(text)) or is_file(text):
+        return text
+    scheme, user_info = (part for part in found.groups() if part is not None)
+    address = scheme + text[found.end() :]
+    user, _, secret = user_info.partition(":")
+    with suppress(PageError):  # whoever opens the address reports that
+        if user_info and (source := locate(address)).path is None:
+            keep_password(source.url, Password(unquote(user), unquote(secret)))
+    return address
 
 
 def is_file(text: str) -> bool:

@@ -9,6 +9,7 @@ import msgspec
 
 from core.errors import BadInput
 from core.files import read_text, write_bytes
+from core.page.source import take_password
 from core.recipes.recipe import Recipe
 from core.table.table import ColumnType
 from core.templates.evidence.model import TemplateSource
@@ -77,6 +78,8 @@ def to_toml(recipe: Recipe) -> str:
 def from_data(data: Data) -> Recipe:
     """From the keys of a file, where a template's own stand at the top."""
     data, collect = dict(data), {**data.get("collect", {})}
+    if "url" in data:  # format 1 kept a password that was in the address
+        data["url"] = take_password(data["url"])
     if "list" in data:
         source = {"kind": "list", **data.pop("list")}
         if "signature" in source:
@@ -85,7 +88,8 @@ def from_data(data: Data) -> Recipe:
         keys = data.keys() & set(TemplateSource.__struct_fields__)
         source = {"kind": "template"} | {key: data.pop(key) for key in keys}
         if "expected" in source:
-            source["expected"] = {"url": data.get("url", ""), **source["expected"]}
+            url = take_password(source["expected"].get("url", data.get("url", "")))
+            source["expected"] = {**source["expected"], "url": url}
     details = collect.pop("details", None)
     columns = [_column_from_data({**column}) for column in data.get("columns", ())]
     recipe = msgspec.convert(

@@ -10,6 +10,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
+from core.page.passwords import trying_alone
 from core.page.tab import Browser, Tab, TabOptions
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
@@ -62,7 +63,8 @@ class _RenewingTab(WebTab):
             self._browser.dispatcher.call(self.close)
             self._browser.dispatcher.call(self._create)
         self._loads += 1
-        super().open(url, referrer)
+        with trying_alone(url):
+            super().open(url, referrer)
 
     def close(self) -> None:
         self.connection.close()

@@ -13,6 +13,8 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInterceptor,
 )
 
+from gui.browser.challenges import Challenges
+
 _Attribute = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _Navigation = QWebEnginePage.NavigationType
@@ -53,9 +55,7 @@ class GuardedPage(QWebEnginePage):
         self.request_filter.online = online
         self.setUrlRequestInterceptor(self.request_filter)
         settings = self.settings()
-        settings.setAttribute(
-            _Attribute.LocalContentCanAccessRemoteUrls, True
-        )  # the filter decides
+        settings.setAttribute(_Attribute.LocalContentCanAccessRemoteUrls, True)  # see the filter
         settings.setAttribute(_Attribute.LocalContentCanAccessFileUrls, True)  # see engine.FLAGS
         settings.setAttribute(_Attribute.ErrorPageEnabled, False)
         settings.setAttribute(_Attribute.JavascriptCanOpenWindows, False)
@@ -65,6 +65,7 @@ class GuardedPage(QWebEnginePage):
         settings.setUnknownUrlSchemePolicy(
             QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes
         )
+        self._challenges = Challenges(self)
         self.urlChanged.connect(self._arrive)
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.certificateError.connect(lambda error: error.rejectCertificate())

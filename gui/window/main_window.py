@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 import resources
 from core.errors import PagelensError
 from core.files import data_folder
-from core.page.source import stem_of
+from core.page.source import stem_of, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX
 from core.workspace.queries.analysis import PageInfo
@@ -77,7 +77,9 @@ class MainWindow(QMainWindow):
         """An address, or a file of any kind that the window knows."""
         self.area.banner.hide()
         try:
-            if (source := source.strip()).lower().endswith(SUFFIX) and "://" not in source:
+            if (source := take_password(source.strip())).lower().endswith(
+                SUFFIX
+            ) and "://" not in source:
                 self.recipes.open(Path(source).expanduser())
             elif source:
                 self.navigation.open(source)

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from itertools import chain
 from threading import Event
 
 import openpyxl
@@ -111,3 +112,16 @@ def test_a_plain_crawl_loads_neither_engine(pagelens, serve):
     done = pagelens("crawl", serve(SITE), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert "core.jobs.crawl.run" in done.stderr
     assert not re.search(r"core\.(templates|structures|recipes)|PySide6", done.stderr)
+
+
+def test_an_empty_result_replaces_no_file_but_no_findings_are_an_answer(pagelens, serve, tmp_path):
+    (tmp_path / "name.txt").write_text("h1{name}")
+    files = {"--records": "r.csv", "--visible-text": "t.csv", "--findings": "f.csv"}
+    for name in (*files.values(), "s.xml"):
+        (tmp_path / name).write_text("earlier")
+    site = serve({"/": "<p></p>", "/a.txt": (200, {"Content-Type": "text/plain"}, "A")})
+    done = pagelens("crawl", site, "--recipe", "name.txt", *chain(*files.items()))
+    assert done.returncode == 3 and "r.csv is left as it was" in done.stderr
+    assert pagelens("crawl", f"{site}a.txt", "-o", "s.xml").returncode == 3
+    kept = {path.name for path in tmp_path.iterdir() if path.read_text() == "earlier"}
+    assert kept == {"r.csv", "t.csv", "s.xml"}

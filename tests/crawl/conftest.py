@@ -8,6 +8,7 @@ from core.jobs.crawl.process import run_crawl
 from core.jobs.crawl.results import summarise, url_rows
 from core.jobs.crawl.tables import open_crawl
 from core.net import private_hosts, retry
+from core.page.source import take_password
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +43,7 @@ class Crawled(dict):
 @pytest.fixture
 def crawl():
     def crawl(url, *, launch=None, resume=False, recipe=None, stop=lambda: False, **given):
-        options = CrawlOptions(str(url), **{"delay": 0} | given)
+        options = CrawlOptions(take_password(str(url)), **{"delay": 0} | given)
         with open_crawl(options, resume, recipe) as store:
             run_crawl(launch, store, options, stop)
             return Crawled(store, url)

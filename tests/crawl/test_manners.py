@@ -1,4 +1,6 @@
 import time
+from threading import Event
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -7,6 +9,7 @@ from core.jobs.crawl.fetch import PRIVATE, judge_status
 from core.net import private_hosts
 from core.net.cookies import Cookie, profile_folder, save_cookies
 from tests.crawl.pages import links, moved, typed
+from tests.servers import locked, serving
 
 
 @pytest.mark.parametrize(
@@ -135,14 +138,59 @@ def test_a_login_is_used_on_the_site_alone_and_never_ended(serve, crawl, names):
 
 
 def test_a_password_in_the_address_goes_to_that_host_and_is_not_stored(serve, crawl, home):
-    sent = []
-    other = serve({"/": lambda request: sent.append(request.headers["Authorization"]) or ""})
+    attempts = []
+    other = serve({"/": locked("them:1", "", attempts)})
     site = serve(
-        {"/": lambda request: sent.append(request.headers["Authorization"]) or links(other)}
+        {"/": locked("me:s3cret", links("a", other), attempts)}
+        | {"/a": locked("me:s3cret", "", attempts)}
     )
-    crawl(site.replace("//", "//me:s3cret@"), check_foreign=True)
-    assert sent == ["Basic bWU6czNjcmV0", None]
+    found = crawl(site.replace("//", "//me:s3cret@"), check_foreign=True)
+    assert (found.having("ok"), found.having("blocked"), attempts) == (
+        {site, f"{site}a"},
+        {other},
+        [],
+    )
     assert not any(b"s3cret" in path.read_bytes() for path in home.rglob("*.sqlite*"))
+
+
+def test_a_wrong_password_is_tried_once(serve, crawl):
+    attempts, paths = [], [f"/{n}" for n in range(8)]
+    site = serve({"/": links(*paths)} | dict.fromkeys(paths, locked("me:right", "", attempts)))
+    found = crawl(site.replace("//", "//me:wrong@"))
+    assert len(found.having("blocked")) == 8 and len(attempts) == 1
+    assert "needs a valid password" in found[f"{site}0"]["reason"]
+
+
+@pytest.mark.parametrize("outage", ["gone", (502, {}, ""), (503, {}, "")])
+def test_a_crawl_stops_soon_after_its_server_and_resumes(crawl, outage):
+    paths, is_down = [f"/{n}" for n in range(40)], Event()
+
+    def page(request):
+        if is_down.is_set():
+            return outage
+        if request.path == "/2" and site.requests.count("/2") == 1:
+            is_down.set()
+            if outage == "gone":
+                request.server.shutdown()
+                request.server.server_close()
+        return links(*paths)
+
+    routes = dict.fromkeys(["/", *paths], page)
+    with serving(routes) as site:
+        found = crawl(site, concurrency=1)
+    assert len(found.having("ok")) == 4 and len(found.having("queued")) == 34
+    assert not found.having("broken") and found.summary.can_resume
+    assert "stopped answering" in found.summary.sentence()
+    assert not crawl(site, resume=True).having("broken")  # while nothing listens
+    with serving(dict.fromkeys(routes, ""), urlsplit(site).port):
+        found = crawl(site, resume=True)
+    assert len(found.having("ok")) == 41 and found.summary.complete and not found.summary.is_down
+
+
+def test_many_faulty_pages_are_no_outage(serve, crawl):
+    paths = [f"/{n}" for n in range(8)]
+    site = serve({"/": links(*paths, "last"), "/last": ""} | dict.fromkeys(paths, (500, {}, "")))
+    assert crawl(site, concurrency=1).having("ok") == {"", "last"}
 
 
 def test_an_exception_on_one_url_is_that_urls_failure(serve, crawl, monkeypatch, caplog):

@@ -16,9 +16,11 @@ from core.errors import ErrorKind, PageError
 from core.jobs.crawl.model import FetchResult, Result
 from core.jobs.crawl.options import CrawlOptions
 from core.net.private_hosts import HostResolver
-from core.net.retry import BUSY, http_error
+from core.net.proxies import Proxies
+from core.net.retry import BUSY, PASSWORD_ADVICE, http_error
 from core.net.throttle import Throttle
-from core.net.urls import WEB, resolve
+from core.net.urls import WEB, origin_of, resolve
+from core.page.passwords import Password, find_password
 
 AGENT = "Pagelens"
 PRIVATE = "a public site points to a private address"
@@ -44,13 +46,13 @@ class Response(NamedTuple):
 class Fetcher:
     """Only ever sends GET: many servers answer HEAD wrongly."""
 
-    def __init__(self, options: CrawlOptions) -> None:
+    def __init__(self, options: CrawlOptions, home: str) -> None:
         self._hosts = HostResolver()
         self.throttle = Throttle(options.delay)
         self._timeout = options.timeout
-        start = URL(options.url, encoded=True)
-        self._password = start.user and aiohttp.encode_basic_auth(start.user, start.password or "")
-        self._password_for = (start.raw_host, {start.port, 443}, {start.scheme, "https"})
+        self._proxies = Proxies()
+        self._trial = asyncio.Lock()
+        self._answered = {origin_of(home)}  # so that silence there is an outage, and no dead link
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=self._hosts, limit=0),
             cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
@@ -102,25 +104,53 @@ class Fetcher:
         return url, response
 
     async def _attempt(self, url: str, trusted: bool, body_limit: BodyLimit) -> Response:
+        """A password is sent once the host has asked for it, and one request at a time tries it."""
+        password = find_password(url)
+        sent = password if password and password.accepted else None
+        response = await self._get(url, trusted, body_limit, sent)
+        if response.outcome.status == 401 and password and not sent:
+            async with self._trial:
+                if password.accepted is not False:
+                    response = await self._get(url, trusted, body_limit, password)
+                    if status := response.outcome.status:
+                        password.note_answer(accepted=status != 401)
+        return response
+
+    async def _get(
+        self, url: str, trusted: bool, body_limit: BodyLimit, password: Password | None
+    ) -> Response:
+        proxy = self._proxies.find(origin := origin_of(url))
         try:
             address = URL(url.partition("#")[0], encoded=True)
-            private = await self._hosts.is_private(address.raw_host or "")
+            private = await self._hosts.is_private(address.raw_host or "", bool(proxy))
             if private and not trusted:
                 return Response(FetchResult("skipped", reason=PRIVATE))
-            headers = self._authorization(address)
-            async with self._session.get(address, allow_redirects=False, headers=headers) as reply:
+            async with self._session.get(
+                address,
+                allow_redirects=False,
+                headers=_authorise(password),
+                proxy=proxy and _with_password(proxy),
+            ) as reply:
+                self._answered.add(origin)
                 return await _read_response(url, reply, body_limit, private)
         except TimeoutError:
-            silence = f"no answer within {self._timeout:g} s"
-            return _no_response("failed", silence)
+            return _no_response("failed", f"no answer within {self._timeout:g} s")
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            return _explain_fault(error)
+            return _explain_fault(error, origin in self._answered)
 
-    def _authorization(self, address: URL) -> dict[str, str]:
-        """The password in the start address goes to that host alone, and never with less TLS."""
-        host, ports, schemes = self._password_for
-        is_start = address.raw_host == host and address.port in ports and address.scheme in schemes
-        return {"Authorization": self._password} if self._password and is_start else {}
+
+def _authorise(password: Password | None) -> dict[str, str]:
+    header = password and aiohttp.encode_basic_auth(password.user, password.secret)
+    return {"Authorization": header} if header else {}
+
+
+def _with_password(proxy: str) -> URL:
+    password = find_password(proxy)
+    return (
+        URL(proxy).with_user(password.user).with_password(password.secret)
+        if password
+        else URL(proxy)
+    )
 
 
 async def _read_response(
@@ -154,6 +184,8 @@ def judge_status(status: int, headers: Mapping[str, str]) -> FetchResult:
         return FetchResult("broken", status, reason="a redirect without a target")
     if headers.get("cf-mitigated") == "challenge":
         return FetchResult("blocked", status, reason="a check for robots")
+    if status in PASSWORD_ADVICE:
+        return FetchResult("blocked", status, reason=f"{reason}: {PASSWORD_ADVICE[status]}")
     if status in BUSY:
         return FetchResult("throttled", status, reason=reason)
     if status in _DEAD:
@@ -191,19 +223,27 @@ async def _read(reply: aiohttp.ClientResponse, outcome: FetchResult, limit: int)
     return b"".join(chunks)
 
 
-def _explain_fault(error: Exception) -> Response:
+def _explain_fault(error: Exception, has_answered: bool) -> Response:
+    """A host that has answered before is down for now, whatever the fault."""
+    dead: Result = "failed" if has_answered else "broken"
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        if error.status == 407:
+            return Response(judge_status(407, {}))
+        return _no_response("failed", f"the proxy answered HTTP {error.status}")
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return _no_response("failed", "the proxy cannot be reached")
     cause = error.__cause__ if isinstance(error, aiohttp.ClientConnectorError) else error
     if isinstance(error, aiohttp.ClientSSLError):
         why = getattr(cause, "verify_message", "") or "the TLS handshake failed"
-        return Response(FetchResult("broken", reason=f"no secure connection: {why}"))
+        return Response(FetchResult(dead, reason=f"no secure connection: {why}"))
     if isinstance(error, ValueError):
         return Response(FetchResult("broken", reason="a malformed address"))
     if isinstance(cause, socket.gaierror):
         if cause.errno == socket.EAI_AGAIN:
             return _no_response("failed", "the host could not be looked up")
-        return Response(FetchResult("broken", reason="unknown host"))
+        return Response(FetchResult(dead, reason="unknown host"))
     if isinstance(cause, ConnectionRefusedError):
-        return _no_response("broken", "the connection was refused")
+        return _no_response(dead, "the connection was refused")
     reason = "the answer broke off or was not valid HTTP"
     if isinstance(cause, OSError):
         reason = (os.strerror(cause.errno) if cause.errno else cause.strerror or reason).lower()

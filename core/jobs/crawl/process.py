@@ -12,6 +12,7 @@ from core.jobs.crawl.options import CrawlOptions
 from core.jobs.store import JobStore
 from core.jobs.worker import start_worker
 from core.logs import explain
+from core.page.passwords import PASSWORDS, Password
 from core.page.tab import Launcher
 
 DIED = "The crawl stopped unexpectedly. What it had found is kept."
@@ -21,7 +22,7 @@ class CrawlProcess:
     def __init__(self, store: Path, options: CrawlOptions, launch: Launcher) -> None:
         far_end, self._line = Pipe(duplex=False)
         self._worker = start_worker()
-        self._outcome = self._worker.submit(_run, store, options, launch, far_end)
+        self._outcome = self._worker.submit(_run, store, options, launch, far_end, PASSWORDS)
 
     @property
     def running(self) -> bool:
@@ -64,6 +65,13 @@ def run_crawl(
         Crawl(store, options).run(stopping, report)
 
 
-def _run(path: Path, options: CrawlOptions, launch: Launcher, line: Connection) -> None:
+def _run(
+    path: Path,
+    options: CrawlOptions,
+    launch: Launcher,
+    line: Connection,
+    passwords: dict[str, Password],
+) -> None:
+    PASSWORDS.update(passwords)
     with JobStore(path) as store:
         run_crawl(launch, store, options, line.poll)

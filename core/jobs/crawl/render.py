@@ -1,5 +1,6 @@
 """The rendered mode of a crawl: what a page holds once its scripts have run."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from core.jobs.pages.result import PageResult
 from core.jobs.store import JobStore
 from core.logs import explain
 from core.net.private_hosts import may_be_private
+from core.net.proxies import Proxies
 from core.net.urls import WEB, resolve
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.read import check_functions
@@ -56,7 +58,8 @@ class _Renderer:
         self, store: JobStore, options: CrawlOptions, is_harmless: Callable[[str, Via], bool]
     ) -> None:
         self.recipe = recipe_of(store)
-        self._is_harmless, self._may_be_private = is_harmless, lru_cache(may_be_private)
+        self._is_harmless, self._may_be_private = is_harmless, lru_cache(self._look_up)
+        self._proxies = Proxies()
         self._is_for_recipe = compile_patterns([options.recipe_pages])
         self._expects_records = bool(options.recipe_pages)
         self._functions = Path(options.functions) if options.functions else None
@@ -75,7 +78,10 @@ class _Renderer:
         if not (is_page or self._is_harmless(url, "link" if is_read else "form")):
             self._refused.append(Link(url, "action" if is_read else "form"))
             return False
-        return self._private or not self._may_be_private(URL(url).hostname.strip("[]"))
+        return self._private or not self._may_be_private(URL(re.sub("^ws", "http", url)).origin)
+
+    def _look_up(self, origin: str) -> bool:
+        return may_be_private(URL(origin).hostname.strip("[]"), bool(self._proxies.find(origin)))
 
     def render(self, tab: Tab, url: str, private: bool) -> RenderedPage:
         self._url, self._private, self._refused = url.partition("#")[0], private, []

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from core.errors import PagelensError
 from core.export import sitemap, tables
 from core.jobs.crawl.findings import find_issues, find_referrers
 from core.jobs.crawl.model import LANGUAGE, PAGE_TYPES, UNLINKED, UNSAFE
@@ -23,11 +24,16 @@ Part = Literal["urls", "findings", "strings", "records"]
 URL_FORMATS = tables.FORMATS | sitemap.FORMATS
 
 _ITEMS_PER_CELL = 10  # of the pages that lead to a URL; a spreadsheet's cell has a limit
+_IN_SITEMAP = f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'"
 _NAMES = {
     "urls": "url status result type size depth title redirect reason links linked_from hidden_text",
     "findings": "finding subject detail page text selector",
     "strings": "text pages found_on",
 }
+
+
+class NothingFound(PagelensError):
+    """An earlier run's file is worth more than an empty one."""
 
 
 class Summary(NamedTuple):
@@ -38,6 +44,7 @@ class Summary(NamedTuple):
     records: int
     actions: int  # URLs left alone, since they may change something
     needs_rendering: bool
+    is_down: bool  # the crawl stopped because the server did
     start_fault: str  # why not even the first page could be read
 
     @property
@@ -64,7 +71,8 @@ class Summary(NamedTuple):
         }
         parts = [counted(sum(self.results.values()), "URL"), counted(self.pages, "page")]
         parts += [counted(self.records, "record")] * bool(self.records)
-        return ", ".join(parts + [f"{count:,} {what}" for what, count in counts.items() if count])
+        parts += [f"{count:,} {what}" for what, count in counts.items() if count]
+        return ", ".join(parts) + ". The server stopped answering" * self.is_down
 
 
 def summarise(store: JobStore) -> Summary:
@@ -81,18 +89,20 @@ def summarise(store: JobStore) -> Summary:
     hidden, records, actions = next(store.query(sql, *UNSAFE))
     start = next(entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')"), None)
     fault = f"Cannot crawl {start.url}: {start.outcome.reason}." if start else ""
-    needs_rendering = bool(store.get("needs_rendering", bool))
-    return Summary(dict(results), pages, bounded, hidden, records, actions, needs_rendering, fault)
+    scripted, is_down = (bool(store.get(name, bool)) for name in ("needs_rendering", "is_down"))
+    return Summary(
+        dict(results), pages, bounded, hidden, records, actions, scripted, is_down, fault
+    )
 
 
 def export(store: JobStore, part: Part, path: Path) -> None:
     """Write one part of the results, in the format that the file's name asks for."""
+    if path.is_file() and path.stat().st_size and _is_empty(store, part, path):
+        raise NothingFound(f"Nothing was found, so {path} is left as it was.")
     if part == "urls" and path.suffix.lower() == ".txt":
         sitemap.write_url_list(path, _own_urls(store, "TRUE"))
     elif part == "urls" and path.suffix.lower() == ".xml":
-        sitemap.write_sitemap(
-            path, _own_urls(store, f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'")
-        )
+        sitemap.write_sitemap(path, _own_urls(store, _IN_SITEMAP))
     elif part == "records":
         _write_records(store, path)
     else:
@@ -103,6 +113,15 @@ def export(store: JobStore, part: Part, path: Path) -> None:
         about = {"summary": {**summary.results, "complete": summary.complete}}
         columns = [Column(name) for name in _NAMES[part].split()]
         tables.write_table(path, columns, rows, typed=False, about=about)
+
+
+def _is_empty(store: JobStore, part: Part, path: Path) -> bool:
+    if part == "findings":  # none at all is an answer, if the whole site was seen
+        return summarise(store).can_resume and not any(find_issues(store))
+    if part == "urls":
+        return not _own_urls(store, _IN_SITEMAP if path.suffix.lower() == ".xml" else "TRUE")
+    rows = "records" if part == "records" else "texts WHERE hidden_because = ''"
+    return not any(store.query(f"SELECT 1 FROM {rows} LIMIT 1"))
 
 
 def url_rows(store: JobStore) -> Iterator[AnyRow]:

@@ -37,7 +37,7 @@ class Robots:
         outcome, rules = await self.file_for(url, trusted)
         if outcome.result in ("failed", "throttled") and outcome.status:
             return FetchResult(outcome.result, reason=f"robots.txt is unreadable: {outcome.reason}")
-        if outcome.status is None:  # the host itself is out of reach
+        if outcome.status in (None, 407):  # the host itself is out of reach
             return FetchResult(outcome.result, reason=outcome.reason)
         return None if rules.can_fetch(url, AGENT) else FetchResult("skipped", reason=FORBIDDEN)
 

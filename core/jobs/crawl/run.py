@@ -1,6 +1,7 @@
 """A crawl: a few workers take URLs from the frontier, visit them and hand back what they find."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,14 +16,19 @@ from core.jobs.crawl.frontier import Frontier
 from core.jobs.crawl.model import PAGE_TYPES, Document, Entry, FetchResult, Link, RenderedPage, Via
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.robots import Robots
+from core.jobs.crawl.tables import home_of
 from core.jobs.crawl.traps import has_token
 from core.jobs.store import JobStore
 from core.logs import explain
 from core.net.cookies import load_cookies, profile_folder
+from core.net.retry import is_transient
 from core.net.urls import WEB, origin_of, resolve
 
 BATCH_SECONDS = 0.2  # the most work that a kill can cost
 _PARSERS = 2  # lxml parses without the interpreter's lock
+_FAILURES_IN_A_ROW = 3
+_NO_SERVICE = ("failed", "throttled")
+log = logging.getLogger(__name__)
 
 Report = Callable[[int, int], object]  # how many URLs are done, and of how many
 Render = Callable[[str, bool], RenderedPage]  # a URL, and whether its host is private
@@ -38,6 +44,7 @@ class Crawl:
         self._entered: set[str] = set()  # origins
         self._searched: set[str] = set()
         self._news = asyncio.Event()
+        self._failures, self._is_down = 0, False
 
     def run(
         self, stopping: Callable[[], bool], report: Report, render: Render | None = None
@@ -47,17 +54,18 @@ class Crawl:
         with suppress(Cancelled):  # the browser noticed the stop first
             asyncio.run(self._run(stopping, report))
         self._frontier.flush()
+        self._store.put("is_down", self._is_down)
 
     def is_harmless(self, url: str, role: Via = "link") -> bool:
         return not self._frontier.find_action(url, role)
 
     async def _run(self, stopping: Callable[[], bool], report: Report) -> None:
-        self._fetcher = Fetcher(self._options)
+        self._fetcher = Fetcher(self._options, home_of(self._store))
         self._robots = Robots(self._fetcher, self._options.robots, self.is_harmless)
         workers = [asyncio.create_task(self._work()) for _ in range(self._options.concurrency)]
         pending = set(workers)
         try:
-            while pending and not stopping():
+            while pending and not (stopping() or self._is_down):
                 ended, pending = await asyncio.wait(pending, timeout=BATCH_SECONDS)
                 for worker in ended:
                     worker.result()
@@ -71,7 +79,7 @@ class Crawl:
             self._parsers.shutdown(cancel_futures=True)
 
     async def _work(self) -> None:
-        while (entry := self._frontier.take()) or self._frontier.busy:
+        while not self._is_down and ((entry := self._frontier.take()) or self._frontier.busy):
             if entry:
                 try:
                     found = await self._visit(entry)
@@ -81,9 +89,22 @@ class Crawl:
                     found = FetchResult("failed", reason=explain(error)), [], False
                 self._frontier.finish(entry, *found)
                 self._news.set()
+                if self._frontier.scope.is_own(entry.url):
+                    await self._watch_for_outage(entry.outcome)
             else:
                 self._news.clear()
                 await self._news.wait()
+
+    async def _watch_for_outage(self, outcome: FetchResult) -> None:
+        """After some failures in a row, the start page tells an outage from faulty pages."""
+        self._failures = self._failures + 1 if outcome.result in _NO_SERVICE else 0
+        if self._failures == _FAILURES_IN_A_ROW:
+            self._frontier.flush()
+            home = await self._fetcher.fetch(home_of(self._store), True, lambda _: 0)
+            self._failures = 0
+            if home.outcome.result in _NO_SERVICE:
+                log.info("Stopping, since the start page fails too: %s", home.outcome.reason)
+                self._is_down = True
 
     async def _visit(self, entry: Entry) -> tuple[FetchResult, list[Link], bool]:
         """What became of a URL, its links, and whether its host is private."""
@@ -141,7 +162,11 @@ class Crawl:
                 await self._fetcher.wait_for_turn(entry.url)
                 page = await asyncio.to_thread(render, entry.url, response.private)
         except PageError as error:
-            outcome.cut_short(f"not rendered: {error}")
+            outcome.reason = f"not rendered: {error}"
+            if is_transient(error.kind, error.status):
+                outcome.result = "failed"  # so that a resumed crawl asks again
+            else:
+                outcome.bounded = True
             return source
         if page.warning:
             outcome.cut_short(page.warning)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from core.errors import BadInput
 from core.jobs.crawl.model import UNLINKED, Entry
 from core.jobs.crawl.options import CrawlOptions
-from core.net.urls import WEB, host_of, path_of, without_credentials
+from core.net.urls import WEB, host_of, path_of
 
 FOREIGN = "on another site"
 
@@ -47,7 +47,7 @@ class Scope:
 
     def move_to(self, url: str) -> None:
         """The start address redirects there, so that host is the site too."""
-        self._hosts = {host_of(without_credentials(start)) for start in (self._options.url, url)}
+        self._hosts = {host_of(start) for start in (self._options.url, url)}
         self._domains = tuple(f".{host.removeprefix('www.')}" for host in self._hosts)
 
     def is_own(self, url: str) -> bool:

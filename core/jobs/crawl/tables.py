@@ -12,7 +12,6 @@ from core.jobs.crawl.model import Entry, FetchResult
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.scope import compile_patterns
 from core.jobs.store import JobStore, open_job
-from core.net.urls import without_credentials
 
 if TYPE_CHECKING:  # a plain crawl starts without loading either engine
     from core.recipes.recipe import Recipe
@@ -46,15 +45,14 @@ def open_crawl(options: CrawlOptions, resume: bool, recipe: "Recipe | None" = No
     """The store of a new crawl, or that of the last one of the same site with the same scope."""
     patterns = [*options.include, *options.exclude, *options.allow, options.recipe_pages]
     compile_patterns(list(filter(None, patterns)))  # a bad one is refused before anything is stored
-    stored = replace(options, url=without_credentials(options.url))
 
     def is_same(other: JobStore) -> bool:
-        pace = {name: getattr(stored, name) for name in ("concurrency", "delay", "timeout")}
-        return replace(options_of(other), **pace) == stored and recipe_of(other) == recipe
+        pace = {name: getattr(options, name) for name in ("concurrency", "delay", "timeout")}
+        return replace(options_of(other), **pace) == options and recipe_of(other) == recipe
 
     store = open_job(KIND, is_same, resume)
     store.add_tables(_SCHEMA)
-    store.put("options", stored)
+    store.put("options", options)
     store.put("recipe", recipe)
     return store
 

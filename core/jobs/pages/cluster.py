@@ -17,6 +17,7 @@ from core.errors import PagelensError
 from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task, run_pages
 from core.jobs.receipt import Failure
+from core.page.passwords import PASSWORDS
 from core.page.tab import Browser, Launcher
 
 _LARGEST_SHARE = 25  # URLs for one task: enough to pay for starting a browser
@@ -44,7 +45,7 @@ def run_pages_on_cluster(
             raise PagelensError(f"The Dask scheduler at {address} has no workers.")
         size = min(_LARGEST_SHARE, len(urls) // (2 * slots) + 1)
         shares = (urls[start : start + size] for start in range(0, len(urls), size))
-        job = cloudpickle.dumps((launch, task))
+        job = cloudpickle.dumps((launch, task, PASSWORDS))
         running, sent = as_completed(loop=client.loop), {}
 
         def send(count: int) -> None:
@@ -68,7 +69,8 @@ def run_pages_on_cluster(
 def render_share() -> None:
     """The child process: a job on standard input, a line for each result on standard output."""
     job, urls = pickle.load(sys.stdin.buffer)
-    launch, task = pickle.loads(job)
+    launch, task, passwords = pickle.loads(job)
+    PASSWORDS.update(passwords)
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # a user's function may print
 
     def render(browser: Browser) -> None:

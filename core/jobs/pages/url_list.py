@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.errors import BadInput
 from core.files import read_text
+from core.page.source import take_password
 
 _ADDRESS = re.compile(
     r"(?:https?|file)://\S.*|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?#].*)?"
@@ -42,7 +43,7 @@ def parse_urls(text: str, origin: str) -> list[str]:
     )
     if (first := next(starts, None)) is None:
         raise BadInput(f"{origin} holds no URLs. Write one on each line.")
-    return list(dict.fromkeys(filter(None, cells[first:])))
+    return list(dict.fromkeys(map(take_password, filter(None, cells[first:]))))
 
 
 def _is_comment(line: str) -> bool:

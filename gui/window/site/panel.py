@@ -18,7 +18,7 @@ from core.jobs.crawl.process import CrawlProcess
 from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export, summarise
 from core.jobs.crawl.tables import open_crawl, options_of
 from core.jobs.store import JobStore
-from core.net.urls import WEB, host_of, origin_of, start_url, without_credentials
+from core.net.urls import WEB, host_of, origin_of, start_url
 from core.recipes.recipe import Recipe
 from core.workspace.queries.analysis import PageInfo
 from core.workspace.queries.nodes import Selection
@@ -214,7 +214,7 @@ class SitePanel(QWidget):
         self.progress.setRange(0, total)
         self.progress.setValue(total - queued)
         state = "Crawling" if self._process else "Paused on" if queued else "Crawled"
-        site = host_of(without_credentials(self._options.url))
+        site = host_of(self._options.url)
         self.status.setText(f"{state} {site}: {summary.sentence()}")
         if self._process:
             self._chart().add(summary.results)
@@ -283,7 +283,7 @@ class SitePanel(QWidget):
                     raise PagelensError(f"There are no findings, so {path} is left as it was.")
                 export(store, part, path)
 
-        site = origin_of(without_credentials(options.url))
+        site = origin_of(options.url)
         kinds = _URL_KINDS if part == "urls" else TABLE_KINDS
         if path := self._shell.ask_export_path(part, kinds, site):
             self._session.write(path, partial(write, path))
