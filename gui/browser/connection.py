@@ -78,9 +78,6 @@ class Connection:
     def call(self, method: str, deadline: float, **params: object) -> Any:
         return json.loads(self.wait(self.send(method, **params), deadline))
 
-    def is_navigating(self) -> bool:
-        return self.network.is_navigating()
-
     def kill_renderer(self, reason: str) -> None:
         """The only sure way out of an endless script. The next load gets a new process."""
         self.death = reason

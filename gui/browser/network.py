@@ -27,6 +27,7 @@ class NetworkLog:
 
     def __init__(self) -> None:
         self.load_error = self.retry_after = ""  # of the last document
+        self._is_answered = False
         self._in_flight: dict[str, _InFlight] = {}
         self._data: dict[str, DataRequest] = {}
 
@@ -35,6 +36,10 @@ class NetworkLog:
 
     def is_navigating(self) -> bool:
         return any(one.kind == PAGE for one in list(self._in_flight.values()))
+
+    def awaits_server(self) -> bool:
+        """Then a page that does not answer is not frozen, only between two documents."""
+        return self.is_navigating() and not self._is_answered
 
     def is_waiting(self, longest: float) -> bool:
         """Whether a request that may change the page has been under way for less than so long."""
@@ -70,7 +75,7 @@ class NetworkLog:
         if kind not in _AWAITED or not event["loaderId"]:
             return
         if kind == "Document" and is_top:
-            kind, self._in_flight = PAGE, {}
+            kind, self._in_flight, self._is_answered = PAGE, {}, False
         self._in_flight[request_id] = _InFlight(kind, time.monotonic())
         if kind in _DATA and request_id not in self._data:  # else it is being redirected
             self._data[request_id] = DataRequest(
@@ -83,6 +88,7 @@ class NetworkLog:
         headers = {name.lower(): value for name, value in response["headers"].items()}
         self._update(request_id, status=response["status"], headers=headers)
         if known.kind == PAGE:
+            self._is_answered = True
             self.retry_after, self._data = headers.get("retry-after", ""), {}
         elif known.kind == "Fetch" and "no-store" in headers.get("cache-control", ""):
             self._in_flight[request_id] = known._replace(

@@ -75,9 +75,11 @@ def wait_until_ready(
         if frames[0].born != document:
             document, began = frames[0].born, now
         waited = now - began
-        if frames[0].http == 407 and not connection.is_navigating():  # that document never ends
+        if (
+            frames[0].http == 407 and not connection.network.is_navigating()
+        ):  # that document never ends
             break
-        is_parsing = frames[0].stage == "loading" or connection.is_navigating()
+        is_parsing = frames[0].stage == "loading" or connection.network.is_navigating()
         pending = {
             "the document": is_parsing,
             "requests": waited < LIMIT_FOR_REQUESTS

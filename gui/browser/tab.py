@@ -58,7 +58,7 @@ class WebTab:
         try:
             reply = self.connection.call("Page.navigate", deadline, url=url, referrer=referrer)
         except Overdue:
-            if not self.connection.is_navigating() and self.connection.main_frame:
+            if not self.connection.network.awaits_server() and self.connection.main_frame:
                 self.connection.kill_renderer(faults.FROZEN)
             self.connection.send("Page.stopLoading")
             raise self._silence() from None
@@ -173,7 +173,7 @@ class WebTab:
             self.connection.kill_renderer(str(error))
             raise
         except Overdue:
-            if self.connection.is_navigating():
+            if self.connection.network.awaits_server():
                 self.connection.send("Page.stopLoading")
                 raise self._silence() from None
             self.connection.kill_renderer(faults.FROZEN)

@@ -56,7 +56,11 @@ class PageWatcher(QObject):
     def interrupt(self) -> None:
         """Stop waiting for the page. One that is stuck in a script is closed."""
         connection, asked = self.tab.connection, self._asked_at
-        if asked and time.monotonic() - asked > UNRESPONSIVE and not connection.is_navigating():
+        if (
+            asked
+            and time.monotonic() - asked > UNRESPONSIVE
+            and not connection.network.awaits_server()
+        ):
             connection.kill_renderer(faults.FROZEN)
         connection.stopping.set()
         self._wake.set()
