@@ -1,15 +1,20 @@
 """Finding the same list again: on its own page, on a later one, or after more of it has loaded."""
 
+import logging
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from core.semantics.grid import is_header_or_total
-from core.structures.blocks import Block, Group, Pattern, likeness, pattern_of, share
-from core.structures.columns.build import Schema
+from core.structures.blocks import Block, Group, Pattern, likeness, overlap, pattern_of, share
+from core.structures.columns.build import Schema, Tabulation
+from core.structures.columns.paths import are_renamed
 from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.outliers import Outlier, find_outliers, tabulate_records
+from core.structures.ranking.main_list import why_not_main
+from core.structures.ranking.table_signals import find_table_signals
+from core.structures.ranking.weights import Signal
 from core.structures.search.candidates import candidate_around, find_candidates
 from core.structures.search.siblings import blocks_in
 from core.structures.settings import Settings
@@ -20,6 +25,7 @@ from core.text.page_text import PageText
 # The likeness to its signature that a list needs: in its old place, anywhere, to end the search.
 _ALIKE, _MOVED, _SAME = 0.6, 0.8, 0.9
 _AS_GOOD = 0.15  # of lists whose likeness differs by less, the one that ranks higher wins
+log = logging.getLogger(__name__)
 
 
 def relocate(
@@ -68,7 +74,31 @@ def _find_blocks(index: FeatureIndex, signature: ListSignature, tolerance: float
             return group.blocks
     pattern = signature.pattern(index)
     moved = (g.blocks for g in groups if likeness(pattern_of(g.blocks), pattern) >= _MOVED)
-    return _stragglers(index, signature, pattern) or (next(moved, []) if signature.classes else [])
+    if (found := _stragglers(index, signature, pattern)) or not signature.classes:
+        return found
+    return next(moved, []) or _find_renamed(index, signature, tolerance)
+
+
+def _find_renamed(index: FeatureIndex, signature: ListSignature, tolerance: float) -> list[Block]:
+    """The page's main list, if it differs only in its place and its generated class names."""
+    if not are_renamed(index, [name[1:] for name in signature.classes]):
+        return []
+    wanted = signature.pattern(index)
+    for best in find_candidates(index, Settings(2, 0, tolerance))[:1]:
+        blocks, found = best.group.blocks, pattern_of(best.group.blocks)
+        is_same = (
+            (best.group.opener, found.fields) == (signature.opener, wanted.fields)
+            and overlap(found.shape, wanted.shape) >= _SAME
+            and found.class_bits.bit_count() == len(signature.classes)
+        )
+        if is_same:
+            tabulation = Tabulation(index, blocks, signature.schema)
+            signals = best.signals | find_table_signals(tabulation)
+            is_main = Signal.SUGGESTIONS not in signals and not why_not_main(tabulation, signals)
+            if is_main and all(one.slot.column for one in tabulation.stats if one.is_filled):
+                log.info("The list has moved, and its classes have new names")
+                return blocks
+    return []
 
 
 def _searches(

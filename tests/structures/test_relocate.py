@@ -72,3 +72,34 @@ def test_the_second_of_two_like_lists_stays_the_second(find, later):
     first, second = find(two_lists(0))[:2]
     assert column(later(first.source, two_lists(2))[0], "title") == NAMES[2:6]
     assert column(later(second.source, two_lists(2))[0], "title") == NAMES[6:9]
+
+
+def styled(build, count=6, start=0):
+    """A list as a style compiler writes it, with new class names in each build."""
+    record = (
+        f"<li class=r{build}a><h3 class=r{build}b><a href=/{{i}}>{{name}}</a></h3>"
+        f"<div class=r{build}c>{{town}}</div><div class=r{build}d>{{blurb}}</div>"
+        f"<span class=r{build}e>{{price}}</span>"
+    )
+    return f"<ul>{each(record, count, start)}</ul>"
+
+
+def test_a_list_that_moves_and_is_renamed_keeps_its_columns(find, later):
+    whole, source = find(styled(1, 18))[0].table.rows(), find(styled(1))[0].source
+    for build, start in (2, 6), (3, 12):
+        table, source = later(source, f"<section><div>{styled(build, 6, start)}</div></section>")
+        assert table.rows() == whole[start : start + 6]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"<p>Nothing was found.</p><p>Try again.</p><h2>You may also like</h2>{styled(2)}",
+        f"<aside>{styled(2)}</aside>",
+        styled(2).replace("<span", "<img src=/a.png width=40 height=40><time>May</time><span"),
+    ],
+    ids=["suggestions", "side column", "other fields"],
+)
+def test_another_list_with_generated_classes_is_not_taken_for_it(find, later, other):
+    table, _ = later(find(styled(1))[0].source, f"<section>{other}</section>")
+    assert not table.records

@@ -57,14 +57,17 @@ class SavedSlot(Struct, frozen=True, array_like=True):
         return Slot(dict(zip(self.signatures, self.counts, strict=True)), self.column)
 
 
-def align(rows: list[list[Cell]], slots: list[Slot], crowded: set[str]) -> list[dict[Slot, Cell]]:
+def align(
+    rows: list[list[Cell]], slots: list[Slot], crowded: set[str], is_renamed: bool = False
+) -> list[dict[Slot, Cell]]:
     """Each row's cells by slot. New slots are added to `slots`, in their place.
 
-    `crowded` has the repeat keys of the paths that hold several fields.
+    `crowded` has the repeat keys of the paths that hold several fields. With `is_renamed`, the
+    slots know the classes by other names.
     """
     signed = _sign_cells(rows, crowded)
     counts = Counter(signed)
-    aligner = _Aligner(slots, list(counts))
+    aligner = _Aligner(slots, list(counts), is_renamed)
     order = sorted(counts, key=lambda signatures: -len(signatures) * counts[signatures] ** 0.5)
     chosen = {signatures: aligner.place(signatures, counts[signatures]) for signatures in order}
     merged = aligner.merge(list(chosen.values()))
@@ -119,8 +122,10 @@ def _kind(text: str) -> str:
 
 
 class _Aligner:
-    def __init__(self, slots: list[Slot], rows: Sequence[tuple[CellSignature, ...]]) -> None:
-        self.slots = slots
+    def __init__(
+        self, slots: list[Slot], rows: Sequence[tuple[CellSignature, ...]], is_renamed: bool
+    ) -> None:
+        self.slots, self._is_renamed = slots, is_renamed
         seen = [(n, signature, slot) for slot in slots for signature, n in slot.counts.items()]
         seen.sort(key=lambda one: one[0])
         self.homes = {signature: slot for _, signature, slot in seen if not signature.keywords}
@@ -224,7 +229,8 @@ class _Aligner:
             return 3.0 if one.label == other.label and here.struck == there.struck else 0.0
         if here.struck != there.struck:
             return 0.0
-        if here == there:
+        is_former = self._is_renamed and not self.rows_with[there, other.column]
+        if here == there or (is_former and here.tags == there.tags):
             alike = 0.8
         elif self._meet(one, other) and not (one.keywords and other.keywords):
             return 0.0

@@ -46,7 +46,8 @@ class Tabulation:
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
-        self.rows = align([gather_repeats(row, repeats) for row in rows], self._slots, crowded)
+        rows = [gather_repeats(row, repeats) for row in rows]
+        self.rows = align(rows, self._slots, crowded, paths.is_renamed)
         self.stats = self._column_stats()
 
     def finish(self) -> tuple[Table, Schema]:

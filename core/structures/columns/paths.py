@@ -9,13 +9,20 @@ from zlib import crc32
 from msgspec import Struct
 
 from core.page.snapshot import Node
-from core.structures.blocks import Block
+from core.structures.blocks import Block, most
 from core.structures.feature_index import ANONYMOUS, FeatureIndex
 
 _FORMER = re.compile(
     r"(?<![a-z])(?:old|was|strike\w*|crossed|rrp|msrp|(?:original|compare|previous|before)\W*(?:at)?"
     r"\W*price|price\W*(?:original|compare|previous|before))(?![a-z])|oldprice"
 )
+_GENERATED = re.compile(r"\d|[a-z][A-Z]")
+
+
+def are_renamed(index: FeatureIndex, classes: Sequence[str]) -> bool:
+    """Whether a list's classes look generated, and have since left the page."""
+    gone = [name for name in classes if name and name not in index.class_counts]
+    return 3 * len(gone) >= len(classes) and most(map(_GENERATED.search, gone))
 
 
 class FieldPath(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
@@ -24,6 +31,10 @@ class FieldPath(Struct, frozen=True, cache_hash=True, array_like=True, gc=False)
     steps: tuple[str, ...] = ()  # those tags and all classes, outermost first; ".name" is a class
     own: tuple[str, ...] = ()  # the last of those steps
     struck: bool = False  # struck out, as a former price is
+
+    @property
+    def tags(self) -> list[str]:
+        return [step for step in self.steps if step[0] != "."]
 
 
 class FieldPaths:
@@ -38,7 +49,8 @@ class FieldPaths:
         self.members = [
             list(self._shown_in(b.first, end)) for b, end in zip(blocks, self.ends, strict=True)
         ]
-        self.usual = tuple(usual) or self._usual_classes()
+        self.is_renamed = are_renamed(index, usual)
+        self.usual = tuple(usual) if usual and not self.is_renamed else self._usual_classes()
         self._usual = set(self.usual)
         self.of: dict[int, FieldPath] = {}
         by_step: dict[tuple[object, ...], FieldPath] = {}
