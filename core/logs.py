@@ -25,7 +25,11 @@ log = logging.getLogger(__name__)
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return printable(_SECRET.sub(r"\g<name>***", super().format(record)))
+        return printable(mask_secrets(super().format(record)))
+
+
+def mask_secrets(text: str) -> str:
+    return _SECRET.sub(r"\g<name>***", text)
 
 
 def log_path() -> Path:

@@ -8,7 +8,14 @@ import click
 from msgspec.structs import replace
 
 from core.cli.app import Host
-from core.cli.options import FILE, functions_option, page_options, run_options, with_viewport
+from core.cli.options import (
+    FILE,
+    functions_option,
+    page_data_option,
+    page_options,
+    run_options,
+    with_viewport,
+)
 from core.cli.output import Output
 from core.cli.pages import needs_network, standard_input_saved
 from core.cli.terminal import progress_line
@@ -39,6 +46,7 @@ USUAL = Limits()
 @click.option("--from-here", is_flag=True, help="Do not go back to the list's first page.")
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
+@page_data_option
 @functions_option
 @click.option("--max-pages", type=COUNT, default=USUAL.pages, metavar="N", help="Limit on pages.")
 @click.option("--max-rows", type=COUNT, default=USUAL.rows, metavar="N", help="Limit on rows.")
@@ -62,6 +70,7 @@ def collect(
     from_here: bool,
     details: Path | None,
     link: str | None,
+    page_data: bool,
     functions: Path | None,
     max_pages: int,
     max_rows: int,
@@ -86,6 +95,7 @@ def collect(
     options = with_viewport(options, recipe.viewport.width, recipe.viewport.height)
     how = _override(recipe, paging, control, link, details)
     how = replace(how, start="here") if from_here else how
+    recipe = replace(recipe, page_data=True) if page_data else recipe
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
     network = needs_network([source], options) or how.details is not None
     with standard_input_saved([source]) as (saved,):

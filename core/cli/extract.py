@@ -13,6 +13,7 @@ from core.cli.options import (
     FILE,
     functions_option,
     output_options,
+    page_data_option,
     page_options,
     run_options,
     with_viewport,
@@ -46,6 +47,7 @@ from core.templates.syntax.printer import print_template
 @click.option(
     "--option", "settings", multiple=True, metavar="NAME=VALUE", help="A template option."
 )
+@page_data_option
 @functions_option
 @click.option("--scores", is_flag=True, help="Add each record's score, and the maximum score.")
 @output_options
@@ -67,6 +69,7 @@ def extract(
     one: bool | None,
     min_depth: int | None,
     settings: tuple[str, ...],
+    page_data: bool,
     functions: Path | None,
     scores: bool,
     output: Path | None,
@@ -88,6 +91,7 @@ def extract(
     """
     settings += () if min_depth is None else (f"minDepth={min_depth}",)
     recipe = _override(load_recipe(file), settings, one, is_for_template=bool(root or scores))
+    recipe = replace(recipe, page_data=True) if page_data else recipe
     check_functions(replace(recipe, collect=Recipe().collect), functions)
     if urls and out_dir:
         raise BadInput("A list of URLs gives one table. Use --output in place of --out-dir.")
@@ -102,6 +106,7 @@ def extract(
         with_viewport(options, recipe.viewport.width, recipe.viewport.height),
         tabs or (TABS if urls else tabs_for(pages)),
         delay,
+        with_data=recipe.wants_data,
         expects_records=True,
         is_long_run=bool(urls or resume or scheduler),
     )

@@ -17,6 +17,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 functions_option = click.option(
     "--functions", type=FILE, help="Run this Python file for the template's func types."
 )
+page_data_option = click.option(
+    "--page-data", is_flag=True, help="Add the fields of the page's JSON that it does not show."
+)
 sources_argument = click.argument(
     "sources", metavar="SOURCE...", nargs=-1, required=True, type=take_password
 )

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from core.cli.app import Host
 from core.cli.options import page_options
 from core.cli.pages import needs_network, standard_input_saved
 from core.errors import BadInput, PageError
 from core.page.archive import SUFFIX, save_snapshot
+from core.page.responses import ResponseReader
 from core.page.source import locate, take_password
 from core.page.tab import Browser, TabOptions
 from core.text.pixel_check import capture_with_pixel_check
@@ -23,9 +25,12 @@ from core.text.pixel_check import capture_with_pixel_check
     type=click.Path(dir_okay=False, path_type=Path),
     help=f"The file to write; its name ends in {SUFFIX}.",
 )
+@click.option("--page-data", is_flag=True, help="Also keep the JSON that the page fetched.")
 @page_options
 @click.pass_obj
-def snapshot(host: Host, source: str, output: Path, options: TabOptions, profile: bool) -> None:
+def snapshot(
+    host: Host, source: str, output: Path, page_data: bool, options: TabOptions, profile: bool
+) -> None:
     """Save a rendered page. The window and every command give the same results for the file."""
     if output.suffix.lower() != SUFFIX:
         raise BadInput(f"End the name of a snapshot in {SUFFIX}.")
@@ -35,9 +40,10 @@ def snapshot(host: Host, source: str, output: Path, options: TabOptions, profile
             try:
                 tab.open(locate(openable).url)
                 page = capture_with_pixel_check(tab)
+                page = replace(page, responses=ResponseReader(tab).read() if page_data else ())
                 picture = tab.picture(page.extent)
             except PageError as error:
                 raise PageError(f"{source}: {error}") from error
-        save_snapshot(output, page, picture)
+        save_snapshot(output, page, picture, page_data)
 
     host.launch(job, profile, needs_network([source], options))

@@ -1,5 +1,6 @@
 """Snapshots in files: a zip of the nodes, with a picture of the page for the window to show."""
 
+import json
 import zlib
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ from msgspec import Struct
 from core.errors import PageError
 from core.files import replacing
 from core.page.geometry import Box
-from core.page.snapshot import Frame, Node, Notes, Scrollport, Snapshot, TextBox
+from core.page.json_data import decode_json
+from core.page.snapshot import Frame, Node, Notes, Response, Scrollport, Snapshot, TextBox
 from core.page.style import Style
 
 SUFFIX = ".pagelens"
@@ -48,18 +50,25 @@ class _Stored(_Header):
     styles: list[Style]
     nodes: list[_StoredNode]
     notes: Notes
+    responses: tuple[Response, ...] = ()
 
 
 _PLAIN_FIELDS = [name for name in _StoredNode.__struct_fields__ if name != "style"]
 
 
-def save_snapshot(path: Path, page: Snapshot, picture: bytes = b"") -> None:
+def save_snapshot(
+    path: Path, page: Snapshot, picture: bytes = b"", with_data: bool = False
+) -> None:
     styles: dict[Style, int] = {}
     nodes = [
         _StoredNode(style=styles.setdefault(node.style, len(styles)), **_plain_fields(node))
         for node in page.nodes
     ]
     stored = _Stored(VERSION, page.width, page.height, page.frames, [*styles], nodes, page.notes)
+    if with_data:
+        stored.responses = tuple(
+            Response(one.request, json.dumps(decode_json(one.body)[0])) for one in page.responses
+        )
     with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED) as archive:
         archive.writestr("snapshot.json", msgspec.json.encode(stored))
         archive.writestr("page.png", picture, ZIP_STORED)
@@ -71,7 +80,14 @@ def load_snapshot(path: Path) -> Snapshot:
         if msgspec.json.decode(data, type=_Header).version > VERSION:
             raise PageError(f"{path} was saved by a newer Pagelens. Upgrade to open it.")
         stored = msgspec.json.decode(data, type=_Stored)
-        return Snapshot(_nodes(stored), stored.frames, stored.width, stored.height, stored.notes)
+        return Snapshot(
+            _nodes(stored),
+            stored.frames,
+            stored.width,
+            stored.height,
+            stored.notes,
+            stored.responses,
+        )
     except (msgspec.DecodeError, IndexError) as error:
         raise _damaged(path) from error
 

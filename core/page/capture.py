@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from core.page.dom_snapshot_schema import Document, Nodes, Rect, decode_reply
 from core.page.geometry import Box, around
-from core.page.snapshot import DOCUMENT, TEXT, Frame, Node, Scrollport, Snapshot, TextBox
+from core.page.snapshot import DOCUMENT, TEXT, Frame, Node, Response, Scrollport, Snapshot, TextBox
 from core.page.style import CONTENTS, UNRENDERED, Style, pixels
 
 SCROLLING = ("auto", "scroll")
@@ -36,12 +36,13 @@ class Capture(Struct, frozen=True):
     reply: str
     scale: float  # reported pixels for each CSS pixel
     extras: dict[int, Extra]  # by handle
+    responses: tuple[Response, ...] = ()
 
     def snapshot(self) -> Snapshot:
         collecting = gc.isenabled()
         gc.disable()  # nothing here makes a cycle, and collecting would double the time
         try:
-            return _Builder(self).build()
+            return replace(_Builder(self).build(), responses=self.responses)
         finally:
             if collecting:
                 gc.enable()

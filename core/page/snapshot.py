@@ -84,12 +84,20 @@ class Notes(Struct, frozen=True):
     unslotted: dict[int, str] = {}  # by shadow host: the text of children that no slot takes
 
 
+class Response(Struct, frozen=True):
+    """JSON that the page fetched. It may hold secrets: read it only with `decode_json`."""
+
+    request: str  # its method and address
+    body: str
+
+
 class Snapshot(Struct, frozen=True):
     nodes: list[Node]
     frames: list[Frame]  # the top one first
     width: int  # of the viewport
     height: int
     notes: Notes = Notes()
+    responses: tuple[Response, ...] = ()  # oldest first; only if they were asked for
 
     @property
     def url(self) -> str:

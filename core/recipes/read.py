@@ -11,10 +11,11 @@ from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe, Source
 from core.structures.detect import find_structures
 from core.structures.outliers import Outlier
+from core.structures.page_data.join import add_page_data
 from core.structures.relocate import relocate
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList
-from core.table.table import Table
+from core.table.table import DATA_PREFIX, Column, Table
 from core.table.transforms import arrange, fit_columns
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
@@ -46,8 +47,12 @@ def read_page(
     page_text: PageText,
     functions: Path | None = None,
     roots: Sequence[Node] | None = None,
+    offer_data: bool = False,
 ) -> Extraction:
-    """`functions` is the user's Python file. With `roots`, a template gives a record for each."""
+    """`functions` is the user's Python file. With `roots`, a template gives a record for each.
+
+    With `offer_data`, the fields of the page's JSON are there to be switched on.
+    """
     if isinstance(source := recipe.source, TemplateSource):
         callables = load_functions(functions, source.parsed)
         result = apply_template(source, page_text, roots, callables)
@@ -56,6 +61,8 @@ def read_page(
     else:
         found, refound = _read_list(recipe, source, page_text), []
         collapsed = [] if found.fields.records else [column.name for column in found.fields.columns]
+    if offer_data or recipe.wants_data:
+        found = replace(found, fields=_add_data(recipe, page_text, found.fields))
     shown = [s for s in fit_columns(recipe.columns, found.fields.columns) if s.column.enabled]
     return replace(
         found,
@@ -70,6 +77,16 @@ def check_functions(recipe: Recipe, functions: Path | None) -> None:
     for one in (recipe, recipe.collect.details):
         if one and isinstance(one.source, TemplateSource):
             load_functions(functions, one.source.parsed)
+
+
+def _add_data(recipe: Recipe, page_text: PageText, table: Table) -> Table:
+    """A field that the recipe names keeps its column, also where this page shows or lacks it."""
+    table = add_page_data(page_text, table, recipe.page_data, with_markup=recipe.wants_data)
+    named = {part for spec in recipe.columns for part in spec.parts if part.startswith(DATA_PREFIX)}
+    lacking = sorted(named - {column.name for column in table.columns}) if table.columns else []
+    return Table(
+        [*table.columns, *(Column(name, enabled=False) for name in lacking)], table.records
+    )
 
 
 def _read_list(recipe: Recipe, source: DetectedList, page_text: PageText) -> Extraction:

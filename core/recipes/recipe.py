@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from core.structures.signature import DetectedList
+from core.table.table import DATA_PREFIX
 from core.table.transforms import Arrangement
 from core.templates.evidence.model import TemplateSource
 
@@ -35,4 +36,10 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     source: Source = DetectedList()
     # Edits to the source's fields, and to those that detail pages and the run itself add.
     columns: Arrangement = ()
+    page_data: bool = False  # add all the fields of the page's JSON that it does not show
     collect: Collecting = Collecting()
+
+    @property
+    def wants_data(self) -> bool:
+        shown = (part for spec in self.columns if spec.column.enabled for part in spec.parts)
+        return self.page_data or any(part.startswith(DATA_PREFIX) for part in shown)

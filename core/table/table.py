@@ -1,5 +1,6 @@
 """Rows and columns, as detection and templates both give them."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec import Struct
 ColumnType = Literal["text", "url", "image", "price", "number", "date"]
 Value = str | list[str] | None
 Row = dict[str, Value]
+DATA_PREFIX = "data."  # of the fields that come from a page's JSON, not from what it shows
 
 
 class Column(Struct, frozen=True, omit_defaults=True):
@@ -14,6 +16,12 @@ class Column(Struct, frozen=True, omit_defaults=True):
     type: ColumnType = "text"
     enabled: bool = True
     language: str = ""  # of its values, if they come from other pages than the table's own
+
+
+def identifying_columns(columns: Sequence[Column]) -> list[Column]:
+    """Those that tell rows apart. Pictures and the page's data may come later than their row."""
+    shown = [column for column in columns if not column.name.startswith(DATA_PREFIX)]
+    return [column for column in shown if column.type != "image"] or shown
 
 
 class Record(Struct, frozen=True):

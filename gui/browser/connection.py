@@ -21,8 +21,8 @@ from gui.browser.saved import relabel
 
 # Bytes of answers that Chromium keeps for `read_body`, and of each request's own body.
 _BUFFERS = {
-    "maxTotalBufferSize": 20_000_000,
-    "maxResourceBufferSize": 5_000_000,
+    "maxTotalBufferSize": 30_000_000,
+    "maxResourceBufferSize": 12_000_000,
     "maxPostDataSize": 65_536,
 }
 

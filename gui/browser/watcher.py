@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import Cancelled
 from core.logs import explain
+from core.page.responses import ResponseReader
 from core.page.tab import TabOptions
 from gui.browser import faults, readiness
 from gui.browser.devtools import ProtocolError
@@ -34,7 +35,7 @@ class PageWatcher(QObject):
         super().__init__(view)
         self.tab = WebTab(view.guarded, options, Event(), ("page", "sweep", "overlay", "reveal"))
         self.is_paused = False  # changes are ignored, as while hidden text is revealed
-        self._view = view
+        self._view, self._responses = view, ResponseReader(self.tab)
         self._dispatcher = Dispatcher(self)
         self._wake, self._closed, self._tab_lock = Event(), Event(), Lock()
         self._wanted = ""
@@ -159,7 +160,7 @@ class PageWatcher(QObject):
             with self.frozen():
                 self.tab.sweep()
         self._changes = [frame.changes for frame in frames]
-        self.captured.emit(self.tab.capture(), self._is_new)
+        self.captured.emit(self._responses.attach(self.tab.capture()), self._is_new)
         self._is_new, self._captured_at = False, time.monotonic()
         self._cost = self._captured_at - start
 

@@ -11,6 +11,7 @@ from core.text.inspection import Details
 from core.wording import counted
 from core.workspace.queries import nodes as queries
 from core.workspace.queries.nodes import Selection
+from gui.window.record_data import RecordDataView
 from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.theme import colour, series
@@ -82,7 +83,8 @@ class Inspector(QWidget):
         self.copy_css = button("Copy CSS selector", lambda: self._copy("css"))
         self.copy_xpath = button("Copy XPath", lambda: self._copy("xpath"))
         buttons = row(self.copy_css, self.copy_xpath)
-        return holding(column(self.trail, state, self.text, self.attributes, buttons))
+        self.data = RecordDataView(self._session)
+        return holding(column(self.trail, state, self.text, self.attributes, self.data, buttons))
 
     def _follow(self, selection: Selection) -> None:
         if selection.nodes:

@@ -36,8 +36,11 @@ class Pictures(QObject):
             session.notified.emit(f"Saved {path}")
 
         session = self._session
+        with_data = session.workspace.plan.recipe.wants_data  # only for those who use it
         if path := self._shell.ask_export_path("snapshot", f"Pagelens snapshot (*{SUFFIX})"):
-            self._photograph(False, lambda png: session.ask(write_snapshot, path, png, then=done))
+            self._photograph(
+                False, lambda png: session.ask(write_snapshot, path, png, with_data, then=done)
+            )
 
     def _photograph(self, with_overlays: bool, then: Callable[[bytes], object]) -> None:
         def photograph(tab: WebTab) -> bytes:

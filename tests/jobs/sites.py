@@ -294,3 +294,24 @@ TRAPS = [
 
 
 DONORS = [[(f"Donor {p}{n}", f"£{p * 10 + n}") for n in range(4)] for p in range(1, 5)]
+
+
+def data_shop():
+    """Twelve rows in three batches of JSON, which has more fields than the page shows."""
+
+    def batch(number):
+        items = [
+            {"name": title(n), "n": n, "stock": n * 7, "token": "s3cret"}
+            for n in range(number * 4 - 4, number * 4)
+        ]
+        return 200, {"Content-Type": "application/json"}, json.dumps({"items": items})
+
+    routes, _ = scripted(
+        "<div id=list></div><button id=more>Load more</button>",
+        """let page = 0;
+        (more.onclick = async () => { const data = await (await fetch(`/api?page=${++page}`)).json();
+          list.insertAdjacentHTML("beforeend", data.items.map((item) => row(item.n)).join(""));
+          if (page === 3) more.remove() })()""",
+        12,
+    )
+    return routes | {"/api": by_number(batch)}

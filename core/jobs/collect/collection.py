@@ -9,7 +9,7 @@ from core.jobs.columns import add_column, source_columns
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
-from core.table.table import Column, Row
+from core.table.table import DATA_PREFIX, Column, Row
 from core.table.transforms import arrange_row, fit_columns
 from core.templates.evidence.model import TemplateSource
 
@@ -48,6 +48,10 @@ class Collection:
                 found = next(iter(self._visits.result(self._link_of(row)).rows), {})
                 row |= {ours: found.get(theirs) for theirs, ours in self._details.items()}
             yield stored.id, row | dict(zip(self._sources, (stored.url, stored.time), strict=True))
+
+    def count_without_data(self) -> int:
+        rows = (stored.values for stored in self._table.after(0))
+        return sum(not any(name.startswith(DATA_PREFIX) for name in row) for row in rows)
 
     def links(self) -> Iterator[str]:
         """The addresses of the rows' detail pages."""

@@ -13,7 +13,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from core.table.table import Column, Row, Value
+from core.table.table import Column, Row, Value, identifying_columns
 from core.table.values import is_relative_time
 
 _REFERENCE = re.compile(r"#?[\w/-]*\d{3}[\w/-]*")
@@ -82,9 +82,8 @@ def judge(
 
 def _comparable(batch: Sequence[Row], columns: Sequence[Column]) -> list[dict[str, str]]:
     """Rows without what differs from page to page: pictures, ages, and links' session marks."""
-    compared = [column for column in columns if column.type != "image"] or columns
     rows: list[dict[str, str]] = [{} for _ in batch]
-    for column in compared:
+    for column in identifying_columns(columns):
         texts = [_text(row.get(column.name)) for row in batch]
         if column.type == "url":
             texts = _without_common_parameters(texts)

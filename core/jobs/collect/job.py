@@ -27,6 +27,7 @@ from core.recipes.recipe import Collecting
 from core.semantics.actions import surely_acts
 from core.table.table import Column
 from core.templates.evidence.model import TemplateSource
+from core.wording import counted
 
 KIND = "collect"
 _MOST_REFUSALS = 3  # detail pages in a row that ask for a login
@@ -121,7 +122,12 @@ class CollectJob:
                 recipe = replace(recipe, source=replace(recipe.source, records="one"))
             read = partial(extract_page, recipe, self.plan.functions_file)
             task = Task(
-                read, options, delay=self.limits.delay, expects_records=True, is_long_run=True
+                read,
+                options,
+                delay=self.limits.delay,
+                with_data=recipe.wants_data,
+                expects_records=True,
+                is_long_run=True,
             )
             try:
                 self._visit_links(browser, task)
@@ -157,6 +163,8 @@ class CollectJob:
         rows = Collection(self.store)
         rates = fill_rates(rows.columns, rows)
         warnings = receipt.warnings + self._visits.warnings()
+        if self.plan.recipe.wants_data and (lacking := rows.count_without_data()):
+            warnings.append(f"No page data was found for {counted(lacking, 'row')}.")
         sample = self.plan.sample_link
         if sample and receipt.ending in FINISHED and sample not in rows.links():
             warnings.append(_OTHER_LIST)

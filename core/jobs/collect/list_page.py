@@ -66,7 +66,7 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
     page, recipe = capture.snapshot(), plan.recipe
     if expected.signature and isinstance(recipe.source, DetectedList):
         recipe = replace(recipe, source=replace(recipe.source, signature=expected.signature))
-    found = read_page(recipe, PageText(page), plan.functions_file)
+    found = read_page(recipe, PageText(page), plan.functions_file, offer_data=plan.offers_data)
     records = _in_visual_order(page, found.fields.records)
     real = [one for one in records if not _is_placeholder(one)]
     nodes = nodes_of(page, (one.record for one in records))

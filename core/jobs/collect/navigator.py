@@ -21,6 +21,7 @@ from core.jobs.receipt import Press
 from core.jobs.worker import Compute
 from core.net.throttle import Throttle
 from core.page.capture import Capture
+from core.page.responses import ResponseReader
 from core.page.tab import Tab
 from core.semantics.notices import Notice, read_notice
 from core.structures.pager.locate import Pager, PagingState
@@ -47,9 +48,13 @@ class Navigator:
         timeout: float,
         compute: Compute,
     ) -> None:
+        responses = ResponseReader(tab)
+
         def read(capture: Capture) -> ListPage:
             holder = self.recorder.page.holder if self.recorder.page else ""
             expected = Expectation(self.recorder.state.signature, self.paging, holder)
+            if plan.offers_data or plan.recipe.wants_data:
+                capture = responses.attach(capture)
             return compute(read_list_page, capture, plan, expected)
 
         self._tab, self.recorder, self._throttle, self._timeout = tab, recorder, throttle, timeout

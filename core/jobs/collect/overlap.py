@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from core.table.table import Column, Row
+from core.table.table import Column, Row, identifying_columns
 
 _CLOCK = re.compile(r"\d+:\d\d:\d\d|\b\d+ ?(?:ms|s|sec\w*|sek\w*|seg\w*|сек\w*|秒)(?!\w)", re.I)
 
@@ -51,8 +51,7 @@ def _keys(
     before: Sequence[SeenRow], now: Sequence[SeenRow], columns: Sequence[Column]
 ) -> tuple[list[str], list[str]]:
     """Rows as strings: without pictures, which load late, and if possible without clocks."""
-    names = [column.name for column in columns if column.type != "image"]
-    names = names or [column.name for column in columns]
+    names = [column.name for column in identifying_columns(columns)]
     old, new = (
         [str([row.values.get(name) for name in names]) for row in rows] for rows in (before, now)
     )

@@ -14,6 +14,7 @@ class Plan(Struct, frozen=True):
     recipe: Recipe = Recipe()
     functions: str = ""  # the user's file of functions for the recipe's templates
     sample_link: str = ""  # a detail link that the list had when the user chose it
+    offers_data: bool = False  # keep the page's data, for columns that are switched on later
 
     @property
     def functions_file(self) -> Path | None:

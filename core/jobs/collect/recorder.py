@@ -17,7 +17,7 @@ from core.jobs.store import JobStore
 from core.structures.pager.locate import PagingState
 from core.structures.pager.total import ReportedTotal
 from core.structures.signature import ListSignature
-from core.table.table import Column, Row, Value
+from core.table.table import DATA_PREFIX, Column, Row, Value
 from core.wording import counted
 
 _EQUAL_ROWS = "Equal rows meet at the edges of pages. They are kept, but may be repeats."
@@ -255,7 +255,8 @@ def _widen(state: ListState, page: ListPage) -> tuple[list[Column], dict[str, li
         if name not in columns:
             columns[name] = column
             is_rare = 3 * sum(name in row.values for row in page.rows) < len(page.rows)
-            if page.signature and not column.enabled and (is_rare or len(values) == 1):
+            is_off = page.signature and not column.enabled and not name.startswith(DATA_PREFIX)
+            if is_off and (is_rare or len(values) == 1):
                 constant[name] = [None] if state.columns else values
         if name in constant and any(value not in constant[name] for value in values):
             del constant[name]

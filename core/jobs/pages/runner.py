@@ -18,6 +18,7 @@ from core.jobs.worker import Compute, in_this_process
 from core.net.throttle import Throttle
 from core.page.archive import load_snapshot
 from core.page.capture import Capture
+from core.page.responses import ResponseReader
 from core.page.snapshot import Snapshot
 from core.page.source import Source, locate
 from core.page.tab import Browser, Tab, TabOptions
@@ -35,6 +36,7 @@ class Task(Struct, frozen=True):
     tabs: int = TABS
     delay: float | None = None
     capture: Callable[[Tab], Snapshot] | None = None  # in place of a plain capture
+    with_data: bool = False  # a plain capture carries the JSON that the page fetched
     expects_records: bool = False  # so a page that stands in for the one asked for is a failure
     is_long_run: bool = False  # failed pages are retried, and results come as they are ready
 
@@ -57,7 +59,9 @@ def run_pages(
         try:
             turns.wait_for_turn(source.url)
             tab.open(source.url)
-            return task.capture(tab) if task.capture else tab.capture()
+            if task.capture:
+                return task.capture(tab)
+            return ResponseReader(tab).attach(tab.capture()) if task.with_data else tab.capture()
         finally:
             tabs.put(tab)
 

@@ -124,5 +124,5 @@ def plan_reveal(analysis: PageAnalysis, number: int) -> list[tuple[int, str]]:
     return steps
 
 
-def write_snapshot(analysis: PageAnalysis, path: Path, picture: bytes) -> None:
-    save_snapshot(path, analysis.checked_text.page, picture)
+def write_snapshot(analysis: PageAnalysis, path: Path, picture: bytes, with_data: bool) -> None:
+    save_snapshot(path, analysis.checked_text.page, picture, with_data)

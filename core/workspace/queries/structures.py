@@ -11,6 +11,7 @@ from core.recipes.read import read_page
 from core.recipes.recipe import Recipe, Source
 from core.structures.blocks import box_of
 from core.structures.detect import Structure, find_structures
+from core.structures.page_data.join import add_page_data
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList
 from core.wording import counted
@@ -69,6 +70,10 @@ def detect_lists(
             structures.append(
                 Structure(False, 0, reasons, found.fields, found.outliers, found.source)
             )
+    structures = [
+        replace(one, table=add_page_data(analysis.page_text, one.table, False))
+        for one in structures
+    ]
     analysis.structures = structures
     return Detected(structures, like, analysis.number)
 

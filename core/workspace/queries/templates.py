@@ -10,7 +10,7 @@ from core.jobs.collect.plan import Plan
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
-from core.table.table import Row, Table
+from core.table.table import DATA_PREFIX, Row, Table
 from core.table.transforms import fit_columns
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
@@ -54,7 +54,9 @@ class Proposal(Struct, frozen=True):
 
 
 def preview(analysis: PageAnalysis, plan: Plan) -> Preview:
-    found = analysis.extraction = read_page(plan.recipe, analysis.page_text, plan.functions_file)
+    found = analysis.extraction = read_page(
+        plan.recipe, analysis.page_text, plan.functions_file, offer_data=True
+    )
     matched = Counter(
         number
         for match in found.matches
@@ -100,7 +102,7 @@ def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple
     """The recipe of a detected list, with a template for the fields that it uses."""
     specs = fit_columns(recipe.columns, table.columns)
     specs = tuple(s for s in specs if s.column.enabled or recipe.collect.link in s.parts)
-    used = {part for spec in specs for part in spec.parts}
+    used = {part for spec in specs for part in spec.parts if not part.startswith(DATA_PREFIX)}
     table = Table(
         [replace(c, enabled=True) for c in table.columns if c.name in used], table.records
     )

@@ -55,7 +55,8 @@ class CollectController:
         `then` gets the fault, if there was one.
         """
         self._hidden.stopping.clear()
-        work = partial(self._collect, self.run.plan, limits, self._session.tab_options, is_open)
+        plan = replace(self.run.plan, offers_data=True)
+        work = partial(self._collect, plan, limits, self._session.tab_options, is_open)
         self._queue(work, lambda _: then(""), then)
 
     def stop(self) -> None:
