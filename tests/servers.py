@@ -69,7 +69,7 @@ def locked(login, answer, attempts, proxy=False):
     def check(request):
         given = request.headers[header]
         if given == f"Basic {b64encode(login.encode()).decode()}":
-            return answer
+            return answer(request) if callable(answer) else answer
         attempts.extend(filter(None, [given]))
         return 407 if proxy else 401, challenge, ""
 

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from core.cli.app import Host
 from core.cli.options import (
     FILE,
+    for_recipe,
     functions_option,
     page_data_option,
     page_options,
     run_options,
-    with_viewport,
 )
 from core.cli.output import Output
 from core.cli.pages import needs_network, standard_input_saved
@@ -92,7 +92,8 @@ def collect(
     recipe = load_recipe(Path(start)) if source or _is_recipe(start) else Recipe(url=start)
     if not (source := source or recipe.url):
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
-    options = with_viewport(options, recipe.viewport.width, recipe.viewport.height)
+    options = for_recipe(options, recipe)
+    recipe = replace(recipe, language=options.settings.language)
     how = _override(recipe, paging, control, link, details)
     how = replace(how, start="here") if from_here else how
     recipe = replace(recipe, page_data=True) if page_data else recipe

@@ -11,7 +11,7 @@ import click
 import msgspec
 
 from core.cli.app import Host
-from core.cli.options import FILE, Command, functions_option
+from core.cli.options import FILE, Command, functions_option, settings_options
 from core.cli.output import Output
 from core.cli.terminal import emit, progress_line, say
 from core.errors import BadInput, PagelensError
@@ -65,6 +65,7 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
 @click.option("--findings", type=FILE, help="Write broken links, hidden text and the like here.")
 @click.option("--visible-text", "strings", type=FILE, help="Render, and write all strings here.")
 @click.option("--records", type=FILE, help="Write the recipe's records here.")
+@settings_options
 @click.pass_context
 def crawl(
     context: click.Context, /, url: str, recipe: Path | None, resume: bool, **given: Any
@@ -75,10 +76,14 @@ def crawl(
         raise BadInput("Give --recipe and --records together.")
     given["render"] |= bool(recipe) or "strings" in files
     given["functions"] = str(given["functions"] or "")
-    options = CrawlOptions(start_url(url), **given)
+    loaded = None
     if recipe:
         from core.recipes.file import load_recipe
-    with open_crawl(options, resume, load_recipe(recipe) if recipe else None) as store:
+
+        loaded = load_recipe(recipe)
+        given["browser"] = given["browser"].or_language(loaded.language)
+    options = CrawlOptions(start_url(url), **given)
+    with open_crawl(options, resume, loaded) as store:
         _run(context.obj, store, options)
         summary = summarise(store)
         if summary.start_fault:

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from core.cli.options import (
     FILE,
+    for_recipe,
     functions_option,
     output_options,
     page_data_option,
     page_options,
     run_options,
-    with_viewport,
 )
 from core.cli.output import Output
 from core.cli.pages import print_pages, read_sources, tabs_for
@@ -97,13 +97,17 @@ def extract(
         raise BadInput("A list of URLs gives one table. Use --output in place of --out-dir.")
     if profile and scheduler:
         raise BadInput("--profile cannot go with --scheduler: logins never leave this machine.")
+    if options.settings.proxy and scheduler:
+        raise BadInput("--proxy cannot go with --scheduler. Set https_proxy for the workers.")
+    options = for_recipe(options, recipe)
+    recipe = replace(recipe, language=options.settings.language)
     pages = [*sources, *load_urls(urls)] if urls else list(sources) or [recipe.url]
     if pages == [""]:
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
     writer = Output(output, out_dir, typed, with_source)
     task = Task(
         partial(extract_page, recipe, functions, root=root, scores=scores),
-        with_viewport(options, recipe.viewport.width, recipe.viewport.height),
+        options,
         tabs or (TABS if urls else tabs_for(pages)),
         delay,
         with_data=recipe.wants_data,

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from core.cli.options import FILE, page_options, with_viewport
+from core.cli.options import FILE, for_recipe, page_options
 from core.cli.pages import read_sources
 from core.cli.terminal import emit, say
 from core.errors import BadInput, PagelensError
@@ -72,8 +72,10 @@ def learn(
     if output and output.suffix.lower() != SUFFIX:
         raise BadInput(f"End the name of a recipe in {SUFFIX}.")
     old = load_recipe(broken) if broken else Recipe()
-    options = with_viewport(options, old.viewport.width, old.viewport.height)
-    old = replace(old, viewport=Viewport(options.width, options.height))
+    options = for_recipe(options, old)
+    old = replace(
+        old, viewport=Viewport(options.width, options.height), language=options.settings.locale
+    )
     if broken and not (isinstance(old.source, TemplateSource) and old.source.evidence):
         raise BadInput("That file has no evidence to repair it by. Learn it again with --field.")
     records: Records = None if one is None else "one" if one else "all"
@@ -94,5 +96,7 @@ def _learn(
         recipe, notes, suspect = repair_recipe(old, old.source, page_text)
     else:
         recipe, notes, suspect = learn_recipe(examples, page_text, records)
-    recipe = replace(recipe, viewport=old.viewport, url=recipe.url if keep_url else "")
+    recipe = replace(
+        recipe, viewport=old.viewport, language=old.language, url=recipe.url if keep_url else ""
+    )
     return PageResult(document=to_toml(recipe), note="\n".join(notes), warning=notes[-1] * suspect)

@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from msgspec.structs import replace
 
+from core.page.settings import BrowserSettings, parse_settings
 from core.page.source import take_password
 from core.page.tab import VIEWPORTS, TabOptions
+
+if TYPE_CHECKING:
+    from core.recipes.recipe import Recipe
 
 Command = Callable[..., Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -23,6 +27,29 @@ page_data_option = click.option(
 sources_argument = click.argument(
     "sources", metavar="SOURCE...", nargs=-1, required=True, type=take_password
 )
+
+
+def settings_options(command: Command) -> Command:
+    """Adds what sites are told; the command receives `browser`. The proxy is put to use."""
+
+    @click.option(
+        "--language",
+        default="",
+        metavar="CODE",
+        help="Ask sites for this language, such as de.  [default: a recipe's, or the system's]",
+    )
+    @click.option("--proxy", default="", metavar="ADDRESS", help="Use this proxy, as HOST:PORT.")
+    @click.option("--user-agent", default="", metavar="TEXT", help="Give sites this browser name.")
+    @wraps(command)
+    def with_settings(*args: Any, language: str, proxy: str, user_agent: str, **rest: Any) -> Any:
+        settings = parse_settings(language, proxy, user_agent)
+        if settings.proxy:
+            from core.net.proxies import use_proxy
+
+            use_proxy(settings.proxy)
+        return command(*args, browser=settings, **rest)
+
+    return with_settings
 
 
 def page_options(command: Command) -> Command:
@@ -43,11 +70,17 @@ def page_options(command: Command) -> Command:
     )
     @click.option("--online", is_flag=True, help="Let saved pages use the network.")
     @click.option("--profile", is_flag=True, help="Use the logins made in the window.")
+    @settings_options
     @wraps(command)
     def with_options(
-        *args: Any, timeout: float, viewport: tuple[int, int] | None, online: bool, **rest: Any
+        *args: Any,
+        timeout: float,
+        viewport: tuple[int, int] | None,
+        online: bool,
+        browser: BrowserSettings,
+        **rest: Any,
     ) -> Any:
-        options = TabOptions(*viewport or VIEWPORTS["desktop"], timeout, online)
+        options = TabOptions(*viewport or VIEWPORTS["desktop"], timeout, online, settings=browser)
         return command(*args, options=options, **rest)
 
     return with_options
@@ -90,10 +123,11 @@ def run_options(command: Command) -> Command:
     return command
 
 
-def with_viewport(options: TabOptions, width: int, height: int) -> TabOptions:
-    """A recipe's page size applies, unless --viewport was given."""
-    is_given = click.get_current_context().params["viewport"] is not None
-    return options if is_given else replace(options, width=width, height=height)
+def for_recipe(options: TabOptions, recipe: "Recipe") -> TabOptions:
+    """A recipe's page size and language apply, unless the command names others."""
+    if click.get_current_context().params["viewport"] is None:
+        options = replace(options, width=recipe.viewport.width, height=recipe.viewport.height)
+    return replace(options, settings=options.settings.or_language(recipe.language))
 
 
 def _viewport(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:

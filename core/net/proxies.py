@@ -13,15 +13,28 @@ from core.errors import PagelensError
 from core.page.passwords import Password, find_password
 from core.page.source import take_password
 
+FLAGS_VARIABLE = "QTWEBENGINE_CHROMIUM_FLAGS"
+_PROXY_FLAGS = ("--proxy-server", "--no-proxy-server", "--proxy-pac-url", "--proxy-auto-detect")
 _LOOPBACK = "localhost;*.localhost;127.0.0.0/8;::1"
+
+
+def use_proxy(proxy: str) -> None:
+    """For this process and its children. Chromium reads it only when it starts."""
+    if proxy:
+        others = (flag for flag in chromium_flags() if flag.partition("=")[0] not in _PROXY_FLAGS)
+        os.environ[FLAGS_VARIABLE] = " ".join([*others, f"--proxy-server={proxy}"])
+
+
+def chromium_flags() -> list[str]:
+    """Those of the environment, with their quotes."""
+    return re.findall(r'(?:"[^"]*"|\S)+', os.environ.get(FLAGS_VARIABLE, ""))
 
 
 class Proxies:
     """Create it for each job: it reads the settings once."""
 
     def __init__(self) -> None:
-        given = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
-        words = (word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', given))
+        words = (flag.replace('"', "") for flag in chromium_flags())
         flags = {name: value for name, _, value in (word.partition("=") for word in words)}
         self._bypass: str | None = None  # without a list of its own, the system decides
         if "--no-proxy-server" in flags:
@@ -52,7 +65,7 @@ class Proxies:
         if not re.match(r"https?://|(?!\w+://)", server) or kind == "socks":
             raise PagelensError(
                 "The browser uses a SOCKS proxy or a proxy script, and a crawl can only use an "
-                "HTTP proxy. Name one with --proxy-server in QTWEBENGINE_CHROMIUM_FLAGS."
+                "HTTP proxy. Name one with --proxy, or in Preferences."
             )
         return _address(server)
 
@@ -64,7 +77,7 @@ class Proxies:
 
 def find_proxy_password(host: str) -> Password | None:
     """For the browser, which takes its proxy from the environment, but not the password."""
-    addresses = [_address(server) for server in Proxies().servers.values() if "@" in server]
+    addresses = map(_address, Proxies().servers.values())
     return next((find_password(one) for one in addresses if urlsplit(one).hostname == host), None)
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from core.page.capture import Capture
 from core.page.geometry import Box
 from core.page.network import DataRequest
+from core.page.settings import BrowserSettings
 
 T = TypeVar("T")
 VIEWPORTS = {"desktop": (1280, 800), "tablet": (820, 1180), "phone": (390, 844)}
@@ -21,6 +22,7 @@ class TabOptions(Struct, frozen=True):
     timeout: float = 30.0  # seconds for any one step
     online: bool = False  # whether a saved page may use the network
     permits: Callable[[str, str], bool] | None = None  # asked about each request's method and URL
+    settings: BrowserSettings = BrowserSettings()
 
 
 class PixelProbe(Struct, frozen=True, gc=False):

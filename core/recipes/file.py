@@ -62,7 +62,8 @@ def to_toml(recipe: Recipe) -> str:
     data = _to_data(recipe)
     data.pop("viewport", None)
     template = data.pop("template", None)
-    head = {"version": VERSION} | {key: data.pop(key) for key in ("url", "records") if key in data}
+    first = [key for key in ("url", "language", "records") if key in data]
+    head = {"version": VERSION} | {key: data.pop(key) for key in first}
     if template is None:
         body = ""
     elif re.search(r"'''|[\x00-\x08\x0b-\x1f\x7f]", template):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from core.page.settings import LANGUAGE_TAG
 from core.structures.signature import DetectedList
 from core.table.table import DATA_PREFIX
 from core.table.transforms import Arrangement
@@ -32,6 +33,7 @@ class Collecting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     url: str = ""  # where it starts
+    language: Annotated[str, Meta(pattern=LANGUAGE_TAG)] = ""  # empty for the system's
     viewport: Viewport = Viewport()
     source: Source = DetectedList()
     # Edits to the source's fields, and to those that detail pages and the run itself add.

@@ -42,7 +42,7 @@ class Connection:
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
         self.main_frame = ""
-        self._settings: list[tuple[str, Json]] = []
+        self._settings: dict[str, Json] = {}
         self._attach()
         start = resources.script("timers") + resources.script("guards")
         self.keep("Page.enable")
@@ -60,7 +60,7 @@ class Connection:
 
     def keep(self, method: str, **params: object) -> None:
         """Send a setting now, and again whenever the bridge has had to be rebuilt."""
-        self._settings.append((method, params))
+        self._settings[method] = params
         self.send(method, **params)
 
     def wait(self, reply: Future[str], deadline: float) -> str:
@@ -93,7 +93,7 @@ class Connection:
     def _attach(self) -> None:
         self.devtools = DevTools(self.page, self._on_event)
         self.devtools.renderProcessTerminated.connect(self._reattach)
-        for method, params in self._settings:
+        for method, params in list(self._settings.items()):
             self.send(method, **params)
 
     def _reattach(self) -> None:

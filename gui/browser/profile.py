@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
+from core.page.settings import BrowserSettings
+
 _Cookies = QWebEngineProfile.PersistentCookiesPolicy
 
 
@@ -24,3 +26,12 @@ def open_profile(folder: Path | None, lasting: bool = True) -> QWebEngineProfile
         profile.setPersistentCookiesPolicy(_Cookies.NoPersistentCookies)
         profile.setHttpCacheType(QWebEngineProfile.HttpCacheType.MemoryHttpCache)
     return profile
+
+
+def present_as(profile: QWebEngineProfile, settings: BrowserSettings) -> None:
+    """For the requests that belong to no tab: those of workers, downloads and pop-ups."""
+    profile.setHttpAcceptLanguage(settings.accept_language)
+    own = profile.property("own_user_agent") or profile.httpUserAgent()
+    profile.setProperty("own_user_agent", own)
+    if (agent := settings.user_agent or own) != profile.httpUserAgent():
+        profile.setHttpUserAgent(agent)

@@ -9,17 +9,20 @@ from threading import Event
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from core.errors import ErrorKind, PageError
 from core.page.capture import Capture, Extra
 from core.page.geometry import Box
 from core.page.network import DataRequest
+from core.page.settings import BrowserSettings
 from core.page.style import PROPERTIES
 from core.page.tab import PixelProbe, TabOptions
 from gui.browser import faults, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.devtools import Json, ProtocolError
 from gui.browser.page import GuardedPage
+from gui.browser.profile import present_as
 from gui.browser.worlds import Worlds
 
 _Facts = tuple[float, int, list[Extra]]
@@ -42,6 +45,19 @@ class WebTab:
         self.connection = Connection(page, stopping)
         self.worlds = Worlds(self.connection, scripts)
         self._acted = False
+        self.apply_settings(options.settings)
+
+    def apply_settings(self, settings: BrowserSettings) -> None:
+        """The language and the user agent, from the next load on. Call it on Qt's thread."""
+        self.options = replace(self.options, settings=settings)
+        present_as(self.connection.page.profile(), settings)
+        # The profile's would do, but for Intl, and for another tab's with a recipe's language.
+        self.connection.keep("Emulation.setLocaleOverride", locale=settings.locale)
+        self.connection.keep(
+            "Emulation.setUserAgentOverride",
+            userAgent=settings.user_agent,
+            acceptLanguage=",".join(settings.languages),
+        )
 
     def open(self, url: str, referrer: str = "") -> None:
         deadline = time.monotonic() + self.options.timeout

@@ -58,8 +58,10 @@ class Fetcher:
             cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
             timeout=aiohttp.ClientTimeout(total=options.timeout),
             headers={
-                "User-Agent": f"{AGENT}/{version('pagelens')} (site crawler)",
+                "User-Agent": options.browser.user_agent
+                or f"{AGENT}/{version('pagelens')} (site crawler)",
                 "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+                "Accept-Language": options.browser.accept_language,
             },
             max_line_size=_MAX_HEADER_BYTES,
             max_field_size=_MAX_HEADER_BYTES,

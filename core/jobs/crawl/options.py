@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from core.page.settings import BrowserSettings
+
 MAX_CONCURRENCY = 64
 
 
@@ -23,3 +25,4 @@ class CrawlOptions(Struct, frozen=True):
     render: bool = False
     functions: str = ""  # the user's file of functions for the recipe
     recipe_pages: str = ""  # a regular expression for the pages that a recipe applies to
+    browser: BrowserSettings = BrowserSettings()

@@ -48,7 +48,9 @@ def crawl_rendered(
     crawl = Crawl(store, options)
     renderer = _Renderer(store, options, crawl.is_harmless)
     size = renderer.recipe.viewport if renderer.recipe else Viewport()
-    tab_options = TabOptions(size.width, size.height, options.timeout, permits=renderer.permits)
+    tab_options = TabOptions(
+        size.width, size.height, options.timeout, permits=renderer.permits, settings=options.browser
+    )
     with browser.tab(tab_options) as tab:
         crawl.run(stop_both, report, partial(renderer.render, tab))
 

@@ -48,7 +48,9 @@ def open_crawl(options: CrawlOptions, resume: bool, recipe: "Recipe | None" = No
 
     def is_same(other: JobStore) -> bool:
         pace = {name: getattr(options, name) for name in ("concurrency", "delay", "timeout")}
-        return replace(options_of(other), **pace) == options and recipe_of(other) == recipe
+        old = options_of(other)
+        browser = replace(options.browser, language=old.browser.language)  # it changes the pages
+        return replace(old, browser=browser, **pace) == options and recipe_of(other) == recipe
 
     store = open_job(KIND, is_same, resume)
     store.add_tables(_SCHEMA)
