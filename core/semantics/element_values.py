@@ -1,10 +1,21 @@
 """What an element says, where that is not just its text."""
 
 import re
+from itertools import pairwise
 
-from core.page.snapshot import Node
+from core.page.snapshot import TEXT, Node
+from core.semantics.icons import icon_state
+from core.table.values import is_relative_time, kind_of
 from core.text.page_text import PageText
+from core.text.visibility.pieces import strip_undrawn
 
+YES, NO = "true", "false"  # as spreadsheets and data frames read them
+_STATES = {True: YES, False: NO, None: None}
+_TOGGLE_ROLES = ("checkbox", "switch")
+_GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
+_WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SPOKEN = re.compile(
     r"\d(?:[.,]\d+)? ?(?:(?:out of|of|/|von|sur|de|van|su|av|z|из) ?(?:5|10)\b|star|stern|étoile)",
@@ -15,6 +26,150 @@ _CLASS = re.compile(
     rf"(?:stars?|rating|rated)[-_ ]+({'|'.join(_NUMBERS)})\b"
     r"|(?:stars?|rating|rated)[-_]*([0-5](?:[-_]5)?)(?!\S)"
 )
+
+
+def value_of(page_text: PageText, node: Node) -> str | None:
+    """What a control holds or an icon means, in place of any text that it has; else None.
+
+    An empty control gives "".
+    """
+    return state_of(page_text, node) or field_value(page_text, node)
+
+
+def field_value(page_text: PageText, node: Node) -> str | None:
+    """The contents of an input box, a drop-down or a gauge. A placeholder is none."""
+    attrs = node.attrs
+    if node.tag == "select":
+        options = (one for one in page_text.page.subtree(node) if one.tag == "option")
+        return ", ".join(filter(None, (_choice(page_text, one) for one in options if one.checked)))
+    if node.tag in ("input", "textarea"):
+        kind = attrs.get("type", "").lower()
+        if kind in _WITHOUT_VALUE:
+            return None
+        is_drawn = kind in ("range", "color")  # the snapshot has only the value that it began with
+        drawn = attrs.get("aria-valuenow") or attrs.get("value", "")
+        return _tidy_lines(drawn if is_drawn else node.text)
+    is_gauge = node.tag in ("progress", "meter") or attrs.get("role") in _GAUGE_ROLES
+    if is_gauge and not page_text.text(node):
+        value = attrs.get("aria-valuetext") or attrs.get("aria-valuenow") or attrs.get("value")
+        return value.strip() if value else None
+    return None
+
+
+def _choice(page_text: PageText, option: Node) -> str:
+    if option.attrs.get("value") == "":  # a prompt, such as "Choose one"
+        return ""
+    texts = (node.text for node in page_text.page.subtree(option))
+    return " ".join((option.attrs.get("label") or "".join(texts)).split())
+
+
+def state_of(page_text: PageText, node: Node) -> str | None:
+    """YES or NO for a check box, a switch or an icon that says so."""
+    if not node.is_element:
+        return None
+    if (is_on := _toggle_state(node)) is not None:
+        is_labelled = node.tag != "input" and len(page_text.text(node)) > len("off")
+        return None if is_labelled else _STATES[is_on]
+    # A styled box is drawn beside the real one, which is then hidden.
+    for child in page_text.page.elements_in(node) if 0 < len(node.children) <= 6 else ():
+        if child.tag == "input" and not page_text.present[child.id]:
+            is_on = _toggle_state(child)
+            if is_on is not None and not page_text.text(node) and not _has_toggle(page_text, node):
+                return _STATES[is_on]
+    return _STATES[icon_state(page_text, node)]
+
+
+def _toggle_state(node: Node) -> bool | None:
+    attrs = node.attrs
+    if attrs.get("role") in _TOGGLE_ROLES and attrs.get("aria-checked") in ("true", "false"):
+        return attrs["aria-checked"] == "true"
+    is_box = node.tag == "input" and attrs.get("type", "").lower() == "checkbox"
+    return node.checked if is_box else None
+
+
+def _has_toggle(page_text: PageText, node: Node) -> bool:
+    shown = (one for one in page_text.page.subtree(node) if page_text.present[one.id])
+    return any(_toggle_state(one) is not None for one in shown)
+
+
+def exact_time(page_text: PageText, node: Node) -> str | None:
+    """The moment, given in an attribute, for which "3 minutes ago" or "Yesterday" stands."""
+    attrs = node.attrs
+    stamps = [
+        value
+        for name, value in attrs.items()
+        if (name in ("datetime", "title", "aria-label") or name.startswith("data-"))
+        and len(value) < 80
+        and _YEAR.search(value)
+    ]
+    if not stamps or node.end - node.id > 12:
+        return None
+    text = page_text.text(node)
+    is_told_inside = any("datetime" in one.attrs for one in page_text.page.subtree(node)[1:])
+    if not text or _YEAR.search(text) or is_told_inside:
+        return None
+    if _YEAR.search(attrs.get("datetime", "")):
+        return attrs["datetime"].strip()
+    is_vague = is_relative_time(text) or is_relative_time(f"{text} ago") or kind_of(text) == "date"
+    return next(filter(None, map(_date_in, stamps)), None) if is_vague else None
+
+
+def _date_in(text: str) -> str | None:
+    """
+    >>> _date_in("Posted on 3 May 2026"), _date_in("/2026/notes")
+    ('3 May 2026', None)
+    """
+    if found := _TIMESTAMP.search(text):
+        return found[0].strip()
+    words = text.split()
+    endings = (" ".join(words[at:]) for at in range(len(words)))
+    return next((ending for ending in endings if kind_of(ending) == "date"), None)
+
+
+def text_with_breaks(page_text: PageText, first: int, end: int) -> str:
+    """Like `PageText.text_between`, but each paragraph, and what follows a <br>, starts a line."""
+    nodes, content = page_text.page.nodes, page_text.content
+    texts = [node for node in nodes[first:end] if content[node.id].strip()]
+    if any(_keeps_breaks(page_text, node) for node in texts):
+        return _preformatted(page_text, first, end)
+    starts = [
+        after.id for before, after in pairwise(texts) if _starts_line(page_text, before, after)
+    ]
+    spans = zip([first, *starts], [*starts, end], strict=True)
+    return "\n".join(page_text.text_between(*span) for span in spans)
+
+
+def _starts_line(page_text: PageText, before: Node, after: Node) -> bool:
+    is_beside = (
+        before.lines and after.lines and after.lines[0].box.top < before.lines[-1].box.top + 4
+    )
+    return not is_beside and page_text.break_between(before, after) is not None
+
+
+def _keeps_breaks(page_text: PageText, node: Node) -> bool:
+    """Whether the line feeds in a text are drawn, and no part of it is hidden."""
+    return (
+        node.tag == TEXT
+        and node.style.white_space_collapse != "collapse"
+        and "\n" in node.text.strip()
+        and strip_undrawn(node.text).split() == page_text.content[node.id].split()
+    )
+
+
+def _preformatted(page_text: PageText, first: int, end: int) -> str:
+    parts, before = [], None
+    for node in page_text.page.nodes[first:end]:
+        if text := page_text.content[node.id]:
+            is_feed = node.style.white_space_collapse != "collapse" and node.text.isspace()
+            if before and _starts_line(page_text, before, node):
+                parts.append("\n")
+            parts.append(node.text if is_feed or _keeps_breaks(page_text, node) else text)
+            before = node
+    return _tidy_lines(strip_undrawn("".join(parts)))
+
+
+def _tidy_lines(text: str) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def full_tooltip(page_text: PageText, node: Node) -> str | None:

@@ -152,7 +152,7 @@ def test_paragraphs_are_one_value(main):
     body = lambda i: each("<p>{blurb}</p>", 1 + i % 3, i)  # noqa: E731
     table = main(items("<time>{date}</time><div>{body}</div>", body=body))
     assert column(table, "description") == [
-        each("{blurb} ", 1 + i % 3, i).strip() for i in range(6)
+        each("{blurb}\n", 1 + i % 3, i).strip() for i in range(6)
     ]
 
 
@@ -343,7 +343,8 @@ def test_a_header_of_sorting_links_is_no_record(main):
 
 def test_a_line_break_in_some_cells_cuts_nothing_off(main):
     rows = each("<tr><td>{n}<td>{price}", n=lambda i: NAMES[i].replace(" ", "<br>", i % 3 == 0))
-    assert column(main(f"<table><tr><th>Item<th>Cost{rows}</table>"), "item") == NAMES[:6]
+    items = column(main(f"<table><tr><th>Item<th>Cost{rows}</table>"), "item")
+    assert items == [NAMES[i].replace(" ", "\n", i % 3 == 0) for i in range(6)]
 
 
 def test_a_badge_stays_on_and_buttons_go_off(main):

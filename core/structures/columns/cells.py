@@ -6,7 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.element_values import full_tooltip, rating_of, trim_separators
+from core.semantics.element_values import (
+    exact_time,
+    full_tooltip,
+    rating_of,
+    text_with_breaks,
+    trim_separators,
+    value_of,
+)
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
@@ -22,7 +29,7 @@ _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
 class Cell(Struct, gc=False):
-    sort: str  # "text", "url", "image", "rating" or "tooltip"
+    sort: str  # "text", "url", "image", "rating", "tooltip" or "time"
     value: str | list[str]
     sources: tuple[int, ...]
     owner: Node  # the element that it belongs to
@@ -49,7 +56,14 @@ class CellReader:
         owners: dict[int, Node] = {}  # of the elements whose text is part of another's
         growing: Cell | None = None
         read_until = 0  # the end of the text that was last read as a whole
+        held_until = 0  # the end of the last control or icon
         for node in members:
+            if node.id < held_until:
+                continue
+            if node.id >= read_until and (held := self._held(node, members)) is not None:
+                cells += held
+                growing, held_until = None, node.end
+                continue
             if node.id >= read_until and (whole := self._whole(node, members)):
                 cells.append(whole)
                 growing, read_until = None, whole.sources[-1] + 1
@@ -74,7 +88,16 @@ class CellReader:
                     growing = Cell("text", "", (node.id,), owner, self.paths.of[owner.id])
                     cells.append(growing)
         cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
+        cells.sort(key=lambda cell: cell.sort == "time")  # last, where it shifts no other cell
         return cells if any(cell.sort == "text" for cell in cells) else cells + _captions(cells)
+
+    def _held(self, node: Node, members: list[Node]) -> list[Cell] | None:
+        """The value of a control or an icon; None for any other node."""
+        if node is members[0] or node.tag[0] in "#:":
+            return None
+        if (value := value_of(self.page_text, node)) is None:
+            return None
+        return [Cell("text", value, (node.id,), node, self.paths.of[node.id])] if value else []
 
     def _whole(self, node: Node, members: list[Node]) -> Cell | None:
         """The paragraphs that start at a node; or a price or date, however its parts are styled."""
@@ -93,11 +116,15 @@ class CellReader:
         return Cell("text", "", sources, owner, self.paths.of[owner.id]) if sources else None
 
     def _fill(self, cell: Cell) -> bool:
+        if cell.value:
+            return True
         first, last = cell.sources[0], cell.sources[-1]
-        if first == last:
+        if first == last and "\n" not in self.page.nodes[first].text:
             text = self.page_text.content[first].strip()
         else:
-            text = self.page_text.text_between(first, last + 1)
+            text = text_with_breaks(self.page_text, first, last + 1)
+            if "\n" in text and _is_one_line(cell, " ".join(text.split())):
+                text = self.page_text.text_between(first, last + 1)
         cell.value = text = trim_separators(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
 
@@ -111,6 +138,7 @@ class CellReader:
             found.append(("rating", rating_of(node)))
         elif "title" in node.attrs:
             found.append(("tooltip", full_tooltip(self.page_text, node)))
+        found.append(("time", exact_time(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
 
@@ -124,3 +152,9 @@ def _captions(cells: list[Cell]) -> list[Cell]:
 def _is_title(cell: Cell | None) -> bool:
     """A line break in a heading only makes it look better."""
     return cell is not None and cell.owner.tag in (*HEADINGS, "th")
+
+
+def _is_one_line(cell: Cell, text: str) -> bool:
+    """A title, a price or a date, however it is laid out."""
+    is_title = _is_title(cell) or cell.owner.tag == "a"
+    return is_title or kind_of(text) != "text" or kind_of(_LOOSE_CENTS.sub("", text)) == "price"

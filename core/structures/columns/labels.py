@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from core.semantics.element_values import NO, YES
 from core.semantics.labels import COLONS, LONGEST_LABEL, TERMS, as_label, leading_label
 from core.structures.columns.cells import Cell
 from core.structures.columns.inline_markup import ReadingRules
 from core.structures.feature_index import FeatureIndex
 from core.table.values import kind_of
 from core.text.page_text import is_block
+from core.text.visibility.fields import FIELDS
 
 _DIGIT = re.compile(r"\d")
 
@@ -66,7 +68,8 @@ class Labels:
         return {key for key in repeated if fits[key, True] > 4 * fits[key, False]}
 
     def _is_shared_word(self, cell: Cell) -> bool:
-        return cell.text in self._shared and not _DIGIT.search(cell.text)
+        is_value = cell.text in (YES, NO) or cell.owner.tag in FIELDS
+        return cell.text in self._shared and not (is_value or _DIGIT.search(cell.text))
 
     def _is_label(self, cell: Cell, following: Cell | None) -> bool:
         text, key = cell.text, cell.path.key
@@ -89,7 +92,8 @@ class Labels:
         """Whether a word says what the number before it counts, as in <b>3</b> beds."""
         holder, text = figure.owner.parent, word.text
         is_pair = self._index.fields[holder] == 2 and holder in (word.owner.id, word.owner.parent)
-        is_word = text.isalpha() and not self._shared.isdisjoint((text, f"{text}s"))
+        is_word = text.isalpha() and text not in (YES, NO)
+        is_word = is_word and not self._shared.isdisjoint((text, f"{text}s"))
         is_apart = figure.column != word.column
         return is_pair and is_word and not is_apart and kind_of(figure.text) == "number"
 

@@ -40,7 +40,7 @@ def gather_repeats(row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
     for key, group in _group_cells(row).items() if repeats else ():
         if (repeat := repeats.get(key, COLUMNS)) != COLUMNS:
             texts = [cell.text for cell in group]
-            group[0].value = texts if repeat == LIST else " ".join(texts)
+            group[0].value = texts if repeat == LIST else "\n".join(texts)
             group[0].sources = tuple(source for cell in group for source in cell.sources)
             gone.update(map(id, group[1:]))
     return [cell for cell in row if id(cell) not in gone]

@@ -1,0 +1,96 @@
+"""Icons that stand for yes or no."""
+
+import re
+
+from core.page.snapshot import Node
+from core.semantics.lexicon import fold
+from core.semantics.markup import split_words
+from core.text.page_text import PageText, is_block
+
+
+def _meanings(yes: str, no: str) -> dict[str, bool]:
+    return dict.fromkeys(fold(yes).split(), True) | dict.fromkeys(fold(no).split(), False)
+
+
+# What an icon is called for those who cannot see it; and in its class or its file.
+_LABELS = _meanings(
+    "yes true ja oui sí sì sim tak ano evet да так 是 はい 예 نعم wahr vrai verdadero vero",
+    "no false nein non não nie nee nej nei ne hayır нет ні 否 いいえ 아니요 لا falsch faux falso",
+)
+_NAMES = _meanings(
+    "yes true check checked checkmark tick ok done",
+    "no false unchecked times x xmark cross close cancel clear minus ban remove",
+)
+_GLYPHS = _meanings("✓ ✔ ✅ ☑", "✗ ✘ ❌ ☐ ✖")
+_STYLING = frozenset(
+    "icon icons circle circled square fill filled solid outline outlined o lg sm alt sign mark "  # noqa: SIM905
+    "rounded bold thick small svg png gif webp".split()
+)
+_NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "name", "icon", "aria-label", "alt")
+_CELLS = ("td", "dd", "cell", "gridcell")
+_LARGEST = 40  # pixels
+_MOST_NODES = 12
+
+
+def icon_state(page_text: PageText, node: Node) -> bool | None:
+    """What an icon says. A tick before words is a bullet, and a cross on a button closes."""
+    if not node.attrs and len(node.children) != 1:
+        return None
+    if node.end - node.id > _MOST_NODES or node.box is None:
+        return None
+    if len(node.children) == 1 and len(glyph := page_text.content[node.id + 1].strip()) in (1, 2):
+        state = _GLYPHS.get(glyph.rstrip("\ufe0f"))
+        if state is not None and _stands_alone(page_text, node):
+            return state
+    if not (0 < node.box.width <= _LARGEST and node.box.height <= _LARGEST):
+        return None
+    inner, text = page_text.page.subtree(node), page_text.text(node)
+    if re.search(r"\w", text):  # an icon font may draw a word as its icon
+        is_ligature = re.search("icon|symbol", node.attrs.get("class", "")) is not None
+        names = [text] if is_ligature else []
+    else:
+        labels = [node.attrs.get(name, "") for name in ("alt", "aria-label", "title")]
+        for label in (*labels, *(one.text for one in inner)):  # also a hidden one, or an SVG title
+            if (state := _LABELS.get(fold(label).strip())) is not None:
+                return state
+        names = _names_of(page_text, node)
+    state = next((state for name in names if (state := _read_name(name)) is not None), None)
+    return state if state is not None and _stands_alone(page_text, node) else None
+
+
+def _names_of(page_text: PageText, node: Node) -> list[str]:
+    if node.tag != "svg" and page_text.page.elements_in(node):
+        return []
+    uses = (one for one in page_text.page.subtree(node) if one.tag == "use")
+    files = [one.attrs.get("href") or one.attrs.get("xlink:href", "") for one in uses]
+    files.append(node.attrs.get("src", "")[:300].partition("?")[0])
+    names = [name for key in _NAMING_ATTRIBUTES for name in node.attrs.get(key, "").split()]
+    return names + [re.split("[/#]", file)[-1].partition(".")[0] for file in files]
+
+
+def _read_name(name: str) -> bool | None:
+    """
+    >>> [_read_name(name) for name in ("ui-check-circle", "CloseIcon", "no-wrap", "scale-x-50")]
+    [True, False, None, None]
+    """
+    words = [word for word in split_words(name) if word not in _STYLING]
+    if not 0 < len(words) <= 2 or (words[-1] == "x" and re.search(r"x.*\d", name)):
+        return None
+    return _NAMES.get(words[-1])
+
+
+def _stands_alone(page_text: PageText, icon: Node) -> bool:
+    """Whether it has a cell or a line to itself, or follows a label, and is no button."""
+    own, outer = page_text.text(icon), icon
+    while outer.tag not in _CELLS and outer.attrs.get("role") not in _CELLS:
+        if outer.tag in ("a", "button", "summary") or outer.attrs.get("role") == "button":
+            return False
+        parent = page_text.page.nodes[outer.parent]
+        if parent.parent < 0 or parent.end - parent.id > 4 * _MOST_NODES:
+            return outer is not icon and is_block(outer)
+        if (text := page_text.text(parent)) != own:
+            follows_label = text.removesuffix(own).rstrip().endswith((":", "："))
+            is_acting = parent.tag in ("a", "button") or outer.style.cursor == "pointer"
+            return not is_acting and (follows_label or (outer is not icon and is_block(outer)))
+        outer = parent
+    return True
