@@ -44,6 +44,11 @@ class PageError(PagelensError):
         super().__init__(message)
         self.kind, self.status, self.retry_after = kind, status, retry_after
 
+    @property
+    def is_absence(self) -> bool:
+        """Whether the site says that there is no such page, as it may past a list's end."""
+        return self.status in (400, 404, 410, 416) or self.kind == ErrorKind.NOT_FOUND
+
 
 class Cancelled(PagelensError):
     """The user asked for the work to stop."""

@@ -197,6 +197,35 @@ def test_a_list_that_opens_in_its_middle(collect, serve, start, first):
     assert (titles_of(rows), receipt.complete) == (site.titles[first:], True)
 
 
+def test_an_agenda_with_no_first_or_last_week_is_a_doubt(collect, serve):
+    def week(number):
+        rows = map(sites.row, range(number * 4, number * 4 + 4)) if 10 <= number <= 12 else ()
+        links = f'<a href="/?page={number - 1}">Previous week</a> <a href="/?page={number + 1}">Next week</a>'
+        return sites.listing(rows, f"<nav>{links}</nav>")
+
+    rows, receipt = collect(f"{serve({'/': sites.by_number(week)})}?page=11")
+    assert (titles_of(rows), len(receipt.warnings)) == (sites.titles(52)[40:], 2)
+
+
+def test_a_question_at_the_end_of_the_list_is_no_error(collect, serve):
+    def draw(page):
+        return five(page, sites.next_link(page, 2) or "<p>Can't find what you are looking for?</p>")
+
+    assert collect(serve({"/": sites.by_number(draw)}))[1].complete
+
+
+@pytest.mark.parametrize("pager", ["more", "scroll"])
+def test_rows_that_came_but_were_never_drawn_are_a_doubt(collect, serve, pager):
+    site = shop(pager, 40)
+    routes = site.routes | {
+        "/list": lambda r: site.routes["/list"](r).replace(
+            "page = wanted;", "if (wanted > 2) throw 1; page = wanted;"
+        )
+    }
+    rows, receipt = collect(f"{serve(routes)}list")
+    assert (len(rows), receipt.complete) == (10, False)
+
+
 def test_a_list_that_scrolls_sideways(collect, serve):
     routes, titles = sites.scripted(
         '<div id=list style="display:flex;overflow-x:auto"></div><style>.row{flex:0 0 300px}</style>',

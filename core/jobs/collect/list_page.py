@@ -50,6 +50,11 @@ class ListPage(Struct, frozen=True, kw_only=True):
     totals: list[ReportedTotal] = []
 
     @property
+    def contents(self) -> int:
+        """Equal for looks that found the same rows."""
+        return hash(repr([row.values for row in self.rows]))
+
+    @property
     def notice(self) -> bool:
         return any(map(read_notice, self.texts))
 

@@ -5,25 +5,24 @@ or a repeated one; anything else raises.
 """
 
 import logging
-import re
 from urllib.parse import parse_qs, urlsplit
 
 from core.errors import ErrorKind, PageError
 from core.jobs.blockers import was_diverted
+from core.jobs.collect.ending import Halt
 from core.jobs.collect.list_page import Expectation, ListPage, read_list_page
+from core.jobs.collect.page_checks import check_next_page, check_notices
 from core.jobs.collect.plan import Plan
 from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.scrolling import TO_THE_END
 from core.jobs.collect.traffic import Traffic
 from core.jobs.collect.wait import AT_MOST, USUALLY, Test, Waiter
-from core.jobs.error_pages import notice_error
 from core.jobs.receipt import Press
 from core.jobs.worker import Compute
 from core.net.throttle import Throttle
 from core.page.capture import Capture
 from core.page.responses import ResponseReader
 from core.page.tab import Tab
-from core.semantics.notices import Notice, read_notice
 from core.structures.pager.locate import Pager, PagingState
 
 GRACE_AFTER_PRESS = 3.0  # seconds
@@ -81,7 +80,7 @@ class Navigator:
             page = self._wait(lambda page: bool(page.rows), lambda _: False, GRACE_AFTER_PRESS)
             if not page.rows and not page.blocker:
                 self._check_requests(page, has_news=False, is_whole=False)
-                self._check_notices(page, None)
+                check_notices(page, None)
             return page
 
         self.url, self._failed_request = url or self.url, ""
@@ -89,44 +88,41 @@ class Navigator:
 
     def press(self, pager: Pager, before: ListPage, has_news: Test) -> ListPage:
         self.url, self.has_scrolled = pager.href or before.url, False
+        if before.url.startswith("file:") and pager.href.startswith("http"):
+            raise Halt("failed", "The list continues on the web, and saved pages stay offline.")
         can_open = bool(pager.href) and not before.is_framed
         opens = can_open and self.trusts_links and self._is_plain_link(pager, before)
         self.has_guessed = opens and before.scripted and self.recorder.progress.pages <= 1
-        page, control, attempts = before, pager, 0
+        page, is_retry = before, False
 
         def is_whole(page: ListPage) -> bool:
             """A page that is shorter than the last, or has lost its pager, may be half drawn."""
-            return len(page.rows) >= len(before.rows) and bool(
-                page.paging.pagers or page.paging.is_last
-            )
+            has_paging = bool(page.paging.pagers) or page.paging.is_last
+            return has_paging and len(page.rows) >= len(before.rows)
 
         def attempt() -> ListPage:
-            nonlocal page, opens, control, attempts
-            attempts += 1
-            if attempts > 1 and not opens and not has_news(page := self._waiter.look(USUALLY)):
-                control = next(
-                    (p for p in page.paging.pagers if p.signature == pager.signature), control
-                )
-            if attempts == 1 or opens or not has_news(page):  # else the page has tried again itself
-                self._act(control, before, opens)
+            nonlocal page, opens, is_retry
+            if opens or not is_retry:
+                self._act(pager, before, opens)
+            elif not has_news(page := self._waiter.look(USUALLY)):  # it may have retried by itself
+                redrawn = (one for one in page.paging.pagers if one.signature == pager.signature)
+                self._act(next(redrawn, pager), before, opens=False)
+            is_retry = True
             try:
                 grace = 0 if self.recorder.find_total() else GRACE_AFTER_PRESS
                 page = self._wait(has_news, is_whole, grace)
                 self._check_page(page, before, has_news(page), is_whole(page))
             except PageError as error:
-                has_left = page is before or page.document != before.document or not page.rows
-                if has_left and not (
-                    opens := opens or (can_open and page.document != before.document)
-                ):
+                has_navigated = page is before or page.document != before.document
+                opens |= can_open and has_navigated
+                if not opens and (has_navigated or not page.rows):  # the control has gone
                     raise LostPlace(error) from error
                 raise
             return page
 
         page = self._throttle.retry(self.url, attempt)
-        has_moved = opens or page.document != before.document
-        self.is_addressed = (
-            has_moved and page.url != before.url and (opens or page.url == pager.href)
-        )
+        has_navigated = page.document != before.document and page.url == pager.href
+        self.is_addressed = (opens or has_navigated) and page.url != before.url
         return page
 
     def scroll(
@@ -147,12 +143,8 @@ class Navigator:
                 )
             is_retry = True
             is_done = has_moved or has_pager or self.recorder.find_total()
-            page = self._wait(
-                has_news,
-                lambda _: True,
-                0 if is_done else GRACE_AFTER_SCROLL,
-                USUALLY if has_pager else AT_MOST,
-            )
+            grace, longest = GRACE_AFTER_SCROLL * (not is_done), USUALLY if has_pager else AT_MOST
+            page = self._wait(has_news, lambda _: True, grace, longest)
             self._check_page(page, before, has_news(page), is_whole=True)
             return page
 
@@ -208,48 +200,22 @@ class Navigator:
         self, has_news: Test, is_whole: Test, grace: float, longest: float = AT_MOST
     ) -> ListPage:
         page = self._waiter.until(has_news, is_whole, grace, longest)
-        if self._waiter.gave_up and not has_news(page):
-            raise LostPlace(
-                PageError(
-                    f"The page was still loading after {self._timeout:g} s.", ErrorKind.NETWORK
-                )
-            )
         if self._waiter.gave_up:
-            self.recorder.note_gap(f"{page.url} was still loading after {self._timeout:g} s.")
+            still_loading = f"was still loading after {self._timeout:g} s."
+            if not has_news(page):
+                raise LostPlace(PageError(f"The page {still_loading}", ErrorKind.NETWORK))
+            self.recorder.note_gap(f"{page.url} {still_loading}")
         return page
 
     def _check_page(self, page: ListPage, before: ListPage, has_news: bool, is_whole: bool) -> None:
-        if (
-            page.blocker
-            and not page.rows
-            and (not before.blocker or was_diverted(self.url, page.url))
-        ):
+        is_new_blocker = not before.blocker or was_diverted(self.url, page.url)
+        if page.blocker and is_new_blocker and not page.rows:
             raise page.blocker
         if has_news and (is_whole or not self.traffic.find_failure()):
             self.traffic.learn(self.recorder.find_new_rows(page, self.has_scrolled))
         self._check_requests(page, has_news, is_whole)
-        if has_news and is_whole and self.has_scrolled:
-            return
-        paging = page.paging
-        is_of_list = bool(paging.pagers or paging.number or paging.is_later_page or paging.is_last)
-        if not (is_of_list and has_news and len(page.rows) >= len(before.rows)):
-            self._check_notices(page, before)
-        paths = {urlsplit(url).path.rstrip("/") for url in (self.url, before.url)}
-        if (
-            page.document != before.document
-            and not is_of_list
-            and self.url != before.url
-            and urlsplit(page.url).path.rstrip("/") not in paths
-        ):
-            raise PageError(f"The site redirects to {page.url} instead.", ErrorKind.ERROR_PAGE)
-        if (
-            page.document != before.document
-            and not is_of_list
-            and before.paging.last_number > self.paging.number
-        ):
-            raise PageError("The next page is not like the list's others.", ErrorKind.ERROR_PAGE)
-        if not (page.rows or paging.pagers or self.is_plainly_empty(page, before)):
-            raise PageError("The list is no longer on the page.", ErrorKind.ERROR_PAGE)
+        if not (has_news and self.has_scrolled):
+            check_next_page(page, before, self.url, self.paging.number, self.traffic.last_payload())
 
     def _check_requests(self, page: ListPage, has_news: bool, is_whole: bool) -> None:
         if not (failure := self.traffic.find_failure(surely=has_news and is_whole)):
@@ -262,30 +228,3 @@ class Navigator:
             raise LostPlace(error)
         self.traffic.excuse(request)
         self.recorder.note_gap(f"A request for rows on {page.url} failed. {error}")
-
-    def _check_notices(self, page: ListPage, before: ListPage | None) -> None:
-        texts = _new_texts(page, before)
-        notices = [(read_notice(text), text) for text in texts]
-        is_end = any(notice == Notice.NO_RESULTS for notice, _ in notices)
-        for notice, text in notices:
-            is_telling = notice == Notice.FAILURE or not (
-                is_end or (page.rows and before and page.document == before.document)
-            )
-            if is_telling and (error := notice_error(notice, text)):
-                raise error
-
-    def is_plainly_empty(self, page: ListPage, before: ListPage) -> bool:
-        """As against a page that says something else, or has rows that could not be read."""
-        payload, texts = self.traffic.last_payload(), _new_texts(page, before)
-        if Notice.NO_RESULTS in map(read_notice, texts) or (payload and payload.is_empty):
-            return True
-        return not texts and bool(page.holder or page.paging.pagers or page.paging.is_later_page)
-
-
-def _new_texts(page: ListPage, before: ListPage | None) -> list[str]:
-    old = {re.sub(r"\d+", "", text) for text in before.texts} if before else set()
-    return [
-        text
-        for text in page.texts
-        if re.search(r"[^\W\d]", text) and re.sub(r"\d+", "", text) not in old
-    ]

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from core.errors import ErrorKind, PageError
-from core.semantics.notices import Notice, read_notice
+from core.semantics.notices import LONGEST_NOTICE, Notice, read_notice
+from core.structures.pager.total import ReportedTotal
 
 JsonPath = tuple[str | int, ...]
 
@@ -28,6 +29,7 @@ _DEEPEST = 6
 
 class Payload(Struct, frozen=True):
     is_empty: bool = False
+    has_items: bool = False  # neither holds for an answer that could not be made out
     has_more: bool | None = None  # only if it says so
     totals: tuple[int, ...] = ()
     counts: tuple[int, ...] = ()  # which may be of the whole list, or of this batch
@@ -36,6 +38,11 @@ class Payload(Struct, frozen=True):
     @property
     def is_last(self) -> bool:
         return self.has_more is False or (self.is_empty and self.has_more is None)
+
+    def find_totals(self, rows: int) -> list[ReportedTotal]:
+        """Those that can be the list's, given how many rows it has had."""
+        sure = [ReportedTotal(total, True, "data") for total in self.totals if total >= rows]
+        return sure + [ReportedTotal(count, False, "data") for count in self.counts if count > rows]
 
 
 def find_items(body: str, samples: Collection[Collection[str]]) -> JsonPath | None:
@@ -96,6 +103,7 @@ def read_payload(body: str, headers: dict[str, str], path: JsonPath | None) -> P
     numbers = [(key, value) for key, value in named if type(value) is int]
     return Payload(
         is_empty=not data or (items is not None and not _text_of(items).strip()),
+        has_items=isinstance(items, list) and bool(items),
         has_more=flags[0] if flags else None,
         totals=tuple(value for key, value in numbers if _TOTAL.fullmatch(key)),
         counts=tuple(value for key, value in numbers if key == "count"),
@@ -109,7 +117,8 @@ def _read_markup(body: str) -> Payload:
     notice = read_notice(text)
     if notice == Notice.FAILURE:
         return Payload(error=PageError(f"The list's data says “{text}”", ErrorKind.ERROR_PAGE))
-    return Payload(is_empty=notice == Notice.NO_RESULTS or (len(text) < 2 and "<img" not in body))
+    is_empty = notice == Notice.NO_RESULTS or (len(text) < 2 and "<img" not in body)
+    return Payload(is_empty, has_items=len(text) > LONGEST_NOTICE and "<html" not in body)
 
 
 def _decode(body: str) -> dict[str, Any] | list[Any] | None:

@@ -44,6 +44,8 @@ class Traffic:
         self._endpoints: dict[str, JsonPath] = {}  # the list's, each with where its items are
         self._background: set[str] = set()  # the others
         self._earlier: set[str] = set()  # the requests from before the last move
+        self._shown: set[str] = set()  # those from before the last new rows
+        self._samples: list[list[str]] = []  # of those rows
         self._excused: set[str] = set()
         self._payloads: dict[str, Payload] = {}
 
@@ -58,6 +60,7 @@ class Traffic:
     def learn(self, rows: Sequence[Row]) -> None:
         """These rows have just come, and the page is whole."""
         requests, samples = self._tab.data_requests(), _sample_texts(rows)
+        self._shown, self._samples = {one.id for one in requests}, samples
         answered = [one for one in requests if one.is_done and not one.has_failed]
         if samples and not any(map(self._is_known, self._since_move(answered))):
             for request in answered[: -_ANSWERS_TRIED - 1 : -1]:
@@ -67,10 +70,6 @@ class Traffic:
                     self._payloads.clear()
                     break
         self._background |= {_endpoint(one) for one in requests if not _names_position(one)}
-
-    def was_asked(self) -> bool:
-        """Whether the last move made the page ask for what may be rows."""
-        return any(map(self._is_suspected, self._since_move(self._tab.data_requests())))
 
     def is_waiting(self, surely: bool = False) -> bool:
         """Whether rows may be on their way; with `surely`, whether they are."""
@@ -97,6 +96,20 @@ class Traffic:
     def was_cancelled(self) -> bool:
         """Whether the page itself gave up on its last request for rows."""
         return any(one.is_cancelled for one in self._list_requests()[-1:])
+
+    def has_unshown_rows(self) -> bool:
+        """Whether an answer has come since the last new rows, with others than those."""
+        later = [
+            one
+            for one in self._list_requests()
+            if one.id not in self._shown and self._is_known(one)
+        ]
+        return bool(self._samples) and any(
+            self._payload(one).has_items
+            and find_items(self._tab.read_body(one) or "", self._samples) is None
+            for one in later
+            if one.is_done and not one.has_failed
+        )
 
     def excuse(self, request: DataRequest) -> None:
         self._excused.add(_identity(request))
