@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -13,12 +13,13 @@ from core.export.documents import JSON
 from core.files import replacing
 from core.table.cells import cell_text
 from core.table.table import Column
-from core.table.typed import AnyRow, with_typed_values
-from core.table.values import kind_of
+from core.table.typed import AnyRow, Language, typed_columns, with_typed_values
+from core.table.values.amount_grammar import DIGITS
 
 FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".json": "JSON", ".jsonl": "JSON Lines"}
 SPREADSHEETS = (".xlsx", ".csv")
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
+_NEGATIVE = re.compile(rf"-(?:{DIGITS})(?: ?%)?")
 # Where Excel splits at semicolons or tabs, only the first cell's quotes hold, so text starts anew.
 _INNER_FORMULA = re.compile(
     r'[;\t\r\n](?:"|[^\S\t\r\n])*+(?=[-=+@＝＋－＠])(?!-\d[\d.]*(?:[;\t\r\n]|\Z))'
@@ -39,18 +40,19 @@ def write_table(
     rows: Iterable[AnyRow],
     *,
     typed: bool | None = None,
-    language: str = "",
+    without: Container[str] = (),
+    language: Language = "",
     about: Mapping[str, object] | None = None,
 ) -> None:
     """Write the enabled columns in the format that the file's name asks for.
 
-    `typed` adds numbers, currencies and ISO dates; by default spreadsheets get them. `rows` is
-    then read more than once, so it cannot be a generator. `about` holds further members of the
-    JSON object, beside "records".
+    `typed` adds numbers, currencies and ISO dates; by default spreadsheets get them. `without`
+    names those to leave out. `rows` is then read more than once, so it cannot be a generator.
+    `about` holds further members of the JSON object, beside "records".
     """
     suffix = format_of(path)
     typed = suffix in SPREADSHEETS if typed is None else typed
-    names, cells = shape_rows(columns, rows, typed, language)
+    names, cells = shape_rows(columns, rows, typed, language, without)
     with replacing(path) as stream:
         if suffix == ".xlsx":
             from core.export.workbook import write_workbook
@@ -66,14 +68,16 @@ def write_table(
 
 
 def shape_rows(
-    columns: Sequence[Column], rows: Iterable[AnyRow], typed: bool, language: str = ""
+    columns: Sequence[Column],
+    rows: Iterable[AnyRow],
+    typed: bool,
+    language: Language = "",
+    without: Container[str] = (),
 ) -> tuple[list[str], Iterator[AnyRow]]:
     """The names of the columns to write, and rows that have exactly those."""
     enabled = [column for column in columns if column.enabled]
-    if typed:
-        return with_typed_values(enabled, rows, language)
-    names = [column.name for column in enabled]
-    return names, ({name: row.get(name) for name in names} for row in rows)
+    added = typed_columns(enabled, rows, language) if typed else []
+    return with_typed_values(enabled, [one for one in added if one.name not in without], rows)
 
 
 def write_json(
@@ -114,5 +118,4 @@ def _delimit(names: list[str], rows: Iterable[AnyRow], comma: bool) -> Iterator[
 def defuse(value: object) -> str:
     """Text that a spreadsheet will not run: an apostrophe goes before what starts a formula."""
     text = _INNER_FORMULA.sub(r"\g<0>'", cell_text(value))
-    is_amount = text.startswith("-") and kind_of(text) == "number"
-    return f"'{text}" if _FORMULA.match(text) and not is_amount else text
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text

@@ -32,6 +32,7 @@ def sort_records(
     read = _reader(by.column.type, list(texts.values())[:_SAMPLE], language)
     keys = {index: key for index, text in texts.items() if (key := read(text)) is not None}
     unread = [index for index in texts if index not in keys]
+    unread.sort(key=lambda index: _natural(texts[index]), reverse=descending)
     empty = [index for index in indexes if index not in texts]
     return sorted(keys, key=keys.__getitem__, reverse=descending) + unread + empty
 
@@ -43,7 +44,11 @@ def _reader(kind: str, texts: list[str], language: str) -> Callable[[str], str |
     if kind in ("price", "number"):
         amount_of = amount_reader(texts, language)
         return lambda text: float(amount.number) if (amount := amount_of(text)) else None
-    return lambda text: _DIGITS.sub(lambda digits: digits[0].zfill(12), text[:200].casefold())
+    return _natural
+
+
+def _natural(text: str) -> str:
+    return _DIGITS.sub(lambda digits: digits[0].zfill(12), text[:200].casefold())
 
 
 def _text(value: Value) -> str:

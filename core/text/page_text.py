@@ -18,6 +18,8 @@ _INLINE_TAGS = frozenset(
 WORD_GAP = 0.15  # of an em; any less and two boxes read as one word
 _CENTS = re.compile(r"\d{3}\D{0,5}")  # with the digit before them, and perhaps a currency
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
+_RAISABLE = re.compile(r" ?[-−+]?[0-9][0-9,]*\)? ?")
+_RAISED = str.maketrans("0123456789-−+)", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺⁾")
 _SPACES = re.compile(r"\s+")
 
 
@@ -77,7 +79,9 @@ class PageText:
                 continue
             node = nodes[number]
             if previous and not (text[0].isspace() or parts[-1][-1].isspace()):
-                parts.append(self._joint(previous, node, parts))
+                parts.append(joint := self._joint(previous, node, parts))
+                if not joint:
+                    parts[-2], text = self._raise_digits(previous, node, parts[-2], text)
             parts.append(text)
             previous = node
         return " ".join("".join(parts).split())
@@ -91,9 +95,24 @@ class PageText:
             return ""
         whole = "".join(parts[-3:])[-20:]
         rest = "".join(self.content[after.id : after.id + 5])[:12]
-        if find_price(whole + rest) is None or _HAS_CENTS.search(whole):
+        is_price = find_price(whole + self.content[after.id]) or find_price(whole + rest)
+        if not is_price or _HAS_CENTS.search(whole):
             return ""
         return "," if "." in whole[-5:] else "."
+
+    def _raise_digits(self, before: Node, after: Node, left: str, right: str) -> tuple[str, str]:
+        """A footnote's number or an exponent is no further digit of the number beside it."""
+        if left[-1].isdigit() and _RAISABLE.fullmatch(right) and self._is_raised(after, before):
+            return left, right.translate(_RAISED)
+        if right[0].isdigit() and _RAISABLE.fullmatch(left) and self._is_raised(before, after):
+            return left.translate(_RAISED), right
+        return left, right
+
+    def _is_raised(self, text: Node, beside: Node) -> bool:
+        if not (text.lines and beside.lines):
+            return self.page.nodes[text.parent].tag == "sup"
+        own, other = text.lines[0].box, beside.lines[0].box
+        return own.top + own.bottom < other.top + other.bottom - 0.25 * other.height
 
     def touch(self, before: Node, after: Node) -> bool:
         """Whether two texts, with no white space between them, read as one word."""

@@ -1,4 +1,4 @@
-"""The columns of the table on show, each with a switch and a bar for how full it is."""
+"""The columns of the table on show, each with a switch, a sample and a bar for how full it is."""
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -10,6 +10,8 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from core.table.cells import cell_text
+from core.table.table import ColumnType
 from core.workspace.workspace import ActiveSource
 from gui.window.session import Session
 from gui.window.theme import colour, series
@@ -17,6 +19,7 @@ from gui.window.views import Index
 from gui.window.widgets import GAP, plain_tip
 
 _BAR = Qt.ItemDataRole.UserRole
+_LONGEST = 200  # characters
 _SAMPLE = 2000  # records
 
 
@@ -27,12 +30,12 @@ class FillRates(QTreeWidget):
         self._workspace, self._source = session.workspace, source
         self.setRootIsDecorated(False)
         self.setAccessibleName("Columns")
-        self.setHeaderLabels(["Column", "Type", "Filled"])
-        self.setItemDelegateForColumn(2, _Bar(self))
+        self.setHeaderLabels(["Column", "Sample", "Type", "Filled"])
+        self.setItemDelegateForColumn(3, _Bar(self))
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, 70)
-        self.header().resizeSection(2, 150)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        for section, width in (0, 130), (2, 62), (3, 96):
+            self.header().resizeSection(section, width)
         self.itemChanged.connect(self._switch, Qt.ConnectionType.QueuedConnection)
         session.watch(lambda it: (it.source, id(it.table), it.columns), self._list)
 
@@ -45,17 +48,27 @@ class FillRates(QTreeWidget):
                 self.takeTopLevelItem(len(arrangement))
             for index, spec in enumerate(arrangement):
                 column, item = spec.column, self.topLevelItem(index) or QTreeWidgetItem(self)
-                fill = sum(spec.value(r.values) is not None for r in some) / max(len(some), 1)
-                for at, text in enumerate((column.name, column.type, f"{fill:.0%}")):
+                values = [value for r in some if (value := spec.value(r.values)) is not None]
+                fill, sample = len(values) / max(len(some), 1), cell_text(values[:1])
+                brief = _shorten(sample, column.type)
+                for at, text in enumerate((column.name, brief, column.type, f"{fill:.0%}")):
                     item.setText(at, text)
                 item.setCheckState(0, Qt.CheckState(2 * column.enabled))
                 tint = series(workspace.position_of(spec)) if column.enabled else ""
-                item.setData(2, _BAR, [fill, tint])
+                item.setData(3, _BAR, [fill, tint])
                 item.setToolTip(0, plain_tip(f"{column.name}\nTick to show this column."))
+                item.setToolTip(1, plain_tip(sample))
 
     def _switch(self, item: QTreeWidgetItem) -> None:
         is_ticked = item.checkState(0) == Qt.CheckState.Checked
         self._workspace.switch_column(self.indexOfTopLevelItem(item), is_ticked)
+
+
+def _shorten(sample: str, kind: ColumnType) -> str:
+    """One line. Addresses start alike, so it is their end that tells."""
+    if kind in ("url", "image") and "/" in sample.rstrip("/"):
+        sample = "…/" + sample.rstrip("/").rpartition("/")[2]
+    return " ".join(sample[:_LONGEST].split())
 
 
 class _Bar(QStyledItemDelegate):

@@ -127,3 +127,11 @@ def test_any_text_survives(tmp_path_factory, texts):
     write_table(folder / "any.csv", [Column("text")], rows)
     for text, (cell,) in zip(texts, csv_rows(folder / "any.csv")[1:], strict=True):
         assert cell in (text, f"'{text}")
+
+
+def test_a_typed_column_that_would_be_empty_is_left_out(tmp_path):
+    columns = [Column("posted", "date"), Column("cost", "price")]
+    rows = [{"posted": "3 days ago", "cost": "Free"}, {"posted": "today", "cost": "12,-"}]
+    write_table(tmp_path / "out.jsonl", columns, rows, typed=True)
+    last = json.loads((tmp_path / "out.jsonl").read_text("utf-8").splitlines()[-1])
+    assert last == {"posted": "today", "cost": "12,-", "cost_number": 12}

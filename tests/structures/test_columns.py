@@ -120,7 +120,7 @@ def test_emphasis_stays_in_its_sentence(main, tag):
 
 def test_a_small_footnote_number_is_no_cents(main):
     table = main(items("<p>Built in 190{i}<sup>12</sup></p>"), contents="text")
-    assert column(table, "full_text")[0] == "Amber Lamp Built in 190012"
+    assert column(table, "full_text")[0] == "Amber Lamp Built in 1900¹²"
 
 
 def test_the_grey_date_that_opens_a_snippet_is_its_own_value(main):
@@ -358,3 +358,15 @@ def test_a_badge_stays_on_and_buttons_go_off(main):
         )
     )
     assert names(table) == ["title", "url", "price", "sale"]
+
+
+def test_a_raised_number_is_no_digit_of_its_neighbour(main):
+    staff = ["120<sup>1</sup>", "10<sup>-3</sup>", "<sup>2</sup>45", *range(300, 309)]
+    rows = "".join(f"<tr><td>Firm {chr(65 + i)} and Partners<td>{n}" for i, n in enumerate(staff))
+    table = main(f"<table width=600><tr><th>Name<th>Staff{rows}</table>")
+    assert column(table, "staff")[:3] == ["120¹", "10⁻³", "²45"]
+
+
+def test_a_dash_is_a_minus_only_where_it_opens_its_line(main):
+    table = main(items("<p><b>{town}</b> - {price}</p><p class=change>- {i}.5%</p>"))
+    assert has_column(table, PRICES) and column(table, "change")[1] == "- 1.5%"

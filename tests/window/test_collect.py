@@ -29,7 +29,7 @@ def export(user, path):
     user.will_pick_file(path)
     buttons = user.window.toolbar.findChildren(type(user.window.collect.collect_button))
     user.click(next(button for button in buttons if button.text() == "Export"))
-    user.until(path.exists)
+    user.finish_export(path)
 
 
 def teach(user, *selectors):

@@ -3,6 +3,7 @@ import json
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from core.jobs.collect.plan import Plan
 from core.recipes.recipe import Recipe
@@ -107,3 +108,26 @@ def test_rows_stream_in_without_moving_the_view(user, records):
     assert (records.model.rowCount(), records.view.rowAt(0)) == (100_000, top) and top > 0
     user.choose("Edit", "Column", "Sort Descending")
     user.until(lambda: records.model.text(0, 0) == "99999")
+
+
+def test_the_export_dialog_shows_the_added_columns_and_can_do_without_them(user, records, tmp_path):
+    def ask(name):
+        user.will_pick_file(tmp_path / name)
+        user.choose("File", "Export", "Records")
+        return QApplication.activeModalWidget()
+
+    def header(name):
+        user.until((tmp_path / name).exists)
+        return (tmp_path / name).read_text("utf-8-sig").splitlines()[0].replace('"', "").split(",")
+
+    dialog = ask("some.csv")
+    assert [dialog.items[0].text(at) for at in range(3)] == ["price_number", "14.00", "£14.00"]
+    dialog.items[1].setCheckState(0, Qt.CheckState.Unchecked)
+    dialog.accept()
+    assert header("some.csv")[3:6] == ["price", "price_number", "old_price"]
+
+    dialog = ask("never.csv")
+    assert dialog.items[1].checkState(0) == Qt.CheckState.Unchecked
+    dialog.reject()
+    user.click(ask("none.csv").without)
+    assert header("none.csv") == SHOP and not (tmp_path / "never.csv").exists()

@@ -21,7 +21,7 @@ def test_a_page_opens_with_its_main_list_in_the_table(user, panel):
     assert user.session.document.structure.main and len(titles(user)) == 8
     assert panel.ranking.item(0).text().startswith("8 records, 5 columns\nHow to grow")
     rates = map(panel.details.fill_rates.topLevelItem, range(5))
-    assert {item.text(0): item.text(2) for item in rates}["date"] == "62%"
+    assert {item.text(0): item.text(3) for item in rates}["date"] == "62%"
 
     panel.details.fill_rates.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
     user.until(lambda: user.window.records.model.columnCount() == 4)

@@ -123,6 +123,12 @@ class User:
     def export(self, what, path):
         self.will_pick_file(path)
         self.choose("File", "Export", what)
+        self.finish_export(path)
+
+    def finish_export(self, path):
+        self.until(lambda: path.exists() or QApplication.activeModalWidget())
+        if added_columns := QApplication.activeModalWidget():
+            added_columns.accept()
         self.until(path.exists)
 
     def finish_run(self):

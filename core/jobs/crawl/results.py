@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -175,14 +174,7 @@ def _write_records(store: JobStore, path: Path) -> None:
     columns = [Column("page_url", "url"), *(store.get("columns", list[Column]) or [])]
     sql = "SELECT url, record FROM records JOIN urls ON id = page ORDER BY page, records.rowid"
     rows = [{"page_url": url} | msgspec.json.decode(record) for url, record in store.query(sql)]
-    shape = partial(tables.shape_rows, columns, typed=tables.format_of(path) in tables.SPREADSHEETS)
-    languages = [row.get(LANGUAGE, "") for row in rows]
-    groups = {
-        language: shape([r for r in rows if r.get(LANGUAGE, "") == language], language=language)[1]
-        for language in set(languages)
-    }
-    names = [Column(name) for name in shape([])[0]]
-    tables.write_table(path, names, (next(groups[one]) for one in languages), typed=False)
+    tables.write_table(path, columns, rows, language=lambda row: str(row.get(LANGUAGE, "")))
 
 
 def _flatten(row: AnyRow) -> AnyRow:

@@ -125,8 +125,16 @@ class CellReader:
             text = text_with_breaks(self.page_text, first, last + 1)
             if "\n" in text and _is_one_line(cell, " ".join(text.split())):
                 text = self.page_text.text_between(first, last + 1)
-        cell.value = text = trim_separators(text)
+        cell.value = text = text if self._is_signed(text, first) else trim_separators(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
+
+    def _is_signed(self, text: str, first: int) -> bool:
+        """In "- $63" the dash is a minus, unless it parts the amount from words on its line."""
+        if text[:2] not in ("- ", "– ") or kind_of(text) not in ("price", "number"):
+            return False
+        nodes, content = self.page.nodes, self.page_text.content
+        earlier = next((nodes[i] for i in reversed(range(first)) if content[i].strip()), None)
+        return earlier is None or self.page_text.break_between(earlier, nodes[first]) is not None
 
     def _attributes(self, node: Node) -> list[Cell]:
         if not node.attrs and node.style.background_image == "none":

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from core.table.table import ColumnType
+from core.table.values.amount_grammar import parse_amount, search_price
 from core.table.values.date_grammar import RELATIVE, is_date
 
 _LONGEST = 60  # longer strings are prose, unless they are addresses
@@ -13,35 +14,7 @@ _MARKS = dict.fromkeys(
     map(ord, "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 )
 _SEPARATORS = str.maketrans("٫٬，．", ". ,.")
-
-SIGN = "[-+−–]"
-DIGITS = (
-    r"(?:\d{1,3}(?:[ ,.'’٬]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:[.,٫]\d+)?"  # also 12,34,567
-    r"|[.,]\d+"
-)
-_CODES = (
-    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DZD EGP EUR GBP GEL GHS HKD HUF IDR "
-    "ILS INR IQD IRR ISK JOD JPY KES KRW KWD KZT LKR MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN "
-    "QAR RMB RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND ZAR"
-)
-_CURRENCY_WORDS = (
-    r"kr|zł|Kč|Ft|lei|TL|Rs|Rp|RM|Fr|KSh|S/|đ|лв|руб|р|грн|дин|円|元|원|บาท|रु|ש[\"״]ח|ر\. ?[سقع]"
-    r"|د\. ?[إكبمتأا]|ج\. ?م|ريال|ریال|درهم|دينار|جنيه|تومان|(?i:euros?|dollars?)"
-)
-CURRENCY = (
-    rf"(?:[A-Z]{{0,3}}[$¢£¥֏؋৳฿៛\u20a0-\u20c0﷼＄￡￥￦]|{_CODES.replace(' ', '|')}"
-    rf"|(?:{_CURRENCY_WORDS})\.?)"
-)
-_AMOUNT = rf"(?:{DIGITS})(?:[.,:][-–—]{{1,2}})?"  # "12,-" is a round twelve
-_PRICE = (
-    rf"{SIGN}? ?(?:{CURRENCY} ?{SIGN}?{_AMOUNT}(?: ?{CURRENCY})?|{_AMOUNT} ?{CURRENCY}(?:\d\d)?)"
-    rf"|R ?{_AMOUNT}[.,]\d\d|(?:{DIGITS})[,:][-–]"
-)
-
-_NUMBER = re.compile(rf"{SIGN}?(?:{DIGITS})(?: ?[%٪])?")
-_WHOLE_PRICE = re.compile(_PRICE)
 _URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
-_PRICE_INSIDE = re.compile(rf"(?<![A-Za-z\d])(?:{_PRICE})(?![^\W\d])")
 
 
 def plain(text: str) -> str:
@@ -71,12 +44,10 @@ def kind_of(text: str) -> ColumnType:
         return "url"
     if len(text) > _LONGEST:
         return "text"
-    text = plain(text)
-    if _NUMBER.fullmatch(text):
-        return "number"
-    if _WHOLE_PRICE.fullmatch(text):
-        return "price"
-    return "date" if is_date(western_digits(text)) else "text"
+    text = western_digits(text)
+    if written := parse_amount(text):
+        return "price" if written.is_price else "number"
+    return "date" if is_date(text) else "text"
 
 
 def is_relative_time(text: str) -> bool:
@@ -90,8 +61,8 @@ def find_price(text: str) -> str | None:
     >>> find_price("from £12.50 a night")
     '£12.50'
     """
-    found = _PRICE_INSIDE.search(plain(text[: 4 * _LONGEST]))
-    return found[0].strip() if found else None
+    found = search_price(western_digits(text[: 4 * _LONGEST]))
+    return found.text if found else None
 
 
 def kind_of_column(texts: Iterable[str]) -> ColumnType:

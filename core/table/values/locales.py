@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,25 @@ def month_names_in(language: str) -> dict[str, int]:
         for width in ("abbreviated", "wide")
         for month, name in forms[width].items()
     }
+
+
+@cache
+def magnitudes_in(language: str) -> dict[str, set[int]]:
+    """The powers of ten that each word for a large number stands for.
+
+    >>> magnitudes_in("de")["billion"], magnitudes_in("es")["mil"]
+    ({12}, {3})
+    """
+    powers: dict[str, set[int]] = {}
+    for locale in _locales(language):
+        for forms in locale.compact_decimal_formats.values():
+            for patterns in forms.values():
+                for size, form in patterns.items():
+                    pattern = form.pattern.partition(";")[0].lower()
+                    word = " ".join(re.sub("[0'.]", "", pattern).split())
+                    if word and (zeros := pattern.count("0")):
+                        powers.setdefault(word, set()).add(len(size) - zeros)
+    return powers
 
 
 def _agreed(answers: set[str]) -> str | None:

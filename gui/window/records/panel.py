@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
@@ -10,13 +9,15 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.export.documents import as_json
-from core.export.tables import clipboard_text, write_table
+from core.export.tables import SPREADSHEETS, clipboard_text, write_table
 from core.table.table import Record, Table
 from core.table.transforms import arrange
+from core.table.typed import TypedColumn, typed_columns
 from core.wording import counted
 from core.workspace.queries.nodes import Selection
 from core.workspace.workspace import COLLECTED
 from gui.window.records.columns import ColumnCommands
+from gui.window.records.export_dialog import ExportDialog
 from gui.window.records.model import RecordsModel
 from gui.window.records.view import RecordsView
 from gui.window.session import Session
@@ -48,6 +49,7 @@ class RecordsPanel(QWidget):
         super().__init__()
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self._wanted: list[Record] | None = None  # the records that are being put in order
+        self._unwanted: set[str] = set()  # typed columns that the user chose not to export
         self._build()
         self._add_actions()
         self._lay_out()
@@ -208,12 +210,31 @@ class RecordsPanel(QWidget):
         table, specs = Table(workspace.table.columns, self.model.records()), workspace.columns
         language, is_empty = workspace.language, not (table.records and self.model.specs)
 
-        def write(path: Path) -> None:
-            shown = arrange(table, specs)
-            write_table(path, shown.columns, shown.rows(), language=language, about=about)
+        if not (path := self._shell.ask_export_path("records", TABLE_KINDS, url)):
+            return
 
-        if path := self._shell.ask_export_path("records", TABLE_KINDS, url):
-            self._session.write(path, partial(write, path), is_empty)
+        def write(without: frozenset[str]) -> None:
+            shown = arrange(table, specs)
+            rows = shown.rows()
+            write_table(path, shown.columns, rows, without=without, language=language, about=about)
+
+        def save() -> None:
+            self._session.write(path, partial(write, frozenset(self._unwanted)), is_empty)
+
+        def find_added() -> list[TypedColumn]:
+            shown = arrange(table, specs)
+            return typed_columns(shown.enabled_columns, shown.rows(), language)
+
+        def confirm(added: list[TypedColumn]) -> None:
+            if added:
+                ExportDialog(self, path, added, self._unwanted, save).open()
+            else:
+                save()
+
+        if path.suffix.lower() in SPREADSHEETS:
+            self._work(len(table.records), find_added, confirm, f"export {path}")
+        else:
+            save()
 
     def _jump(self, current: QModelIndex) -> None:
         if current.isValid():
