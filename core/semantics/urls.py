@@ -105,11 +105,13 @@ def _is_real(address: str) -> bool:
 def _image_candidates(page: Snapshot, image: Node) -> Iterator[str]:
     """Best first: while a lazy attribute is there, `src` may be any stand-in."""
     yield from _lazy(image, _LAZY)
+    parent = page.nodes[image.parent]
+    sources = page.elements_in(parent) if parent.tag == "picture" else []
+    for source in sources:
+        yield from _lazy(source, _LAZY)
     yield image.attrs.get("src", "")
     yield largest_in(image.attrs.get("srcset", ""))
-    parent = page.nodes[image.parent]
-    for source in page.elements_in(parent) if parent.tag == "picture" else ():
-        yield from _lazy(source, _LAZY)
+    for source in sources:
         yield largest_in(source.attrs.get("srcset", ""))
     yield image.image
     yield from _backgrounds(image)

@@ -94,3 +94,51 @@ def test_line_feeds_are_kept_only_where_they_are_drawn(best):
     assert column(best(table_with(cell)), "extra")[0] == "Amber Lamp Ashby"
     drawn = best(table_with(cell), "td div{white-space:pre-line}")
     assert column(drawn, "extra")[0] == "Amber Lamp\nAshby"
+
+
+def test_the_lines_of_a_cell_stay_under_its_header(best):
+    table = best(table_with(lambda i: "<br>".join(TOWNS[i : i + 2 + i % 2])))
+    assert column(table, "extra")[:2] == ["Ashby\nBrill", "Brill\nCorfe\nDeal"]
+    assert names(table)[-1] == "extra"
+
+
+@pytest.mark.parametrize("word", ["<mark>oak</mark>", "<b class=hit>oak</b>"])
+def test_a_highlighted_word_stays_in_its_sentence(best, word):
+    age = lambda i: ("Old.", "New.")[i % 2]  # noqa: E731
+    item = f"<div><h3><a href=/{{i}}>{{name}}</a></h3><div>{{age}} Made of {word} planks.</div></div>"
+    assert has_column(best(each(item, age=age)), [f"{age(i)} Made of oak planks." for i in range(6)])
+
+
+def test_labelled_tags_are_one_list_beside_a_link_that_looks_the_same(best):
+    tags = [TOWNS[i : i + count] for i, count in enumerate((1, 0, 3, 2, 0, 1))]
+    links = lambda i: " ".join(f"<a href=/t/{tag}>{tag}</a>" for tag in tags[i])  # noqa: E731
+    item = "<article><h2><a href=/{i}>{name}</a></h2><p>In <a href=/s/{i}>Aisle {i}</a></p>{line}</article>"
+    table = best(each(item, line=lambda i: f"<p>Tags: {links(i)}</p>" * bool(tags[i])))
+    assert column(table, "tags") == [some or None for some in tags]
+    assert has_column(table, [f"Aisle {i}" for i in range(6)])
+
+
+def test_a_lazy_source_beats_the_stand_in_of_its_picture(best):
+    picture = "<picture><source data-srcset=/{i}.jpg><img src=/shop.jpg width=90 height=60></picture>"
+    table = best(each(f"<div>{picture}<h3>{{name}}</h3>{{price}}</div>"))
+    assert column(table, "image") == [f"https://shop.example/{i}.jpg" for i in range(6)]
+
+
+def test_a_transparent_decoy_stays_out_where_the_page_cannot_scroll_to_it(best):
+    item = "<p><b>{name}</b> <em>£1<u style='color:transparent'>99</u>{i}.50</em></p>"
+    table = best(each(item, 40), "html{overflow:hidden;height:100%}")
+    assert "99" not in str(table.rows())
+
+
+@pytest.mark.parametrize("days", [["Monday"], ["Monday", "Friday"]])
+def test_rows_that_span_the_table_head_its_sections(best, days):
+    rows = each("<tr><td>{name}<td>{town}<td>{price}")
+    groups = "".join(f"<tr><td colspan=3><a href=/{day}>{day}</a> <i>am</i>{rows}" for day in days)
+    table = best(f"<table><tr><th>Item<th>Town<th>Cost{groups}</table>")
+    assert column(table, "section") == [f"{day} am" for day in days for _ in range(6)]
+
+
+def test_a_lone_heading_is_a_section_that_starts_switched_off(best):
+    table = best("<h2>Lamps</h2><ul>" + each("<li><a href=/{i}>{name}</a> <b>{price}</b>") + "</ul>")
+    assert "section" not in names(table)
+    assert {record.values["section"] for record in table.records} == {"Lamps"}

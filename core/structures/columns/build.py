@@ -15,7 +15,7 @@ from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_
 from core.structures.columns.naming import in_order, name_columns
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.paths import FieldPaths
-from core.structures.columns.sections import headings_of
+from core.structures.columns.sections import headings_of, is_evident
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.table.table import Column, Record, Table
@@ -62,7 +62,7 @@ class Tabulation:
         section = schema.section
         if look and not section:
             section = unused_name("section", taken)
-            columns.append(Column(section))
+            columns.append(Column(section, enabled=is_evident(look, headings)))
         for record, heading in zip(records, headings, strict=True):
             if heading:
                 record.values[section] = self.index.page_text.text(heading)

@@ -116,6 +116,8 @@ def _manner(paths: FieldPaths, some: list[Inline], glue: set[str]) -> str:
     if are_labels or paths.of[node.id].struck:
         return APART
     worded = list(filter(_has_words, some))
+    if _is_highlight(worded, texts):
+        return BLENDS
     is_apart = _is_set_apart(paths, worded[0].node)
     openers = [text for one, text in zip(some, texts, strict=True) if one.after and not one.before]
     is_steady = node.tag == "a" or len(openers) >= 0.8 * len(texts)
@@ -127,6 +129,15 @@ def _manner(paths: FieldPaths, some: list[Inline], glue: set[str]) -> str:
         has_unit = all(one.ends_line and not one.before for one in some)
         return BLENDS if has_unit and not is_apart and node.tag not in ("a", "time") else APART
     return _manner_in_text(paths, some, texts, is_apart, min(follows, leads) > 0.2 * len(some))
+
+
+def _is_highlight(some: list[Inline], texts: list[str]) -> bool:
+    """Whether it marks the words searched for, which are the same in the midst of any sentence."""
+    node, common = some[0].node, Counter(text.casefold() for text in texts).most_common(1)[0][1]
+    if node.tag == "mark":
+        return True
+    in_sentence = (one.before[-1:].isalpha() and one.after[:1].islower() for one in some)
+    return node.tag != "a" and 2 * common > len(texts) > 2 and most(in_sentence)
 
 
 def _manner_in_text(

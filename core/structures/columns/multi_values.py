@@ -24,26 +24,71 @@ def repeat_key(cell: Cell, sort: str = "") -> str:
 def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
     """For each path that holds several cells in some record, what these are."""
     groups: dict[str, list[CellGroup]] = defaultdict(list)
+    runs = (run for row in rows for run in _labelled_runs(row))
+    labelled = {_run_key(run): LIST for run in runs if len(run) > 1}
     for row in rows:
-        for key, group in _group_cells(row).items():
+        listed = {id(c) for run in _listed_runs(row, labelled) for c in run}
+        for key, group in _group_cells([c for c in row if id(c) not in listed]).items():
             groups[key].append(group)
     found = {key: _classify(some) for key, some in groups.items() if max(map(len, some)) > 1}
     for key in found:
         if (cell := groups[key][0][0]).sort == "url":  # links are a list if their texts are
             found[key] = LIST if found.get(repeat_key(cell, "text")) == LIST else COLUMNS
-    return found
+    return found | labelled
 
 
 def gather_repeats(row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
     """The row with each list, and each text of several paragraphs, as one cell."""
-    gone: set[int] = set()
-    for key, group in _group_cells(row).items() if repeats else ():
-        if (repeat := repeats.get(key, COLUMNS)) != COLUMNS:
+    if not repeats:
+        return row
+    runs, gone = _listed_runs(row, repeats), set[int]()
+    listed = {id(cell) for run in runs for cell in run}
+    groups = _group_cells([cell for cell in row if id(cell) not in listed])
+    gathered = [(repeats.get(key, COLUMNS), group) for key, group in groups.items()]
+    for repeat, group in [*gathered, *((LIST, run) for run in runs)]:
+        if repeat != COLUMNS:
             texts = [cell.text for cell in group]
             group[0].value = texts if repeat == LIST else "\n".join(texts)
             group[0].sources = tuple(source for cell in group for source in cell.sources)
             gone.update(map(id, group[1:]))
     return [cell for cell in row if id(cell) not in gone]
+
+
+def _labelled_runs(row: list[Cell]) -> list[CellGroup]:
+    """Each label's value with the like elements that follow it, as in "Tags: red blue"."""
+    runs: list[CellGroup] = []
+    is_open = False
+    for cell in row:
+        if cell.sort != "text":
+            continue
+        if cell.label:
+            is_open = cell.owner.tag in ("a", "li") or (
+                cell.owner.tag == "span" and "class" in cell.owner.attrs
+            )
+            runs += [[cell]] * is_open
+        elif is_open := is_open and _is_next_item(runs[-1][-1], cell):
+            runs[-1].append(cell)
+    return runs
+
+
+def _is_next_item(item: Cell, cell: Cell) -> bool:
+    is_sibling = item.owner.parent == cell.owner.parent and item.owner is not cell.owner
+    return is_sibling and item.path == cell.path and not find_price(cell.text)
+
+
+def _run_key(run: CellGroup) -> str:
+    return f"{repeat_key(run[0])} {run[0].label.casefold().removesuffix('s')}"
+
+
+def _listed_runs(row: list[Cell], repeats: dict[str, str]) -> list[CellGroup]:
+    """The labelled runs that are lists, and for each the addresses of its items."""
+    runs = [run for run in _labelled_runs(row) if _run_key(run) in repeats]
+    links = {cell.owner.id: cell for cell in row if cell.sort == "url"} if runs else {}
+    addresses = [[links[c.owner.id] for c in run if c.owner.id in links] for run in runs]
+    for run, cells in zip(runs, addresses, strict=True):
+        for cell in cells:
+            cell.label = run[0].label  # which keeps them apart from other links with that path
+    return runs + [cells for cells in addresses if cells]
 
 
 def _group_cells(row: list[Cell]) -> dict[str, CellGroup]:

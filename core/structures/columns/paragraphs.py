@@ -4,12 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.labels import column_header, leading_label
 from core.semantics.markup import HEADINGS
 from core.structures.columns.paths import FieldPaths
+from core.structures.feature_index import font_of
 from core.text.page_text import is_block
 
 _PARAGRAPHS = frozenset(("p", "blockquote", "pre", "ul", "ol"))
 _ONE_TEXT = frozenset(("a", "td", "th", *HEADINGS))
+_PIECES = frozenset((TEXT, "br", "span"))
+_LINES = _PIECES | {"p", "div", "ul", "ol", "li", "::marker"}
 _SENTENCE = 40  # letters
 
 
@@ -29,8 +33,11 @@ def find_prose(paths: FieldPaths, saved: dict[int, bool]) -> tuple[dict[int, boo
 
 
 def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
-    """Titles and table cells that are mostly one text, but here are cut by <br> or plain spans."""
-    fields, alike = paths.index.fields, defaultdict(list)
+    """Titles and table cells that are one text, though cut into lines or plain spans.
+
+    That is so if most others like them are in one piece, or if one header names all the lines.
+    """
+    page_text, fields, alike = paths.index.page_text, paths.index.fields, defaultdict(list)
     for members in paths.members:
         for node in members:
             if node.tag in _ONE_TEXT and fields[node.id]:
@@ -38,10 +45,21 @@ def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
                 alike[paths.of[node.id].key, left].append(node)
     for nodes in alike.values():
         broken = [node for node in nodes if fields[node.id] > 1]
-        for node in broken if 2 * len(broken) <= len(nodes) else ():
+        is_rare = 2 * len(broken) <= len(nodes)
+        is_headed = broken and nodes[0].tag == "td" and column_header(page_text, broken[0])
+        for node in broken if is_rare or is_headed else ():
             inner = paths.index.nodes[node.id + 1 : node.end]
-            if all(one.tag in (TEXT, "br", "span") and "class" not in one.attrs for one in inner):
+            if _are_plain(inner, _LINES if is_headed else _PIECES, not is_rare):
                 yield node
+
+
+def _are_plain(nodes: list[Node], tags: frozenset[str], must_be_even: bool) -> bool:
+    """Whether nothing sets any of them apart: no class, and if so asked no label or other look."""
+    texts = [node for node in nodes if node.tag == TEXT]
+    looks = {(font_of(node.style), node.style.color) for node in texts if node.text.strip()}
+    is_even = len(looks) == 1 and not any(leading_label(node.text.strip()) for node in texts)
+    is_bare = all(node.tag in tags and "class" not in node.attrs for node in nodes)
+    return is_bare and (is_even or not must_be_even)
 
 
 def _is_paragraph(paths: FieldPaths, node: Node) -> bool:

@@ -76,6 +76,12 @@ class Legibility:
             else CLEARLY_VISIBLE
         )
 
+    def why_inkless(self, node: Node) -> Concealment | None:
+        """What can be told of a text wherever it lies."""
+        element = node if node.tag != TEXT else self._scene.page.nodes[node.parent]
+        ink = self._ink(node, element, self._scene.states[node.id])
+        return None if ink.colours or ink.unknown else _ink_fault(Reason.TRANSPARENT, element)
+
     def _sheets_at(
         self, node: Node, core: Box, state: PaintState, order: Order
     ) -> tuple[list[Sheet], list[Sheet], bool]:

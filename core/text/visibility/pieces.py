@@ -134,7 +134,10 @@ class Visibility:
         if is_cut:
             if not is_within(box, place.clip.open):
                 partly = (box & place.clip.open).area > 0
-                return why_out_of_reach(scene, node, box, place.clip), partly
+                beyond = why_out_of_reach(scene, node, box, place.clip)
+                # A decoy does not become content by lying out of view.
+                inkless = self._legibility.why_inkless(node) if beyond.spares_content() else None
+                return inkless or beyond, partly
             box = box & place.clip.open
         verdict = self._legibility.judge(node, box)
         hidden = verdict.hidden
