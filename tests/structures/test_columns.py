@@ -357,7 +357,7 @@ def test_a_badge_stays_on_and_buttons_go_off(main):
             do=lambda i: "Buy" if i else "Ask",
         )
     )
-    assert names(table) == ["title", "url", "price", "sale"]
+    assert names(table) == ["title", "url", "price", "badge"]
 
 
 def test_a_raised_number_is_no_digit_of_its_neighbour(main):

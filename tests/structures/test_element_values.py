@@ -105,8 +105,12 @@ def test_the_lines_of_a_cell_stay_under_its_header(best):
 @pytest.mark.parametrize("word", ["<mark>oak</mark>", "<b class=hit>oak</b>"])
 def test_a_highlighted_word_stays_in_its_sentence(best, word):
     age = lambda i: ("Old.", "New.")[i % 2]  # noqa: E731
-    item = f"<div><h3><a href=/{{i}}>{{name}}</a></h3><div>{{age}} Made of {word} planks.</div></div>"
-    assert has_column(best(each(item, age=age)), [f"{age(i)} Made of oak planks." for i in range(6)])
+    item = (
+        f"<div><h3><a href=/{{i}}>{{name}}</a></h3><div>{{age}} Made of {word} planks.</div></div>"
+    )
+    assert has_column(
+        best(each(item, age=age)), [f"{age(i)} Made of oak planks." for i in range(6)]
+    )
 
 
 def test_labelled_tags_are_one_list_beside_a_link_that_looks_the_same(best):
@@ -119,7 +123,9 @@ def test_labelled_tags_are_one_list_beside_a_link_that_looks_the_same(best):
 
 
 def test_a_lazy_source_beats_the_stand_in_of_its_picture(best):
-    picture = "<picture><source data-srcset=/{i}.jpg><img src=/shop.jpg width=90 height=60></picture>"
+    picture = (
+        "<picture><source data-srcset=/{i}.jpg><img src=/shop.jpg width=90 height=60></picture>"
+    )
     table = best(each(f"<div>{picture}<h3>{{name}}</h3>{{price}}</div>"))
     assert column(table, "image") == [f"https://shop.example/{i}.jpg" for i in range(6)]
 
@@ -139,6 +145,8 @@ def test_rows_that_span_the_table_head_its_sections(best, days):
 
 
 def test_a_lone_heading_is_a_section_that_starts_switched_off(best):
-    table = best("<h2>Lamps</h2><ul>" + each("<li><a href=/{i}>{name}</a> <b>{price}</b>") + "</ul>")
+    table = best(
+        "<h2>Lamps</h2><ul>" + each("<li><a href=/{i}>{name}</a> <b>{price}</b>") + "</ul>"
+    )
     assert "section" not in names(table)
     assert {record.values["section"] for record in table.records} == {"Lamps"}

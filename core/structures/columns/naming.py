@@ -2,11 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from core.page.style import pixels
+from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import is_bold
+from core.structures.blocks import most
 from core.structures.columns.stats import ColumnStats
-from core.structures.columns.vocabulary import as_name, name_by_content, name_in_markup
+from core.structures.columns.vocabulary import (
+    as_name,
+    name_by_content,
+    name_in_attributes,
+    name_in_header,
+    name_in_markup,
+)
 from core.table.table import Column
 from core.table.transforms import unused_name
 
@@ -17,6 +26,18 @@ _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or"
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _ACTION = re.compile("&|add|cart|basket")
 _STATUS = re.compile("stock|availab|status|condition|deliver")
+_AROUND = ("url", "time")  # the sorts of value that belong to the text inside their element
+_PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
+_VAGUE = (
+    "checked",
+    "code",
+    "number",
+    "percent",
+    "size",
+)  # shapes of value that markup may name better
+_PERSONS = ("author", "user")
+_FIGURES = ("date", "discount", "phone", "postcode", "quantity", "rating", "salary", "year")
+_WORDS = (*_PERSONS, "address", "brand", "city", "company", "description", "location", "name")
 _Roles = dict[ColumnStats, str]
 
 
@@ -25,19 +46,27 @@ def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
     roles = _roles(columns)
     kept = _drop_duplicates(columns, roles)
     texts = [one for one in kept if one.is_text]
-    captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort == "url"}
+    captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort in _AROUND}
+    links = {f: caption for f, caption in captions.items() if f.first.sort == "url"}
     rare = set(filter(_is_rare, kept))
     off = set(filter(_is_noise, kept)) | (rare if len(rare) > 3 else set())
-    off |= {link for link, caption in captions.items() if not _is_useful_link(link, caption, off)}
+    off |= {link for link, caption in links.items() if not _is_useful_link(link, caption, off)}
     off -= roles.keys()
     if "url" not in roles.values():  # a list of files, say, is then all that a record links to
-        off -= {f for f in captions if f.is_list and f.fill > 0.5 and f.variety > 0.9}
-    # The first to ask gets the plain name; and a link is named after its text.
-    turns = {f: (f not in roles, f in captions, f in off, -round(f.fill, 1)) for f in kept}
+        off -= {f for f in links if f.is_list and f.fill > 0.5 and f.variety > 0.9}
+    # The first to ask gets the plain name. Those that all records have ask in the page's order,
+    # which is the same on every page; and a link or an exact time is named after its text.
+    turns = {f: (f not in roles, f in captions, f in off, _rarity(f)) for f in kept}
     for one in sorted(kept, key=turns.__getitem__):
         if one.slot.column is None:
-            name = next(filter(None, _names(one, roles.get(one, ""), captions.get(one), kept)))
-            one.slot.column = Column(unused_name(name, taken), one.type, one not in off)
+            names = _names(one, roles.get(one, ""), captions.get(one), kept, one in off)
+            name = unused_name(next(filter(None, names)), taken)
+            one.slot.column = Column(name, one.type, one not in off)
+
+
+def _rarity(one: ColumnStats) -> int:
+    """In few steps, so that chance does not reorder columns. A table's keep their places."""
+    return (one.fill < 0.3) + (one.fill < 0.8 and one.first.column < 0)
 
 
 def _roles(columns: list[ColumnStats]) -> _Roles:
@@ -47,9 +76,22 @@ def _roles(columns: list[ColumnStats]) -> _Roles:
     }
     title = max(merits, key=merits.__getitem__, default=None)
     link = _main_link(columns, title)
-    is_post = link and _PERSON.search(link.texts[0]) and any(f.type == "date" for f in columns)
-    roles = {title: "author" if is_post and title and title.length < 20 else "title", link: "url"}
+    roles = {
+        title: "author" if title and _is_author(title, link, columns) else "title",
+        link: "url",
+    }
     return {one: role for one, role in roles.items() if one}
+
+
+def _is_author(title: ColumnStats, link: ColumnStats | None, columns: list[ColumnStats]) -> bool:
+    """Comments and reviews often have no title, and open with the name of who wrote them."""
+    if name_in_markup(title.first.path) in _PERSONS or as_name(title.first.label) == "by":
+        return True
+    pictures = (f.first for f in columns if f.first.sort == "image")
+    has_portrait = any(_PORTRAIT.search(" ".join(cell.path.steps[-3:])) for cell in pictures)
+    is_named = any(f.is_filled and name_in_markup(f.first.path) in _PERSONS for f in columns)
+    is_person = (has_portrait and not is_named) or bool(link and _PERSON.search(link.texts[0]))
+    return is_person and title.length < 20 and any(f.type == "date" for f in columns)
 
 
 def _drop_duplicates(columns: list[ColumnStats], roles: _Roles) -> list[ColumnStats]:
@@ -62,34 +104,90 @@ def _drop_duplicates(columns: list[ColumnStats], roles: _Roles) -> list[ColumnSt
 
 def in_order(columns: list[Column]) -> list[Column]:
     """The columns that say most come first; the others stay in the page's order."""
-    return sorted(columns, key=lambda c: (not c.enabled, (*_FIRST, c.name).index(c.name)))
+    ordered = sorted(columns, key=lambda c: (not c.enabled, (*_FIRST, c.name).index(c.name)))
+    places = {column.name: (at, 0) for at, column in enumerate(ordered)}
+    for name in list(places):  # but `text_2` never comes before `text`
+        earlier, number = name, 2
+        while (later := f"{name}_{number}") in places:
+            places[later] = max(places[later], (places[earlier][0], number))
+            earlier, number = later, number + 1
+
+    def place(column: Column) -> tuple[int, ...]:
+        """A text's link comes right before it, and its exact time right after."""
+        stem, _, suffix = column.name.rpartition("_")
+        side = {"url": -1, "exact": 1}.get(suffix, 0) if stem in places else 0
+        return not column.enabled, *places[stem if side else column.name], side
+
+    return sorted(ordered, key=place)
 
 
 def _names(
-    one: ColumnStats, role: str, caption: ColumnStats | None, columns: list[ColumnStats]
+    one: ColumnStats,
+    role: str,
+    caption: ColumnStats | None,
+    columns: list[ColumnStats],
+    is_off: bool,
 ) -> Iterator[str]:
     """Best first."""
-    cell = one.first
+    cell, text = one.first, caption.slot.column.name if caption and caption.slot.column else ""
     if cell.sort == "url":
         yield role
-        yield f"{caption.slot.column.name}_url" if caption and caption.slot.column else ""
-        yield "email" if cell.text.startswith("mailto:") else "link"
+        yield f"{text}_url" if text else "email" if cell.text.startswith("mailto:") else "link"
     if cell.sort != "text":
-        yield {"tooltip": "full_title"}.get(cell.sort, cell.sort)
+        yield {"tooltip": "full_title", "time": f"{text or 'date'}_exact"}.get(cell.sort, cell.sort)
     label = as_name(cell.label)
-    yield as_name(one.header)
+    yield name_in_header(one.header)
     yield "old_price" if one.type == "price" and cell.path.struck else ""
-    yield "author" if label == "by" else "" if label in _PARTICLES else label
+    yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role
-    marked = name_in_markup(cell.path)
+    marked = _name_by_markup(one, columns)
     if one.type == "price":
         yield marked if marked in ("shipping", "discount", "salary") else "price"
     yield "date" if one.type == "date" else ""
-    yield as_name(one.texts[0]) if not one.variety and not marked and one.length < 20 else ""
-    yield name_by_content(one.texts)
-    yield marked if marked not in ("title", "url", "image") else ""
+    # A button goes by its words. Any other constant may be something else on the next page.
+    is_constant = not one.variety and one.length < 20
+    yield as_name(one.texts[0]) if is_constant and is_off and _is_control(one) else ""
+    yield "rank" if _counts_up(one) else ""
+    yield "rating" if _is_score(one, marked, columns) else ""
+    shape = name_by_content(one.texts)
+    yield marked if shape in _VAGUE else ""
+    yield shape
+    yield marked
     yield _caption_before(one, columns)
+    yield "badge" if is_constant and one.fill < 0.9 and one.first.owner.tag != "a" else ""
     yield "tags" if one.is_list else "description" if one.length > 50 else one.type
+
+
+def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:
+    """Unless the values belie it, as where it is the class of a box around several fields."""
+    name = name_in_attributes(one.first.owner) or name_in_markup(one.first.path)
+    has_digits = most(re.search(r"\d", text) for text in one.texts)
+    others = (f for f in columns if f is not one and f.is_text and f.fill > 0.5)
+    is_wrong = (
+        name in ("title", "url", "image")
+        or (name == "price" and one.type == "text")
+        or (name == "discount" and one.type == "text" and "%" not in one.texts[0] and has_digits)
+        or (name in _FIGURES and not has_digits and name != "discount")
+        or (name in _WORDS and one.type == "number")
+        or (name not in FIELD_BY_WORD and any(name_in_markup(f.first.path) == name for f in others))
+    )
+    return "" if is_wrong else name
+
+
+def _counts_up(one: ColumnStats) -> bool:
+    """As "1.", "2." or "#26", "#27" do, and the numbers of tickets do not."""
+    places = [re.fullmatch(r"#(\d{1,6})|(\d{1,6})\.", cell.text) for cell in one.cells.values()]
+    numbers = [int(place[1] or place[2]) for place in places if place]
+    return len(numbers) == len(places) and most(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _is_score(one: ColumnStats, marked: str, columns: list[ColumnStats]) -> bool:
+    """A number such as 4.5, beside stars or under a class that calls it a rank."""
+    is_starred = any(
+        f.first.sort == "rating" and f.cells.keys() == one.cells.keys() for f in columns
+    )
+    is_small = most(re.fullmatch(r"\d[.,]\d\d?", text) for text in one.texts)
+    return is_small and (is_starred or marked in ("rank", "ranking"))
 
 
 def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
@@ -97,7 +195,7 @@ def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
     before = columns[columns.index(one) - 1]
     is_caption = before.is_text and not before.variety and before.cells.keys() == one.cells.keys()
     at = next(iter(one.cells))
-    if is_caption and before.cells[at].owner.parent == one.cells[at].owner.parent:
+    if is_caption and one.variety and before.cells[at].owner.parent == one.cells[at].owner.parent:
         return as_name(before.texts[0])
     return ""
 
@@ -105,6 +203,10 @@ def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
 def _title_merit(one: ColumnStats) -> float:
     cell = one.first
     if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5 or not one.variety:
+        return 0
+    if name_in_markup(cell.path) in ("comment", "description") and not (
+        one.is_link or one.is_headline
+    ):
         return 0
     steps, style = cell.path.steps, cell.owner.style
     merit = 1 + 2 * (one.is_headline or "dt" in steps) + 1.2 * one.is_link
@@ -148,6 +250,10 @@ def _is_noise(one: ColumnStats) -> bool:
         return True
     is_status = _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))
     return one.fill > 0.9 and not (one.header or cell.label or is_status)
+
+
+def _is_control(one: ColumnStats) -> bool:
+    return one.is_link or not _CONTROLS.isdisjoint(one.first.path.steps[-4:])
 
 
 def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
+from core.page.snapshot import Node
+from core.semantics.element_values import NO, YES
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import split_words
 from core.structures.columns.paths import FieldPath
@@ -20,7 +22,25 @@ _STYLING = """
     result right rounded secondary section semibold size small span strong style subtle table text
     tile truncate typography uppercase value view visible white widget wrap wrapper
 """
-_EMPTY = frozenset(_STYLING.split())
+# Words for a state, a colour or a kind of control, which say how a value shows and not what it is.
+_PRESENTATION = """
+    absolute accent action actions amber anchor antialias baseline between break capitalize checkbox
+    child chip circle compact component control copy current danger dense dropdown emphasis error
+    fade focus form ghost grow horizontal hover indigo input layout lowercase middle mobile
+    desktop more only orange outline overflow overlay paragraph part pill pink placeholder
+    plain pointer popover popup purple ready responsive ripple root select shadow shrink slate slot
+    solid space spacer square stack start static sticky stretch success switch teal theme thin tight
+    tiny toggle tooltip transition trigger underline vertical warning wide yellow
+"""
+_EMPTY = frozenset((_STYLING + _PRESENTATION).split())
+_STATE = re.compile(r".{3,}(?:[^e]ed|ing|[ai]ble)")  # hydrated, editing, sortable
+_EVENTS = frozenset(
+    "added created updated modified joined listed closed opening closing training "  # noqa: SIM905
+    "building funding housing parking ranking meaning sponsored verified featured".split()
+)
+_FIELD_ATTRIBUTES = ("name", "data-label", "data-field", "data-testid", "data-test", "data-qa")
+# What a header may say besides its name: "1–50 of 125 pages", or a count in brackets.
+_COUNTER = re.compile(r"\s\(?\d+ ?(?:[-–]|to) ?\d+ ?(?:[^\W\d]+|/) ?\d.*|\s\(\d{1,3}\)$")
 _TAGS = {"time": "date", "cite": "source", "address": "address"}
 _SHAPES = {
     "phone": re.compile(r"(?!\d{4}-\d\d-)\+?\(?\d{1,4}\)?(?:[-. ]\(?\d{2,4}\)?){2,4}"),
@@ -33,7 +53,11 @@ _SHAPES = {
     "address": re.compile(
         r"\d+\w? [\w. ]+ (?:St|Street|Rd|Road|Ave|Avenue|Dr|Drive|Blvd|Lane)\b.*"
     ),
-    "rank": re.compile(r"#\d+|\d+\."),
+    "number": re.compile(r"#\d+|\d+\."),
+    "code": re.compile(r"\(?[A-Z]{1,5}[-_ ]?\d{3,}(?:-?[A-Z\d]+)*\)?"),
+    "size": re.compile(r"[\d.,]+ ?[kKMGT]i?B"),
+    "checked": re.compile(f"{YES}|{NO}"),
+    "percent": re.compile(r"[-+−]?[\d.,]+ ?%"),
 }
 _NUMBERED = re.compile(r"(?<![^\W_])[^\W_]*\d[^\W_]*")  # a size or a generated part of a class
 _COUNTED = re.compile(r"\(?[\d.,]+[kKM+]? ([^\W\d]{3,12})\)?")
@@ -49,6 +73,23 @@ def as_name(text: str) -> str:
     return "_".join("".join(kept).split()[:6])
 
 
+def name_in_header(header: str) -> str:
+    """
+    >>> name_in_header("Title 1-50 of 125 pages"), name_in_header("Ages 18–24 (2020)")
+    ('title', 'ages_18_24_2020')
+    """
+    return as_name(_COUNTER.sub("", " ".join(header.split())))
+
+
+def name_in_attributes(node: Node) -> str:
+    """A field that the element is marked as, for a form, for tests or for a narrow screen."""
+    words = (
+        word for key in _FIELD_ATTRIBUTES for word in split_words(node.attrs.get(key, "")[:60])
+    )
+    told = [FIELD_BY_WORD[word] for word in words if word in FIELD_BY_WORD]
+    return told[-1] if told else ""
+
+
 @lru_cache(maxsize=1024)
 def name_in_markup(path: FieldPath) -> str:
     """An itemprop, or else a class that means something."""
@@ -56,6 +97,8 @@ def name_in_markup(path: FieldPath) -> str:
         if step[0] == "@":
             return as_name(" ".join(split_words(step)))
     classes = [step[1:61] for step in (*path.own, *path.steps[::-1][:6]) if step[0] == "."]
+    # A class with a colon is a conditional style.
+    classes = ["" if ":" in name else name for name in classes]
     words = [split_words(_NUMBERED.sub("x", name)) for name in classes]
     words = [some for some in words if some and some[0] not in ("text", "font", "bg", "is", "has")]
     own = sum(step[0] == "." for step in path.own)
@@ -78,11 +121,15 @@ def name_by_content(texts: list[str]) -> str:
         if sum(shape.fullmatch(text) is not None for text in some) >= enough:
             return name
     units = Counter(found[1].lower() for text in some if (found := _COUNTED.fullmatch(text)))
-    return units.most_common(1)[0][0] if units.total() >= enough and len(units) < 3 else ""
+    plural = max(sorted(units), key=len, default="")
+    is_one_unit = all(unit[:3] == plural[:3] for unit in units)
+    return plural if units.total() >= enough and is_one_unit else ""
 
 
 def _is_word(word: str) -> bool:
-    """Not one of layout, nor the random letters of a generated class."""
+    """Not one of layout or state, nor the random letters of a generated class."""
     is_sayable = re.fullmatch("[a-z]{4,16}", word) and not re.search("[^aeiouy]{4}|[qxzj]{2}", word)
     has_vowels = 4 * len(re.findall("[aeiouy]", word)) >= len(word)
-    return bool(is_sayable) and has_vowels and word not in _EMPTY
+    is_state = _STATE.fullmatch(word) and word not in _EVENTS
+    is_style = word in _EMPTY or word.endswith("text")
+    return bool(is_sayable) and has_vowels and not is_state and not is_style

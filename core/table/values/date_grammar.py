@@ -29,7 +29,8 @@ _AFTER = (
     r"\.?(?: ?(?:г|р|r|года)\.?| ?[(（].[)）])?"
     rf"(?:(?:t|,? (?:\S{{1,3}} )?){_TIME}(?:[-+]\d\d:?\d\d)?)?"
 )
-_DATE = re.compile(rf"{_BEFORE}(?:(?P<whole>{_WHOLE})|{_PARTIAL}){_AFTER}", re.IGNORECASE)
+_LEAD = rf"(?:(?-i:on|am|le|el|il|op|em) |{_TIME}, )?"
+_DATE = re.compile(rf"{_LEAD}{_BEFORE}(?:(?P<whole>{_WHOLE})|{_PARTIAL}){_AFTER}", re.IGNORECASE)
 _WITHIN = re.compile(rf"(?<![\d:])(?:{_WHOLE})(?![\d:])", re.IGNORECASE)
 _VERSION = re.compile(r"\d[-.]\d\d?[-.]\d\d?|\d\d[-.](?:\d[-.]\d\d?|\d\d[-.]\d)")
 _SPAN = r"(?:\d+|an?|one|une?|una|eine[mr]) ?[^\s\d]{1,10}"
@@ -42,6 +43,7 @@ RELATIVE = re.compile(
 
 def is_date(text: str) -> bool:
     """Whether all of it is a day of the calendar, a day or year with its month, or a time ago."""
+    text = text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text
     if RELATIVE.fullmatch(text):
         return True
     found = re.search(r"\d", text) and _DATE.fullmatch(_mark_months(text, {}))

@@ -1,0 +1,76 @@
+"""What columns are called where the page gives no plain header or label."""
+
+import pytest
+
+from tests.structures.pages import NAMES, TOWNS, column, each, names
+
+TITLE = '<h3><a href="/p/{i}">{name}</a></h3>'
+
+
+def items(inner, count=6, start=0, **more):
+    return each(f"<div>{TITLE}{inner}</div>", count, start, **more)
+
+
+def test_a_counter_in_a_header_is_no_part_of_its_name(main):
+    head = "<tr><th>Title <small>1-6 of 125 pages</small><th>Town (6)<th>Price (2026)"
+    table = main(f"<table width=700>{head}{each('<tr><td>{name}<td>{town}<td>{price}')}</table>")
+    assert names(table) == ["title", "town", "price_2026"]
+
+
+@pytest.mark.parametrize(
+    "style", ["underline", "x-tooltip", "hydrated", "is-editing", "placeholder", "hover:venue"]
+)
+def test_a_class_for_state_or_style_names_nothing(main, style):
+    assert names(main(items(f'<p class="{style}">{{town}}</p>'))) == ["title", "url", "text"]
+
+
+def test_a_class_names_only_what_its_values_bear_out(main):
+    inner = "<div class=price><p>{town}</p><p>{price}</p></div><p class=venue>{hall}</p>"
+    table = main(items(inner, hall=lambda i: f"{TOWNS[-i]} Hall"))
+    assert names(table) == ["title", "url", "price", "text", "venue"]
+
+
+def test_a_value_is_no_name(main):
+    table = main(items("<p>{price}</p>{fair}", fair=lambda i: "<p>Spring Fair</p>" * (i % 2)))
+    assert column(table, "badge")[:2] == [None, "Spring Fair"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "name"),
+    [
+        ("<p>#{next}</p>", "rank"),
+        ("<p>#{odd}</p>", "number"),
+        ("<p class=rank>4.{i}</p>", "rating"),
+        ("<p>AB-10{odd}</p>", "code"),
+        ("<p data-testid=seller-link>{town}</p>", "seller"),
+        ("<p>{next} {replies}</p>", "comments"),
+    ],
+)
+def test_names_by_content_and_markup(main, markup, name):
+    more = {"next": lambda i: i + 1, "odd": lambda i: 97 - 13 * i}
+    table = main(items(markup, replies=lambda i: "comments" if i else "comment", **more))
+    assert names(table) == ["title", "url", name]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<h4 class=author>{name}</h4>",
+        "<img class=avatar src=/{i}.png width=30 height=30><h4>{name}</h4>",
+    ],
+)
+def test_who_wrote_a_comment_is_not_its_title(main, opening):
+    table = main(each(f"<div>{opening}<p>{{date}}</p><p>{{blurb}}</p></div>"))
+    assert column(table, "author") == NAMES[:6]
+
+
+def test_numbered_names_are_in_order_and_the_same_on_every_page(main):
+    def page(start, gap):
+        inner = "{note}<p class=a1>{town}</p>{kind}"
+        note = lambda i: f"<p class=b1><i>Seen in {TOWNS[-i % 12]}</i></p>" * (i % 2)  # noqa: E731
+        kind = lambda i: f"<p class=c1><u>Like {NAMES[-i % 12]}</u></p>" * (i != gap)  # noqa: E731
+        return main(items(inner, 10, start, note=note, kind=kind))
+
+    for table in page(0, None), page(12, 15):
+        assert names(table) == ["title", "url", "text", "text_2", "text_3"]
+        assert column(table, "text")[0] == "Ashby" and column(table, "text_3")[0] is None
