@@ -27,8 +27,11 @@ class Selectors:
     def select(self, css: str) -> list[Node]:
         from cssselect import HTMLTranslator, SelectorError
 
+        # What follows >>> is at the top of the shadow tree or, failing that, anywhere in it.
+        readings = dict.fromkeys(css.replace(">>>", joint) for joint in "> ")
         try:
-            return self.evaluate(HTMLTranslator().css_to_xpath(css.replace(">>>", ">")))
+            found = (self.evaluate(HTMLTranslator().css_to_xpath(one)) for one in readings)
+            return next(filter(None, found), [])
         except SelectorError as error:
             raise BadInput(f"{css!r} is not a CSS selector that can be used: {error}") from error
 
@@ -45,7 +48,7 @@ class Selectors:
         return [self._page.nodes[i] for i in sorted({ids[e] for e in elements if e in ids})]
 
     def css(self, node: Node) -> str:
-        """A selector for just this element, or for the element that holds this text."""
+        """The path to just this element, or to the element that holds this text, by position."""
         nodes, known = self._page.nodes, self._css
         unknown = []
         node = self._element_of(node)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.semantics.labels import as_label, label_of, words_before
+from core.semantics.names import is_fleeting
 from core.templates.induction.accessors import read_alike, read_values
 from core.templates.matching.elements import Elements, classes
 from core.templates.matching.fields import text_pieces
@@ -19,12 +20,6 @@ _MOST_HINTS = 4
 _PLAIN_TAGS = ("div", "span")
 _LONGEST_VALUE = 40
 _TELLING = re.compile("itemprop|itemtype|property|role|rel|name|type|headers|data-.*")
-# Names that a build tool made up, or that only arrange things, change with every redesign.
-_FLEETING = re.compile(
-    r".*\d{3}.*|(css|sc|jsx|svelte|ng)-.*|(?=.*\d[a-zA-Z])\w{5,}|.{1,2}"
-    r"|(col|[mp][trblxyse]?|[wh]|d|text|font|bg|border|flex|items|justify|align|gap|pull|float)-.*"
-    r"|flex|grid|row|block|clearfix|relative|absolute|left|right|odd|even|first|last|active"
-)
 
 
 def hints_for(
@@ -124,7 +119,7 @@ def _names(node: Node) -> list[tuple[str, str]]:
 
 
 def _worth(name: str) -> float:
-    return 0.5 if _FLEETING.fullmatch(name) else 1
+    return 0.5 if is_fleeting(name) else 1
 
 
 def lasting_classes(node: Node) -> set[str]:

@@ -1,0 +1,1 @@
+"""Short CSS selectors that tend to outlast changes to the page."""
