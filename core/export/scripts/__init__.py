@@ -1,0 +1,1 @@
+"""Playwright and Scrapy scripts that read a table without Pagelens."""
