@@ -1,6 +1,7 @@
 """What the Inspector says about one node, and how a user moves between nodes."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -25,17 +26,13 @@ class Details(Struct, frozen=True):
     state: str  # "visible", "partly hidden" or "hidden"
     why: Concealment | None
     culprit: str
-    css: str
     xpath: str
 
 
 def inspect(page_text: PageText, selectors: Selectors, node: Node) -> Details:
-    page, visibility = page_text.page, page_text.visibility
-    inside = (visibility.pieces.get(number, ()) for number in range(node.id, node.end))
-    causes = [piece.hidden for pieces in inside for piece in pieces if piece.text.strip()]
-    why = visibility.why_hidden(node) if None not in causes else None
-    why = why or next(filter(None, causes), None)
-    state = "visible" if why is None else "partly hidden" if None in causes else "hidden"
+    page, whole = page_text.page, why_all_hidden(page_text, node)
+    why = whole or next(filter(None, _judge_texts(page_text, node)), None)
+    state = "hidden" if whole else "partly hidden" if why else "visible"
     lineage = [n for n in (node, *page.ancestors(node)) if n.tag != DOCUMENT]
     return Details(
         [(step.id, short_name(step)) for step in reversed(lineage)],
@@ -45,9 +42,21 @@ def inspect(page_text: PageText, selectors: Selectors, node: Node) -> Details:
         state,
         why,
         short_name(page.nodes[why.culprit]) if why else "",
-        selectors.css(node),
         selectors.xpath(node),
     )
+
+
+def why_all_hidden(page_text: PageText, node: Node) -> Concealment | None:
+    """None if any of its text can be seen or, if it has none, its box."""
+    if None in _judge_texts(page_text, node):
+        return None
+    own = page_text.visibility.why_hidden(node) if node.is_element else None
+    return own or next(_judge_texts(page_text, node), None)
+
+
+def _judge_texts(page_text: PageText, node: Node) -> Iterator[Concealment | None]:
+    inside = (page_text.visibility.pieces.get(number, ()) for number in range(node.id, node.end))
+    return (piece.hidden for pieces in inside for piece in pieces if piece.text.strip())
 
 
 def short_name(node: Node) -> str:

@@ -1,19 +1,45 @@
 """The Help menu."""
 
+from functools import cache
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTabWidget, QWidget
 
 from core.logs import log_path
 from gui.window.tasks import Lane, Tasks
-from gui.window.widgets import GAP, Message, code_box, column
+from gui.window.theme import Theme
+from gui.window.widgets import GAP, Message, action, code_box, column
+
+if TYPE_CHECKING:
+    from gui.window.manual import Manual
 
 ABOUT = "See a web page's records and hidden text, and turn them into data."
+PAGE_BY_PANEL = {
+    "Structures": "structures.md",
+    "Text": "text.md#in-the-window",
+    "Template": "templates.md#in-the-window",
+    "Inspector": "inspecting.md",
+    "Site": "crawling.md#the-site-panel",
+    "Collect": "collecting.md",
+}
 _SHOWN = 200_000  # bytes, from the end of the log
 
 
-def add_help_entries(menu: QMenu, window: QWidget, tasks: Tasks) -> None:
+def add_help_entries(
+    menu: QMenu, window: QWidget, tasks: Tasks, theme: Theme, panels: QTabWidget
+) -> None:
+    @cache
+    def make_manual() -> "Manual":
+        from gui.window.manual import Manual  # its parser is slow to load
+
+        return Manual(window, theme)
+
+    def show_manual() -> None:
+        in_front = panels.tabText(panels.currentIndex()) if panels.isVisible() else ""
+        make_manual().open_page(PAGE_BY_PANEL.get(in_front, "tour.md"))
+
     def show_about() -> None:
         QMessageBox.about(window, "Pagelens", f"Pagelens {version('pagelens')}\n\n{ABOUT}")
 
@@ -29,6 +55,7 @@ def add_help_entries(menu: QMenu, window: QWidget, tasks: Tasks) -> None:
         lines.moveCursor(lines.textCursor().MoveOperation.End)
         lines.moveCursor(lines.textCursor().MoveOperation.StartOfLine)
 
+    menu.addAction(action(window, "&Manual", show_manual, "book-open", "F1"))
     menu.addAction("Show &Log", lambda: tasks.run(Lane.FILES, _read_log, show_log))
     menu.addAction("&About Pagelens", show_about)
 

@@ -30,7 +30,7 @@ from core.workspace.workspace import Activity
 from gui.browser.view import PageView
 from gui.window.collect.panel import CollectPanel
 from gui.window.help import add_help_entries
-from gui.window.inspector import Inspector
+from gui.window.inspector.panel import Inspector
 from gui.window.navigation import Navigation
 from gui.window.page_area import PageArea
 from gui.window.pictures import Pictures
@@ -221,7 +221,7 @@ class MainWindow(QMainWindow):
         file.addActions([self.menu("Export").menuAction(), pictures.snapshot])
         file.addSeparator()
         file.addAction(action(self, "&Quit", self.close, keys="Ctrl+Q"))
-        add_help_entries(self.menu("Help"), self, self.session.tasks)
+        add_help_entries(self.menu("Help"), self, self.session.tasks, self.theme, self.panels)
 
     def _show_title(self, page: PageInfo) -> None:
         self.setWindowTitle(f"{page.title or page.url} – Pagelens"[:200])

@@ -134,7 +134,8 @@ def test_pointing_selects_without_triggering_and_the_arrows_move(user):
     ):
         user.qtbot.keyClick(user.window.view.focusProxy(), key)
         user.until(lambda name=name: inspector.details.trail[-1][1] == name)
-    user.click(inspector.copy_css)
+    with user.wait_for(user.session.notified):
+        user.click(inspector.selectors.element.button)
     css = json.dumps(QGuiApplication.clipboard().text())
     user.click(inspector.copy_xpath)
     xpath = json.dumps(QGuiApplication.clipboard().text())

@@ -4,13 +4,16 @@ import html
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 
 from core.page.overlays import AnchoredShapes
 from core.text.inspection import Details
 from core.wording import counted
 from core.workspace.queries import nodes as queries
 from core.workspace.queries.nodes import Selection
+from gui.window.inspector.scripts import add_script_entries
+from gui.window.inspector.selectors import SelectorsView
+from gui.window.inspector.tree import DomTreeView
 from gui.window.record_data import RecordDataView
 from gui.window.session import Session
 from gui.window.shell import Shell
@@ -24,16 +27,18 @@ from gui.window.widgets import (
     button,
     card,
     column,
+    halves,
     holding,
     label,
     named,
     plain_tip,
     row,
     search_box,
+    tabs_over,
 )
 
-CRUMBS = 7
-ADVICE = "Switch to Point and click anything on the page, or search for it above."
+CRUMBS = 4
+ADVICE = "Switch to Point and click anything on the page, or choose it above."
 
 
 class Inspector(QWidget):
@@ -54,17 +59,25 @@ class Inspector(QWidget):
             action(self, "Previous match", lambda: self._visit(-1), "caret-up"),
             action(self, "Next match", lambda: self._visit(1), "caret-down"),
         )
+        self.tree = DomTreeView(session)
+        self.selectors = selectors = SelectorsView(session)
         self._empty = EmptyState(self._build_details(), "crosshair", ADVICE)
-        self.setLayout(column(row(self.query, *steps), self.found, self._empty, margin=GAP))
+        parts = halves(self.tree, self._empty, 46)
+        layout = column(row(self.query, *steps), self.found, parts, margin=GAP)
+        layout.setStretchFactor(parts, 1)
+        self.setLayout(layout)
 
         shell.add_panel(self, "Inspector")
         shell.menu("Edit").addActions(
             [
                 action(self, "&Search for Nodes", self._enter_search, keys="Ctrl+Shift+F"),
-                action(self, "Copy CSS Se&lector", lambda: self._copy("css"), keys="Ctrl+Shift+C"),
-                action(self, "Copy &XPath", lambda: self._copy("xpath"), keys="Ctrl+Shift+X"),
+                action(self, "Go to the &DOM Tree", self._enter_tree, keys="Ctrl+Shift+D"),
+                action(self, "Copy CSS Se&lector", selectors.copy_element, keys="Ctrl+Shift+C"),
+                action(self, "Copy Colu&mn Selector", selectors.copy_group, keys="Ctrl+Shift+M"),
+                action(self, "Copy &XPath", self._copy_xpath, keys="Ctrl+Shift+X"),
             ]
         )
+        add_script_entries(self, session, shell)
         self._session.selection_changed.connect(self._follow)
         self._session.page_changed.connect(self._search)
         shell.theme.changed.connect(lambda: self._follow(self._session.document.selection))
@@ -76,15 +89,21 @@ class Inspector(QWidget):
         self.trail.linkActivated.connect(lambda number: self._session.select((int(number),), self))
         self.state, self.reason, self.size_label = Message(), Message(), label(role="muted")
         self.state.setWordWrap(False)
-        state = card(column(row(self.state, None, self.size_label), self.reason, margin=10))
+        state = card(column(row(self.state, None, self.size_label), self.reason, margin=GAP))
         self.text = named(QPlainTextEdit(readOnly=True, placeholderText="No text"), "Text")
-        self.text.setMaximumHeight(110)
         self.attributes = flat_tree("Attributes", "Attribute", "Value")
-        self.copy_css = button("Copy CSS selector", lambda: self._copy("css"))
-        self.copy_xpath = button("Copy XPath", lambda: self._copy("xpath"))
-        buttons = row(self.copy_css, self.copy_xpath)
+        self.copy_xpath = button("Copy XPath", self._copy_xpath, "link")
         self.data = RecordDataView(self._session)
-        return holding(column(self.trail, state, self.text, self.attributes, self.data, buttons))
+        bar, pages = tabs_over("Show its", {"Text": self.text, "Attributes": self.attributes})
+        pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        pages.setMinimumHeight(64)
+        content = column(row(bar, None, self.copy_xpath), pages, gap=2)
+        layout = column(self.trail, state, self.selectors, content, self.data, gap=6)
+        layout.setStretchFactor(content, 1)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(holding(layout))
+        return scroller
 
     def _follow(self, selection: Selection) -> None:
         if selection.nodes:
@@ -114,14 +133,17 @@ class Inspector(QWidget):
         self.attributes.clear()
         for pair in details.attributes.items():
             add_row(self.attributes, pair)
-        self.copy_css.setToolTip(plain_tip(details.css))
         self.copy_xpath.setToolTip(plain_tip(details.xpath))
         self._empty.show_content(True)
 
-    def _copy(self, kind: str) -> None:
+    def _copy_xpath(self) -> None:
         if self.details:
-            QGuiApplication.clipboard().setText(path := getattr(self.details, kind))
-            self._session.notified.emit(f"Copied {path}")
+            QGuiApplication.clipboard().setText(self.details.xpath)
+            self._session.notified.emit(f"Copied {self.details.xpath}")
+
+    def _enter_tree(self) -> None:
+        self._shell.show_panel(self)
+        self.tree.setFocus()
 
     def _enter_search(self) -> None:
         self._shell.show_panel(self)
