@@ -94,7 +94,7 @@ def test_a_template_with_lists_labels_and_records_of_two_elements(framework, rea
 @both
 def test_page_text_stays_text(framework, read, serve, run, tmp_path):
     attack = "\"'''\"\"\"); open('planted', 'w') # ${url} {x} \\ \u202e"
-    names = [attack, "a\nopen('planted', 'w')\r\u2028", "coding: utf-7", "\\"]
+    names = ["coding: utf-7\nopen('planted', 'w')\r\u2028", attack, "\nopen('planted', 'w')", "\\"]
     row = (
         f'<li class=item><a data-kind="{html.escape(attack)}" href=/item/@>Chair @ {html.escape(attack)}</a>'
         '<p class="it\'s$">£@.50</p><p>Note @</p></li>'
@@ -104,13 +104,11 @@ def test_page_text_stays_text(framework, read, serve, run, tmp_path):
     site = serve({"/": listing(row, pager), "/2": listing(row)})
     found = read_page(Recipe(), read(site))
     fields = sorted((one.name for one in found.table.columns), key=lambda name: name != "image")
-    columns = tuple(
-        ColumnSpec(Column(n), (f,)) for n, f in zip(names[1:] + names, fields, strict=False)
-    )
+    columns = tuple(ColumnSpec(Column(n), (f,)) for n, f in zip(names, fields, strict=False))
     recipe = Recipe(source=found.source, columns=columns)
     script = write_script(framework, recipe, read(site))
     expected = rows_of(read, recipe, site, f"{site}2")
-    assert all(row.pop(names[1]) for row in expected)  # left out, and named in a comment
+    assert all(row.pop(names[0]) for row in expected)  # left out, and named in a comment
     assert run(framework, script.source) == expected
     assert attack in expected[0] and "\u202e" not in script.source
     assert not (tmp_path / "planted").exists()
