@@ -126,6 +126,14 @@ def name_by_content(texts: list[str]) -> str:
     return plural if units.total() >= enough and is_one_unit else ""
 
 
+def is_telling_class(name: str) -> bool:
+    """
+    >>> is_telling_class("product-sku"), is_telling_class("underline")
+    (True, False)
+    """
+    return any(word in FIELD_BY_WORD or _is_word(word) for word in split_words(name))
+
+
 def _is_word(word: str) -> bool:
     """Not one of layout or state, nor the random letters of a generated class."""
     is_sayable = re.fullmatch("[a-z]{4,16}", word) and not re.search("[^aeiouy]{4}|[qxzj]{2}", word)

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
 from core.errors import PagelensError
 from core.page.snapshot import TEXT, Node
+from core.semantics.element_values import exact_time, text_with_breaks, value_of
 from core.semantics.labels import COLONS
 from core.semantics.markup import HEADINGS
+from core.semantics.urls import link_address
 from core.table.table import Value
 from core.templates.evidence.candidates import Candidate
 from core.templates.evidence.features import names_of
@@ -17,6 +20,8 @@ from core.templates.syntax.ast import TemplateLine, TextField, attribute_line, t
 from core.text.page_text import PageText
 
 Accessor = tuple[TemplateLine, Node]
+_NEAR = 5  # levels above the element that was pointed at
+_MOST_INSIDE = 30  # nodes
 
 
 def read_values(line: TemplateLine, node: Node, page_text: PageText) -> list[Value]:
@@ -34,15 +39,40 @@ def read_alike(one: TemplateLine, two: TemplateLine, nodes: Sequence[Node], text
 def accessor_at(node: Node, name: str, page_text: PageText) -> Accessor:
     """For what a person means by pointing at an element."""
     node = node if node.is_element else page_text.page.nodes[node.parent]
+    if control := control_at(node, page_text):
+        return attribute_line(name, "current"), control
     text, own_text = page_text.text(node), read_values(text_line(name), node, page_text)
     if text:
         has_label = own_text and text.removesuffix(str(own_text[0])).rstrip().endswith(COLONS)
-        return text_line(name, whole=not has_label), node
-    for line in (attribute_line(name, each) for each in ("src", "href", "title", "aria-label")):
+        line = text_line(name, whole=not has_label)
+        is_title = node.tag in (*HEADINGS, "a")
+        has_lines = not is_title and "\n" in text_with_breaks(page_text, node.id, node.end)
+        return replace(line, multiline=line.whole and has_lines), node
+    for attribute in ("rating", "src", "href", "title", "aria-label"):
         for inner in page_text.page.subtree(node):
-            if inner.is_element and read_values(line, inner, page_text):
-                return line, inner
+            if inner.is_element and attribute_value(inner, attribute, page_text):
+                return attribute_line(name, attribute), inner
     raise PagelensError("That element has no text, picture or link. Point at a value.")
+
+
+def control_at(node: Node, page_text: PageText) -> Node | None:
+    """The input, switch or yes/no icon that the node is part of, or that is all it holds."""
+    page, text = page_text.page, page_text.text(node)
+    around = [node, *islice(page.ancestors(node), _NEAR)][::-1]
+    inside = (one for one in page.subtree(node)[:_MOST_INSIDE] if page_text.text(one) == text)
+    shown = (one for one in chain(around, inside) if one.is_element and page_text.present[one.id])
+    return next((one for one in shown if value_of(page_text, one) is not None), None)
+
+
+def companions_at(node: Node, name: str, page_text: PageText) -> Iterator[Accessor]:
+    """What goes with the value that was pointed at: its link's address and its exact time."""
+    page, text = page_text.page, page_text.text(node)
+    inside = [one for one in page.subtree(node)[:_MOST_INSIDE] if page_text.text(one) == text]
+    near = [one for one in (*inside, *islice(page.ancestors(node), _NEAR)) if one.is_element]
+    if link := next((one for one in near if one.tag == "a" and link_address(page, one)), None):
+        yield attribute_line(f"{name}_url", "href"), link
+    if moment := next((one for one in near if exact_time(page_text, one)), None):
+        yield attribute_line(f"{name}_exact", "exact"), moment
 
 
 def accessor_for(

@@ -4,7 +4,7 @@ from core.page.snapshot import Node
 from core.semantics.element_values import trim_separators
 from core.semantics.labels import label_of
 from core.table.table import Record, Table
-from core.templates.induction.accessors import Accessor, read_values
+from core.templates.induction.accessors import Accessor, control_at, read_values
 from core.templates.induction.hint_selection import lasting_classes
 from core.templates.induction.targets import NodesByRecord, nodes_by_record, tag_for
 from core.templates.matching.elements import Elements
@@ -21,14 +21,25 @@ def record_at(node: Node, records: list[Record], elements: Elements) -> int | No
 
 
 def column_at(node: Node, table: Table, page_text: PageText) -> str:
-    """The column that has this element's text or picture, or ""."""
-    text = trim_separators(page_text.text(node))
+    """The column that has this element's text or picture, or what it holds; or ""."""
+    control = control_at(node, page_text)
+    if control or node.tag == "img":
+        return column_with(None, control or node, table)
+    return column_with(page_text.text(node), node, table)
+
+
+def column_with(value: str | None, node: Node, table: Table) -> str:
+    """The column that has this value, or with None any, from within the element; or ""."""
+
+    def bare(text: str) -> str:
+        return trim_separators(" ".join(text.split()))
+
     found = (
         name
         for record in table.records
         for name, sources in record.sources.items()
         if any(map(node.contains, sources))
-        if node.tag == "img" or text in map(trim_separators, items_of(record.values.get(name)))
+        if value is None or bare(value) in map(bare, items_of(record.values.get(name)))
     )
     return next(found, "")
 

@@ -51,6 +51,8 @@ def hints_for(
             break
         chosen.append(best)
         left &= passing[best]
+        if best.kind == "nth":  # a second position would only fit this page's chance counts
+            worth = {hint: value for hint, value in worth.items() if hint.kind != "nth"}
     if names and not any(hint.locates for hint in chosen):
         chosen.insert(0, max(names, key=worth.__getitem__))
     return tuple(sorted(chosen, key=lambda hint: hint.kind in HINT_WORDS))
@@ -96,7 +98,8 @@ def _candidates(
             yield Hint("in", container.tag), near * (0.3 if container.tag in _PLAIN_TAGS else 0.8)
     if counted:
         yield Hint("nth", str(elements.position(node))), 0.45
-        yield Hint("nth", str(elements.index.position_from_end(node))), 0.4
+        if (from_end := elements.index.position_from_end(node)) >= -2:
+            yield Hint("nth", str(from_end)), 0.4
 
 
 def _exclusions(

@@ -9,15 +9,24 @@ from msgspec.structs import replace
 from core.errors import PagelensError
 from core.page.snapshot import Node
 from core.semantics.labels import label_of
+from core.structures.columns.vocabulary import is_telling_class, name_in_attributes
 from core.structures.detect import Structure
 from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 from core.table.values import kind_of
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
-from core.templates.induction.accessors import Accessor, accessor_at, read_alike, read_values
+from core.templates.induction.accessors import (
+    Accessor,
+    accessor_at,
+    companions_at,
+    control_at,
+    read_alike,
+    read_values,
+)
 from core.templates.induction.counterparts import (
     column_at,
+    column_with,
     copy_column,
     fill_counterparts,
     record_at,
@@ -53,28 +62,19 @@ class ClickEditor:
         self.roots, self.records = [each.root for each in matches], list(map(record_of, matches))
 
     def add(self, node: Node, structures: list[Structure]) -> Edit:
-        """A new field; or, outside the records of a list, a record that was missed."""
-        if known := column_at(node, self.table, self.page_text):
-            raise PagelensError(f"That is “{known}” already.")
+        """A new field, with its address if it is a link; or a record that was missed."""
         lists = [each.table for each in structures if each.main]
-        name = name_for(node, self.page_text, self.template.names, lists)
-        added = f"Added “{name}” to all records."
-        if self.source.records == "all":
-            anew = self._write_anew(name, node, lists)
-            if record_at(node, self.records, self.elements) is not None:
-                kept = self._insert(
-                    self.template, name, self._fill(self.records, name, node, lists)
-                )
-                if 2 * self._count(kept, name) > (self._count(anew, name) if anew else 0):
-                    return self._edit(kept, added)
-                if not anew:
-                    raise PagelensError("No line reads that. Point at what holds it.")
-            if anew:
-                return self._edit(anew, added)
-            if self.template.lines:
-                return self._edit(self._add_record(node), "Added that record and its like.")
-        source, message = self._edit(self._with_line(self.template, name, node), f"Added “{name}”.")
-        return replace(source, records="one"), message
+        known = column_at(node, self.table, self.page_text)
+        name = known or name_for(node, self.page_text, self.template.names, lists)
+        source, message = (self.source, "") if known else self._add_value(name, node, lists)
+        for accessor in companions_at(node, name, self.page_text):
+            if name in source.parsed.names:
+                editor = ClickEditor(source, self.page_text, self.functions)
+                source, more = editor._add_companion(accessor, lists)
+                message = f"{message} {more}".strip()
+        if not message:
+            raise PagelensError(f"That is “{known}” already.")
+        return source, message
 
     def correct(self, name: str, node: Node) -> Edit:
         """The field is that element, here and in the records that err in the same way.
@@ -105,6 +105,50 @@ class ClickEditor:
         if any(match.root is self.roots[index] for match in self._search(template).everywhere()):
             raise PagelensError("Nothing tells that record from the others.")
         return self._edit(template, "Left out that record and its like.")
+
+    def _add_companion(self, accessor: Accessor, lists: list[Table]) -> Edit:
+        """With no message if the template has it already, or cannot read it."""
+        line, node = accessor
+        value, is_list = (
+            str(read_values(*accessor, self.page_text)[0]),
+            self.source.records == "all",
+        )
+        is_outside = is_list and record_at(node, self.records, self.elements) is None
+        if is_outside or column_with(value, node, self.table):
+            return self.source, ""
+        detected = [(t, column) for t in lists if (column := column_with(value, node, t))]
+        is_main_link = [column for _, column in detected] == ["url"]
+        name = unused_name("url" if is_main_link else line.names[0], set(self.template.names))
+        accessor = attribute_line(name, line.attributes[0].attribute), node
+        if not is_list:
+            lines = (*self.template.lines, margin_line(accessor, self.page_text))
+            return self._edit(replace(self.template, lines=lines), f"Added “{name}”.")
+        if detected:
+            wanted = copy_column(self.records, name, *detected[0], self.elements)
+        else:
+            wanted = fill_counterparts(self.records, accessor, self.elements)
+        template = self._insert(self.template, name, wanted)
+        is_read = self._count(template, name) > 0
+        return self._edit(template, f"Added “{name}”.") if is_read else (self.source, "")
+
+    def _add_value(self, name: str, node: Node, lists: list[Table]) -> Edit:
+        added = f"Added “{name}” to all records."
+        if self.source.records == "all":
+            anew = self._write_anew(name, node, lists)
+            if record_at(node, self.records, self.elements) is not None:
+                kept = self._insert(
+                    self.template, name, self._fill(self.records, name, node, lists)
+                )
+                if 2 * self._count(kept, name) > (self._count(anew, name) if anew else 0):
+                    return self._edit(kept, added)
+                if not anew:
+                    raise PagelensError("No line reads that. Point at what holds it.")
+            if anew:
+                return self._edit(anew, added)
+            if self.template.lines:
+                return self._edit(self._add_record(node), "Added that record and its like.")
+        source, message = self._edit(self._with_line(self.template, name, node), f"Added “{name}”.")
+        return replace(source, records="one"), message
 
     def _write_anew(self, name: str, node: Node, lists: list[Table]) -> Template | None:
         """From a detected list: the first template, or one whose records were parts of its own."""
@@ -211,8 +255,10 @@ def name_for(
         *(name for name in detected if not name.startswith("text")),
         label_of(page_text, node),
         node.attrs.get("itemprop", ""),
+        name_in_attributes(node),
         "title" if node.tag == "h1" else "",
-        min(sorted(lasting_classes(node)), key=len, default=""),
+        min(sorted(filter(is_telling_class, lasting_classes(node))), key=len, default=""),
+        "value" if control_at(node, page_text) else "",
         kind_of(text) if text else "image" if node.tag == "img" else "link",
     )
     words = (re.sub(r"\W+", "_", name.lower()).strip("_") for name in names)

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from core.table.table import Record
 from core.templates.induction.counterparts import find_counterparts
 from core.templates.induction.targets import (
@@ -14,7 +16,7 @@ from core.templates.induction.targets import (
 )
 from core.templates.matching.elements import Elements
 from core.templates.matching.fields import items_of
-from core.templates.syntax.ast import TemplateLine
+from core.templates.syntax.ast import TemplateLine, TextField
 
 _EFFORT = 150_000  # lines times records, over all the trials
 
@@ -62,6 +64,10 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
     strict = target.with_flags(strict=True)
     if not target.line.strict:
         yield [strict]
+    if (text := target.line.text) and not text.type:  # against a dash that stands for no value
+        yield [
+            Target(replace(strict.line, text=TextField(text.name, "pattern", r"\w")), target.nodes)
+        ]
     containers = _containers(target, scopes, elements)
     for container in containers[:1] + containers[:0:-1][:4]:
         yield [container, target]

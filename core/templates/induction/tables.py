@@ -84,18 +84,21 @@ def without_extra_records(
         finder = search(template)
         return {finder.elements.owner(match.root.id, ours) for match in finder.everywhere()}
 
-    best = found(template)
-    if ours - best:  # records so poor that they were taken for something else
+    def require(template: Template) -> tuple[Template, set[int]]:
+        best = found(template)
+        for attempt in _with_one_required(template) if best - ours else ():
+            now = found(attempt)
+            if now & ours >= best & ours and len(now - ours) < len(best - ours):
+                template, best = attempt, now
+            if best <= ours:
+                break
+        return template, best
+
+    options = [require(template)]
+    if ours - options[0][1]:  # records so poor that they were taken for something else
         first, *others = template.lines
-        attempt = replace(template, lines=(replace(first, strict=True), *others))
-        if len((now := found(attempt)) ^ ours) < len(best ^ ours):
-            template, best = attempt, now
-    for attempt in _with_one_required(template) if best - ours else ():
-        if (now := found(attempt)) & ours >= best & ours and len(now - ours) < len(best - ours):
-            template, best = attempt, now
-        if best <= ours:
-            break
-    return template
+        options.append(require(replace(template, lines=(replace(first, strict=True), *others))))
+    return min(options, key=lambda option: len(option[1] ^ ours))[0]
 
 
 def _with_one_required(template: Template) -> Iterator[Template]:

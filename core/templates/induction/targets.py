@@ -12,10 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.element_values import value_of
 from core.table.table import Record
 from core.templates.induction.accessors import Accessor, fit_accessors, read_values
 from core.templates.matching.elements import Elements
-from core.templates.matching.fields import items_of, joined_text, text_pieces
+from core.templates.matching.fields import READERS, items_of, joined_text, text_pieces
 from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, TemplateLine, attribute_line, text_line
 from core.templates.syntax.line_parser import ATTRIBUTE, TAG
 from core.text.page_text import PageText
@@ -118,9 +119,12 @@ def _in_parts(name: str, records: list[Record], elements: Elements) -> list[_Cho
             for i in parts
         )
 
+    joined = replace(text_line(name), joined=True)
+    has_one_tag = len({node.tag for some in holders.values() for node in some}) == 1
     options = [
-        (replace(text_line(name), joined=True, whole=parts is holders, trim=trim), parts)
-        for parts in (holders, pieces)
+        (replace(joined, whole=parts is holders, trim=trim, multiline=multiline), parts)
+        for parts in ((holders, pieces) if has_one_tag else (pieces, holders))
+        for multiline in (False, True)
         for trim in (False, True)
     ]
     line, parts = max(options, key=lambda option: right(*option))
@@ -163,10 +167,15 @@ def _accessors(
     plain += [(text_line(name), node) for node in above[:1]]
     plain += [(replace(text_line(name), tag=TEXT_TAG), source)] if source.tag == TEXT else []
     plain += [
+        (replace(line, multiline=True), n) for line, n in plain if line.whole or n.tag == TEXT
+    ]
+    plain += [
         (attribute_line(name, attribute), source)
-        for attribute in dict.fromkeys(("href", "src", "uncut", "rating", *source.attrs))
+        for attribute in dict.fromkeys(("href", "src", *READERS, *source.attrs))
         if source.is_element and re.fullmatch(ATTRIBUTE, attribute)
     ]
+    if source.is_element and value_of(elements.page_text, source):
+        plain = [(attribute_line(name, "current"), source)]  # not the attribute that it began with
     return fit_accessors(plain, value, elements.page_text)
 
 

@@ -5,7 +5,14 @@ from collections.abc import Callable, Mapping
 
 from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
-from core.semantics.element_values import full_tooltip, rating_of, trim_separators
+from core.semantics.element_values import (
+    exact_time,
+    full_tooltip,
+    rating_of,
+    text_with_breaks,
+    trim_separators,
+    value_of,
+)
 from core.semantics.urls import has_picture, image_address, link_address
 from core.table.table import Value
 from core.table.values import kind_of, kind_of_column
@@ -15,6 +22,13 @@ from core.text.page_text import PageText
 Functions = Mapping[str, Callable[[str, Node], object]]
 
 LINK_ATTRIBUTES = ("href", "src", "action", "poster", "cite", "data-src", "data-href")
+# What detection reads from an element besides its text, under names that no attribute has.
+READERS: dict[str, Callable[[PageText, Node], str | None]] = {
+    "current": value_of,
+    "exact": exact_time,
+    "uncut": full_tooltip,
+    "rating": lambda _, node: rating_of(node),
+}
 _INT = re.compile(r"[-+]?[0-9]+(?:[eE]\+?[0-9]+)?")
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE]-[0-9]+)")
 _PATTERN_SECONDS = 1.0
@@ -23,14 +37,17 @@ _PATTERN_SECONDS = 1.0
 def text_pieces(node: Node, line: TemplateLine, page_text: PageText) -> list[str]:
     """The element's own texts, or with `whole` its one whole text. None of them is blank."""
     nodes = page_text.page.nodes
-    if node.tag == TEXT:
+    if line.multiline and not line.hidden and (line.whole or node.tag == TEXT):
+        texts = [text_with_breaks(page_text, node.id, node.end)]
+    elif node.tag == TEXT:
         texts = [node.text if line.hidden else page_text.content[node.id]]
     elif line.whole:
         texts = [page_text.text(node, hidden=line.hidden)]
     else:
         own = [node.id, *(i for i in node.children if nodes[i].tag == TEXT)]
         texts = [nodes[i].text if line.hidden else page_text.content[i] for i in own]
-    pieces = [" ".join(words) for text in texts if (words := text.split())]
+    pieces = [text.strip() if line.multiline else " ".join(text.split()) for text in texts]
+    pieces = list(filter(None, pieces))
     return (
         list(filter(None, map(trim_separators, pieces)))
         if line.trim and not line.joined
@@ -49,10 +66,16 @@ def joined_text(
             runs[-1].append((node, text))
         else:
             runs.append([(node, text)])
-    whole = " ".join(
-        page_text.text_between(run[0][0].id, run[-1][0].end, line.hidden) if run[1:] else run[0][1]
-        for run in runs
-    )
+
+    def read(run: list[tuple[Node, str]]) -> str:
+        first, end = run[0][0].id, run[-1][0].end
+        if not run[1:]:
+            return run[0][1]
+        if line.multiline and not line.hidden:
+            return text_with_breaks(page_text, first, end)
+        return page_text.text_between(first, end, line.hidden)
+
+    whole = ("\n" if line.multiline else " ").join(map(read, runs))
     return trim_separators(whole) if line.trim else whole
 
 
@@ -96,10 +119,8 @@ def attribute_value(node: Node, attribute: str, page_text: PageText) -> str | No
         return image_address(page, node) if shows else None
     if name == "href" and (node.tag == "a" or not value):
         return link_address(page, node) or value or None
-    if name == "rating" and not value:
-        return rating_of(node)
-    if name == "uncut" and not value:
-        return full_tooltip(page_text, node)
+    if name in READERS and not value:
+        return READERS[name](page_text, node) or None
     return (page.resolve(node, value) if name in LINK_ATTRIBUTES else value) if value else None
 
 

@@ -17,7 +17,8 @@ PLAIN_TYPES = ("int", "float", "str", "empty", "price", "number", "date", "url")
 ARGUMENT_TYPES = {"with": "SKU", "parent": "li", "func": "is_isbn", "pattern": r"\d+"}
 TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
 # Each word, with the field of `TemplateLine` that it sets.
-FLAGS = {word: word for word in ("whole", "trim", "hidden")} | {"list": "repeated"}
+FLAGS = {word: word for word in ("whole", "trim", "hidden")}
+FLAGS |= {"lines": "multiline", "list": "repeated"}
 FLAGS |= {word: word for word in ("joined", "above", "required", "strict", "anywhere")}
 HINT_WORDS = ("in", "not", "label", "nth")
 
@@ -73,6 +74,7 @@ class TemplateLine(Struct, frozen=True):
     whole: bool = False  # read the descendants' text too
     trim: bool = False  # drop the punctuation around the text
     hidden: bool = False  # read hidden text too
+    multiline: bool = False  # written `lines`: keep the line breaks
     repeated: bool = False  # written `list`
     joined: bool = False  # as `list`, but the items make one text
     above: bool = False  # the nearest such element, even if it comes before the record

@@ -114,7 +114,7 @@ def test_clicks_alone_teach_records_of_two_rows(read):
     for text in ("The story of kiln 1", "3 votes"):
         recipe, _ = ClickEditor(recipe, page, {}).add(at(page, text), find_structures(page))
     found = [tuple(row.values()) for row in apply_template(recipe, page).table.rows()]
-    assert found == [(f"The story of kiln {n}", f"{n} votes") for n in range(5)]
+    assert found == [(f"The story of kiln {n}", f"file:///{n}", f"{n} votes") for n in range(5)]
 
 
 def test_what_cannot_be_learned_says_why(shop):
@@ -122,3 +122,43 @@ def test_what_cannot_be_learned_says_why(shop):
         editor("li.item\n  h3{title} whole", shop).add(at(shop, "Home"), [])
     with pytest.raises(PagelensError, match="Point at the value"):
         editor(TITLES, shop).correct("title", at(shop, "Mug"))
+
+
+ROWS = "".join(
+    f"""<li class=row><h3>Kiln {n}</h3><p class=maker><a href=/makers/{n}><b>Potter {n}</b></a></p>
+    <p class=stock><input value={n}0></p><select><option>Red<option {"selected" * (n % 2)}>Blue</select>
+    <input type=checkbox {"checked" * (n % 2)}> <span class=notes>Fired {n}<br>Glazed</span>
+    <time datetime=2026-05-0{n}T10:00>{n} days ago</time>"""
+    for n in (1, 2, 3)
+)
+
+
+@pytest.mark.parametrize("is_detected", [False, True])
+@pytest.mark.parametrize(
+    ("tag", "nth", "second_row"),
+    [
+        ("b", 0, ["Potter 2", "file:///makers/2"]),
+        ("input", 0, ["20"]),
+        ("p", 1, ["20"]),
+        ("select", 0, ["Red"]),
+        ("input", 1, ["false"]),
+        ("span", 0, ["Fired 2\nGlazed"]),
+        ("time", 0, ["2 days ago", "2026-05-02T10:00"]),
+    ],
+)
+def test_pointing_picks_all_that_detection_reads(read, is_detected, tag, nth, second_row):
+    page = read(f"<ul>{ROWS}</ul>")
+    node = [node for node in page.page.nodes if node.tag == tag][nth]
+    lists = find_structures(page) if is_detected else []
+    source, _ = editor("li.row\n  h3{title}", page).add(node, lists)
+    row = apply_template(source, page).table.rows()[1]
+    assert sorted(row.values()) == sorted(["Kiln 2", *second_row])
+    with pytest.raises(PagelensError, match="already"):
+        ClickEditor(source, page, {}).add(node, lists)
+
+
+def test_a_link_on_a_detail_page_gives_its_address_too(read):
+    page = read("<h1>Mug</h1><p><b>Maker:</b> <a href=/makers/7>Clay Works</a></p>")
+    source, _ = editor("", page).add(at(page, "Clay Works"), [])
+    rows = apply_template(source, page).table.rows()
+    assert rows == [{"maker": "Clay Works", "maker_url": "file:///makers/7"}]

@@ -31,6 +31,14 @@ PAGES = {
             + f"<div class=event><a href=/{n}>{name}</a> <span class=fee>£{n}.50</span></div>"
         )
     ),
+    "controls, exact times, line breaks and dashes for no value": "<table><tr><th>Name<th>Stock<th>Sold<th>Seen<th>Note"
+    + listed(
+        lambda n, name: (
+            f"<tr><td>{name}<td><input value={n}0><td><input type=checkbox {'checked' * (n % 2)}>"
+            f"<td><time datetime=2026-05-0{n + 1}>{n + 2} days ago</time>"
+            + ("<td>-" if n == 2 else f"<td>Row {n}<br>Shelf {n}")
+        )
+    ),
     "several siblings": "<dl>"
     + listed(lambda n, name: f"<dt><a href=/{n}>{name}</a><dd>All about the {name}, part {n}."),
     "bare lines, the middle one optional": listed(
