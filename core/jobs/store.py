@@ -132,6 +132,17 @@ def stored_runs(kind: str) -> list[Path]:
     return sorted(_jobs_folder().glob(f"{kind}-*.sqlite"), key=lambda p: p.stem.split("-")[-1])
 
 
+def is_in_use(path: Path) -> bool:
+    """Whether a writer has the store open, in this process or another."""
+    try:
+        with _sole_use(path):
+            return False
+    except PagelensError:
+        return True
+    except sqlite3.Error:  # opening the store names the fault
+        return False
+
+
 def _satisfies(path: Path, test: Callable[[JobStore], bool]) -> bool:
     try:
         with JobStore(path, writing=False) as store:

@@ -11,7 +11,7 @@ from core.page.snapshot import DOCUMENT, Node, Snapshot
 
 class OverlayStyle(StrEnum):
     BRIGHT = "bright"  # the chosen list, the selection
-    FAINT = "faint"  # the other lists
+    FAINT = "faint"  # a template's records
     FILL = "fill"  # a field or a match, like a highlighter pen
     DASHED = "dashed"  # something left out or hidden
     DOT = "dot"  # at the corner of the place where something without a box would be

@@ -6,12 +6,10 @@ from enum import Enum, auto
 from msgspec.structs import replace
 
 from core.jobs.collect.plan import Plan
-from core.jobs.receipt import Receipt
+from core.jobs.receipt import Receipt, fill_rates
 from core.table.table import Table
-from core.table.transforms import Arrangement
+from core.table.transforms import Arrangement, arrange
 from core.workspace.draft import Draft, template_of
-
-KIND = "window"  # of job store; not a command's, which would resume or delete these runs
 
 
 class RunPage(Enum):
@@ -32,6 +30,7 @@ class Run:
     language: str = ""
     fault: str = ""
     page: RunPage = RunPage.OTHER
+    is_exported: bool = False  # all of its rows, since it last went on
 
     @property
     def plan(self) -> Plan:
@@ -41,6 +40,11 @@ class Run:
     @property
     def is_stopped_in_tab(self) -> bool:
         return self.receipt.ending == "stopped" and self.page in (RunPage.AWAITED, RunPage.AS_LEFT)
+
+    def receipt_for(self, columns: Arrangement) -> Receipt:
+        """With the fill rates of the columns as they are now. It reads every row."""
+        shown = arrange(self.table, columns)
+        return replace(self.receipt, fill_rates=fill_rates(shown.columns, shown.rows()))
 
     def ends_with(self, shown: Table) -> bool:
         """Whether these are the rows that it read last."""

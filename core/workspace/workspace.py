@@ -325,13 +325,19 @@ class Workspace:
         if run is not self.run:
             run.table = _NO_TABLE
         self.run = self.held = run
-        run.fault, run.page = "", RunPage.OTHER
+        run.fault, run.page, run.is_exported = "", RunPage.OTHER, False
         self.begin(Activity.COLLECTING)
 
     def show_run(self, run: Run) -> None:
         """One from the store."""
         self.held = run if self.source is COLLECTED else self.held
         self.run = run
+        self._on_change()
+
+    def mark_exported(self, run: Run, table: Table) -> None:
+        """Unless it has gone on since that `table` was taken from it."""
+        is_going = run is self.run and self.activity is Activity.COLLECTING
+        run.is_exported = run.table is table and not is_going
         self._on_change()
 
     def end_run(self, fault: str = "", is_page_left: bool = False) -> None:

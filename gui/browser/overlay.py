@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from msgspec import to_builtins
+from PySide6.QtCore import QPointF
 
 from core.page.geometry import Box
 from core.page.overlays import AnchoredShapes
@@ -48,13 +49,24 @@ def node_under(tab: WebTab, x: float, y: float) -> tuple[int, float, float]:
     return found["backendNodeId"], x, y
 
 
-def scroll_to(tab: WebTab, handle: int, box: Box | None) -> None:
+def scroll_to(tab: WebTab, handle: int, box: Box | None) -> QPointF | None:
+    """Gives where the node then starts in the viewport."""
     with tab.step() as deadline:
         if handle:
             tab.worlds.call_on(handle, "show", deadline)
-        elif box:  # of a saved snapshot
-            script = f"scrollTo(0, {box.top} - innerHeight / 3)"
-            tab.connection.call("Runtime.evaluate", deadline, expression=script)
+            found = tab.connection.call("DOM.getContentQuads", deadline, backendNodeId=handle)
+            return next((QPointF(*quad[:2]) for quad in found["quads"]), None)
+        if box:  # of a saved snapshot
+            script = f"scrollTo(0, {box.top} - innerHeight / 3), scrollY"
+            reply = tab.connection.call("Runtime.evaluate", deadline, expression=script)
+            return QPointF(box.left, box.top - reply["result"]["value"])
+    return None
+
+
+def is_out_of_sight(tab: WebTab, layer: str, band: tuple[float, float]) -> bool:
+    """Whether the layer has overlays, and none between those two heights of the viewport."""
+    answers = tab.everywhere("isInSight", layer, *band)
+    return False in answers and True not in answers
 
 
 def _document(tab: WebTab, deadline: float) -> int:

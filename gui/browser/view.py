@@ -1,5 +1,7 @@
 """The widget that shows the page, and keeps the mouse from it in Point mode."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile
@@ -15,6 +17,7 @@ _ARROWS = {
     Qt.Key.Key_Right: "right",
     Qt.Key.Key_Escape: "out",
 }
+_PAGING = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_End: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Home: -1}
 _Action = QWebEnginePage.WebAction
 
 
@@ -28,6 +31,7 @@ class PageView(QWebEngineView):
     def __init__(self, profile: QWebEngineProfile, online: bool) -> None:
         super().__init__()
         self.pointing = False
+        self.pan: Callable[[int], bool] = lambda _: False  # by so many pixels; whether it moved
         self.guarded = GuardedPage(profile, self, online)
         self.setPage(self.guarded)
         self.setAcceptDrops(False)  # the window opens what is dropped
@@ -50,12 +54,10 @@ class PageView(QWebEngineView):
         super().childEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            isinstance(event, QWheelEvent)
-            and event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        ):
-            self.zoomed.emit(1 if event.angleDelta().y() > 0 else -1)
-            return True
+        if isinstance(event, QWheelEvent):
+            return self._turn_wheel(event)
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            self._follow_paging(Qt.Key(event.key()))
         if not self.pointing or watched is not self.focusProxy():
             return False
         if isinstance(event, QMouseEvent):
@@ -78,6 +80,19 @@ class PageView(QWebEngineView):
         for action in (_Action.Copy, _Action.Paste, _Action.Back, _Action.Forward, _Action.Reload):
             menu.addAction(self.pageAction(action))
         menu.popup(event.globalPos())
+
+    def _turn_wheel(self, event: QWheelEvent) -> bool:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoomed.emit(1 if event.angleDelta().y() > 0 else -1)
+            return True
+        return self.pan(-(event.pixelDelta().y() or event.angleDelta().y() // 2))
+
+    def _follow_paging(self, key: Qt.Key) -> None:
+        """Keys that lead to an end of the page lead to that end of its viewport too."""
+        proxy = self.focusProxy()
+        is_typing = proxy and proxy.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        if key in _PAGING and not is_typing:
+            self.pan(_PAGING[key] * self.height())
 
     def _point(self, event: QMouseEvent) -> None:
         point = event.position() / self.zoomFactor()

@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeySequence,
+    QResizeEvent,
+)
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -29,6 +37,7 @@ from core.workspace.queries.nodes import Selection
 from core.workspace.workspace import Activity
 from gui.browser.view import PageView
 from gui.window.collect.panel import CollectPanel
+from gui.window.export_button import ExportButton
 from gui.window.help import add_help_entries
 from gui.window.inspector.panel import Inspector
 from gui.window.navigation import Navigation
@@ -42,6 +51,7 @@ from gui.window.shell import OnPoint
 from gui.window.site.panel import SitePanel
 from gui.window.status import Status
 from gui.window.structures.panel import StructuresPanel
+from gui.window.structures.signpost import Signpost
 from gui.window.template.panel import TemplatePanel
 from gui.window.text.panel import TextPanel
 from gui.window.theme import Theme
@@ -50,6 +60,12 @@ from gui.window.widgets import action, named, tool_button
 
 MENUS = ("&File", "&Edit", "&View", "&Go", "&Collect", "&Tools", "&Help")
 _Area = Qt.DockWidgetArea
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+def fit_window(screen: QSize) -> QSize:
+    """The first window's size. Its frame and a task bar need room that Qt may not know of yet."""
+    return QSize(1480, 940).boundedTo(screen - QSize(40, 90))
 
 
 class MainWindow(QMainWindow):
@@ -100,6 +116,7 @@ class MainWindow(QMainWindow):
 
     def show_panel(self, panel: QWidget) -> None:
         self.panels.setCurrentWidget(panel)
+        self._docks[self.side_dock].setChecked(True)
         self.side_dock.show()
 
     def show_inspector(self) -> None:
@@ -108,8 +125,7 @@ class MainWindow(QMainWindow):
     def show_start(self, start: bool) -> None:
         """The start page has the window to itself."""
         self.area.show_start(start)
-        for dock, switch in self._docks.items():
-            dock.setVisible(not start and switch.isChecked())
+        self._show_docks()
         if start:
             self.area.start_page.list_recent(self.navigation.recent.entries)
             self.navigation.address.setFocus()
@@ -145,6 +161,15 @@ class MainWindow(QMainWindow):
         url = event.mimeData().urls()[0]
         self.open(url.toLocalFile() or url.toString())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The panels shrink with the window, which would otherwise take all from the page."""
+        super().resizeEvent(event)
+        size, before = event.size(), event.oldSize()
+        if size.width() < before.width() and self.side_dock.width() > size.width() * 0.36:
+            self.resizeDocks([self.side_dock], [int(size.width() * 0.36)], _ACROSS)
+        if size.height() < before.height() and self.records_dock.height() > size.height() * 0.3:
+            self.resizeDocks([self.records_dock], [int(size.height() * 0.3)], _DOWN)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.close()
         self.settings.setValue("geometry", self.saveGeometry())
@@ -175,8 +200,12 @@ class MainWindow(QMainWindow):
         dock.setTitleBarWidget(QWidget())
         self.addDockWidget(area, dock)
         self._docks[dock] = action(self, title, lambda: None, keys=keys, checked=True)
-        self._docks[dock].triggered.connect(dock.setVisible)
+        self._docks[dock].toggled.connect(self._show_docks)
         return dock
+
+    def _show_docks(self) -> None:
+        for dock, switch in self._docks.items():
+            dock.setVisible(self.area.start_page.isHidden() and switch.isChecked())
 
     def _add_shell_parts(self) -> None:
         session, area, view = self.session, self.area, self.menu("View")
@@ -194,7 +223,12 @@ class MainWindow(QMainWindow):
         self.recipes = RecipeCommands(session, self)
         area.start_page.chosen.connect(self.open)
         session.warned.connect(area.banner.warn)
-        session.watcher.arrived.connect(area.banner.hide)
+        session.recovered.connect(lambda: area.banner.warn(session.page_fault))
+        area.banner.dismissed.connect(lambda: setattr(session, "page_fault", ""))
+        session.scrolled_to.connect(area.viewport.reveal)
+        self.signpost = Signpost(session, area.viewport)
+        area.float_over_page(self.signpost)
+        view.addAction(action(self, "Scroll to the &List", self.signpost.go, keys="Ctrl+G"))
         session.page_changed.connect(self._show_title)
         session.pointed.connect(self._route_click)
         self.navigation.loading_changed.connect(lambda busy: self.status.set_busy("loading", busy))
@@ -203,6 +237,7 @@ class MainWindow(QMainWindow):
         """In the order of their tabs and menu entries. Each plugs itself in."""
         session, keys = self.session, QKeySequence.StandardKey.Find
         self.records = RecordsPanel(session, self)
+        self.records.setMinimumWidth(520)  # its row of tools would ask for more
         self.records_dock.setWidget(self.records)
         find = action(self, "&Find in Page", self.area.find_bar.enter, "magnifying-glass", keys)
         self.menu("Edit").addAction(find)
@@ -215,7 +250,9 @@ class MainWindow(QMainWindow):
 
     def _add_last_entries(self) -> None:
         file, pictures = self.menu("File"), Pictures(self.session, self)
-        self.add_tool(self.records.export)
+        self.export = ExportButton(self.records.export, self.site)
+        self.addAction(self.export.defaultAction())
+        self.toolbar.addWidget(self.export)
         self.menu("Export").addAction(pictures.picture)
         file.addSeparator()
         file.addActions([self.menu("Export").menuAction(), pictures.snapshot])
@@ -235,9 +272,9 @@ class MainWindow(QMainWindow):
                 on_point(selection)
 
     def _restore_layout(self) -> None:
-        self.resize(QSize(1480, 940).boundedTo(self.screen().availableSize()))
-        self.resizeDocks([self.side_dock], [410], Qt.Orientation.Horizontal)
-        self.resizeDocks([self.records_dock], [self.height() * 3 // 10], Qt.Orientation.Vertical)
+        self.resize(fit_window(self.screen().availableSize()))
+        self.resizeDocks([self.side_dock], [410], _ACROSS)
+        self.resizeDocks([self.records_dock], [self.height() * 3 // 10], _DOWN)
         if isinstance(geometry := self.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         if isinstance(layout := self.settings.value("layout"), QByteArray):

@@ -3,53 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from core.recipes.recipe import Viewport
 from gui.browser.view import PageView
 from gui.window.start_page import StartPage
+from gui.window.viewport import PageViewport
 from gui.window.widgets import GAP, Message, action, button, column, label, row, search_box
-
-ZOOMS = (0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
-SCALES = (0.25, 5.0)  # all that Chromium allows
-
-
-class PageViewport(QScrollArea):
-    """Keeps the page's width in CSS pixels, so that neither panels nor zoom change its layout."""
-
-    def __init__(self, view: PageView) -> None:
-        super().__init__()
-        self._view = view
-        self._css_width = Viewport().width
-        self.zoom = 1.0  # of the scale at which the page just fits
-        self.setWidget(view)
-        self.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        view.zoomed.connect(self.step_zoom)
-        view.urlChanged.connect(self._fit)
-
-    def set_width(self, css_width: int) -> None:
-        self._css_width = css_width
-        self._fit()
-
-    def step_zoom(self, steps: int) -> None:
-        """Zoom in or out by so many steps; with none, fit the page again."""
-        index = ZOOMS.index(self.zoom) + steps if steps else ZOOMS.index(1)
-        self.zoom = ZOOMS[min(max(index, 0), len(ZOOMS) - 1)]
-        self._fit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def _fit(self) -> None:
-        room, css_width = self.viewport().size(), self._css_width
-        scale = min(room.width() / css_width, 1.0) * self.zoom
-        width = round(min(max(scale, SCALES[0]), SCALES[1]) * css_width)
-        self._view.resize(width, room.height())
-        self._view.setZoomFactor(width / css_width)
 
 
 class Banner(QFrame):
@@ -76,7 +36,7 @@ class Banner(QFrame):
         self.message.complain(message[:600])
         self.button.hide()
         self.other_button.hide()
-        self.show()
+        self.setVisible(bool(message))
 
     def offer(self, message: str, verb: str, go: Callable[[], object]) -> None:
         self.message.say(message, "")
@@ -134,15 +94,24 @@ class FindBar(QFrame):
 class PageArea(QWidget):
     def __init__(self, view: PageView) -> None:
         super().__init__()
+        self._view = view
         self.notice, self.banner, self.find_bar = Banner("bar"), Banner("banner"), FindBar(view)
-        self.start_page, self.viewport = StartPage(), PageViewport(view)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.start_page)
-        self._stack.addWidget(self.viewport)
-        layout = column(self.notice, self.banner, self.find_bar, self._stack, gap=0)
-        layout.setStretch(3, 1)
+        self.start_page, self.viewport = StartPage(), PageViewport()
+        self.viewport.add(view)
+        self._layers = QGridLayout()
+        self._layers.addWidget(self.viewport, 0, 0)
+        self._layers.addWidget(self.start_page, 0, 0)
+        layout = column(self.notice, self.banner, self.find_bar, self._layers, gap=0)
+        layout.setStretchFactor(self._layers, 1)
         self.setLayout(layout)
         self.setMinimumSize(340, 200)
 
+    def float_over_page(self, widget: QWidget) -> None:
+        holder = column(widget, margin=2 * GAP)
+        place = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
+        self._layers.addLayout(holder, 0, 0, place)
+        widget.stackUnder(self.start_page)
+
     def show_start(self, start: bool) -> None:
-        self._stack.setCurrentWidget(self.start_page if start else self.viewport)
+        self.start_page.setVisible(start)
+        self.viewport.show_view(None if start else self._view)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from core.files import write_bytes
+from core.jobs.worker import Worker
 from core.page.archive import SUFFIX
-from core.workspace.queries.nodes import write_snapshot
+from core.text.pixel_check import ProbeResults, Probes
+from core.workspace.queries.nodes import list_probes, write_snapshot
 from gui.browser.tab import WebTab
 from gui.window.session import Session
 from gui.window.shell import Shell
@@ -32,15 +35,20 @@ class Pictures(QObject):
             self._photograph(True, lambda png: write(path, partial(write_bytes, path, png)))
 
     def _save_snapshot(self) -> None:
-        def done(_: None) -> None:
-            session.notified.emit(f"Saved {path}")
-
         session = self._session
         with_data = session.workspace.plan.recipe.wants_data  # only for those who use it
+
+        def save(path: Path, pixels: tuple[Probes, ProbeResults]) -> None:
+            source = session.worker.page
+
+            def write(picture: bytes) -> None:
+                with Worker() as worker:
+                    worker(write_snapshot, source, pixels[1], path, picture, with_data)
+
+            self._photograph(False, lambda png: session.write(path, partial(write, png)))
+
         if path := self._shell.ask_export_path("snapshot", f"Pagelens snapshot (*{SUFFIX})"):
-            self._photograph(
-                False, lambda png: session.ask(write_snapshot, path, png, with_data, then=done)
-            )
+            session.ask(list_probes, then=partial(save, path), channel=self)
 
     def _photograph(self, with_overlays: bool, then: Callable[[bytes], object]) -> None:
         def photograph(tab: WebTab) -> bytes:

@@ -157,6 +157,7 @@ class RecipeCommands(QObject):
             return False
         self._workspace.mark_saved(draft, recipe, path, is_current)
         self._remember(path)
+        self._session.recovered.emit()
         self._session.notified.emit(f"Saved {path}")
         return True
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPointF, Signal
 
 from core.errors import Cancelled, PagelensError
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle
 from core.page.tab import TabOptions
+from core.wording import counted
 from core.workspace.document import PageDocument
 from core.workspace.queries import nodes as queries
 from core.workspace.queries.analysis import PageInfo
@@ -38,6 +39,9 @@ class Session(QObject):
     pointed = Signal(Selection)  # the user clicked this node in Point mode
     notified = Signal(str)  # news for the status bar
     warned = Signal(str)  # a fault, for the banner over the page
+    recovered = Signal()  # the user has got on since the last fault
+    drawn = Signal(str)  # the overlays of this layer have been sent to the page
+    scrolled_to = Signal(QPointF)  # where the selection now is in the page's viewport
     closing = Signal()  # the last chance to save work and stop jobs
 
     def __init__(self, view: PageView, options: TabOptions, parent: QObject) -> None:
@@ -48,8 +52,12 @@ class Session(QObject):
         self.worker = WorkerClient(self.tasks, lambda: self.document.selection.nodes)
         self.worker.page_loaded.connect(self._take_page)
         self.watcher.arrived.connect(self.leave_page)
-        for fault in (self.worker.page_failed, self.watcher.failed, view.guarded.refused):
-            fault.connect(self.warned)
+        self.page_fault = ""  # it holds until the next page
+        self.watcher.arrived.connect(lambda: self._set_fault(""))
+        for fault in (self.worker.page_failed, self.watcher.failed):
+            fault.connect(self._set_fault)
+        view.guarded.refused.connect(self.warned)
+        self.pointed.connect(self.recovered)
         self._sent: dict[str, list[AnchoredShapes]] = {}  # the overlays that the page has
         self.changed.connect(self._send_overlays)
 
@@ -108,12 +116,38 @@ class Session(QObject):
         harmless = (Cancelled,) if failed else (PagelensError,)
         self.tasks.run(Lane.PAGE, partial(work, self.watcher.tab), then, failed, channel, harmless)
 
-    def write(self, path: Path, writer: Callable[[], object], is_empty: bool = False) -> None:
+    def write(
+        self,
+        path: Path,
+        writer: Callable[[], object],
+        is_empty: bool = False,
+        what: str = "",
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """Write a file, and say how that went. An earlier file is worth more than an empty one."""
+
+        def done(_: object) -> None:
+            self.recovered.emit()
+            self.notified.emit(f"Saved {what} to {path}" if what else f"Saved {path}")
+            then()
+
         if is_empty and path.exists():
             self.warned.emit(f"There is nothing to export, so {path} is left as it was.")
         else:
-            self.tasks.run(Lane.FILES, writer, lambda _: self.notified.emit(f"Saved {path}"))
+            self.tasks.run(Lane.FILES, writer, done)
+
+    def write_records(
+        self, path: Path, writer: Callable[[], object], count: int, is_empty: bool
+    ) -> None:
+        """As `write`, for so many records of the table on show: a filter may leave some out."""
+        run, table = self.workspace.held, self.workspace.table
+        what = counted(len(table.records), "record")
+        if count != len(table.records):
+            self.write(path, writer, is_empty, f"{count:,} of {what}")
+        elif run and not is_empty:
+            self.write(path, writer, False, what, lambda: self.workspace.mark_exported(run, table))
+        else:
+            self.write(path, writer, is_empty, what)
 
     def draw(self, layer: str, overlays: list[Overlay]) -> None:
         """Replace the overlays of a layer."""
@@ -143,7 +177,10 @@ class Session(QObject):
         look = OverlayStyle.BRIGHT if it.outlined == it.nodes else OverlayStyle.DASHED
         self.draw("selection", [Overlay(it.outlined, SELECTION, look)] if it.nodes else [])
         if scroll and it.nodes:
-            self.in_tab(lambda tab: overlay.scroll_to(tab, it.handle, it.box), channel="scroll")
+            move = partial(overlay.scroll_to, handle=it.handle, box=it.box)
+            self.in_tab(
+                move, lambda at: None if at is None else self.scrolled_to.emit(at), channel="scroll"
+            )
         self.selection_changed.emit(it, sender)
 
     @contextmanager
@@ -167,6 +204,10 @@ class Session(QObject):
         self.watcher.close()
         self.tasks.close()
 
+    def _set_fault(self, fault: str) -> None:
+        self.page_fault = fault
+        self.recovered.emit()
+
     def _take_page(self, page: PageInfo) -> None:
         self.workspace.show_page(page)
         self.select(page.kept, self, scroll=False)
@@ -180,6 +221,7 @@ class Session(QObject):
             sent, self._sent[layer] = self._sent.get(layer), groups
             if groups is not sent and (groups or sent):
                 self.in_tab(partial(overlay.draw, layer=layer, groups=groups), channel=layer)
+                self.drawn.emit(layer)
 
 
 class ClickQueue:

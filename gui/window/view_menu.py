@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QMenu
 
 from core.page.tab import VIEWPORTS
 from core.recipes.recipe import Viewport
-from gui.window.page_area import PageViewport
 from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.theme import icon
+from gui.window.viewport import PageViewport
 from gui.window.widgets import action
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def add_view_entries(session: Session, shell: Shell, viewport: PageViewport) -> 
     view.addAction(action(view, "&Fit to Window", partial(zoom, 0), keys="Ctrl+0"))
     sizes = {f"{name.title()} ({size[0]} px)": Viewport(*size) for name, size in VIEWPORTS.items()}
     _offer(view.addMenu("Page &Width"), sizes, lambda: workspace.viewport, workspace.set_viewport)
-    session.watch(lambda it: it.viewport, lambda: viewport.set_width(workspace.viewport.width))
+    session.watch(lambda it: it.viewport, lambda: viewport.set_size(workspace.viewport))
     _offer(view.addMenu("&Theme"), THEMES, lambda: shell.theme.choice, choose_theme)
     view.addSeparator()
 

@@ -38,7 +38,7 @@ class WorkerClient(QObject):
         self._channel: Hashable = None  # of the query that is running
         self._is_stale = False
         self._numbers = count()
-        self._page: PageSource | None = None
+        self.page: PageSource | None = None
         self._next_page: PageSource | None = None
 
     @property
@@ -51,12 +51,12 @@ class WorkerClient(QObject):
 
     def drop_page(self) -> None:
         self._waiting.clear()
-        self._is_stale, self._page, self._next_page = True, None, None
+        self._is_stale, self.page, self._next_page = True, None, None
 
     def ask(self, channel: Hashable, query: Query) -> None:
-        if self._page:  # or else the node ids that it names are of a page that has gone
+        if self.page:  # or else the node ids that it names are of a page that has gone
             self._is_stale |= channel == self._channel
-            call = Analyses.query, self._page.number, *query.call
+            call = Analyses.query, self.page.number, *query.call
             self._waiting[channel] = query._replace(call=call)
             self._send_next()
 
@@ -71,10 +71,10 @@ class WorkerClient(QObject):
 
         def loaded(info: PageInfo) -> None:
             if not self._waiting:  # or else it is handed over again, after them
-                self._page = page
+                self.page = page
                 end(self.page_loaded.emit, info)
 
-        call = Analyses.load, page, self._page.number if self._page else None, self._selected()
+        call = Analyses.load, page, self.page.number if self.page else None, self._selected()
         return Query(call, loaded, partial(end, self.page_failed.emit))
 
     def _send_next(self) -> None:
@@ -88,7 +88,7 @@ class WorkerClient(QObject):
     def _send(self, channel: Hashable, query: Query) -> None:
         self._channel, self._is_stale = channel, False
         then, failed = partial(self._finish, query.then), partial(self._finish, query.failed)
-        work = partial(self._worker.call, self._page, *query.call)
+        work = partial(self._worker.call, self.page, *query.call)
         self._tasks.run(Lane.ANALYSIS, work, then, failed)
 
     def _finish(self, handler: Callable[[Any], object], outcome: object) -> None:

@@ -11,8 +11,10 @@ pagelens.draw ??= (() => {
     dashed: { "fill-opacity": 0.08, "stroke-width": 2, "stroke-dasharray": "6 4" },
     dot: { "fill-opacity": 0.85, "stroke-width": 1.5, stroke: "#fff" },
   };
+  const MOST_COVERS = 200;
   const layers = new Map(); // name -> its groups
   let host, inFlow, pinned;
+  let floaters = []; // elements that stay in place while the page scrolls under them
 
   function make(tag, style, parent, space = HTML) {
     const element = document.createElementNS(space, tag);
@@ -77,7 +79,7 @@ pagelens.draw ??= (() => {
   }
 
   // A document carries its marks along by itself. Boxes that scroll or stick need following.
-  function follow({ carrier, scrolls, frame, content }) {
+  function move({ carrier, scrolls, frame, content }) {
     if (carrier === document) return;
     const { left, top, width, height } = carrier.getBoundingClientRect();
     const [x, y] = frame.parentNode === pinned ? [0, 0] : [scrollX, scrollY];
@@ -93,7 +95,44 @@ pagelens.draw ??= (() => {
     return false;
   }
 
-  const followAll = () => layers.forEach((groups) => groups.forEach(follow));
+  function floats(element) {
+    const { position, top, bottom } = getComputedStyle(element);
+    return position === "fixed" || (position === "sticky" && (top !== "auto" || bottom !== "auto"));
+  }
+
+  // The floaters that lie on top, as a sticky header does and a fixed background does not.
+  function findCovers() {
+    const covers = [];
+    for (const element of floaters) {
+      const box = element.getBoundingClientRect();
+      const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+      const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+      if (box.height && element.contains(document.elementFromPoint(x, y))) covers.push({ element, box });
+    }
+    return covers;
+  }
+
+  // Marks are on the top layer, so what covers their nodes has to be cut out of them.
+  function cutOut({ carrier, frame }, covers) {
+    const over = covers.filter(({ element }) => !element.contains(carrier));
+    const holes = over.filter((one) => !over.some(({ element }) => element.contains(one.element.parentNode)));
+    if (!holes.length) return void (frame.style.clipPath = "");
+    const { scrollWidth: width, scrollHeight: height } = document.documentElement;
+    const all = new DOMRect(-width, -height, 3 * width, 3 * height);
+    const origin = frame.getBoundingClientRect();
+    const path = [all, ...holes.map(({ box }) => box)].map(
+      (box) => `M${box.x - origin.x} ${box.y - origin.y}h${box.width}v${box.height}h${-box.width}z`,
+    );
+    frame.style.clipPath = `path(evenodd, "${path.join("")}")`;
+  }
+
+  function follow(groups) {
+    const covers = groups.length ? findCovers() : [];
+    groups.forEach(move);
+    groups.forEach((group) => cutOut(group, group.isPointer ? [] : covers));
+  }
+
+  const followAll = () => follow([...layers.values()].flat());
   addEventListener("scroll", followAll, { capture: true, passive: true });
   addEventListener("resize", followAll);
 
@@ -101,11 +140,26 @@ pagelens.draw ??= (() => {
     if (host) inFlow.style.display = pinned.style.display = shown ? "" : "none";
   };
 
+  // Whether any mark of a layer is between two heights of the viewport; null if it has none.
+  pagelens.isInSight = (name, from, to) => {
+    if (!layers.get(name)?.length) return null;
+    if (window !== top) [from, to] = [0, innerHeight];
+    return layers.get(name).some(({ content, shapes }) => {
+      const { y } = content.getBoundingClientRect();
+      return shapes.some(([[, above, , below]]) => y + below > from && y + above < to - 20);
+    });
+  };
+
   // Called as draw(carrier, carrier, ..., name, [[scrolls, shapes], ...]).
   return (...carriers) => {
     const [name, contents] = carriers.splice(-2);
     layers.get(name)?.forEach(({ frame }) => frame.remove());
     if (contents.length) mount();
+    const isPointer = name === "hover"; // it marks what is on top, and has to be quick
+    if (contents.length && !isPointer) {
+      const all = [...(document.body?.querySelectorAll("*") ?? [])];
+      floaters = all.filter(floats).slice(0, MOST_COVERS);
+    }
     const groups = contents.map(([scrolls, shapes], index) => {
       const carrier = carriers[index];
       const [parent, position] = isPinned(carrier) ? [pinned, "fixed"] : [inFlow, "absolute"];
@@ -113,9 +167,9 @@ pagelens.draw ??= (() => {
       const content = make("div", "position:absolute;left:0;top:0", frame);
       paint(content, shapes);
       if (carrier.getRootNode() !== document) carrier.addEventListener("scroll", followAll);
-      return { carrier, scrolls, frame, content };
+      return { carrier, scrolls, frame, content, shapes, isPointer };
     });
     layers.set(name, groups);
-    groups.forEach(follow);
+    follow(groups);
   };
 })();

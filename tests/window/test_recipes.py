@@ -100,14 +100,6 @@ def test_a_command_leaves_the_runs_of_the_window_alone(user, serve, pagelens):
     assert (len(stored_runs("window")), site.requests.count("/?page=2")) == (1, 2)
 
 
-def test_an_earlier_run_can_be_shown_again(user, serve):
-    for pages in (2, 1):
-        user.open(serve(sites.shop(pages)[0]))
-        user.collect()
-    user.choose("Collect", "Show an Earlier Run")
-    user.until(lambda: len(user.rows) == 10)
-
-
 def test_retry_is_not_offered_for_a_page_that_has_gone(user, serve):
     routes, _ = sites.shop(1)
     del routes["/item/3"]

@@ -103,7 +103,8 @@ class User:
         menu = self.window.menuBar()
         for words in path:
             entry = next(a for a in menu.actions() if a.text().replace("&", "").startswith(words))
-            menu = entry.menu()
+            if menu := entry.menu():
+                menu.aboutToShow.emit()
         assert entry.isEnabled()
         entry.trigger()
 
@@ -115,6 +116,7 @@ class User:
             if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
                 timer.stop()
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
                 dialog.accept()
 
         timer.timeout.connect(answer)

@@ -62,6 +62,10 @@ class PageSource(NamedTuple):
     number: int  # it grows with each capture
     content: Capture | Path
 
+    def read(self) -> Snapshot:
+        content = self.content
+        return load_snapshot(content) if isinstance(content, Path) else content.snapshot()
+
 
 class PageInfo(Struct, frozen=True):
     number: int
@@ -86,9 +90,7 @@ class Analyses:
         """If the page `follows` a capture of the same document, that one stays at hand."""
         number, content = source
         before = None if follows is None else self._by_number.get(follows)
-        analysis = self._by_number.get(number) or PageAnalysis(
-            load_snapshot(content) if isinstance(content, Path) else content.snapshot(), number
-        )
+        analysis = self._by_number.get(number) or PageAnalysis(source.read(), number)
         page, kept = analysis.page, tuple[int, ...]()
         self._by_number = {one.number: one for one in (before, analysis) if one}
         if before:

@@ -10,10 +10,10 @@ from core.page.geometry import Box
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays, extent_of
 from core.text import inspection
 from core.text.hidden_overlays import anchor_of, hidden_overlays
-from core.text.pixel_check import ProbeResults, Probes, pending_probes
+from core.text.pixel_check import ProbeResults, Probes, apply_probe_results, pending_probes
 from core.text.report import Reporter, TextItem
 from core.text.visibility.concealment import Reason
-from core.workspace.queries.analysis import PageAnalysis
+from core.workspace.queries.analysis import PageAnalysis, PageSource
 
 if TYPE_CHECKING:
     from core.text.strings.tables import StringTable
@@ -124,5 +124,8 @@ def plan_reveal(analysis: PageAnalysis, number: int) -> list[tuple[int, str]]:
     return steps
 
 
-def write_snapshot(analysis: PageAnalysis, path: Path, picture: bytes, with_data: bool) -> None:
-    save_snapshot(path, analysis.checked_text.page, picture, with_data)
+def write_snapshot(
+    source: PageSource, answers: ProbeResults, path: Path, picture: bytes, with_data: bool
+) -> None:
+    """No query: it takes long, so it has a process of its own."""
+    save_snapshot(path, apply_probe_results(source.read(), answers), picture, with_data)

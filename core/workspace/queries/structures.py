@@ -78,18 +78,16 @@ def detect_lists(
     return Detected(structures, like, analysis.number)
 
 
-def outline_lists(analysis: PageAnalysis, chosen: int, colours: list[str]) -> list[AnchoredShapes]:
+def outline_list(analysis: PageAnalysis, chosen: int, colour: str) -> list[AnchoredShapes]:
     overlays: list[Overlay] = []
-    for index, (structure, colour) in enumerate(zip(analysis.structures, colours, strict=False)):
+    for structure in analysis.structures[chosen : chosen + 1]:
         records = structure.table.records
-        look = OverlayStyle.BRIGHT if index == chosen else OverlayStyle.FAINT
-        title = counted(len(records), "record") if index == chosen else ""
+        title = counted(len(records), "record")
         overlays += [
-            Overlay(record.nodes, colour, look, "" if at else title)
+            Overlay(record.nodes, colour, OverlayStyle.BRIGHT, "" if at else title)
             for at, record in enumerate(records[:MOST_OVERLAYS])
         ]
-        if index == chosen:
-            overlays += [Overlay(o.nodes, colour, OverlayStyle.DASHED) for o in structure.left_out]
+        overlays += [Overlay(o.nodes, colour, OverlayStyle.DASHED) for o in structure.left_out]
     return anchor_overlays(analysis.page, overlays)
 
 

@@ -18,6 +18,7 @@ from core.page.tab import TabOptions
 from core.table.table import Record, Table
 from core.table.transforms import Arrangement
 from core.workspace.draft import Draft
+from core.workspace.history import EXPORTED
 from core.workspace.run import Run
 from core.workspace.workspace import Activity
 from gui.browser.headless import HeadlessBrowser
@@ -40,7 +41,7 @@ class CollectController:
         self._worker: Worker | None = None
         self._last_row, self._next_showing = 0, 0.0
         self.path, plan = store.path, store.get("plan", Plan) or Plan()
-        self.run = run or Run(plan, Draft(plan.recipe))
+        self.run = run or Run(plan, Draft(plan.recipe), is_exported=bool(store.get(EXPORTED, bool)))
         if run is None:
             self._queue(self._publish)
 
@@ -69,6 +70,9 @@ class CollectController:
                 self._store.put("plan", replace(plan, recipe=replace(plan.recipe, columns=columns)))
 
         self._queue(store, channel=self)
+
+    def keep_exported(self) -> None:
+        self._queue(partial(self._store.put, EXPORTED, self.run.is_exported))
 
     def close(self) -> None:
         if self._session.workspace.activity is Activity.COLLECTING:

@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from core.errors import BLOCKERS, PagelensError
 from core.jobs.receipt import FINISHED
-from core.jobs.store import JobStore, open_job, stored_runs
-from core.workspace.run import KIND, Run, RunPage
+from core.jobs.store import JobStore, is_in_use
+from core.wording import counted
+from core.workspace.history import open_run
+from core.workspace.run import Run, RunPage
 from core.workspace.workspace import COLLECTED, Activity
 from gui.window.collect.controller import CollectController
+from gui.window.collect.earlier import EarlierRuns
 from gui.window.collect.options import OptionsDialog
 from gui.window.collect.receipt import ReceiptView
 from gui.window.session import Session
@@ -32,7 +35,7 @@ class Results(QWidget):
         self.stop = action(self, "S&top Collecting", self._stop, "stop", "Ctrl+.")
         self.resume = action(self, "&Resume", self._resume, "play", "Ctrl+Shift+R")
         self.show_rows = action(self, "Show the Collected R&ows", self._show_rows, "table")
-        self.earlier = action(self, "Show an &Earlier Run", self._show_earlier)
+        self.earlier = EarlierRuns(self, self._show_earlier).menuAction()
         self.stop_button = button_for(self.stop, "Stop", tip="Stop, and keep the rows so far")
         self.resume_button = button_for(self.resume, "Resume", "primary", "Get what is missing")
         rows_button = button_for(self.show_rows, "Show these rows")
@@ -43,19 +46,24 @@ class Results(QWidget):
         session.closing.connect(self._close)
         shell.notice.dismissed.connect(self._give_up_login)
         session.watch(lambda it: it.run and it.run.draft.recipe.columns, self._keep_columns)
+        session.watch(lambda it: it.run and it.run.is_exported, self._keep_exported)
         session.watch(lambda it: (it.activity, it.source, it.run and it.run.receipt), self._show)
-        if unfinished := shell.settings.value("collect/unfinished"):
+        if unfinished := self._unfinished:
             message = f"Collecting {unfinished} was left unfinished."
             shell.notice.offer(message, "Resume", self._resume)
 
     def start(self, run: Run, is_open: bool) -> None:
         """A new run, or the last one again; `is_open` if the page on show is where it goes on."""
-        new_store = partial(open_job, KIND, lambda _: True, resume=False)
-        if run is not self._workspace.run and not self._open(new_store, run):
+        last = self._workspace.run
+        if run is not last and not self._open(open_run, run):
             return
         assert self._controller
         session, shell = self._session, self._shell
         shell.notice.hide()
+        if last and last is not run and last.table.records and not last.is_exported:
+            rows = counted(len(last.table.records), "row")
+            session.notified.emit(f"The last run's {rows}: see Collect > Show an Earlier Run")
+        session.recovered.emit()
         shell.point.setChecked(False)
         shell.show_start(False)
         shell.settings.setValue("collect/unfinished", run.plan.recipe.url)
@@ -69,10 +77,19 @@ class Results(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._reopen()
 
-    def _reopen(self) -> None:
-        """The run from before a restart."""
+    @property
+    def _last_store(self) -> Path | None:
+        """That of the run from before a restart, unless another window has it."""
         path = Path(str(self._shell.settings.value("collect/store", "")))
-        if self._controller is None and path.is_file():
+        return path if path.is_file() and not is_in_use(path) else None
+
+    @property
+    def _unfinished(self) -> str:
+        url = str(self._shell.settings.value("collect/unfinished", ""))
+        return url if url and self._last_store else ""
+
+    def _reopen(self) -> None:
+        if self._controller is None and (path := self._last_store):
             self._open(partial(JobStore, path))
 
     def _open(self, open_store: Callable[[], JobStore], run: Run | None = None) -> bool:
@@ -83,18 +100,15 @@ class Results(QWidget):
             return False
         self._close()
         self._controller = controller
+        if self._shell.settings.value("collect/store") != str(controller.path):
+            self._shell.settings.remove("collect/unfinished")  # that was about another run
         self._shell.settings.setValue("collect/store", str(controller.path))
         if run is None:
             self._workspace.show_run(controller.run)
         return True
 
-    def _show_earlier(self) -> None:
-        """The last few runs are kept. After the oldest comes the newest again."""
-        paths, path = stored_runs(KIND), self._controller.path if self._controller else None
-        earlier = paths[paths.index(path) - 1 if path in paths else -1] if paths else path
-        if earlier is None or earlier == path:
-            self._session.notified.emit("There is no other run.")
-        elif self._open(partial(JobStore, earlier)):
+    def _show_earlier(self, path: Path) -> None:
+        if self._open(partial(JobStore, path)):
             self._show_rows()
 
     def _stop(self) -> None:
@@ -115,6 +129,10 @@ class Results(QWidget):
     def _keep_columns(self) -> None:
         if self._controller:
             self._controller.keep_columns(self._controller.run.plan.recipe.columns)
+
+    def _keep_exported(self) -> None:
+        if self._controller:
+            self._controller.keep_exported()
 
     def _end(self, fault: str) -> None:
         assert self._controller
@@ -139,9 +157,10 @@ class Results(QWidget):
     def _show(self) -> None:
         workspace, run = self._workspace, self._workspace.run
         is_idle = workspace.activity is Activity.IDLE
-        is_unfinished = self._shell.settings.contains("collect/unfinished")
         self.stop.setEnabled(workspace.activity is Activity.COLLECTING)
-        self.resume.setEnabled(is_idle and (run.receipt.can_resume if run else is_unfinished))
+        self.resume.setEnabled(
+            is_idle and (run.receipt.can_resume if run else bool(self._unfinished))
+        )
         self.show_rows.setEnabled(is_idle and bool(run and run.receipt.rows) and not workspace.held)
         self.earlier.setEnabled(is_idle)
         self._empty.show_content(run)

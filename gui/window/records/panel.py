@@ -1,6 +1,7 @@
 """The Records panel: the table on show, with the user's edits, to filter, sort, copy and export."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import partial
 from typing import TypeVar
 
@@ -87,9 +88,7 @@ class RecordsPanel(QWidget):
         self.view.addActions([self.copy, self.commands.menu.menuAction()])
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         tip = "Save the records for Excel, or as CSV or JSON"
-        self.export = action(
-            self, "&Records…", self._export, "export", "Ctrl+E", tip, short="Export"
-        )
+        self.export = action(self, "&Records…", self._export, "export", tip=tip, short="Export")
         self._shell.menu("Export").addAction(self.export)
         edit = self._shell.menu("Edit")
         edit.addActions([self.undo, self.redo, self.copy, self.commands.menu.menuAction()])
@@ -205,8 +204,7 @@ class RecordsPanel(QWidget):
     def _export(self) -> None:
         workspace, url = self._workspace, self._workspace.plan.recipe.url
         about: dict[str, object] = {"url": url}
-        if workspace.source is COLLECTED and workspace.run:
-            about["receipt"] = workspace.run.receipt
+        run = copy(workspace.run) if workspace.source is COLLECTED else None
         table, specs = Table(workspace.table.columns, self.model.records()), workspace.columns
         language, is_empty = workspace.language, not (table.records and self.model.specs)
 
@@ -216,10 +214,13 @@ class RecordsPanel(QWidget):
         def write(without: frozenset[str]) -> None:
             shown = arrange(table, specs)
             rows = shown.rows()
+            if run:
+                about["receipt"] = run.receipt_for(specs)
             write_table(path, shown.columns, rows, without=without, language=language, about=about)
 
         def save() -> None:
-            self._session.write(path, partial(write, frozenset(self._unwanted)), is_empty)
+            writer = partial(write, frozenset(self._unwanted))
+            self._session.write_records(path, writer, len(table.records), is_empty)
 
         def find_added() -> list[TypedColumn]:
             shown = arrange(table, specs)

@@ -38,6 +38,7 @@ class OptionsDialog(QDialog):
         self.prefix = QLineEdit(placeholderText="such as /docs/")
         self.include = QLineEdit(placeholderText="such as /products/|/offers/")
         self.exclude = QLineEdit(placeholderText=r"such as \?sort=|\.pdf$")
+        self.allow = QLineEdit(placeholderText="such as /blog/delete-a-branch")
         self.link_depth = QSpinBox(minimum=-1, maximum=999, value=-1)
         self.link_depth.setSpecialValueText("Any")
         self.limit = QSpinBox(minimum=1, maximum=10**8, value=usual.limit, singleStep=100)
@@ -47,7 +48,7 @@ class OptionsDialog(QDialog):
         self.recipe = QLineEdit(placeholderText="None", clearButtonEnabled=True)
         self.recipe.setAccessibleName("Recipe")
         self.recipe_pages = QLineEdit(placeholderText="Every page")
-        for field in (self.include, self.exclude, self.recipe_pages):
+        for field in (self.include, self.exclude, self.allow, self.recipe_pages):
             field.setToolTip(_PATTERN)
         self._lay_out()
 
@@ -58,6 +59,7 @@ class OptionsDialog(QDialog):
             prefix=self.prefix.text().strip(),
             include=_patterns(self.include),
             exclude=_patterns(self.exclude),
+            allow=_patterns(self.allow),
             depth=self.link_depth.value() if self.link_depth.value() >= 0 else None,
             limit=self.limit.value(),
             check_foreign=self.foreign.isChecked(),
@@ -80,6 +82,7 @@ class OptionsDialog(QDialog):
         form.addRow("Only under the &path", self.prefix)
         form.addRow("&Only pages that match", self.include)
         form.addRow("&Nothing that matches", self.exclude)
+        form.addRow("Not &actions, so follow", self.allow)
         form.addRow("&Links deep", self.link_depth)
         form.addRow("URLs at &most", self.limit)
         form.addRow("", self.subdomains)

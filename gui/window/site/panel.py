@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QWidget
 
 from core.errors import PagelensError
@@ -17,7 +17,7 @@ from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.process import CrawlProcess
 from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export, summarise
 from core.jobs.crawl.tables import open_crawl, options_of
-from core.jobs.store import JobStore
+from core.jobs.store import JobStore, is_in_use
 from core.net.urls import WEB, host_of, origin_of, start_url
 from core.recipes.recipe import Recipe
 from core.workspace.queries.analysis import PageInfo
@@ -56,6 +56,8 @@ _EXPORTS: dict[Part, str] = {
 
 
 class SitePanel(QWidget):
+    changed = Signal()  # perhaps `shows_results`
+
     def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
         self._session, self._shell = session, shell
@@ -78,9 +80,18 @@ class SitePanel(QWidget):
         if self.results.path is None:
             self._reopen("crawl")
         self.results.refresh()
+        self.changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.changed.emit()
+
+    @property
+    def shows_results(self) -> bool:
+        return self.isVisible() and self._options is not None
 
     def _reopen(self, setting: str) -> None:
-        if (path := Path(str(self._shell.settings.value(setting, "")))).is_file():
+        path = Path(str(self._shell.settings.value(setting, "")))
+        if path.is_file() and not is_in_use(path):  # by another window, which shows it
             try:
                 with JobStore(path, writing=False) as store:
                     self._show(path, options_of(store))
@@ -244,6 +255,7 @@ class SitePanel(QWidget):
         self._export_menu.setEnabled(options is not None)
         self.exports["strings"].setEnabled(bool(options and options.render))
         self.exports["records"].setEnabled(bool(summary and summary.records))
+        self.changed.emit()
 
     def _open(self, place: Referrer) -> None:
         if not place.page.startswith(WEB):

@@ -118,8 +118,8 @@ class StructuresPanel(QWidget):
         self.details.list_outliers(document.structure)
         self._highlight()
         if document.has_current_lists:
-            colours = [series(index) for index in range(len(document.lists.structures))]
-            self._session.draw_query("structures", queries.outline_lists, document.chosen, colours)
+            chosen = document.chosen
+            self._session.draw_query("structures", queries.outline_list, chosen, series(chosen))
 
     def _tint(self) -> None:
         workspace, document = self._workspace, self._session.document

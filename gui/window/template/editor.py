@@ -46,7 +46,6 @@ class Editor(QPlainTextEdit):
         self.setAccessibleDescription("Tab indents, Ctrl+Space completes, Escape leaves.")
         self.setPlaceholderText(EXAMPLE)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance(INDENT))
         self.vocabulary = Vocabulary()
         self.problems: list[Problem] = []
@@ -221,6 +220,9 @@ class _Margin(QWidget):
                         count,
                         colour("muted" if badge.records else "danger"),
                     )
+                for wrapped in range(1, block.lineCount()):  # so that it passes for no new line
+                    down = block.layout().lineAt(wrapped).y()
+                    self._paint(painter, row.translated(0, down), "", "↳", colour("disabled"))
                 block = block.next()
 
     def _paint(self, painter: QPainter, row: QRectF, dot: str, text: str, ink: QColor) -> None:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTableView, Q
 
 from core.export.findings import write_findings
 from core.export.tables import defuse
-from core.text.filters import Recording, filter_items
+from core.text.filters import filter_items
 from core.text.pixel_check import ProbeResults, Probes, run_probes
 from core.text.report import TextItem
 from core.wording import counted
@@ -25,6 +25,7 @@ from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.tasks import Lane
 from gui.window.text.model import StringsModel
+from gui.window.text.recorder import EXPORT_KINDS, Recorder
 from gui.window.text.reveal import Reveal
 from gui.window.views import set_up_table
 from gui.window.widgets import (
@@ -49,7 +50,6 @@ EVERYTHING = {
     "frame": "Any frame",
     "match": "Matched or not",
 }
-EXPORT_KINDS = "JSON (*.json);;Excel workbook (*.xlsx);;CSV (*.csv);;Plain text (*.txt)"
 TABLE_KINDS = "String tables (*.resx *.resw *.po *.pot *.json *.arb)"
 ADVICE = "Open a page to list its visible and hidden text."
 
@@ -62,7 +62,6 @@ class TextPanel(QWidget):
         self._elements: list[int] = []  # of each item; none while a recording is on show
         self._positions: list[int] = []  # of the rows, among the items
         self._strings: StringTable | None = None
-        self._recording = Recording()
         self._is_stale = self._is_swept = False
         self._add_actions()
         self._build()
@@ -88,17 +87,8 @@ class TextPanel(QWidget):
 
     def _add_actions(self) -> None:
         self.reveal = Reveal(self._session, self)
-        tip = "Gather the distinct strings of every screen that you visit"
-        self.record = action(
-            self,
-            "Record &While I Browse",
-            self._switch_recording,
-            "record",
-            "",
-            tip,
-            False,
-            "Record",
-        )
+        self.recorder = Recorder(self._session, self._shell, self._refresh)
+        self.record = self.recorder.switch
         tip = "Match the text to the keys of .resx, .po or JSON resource files"
         self.strings = action(
             self,
@@ -117,10 +107,11 @@ class TextPanel(QWidget):
         self.export = action(
             self, "&Text…", self._export, "export", tip="Export the strings that are listed"
         )
-        self._shell.menu("Export").addAction(self.export)
+        self._shell.menu("Export").addActions([self.export, self.recorder.export])
         tools = self._shell.menu("Tools")
         tools.addSeparator()
-        tools.addActions([self.reveal.switch, self.record, self.strings, self.labels])
+        tools.addActions([self.reveal.switch, self.record, self.recorder.discard])
+        tools.addActions([self.strings, self.labels])
         self._wanted_match = ""
 
     def _build(self) -> None:
@@ -149,8 +140,10 @@ class TextPanel(QWidget):
             tool_button(each, with_text=True)
             for each in (self.reveal.switch, self.record, self.strings)
         ]
-        tools = row(*worded, None, self.labels, self.copy, self.export, gap=2)
-        self.setLayout(column(tools, self.search, grid, self._empty, self.count, margin=GAP))
+        tools = row(*worded, None, self.labels, self.export, gap=2)
+        self.setLayout(
+            column(tools, self.recorder, self.search, grid, self._empty, self.count, margin=GAP)
+        )
         self._filter()
 
     def _refresh(self) -> None:
@@ -193,8 +186,7 @@ class TextPanel(QWidget):
     def _show(self, found: tuple[list[int], list[TextItem]]) -> None:
         self._elements, self._items = found
         if self.record.isChecked() and self._session.page:
-            self._recording.add(self._session.page.url, self._items)
-            self._elements, self._items = [], self._recording.findings
+            self._elements, self._items = [], self.recorder.add(self._session.page.url, self._items)
         scrolled = self.table.verticalScrollBar().value()
         self._filter()
         self.table.verticalScrollBar().setValue(scrolled)
@@ -241,22 +233,6 @@ class TextPanel(QWidget):
             self.table.scrollTo(self.model.index(found, 0))
             self.table.viewport().update()
 
-    def _switch_recording(self) -> None:
-        def go_on() -> None:
-            self._shell.notice.hide()
-            self._recording = last
-            self.record.setChecked(True)
-            self._refresh()
-
-        last = self._recording
-        if self.record.isChecked():
-            self._recording = Recording()
-            self._session.notified.emit("Recording. Browse on; export before you switch it off.")
-        elif last.findings:
-            news = f"The recording had {counted(len(last.findings), 'string')}."
-            self._shell.notice.offer(news, "Go back to it", go_on)
-        self._refresh()
-
     def _choose_strings(self) -> None:
         if paths := self._shell.ask_files("Load string tables", TABLE_KINDS, several=True):
             self.load_strings(paths)
@@ -274,7 +250,7 @@ class TextPanel(QWidget):
 
         def write(items: list[TextItem]) -> None:
             writer = partial(write_findings, path, page.url, page.title, items)
-            self._session.write(path, writer, is_empty=not items)
+            self._session.write(path, writer, not items, counted(len(items), "string"))
 
         if self._is_stale:
             self._ask(lambda found: write(found[1]))
