@@ -1,5 +1,6 @@
 """`pagelens snapshot`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from core.cli.app import Host
 from core.cli.options import page_options
 from core.cli.pages import needs_network, standard_input_saved
+from core.cli.terminal import say
 from core.errors import BadInput, PageError
 from core.page.archive import SUFFIX, save_snapshot
 from core.page.responses import ResponseReader
@@ -35,6 +37,8 @@ def snapshot(
     if output.suffix.lower() != SUFFIX:
         raise BadInput(f"End the name of a snapshot in {SUFFIX}.")
 
+    gaps: list[str] = []
+
     def job(browser: Browser) -> None:
         with standard_input_saved([source]) as (openable,), browser.tab(options) as tab:
             try:
@@ -44,6 +48,10 @@ def snapshot(
                 picture = tab.picture(page.extent)
             except PageError as error:
                 raise PageError(f"{source}: {error}") from error
+        gaps.extend(page.notes.gaps)
         save_snapshot(output, page, picture, page_data)
 
     host.launch(job, profile, needs_network([source], options))
+    if gaps:
+        say(f"{source}: {' '.join(gaps)}")
+        sys.exit(3)

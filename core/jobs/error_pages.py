@@ -34,6 +34,17 @@ def find_substitute(
     return notice and notice_error(*notice)
 
 
+def has_own_content(page: Snapshot, status: int) -> bool:
+    """Whether a page that came with an error status shows content, and no word of an error."""
+    page_text = PageText(page)
+    texts = [page.title, *list_texts(page, [])]
+    is_admitted = any(re.search(rf"(?<![\w.,]){status}(?![.,]?\w)", text) for text in texts[:12])
+    shown = sum(
+        len(node.text.strip()) for node in page.nodes if node.tag == TEXT and is_shown(node)
+    )
+    return shown > LONGEST_NOTICE and not is_admitted and not find_error_notice(page_text)
+
+
 def notice_error(notice: Notice | None, text: str) -> PageError | None:
     kinds = {Notice.FAILURE: ErrorKind.ERROR_PAGE, Notice.NOT_FOUND: ErrorKind.NOT_FOUND}
     kind = kinds.get(notice) if notice else None

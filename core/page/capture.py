@@ -11,8 +11,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.dom_snapshot_schema import Document, Nodes, Rect, decode_reply
+from core.page.frames import describe_unread_frames
 from core.page.geometry import Box, around
-from core.page.snapshot import DOCUMENT, TEXT, Frame, Node, Response, Scrollport, Snapshot, TextBox
+from core.page.snapshot import (
+    DOCUMENT,
+    TEXT,
+    Frame,
+    Node,
+    Notes,
+    Response,
+    Scrollport,
+    Snapshot,
+    TextBox,
+)
 from core.page.style import CONTENTS, UNRENDERED, Style, pixels
 
 SCROLLING = ("auto", "scroll")
@@ -37,12 +48,16 @@ class Capture(Struct, frozen=True):
     scale: float  # reported pixels for each CSS pixel
     extras: dict[int, Extra]  # by handle
     responses: tuple[Response, ...] = ()
+    gaps: tuple[str, ...] = ()  # those that only the browser knows of
+    is_early: bool = False  # a frame has only just been asked for, so it may well be empty
 
     def snapshot(self) -> Snapshot:
         collecting = gc.isenabled()
         gc.disable()  # nothing here makes a cycle, and collecting would double the time
         try:
-            return replace(_Builder(self).build(), responses=self.responses)
+            page = _Builder(self).build()
+            notes = Notes(gaps=self.gaps + describe_unread_frames(page, self.is_early))
+            return replace(page, notes=notes, responses=self.responses)
         finally:
             if collecting:
                 gc.enable()

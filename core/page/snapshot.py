@@ -82,6 +82,7 @@ class Notes(Struct, frozen=True):
     # Lines and words, by node id and start, that left no trace in rendered pixels.
     illegible: frozenset[tuple[int, int]] = frozenset()
     unslotted: dict[int, str] = {}  # by shadow host: the text of children that no slot takes
+    gaps: tuple[str, ...] = ()  # why the snapshot may lack part of the page, in sentences
 
 
 class Response(Struct, frozen=True):

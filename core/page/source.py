@@ -15,8 +15,9 @@ from core.files import MAX_FILE_BYTES
 from core.page.archive import SUFFIX
 from core.page.passwords import Password, keep_password
 
+ARCHIVES = (".mhtml", ".mht")
 # Chromium knows these by their extension. Any other page is given to it as HTML.
-SELF_DESCRIBING = (".mhtml", ".mht", ".xhtml", ".xht", ".svg", ".xml")
+SELF_DESCRIBING = (*ARCHIVES, ".xhtml", ".xht", ".svg", ".xml")
 _FILE_ENDINGS = (*SELF_DESCRIBING, ".html", ".htm", ".toml", ".txt", ".json", ".pdf", SUFFIX)
 _HOST = re.compile(r"(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+\.?|[\w-]+(?=:\d))(:\d+)?", re.I)
 _USER_INFO = re.compile(  # also with a / or # that should have been escaped, or without a scheme
@@ -115,6 +116,6 @@ def _check_file(path: Path) -> Path:
         raise PageError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
     if not start.strip():
         raise PageError("The file is empty.")
-    if path.suffix.lower() not in (SUFFIX, ".mhtml", ".mht") and not looks_like_html(start):
+    if path.suffix.lower() not in (SUFFIX, *ARCHIVES) and not looks_like_html(start):
         raise PageError("The file is not an HTML page.")
     return path

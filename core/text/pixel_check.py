@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.page.snapshot import Notes, Snapshot
+from core.page.snapshot import Snapshot
 from core.page.tab import PixelProbe, Tab
 from core.text.visibility.colour import LEGIBLE
 from core.text.visibility.pieces import Visibility
@@ -59,4 +59,4 @@ def apply_probe_results(page: Snapshot, results: ProbeResults) -> Snapshot:
         words = " ".join(text for child, text in children.items() if child not in ids).split()
         if words and host in ids:
             unslotted[ids[host]] = " ".join(words)
-    return replace(page, notes=Notes(illegible, unslotted))
+    return replace(page, notes=replace(page.notes, illegible=illegible, unslotted=unslotted))

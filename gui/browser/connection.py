@@ -42,6 +42,7 @@ class Connection:
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
         self.main_frame = ""
+        self._mended_url = ""  # of the last saved page that was found to be cut short
         self._settings: dict[str, Json] = {}
         self._attach()
         start = resources.script("timers") + resources.script("guards")
@@ -54,6 +55,9 @@ class Connection:
         page.renderProcessPidChanged.connect(self._note_process)
         page.renderProcessTerminated.connect(lambda *_: self._die(self.death or faults.CRASHED))
         page.loadStarted.connect(self._revive)
+
+    def is_cut_short(self, url: str) -> bool:
+        return url.partition("#")[0] == self._mended_url
 
     def send(self, method: str, **params: object) -> Future[str]:
         return self.devtools.request(method, params)
@@ -130,14 +134,18 @@ class Connection:
         self.news.set()
 
     def _serve_file(self, request: str, url: str) -> None:
-        if label := relabel(path_of(url)):
-            content_type, body = label
+        label = relabel(path_of(url))
+        if label and label.was_cut_short:
+            self._mended_url = url
+        elif url == self._mended_url:
+            self._mended_url = ""
+        if label:
             self.send(
                 "Fetch.fulfillRequest",
                 requestId=request,
                 responseCode=200,
-                responseHeaders=[{"name": "Content-Type", "value": content_type}],
-                body=base64.b64encode(body).decode(),
+                responseHeaders=[{"name": "Content-Type", "value": label.content_type}],
+                body=base64.b64encode(label.body).decode(),
             )
         else:
             self.send("Fetch.continueRequest", requestId=request)

@@ -11,18 +11,23 @@ from functools import partial
 from PySide6.QtCore import QCoreApplication, QSocketNotifier, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from core.net.proxies import FLAGS_VARIABLE, chromium_flags
+
 FLAGS = [
     "--disable-logging",
     "--log-level=3",
+    "--allow-pre-commit-input",  # or a click is dropped until the top frame has drawn some text
     # Qt's own setting either lets a saved page's scripts read any file or takes its styles away.
     "--blink-settings=allowFileAccessFromFileURLs=false",
-    "--disable-features=BackForwardCache",
+    # The header Origin-Agent-Cluster would move a frame to a process that a capture cannot reach.
+    "--disable-features=BackForwardCache,OriginIsolationHeader",
     # Scroll bars that took room would make the layout differ with the zoom, and in pictures.
     "--enable-features=FluentOverlayScrollbar,"
     # Speculation rules prefetch past every request filter, unless their queue has no room.
     "PrefetchMultipleActiveSetSizeLimitForBase:"
     "prefetch_multiple_active_set_size_limit_for_base_value/0",
 ]
+_LISTS = ("--blink-settings", "--disable-features", "--enable-features")
 log = logging.getLogger(__name__)
 
 
@@ -34,13 +39,31 @@ def configure(screen: bool, network: bool = True) -> None:
     if not network:
         flags.append('--host-resolver-rules="MAP * ~NOTFOUND"')
     if not screen:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        if sys.platform not in ("win32", "darwin"):  # there it has no fonts, and is not needed
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"  # no icon in the Dock
         os.environ["QT_QUICK_BACKEND"] = "software"
         flags += ["--disable-gpu", "--mute-audio"]
-    given = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")  # such as a proxy
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = " ".join([given, *flags])
+    os.environ[FLAGS_VARIABLE] = " ".join(merge_flags([*chromium_flags(), *flags]))
     os.environ.pop("QTWEBENGINE_REMOTE_DEBUGGING", None)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+
+
+def merge_flags(flags: list[str]) -> list[str]:
+    """Of a repeated switch Chromium takes the last, so lists are joined into one.
+
+    >>> merge_flags(["--enable-features=A", "--x", "--enable-features=B,A"])
+    ['--x', '--enable-features=A,B']
+    """
+    lists: dict[str, dict[str, None]] = {}
+    others = []
+    for flag in flags:
+        name, _, value = flag.replace('"', "").partition("=")
+        if name in _LISTS:
+            lists.setdefault(name, {}).update(dict.fromkeys(filter(None, value.split(","))))
+        else:
+            others.append(flag)
+    return others + [f"{name}={','.join(items)}" for name, items in lists.items()]
 
 
 def start_application(screen: bool, network: bool = True) -> QApplication:

@@ -37,6 +37,10 @@ class NetworkLog:
     def is_navigating(self) -> bool:
         return any(one.kind == PAGE for one in list(self._in_flight.values()))
 
+    def is_loading_frame(self, longest: float) -> bool:
+        now, requests = time.monotonic(), list(self._in_flight.values())
+        return any(one.kind == "Document" and now < one.started + longest for one in requests)
+
     def awaits_server(self) -> bool:
         """Then a page that does not answer is not frozen, only between two documents."""
         return self.is_navigating() and not self._is_answered

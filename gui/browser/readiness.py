@@ -19,6 +19,7 @@ LIMIT_FOR_CHANGES = 1.0
 LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_REQUESTS = 10.0
 MAX_ELEMENTS = 400_000
+_BARE_DOCUMENT = 3  # html, head and body
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
 log = logging.getLogger(__name__)
 
@@ -56,6 +57,8 @@ def error_of(top: Status, connection: Connection) -> PageError | None:
         return faults.network_error(connection.network.load_error)
     if top.type not in PAGE_TYPES:
         return PageError(f"This is {top.type}, not a web page.")
+    if top.type == "multipart/related" and top.elements <= _BARE_DOCUMENT:
+        return PageError("The MHTML file is damaged, or holds no page.")
     return None
 
 
@@ -104,6 +107,4 @@ def wait_until_ready(
         connection.news.wait(POLL)
     level = logging.INFO if waited > LIMIT_FOR_CHANGES else logging.DEBUG
     log.log(level, "Waited %.2f s for %s on %s", waited, awaited, frames[0].url)
-    if error := error_of(frames[0], connection):
-        raise error
     return frames

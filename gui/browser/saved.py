@@ -3,25 +3,36 @@
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from core.page.source import SELF_DESCRIBING, looks_like_html
+from core.page.source import ARCHIVES, SELF_DESCRIBING, looks_like_html
 
 # Chromium acts on this hint without asking any request filter. guards.js mutes it for scripts.
 _PRECONNECT = re.compile(rb"""(\brel\s*=\s*(?:["']|&quot;)?[\w\s-]{0,60}?)preconnect""", re.I)
 _DECLARES_UTF8 = re.compile(rb"charset\s*=\s*.?utf-8", re.IGNORECASE)
+_BOUNDARY = re.compile(rb"""\bboundary\s*=\s*(?:"([^"]+)"|([^\s;]+))""", re.IGNORECASE)
 
 
-def relabel(path: Path) -> tuple[str, bytes] | None:
-    """The content type and bytes to load in place of a file, if it will not do as it is.
+class Replacement(NamedTuple):
+    content_type: str
+    body: bytes
+    was_cut_short: bool = False
+
+
+def relabel(path: Path) -> Replacement | None:
+    """What to load in place of a file, if it will not do as it is.
 
     Chromium shows a file without .html as plain text, and misreads UTF-8 that is not declared.
     """
-    if path.suffix.lower() in SELF_DESCRIBING or not path.is_file():
+    is_archive = path.suffix.lower() in ARCHIVES
+    if (path.suffix.lower() in SELF_DESCRIBING and not is_archive) or not path.is_file():
         return None
     try:
         original = path.read_bytes()
     except OSError:
         return None
+    if is_archive:
+        return _mend_archive(original)
     if not looks_like_html(original[:65536]):
         return None
     has_hints = b"preconnect" in original.lower()
@@ -29,6 +40,23 @@ def relabel(path: Path) -> tuple[str, bytes] | None:
     if not body.isascii() and not _DECLARES_UTF8.search(body[:1024]):
         with suppress(UnicodeDecodeError):
             body.decode()
-            return "text/html; charset=utf-8", body
+            return Replacement("text/html; charset=utf-8", body)
     is_fine = body == original and path.suffix.lower() in (".html", ".htm")
-    return None if is_fine else ("text/html", body)
+    return None if is_fine else Replacement("text/html", body)
+
+
+def _mend_archive(original: bytes) -> Replacement | None:
+    """Chromium shows an empty page for MHTML with bare line feeds, or without its last line."""
+    body = original.removeprefix(b"\xef\xbb\xbf")
+    if not body.partition(b"\n")[0].endswith(b"\r"):
+        body = re.sub(rb"\r?\n", b"\r\n", body)
+    found = _BOUNDARY.search(body.partition(b"\r\n\r\n")[0])
+    boundary = b"--" + (found[1] or found[2]) if found else b""
+    is_cut_short = bool(boundary) and boundary + b"--" not in body
+    if is_cut_short:
+        before, _, last = body.rpartition(boundary)
+        # Half of a header or of a picture would spoil the whole; half of a text is still text.
+        head, blank_line, _ = last.partition(b"\r\n\r\n")
+        is_usable = blank_line and b"base64" not in head.lower()
+        body = (body + b"\r\n" if is_usable else before) + boundary + b"--\r\n"
+    return None if body == original else Replacement("multipart/related", body, is_cut_short)

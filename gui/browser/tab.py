@@ -6,7 +6,7 @@ from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Event
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -18,17 +18,26 @@ from core.page.network import DataRequest
 from core.page.settings import BrowserSettings
 from core.page.style import PROPERTIES
 from core.page.tab import PixelProbe, TabOptions
-from gui.browser import faults, pictures, readiness
+from gui.browser import faults, mouse, pictures, readiness
 from gui.browser.connection import Connection, Overdue
-from gui.browser.devtools import Json, ProtocolError
+from gui.browser.devtools import ProtocolError
+from gui.browser.doubts import Doubts
 from gui.browser.page import GuardedPage
 from gui.browser.profile import present_as
 from gui.browser.worlds import Worlds
 
-_Facts = tuple[float, int, list[Extra]]
-_CLICK = ("mousePressed", "mouseReleased")
 _ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13}
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
+
+
+class _Facts(NamedTuple):
+    """What `prepare` in page.js tells of a frame."""
+
+    url: str
+    born: float
+    scale: float  # CSS zoom on a frame changes that frame's
+    stilled: int
+    extras: list[Extra]
 
 
 class WebTab:
@@ -44,6 +53,7 @@ class WebTab:
         self.options = options
         self.connection = Connection(page, stopping)
         self.worlds = Worlds(self.connection, scripts)
+        self._doubts = Doubts(self.connection, self.worlds)
         self._acted = False
         self.apply_settings(options.settings)
 
@@ -92,42 +102,37 @@ class WebTab:
             self.settle()
 
     def capture(self) -> Capture:
-        with self.step() as deadline:
+        with self.worlds.turn, self.step() as deadline:
+            is_early = self.is_awaiting_frame()
             frames = self.worlds.call_everywhere("prepare", deadline, nodes=True)
             reply = self.connection.send(
                 "DOMSnapshot.captureSnapshot", computedStyles=PROPERTIES, includePaintOrder=True
             )
+            facts = [msgspec.json.decode(text["value"], type=_Facts) for text, _ in frames]
+            if any(one.stilled for one in facts):
+                self.worlds.tell_everywhere("resume")  # it is answered after the capture
             extras: dict[int, Extra] = {}
-            for facts, elements in frames:
-                scale, stilled, found = msgspec.json.decode(facts["value"], type=_Facts)
-                extras |= zip(_handles(elements), found, strict=True)
-                if stilled:
-                    self.everywhere("resume")  # it is answered after the capture
-            return Capture(self.connection.wait(reply, deadline), scale, extras)
+            for one, (_, elements) in zip(facts, frames, strict=True):
+                extras |= zip(_handles(elements), one.extras, strict=True)
+            taken = self.connection.wait(reply, deadline)
+            gaps = self._doubts.find(facts[0].url, facts[0].born, deadline)
+            return Capture(taken, facts[0].scale, extras, gaps=gaps, is_early=is_early)
+
+    def is_awaiting_frame(self) -> bool:
+        longest = min(readiness.LIMIT_FOR_REQUESTS, self.options.timeout / 2)
+        return self.connection.network.is_loading_frame(longest)
 
     def click(self, handle: int) -> None:
-        """With the mouse where that hits nothing else; by script under a dialog or in a frame."""
         self.connection.page.refuse_new_windows()  # a real click entitles adverts to open them
-        if point := self._act(handle, "aim"):
-            mouse = {"button": "left", "clickCount": 1, **point}
-            self._input(
-                "Mouse",
-                [{"type": "mouseMoved", **point}] + [{"type": kind, **mouse} for kind in _CLICK],
-            )
-            # Left where it is, the pointer would bring out what rows show only on hovering.
-            self.connection.send("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
-            with suppress(ProtocolError), self.step() as deadline:  # it may have gone already
-                self.worlds.call_on(handle, "clickIfMissed", deadline)
-        else:
-            self._act(handle, "click")
+        with self._acting() as deadline:
+            mouse.click(self.connection, self.worlds, handle, deadline)
 
     def submit(self, handle: int, text: str) -> None:
         self._act(handle, "select")
         with self.step() as deadline:
             self.connection.call("Input.insertText", deadline, text=text)
-        self._input(
-            "Key", [{"type": "keyDown", "text": "\r", **_ENTER}, {"type": "keyUp", **_ENTER}]
-        )
+            for key in ({"type": "keyDown", "text": "\r"}, {"type": "keyUp"}):
+                self.connection.call("Input.dispatchKeyEvent", deadline, **key, **_ENTER)
 
     def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
         return bool(self._act(handle, "scroll", screens, sideways))
@@ -146,12 +151,12 @@ class WebTab:
         self._act(handle, "show")
 
     def picture(self, area: Box) -> bytes:
-        with self.step() as deadline:
+        with self.worlds.turn, self.step() as deadline:
             return pictures.take(self.connection, area, deadline)
 
     def ink(self, probes: list[PixelProbe]) -> list[int | None]:
         inks: dict[int, int] = {}
-        with suppress(pictures.Undrawn):  # then the styles have the last word
+        with self.worlds.turn, suppress(pictures.Undrawn):  # then the styles have the last word
             bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(probes)]
             for band in bands:
                 inks |= band.evident()
@@ -161,7 +166,7 @@ class WebTab:
                     for band in unclear:
                         inks |= band.differences(self.picture(band.area))
                 finally:
-                    self.everywhere("drawText", True)
+                    self.worlds.tell_everywhere("drawText", True)
         return [inks.get(index) for index in range(len(probes))]
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
@@ -177,7 +182,7 @@ class WebTab:
 
     def everywhere(self, function: str, *args: object) -> list[Any]:
         """Call a function of the page script in every frame."""
-        with self.step() as deadline:
+        with self.worlds.turn, self.step() as deadline:
             return self.worlds.call_everywhere(function, deadline, *args)
 
     @contextmanager
@@ -197,23 +202,23 @@ class WebTab:
 
     def _settle(self, patience: float, deadline: float) -> None:
         with self.step(deadline):
-            readiness.wait_until_ready(
+            top, *_ = readiness.wait_until_ready(
                 self.connection, self.worlds, patience, deadline, self._acted
             )
+        if error := readiness.error_of(top, self.connection):
+            with self.step() as deadline:
+                self._doubts.excuse(error, top, self.capture, deadline)
 
     def _act(self, handle: int, action: str, *args: object) -> Any:
+        with self._acting() as deadline:
+            return self.worlds.call_on(handle, action, deadline, *args)
+
+    @contextmanager
+    def _acting(self) -> Iterator[float]:
         self._acted = True
         with self.step() as deadline:
             self.worlds.call_everywhere("act", deadline)
-            return self.worlds.call_on(handle, action, deadline, *args)
-
-    def _input(self, device: str, events: list[Json]) -> None:
-        replies = [
-            self.connection.send(f"Input.dispatch{device}Event", **event) for event in events
-        ]
-        with self.step() as deadline:
-            for reply in replies:
-                self.connection.wait(reply, deadline)
+            yield deadline
 
     def _silence(self) -> PageError:
         return PageError(

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from itertools import count
 from threading import Event, Lock, Thread
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import Cancelled
 from core.logs import explain
@@ -24,6 +25,7 @@ FIRST_LOOK = 1.0  # seconds after which a page that is still loading is captured
 RESTLESS = 3.0  # and one that never stops changing
 UNRESPONSIVE = 1.5
 LOADS_PER_CLEAN_UP = 10
+THAW_DELAY = 50  # milliseconds, for a drawn frame to get from Chromium to the screen
 
 
 class PageWatcher(QObject):
@@ -45,6 +47,8 @@ class PageWatcher(QObject):
         self._is_new = True
         self._reported = ""
         self._loads = count(1)
+        self._thaw = QTimer(self, singleShot=True, interval=THAW_DELAY)
+        self._thaw.timeout.connect(lambda: view.freeze(False))
         view.loadFinished.connect(self._wake.set)
         view.urlChanged.connect(self._wake.set)
         self._thread = Thread(target=self._watch, daemon=True)
@@ -80,12 +84,17 @@ class PageWatcher(QObject):
 
     @contextmanager
     def frozen(self) -> Iterator[None]:
-        """The user sees a still picture meanwhile."""
-        self._dispatcher.post(lambda: self._view.freeze(True))
-        try:
-            yield
-        finally:
-            self._dispatcher.post(lambda: self._view.freeze(False))
+        """The user sees a still picture meanwhile, and nothing is captured."""
+        with self.tab.worlds.turn:
+            shown: Future[str] = Future()
+            self._dispatcher.post(lambda: self._freeze(shown))
+            try:
+                with self.tab.step() as deadline:
+                    self.tab.connection.wait(shown, deadline)
+                yield
+                self.tab.everywhere("nextFrame")  # or else the changed page would show for a moment
+            finally:
+                self._dispatcher.post(self._thaw.start)
 
     def count_load(self) -> None:
         """The renderer keeps megabytes of each page that it has left, until it is told not to."""
@@ -98,6 +107,12 @@ class PageWatcher(QObject):
         self._wake.set()
         self._thread.join(2)
         self.tab.connection.close()
+
+    def _freeze(self, shown: Future[str]) -> None:
+        if not self._thaw.isActive():  # else the last picture is still there
+            self._view.freeze(True)
+        self._thaw.stop()
+        shown.set_result("")
 
     def _watch(self) -> None:
         self._wake.wait()  # for a first page: a slow start-up would pass for a frozen one
@@ -150,7 +165,7 @@ class PageWatcher(QObject):
             is_still = quiet >= readiness.QUIET or not any(frame.scripted for frame in frames)
             return (is_loaded and is_still) or now - self._arrival > FIRST_LOOK
         waited = now - self._captured_at
-        if self.is_paused or self._changes == [frame.changes for frame in frames]:
+        if self.is_paused or self._changes == self._count_changes(frames):
             return False
         return waited > 5 * self._cost and (quiet > IDLE_POLL or waited > RESTLESS)
 
@@ -159,10 +174,14 @@ class PageWatcher(QObject):
         if self._is_new and any(frame.scripted for frame in frames):
             with self.frozen():
                 self.tab.sweep()
-        self._changes = [frame.changes for frame in frames]
+        self._changes = self._count_changes(frames)
         self.captured.emit(self._responses.attach(self.tab.capture()), self._is_new)
         self._is_new, self._captured_at = False, time.monotonic()
         self._cost = self._captured_at - start
+
+    def _count_changes(self, frames: list[Status]) -> list[int]:
+        """A frame that fails, or never comes, changes no document."""
+        return [self.tab.is_awaiting_frame(), *(frame.changes for frame in frames)]
 
     def _report(self, error: Exception) -> None:
         """Once, though it recurs at every poll."""

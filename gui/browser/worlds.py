@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from threading import RLock
 from typing import Any
 
 import resources
@@ -14,6 +15,8 @@ class Worlds:
         self._connection = connection
         self._source = "\n".join([*map(resources.script, scripts), "null"])
         self._contexts: dict[tuple[str, str], int] = {}  # by frame and document
+        # Held by whoever changes the page, and by a capture, which must see no such change.
+        self.turn = RLock()
 
     def contexts(self, deadline: float) -> list[int]:
         """One for each frame, the top one first."""
@@ -44,11 +47,10 @@ class Worlds:
             form = {
                 "serializationOptions": {"serialization": "deep", "additionalParameters": limits}
             }
-        expression = f"pagelens.{function}(...{json.dumps(args)})"
         replies = [
             self._connection.send(
                 "Runtime.evaluate",
-                expression=expression,
+                expression=_call(function, args),
                 contextId=context,
                 awaitPromise=True,
                 **form,
@@ -65,6 +67,13 @@ class Worlds:
                     raise
         return results
 
+    def tell_everywhere(self, function: str, *args: object) -> None:
+        """For putting things back: it waits for nothing, so it also works after a stop."""
+        for context in list(self._contexts.values()):
+            self._connection.send(
+                "Runtime.evaluate", expression=_call(function, args), contextId=context
+            )
+
     def call_on(self, handle: int, function: str, deadline: float, *args: object) -> Any:
         """The result of `pagelens.function(node, *args)`, in the frame that holds the node."""
         context, node = self.find(handle, self.contexts(deadline), deadline)
@@ -74,12 +83,12 @@ class Worlds:
         """The context of the frame that holds a node, and a reference to the node there."""
         for context in contexts:
             with suppress(ProtocolError):
-                node = self._resolve(handle, context, deadline)
+                node = self.resolve(handle, context, deadline)
                 if len(contexts) == 1 or self.call_with(context, "owns", deadline, [node]):
                     return context, node
         raise ProtocolError("That part of the page has gone.")
 
-    def _resolve(self, handle: int, context: int, deadline: float) -> str:
+    def resolve(self, handle: int, context: int, deadline: float) -> str:
         found = self._connection.call(
             "DOM.resolveNode", deadline, backendNodeId=handle, executionContextId=context
         )
@@ -90,14 +99,15 @@ class Worlds:
     def call_with(
         self, context: int, function: str, deadline: float, nodes: list[str], *args: object
     ) -> Any:
-        reply = self._connection.call(
-            "Runtime.callFunctionOn",
-            deadline,
-            executionContextId=context,
-            functionDeclaration=f"(...args) => pagelens.{function}(...args)",
-            arguments=[{"objectId": node} for node in nodes] + [{"value": arg} for arg in args],
-            returnByValue=True,
-        )
+        with self.turn:
+            reply = self._connection.call(
+                "Runtime.callFunctionOn",
+                deadline,
+                executionContextId=context,
+                functionDeclaration=f"(...args) => pagelens.{function}(...args)",
+                arguments=[{"objectId": node} for node in nodes] + [{"value": arg} for arg in args],
+                returnByValue=True,
+            )
         return _value(reply)
 
     def _create(self, frame: str, deadline: float) -> int:
@@ -107,6 +117,10 @@ class Worlds:
         context: int = world["executionContextId"]
         self._connection.send("Runtime.evaluate", expression=self._source, contextId=context)
         return context
+
+
+def _call(function: str, args: tuple[object, ...]) -> str:
+    return f"pagelens.{function}(...{json.dumps(args)})"
 
 
 def _value(reply: Json) -> Any:

@@ -209,6 +209,8 @@ class Session(QObject):
         self.recovered.emit()
 
     def _take_page(self, page: PageInfo) -> None:
+        if page.gaps and (page.is_new or not self.page or page.gaps != self.page.gaps):
+            self.warned.emit(" ".join(page.gaps))
         self.workspace.show_page(page)
         self.select(page.kept, self, scroll=False)
         self.page_changed.emit(page)

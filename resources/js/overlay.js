@@ -12,6 +12,7 @@ pagelens.draw ??= (() => {
     dot: { "fill-opacity": 0.85, "stroke-width": 1.5, stroke: "#fff" },
   };
   const MOST_COVERS = 200;
+  const { dom } = pagelens;
   const layers = new Map(); // name -> its groups
   let host, inFlow, pinned;
   let floaters = []; // elements that stay in place while the page scrolls under them
@@ -81,16 +82,16 @@ pagelens.draw ??= (() => {
   // A document carries its marks along by itself. Boxes that scroll or stick need following.
   function move({ carrier, scrolls, frame, content }) {
     if (carrier === document) return;
-    const { left, top, width, height } = carrier.getBoundingClientRect();
+    const { left, top, width, height } = dom(carrier).getBoundingClientRect();
     const [x, y] = frame.parentNode === pinned ? [0, 0] : [scrollX, scrollY];
     frame.style.translate = `${left + x}px ${top + y}px`;
     if (!scrolls) return;
     Object.assign(frame.style, { width: `${width}px`, height: `${height}px`, overflow: "clip" });
-    content.style.translate = `${-carrier.scrollLeft}px ${-carrier.scrollTop}px`;
+    content.style.translate = `${-dom(carrier).scrollLeft}px ${-dom(carrier).scrollTop}px`;
   }
 
   function isPinned(carrier) {
-    for (let outer = carrier; outer?.nodeType === 1; outer = outer.parentElement)
+    for (let outer = carrier; outer instanceof Element; outer = dom(outer).parentElement)
       if (getComputedStyle(outer).position === "fixed") return true;
     return false;
   }
@@ -104,18 +105,18 @@ pagelens.draw ??= (() => {
   function findCovers() {
     const covers = [];
     for (const element of floaters) {
-      const box = element.getBoundingClientRect();
+      const box = dom(element).getBoundingClientRect();
       const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
       const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
-      if (box.height && element.contains(document.elementFromPoint(x, y))) covers.push({ element, box });
+      if (box.height && dom(element).contains(document.elementFromPoint(x, y))) covers.push({ element, box });
     }
     return covers;
   }
 
   // Marks are on the top layer, so what covers their nodes has to be cut out of them.
   function cutOut({ carrier, frame }, covers) {
-    const over = covers.filter(({ element }) => !element.contains(carrier));
-    const holes = over.filter((one) => !over.some(({ element }) => element.contains(one.element.parentNode)));
+    const over = covers.filter(({ element }) => !dom(element).contains(carrier));
+    const holes = over.filter((one) => !over.some(({ element }) => dom(element).contains(dom(one.element).parentNode)));
     if (!holes.length) return void (frame.style.clipPath = "");
     const { scrollWidth: width, scrollHeight: height } = document.documentElement;
     const all = new DOMRect(-width, -height, 3 * width, 3 * height);
@@ -166,7 +167,7 @@ pagelens.draw ??= (() => {
       const frame = make("div", `position:${position};left:0;top:0`, parent);
       const content = make("div", "position:absolute;left:0;top:0", frame);
       paint(content, shapes);
-      if (carrier.getRootNode() !== document) carrier.addEventListener("scroll", followAll);
+      if (dom(carrier).getRootNode() !== document) dom(carrier).addEventListener("scroll", followAll);
       return { carrier, scrolls, frame, content, shapes, isPointer };
     });
     layers.set(name, groups);

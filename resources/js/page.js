@@ -1,16 +1,28 @@
 // Pagelens's own world in each frame: what must be asked of, or done to, the live page.
-globalThis.pagelens ??= (() => {
+// An element's id is a global here too, though not the window's own property.
+if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
   const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
   // Declarations in a layer that are important outrank all that are in none.
   const INKLESS = `@layer pagelens {
     *, ::before, ::after, ::placeholder { -webkit-text-fill-color: transparent !important;
       -webkit-text-stroke-width: 0 !important; text-shadow: none !important }
     text, tspan, textPath { fill: transparent !important; stroke: none !important } }`;
-  const inkless = new CSSStyleSheet();
+  const ABRUPT = "@layer pagelens { *, ::before, ::after, ::placeholder { transition: none !important } }";
+  const sheet = new CSSStyleSheet();
   const size = () => [innerWidth, innerHeight, devicePixelRatio].join();
   const state = { changes: 0, changed: performance.now(), acted: 0, size: size() };
   const overlays = new Set();
   const stilled = [];
+
+  // A form's controls replace its properties by their names: <input name=scrollTop>. So whatever
+  // may be a form is read as dom(element).scrollTop. The result is not itself a node.
+  const UNMASKED = {
+    get(form, name) {
+      const value = Reflect.get(HTMLFormElement.prototype, name, form);
+      return typeof value === "function" ? value.bind(form) : value;
+    },
+  };
+  const dom = (node) => (node instanceof HTMLFormElement ? new Proxy(node, UNMASKED) : node);
 
   const touch = () => Object.assign(state, { changes: state.changes + 1, changed: performance.now() });
   const isOurs = (change) =>
@@ -26,18 +38,21 @@ globalThis.pagelens ??= (() => {
     for (const roots = [document]; roots.length; )
       for (const element of roots.pop().querySelectorAll("*")) {
         yield element;
-        if (element.shadowRoot) {
-          roots.push(element.shadowRoot);
-          observer.observe(element.shadowRoot, OBSERVED);
+        const { shadowRoot } = dom(element);
+        if (shadowRoot) {
+          roots.push(shadowRoot);
+          observer.observe(shadowRoot, OBSERVED);
         }
       }
   }
 
+  // In a sandbox or an MHTML file, not even our own timers call back.
+  const runsScripts = () =>
+    !matchMedia("(scripting: none)").matches && !document.contentType.startsWith("multipart/");
   const isScripted = () =>
-    document.querySelector('script:not([type*="json"], [type*="template"]), [onload]') !== null &&
-    !document.contentType.startsWith("multipart/");
+    document.querySelector('script:not([type*="json"], [type*="template"]), [onload]') !== null && runsScripts();
   // An animation overrides styles without touching the document.
-  const hold = (element, style) => element.animate([style, style], { fill: "forwards" });
+  const hold = (element, style) => dom(element).animate([style, style], { fill: "forwards" });
 
   function finishAnimations() {
     for (const animation of document.getAnimations())
@@ -49,7 +64,7 @@ globalThis.pagelens ??= (() => {
   function stillText() {
     for (const { effect, playState } of document.getAnimations()) {
       const isEndless = playState === "running" && effect?.getTiming().iterations === Infinity;
-      if (!isEndless || effect.pseudoElement || !effect.target?.textContent.trim()) continue;
+      if (!isEndless || effect.pseudoElement || !dom(effect.target)?.textContent.trim()) continue;
       stilled.push([effect, effect.target]);
       effect.target = null;
     }
@@ -59,7 +74,7 @@ globalThis.pagelens ??= (() => {
   function layOutEverything() {
     const rendered = [];
     for (const element of elements()) {
-      if (!element.checkVisibility()) continue;
+      if (!dom(element).checkVisibility()) continue;
       if (getComputedStyle(element).contentVisibility === "auto")
         hold(element, { contentVisibility: "visible" });
       rendered.push(element);
@@ -69,14 +84,15 @@ globalThis.pagelens ??= (() => {
 
   // What Chromium's snapshot leaves out about an element: see `Extra` in core/page/capture.py.
   function extraOf(element) {
+    const { scrollLeft, scrollTop, localName } = dom(element);
     let extra;
-    if ((element.scrollTop || element.scrollLeft) && element !== document.scrollingElement)
-      extra = { scroll: [element.scrollLeft, element.scrollTop] };
-    if (element.localName === "dialog" && element.matches(":modal")) {
+    if ((scrollTop || scrollLeft) && element !== document.scrollingElement)
+      extra = { scroll: [scrollLeft, scrollTop] };
+    if (localName === "dialog" && element.matches(":modal")) {
       const style = getComputedStyle(element, "::backdrop");
       extra = { ...extra, backdrop: [style.backgroundColor, style.backdropFilter] };
     }
-    if (element.hasAttribute("placeholder") && element.matches(":placeholder-shown")) {
+    if (dom(element).hasAttribute("placeholder") && dom(element).matches(":placeholder-shown")) {
       const style = getComputedStyle(element, "::placeholder");
       const isGone = style.opacity < 0.05 || style.visibility !== "visible";
       extra = { ...extra, ink: isGone ? "rgba(0, 0, 0, 0)" : style.webkitTextFillColor };
@@ -84,22 +100,46 @@ globalThis.pagelens ??= (() => {
     return extra;
   }
 
+  // A reader who scrolls gets to see these. Loading starts as soon as the attribute changes.
+  const woken = new WeakSet();
+  const waking = new Set();
+  function wakeLazyFrames() {
+    for (const frame of document.querySelectorAll("iframe[loading=lazy i][src]")) {
+      if (woken.has(frame) || !frame.checkVisibility() || frame.contentDocument?.URL !== "about:blank") continue;
+      woken.add(frame);
+      const given = frame.getAttribute("loading");
+      for (const value of ["eager", given]) frame.setAttribute("loading", value);
+      if (!runsScripts()) continue;
+      waking.add(frame);
+      setTimeout(() => waking.delete(frame), 100); // by then its request is known, and awaited
+    }
+  }
+
+  // Once the next frame has been drawn.
+  function nextFrame() {
+    if (!runsScripts()) return document.documentElement.animate(null, 20).finished.catch(Object);
+    return new Promise((done) => (requestAnimationFrame(() => setTimeout(done)), setTimeout(done, 100)));
+  }
+
   const CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
-  const elementOf = (node) => node.element ?? (node.nodeType === 1 ? node : node.parentElement);
+  const isNode = (thing) => "nodeType" in thing; // the protocol also names pseudo-elements
+  const elementOf = (node) => (!isNode(node) ? node.element : node instanceof Element ? node : node.parentElement);
 
   // Brings a control into view and gives its middle. It will lead on in this tab, not in a new one.
-  function approach(element, block) {
+  function approach(control, block) {
+    const element = dom(control);
     element.scrollIntoView({ block, inline: block, behavior: "instant" });
-    const leader = element.closest("a[href]") ?? element.form;
+    const leader = dom(element.closest("a[href]") ?? element.form);
     const target = leader?.getAttribute("target") ?? document.querySelector("base[target]")?.target;
     if (target === "_blank") leader?.setAttribute("target", "_self");
     const { x, y, width, height } = element.getClientRects()[0] ?? element.getBoundingClientRect();
     return { clientX: x + width / 2, clientY: y + height / 2 };
   }
 
+  // Should the page shift before the mouse comes, nothing but this element gets the click.
   function guardClick(element) {
     let seen = element; // from outside, a closed shadow tree shows only its host
-    for (let root; (root = seen.getRootNode()).mode === "closed"; ) seen = root.host;
+    for (let root; seen && (root = dom(seen).getRootNode()).mode === "closed"; ) seen = root.host;
     state.guard?.abort();
     Object.assign(state, { guard: new AbortController(), wasHit: false });
     const check = (event) => {
@@ -115,13 +155,17 @@ globalThis.pagelens ??= (() => {
 
   return {
     overlays,
+    dom,
+    elementOf,
     touch,
     hold,
+    nextFrame,
     isScripted,
     finishAnimations,
     layOutEverything,
 
     status(patience) {
+      wakeLazyFrames();
       const question = new CustomEvent("pagelens-timers", {
         cancelable: true,
         detail: { patience, since: state.acted },
@@ -130,7 +174,7 @@ globalThis.pagelens ??= (() => {
         url: document.URL,
         type: document.contentType,
         http: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
-        stage: document.readyState,
+        stage: waking.size && document.readyState === "complete" ? "interactive" : document.readyState,
         elements: document.getElementsByTagName("*").length,
         scripted: isScripted(),
         redirects: /^\s*[01](\.\d*)?\s*[;,]/.test(
@@ -145,12 +189,14 @@ globalThis.pagelens ??= (() => {
 
     // Everything that a capture needs besides Chromium's own report.
     prepare() {
+      if (state.isInkless) this.drawText(true); // a check that was cut short
+      this.conceal?.();
       state.size = size();
       stillText();
       finishAnimations();
       const extras = layOutEverything().map((element) => [element, extraOf(element)]);
       const known = [...extras.filter(([, extra]) => extra), ...[...overlays].map((o) => [o, { ours: true }])];
-      const facts = [devicePixelRatio, stilled.length, known.map(([, extra]) => extra)];
+      const facts = [document.URL, performance.timeOrigin, devicePixelRatio, stilled.length, known.map(([, extra]) => extra)];
       return [JSON.stringify(facts), known.map(([element]) => element)];
     },
 
@@ -159,37 +205,55 @@ globalThis.pagelens ??= (() => {
     },
 
     drawText(drawn) {
-      if (!inkless.cssRules.length) inkless.replaceSync(INKLESS);
-      const roots = [document, ...[...elements()].map((element) => element.shadowRoot)];
-      for (const root of roots.filter(Boolean)) {
-        const others = root.adoptedStyleSheets.filter((sheet) => sheet !== inkless);
-        root.adoptedStyleSheets = drawn ? others : [...others, inkless];
-      }
-      finishAnimations();
+      const roots = [document, ...[...elements()].map((element) => dom(element).shadowRoot)].filter(Boolean);
+      const others = (root) => root.adoptedStyleSheets.filter((one) => one !== sheet);
+      state.isInkless = !drawn;
+      sheet.replaceSync(drawn ? ABRUPT : ABRUPT + INKLESS);
+      for (const root of roots) root.adoptedStyleSheets = [...others(root), sheet];
+      finishAnimations(); // this also computes the styles, while nothing can fade in
+      if (drawn) for (const root of roots) root.adoptedStyleSheets = others(root);
     },
 
-    owns: (node) => ((node.element ?? node).ownerDocument ?? node) === document,
+    // The characters of the document's text, shown or not, without white space.
+    countText() {
+      let count = 0;
+      for (const parent of elements())
+        if (!dom(parent).matches("script, style, noscript"))
+          for (const child of dom(parent).childNodes)
+            if (child instanceof Text) count += child.data.replace(/\s+/g, "").length;
+      return count;
+    },
+
+    // It may be of another frame, where `instanceof` fails.
+    owns: (node) =>
+      node === document || Reflect.get(Node.prototype, "ownerDocument", isNode(node) ? node : node.element) === document,
 
     act() {
       state.acted = state.changed = performance.now();
     },
 
-    // The point at which the mouse would hit the node, if any. Should the page shift before the
-    // click comes, nothing else gets it.
-    aim(node) {
+    // The point of this frame at which the mouse would hit the node, if any.
+    aim(node, block) {
       const element = elementOf(node);
-      if (window !== top || element instanceof HTMLOptionElement) return null;
-      for (const block of ["nearest", "center"]) {
-        const { clientX: x, clientY: y } = approach(element, block);
-        if (!element.contains(element.getRootNode().elementFromPoint(x, y))) continue;
-        guardClick(element);
-        return { x, y };
-      }
-      return null;
+      if (element instanceof HTMLOptionElement || !runsScripts()) return null;
+      const { clientX: x, clientY: y } = approach(element, block);
+      const hit = dom(element).getRootNode().elementFromPoint(x, y);
+      return dom(element).contains(hit) ? { x, y, framed: window !== top } : null;
     },
 
+    // Whether a click on `hit` is one on the node.
+    holds(node, hit) {
+      for (let at = elementOf(hit); at; at = dom(at).assignedSlot ?? dom(at).parentElement ?? dom(at).getRootNode().host)
+        if (at === elementOf(node)) return true;
+      return false;
+    },
+
+    // Without a node, nothing in this frame gets the click.
+    guard: (node) => guardClick(node && elementOf(node)),
+
+    unguard: () => state.guard?.abort(),
+
     clickIfMissed(node) {
-      state.guard.abort();
       if (!state.wasHit) this.click(node);
     },
 
@@ -203,7 +267,7 @@ globalThis.pagelens ??= (() => {
       }
       const details = { ...approach(element, "nearest"), view: window, bubbles: true, cancelable: true, composed: true };
       for (const type of CLICK)
-        element.dispatchEvent(new (type[0] === "m" ? MouseEvent : PointerEvent)(type, details));
+        dom(element).dispatchEvent(new (type[0] === "m" ? MouseEvent : PointerEvent)(type, details));
     },
 
     select(field) {
@@ -214,9 +278,10 @@ globalThis.pagelens ??= (() => {
 
     scroll(node, screens, sideways) {
       const isPage = node === document || (node === document.body && node.scrollHeight <= node.clientHeight);
-      const box = isPage ? document.scrollingElement : node;
+      const element = isPage ? document.scrollingElement : node;
+      const box = dom(element);
       const [left, top] = [box.scrollLeft, box.scrollTop];
-      const onward = getComputedStyle(box).direction === "rtl" ? -screens : screens;
+      const onward = getComputedStyle(element).direction === "rtl" ? -screens : screens;
       const step = sideways
         ? { left: onward * Math.min(box.clientWidth, innerWidth) }
         : { top: screens * Math.min(box.clientHeight, innerHeight) };
@@ -225,9 +290,11 @@ globalThis.pagelens ??= (() => {
     },
 
     show(node) {
-      let element = elementOf(node);
-      while (element && !element.getClientRects().length)
-        element = element.firstElementChild?.getClientRects().length ? element.firstElementChild : element.parentElement;
+      let element = dom(elementOf(node));
+      while (element && !element.getClientRects().length) {
+        const first = dom(element.firstElementChild);
+        element = first?.getClientRects().length ? first : dom(element.parentElement);
+      }
       const box = element?.getBoundingClientRect();
       if (!box) return;
       const block = box.top >= 0 && box.bottom <= innerHeight ? "nearest" : box.height < innerHeight ? "center" : "start";

@@ -1,8 +1,10 @@
 // Forces a hidden element into view, and puts everything back afterwards.
 pagelens.reveal ??= (() => {
+  const { dom } = pagelens;
   const undo = [];
 
-  function force(element, style) {
+  function force(node, style) {
+    const element = dom(node);
     if (!element.style) return;
     const before = element.getAttribute("style") === null ? null : element.style.cssText;
     undo.push(() => (before === null ? element.removeAttribute("style") : (element.style.cssText = before)));
@@ -10,7 +12,7 @@ pagelens.reveal ??= (() => {
   }
 
   function open(element) {
-    if (element.localName === "details" && !element.open) {
+    if (dom(element).localName === "details" && !element.open) {
       element.open = true;
       undo.push(() => (element.open = false));
     }
@@ -37,9 +39,9 @@ pagelens.reveal ??= (() => {
 
   // `role` is "hidden" for what is to be seen, "cause" for what holds it back, or "cover".
   return (node, role) => {
-    const element = node.element ?? (node.nodeType === 1 ? node : node.parentElement ?? document.body);
+    const element = pagelens.elementOf(node) ?? document.body;
     if (role === "cover") return force(element, { opacity: 0.15 });
-    for (let outer = element; outer; outer = outer.assignedSlot ?? outer.parentElement ?? outer.getRootNode().host)
+    for (let outer = element; outer; outer = dom(outer).assignedSlot ?? dom(outer).parentElement ?? dom(outer).getRootNode().host)
       open(outer);
     if (role === "cause") return force(element, UNCONSTRAINED);
     const isTiny = parseFloat(getComputedStyle(element).fontSize) < 8;

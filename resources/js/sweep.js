@@ -3,35 +3,33 @@ pagelens.sweep ??= (() => {
   const MAX_STOPS = 40;
   const SHOWN = { opacityProperty: true, visibilityProperty: true };
   const LOOK = ["opacity", "visibility", "transform", "translate", "scale", "clipPath", "filter"];
+  const { dom, nextFrame } = pagelens;
   const tried = new WeakSet();
-
-  const frame = () =>
-    new Promise((done) => (requestAnimationFrame(() => setTimeout(done)), setTimeout(done, 100)));
 
   // One frame for observers to fire, and one for what they ask of the next.
   async function react() {
-    await frame();
-    await frame();
+    await nextFrame();
+    await nextFrame();
     pagelens.finishAnimations();
   }
 
   function isInView(element) {
-    const { top } = element.getBoundingClientRect();
+    const { top } = dom(element).getBoundingClientRect();
     return top >= 0 && top < innerHeight * 0.75;
   }
 
   const mayFadeIn = (element) =>
-    !element.checkVisibility(SHOWN) &&
-    element.parentElement?.checkVisibility(SHOWN) !== false &&
-    element.getBoundingClientRect().height > 0 &&
+    !dom(element).checkVisibility(SHOWN) &&
+    dom(dom(element).parentElement)?.checkVisibility(SHOWN) !== false &&
+    dom(element).getBoundingClientRect().height > 0 &&
     !tried.has(element) &&
     (!isInView(element) || scrollers(element).length > 0) &&
-    element.textContent.trim() !== "";
+    dom(element).textContent.trim() !== "";
 
   function scrollers(element) {
     const found = [];
-    for (let box = element.parentElement; box && box !== document.body; box = box.parentElement)
-      if (box.scrollHeight > box.clientHeight && getComputedStyle(box).overflowY !== "visible") found.push(box);
+    for (let box = dom(element).parentElement; box && box !== document.body; box = dom(box).parentElement)
+      if (dom(box).scrollHeight > dom(box).clientHeight && getComputedStyle(box).overflowY !== "visible") found.push(box);
     return found;
   }
 
@@ -59,8 +57,8 @@ pagelens.sweep ??= (() => {
     async function look() {
       await react();
       for (const element of [...waiting, ...changed]) {
-        const { top, bottom } = element.getBoundingClientRect();
-        if (bottom < 0 || top > innerHeight || !element.checkVisibility(SHOWN)) continue;
+        const { top, bottom } = dom(element).getBoundingClientRect();
+        if (bottom < 0 || top > innerHeight || !dom(element).checkVisibility(SHOWN)) continue;
         if (isInView(element) || !looks.has(element)) looks.set(element, lookOf(element));
         if (isInView(element)) waiting.delete(element);
       }
@@ -75,8 +73,8 @@ pagelens.sweep ??= (() => {
     for (const element of waiting) {
       if (stops++ === MAX_STOPS) break;
       for (const box of scrollers(element))
-        if (!before.has(box)) before.set(box, [box.scrollLeft, box.scrollTop]);
-      element.scrollIntoView({ block: "center", behavior: "instant" });
+        if (!before.has(box)) before.set(box, [dom(box).scrollLeft, dom(box).scrollTop]);
+      dom(element).scrollIntoView({ block: "center", behavior: "instant" });
       await look();
       for (const other of waiting)
         if (other === element || (isInView(other) && !scrollers(other).length))
@@ -84,10 +82,10 @@ pagelens.sweep ??= (() => {
     }
     observer.disconnect();
 
-    for (const [box, [left, top]] of before) box.scrollTo({ left, top, behavior: "instant" });
+    for (const [box, [left, top]] of before) dom(box).scrollTo({ left, top, behavior: "instant" });
     await react();
     for (const [element, seen] of looks) {
-      const isPassed = !isInView(element) || !element.checkVisibility(SHOWN);
+      const isPassed = !isInView(element) || !dom(element).checkVisibility(SHOWN);
       const differs = seen && JSON.stringify(seen) !== JSON.stringify(lookOf(element));
       if (isPassed && differs) pagelens.hold(element, seen), pagelens.touch();
     }

@@ -32,9 +32,41 @@
   window.setInterval = new Proxy(setInterval, watch(true));
   window.clearTimeout = new Proxy(clearTimeout, forget);
   window.clearInterval = new Proxy(clearInterval, forget);
+
+  // A new socket, or one that has been asked something, counts as a timer until it answers.
+  const ANSWER_WITHIN = 1200;
+  const FOLLOWED_WITHIN = 100; // a greeting often comes just before the data
+  const exchanges = new WeakMap(); // by socket: how many more are waited for
+  function expect(socket, delay) {
+    pending.set(socket, { delay, set: now(), expires: now() + delay });
+  }
+  const listen = {
+    construct(kind, args, derived) {
+      const socket = Reflect.construct(kind, args, derived);
+      const on = (type, react) => EventTarget.prototype.addEventListener.call(socket, type, react);
+      let messages = 0;
+      exchanges.set(socket, MAX_CHAIN);
+      expect(socket, ANSWER_WITHIN);
+      on("open", () => pending.has(socket) && expect(socket, ANSWER_WITHIN));
+      on("message", () => (++messages <= MAX_CHAIN ? expect(socket, FOLLOWED_WITHIN) : pending.delete(socket)));
+      for (const type of ["error", "close"]) on(type, () => pending.delete(socket));
+      return socket;
+    },
+  };
+  WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
+    apply(send, socket, args) {
+      const left = exchanges.get(socket);
+      if (left) exchanges.set(socket, left - 1), expect(socket, ANSWER_WITHIN);
+      return Reflect.apply(send, socket, args);
+    },
+  });
+  for (const name of ["WebSocket", "EventSource"])
+    window[name] = window[name].prototype.constructor = new Proxy(window[name], listen);
+
   addEventListener("pagelens-timers", (question) => {
     const { patience, since } = question.detail;
-    for (const timer of pending.values())
-      if (timer.delay <= patience && timer.set >= since) return question.preventDefault();
+    for (const [key, timer] of pending)
+      if (timer.expires < now()) pending.delete(key);
+      else if (timer.delay <= patience && timer.set >= since) return question.preventDefault();
   });
 })();

@@ -3,12 +3,17 @@
 import os
 import signal
 import socket
+from base64 import b64encode
+from hashlib import sha1
 from threading import Event, Timer
 
 import pytest
 
 from core.errors import PageError
 from core.text.page_text import PageText
+from gui.browser.engine import merge_flags
+
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 
 def read(tab, url):
@@ -52,6 +57,57 @@ def test_waits_for_late_data_but_not_for_a_clock(text, serve, script):
     assert text(site) == "data"
 
 
+def socket_that_says(*delays):
+    """A WebSocket that sends "hello" after each delay but the last, and "data" after that."""
+
+    def answer(request):
+        key = request.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+        request.wfile.write(
+            b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            b"Sec-WebSocket-Accept: %s\r\n\r\n" % b64encode(sha1(key.encode()).digest())
+        )
+        for number, delay in enumerate(delays, 1):
+            Event().wait(delay)
+            request.wfile.write(b"\x81\x04data" if number == len(delays) else b"\x81\x05hello")
+        request.rfile.read()
+
+    return answer
+
+
+def event_stream(request):
+    request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
+    Event().wait(0.5)
+    request.wfile.write(b"data: data\n\n")
+    request.rfile.read()
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "expected"),
+    [
+        ("WebSocket", socket_that_says(0.5), "data"),
+        ("WebSocket", socket_that_says(0, 0.5), "data"),
+        ("WebSocket", socket_that_says(), "Loading"),
+        ("EventSource", event_stream, "data"),
+    ],
+    ids=["first message", "after a greeting", "silent", "events"],
+)
+def test_waits_for_what_a_socket_brings(text, serve, kind, answer, expected):
+    script = f"""const live = new (class extends {kind} {{}})("/live");
+        live.onmessage = ({{data}}) => data === "hello" ? live.send("go") : a.textContent = data"""
+    site = serve({"/": f"<p id=a>Loading</p><script>{script}</script>", "/live": answer})
+    assert text(site) == expected
+
+
+def test_a_command_has_a_mouse(text):
+    style = "@media (pointer: fine) and (hover: hover) { i { display: none } }"
+    assert text(f"<style>{style}</style>desk <i>touch</i>") == "desk"
+
+
+def test_the_users_feature_lists_are_kept():
+    given = ['--disable-features="A,B"', '--x="a b"', "--disable-features=C"]
+    assert merge_flags(given) == ['--x="a b"', "--disable-features=A,B,C"]
+
+
 def test_follows_a_refresh(text, serve):
     site = serve({"/": "<meta http-equiv=refresh content='0;url=/data'>Wait", "/data": slowly})
     assert text(site) == "data"
@@ -70,7 +126,7 @@ def test_a_picture_that_never_comes_does_not_hold_the_page(drive, serve, release
         ("wide.HTM", "<p>café".encode("utf-16")),
         ("legacy.html", "<meta charset=windows-1252><p>café".encode("cp1252")),
         ("mislabelled.html", "<meta charset=iso-8859-1><p>café".encode()),
-        ("no extension #1?", "<p>café".encode()),
+        ("no extension #1" + "?" * (os.name != "nt"), "<p>café".encode()),
         ("index.php", b"<p>caf&eacute;"),
         (
             "a.xhtml",
@@ -142,7 +198,7 @@ def test_a_crash_in_mid_load(browser, drive, serve):
         read(tab, site)
         renderer = browser.dispatcher.call(tab.connection.page.renderProcessPid)
         tab.navigate(site + "slow", float("inf"))
-        Timer(0.1, os.kill, (renderer, signal.SIGKILL)).start()
+        Timer(0.1, os.kill, (renderer, KILL)).start()
         with pytest.raises(PageError, match="crashed"):
             tab.settle()
         return read(tab, site)

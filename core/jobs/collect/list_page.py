@@ -46,6 +46,7 @@ class ListPage(Struct, frozen=True, kw_only=True):
     columns: list[Column] = []
     rows: list[SeenRow] = []
     warning: str = ""
+    gaps: tuple[str, ...] = ()  # such as a frame that could not be read
     scrolls: list[Scroll] = []
     totals: list[ReportedTotal] = []
 
@@ -86,6 +87,7 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
             page, (one.record for one in records), recipe.collect, expected.paging
         ),
         blocker=find_blocker(page),
+        gaps=page.notes.gaps,
     )
     if not real:
         holders = (node for node in page.nodes if _name_holder(node) == expected.holder)

@@ -200,6 +200,7 @@ class Navigator:
         self, has_news: Test, is_whole: Test, grace: float, longest: float = AT_MOST
     ) -> ListPage:
         page = self._waiter.until(has_news, is_whole, grace, longest)
+        self.recorder.note_unread(page)
         if self._waiter.gave_up:
             still_loading = f"was still loading after {self._timeout:g} s."
             if not has_news(page):

@@ -49,6 +49,7 @@ class ListState(Struct):
     constant: dict[str, list[Value]] = field(default_factory=dict, name="dull")
     warnings: list[str] = []
     gaps: list[str] = []  # doubts that the site's total would dispel
+    unread: list[str] = []  # parts of pages, such as frames
     pressed: list[Press] = []
     starts_midway: bool = False  # as the user asked, so no total applies
 
@@ -140,7 +141,7 @@ class Recorder:
             claimed_total=total.total if total else None,
             repeats_dropped=self.progress.repeats,
             pressed=self.state.pressed,
-            warnings=self.state.warnings,
+            warnings=self.state.warnings + self.state.unread,
         )
 
     def close(self) -> None:
@@ -164,6 +165,9 @@ class Recorder:
     def note_gap(self, doubt: str) -> None:
         log.info("Doubt: %s", doubt)
         self.state.gaps = list(dict.fromkeys([*self.state.gaps, doubt]))
+
+    def note_unread(self, page: ListPage) -> None:
+        self.state.unread = list(dict.fromkeys([*self.state.unread, *page.gaps]))[:10]
 
     def note_press(self, press: Press) -> None:
         counts = {(one.action, one.control): one.times for one in self.state.pressed}

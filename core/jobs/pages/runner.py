@@ -109,4 +109,5 @@ def _analyse(task: Task, source: Source, taken: Capture | Snapshot) -> PageResul
         has_all = bool(result.rows) and len(result.rows[0]) > 1 and all(result.rows[0].values())
         if error := find_substitute(source.url, page_text, result.has_values, has_all):
             raise error
-    return replace(result, language=page.language)
+    warning = " ".join(filter(None, [result.warning, *page.notes.gaps]))
+    return replace(result, language=page.language, warning=warning)

@@ -78,6 +78,7 @@ class PageInfo(Struct, frozen=True):
     is_live: bool  # not a saved snapshot
     is_new: bool  # another document, not the last one after a change
     kept: tuple[int, ...]  # the nodes that were selected, by their new ids
+    gaps: tuple[str, ...] = ()
 
 
 class Analyses:
@@ -99,7 +100,7 @@ class Analyses:
             kept = tuple(node.id for node in page.nodes if node.handle in handles)
         about = page.url, page.title, page.language, (page.width, page.height), page.extent
         is_live = isinstance(content, Capture)
-        return PageInfo(number, *about, len(page.nodes), is_live, not before, kept)
+        return PageInfo(number, *about, len(page.nodes), is_live, not before, kept, page.notes.gaps)
 
     def query(self, number: int, function: Callable[..., T], *args: object) -> T:
         self._by_number = {at: one for at, one in self._by_number.items() if at >= number}
