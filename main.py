@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -34,7 +35,17 @@ def open_window(source: str | None, online: bool) -> int:
 def main() -> None:
     gc.set_threshold(20_000, 2, 2)  # pages become many small objects, but few cycles
     atexit.register(gc.freeze)  # collecting Qt's wrappers on the way out takes a tenth of a second
-    pagelens(obj=Host(launch, open_window), prog_name="pagelens")
+    # Click would expand every argument on Windows, regular expressions and templates included.
+    pagelens(obj=Host(launch, open_window), prog_name="pagelens", windows_expand_args=False)
+
+
+def main_without_console() -> None:
+    """The window alone. On Windows there is then no standard error, so a box tells of a failure."""
+    from gui.system import messages_in_a_box
+
+    sys.argv.insert(1, "window")
+    with messages_in_a_box():
+        main()
 
 
 if __name__ == "__main__":

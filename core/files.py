@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,11 +53,41 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            draft.replace(target)
+            _move(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise PagelensError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def check_not_held(path: Path) -> None:
+    """Windows cannot replace a file that a spreadsheet has open. Better to know before a run."""
+    if os.name == "nt" and path.is_file() and os.access(path, os.W_OK):
+        try:
+            path.open("r+b").close()
+        except PermissionError as error:
+            raise _held(path) from error
+
+
+def _move(draft: Path, target: Path) -> None:
+    """On Windows any reader is in the way, but most of them only for a moment."""
+    for pause in (0.05, 0.1, 0.2, 0.4, 0):
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            if os.name != "nt" or not os.access(target, os.W_OK):
+                raise
+            if not pause:
+                raise _held(target) from error
+            time.sleep(pause)
+
+
+def _held(path: Path) -> PagelensError:
+    return PagelensError(
+        f"Cannot write {path}: another program, such as Excel, seems to have it open. "
+        "Close it there, or choose another name."
+    )
 
 
 def write_bytes(path: Path, data: bytes) -> None:

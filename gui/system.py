@@ -1,8 +1,11 @@
-"""Checks that Linux has what Qt needs, because Qt itself aborts without saying what to install."""
+"""What a system may lack: on Linux the libraries that Qt needs, on Windows a console."""
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import CDLL
+from io import StringIO
 
 from core.errors import PagelensError
 
@@ -33,9 +36,28 @@ X11_LIBRARIES = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+_ERROR_ICON = 0x10
+
+
+@contextmanager
+def messages_in_a_box() -> Iterator[None]:
+    """Without a console, what a failing start has printed is shown in the system's message box."""
+    if sys.stderr is None:
+        sys.stdout = sys.stderr = StringIO()
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        has_failed = not isinstance(error, SystemExit) or error.code
+        if sys.platform == "win32" and has_failed and isinstance(sys.stderr, StringIO):
+            from ctypes import windll
+
+            message = sys.stderr.getvalue()[-2000:] or repr(error)
+            windll.user32.MessageBoxW(None, message, "Pagelens", _ERROR_ICON)
+        raise
 
 
 def require_libraries(screen: bool) -> None:
+    """Qt itself would abort without saying what to install."""
     if sys.platform != "linux":
         return
     needed = dict(ENGINE_LIBRARIES)

@@ -1,5 +1,6 @@
 """The `pagelens` command. A subcommand's module loads only when it runs, so `--help` is quick."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -62,6 +63,8 @@ class Commands(click.Group):
         )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if os.name == "nt":  # whose shells leave ~ to the program
+            args = [os.path.expanduser(a) if a[:2] in ("~/", "~\\") else a for a in args]  # noqa: PTH111
         if args[:1] in (["-v"], ["--verbose"]) and args[1:]:
             args = [args[1], args[0], *args[2:]]
         if not args or args[0] not in (*COMMANDS, "-h", "--help", "--version"):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from core.cli.options import (
     FILE,
+    expand_sources,
     for_recipe,
     functions_option,
     output_options,
@@ -40,7 +41,9 @@ from core.templates.syntax.printer import print_template
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=take_password)
+@click.argument(
+    "sources", metavar="[SOURCE]...", nargs=-1, type=take_password, callback=expand_sources
+)
 @click.option("--root", metavar="CSS", help="Give one record for each element that this selects.")
 @click.option("--one/--all", default=None, help="The page's one record, or all.  [default: all]")
 @click.option("--min-depth", type=int, metavar="N", help="Short for --option minDepth=N.")

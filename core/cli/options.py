@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
 from functools import wraps
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +12,7 @@ import click
 from msgspec.structs import replace
 
 from core.page.settings import BrowserSettings, parse_settings
-from core.page.source import take_password
+from core.page.source import is_file, take_password
 from core.page.tab import VIEWPORTS, TabOptions
 
 if TYPE_CHECKING:
@@ -24,8 +26,28 @@ functions_option = click.option(
 page_data_option = click.option(
     "--page-data", is_flag=True, help="Add the fields of the page's JSON that it does not show."
 )
+
+
+def expand_sources(
+    _: click.Context, __: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Windows' shells leave *.html to the program."""
+    if os.name != "nt":
+        return given
+    sources = []
+    for text in given:
+        is_pattern = "://" not in text and not is_file(text)
+        sources += (is_pattern and sorted(glob(text, recursive=True))) or [text]  # noqa: PTH207
+    return tuple(sources)
+
+
 sources_argument = click.argument(
-    "sources", metavar="SOURCE...", nargs=-1, required=True, type=take_password
+    "sources",
+    metavar="SOURCE...",
+    nargs=-1,
+    required=True,
+    type=take_password,
+    callback=expand_sources,
 )
 
 

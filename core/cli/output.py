@@ -10,7 +10,7 @@ from core.cli.terminal import emit, say
 from core.errors import BadInput, ErrorKind, PagelensError
 from core.export.documents import JSON, as_json
 from core.export.tables import format_of, shape_rows, write_json, write_table
-from core.files import write_bytes
+from core.files import check_not_held, write_bytes
 from core.jobs.columns import source_columns
 from core.jobs.pages.result import PageResult, join_columns
 from core.jobs.receipt import Receipt
@@ -39,6 +39,8 @@ class Output:
         self._withheld = 0
         if path and not path.absolute().parent.is_dir():
             raise PagelensError(f"Cannot write {path}: there is no such folder.")
+        if path:
+            check_not_held(path)
         try:
             if folder:
                 folder.mkdir(parents=True, exist_ok=True)

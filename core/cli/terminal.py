@@ -6,6 +6,7 @@ import select
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from errno import EINVAL
 
 from core.errors import PagelensError
 from core.wording import printable
@@ -26,10 +27,11 @@ def emit(data: bytes) -> None:
             if (written := stream.write(rest)) is None:
                 select.select([], [stream], [])
             rest = rest[written or 0 :]
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise
     except OSError as error:
+        # Windows calls a pipe without a reader an invalid argument.
+        if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == EINVAL):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise BrokenPipeError from error
         raise PagelensError(f"Cannot write the results: {error.strerror}.") from error
 
 

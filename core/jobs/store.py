@@ -161,6 +161,8 @@ def _jobs_folder() -> Path:
 
 def _connect(path: Path, mode: str, patience: float = 10) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?mode={mode}"
+    if not address.startswith("file:///"):  # SQLite wants a share's host as part of the path
+        address = address.replace("//", "////", 1)
     return sqlite3.connect(
         address, timeout=patience, uri=True, isolation_level=None, check_same_thread=False
     )

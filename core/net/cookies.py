@@ -25,6 +25,17 @@ class Cookie(Struct, frozen=True):
     http_only: bool = False
     same_site: str = "Default"
     expires: int | None = None  # seconds since 1970
+    partition: str = ""  # the one site, such as https://shop.test, on whose pages it is sent
+    is_embedded: bool = False  # within its partition, for frames of other sites
+
+    @property
+    def key(self) -> tuple[str, str, str, str, bool]:
+        """A newer cookie with the same key replaces it."""
+        return self.domain, self.path, self.name, self.partition, self.is_embedded
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires is not None and self.expires <= time.time()
 
 
 class _Stored(Struct):
@@ -53,7 +64,7 @@ def load_cookies(folder: Path) -> list[Cookie]:
         cookies = msgspec.json.decode(stored.cookies, type=list[Cookie])
     except msgspec.DecodeError as error:
         raise PagelensError(f"{path} is damaged. Log in again in the window.") from error
-    return [cookie for cookie in cookies if cookie.expires is None or cookie.expires > time.time()]
+    return [cookie for cookie in cookies if not cookie.has_expired]
 
 
 def save_cookies(folder: Path, cookies: list[Cookie]) -> None:

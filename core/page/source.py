@@ -23,6 +23,7 @@ _HOST = re.compile(r"(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+\.?|[\w-]+(?=:\d)
 _USER_INFO = re.compile(  # also with a / or # that should have been escaped, or without a scheme
     r"\s*(?:(https?://)([^/?#]*|[^/?#:\[]*:[^\d/].*?)|(?!mailto:)()([\w.@-]{2,}:[^/\\\s]+))@", re.I
 )
+_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|con(in|out)\$) *(\.|$)", re.I)
 _WITHOUT_TLS = re.compile(r"localhost\b|\[|[\d.]+(:|$)|.*:(?!443$)\d+$", re.I)
 
 
@@ -41,7 +42,7 @@ def locate(text: str) -> Source:
     >>> locate("example.org/shop").url
     'https://example.org/shop'
     """
-    text = take_password(text.strip())
+    text = take_password(strip_quotes(text))
     if text.lower().startswith("file:"):
         return Source(_normalise(text), _check_file(path_of(text)))
     if re.match(r"https?://", text, re.IGNORECASE):
@@ -54,6 +55,12 @@ def locate(text: str) -> Source:
         return Source(_normalise(f"{'http' if _WITHOUT_TLS.match(host) else 'https'}://{text}"))
     path = _check_file(Path(os.path.expanduser(text)))  # noqa: PTH111 (pathlib raises on ~nobody)
     return Source(path.absolute().as_uri(), path)
+
+
+def strip_quotes(text: str) -> str:
+    """Explorer's "Copy as path" adds them."""
+    text = text.strip()
+    return text[1:-1] if re.fullmatch('"[^"]+"', text) and not is_file(text) else text
 
 
 def take_password(text: str) -> str:
@@ -74,7 +81,10 @@ def is_file(text: str) -> bool:
 
 
 def path_of(file_url: str) -> Path:
-    return Path(url2pathname(URL(file_url).pathname))
+    url = URL(file_url)
+    if url.hostname and os.name == "nt":  # a network share
+        return Path(f"//{url.hostname}{unquote(url.pathname)}")
+    return Path(url2pathname(url.pathname))
 
 
 def stem_of(text: str) -> str:
@@ -87,7 +97,8 @@ def stem_of(text: str) -> str:
         return "stdin"
     url = URL(text) if "://" in text and check_url(text) else None
     stem = (Path(unquote(url.pathname)).stem or url.hostname) if url else Path(text).stem
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(". ") or "page"
+    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(". ") or "page"
+    return f"_{stem}" if os.name == "nt" and _DEVICE.match(stem) else stem
 
 
 def looks_like_html(start: bytes) -> bool:

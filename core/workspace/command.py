@@ -2,26 +2,35 @@
 
 import hashlib
 import os
+import re
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from core.files import data_folder
 from core.jobs.collect.plan import Plan
+from core.page.settings import BrowserSettings
 from core.page.source import stem_of
 from core.recipes.file import SUFFIX, save_recipe, to_toml
 from core.recipes.recipe import Recipe
 
+SHELL = "PowerShell" if os.name == "nt" else "sh, bash, zsh or cron"  # what the line is quoted for
 
-def build_command(plan: Plan, online: bool, folder: Path) -> str:
+
+def build_command(
+    plan: Plan, online: bool, folder: Path, settings: BrowserSettings | None = None
+) -> str:
     """Its recipe is saved in the data folder; its rows go into `folder`."""
     recipe = plan.recipe
     words = [_store_recipe(recipe), *["--functions", plan.functions] * bool(plan.functions)]
     words += ["--online"] * online if recipe.url.startswith("file:") else ["--profile"]
+    if settings:  # the language is in the recipe
+        words += ["--proxy", settings.proxy] * bool(settings.proxy)
+        words += ["--user-agent", settings.user_agent] * bool(settings.user_agent)
     words += ["-o", str(folder / f"{stem_of(recipe.url)}.csv")]
-    return _join_words([_find_program(), "collect", *words])
+    join = join_for_powershell if os.name == "nt" else join_for_sh
+    return join([_find_program(), "collect", *words])
 
 
 def _store_recipe(recipe: Recipe) -> str:
@@ -37,12 +46,20 @@ def _find_program() -> str:
     return shutil.which("pagelens", path=Path(sys.executable).parent) or "pagelens"
 
 
-def _join_words(words: list[str]) -> str:
+def join_for_sh(words: list[str]) -> str:
     r"""Cron ends a line at a bare %. Outside quotes, \% is a % to both cron and the shell.
 
-    >>> print(_join_words(["open", "a b%20c"]))
+    >>> print(join_for_sh(["open", "a b%20c"]))
     open 'a b'\%20c
     """
-    if os.name == "nt":
-        return subprocess.list2cmdline(words)
     return " ".join("\\%".join(map(shlex.quote, word.split("%"))) for word in words)
+
+
+def join_for_powershell(words: list[str]) -> str:
+    """No quoting suits both it and cmd.exe. Its quotes include the typographic ones.
+
+    >>> print(join_for_powershell(["C:/Ann's/p.exe", "-o", "a&b"]))
+    & 'C:/Ann''s/p.exe' -o 'a&b'
+    """
+    doubled = (re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) for word in words)
+    return "& " + " ".join(w if re.fullmatch("[a-z-]+", w) else f"'{w}'" for w in doubled)

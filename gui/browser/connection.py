@@ -8,7 +8,11 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from threading import Event
-from typing import Any
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+from weakref import WeakSet
+
+from PySide6.QtWebEngineCore import QWebEngineProfile
 
 import resources
 from core.errors import Cancelled, PageError
@@ -34,8 +38,15 @@ class Overdue(PageError):
 class Connection:
     """Create it on Qt's thread."""
 
+    _open: ClassVar[WeakSet["Connection"]] = WeakSet()
+
+    @classmethod
+    def find_any(cls, profile: QWebEngineProfile) -> "Connection | None":
+        """For questions about a whole profile, which Qt cannot answer."""
+        return next((one for one in cls._open if one._profile is profile and not one.death), None)
+
     def __init__(self, page: GuardedPage, stopping: Event) -> None:
-        self.page = page
+        self.page, self._profile = page, page.profile()
         self.stopping = stopping
         self.news = Event()  # set whenever something happens that may end a wait
         self.network = NetworkLog()
@@ -90,11 +101,13 @@ class Connection:
                 os.kill(self._process, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def close(self) -> None:
+        self._open.discard(self)
         self.devtools.fail_all("The tab was closed.")
         self.page.setDevToolsPage(None)  # type: ignore[arg-type]
         self.devtools.deleteLater()
 
     def _attach(self) -> None:
+        self._open.add(self)
         self.devtools = DevTools(self.page, self._on_event)
         self.devtools.renderProcessTerminated.connect(self._reattach)
         for method, params in list(self._settings.items()):
@@ -134,7 +147,9 @@ class Connection:
         self.news.set()
 
     def _serve_file(self, request: str, url: str) -> None:
-        label = relabel(path_of(url))
+        # Reading from a share logs in to its host, so that must be the one that the user named.
+        is_trusted = urlsplit(url).netloc in ("", urlsplit(self.page.expected_url).netloc)
+        label = relabel(path_of(url)) if is_trusted else None
         if label and label.was_cut_short:
             self._mended_url = url
         elif url == self._mended_url:

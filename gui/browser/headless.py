@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from threading import Event
 from typing import TypeVar
 
@@ -12,10 +12,10 @@ from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from core.page.passwords import trying_alone
-from core.page.tab import Browser, Tab, TabOptions
+from core.page.tab import Browser, TabOptions
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
-from gui.browser.logins import borrow_profile
+from gui.browser.logins import add_cookies, borrow_profile
 from gui.browser.page import GuardedPage
 from gui.browser.profile import open_profile
 from gui.browser.tab import WebTab
@@ -43,7 +43,7 @@ class HeadlessBrowser:
         self.profile = profile or open_profile(None)
 
     @contextmanager
-    def tab(self, options: TabOptions) -> Iterator[Tab]:
+    def tab(self, options: TabOptions) -> Iterator[WebTab]:
         tab = _RenewingTab(self, options)
         try:
             yield tab
@@ -109,10 +109,18 @@ def run_beside_qt(job: Callable[[], T]) -> T:
 
 def run_headless(job: Callable[[Browser], T], profile: bool = False, network: bool = True) -> T:
     app = start_application(screen=False, network=network)
-    with borrow_profile() if profile else nullcontext() as borrowed:
+    with ExitStack() as stack:
+        borrowed, cookies = stack.enter_context(borrow_profile()) if profile else (None, [])
         browser = HeadlessBrowser(borrowed)
+
+        def run() -> T:
+            if cookies:
+                with browser.tab(TabOptions()) as tab:
+                    add_cookies(tab, cookies)
+            return job(browser)
+
         on_interrupt(app, browser.stopping.set)
         try:
-            return run_beside_qt(lambda: job(browser))
+            return run_beside_qt(run)
         finally:
             browser.close()

@@ -38,7 +38,8 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
             # A saved page's scripts still run while the next page is on its way.
             is_saved = self.saved or info.firstPartyUrl().isLocalFile()
             url = info.requestUrl()
-            is_share = url.isLocalFile() and url.host() not in ("", "localhost")
+            own_host = info.firstPartyUrl().host() if info.firstPartyUrl().isLocalFile() else ""
+            is_share = url.isLocalFile() and url.host() not in ("", "localhost", own_host)
             # Never block(False): from a profile, that would skip the DevTools page's interceptor.
             if is_saved and (url.scheme() not in _LOCAL_SCHEMES or is_share):
                 info.block(True)

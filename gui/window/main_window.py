@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 import resources
 from core.errors import PagelensError
 from core.files import data_folder
-from core.page.source import stem_of, take_password
+from core.page.source import stem_of, strip_quotes, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX
 from core.workspace.queries.analysis import PageInfo
@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
         """An address, or a file of any kind that the window knows."""
         self.area.banner.hide()
         try:
-            if (source := take_password(source.strip())).lower().endswith(
+            if (source := take_password(strip_quotes(source))).lower().endswith(
                 SUFFIX
             ) and "://" not in source:
                 self.recipes.open(Path(source).expanduser())

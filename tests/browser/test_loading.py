@@ -1,7 +1,6 @@
 """Readiness, saved pages, and faults that must leave the tab usable."""
 
 import os
-import signal
 import socket
 from base64 import b64encode
 from hashlib import sha1
@@ -12,8 +11,7 @@ import pytest
 from core.errors import PageError
 from core.text.page_text import PageText
 from gui.browser.engine import merge_flags
-
-KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+from tests.systems import IS_WINDOWS, KILL
 
 
 def read(tab, url):
@@ -126,7 +124,7 @@ def test_a_picture_that_never_comes_does_not_hold_the_page(drive, serve, release
         ("wide.HTM", "<p>café".encode("utf-16")),
         ("legacy.html", "<meta charset=windows-1252><p>café".encode("cp1252")),
         ("mislabelled.html", "<meta charset=iso-8859-1><p>café".encode()),
-        ("no extension #1" + "?" * (os.name != "nt"), "<p>café".encode()),
+        ("no extension #1" + "?" * (not IS_WINDOWS), "<p>café".encode()),
         ("index.php", b"<p>caf&eacute;"),
         (
             "a.xhtml",

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from core.errors import PagelensError
@@ -61,3 +63,44 @@ def test_an_unreadable_cookie_file_gets_a_message(text, told):
     (profile_folder() / COOKIE_FILE).write_text(text)
     with pytest.raises(PagelensError, match=told):
         load_cookies(profile_folder())
+
+
+def test_cookies_keep_their_same_site_and_partition(qapp, qtbot, serve, pagelens):
+    kinds = {
+        "anywhere=1": "SameSite=None; Secure",
+        "strict=1": "SameSite=Strict",
+        "nameless": "SameSite=None; Secure",
+    }
+    script = "".join(f"document.cookie = '{pair}; {how}';" for pair, how in kinds.items())
+    boxed = (200, {"Set-Cookie": "boxed=1; SameSite=None; Secure; Partitioned"}, "")
+    app = serve({**ROUTES, "/in": f"<script>{script}</script>", "/box": boxed})
+    portal = serve(
+        {"/": f"<iframe src={app}box></iframe>", "/me": f"<iframe src={app}me></iframe>"}
+    )
+    portal = portal.replace("127.0.0.1", "localhost")
+    browser = HeadlessBrowser(open_profile(profile_folder()))
+    LoginKeeper(browser.profile)
+
+    def job():
+        with browser.tab(TabOptions()) as tab:
+            for url in (f"{app}in", portal):
+                tab.open(url)
+            deadline = time.monotonic() + 20
+            while not any(one.partition for one in load_cookies(profile_folder())):
+                assert time.monotonic() < deadline
+                tab.settle()
+
+    run_beside_qt(job)
+    browser.close()
+    printed = pagelens("text", f"{portal}me", f"{app}me", "--profile").stdout
+    framed, direct = (set(line[8:].split("; ")) for line in printed.splitlines() if line)
+    assert framed == {"anywhere=1", "nameless", "boxed=1"}
+    assert direct == {"anywhere=1", "nameless", "strict=1"}
+
+
+def test_logins_of_the_first_release_still_open(serve, pagelens):
+    (profile_folder() / COOKIE_FILE).write_text(
+        '{"version":1,"cookies":[{"name":"session","value":"7","domain":"127.0.0.1","path":"/",'
+        '"secure":false,"http_only":true,"same_site":"Default","expires":null}]}'
+    )
+    assert pagelens("text", serve(ROUTES) + "me", "--profile").stdout == "cookie: session=7\n"

@@ -180,7 +180,7 @@ def test_no_debugging_port(drive):
 
 @pytest.mark.parametrize("user", [0, 1000])
 def test_the_sandbox_is_off_for_root_only(monkeypatch, user):
-    monkeypatch.setattr(os, "geteuid", lambda: user)
+    monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
     monkeypatch.setenv("QTWEBENGINE_CHROMIUM_FLAGS", "")
     monkeypatch.setenv("QTWEBENGINE_REMOTE_DEBUGGING", "9222")
     engine.configure(screen=False)

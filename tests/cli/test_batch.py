@@ -1,12 +1,12 @@
 import json
 import os
-import signal
 
 import psutil
 import pytest
 
 from tests.jobs import sites
 from tests.jobs.interrupting import hold, start
+from tests.systems import KILL
 
 COUNT = 8
 EXTRACT = ("extract", "item.txt", "--urls", "urls.txt")
@@ -66,7 +66,7 @@ def test_a_cluster_survives_the_death_of_a_worker(shop, tmp_path):
         assert asked.wait(90)
         for nanny in cluster.workers.values():
             for process in [*psutil.Process(nanny.pid).children(), psutil.Process(nanny.pid)]:
-                os.kill(process.pid, signal.SIGKILL)
+                os.kill(process.pid, KILL)
         printed, told = run.communicate()
     assert run.returncode == 0, told
     assert titles_in(printed) == sites.titles(COUNT)

@@ -1,5 +1,4 @@
 import json
-import signal
 
 import openpyxl
 import psutil
@@ -9,6 +8,7 @@ from core.jobs.store import stored_runs
 from resources import EXAMPLES
 from tests.jobs import sites
 from tests.jobs.interrupting import hold, start
+from tests.systems import ENDINGS, KILL
 
 
 def titles_in(printed):
@@ -33,22 +33,16 @@ def kill_renderers(run):
             process.kill()
 
 
-@pytest.mark.parametrize(
-    ("blow", "status"),
-    [(lambda run: run.kill(), -9), (lambda run: run.send_signal(signal.SIGINT), 3)],
-    ids=["kill", "interrupt"],
-)
-def test_a_run_that_is_cut_off_resumes_with_no_row_lost_or_doubled(
-    pagelens, serve, tmp_path, blow, status
-):
+@pytest.mark.parametrize("how", ENDINGS)
+def test_a_run_that_is_cut_off_resumes_with_no_row_lost_or_doubled(pagelens, serve, tmp_path, how):
     routes, titles = sites.shop(5)
     site, asked = serve(routes), hold(routes, "/?page=4")
     with start(tmp_path, "collect", site) as run:
         assert asked.wait(60)
-        blow(run)
+        run.send_signal(how)
         printed, told = run.communicate()
-    assert (run.returncode, "Traceback" in told) == (status, False)
-    assert status < 0 or titles_in(printed) == titles[:15]
+    assert "Traceback" not in told
+    assert how == KILL or (run.returncode, titles_in(printed)) == (3, titles[:15])
     done = pagelens("collect", site, "--resume")
     assert (done.returncode, titles_in(done.stdout)) == (0, titles)
     assert "25 of 25 rows from 5 pages" in done.stderr

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import signal
 import subprocess
 import sys
 from threading import Event
@@ -15,6 +14,7 @@ from core.files import read_text, replacing
 from gui import system
 from resources import EXAMPLES
 from tests.conftest import MAIN
+from tests.systems import ENDINGS, KILL, linux_only
 
 SHOP, APP = EXAMPLES / "shop/index.html", EXAMPLES / "app/index.html"
 
@@ -71,7 +71,12 @@ def test_a_snapshot_gives_the_same_results(pagelens, command):
         (["text", SHOP, "--viewport", "huge"], 2, "1280x800"),
         (["detect", SHOP, "-o", "out.doc"], 2, "Cannot tell the format"),
         (["text", SHOP, "-o", "no/folder.txt"], 1, "no such folder"),
-        (["text", SHOP, "-o", "/dev/full", "--format", "plain"], 1, "No space left"),
+        pytest.param(
+            ["text", SHOP, "-o", "/dev/full", "--format", "plain"],
+            1,
+            "No space left",
+            marks=linux_only,
+        ),
         (["detcet", SHOP], 2, "detect"),
     ],
 )
@@ -89,7 +94,7 @@ def test_a_closed_pipe_is_no_fault():
         assert process.stderr.read() == b""
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", ENDINGS)
 def test_no_process_is_left_behind(serve, how):
     reached, released = Event(), Event()
     site = serve({"/": "ok", "/hang": lambda _: reached.set() or (released.wait() and None)})
@@ -102,9 +107,10 @@ def test_no_process_is_left_behind(serve, how):
     released.set()
     _, alive = psutil.wait_procs(family, timeout=20)
     assert family and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
-    assert complaint == b"Stopped.\n" or how == signal.SIGKILL
+    assert complaint == b"Stopped.\n" or how == KILL
 
 
+@linux_only
 def test_a_missing_system_library_is_named(monkeypatch):
     monkeypatch.setitem(system.ENGINE_LIBRARIES, "libabsent.so.9", "libabsent9")
     with pytest.raises(PagelensError, match=r"apt-get install libabsent9$"):

@@ -16,6 +16,7 @@ from core.export import sitemap
 from resources import EXAMPLES
 from tests.conftest import MAIN
 from tests.crawl.pages import links
+from tests.systems import ENDINGS
 
 SITE = {"/": "<title>=1+1</title>" + links("a?x&y", "gone", "http://b.example/"), "/a": "A"}
 
@@ -82,7 +83,7 @@ def test_faults(pagelens, serve, words, status, message):
     assert done.returncode == status and message in done.stderr
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", ENDINGS)
 def test_an_interrupted_crawl_resumes(pagelens, serve, how):
     halfway = Event()
     routes = {f"/{n}": links(n + 1) for n in range(30)} | {"/30": "End"}

@@ -127,7 +127,7 @@ def test_a_login_is_used_on_the_site_alone_and_never_ended(serve, crawl, names):
     site = serve({"/": noting(page), "/hop": moved("signout")})
     cookies = [
         Cookie("key", 'a=b/"c', "127.0.0.1", "/", secure=False),
-        Cookie("tls", "1", "127.0.0.1", "/", secure=True),
+        Cookie("other", "1", "127.0.0.1", "/elsewhere", secure=True),
         Cookie("theirs", "2", "other.test", "/", secure=False),
     ]
     save_cookies(profile_folder(), cookies)

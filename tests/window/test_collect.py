@@ -1,5 +1,4 @@
 import json
-import shlex
 from threading import Event
 
 import openpyxl
@@ -13,6 +12,7 @@ from core.templates.evidence.model import TemplateSource
 from core.workspace.workspace import COLLECTED, LIST, TEMPLATE
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
+from tests.systems import split_command
 
 
 def open_list(user, site):
@@ -65,7 +65,7 @@ def test_a_register_and_three_detail_fields_in_six_clicks(user, serve, tmp_path,
     assert found["receipt"]["detail_pages"] == 10
 
     user.choose("Collect", "Copy as Command")
-    words = shlex.split(QApplication.clipboard().text())
+    words = split_command(QApplication.clipboard().text())
     assert words[-2:] == ["-o", str(tmp_path / "127.0.0.1.csv")]
     assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == found["records"]
 
@@ -206,7 +206,7 @@ def test_a_recipe_is_collected_and_takes_the_detail_fields_along(user, serve, tm
     assert rows[9] == {"name": sites.title(9), "link": f"{site}item/9", "maker": "Works 9"}
     assert user.workspace.template_draft.recipe.collect.link == "link"
     user.choose("Collect", "Copy as Command")
-    words = shlex.split(QApplication.clipboard().text())
+    words = split_command(QApplication.clipboard().text())
     assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == rows
 
 
@@ -218,7 +218,7 @@ def test_renamed_columns_reach_the_run_and_its_command(user, serve, pagelens):
     user.finish_run()
     assert [row["product"] for row in records.table().rows()] == sites.titles(10)
     user.choose("Collect", "Copy as Command")
-    words = shlex.split(QApplication.clipboard().text())
+    words = split_command(QApplication.clipboard().text())
     assert json.loads(pagelens(*words[1:-2]).stdout)["records"] == records.table().rows()
 
 

@@ -5,6 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QToolButton
 
+from core.page.capture import Capture
+from core.page.style import PROPERTIES
 from core.text.page_text import PageText
 from resources import EXAMPLES
 from tests.text.cases import CASES
@@ -118,8 +120,14 @@ def test_the_panel_takes_the_same_closer_look(user, serve, name):
     ],
 )
 def test_reveal_and_undo(user, serve, name):
+    def as_it_is(tab):
+        """A real capture would first undo the revealing."""
+        asked = {"computedStyles": PROPERTIES, "includePaintOrder": True}
+        reply = tab.connection.send("DOMSnapshot.captureSnapshot", **asked)
+        return reply.result(20)
+
     def is_seen():
-        page = user.in_tab(lambda tab: tab.capture()).snapshot()
+        page = Capture(user.in_tab(as_it_is), user.evaluate("devicePixelRatio"), {}).snapshot()
         pieces = PageText(page).visibility.pieces.values()
         return any("GONE" in p.text and not p.hidden for each in pieces for p in each)
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 from threading import Event
 
 import numpy as np
@@ -16,6 +15,7 @@ from core.page.archive import load_snapshot
 from core.workspace.queries import nodes as node_queries
 from gui.window.theme import SELECTION
 from resources import EXAMPLES
+from tests.systems import KILL
 
 SHOP = EXAMPLES / "shop/index.html"
 Key = Qt.Key
@@ -219,7 +219,7 @@ def test_a_fault_is_named_and_the_next_page_loads(start, serve, tmp_path, source
 
 def test_a_crashed_renderer_leaves_the_work_in_place(user):
     user.open(SHOP)
-    os.kill(user.window.view.page().renderProcessPid(), signal.SIGKILL)
+    os.kill(user.window.view.page().renderProcessPid(), KILL)
     user.until(lambda: "crashed" in user.warning)
     assert len(titles(user)) == 8
     with user.wait_for(user.session.page_changed):

@@ -1,6 +1,5 @@
 """The real window, a user's hands for it, and the fixtures that give both."""
 
-import shlex
 from concurrent.futures.process import BrokenProcessPool
 
 import pytest
@@ -12,6 +11,7 @@ from core.table.transforms import merge_columns
 from core.workspace.queries import nodes as node_queries
 from core.workspace.workspace import Activity
 from gui.window.start import dispose_window, new_window
+from tests.systems import split_command
 
 PATIENCE = 20_000
 
@@ -148,7 +148,7 @@ class User:
     def copy_command(self):
         """Its words, without the program and the output file."""
         self.choose("Collect", "Copy as Command")
-        return shlex.split(QApplication.clipboard().text())[1:-2]
+        return split_command(QApplication.clipboard().text())[1:-2]
 
     def save_recipe(self, path):
         self.will_pick_file(path)

@@ -3,7 +3,9 @@
 import asyncio
 import os
 import socket
-from collections.abc import Callable, Mapping
+import ssl
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from http.client import responses
 from importlib.metadata import version
 from itertools import count
@@ -15,6 +17,8 @@ from yarl import URL
 from core.errors import ErrorKind, PageError
 from core.jobs.crawl.model import FetchResult, Result
 from core.jobs.crawl.options import CrawlOptions
+from core.net.cookie_jar import CookieJar
+from core.net.cookies import Cookie
 from core.net.private_hosts import HostResolver
 from core.net.proxies import Proxies
 from core.net.retry import BUSY, PASSWORD_ADVICE, http_error
@@ -46,16 +50,18 @@ class Response(NamedTuple):
 class Fetcher:
     """Only ever sends GET: many servers answer HEAD wrongly."""
 
-    def __init__(self, options: CrawlOptions, home: str) -> None:
+    def __init__(self, options: CrawlOptions, home: str, logins: Iterable[Cookie] = ()) -> None:
         self._hosts = HostResolver()
         self.throttle = Throttle(options.delay)
         self._timeout = options.timeout
         self._proxies = Proxies()
+        self._own_jar, self._foreign_jar = CookieJar(logins), CookieJar()
+        self._logged_in: set[str] = set()
         self._trial = asyncio.Lock()
         self._answered = {origin_of(home)}  # so that silence there is an outage, and no dead link
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self._hosts, limit=0),
-            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
+            connector=aiohttp.TCPConnector(resolver=self._hosts, limit=0, ssl=_trust_as_browser()),
+            cookie_jar=aiohttp.DummyCookieJar(),  # its own alters values
             timeout=aiohttp.ClientTimeout(total=options.timeout),
             headers={
                 "User-Agent": options.browser.user_agent
@@ -70,9 +76,9 @@ class Fetcher:
     async def close(self) -> None:
         await self._session.close()
 
-    def set_cookie(self, header: str, host: str) -> None:
-        """Keep a cookie as if that host had sent this Set-Cookie header."""
-        self._session.cookie_jar.update_cookies_from_headers([header], URL.build(host=host))
+    def log_in(self, url: str) -> None:
+        """Send the user's logins to this origin. A foreign link is checked without them."""
+        self._logged_in.add(origin_of(url))
 
     async def fetch(self, url: str, trusted: bool, body_limit: BodyLimit) -> Response:
         """One URL, without following its redirect. Only a trusted one may be private."""
@@ -122,6 +128,7 @@ class Fetcher:
         self, url: str, trusted: bool, body_limit: BodyLimit, password: Password | None
     ) -> Response:
         proxy = self._proxies.find(origin := origin_of(url))
+        jar = self._own_jar if origin in self._logged_in else self._foreign_jar
         try:
             address = URL(url.partition("#")[0], encoded=True)
             private = await self._hosts.is_private(address.raw_host or "", bool(proxy))
@@ -130,10 +137,11 @@ class Fetcher:
             async with self._session.get(
                 address,
                 allow_redirects=False,
-                headers=_authorise(password),
+                headers=_identify(password, jar.header_for(url)),
                 proxy=proxy and _with_password(proxy),
             ) as reply:
                 self._answered.add(origin)
+                jar.take(url, reply.raw_headers)
                 return await _read_response(url, reply, body_limit, private)
         except TimeoutError:
             return _no_response("failed", f"no answer within {self._timeout:g} s")
@@ -141,9 +149,22 @@ class Fetcher:
             return _explain_fault(error, origin in self._answered)
 
 
-def _authorise(password: Password | None) -> dict[str, str]:
-    header = password and aiohttp.encode_basic_auth(password.user, password.secret)
-    return {"Authorization": header} if header else {}
+def _trust_as_browser() -> ssl.SSLContext | bool:
+    """By the system's own verdict where it gives one, and without Python 3.13's stricter rules."""
+    if sys.platform in ("win32", "darwin"):
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if sys.version_info >= (3, 13):
+        context = ssl.create_default_context()
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        return context
+    return True
+
+
+def _identify(password: Password | None, cookies: str) -> dict[str, str]:
+    login = aiohttp.encode_basic_auth(password.user, password.secret) if password else ""
+    return {name: text for name, text in (("Authorization", login), ("Cookie", cookies)) if text}
 
 
 def _with_password(proxy: str) -> URL:
@@ -247,8 +268,14 @@ def _explain_fault(error: Exception, has_answered: bool) -> Response:
     if isinstance(cause, ConnectionRefusedError):
         return _no_response(dead, "the connection was refused")
     reason = "the answer broke off or was not valid HTTP"
-    if isinstance(cause, OSError):
-        reason = (os.strerror(cause.errno) if cause.errno else cause.strerror or reason).lower()
+    if cause and isinstance(cause.__cause__, OSError):  # aiohttp's copy has only its number
+        cause = cause.__cause__
+    if isinstance(cause, ssl.SSLError):
+        reason = "the secure connection broke off"
+    elif isinstance(cause, OSError):
+        has_errno = cause.errno and not getattr(cause, "winerror", None)  # there it is mostly 22
+        words = os.strerror(cause.errno or 0) if has_errno else cause.strerror
+        reason = (words or reason).lower().rstrip(".")
     return _no_response("failed", reason)
 
 

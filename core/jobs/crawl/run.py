@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from ada_url import URL
-
 from core.errors import Cancelled, PageError, PagelensError
 from core.jobs.crawl.content import body_limit_for, read_links
 from core.jobs.crawl.fetch import Fetcher, Response
@@ -41,7 +39,6 @@ class Crawl:
         self._frontier = Frontier(store, options)
         self._parsers = ThreadPoolExecutor(_PARSERS)
         self._one_tab = asyncio.Lock()
-        self._entered: set[str] = set()  # origins
         self._searched: set[str] = set()
         self._news = asyncio.Event()
         self._failures, self._is_down = 0, False
@@ -60,7 +57,7 @@ class Crawl:
         return not self._frontier.find_action(url, role)
 
     async def _run(self, stopping: Callable[[], bool], report: Report) -> None:
-        self._fetcher = Fetcher(self._options, home_of(self._store))
+        self._fetcher = Fetcher(self._options, home_of(self._store), self._cookies)
         self._robots = Robots(self._fetcher, self._options.robots, self.is_harmless)
         workers = [asyncio.create_task(self._work()) for _ in range(self._options.concurrency)]
         pending = set(workers)
@@ -109,8 +106,8 @@ class Crawl:
     async def _visit(self, entry: Entry) -> tuple[FetchResult, list[Link], bool]:
         """What became of a URL, its links, and whether its host is private."""
         url, is_own = entry.url, self._frontier.scope.is_own(entry.url)
-        if is_own and self._cookies and origin_of(url) not in self._entered:
-            self._log_in(url)
+        if is_own and self._cookies:
+            self._fetcher.log_in(url)
         if refusal := await self._robots.check(url, entry.trusted):
             return refusal, [], False
         body_limit = partial(body_limit_for, entry.role) if is_own else lambda _: 0
@@ -120,17 +117,6 @@ class Crawl:
         document = await self._read(entry, response) if response.body else Document([])
         response.outcome.title = document.title
         return response.outcome, document.links, response.private
-
-    def _log_in(self, url: str) -> None:
-        """Hand over the cookies of this host alone: a foreign link is checked without a login."""
-        self._entered.add(origin_of(url))
-        host = URL(url).hostname
-        for cookie in self._cookies:
-            if host == cookie.domain or (
-                cookie.domain[:1] == "." and f".{host}".endswith(cookie.domain)
-            ):
-                header = f"{cookie.name}={cookie.value}; Path={cookie.path}"
-                self._fetcher.set_cookie(header + "; Secure" * cookie.secure, host)
 
     async def _read(self, entry: Entry, response: Response) -> Document:
         document = await self._parse(entry.url, entry.role, response)

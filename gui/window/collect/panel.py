@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from core.errors import PagelensError
-from core.workspace.command import build_command
+from core.workspace.command import SHELL, build_command
 from core.workspace.queries import collect as queries
 from core.workspace.queries.nodes import Selection
 from core.workspace.run import Run
@@ -156,12 +156,13 @@ class CollectPanel(QWidget):
     def _copy(self) -> None:
         folder = Path(str(self._shell.settings.value("folder", Path.home())))
         try:
-            line = build_command(self._workspace.plan, self._session.tab_options.online, folder)
+            options = self._session.tab_options
+            line = build_command(self._workspace.plan, options.online, folder, options.settings)
         except PagelensError as error:
             self._session.warned.emit(str(error))
             return
         QGuiApplication.clipboard().setText(line)
-        self._session.notified.emit(f"Copied: {line}")
+        self._session.notified.emit(f"Copied for {SHELL}: {line}")
 
     def _enable(self) -> None:
         workspace, page = self._workspace, self._session.page
