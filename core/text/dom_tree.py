@@ -90,7 +90,12 @@ class DomTree:
 
     def _describe(self, node: Node) -> TreeRow:
         page, has_rows = self._page, bool(self._list_children(node))
-        text = "" if has_rows else "".join(n.text for n in (node, *self._list_content(node)))
+        is_token = node.tag == "input" and node.attrs.get("type") == "hidden"
+        text = (
+            ""
+            if has_rows or is_token
+            else "".join(n.text for n in (node, *self._list_content(node)))
+        )
         name = "" if node.tag == TEXT else node.tag
         if node.tag == DOCUMENT:
             text = page.frames[node.frame].url

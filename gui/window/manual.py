@@ -34,6 +34,8 @@ def render_page(markdown: str) -> str:
     for token, inside in pairwise(tokens):
         if token.type == "heading_open":
             token.attrSet("id", re.sub(r"[^\w -]", "", inside.content.lower()).replace(" ", "-"))
+        elif any(child.type == "image" for child in inside.children or ()):
+            token.attrSet("style", "line-height: 100%")  # or a gap grows with the picture
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 

@@ -114,6 +114,14 @@ def test_page_text_stays_text(framework, read, serve, run, tmp_path):
     assert not (tmp_path / "planted").exists()
 
 
+def test_a_dash_is_no_value(read, serve, run):
+    notes = ["Dented", "-", "Keep dry", "-", "Sold as seen"]
+    rows = (f"<tr><td>Chair {n}<td>£{n}.50<td class=note>{note}" for n, note in enumerate(notes))
+    site = serve({"/": f"<table><tr><th>Name<th>Price<th>Note{''.join(rows)}</table>"})
+    rows = run("scrapy", write_script("scrapy", Recipe(), read(site)).source)
+    assert rows == rows_of(read, Recipe(), site) and rows[1]["note"] is None
+
+
 def numbered(page):
     links = (f"<a href=/?p={n}>{n}</a> " if n != page else f"<b>{n}</b> " for n in (1, 2, 3))
     return f"<p class=paginator>{''.join(links)}</p>"

@@ -45,6 +45,12 @@ def test_a_selector_that_cannot_be_exact_counts_what_it_matches(read):
     assert (found.css, len(found.matches)) == ("p", 30)
 
 
+def test_no_selector_needs_a_tbody_that_the_source_lacks(read):
+    html = f"<table id=outer>{rows('<tr><td><table><tr><td>@</table>')}</table>"
+    found = selector_for(read, html, "#outer > * > tr")
+    assert len(found.matches) == 3 and "tbody" not in found.css
+
+
 AWKWARD = """
 <p id=twice>a</p><p id=twice>b<o:p @click=x>c</o:p></p><div id=7><h3><a>d</a></h3></div><h3><a>e</a></h3>
 <svg><linearGradient/><g><text>f</text><text>g</text></g></svg>

@@ -68,6 +68,7 @@ def test_the_code_is_for_the_table_on_show(user):
 def test_the_tree_follows_the_selection_and_the_keys_move_it(user, inspector):
     user.open(SHOP)
     tree = inspector.tree
+    user.until(lambda: tree.findItems("main.wrap", Qt.MatchFlag.MatchRecursive))
     user.point_at(".product .price")
     assert path_of(tree.currentItem())[-3:] == ["li.product", "p.prices", "span.price £14.00"]
     for key, name in ((Key.Key_Down, "p.rating"), (Key.Key_Left, "li.product")):

@@ -72,10 +72,15 @@ def write_field(page_text: PageText, records: list[Record], field: str) -> Code 
             values = [
                 [v.removeprefix(before).removesuffix(after).strip() for v in row] for row in raw
             ]
-            if [row if is_list else list(filter(None, row)) for row in values] != wanted:
+            placeholder = ""
+            if not is_list:
+                placeholder = _find_placeholder(values, wanted)
+                values = [[v for v in row if v not in ("", placeholder)] for row in values]
+            if values != wanted:
                 continue
             code = reader.write("item", "") if is_list else reader.write("record", css)
             code = call("trim", code, before, after) if is_trimmed else code
+            code = call("unless", code, placeholder) if placeholder else code
             if is_list:
                 items = f"[{code.source} for item in find(record, {literal(css)})] or None"
                 return code._replace(source=items)
@@ -137,4 +142,12 @@ def _find_affixes(raw: list[list[str]], wanted: list[list[str]]) -> tuple[str, s
     )
     return max(before, key=before.__getitem__, default=""), max(
         after, key=after.__getitem__, default=""
+    )
+
+
+def _find_placeholder(values: list[list[str]], wanted: list[list[str]]) -> str:
+    """The sign, such as a dash, that the page shows for no value."""
+    signs = (v for row, own in zip(values, wanted, strict=True) if not own for v in row)
+    return next(
+        (sign for sign in signs if len(sign) == 1 and not sign.isalnum() and sign != _UNKNOWN), ""
     )

@@ -64,6 +64,9 @@ class SelectorSearch:
         else:
             self._lineage = [first, *self._below_roots(first, roots)]
             self._start = (Step(len(self._lineage)), Step(0))
+        self._implied = {
+            at for at, node in enumerate(self._lineage) if at and self._is_implied(node)
+        }
         self._options = [self._describe(level) for level in range(len(self._lineage))[:_LEVELS]]
 
     def run(self) -> Candidate:
@@ -148,7 +151,8 @@ class SelectorSearch:
         above = min((at for at in by_level if at > level), default=level)
         below = max((at for at in by_level if at < level), default=level)
         for low, high in ((below, level), (level, above)):
-            if 0 < high - low <= 3 and not by_level[high].is_parent:
+            is_near = 0 < high - low <= 3 and self._implied.isdisjoint(range(low, high + 1))
+            if is_near and not by_level[high].is_parent:
                 chained, cost = dict(by_level), 0.0
                 for at in range(low + 1, high + 1):
                     step = chained.get(at) or Step(at, frozenset([self._tag(at)]))
@@ -158,6 +162,8 @@ class SelectorSearch:
 
     def _describe(self, level: int) -> Options:
         """What can be said of this ancestor, and holds for all the targets."""
+        if level in self._implied:
+            return {}
         tree, node = self._tree, self._lineage[level]
         tag, options = self._tag(level), Options()
         is_vague = level > 0 and node.tag in (*PLAIN_TAGS, "tbody", "html", "body")
@@ -186,7 +192,7 @@ class SelectorSearch:
 
     def _exclude(self, base: Candidate, level: int) -> Options:
         """What some of the wrong matches have at this level, and the targets lack."""
-        if level > 5:
+        if level > 5 or level in self._implied:
             return {}
         rivals = base.matches[~among(base.matches, self._targets)]
         options = Options()
@@ -209,6 +215,11 @@ class SelectorSearch:
         ]
         steps += [step._replace(is_parent=True) for step in self._start[:-1]]
         return Candidate(path := tuple(reversed(steps)), self._match(path), math.inf)
+
+    def _is_implied(self, node: Node) -> bool:
+        """The browser may have added it, so a program that reads the page's source will lack it."""
+        is_alone = len(self._tree.children[node.parent]) == 1
+        return node.tag == "tbody" and is_alone and not node.attrs
 
     def _holds(self, level: int, compound: frozenset[Condition]) -> bool:
         found = self._tree.match(compound)

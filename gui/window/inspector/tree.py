@@ -99,7 +99,7 @@ class DomTreeView(QTreeWidget):
         self.executeDelayedItemsLayout()
         if item and not (was_stale and item.row.handle == handle):
             self.scrollToItem(item)
-            bars[0].setValue(bars[0].value() + self.visualItemRect(item).left() - self.width() // 2)
+            bars[0].setValue(bars[0].value() + self.visualItemRect(item).left() - self.width() // 4)
         else:
             for bar, value in zip(bars, scrolled, strict=True):
                 bar.setValue(value)
