@@ -22,7 +22,11 @@ RECOVERABLE = (
 )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 60))))
+RARE = (139, 175, 194, 226, 230, 247)  # repeats and failures at the very end of a list
+SEEDS = sorted({*range(int(os.environ.get("SEEDS", 50))), *RARE})
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_generated_list(collect, serve, seed):
     shop = Shop.from_seed(seed)
     story, passes = repr(shop), not shop.fault or shop.fault_times == 1

@@ -41,7 +41,9 @@ class BarrenStretch:
         has_cursor = onward is not None and _differ_by_cursor(pager.href, onward.href)
         self._is_cursor = has_cursor or bool(payload and payload.has_more)
         self._is_period = bool(PERIOD.search(fold(pager.label)))
-        if onward is None or (
+        if payload and payload.has_more is False:
+            self._most = FEW  # it ends here, so a repeat cannot prove itself the list's habit
+        elif onward is None or (
             not payload and onward.href and onward.href in (page.url, pager.href)
         ):
             self._most = 1
@@ -62,7 +64,7 @@ class BarrenStretch:
             return "The list led back to its first page, but had not shown its last."
         if Batch.REPEATS in self._batches:
             repeated = "The next page repeated the last one."
-            if not (paging.pagers or was_scrolled):  # so it was to be a page of its own
+            if not (self.is_over and (paging.pagers or was_scrolled)):  # it was to be a new one
                 recorder.note_gap(repeated)
             elif recorder.progress.pages == 1 or not recorder.has_distinct_rows:
                 return repeated

@@ -167,7 +167,7 @@ class Paginator:
                 return True
             if batch != Batch.NOTHING:
                 self._barren.add_scroll(batch)
-                self._halt_if_barren(page)
+                self._halt_if_barren()
                 has_moved = True
             if not page.rows:
                 break
@@ -203,17 +203,17 @@ class Paginator:
         if not (has_moved or payload or batch != Batch.NOTHING or (before.rows and not page.rows)):
             navigator.paging = state
             return False
-        if payload and payload.has_more is False:
-            raise self._end()
         if not (page.rows or is_plainly_empty(page, before, payload)):
             self.recorder.note_gap(f"No rows could be read on {page.url}")
         self._barren.add_page(batch, pager, page, payload)
-        self._halt_if_barren(page)
+        if payload and payload.has_more is False:
+            raise self._end()
+        self._halt_if_barren()
         return True
 
-    def _halt_if_barren(self, page: ListPage) -> None:
+    def _halt_if_barren(self) -> None:
         if self._barren.is_over:
-            raise self._end(self._barren.end_list(self.recorder, page, self.navigator.has_scrolled))
+            raise self._end()
 
     def _halt_if_past_end(self, error: PageError) -> None:
         """Some sites answer with an error for the page after their last."""
@@ -226,7 +226,8 @@ class Paginator:
 
     def _end(self, dead_end: str = "") -> Halt:
         assert self._page
-        traffic = self.navigator.traffic
+        traffic, was_scrolled = self.navigator.traffic, self.navigator.has_scrolled
+        dead_end = self._barren.end_list(self.recorder, self._page, was_scrolled) or dead_end
         if traffic.was_cancelled():
             dead_end = "The page gave up on its request for more rows."
         elif traffic.has_unshown_rows():

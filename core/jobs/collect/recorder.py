@@ -151,6 +151,11 @@ class Recorder:
         if self._replay.may_have_gap:
             self.note_gap("The list changed between the runs of this job, so rows may be missing.")
         at_seams, alike = map(self._table.count, (DuplicateStatus.AT_SEAM, DuplicateStatus.ALIKE))
+        sure = [one for one in self.state.totals if one.sure]
+        if at_seams and len({one.total for one in sure}) > 1:  # a list that grows repeats rows
+            self.state.totals = sure[:1]
+            self.note_gap(_EQUAL_ROWS)
+            return
         total = self.receipt().claimed_total
         for least, count in (DuplicateStatus.AT_SEAM, at_seams), (DuplicateStatus.ALIKE, alike):
             if count and self.rows - count == total:

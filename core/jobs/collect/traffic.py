@@ -12,21 +12,26 @@ from urllib.parse import urlsplit
 
 from core.errors import ErrorKind, PageError
 from core.jobs.collect.payload import JsonPath, Payload, find_items, read_payload
-from core.net.retry import http_error, is_transient
+from core.net.retry import http_error
 from core.page.network import DataRequest
 from core.page.tab import Tab
+from core.semantics.lexicon import compile_words
+from core.semantics.markup import split_words
 from core.semantics.urls import site_of
 from core.table.table import Row
 
-_POSITION = re.compile(
-    r"""(?:^|[?&"{,])\W?(?:p|pg|page\w*|paged|offset|start\w*|skip|from|after|before|\w*cursor|max_id)\W?[=:]"""
-    r"|/page/\d",
+# A parameter that asks for a batch after the first.
+_LATER_BATCH = re.compile(
+    r"""(?:^|[?&"{,])\W?(?:p|pg|paged?|page_?(?:no|num\w*|index|token)|offset|start\w*|skip|from"""
+    r"""|after|before|\w*cursor|max_id)\W?[=:]\s?"?(?![01]\b|null|["&]|$)|/page/(?!1\b)\d""",
     re.IGNORECASE,
 )
-_CHATTER = re.compile(
-    r"(?<![a-z])(?:analytics?|collect|track\w*|beacon|pixel|metrics?|telemetry|log|events?|ping|stats|ads?"
-    r"|errors?|report|poll\w*|notifications?|heartbeat|socket|presence|consent|session|cart)(?![a-z])",
-    re.IGNORECASE,
+_TRACKING = compile_words(
+    "analytic* collect track* beacon pixel metric* telemetry ping stats ad ads"
+)
+# These are about something else too, unless they are what the list is of.
+_CHATTER = compile_words(
+    "log event* error* report poll* notification* heartbeat socket presence consent session cart"
 )
 _CACHE_BUSTER = re.compile(
     r"""\b(?:_|t|ts|r|rnd|rand|draw|timestamp|nocache)"?[=:]"?[\w.]+|\b1\d{12}\b"""
@@ -46,7 +51,8 @@ class Traffic:
         self._earlier: set[str] = set()  # the requests from before the last move
         self._shown: set[str] = set()  # those from before the last new rows
         self._samples: list[list[str]] = []  # of those rows
-        self._excused: set[str] = set()
+        self._reported: set[str] = set()  # failed requests, by identity
+        self._excused: set[str] = set()  # the same, and their endpoints unless they are the list's
         self._payloads: dict[str, Payload] = {}
 
     @property
@@ -69,14 +75,14 @@ class Traffic:
                     self._endpoints[_endpoint(request)] = path
                     self._payloads.clear()
                     break
-        self._background |= {_endpoint(one) for one in requests if not _names_position(one)}
+        self._background |= set(map(_endpoint, requests))
 
     def is_waiting(self, surely: bool = False) -> bool:
         """Whether rows may be on their way; with `surely`, whether they are."""
         waiting = (
             one for one in self._tab.data_requests() if not one.is_done and self._is_suspected(one)
         )
-        return any(not surely or self._is_known(one) or _names_position(one) for one in waiting)
+        return any(not surely or self._is_known(one) or _asks_for_more(one) for one in waiting)
 
     def find_failure(self, surely: bool = False) -> tuple[DataRequest, PageError] | None:
         """A request for rows that failed, and has not been made good by its like since."""
@@ -84,12 +90,15 @@ class Traffic:
             _identity(one): one for one in self._tab.data_requests() if self._is_suspected(one)
         }
         for identity, request in latest.items():
-            is_plain = self._is_known(request) or _names_position(request)
-            is_relevant = self._is_known(request) or not (surely or request.id in self._earlier)
-            error = is_relevant and identity not in self._excused and self._error_of(request)
-            if error and (
-                is_plain or is_transient(error.kind, error.status) or error.kind == ErrorKind.LOGIN
-            ):
+            is_known = self._is_known(request)
+            if identity in self._excused or (surely and not is_known):
+                continue
+            if not (error := self._error_of(request)):
+                continue
+            # Of other requests, only a new one counts, and not for being absent.
+            is_new = request.id not in self._earlier or identity in self._reported
+            if is_known or _asks_for_more(request) or (is_new and not error.is_absence):
+                self._reported.add(identity)
                 return request, error
         return None
 
@@ -112,8 +121,7 @@ class Traffic:
         )
 
     def excuse(self, request: DataRequest) -> None:
-        self._excused.add(_identity(request))
-        self._background.add(_endpoint(request))
+        self._excused |= {_identity(request), _endpoint(request)}
 
     def last_payload(self, of_this_move: bool = False) -> Payload | None:
         requests = self._list_requests()[-1:]
@@ -129,7 +137,7 @@ class Traffic:
         return [
             one
             for one in self._since_move(requests)
-            if self._is_suspected(one) and _names_position(one)
+            if self._is_suspected(one) and _asks_for_more(one)
         ]
 
     def _since_move(self, requests: list[DataRequest]) -> list[DataRequest]:
@@ -141,20 +149,21 @@ class Traffic:
     def _is_suspected(self, request: DataRequest) -> bool:
         if self._is_known(request):
             return True
-        if _endpoint(request) in self._background or not request.url.startswith("http"):
+        endpoint = _endpoint(request)
+        words = " ".join(split_words(endpoint))
+        if endpoint in self._excused or _TRACKING.search(words) or request.url[:4] != "http":
             return False
-        is_chatter = _CHATTER.search(_endpoint(request))
         is_near = self._url.startswith("http") and site_of(request.url) == site_of(self._url)
-        if _names_position(request):
-            return not is_chatter or (is_near and request.method == "GET")
-        return is_near and not is_chatter
+        if _asks_for_more(request):
+            return not _CHATTER.search(words) or (is_near and request.method == "GET")
+        return is_near and not (_CHATTER.search(words) or endpoint in self._background)
 
     def _error_of(self, request: DataRequest) -> PageError | None:
         if (request.status or 0) >= 400:
             return http_error(request.status or 0, request.headers.get("retry-after", ""))
         if request.has_failed:
             return PageError("The request for more rows got no answer.", ErrorKind.NETWORK)
-        is_readable = request.is_done and (self._is_known(request) or _names_position(request))
+        is_readable = request.is_done and (self._is_known(request) or _asks_for_more(request))
         return self._payload(request).error if is_readable else None
 
     def _payload(self, request: DataRequest) -> Payload:
@@ -180,8 +189,8 @@ def _identity(request: DataRequest) -> str:
     return _CACHE_BUSTER.sub("", f"{request.method} {request.url} {request.post_data}")
 
 
-def _names_position(request: DataRequest) -> bool:
-    return bool(_POSITION.search(request.url) or _POSITION.search(request.post_data))
+def _asks_for_more(request: DataRequest) -> bool:
+    return bool(_LATER_BATCH.search(request.url) or _LATER_BATCH.search(request.post_data))
 
 
 def _sample_texts(rows: Sequence[Row]) -> list[list[str]]:
