@@ -155,7 +155,7 @@ def _names(
     yield marked
     yield _caption_before(one, columns)
     yield "badge" if is_constant and one.fill < 0.9 and one.first.owner.tag != "a" else ""
-    yield "tags" if one.is_list else "description" if one.length > 50 else one.type
+    yield "tags" if one.is_list else "description" if one.is_prose else one.type
 
 
 def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:

@@ -13,6 +13,7 @@ from core.structures.columns.cells import Cell
 from core.table.table import ColumnType
 from core.table.values import kind_of_column
 
+_SENTENCE = re.compile(r"(?:[^\W\d_]{4}[.。]|\.\.\.|…)$")
 _TYPES: dict[str, ColumnType] = {"url": "url", "image": "image"}
 
 
@@ -69,6 +70,12 @@ class ColumnStats:
         """Whether it holds prices, dates, counts, codes or addresses, and not just words."""
         figures = (len(text) < 50 and re.search(r"\d", text) for text in self.texts)
         return self.is_text and self.variety > 0 and most(figures)
+
+    @property
+    def is_prose(self) -> bool:
+        """Long texts, or sentences, which on some page may all be short."""
+        are_sentences = most(_SENTENCE.search(text) for text in self.texts)
+        return self.type == "text" and (self.length > 50 or (are_sentences and self.variety > 0))
 
     @property
     def is_list(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -249,11 +250,12 @@ def name_for(
     node: Node, page_text: PageText, taken: Iterable[str], lists: Sequence[Table] = ()
 ) -> str:
     """For a value that was pointed at: the name of its detected column, its label, or its class."""
-    text = page_text.text(node)
+    text, around = page_text.text(node), islice(page_text.page.ancestors(node), 3)
     detected = [column_at(node, table, page_text) for table in lists]
     names = (
         *(name for name in detected if not name.startswith("text")),
         label_of(page_text, node),
+        next((label_of(page_text, cell) for cell in around if cell.tag == "td"), ""),
         node.attrs.get("itemprop", ""),
         name_in_attributes(node),
         "title" if node.tag == "h1" else "",
