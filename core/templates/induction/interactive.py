@@ -43,7 +43,7 @@ from core.templates.matching.fields import Functions
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
 from core.templates.syntax.ast import Template, attribute_line, walk
-from core.templates.syntax.editing import drop_requirements, without_field
+from core.templates.syntax.editing import drop_requirements, with_line, without_field
 from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
@@ -122,8 +122,7 @@ class ClickEditor:
         name = unused_name("url" if is_main_link else line.names[0], set(self.template.names))
         accessor = attribute_line(name, line.attributes[0].attribute), node
         if not is_list:
-            lines = (*self.template.lines, margin_line(accessor, self.page_text))
-            return self._edit(replace(self.template, lines=lines), f"Added “{name}”.")
+            return self._edit(self._with_attribute(accessor), f"Added “{name}”.")
         if detected:
             wanted = copy_column(self.records, name, *detected[0], self.elements)
         else:
@@ -195,6 +194,16 @@ class ClickEditor:
     def _with_line(self, template: Template, name: str, node: Node) -> Template:
         line = margin_line(accessor_at(node, name, self.page_text), self.page_text)
         return replace(template, lines=(*template.lines, line))
+
+    def _with_attribute(self, accessor: Accessor) -> Template:
+        """For one record: on the line that has the element already, or else on one of its own."""
+        template, (line, node) = self.template, accessor
+        filled = (each for match in self._search(template).best() for each in match.filled)
+        if own := next((each.rule.line for each in filled if each.node is node), None):
+            return with_line(
+                template, own, replace(own, attributes=own.attributes + line.attributes)
+            )
+        return replace(template, lines=(*template.lines, margin_line(accessor, self.page_text)))
 
     def _accessor_for(self, name: str, node: Node) -> Accessor:
         """A field that is an attribute stays that attribute, as a link does."""

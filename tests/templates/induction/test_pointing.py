@@ -162,3 +162,4 @@ def test_a_link_on_a_detail_page_gives_its_address_too(read):
     source, _ = editor("", page).add(at(page, "Clay Works"), [])
     rows = apply_template(source, page).table.rows()
     assert rows == [{"maker": "Clay Works", "maker_url": "file:///makers/7"}]
+    assert "a{maker}[maker_url=href]" in source.template
