@@ -19,7 +19,9 @@ from core.text.page_text import PageText
 _MOST_HINTS = 4
 _PLAIN_TAGS = ("div", "span")
 _LONGEST_VALUE = 40
-_TELLING = re.compile("itemprop|itemtype|property|role|rel|name|type|headers|data-.*")
+_TELLING = re.compile(
+    "itemprop|itemtype|property|role|rel|name|type|headers|aria-colindex|data-.*|.+-(?:field|id|key)"
+)
 
 
 def hints_for(

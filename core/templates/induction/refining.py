@@ -1,5 +1,6 @@
 """Trying a template on the records that it came from, and sharpening the lines that err."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
@@ -64,7 +65,7 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
     strict = target.with_flags(strict=True)
     if not target.line.strict:
         yield [strict]
-    if (text := target.line.text) and not text.type:  # against a dash that stands for no value
+    if (text := target.line.text) and not text.type and _meets_dashes(target, scopes, elements):
         yield [
             Target(replace(strict.line, text=TextField(text.name, "pattern", r"\w")), target.nodes)
         ]
@@ -80,6 +81,15 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         parts = group_nodes((key(n), at, n) for at, nodes in target.nodes.items() for n in nodes)
         if 1 < len(parts) <= 4:
             yield [Target(strict.line, nodes) for nodes in parts.values()]
+
+
+def _meets_dashes(target: Target, scopes: NodesByRecord, elements: Elements) -> bool:
+    """Whether records that lack the value have a dash or the like in such an element."""
+    kinds = {elements.kind(node) for node in target.all_nodes}
+    lacking = (root for at in scopes.keys() - target.nodes.keys() for root in scopes[at])
+    alike = (n for root in lacking for n in elements.find(target.line.tag, root.id, root.end))
+    texts = (elements.page_text.text(n) for n in alike if elements.kind(n) in kinds)
+    return any(re.fullmatch(r"\W+", text) for text in texts)
 
 
 def _containers(target: Target, scopes: NodesByRecord, elements: Elements) -> list[Target]:
