@@ -99,4 +99,5 @@ def _learn(
     recipe = replace(
         recipe, viewport=old.viewport, language=old.language, url=recipe.url if keep_url else ""
     )
-    return PageResult(document=to_toml(recipe), note="\n".join(notes), warning=notes[-1] * suspect)
+    note = "\n".join([*notes, *page_text.page.notes.gaps])
+    return PageResult(document=to_toml(recipe), note=note, warning=notes[-1] * suspect)

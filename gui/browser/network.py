@@ -13,6 +13,8 @@ _AWAITED = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
 _DATA = ("Document", "XHR", "Fetch")
 _MOST_REMEMBERED = 300
 _UNREAD_AFTER = 0.25  # seconds
+_STALLED_AFTER = 30.0  # seconds without data, in an answer that is not yet whole
+_ENDED_AFTER = 2.5  # seconds without data, in an answer that does not tell its length
 
 
 class _InFlight(NamedTuple):
@@ -20,6 +22,7 @@ class _InFlight(NamedTuple):
     started: float
     # Chromium never ends an uncacheable fetch whose answer the script leaves unread.
     is_unread_at: float = float("inf")
+    missing: int | None = None  # bytes of such an answer, if it tells its length
 
 
 class NetworkLog:
@@ -66,7 +69,7 @@ class NetworkLog:
         elif method == "Network.responseReceived":
             self._answer(request_id, known, event["response"])
         elif method == "Network.dataReceived":
-            self._in_flight[request_id] = _InFlight(known.kind, known.started)
+            self._receive(request_id, known, event["encodedDataLength"] or event["dataLength"])
         else:
             self._in_flight.pop(request_id, None)
             error = event.get("errorText", "")
@@ -95,8 +98,25 @@ class NetworkLog:
             self._is_answered = True
             self.retry_after, self._data = headers.get("retry-after", ""), {}
         elif known.kind == "Fetch" and "no-store" in headers.get("cache-control", ""):
+            length = headers.get("content-length", "")
             self._in_flight[request_id] = known._replace(
-                is_unread_at=time.monotonic() + _UNREAD_AFTER
+                is_unread_at=time.monotonic() + _UNREAD_AFTER,
+                missing=int(length[:18]) if length.isdecimal() else None,
+            )
+
+    def _receive(self, request_id: str, known: _InFlight, size: int) -> None:
+        """Data is announced whether or not the script reads it."""
+        if known.is_unread_at < float("inf"):
+            missing = None if known.missing is None else known.missing - size
+            wait = (
+                _ENDED_AFTER
+                if missing is None
+                else _STALLED_AFTER
+                if missing > 0
+                else _UNREAD_AFTER
+            )
+            self._in_flight[request_id] = known._replace(
+                is_unread_at=time.monotonic() + wait, missing=missing
             )
 
     def _update(self, request_id: str, **changes: object) -> None:

@@ -88,7 +88,9 @@ class GuardedPage(QWebEnginePage):
             return True
         if url.isLocalFile():
             self.request_filter.saved = True
-            return True
+            # Windows logs in to a share's host, so a page may not name another one.
+            hosts = ("", "localhost", QUrl(self.expected_url).host(), self.url().host())
+            return url.host() in hosts or kind == _Navigation.NavigationTypeBackForward
         is_asked = url == QUrl(self.expected_url) or kind == _Navigation.NavigationTypeBackForward
         if is_asked:
             self.request_filter.saved = False

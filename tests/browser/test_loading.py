@@ -96,6 +96,13 @@ def test_waits_for_what_a_socket_brings(text, serve, kind, answer, expected):
     assert text(site) == expected
 
 
+def test_an_answer_that_is_never_read_is_not_waited_for(drive, serve):
+    script = "<script>fetch('/beacon', {method: 'POST', keepalive: true})</script>"
+    site = serve({"/": script, "/beacon": (200, {"Cache-Control": "no-store"}, "{}")})
+    requests = drive(lambda tab: tab.open(site) or tab.data_requests())
+    assert [request.is_done for request in requests] == [True]
+
+
 def test_a_command_has_a_mouse(text):
     style = "@media (pointer: fine) and (hover: hover) { i { display: none } }"
     assert text(f"<style>{style}</style>desk <i>touch</i>") == "desk"
