@@ -29,6 +29,7 @@ TABLE = f"<table><tr><th>Name<th>Amount<th>Note{rows('<tr><td class=field-name>n
         (TABLE, "tr:nth-child(3) > td:nth-child(2)", "tr:nth-child(3) .field-amount"),
         (f"<ul class=shop>{rows('<li><a>@</a>')}</ul><a>Help</a>", "li a", ".shop a"),
         ("<p class='css-1x9k2z kXhYtB' id=ember412 itemprop=price>5<p>6", "[id]", '[itemprop="price"]'),
+        ("<p id=notice class=cover>5<p>6", "#notice", "#notice"),
         ("<p class='mt-2 active total'>5<p>6", ".total", ".total"),
         ("<p class=Card_title__x7Yz2>5<p class=Card_note__9kQa1>6", "p:first-child", '[class*="Card_title__"]'),
         ("<h1 class=s-salad>5</h1><p class='s-1a2b3 s-9k8jq s-4tt0p'>6", "h1", "h1"),

@@ -120,4 +120,5 @@ def _price_name(attribute: str, word: str) -> float:
         return POSITION + 1
     if attribute not in ("class", "id"):
         return POSITION - 0.5 if re.search(r"\d|\s|^true$|^false$", word) else NAME + 0.6
-    return WEAK_NAME if is_fleeting(word) or re.search(r"\d", word) else NAME
+    cost = WEAK_NAME if is_fleeting(word) or re.search(r"\d", word) else NAME
+    return cost - 0.1 * (attribute == "id")

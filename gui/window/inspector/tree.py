@@ -98,7 +98,8 @@ class DomTreeView(QTreeWidget):
             self.setCurrentIndex(self.indexFromItem(item) if item else self.rootIndex())
         self.executeDelayedItemsLayout()
         if item and not (was_stale and item.row.handle == handle):
-            self.scrollToItem(item)
+            if not self.viewport().rect().contains(0, self.visualItemRect(item).center().y()):
+                self.scrollToItem(item, self.ScrollHint.PositionAtCenter)
             bars[0].setValue(bars[0].value() + self.visualItemRect(item).left() - self.width() // 4)
         else:
             for bar, value in zip(bars, scrolled, strict=True):
