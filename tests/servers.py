@@ -15,7 +15,7 @@ class Site(str):
 
 
 @contextmanager
-def serving(site, port=0):
+def serving(site, port=0, tls=None):
     """Serve a folder, or a dict from path to answer.
 
     An answer is HTML, a tuple (status, headers, body), or a function from the request handler
@@ -52,8 +52,12 @@ def serving(site, port=0):
 
     with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         server.block_on_close = False
+        if tls:  # an SSLContext
+            server.socket = tls.wrap_socket(
+                server.socket, server_side=True, do_handshake_on_connect=False
+            )
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        address = Site(f"http://127.0.0.1:{server.server_port}/")
+        address = Site(f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/")
         address.requests = requests
         try:
             yield address

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.jobs.collect.plan import Plan
+from core.page.settings import BrowserSettings
 from core.recipes.recipe import Collecting, Recipe, Viewport
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList, describe_kept
@@ -22,6 +23,7 @@ from core.workspace.queries.nodes import Selection
 from core.workspace.queries.structures import Detected, identify
 from core.workspace.queries.templates import Preview
 from core.workspace.run import Run, RunPage, find_detail_links
+from core.workspace.tab import TabState
 
 
 class ActiveSource(Enum):
@@ -46,21 +48,39 @@ class Workspace:
 
     def __init__(self, on_change: Callable[[], object] = lambda: None) -> None:
         self._on_change = on_change
-        self.document = PageDocument()  # of the tab in front
+        self.tab = TabState()  # in front
         self.activity = Activity.IDLE
         self.viewport = Viewport()
+        self.settings = BrowserSettings()
         self.functions_file: Path | None = None  # never stored: opening a recipe runs no code
         self.hidden_layers: set[str] = set()
         self.template_draft = Draft(Recipe(source=NO_TEMPLATE))
         self.valid_template = NO_TEMPLATE  # as it last was without mistakes
         self.replaced: Draft | None = None  # unsaved work that gave way to another recipe
         self.run: Run | None = None
+        self.run_tab: TabState | None = None  # where it is going, or last went
         self._list_draft = Draft(Recipe())
         self._lists: dict[tuple[str, Hashable], Draft] = {}  # by site, and by list
         self._preferred = LIST
-        self.held: Run | None = None  # on show in place of the page's own table
 
     # What is on show.
+
+    @property
+    def document(self) -> PageDocument:
+        return self.tab.document
+
+    @property
+    def held(self) -> Run | None:
+        return self.tab.held
+
+    @property
+    def busy_tab(self) -> TabState | None:
+        """The one that a run is driving."""
+        return self.run_tab if self.activity is Activity.COLLECTING else None
+
+    @property
+    def is_choosing(self) -> bool:
+        return self.activity in (Activity.CHOOSING_PAGER, Activity.CHOOSING_DETAILS)
 
     @property
     def source(self) -> ActiveSource:
@@ -83,7 +103,8 @@ class Workspace:
         recipe, page = self.draft.recipe, self.document.page
         source = self.valid_template if self.source is TEMPLATE else recipe.source
         url = page.url if page else recipe.url
-        recipe = replace(recipe, url=url, viewport=self.viewport, source=source)
+        setting = {"viewport": self.viewport, "language": self.settings.locale}
+        recipe = replace(recipe, url=url, source=source, **setting)
         return Plan(recipe, str(self.functions_file or ""))
 
     @property
@@ -147,8 +168,8 @@ class Workspace:
         """The rows of a run stay on show while it is set up or going."""
         if source is not COLLECTED:
             self._preferred = source
-        if self.activity not in (Activity.CHOOSING_DETAILS, Activity.COLLECTING):
-            self.held = self.run if source is COLLECTED else None
+        if self.activity is not Activity.CHOOSING_DETAILS and self.tab is not self.busy_tab:
+            self.tab.held = self.run if source is COLLECTED else None
         self._on_change()
 
     def prefer(self, source: ActiveSource) -> None:
@@ -163,6 +184,10 @@ class Workspace:
         self.viewport = viewport
         self._on_change()
 
+    def set_settings(self, settings: BrowserSettings) -> None:
+        self.settings = settings
+        self._on_change()
+
     def switch_layer(self, layer: str) -> None:
         self.hidden_layers ^= {layer}
         self._on_change()
@@ -175,17 +200,35 @@ class Workspace:
 
     # The page.
 
-    def leave_page(self) -> None:
-        self.document = PageDocument()
+    def show_tab(self, tab: TabState) -> None:
+        """Detail fields may be chosen in any tab, so their list goes along."""
+        if self.activity is Activity.CHOOSING_DETAILS:
+            held, self.tab.held = self.tab.held, self.run if self.source is COLLECTED else None
+            tab.held = held
+        elif tab.held is not self.run:
+            tab.held = None
+        self.tab = tab
+        self.choose_list(tab.document.chosen)
+
+    def leave_page(self, tab: TabState | None = None) -> None:
+        (tab or self.tab).document = PageDocument()
         self._on_change()
+
+    def go_elsewhere(self) -> None:
+        """The next page is the user's, though the one that a run left may not have come yet."""
+        if self.run and self.run_tab is self.tab and self.run.page is RunPage.AWAITED:
+            self.run.page = RunPage.OTHER
 
     def show_page(self, page: PageInfo) -> None:
         if page.is_new:
-            self.document = PageDocument()
+            self.tab.document = PageDocument()
         elif self.source is not TEMPLATE:
             self.document.preview = Preview()
         self.document.page, self.document.selection = page, Selection(page.kept)
-        if (run := self.run) and self.activity is not Activity.COLLECTING:
+        if self.run_tab is not self.tab:
+            if page.is_new and self.run:
+                self.leave_run()
+        elif (run := self.run) and self.activity is not Activity.COLLECTING:
             if run.page is RunPage.AWAITED:
                 run.page = RunPage.AS_LEFT
             elif page.is_new and run.page is not RunPage.LOGIN:
@@ -314,9 +357,9 @@ class Workspace:
         if activity is Activity.CHOOSING_DETAILS and not self.held:
             rows = [Record((), record.values, {}) for record in self.table.records]
             table = Table(self.table.columns, rows)
-            self.held = Run(self.plan, self.draft, table, language=self.language)
+            self.tab.held = Run(self.plan, self.draft, table, language=self.language)
         elif self.held is not self.run:
-            self.held = None
+            self.tab.held = None
         self.activity = activity
         self._on_change()
 
@@ -324,14 +367,15 @@ class Workspace:
         """Begin it, or go on with it."""
         if run is not self.run:
             run.table = _NO_TABLE
-        self.run = self.held = run
+        self.run = self.tab.held = run
+        self.run_tab = self.tab
         run.fault, run.page, run.is_exported = "", RunPage.OTHER, False
         self.begin(Activity.COLLECTING)
 
     def show_run(self, run: Run) -> None:
         """One from the store."""
-        self.held = run if self.source is COLLECTED else self.held
-        self.run = run
+        self.tab.held = run if self.source is COLLECTED else self.held
+        self.run, self.run_tab = run, None
         self._on_change()
 
     def mark_exported(self, run: Run, table: Table) -> None:
@@ -340,10 +384,8 @@ class Workspace:
         run.is_exported = run.table is table and not is_going
         self._on_change()
 
-    def end_run(self, fault: str = "", is_page_left: bool = False) -> None:
-        """`is_page_left` if the user ended it by going elsewhere."""
+    def end_run(self, fault: str = "") -> None:
         assert self.run
         is_login = self.run.receipt.ending == "login" and not fault
-        page = RunPage.OTHER if is_page_left else RunPage.AWAITED
-        self.run.fault, self.run.page = fault, RunPage.LOGIN if is_login else page
+        self.run.fault, self.run.page = fault, RunPage.LOGIN if is_login else RunPage.AWAITED
         self.begin(Activity.IDLE)

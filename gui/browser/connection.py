@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from urllib.parse import urlsplit
 from weakref import WeakSet
 
+from PySide6.QtCore import QUrl
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
 import resources
@@ -84,7 +85,7 @@ class Connection:
                 raise Cancelled
             if self.death:
                 raise PageError(self.death)
-            if time.monotonic() > deadline:
+            if time.monotonic() > max(deadline, self.page.waits_until):
                 raise Overdue("The page did not answer in time.")
             with suppress(TimeoutError):
                 reply.exception(0.05)
@@ -137,6 +138,8 @@ class Connection:
             self.network.note(method, event, self.main_frame)
             if not method.startswith("Network.loading"):
                 return
+        elif method == "Page.windowOpen" and not event["userGesture"]:
+            self.page.refuse_window(QUrl(event["url"]))  # Qt has, without a word
         elif method == "Fetch.requestPaused" and self.page.permits:
             if self.page.permits(event["request"]["method"], event["request"]["url"]):
                 self.send("Fetch.continueRequest", requestId=event["requestId"])

@@ -1,4 +1,5 @@
-"""A web page that gets no dialogs, pop-ups, permissions or way out of a saved file."""
+"""A web page that gets no permissions or way out of a saved file, and no dialogs or windows
+unless someone attends to it."""
 
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInterceptor,
 )
 
+from gui.browser.attendant import Attendant
 from gui.browser.challenges import Challenges
 
 _Attribute = QWebEngineSettings.WebAttribute
@@ -20,6 +22,7 @@ _Resource = QWebEngineUrlRequestInfo.ResourceType
 _Navigation = QWebEnginePage.NavigationType
 _BEYOND_THE_PAGE = (_Resource.ResourceTypeServiceWorker, _Resource.ResourceTypeSharedWorker)
 _ACTIVATION_SECONDS = 5
+_WEB = ("http", "https")
 _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
 
 
@@ -47,11 +50,14 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
 
 class GuardedPage(QWebEnginePage):
     refused = Signal(str)  # what the page tried, in words for the user
+    window_wanted = Signal(QWebEngineNewWindowRequest)  # by the user
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject, online: bool) -> None:
         super().__init__(profile, parent)
         self._driven_until = 0.0
         self.expected_url = ""  # where the user or a job has asked to go
+        self.destination = QUrl()  # of the latest navigation, after any redirects
+        self.attendant: Attendant | None = None
         self.request_filter = RequestFilter(self)
         self.request_filter.online = online
         self.setUrlRequestInterceptor(self.request_filter)
@@ -70,11 +76,20 @@ class GuardedPage(QWebEnginePage):
         self.urlChanged.connect(self._arrive)
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.certificateError.connect(lambda error: error.rejectCertificate())
-        self.newWindowRequested.connect(self._open_here)
+        self.newWindowRequested.connect(self._vet_window)
 
     @property
     def permits(self) -> Callable[[str, str], bool] | None:
         return self.request_filter.permits
+
+    @property
+    def waits_until(self) -> float:
+        return self.attendant.busy_until if self.attendant else 0
+
+    def adopt(self, request: QWebEngineNewWindowRequest) -> None:
+        """Become the window that another page has opened, with its opener and its request."""
+        request.openIn(self)
+        self.setUrlRequestInterceptor(self.request_filter)  # Qt drops it with the old contents
 
     def restrict(self, permits: Callable[[str, str], bool] | None) -> None:
         """Send only the requests whose method and URL pass the test."""
@@ -86,6 +101,7 @@ class GuardedPage(QWebEnginePage):
         url = QUrl(url)
         if not is_main:
             return True
+        self.destination = url
         if url.isLocalFile():
             self.request_filter.saved = True
             # Windows logs in to a share's host, so a page may not name another one.
@@ -99,9 +115,7 @@ class GuardedPage(QWebEnginePage):
             and not self.request_filter.online
             and url.scheme() not in _LOCAL_SCHEMES
         ):
-            self.refused.emit(
-                f"{url.host()} was not opened: saved pages stay offline (see the Go menu)."
-            )
+            self._refuse_network(url)
             return False
         return True
 
@@ -113,23 +127,40 @@ class GuardedPage(QWebEnginePage):
         """For as long as a click entitles a page to open one, since the next is not the user's."""
         self._driven_until = time.monotonic() + _ACTIVATION_SECONDS
 
-    def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
-        """A link that the user opens in a new tab loads in this one; pop-ups load nothing."""
-        url = request.requestedUrl()
-        is_allowed = url.scheme() in ("http", "https", self.url().scheme())
-        is_pop_up = request.destination() == request.DestinationType.InNewDialog
-        is_users = request.isUserInitiated() and time.monotonic() > self._driven_until
-        if is_users and is_allowed and not is_pop_up:
-            self.load(url)
+    def refuse_window(self, url: QUrl) -> None:
+        name = url.toDisplayString()[:200] or "an empty page"
+        self.refused.emit(f"A window that you did not ask for was not opened: {name}")
+
+    def _vet_window(self, request: QWebEngineNewWindowRequest) -> None:
+        url, is_saved = request.requestedUrl(), self.request_filter.saved
+        schemes = _WEB + (("file",) if is_saved else ("about", "blob", ""))
+        if not request.isUserInitiated() or time.monotonic() < self._driven_until:
+            self.refuse_window(url)
+        elif url.scheme() not in schemes:
+            self.refused.emit(f"This page cannot open {url.toDisplayString()[:200] or 'a window'}.")
+        elif is_saved and not self.request_filter.online and url.scheme() in _WEB:
+            self._refuse_network(url)
+        else:
+            self.window_wanted.emit(request)
+
+    def _refuse_network(self, url: QUrl) -> None:
+        self.refused.emit(
+            f"{url.host()} was not opened: saved pages stay offline (see the Go menu)."
+        )
 
     def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
         self.refused.emit(f"The page's dialog was dismissed: {message[:200]}")
 
     def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
+        if self.attendant and self.attendant.answers_dialogs(self):
+            return self.attendant.confirm(QUrl(origin).authority(), message)
         self.javaScriptAlert(origin, message)
         return False
 
     def javaScriptPrompt(self, origin: QUrl | str, message: str, default: str) -> tuple[bool, str]:
+        if self.attendant and self.attendant.answers_dialogs(self):
+            answer = self.attendant.prompt(QUrl(origin).authority(), message, default)
+            return answer is not None, answer or ""
         self.javaScriptAlert(origin, message)
         return False, ""
 

@@ -1,6 +1,8 @@
 """The widget that shows the page, and keeps the mouse from it in Point mode."""
 
+import time
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
@@ -18,12 +20,15 @@ _ARROWS = {
     Qt.Key.Key_Escape: "out",
 }
 _PAGING = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_End: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Home: -1}
+_PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_CLICK_SECONDS = 60  # a server may take so long to make the file that a click asked for
 _Action = QWebEnginePage.WebAction
 
 
 class PageView(QWebEngineView):
     hovered = Signal(QPointF)  # in CSS pixels of the viewport
     pointed = Signal(QPointF)
+    inspected = Signal(QPointF)
     stepped = Signal(str)
     left = Signal()
     zoomed = Signal(int)
@@ -38,6 +43,16 @@ class PageView(QWebEngineView):
         self.setAccessibleName("Page")
         self._still = QLabel(self)
         self._still.hide()
+        self._click_expiry = 0.0
+        self.urlChanged.connect(self.take_click)  # it was meant for the last page
+
+    def note_click(self) -> None:
+        self._click_expiry = time.monotonic() + _CLICK_SECONDS
+
+    def take_click(self) -> bool:
+        """Whether the user has lately clicked on this page. Each click counts once."""
+        expiry, self._click_expiry = self._click_expiry, 0.0
+        return time.monotonic() < expiry
 
     def freeze(self, frozen: bool) -> None:
         """Show a still picture while the page is scrolled or repainted to examine it."""
@@ -58,6 +73,8 @@ class PageView(QWebEngineView):
             return self._turn_wheel(event)
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             self._follow_paging(Qt.Key(event.key()))
+        if not self.pointing and self.isEnabled() and _is_click(event):
+            self.note_click()
         if not self.pointing or watched is not self.focusProxy():
             return False
         if isinstance(event, QMouseEvent):
@@ -74,12 +91,31 @@ class PageView(QWebEngineView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        point = QPointF(event.pos()) / self.zoomFactor()
-        menu.addAction("Inspect", lambda: self.pointed.emit(point))
+        target, point = self.lastContextMenuRequest(), QPointF(event.pos()) / self.zoomFactor()
+        link, media, is_field = target.linkUrl(), target.mediaUrl(), target.isContentEditable()
+        is_plain = link.isEmpty() and media.isEmpty() and not (is_field or target.selectedText())
+        for text, action, applies in (
+            ("Open Link in New &Tab", _Action.OpenLinkInNewTab, not link.isEmpty()),
+            ("&Save Link As…", _Action.DownloadLinkToDisk, link.scheme() in ("http", "https")),
+            ("Copy &Link Address", _Action.CopyLinkToClipboard, not link.isEmpty()),
+            ("Copy Image &Address", _Action.CopyImageUrlToClipboard, not media.isEmpty()),
+            ("C&ut", _Action.Cut, is_field and target.selectedText()),
+            ("&Copy", _Action.Copy, target.selectedText()),
+            ("&Paste", _Action.Paste, is_field),
+            ("&Back", _Action.Back, is_plain),
+            ("&Forward", _Action.Forward, is_plain),
+            ("&Reload", _Action.Reload, is_plain),
+        ):
+            if applies:
+                entry = menu.addAction(text, partial(self._choose, action))
+                entry.setEnabled(self.pageAction(action).isEnabled())
         menu.addSeparator()
-        for action in (_Action.Copy, _Action.Paste, _Action.Back, _Action.Forward, _Action.Reload):
-            menu.addAction(self.pageAction(action))
+        menu.addAction("&Inspect", lambda: self.inspected.emit(point))
         menu.popup(event.globalPos())
+
+    def _choose(self, action: _Action) -> None:
+        self.note_click()
+        self.triggerPageAction(action)
 
     def _turn_wheel(self, event: QWheelEvent) -> bool:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -104,3 +140,9 @@ class PageView(QWebEngineView):
         ):
             self.setFocus()
             self.pointed.emit(point)
+
+
+def _is_click(event: QEvent) -> bool:
+    if isinstance(event, QKeyEvent):
+        return event.type() == QEvent.Type.KeyPress and event.key() in _PRESSES
+    return event.type() == QEvent.Type.MouseButtonPress

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from msgspec.structs import replace
+from PySide6.QtCore import QByteArray, QSize, QStandardPaths, Qt
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -28,15 +29,13 @@ from PySide6.QtWidgets import (
 
 import resources
 from core.errors import PagelensError
-from core.files import data_folder
 from core.page.source import stem_of, strip_quotes, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX
-from core.workspace.queries.analysis import PageInfo
 from core.workspace.queries.nodes import Selection
-from core.workspace.workspace import Activity
 from gui.browser.view import PageView
 from gui.window.collect.panel import CollectPanel
+from gui.window.downloads import Downloads
 from gui.window.export_button import ExportButton
 from gui.window.help import add_help_entries
 from gui.window.inspector.panel import Inspector
@@ -44,6 +43,8 @@ from gui.window.navigation import Navigation
 from gui.window.page_area import PageArea
 from gui.window.pictures import Pictures
 from gui.window.pointing import Pointing
+from gui.window.preferences import Preferences, load_settings, open_settings
+from gui.window.prompts import Prompts
 from gui.window.recipes import RecipeCommands
 from gui.window.records.panel import RecordsPanel
 from gui.window.session import Session
@@ -52,6 +53,7 @@ from gui.window.site.panel import SitePanel
 from gui.window.status import Status
 from gui.window.structures.panel import StructuresPanel
 from gui.window.structures.signpost import Signpost
+from gui.window.tabs.bar import TabStrip
 from gui.window.template.panel import TemplatePanel
 from gui.window.text.panel import TextPanel
 from gui.window.theme import Theme
@@ -74,10 +76,11 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Pagelens")
         self.setWindowIcon(QIcon(str(resources.ROOT / "icon.svg")))
         self.setAcceptDrops(True)
-        path = data_folder() / "window.ini"
-        self.settings = QSettings(str(path), QSettings.Format.IniFormat, self)
-        self.profile, self.view = profile, PageView(profile, options.online)
-        self.session = Session(self.view, options, self)
+        self.settings = open_settings()
+        self.profile = profile
+        self.session = Session(
+            profile, replace(options, settings=load_settings(self.settings)), self
+        )
         self.theme = Theme(self, str(self.settings.value("theme", "system")))
         self._menus = {title[1:]: self.menuBar().addMenu(title) for title in MENUS}
         self._menus["Export"] = QMenu("&Export", self)
@@ -88,6 +91,10 @@ class MainWindow(QMainWindow):
         self._add_last_entries()
         self._restore_layout()
         self.show_start(True)
+
+    @property
+    def view(self) -> PageView:
+        return self.session.view
 
     def open(self, source: str) -> None:
         """An address, or a file of any kind that the window knows."""
@@ -124,7 +131,13 @@ class MainWindow(QMainWindow):
 
     def show_start(self, start: bool) -> None:
         """The start page has the window to itself."""
-        self.area.show_start(start)
+        self.session.tabs.front.shows_start = start
+        self._show_tab()
+        self.session.tabs.changed.emit()
+
+    def _show_tab(self) -> None:
+        start = self.session.tabs.front.shows_start
+        self.area.show_front()
         self._show_docks()
         if start:
             self.area.start_page.list_recent(self.navigation.recent.entries)
@@ -146,6 +159,13 @@ class MainWindow(QMainWindow):
         use_kind(kinds)
         dialog.filterSelected.connect(use_kind)
         dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
+        return next(iter(self._chosen_in(dialog)), None)
+
+    def ask_download_path(self, name: str) -> Path | None:
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
+        dialog = QFileDialog(self, "Save the Download", str(self.settings.value("folder", usual)))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(name)
         return next(iter(self._chosen_in(dialog)), None)
 
     def ask_files(self, title: str, kinds: str, several: bool = False) -> list[Path]:
@@ -183,7 +203,7 @@ class MainWindow(QMainWindow):
         self.toolbar.setObjectName("toolbar")
         self.addToolBar(self.toolbar)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.area = PageArea(self.view)
+        self.area = PageArea(self.session.tabs)
         self.setCentralWidget(self.area)
         self.status = Status(self.session)
         self.setStatusBar(self.status)
@@ -223,15 +243,22 @@ class MainWindow(QMainWindow):
         self.recipes = RecipeCommands(session, self)
         area.start_page.chosen.connect(self.open)
         session.warned.connect(area.banner.warn)
-        session.recovered.connect(lambda: area.banner.warn(session.page_fault))
-        area.banner.dismissed.connect(lambda: setattr(session, "page_fault", ""))
+        session.recovered.connect(lambda: area.banner.warn(session.tabs.front.fault))
+        area.banner.dismissed.connect(lambda: session.tabs.front.set_fault(""))
+        session.page_left.connect(area.viewport.rewind)
         session.scrolled_to.connect(area.viewport.reveal)
         self.signpost = Signpost(session, area.viewport)
         area.float_over_page(self.signpost)
         view.addAction(action(self, "Scroll to the &List", self.signpost.go, keys="Ctrl+G"))
-        session.page_changed.connect(self._show_title)
+        session.tabs.changed.connect(self._show_title)
+        session.tabs.switched.connect(self._enter_tab)
+        session.watch(lambda it: it.busy_tab, area.show_front)
+        self.pointing.inspected.connect(self.show_inspector)
         session.pointed.connect(self._route_click)
-        self.navigation.loading_changed.connect(lambda busy: self.status.set_busy("loading", busy))
+        self.tab_strip = TabStrip(session, self)
+        area.add_header(self.tab_strip)
+        self.prompts, self.downloads = Prompts(session.tabs, self), Downloads(session, self)
+        self.preferences = Preferences(session, self.settings, self)
 
     def _add_panels(self) -> None:
         """In the order of their tabs and menu entries. Each plugs itself in."""
@@ -256,15 +283,23 @@ class MainWindow(QMainWindow):
         self.menu("Export").addAction(pictures.picture)
         file.addSeparator()
         file.addActions([self.menu("Export").menuAction(), pictures.snapshot])
+        self.menu("Edit").addSeparator()
+        self.menu("Edit").addAction(self.preferences.entry)
+        file.addAction(self.downloads.cancel)
         file.addSeparator()
         file.addAction(action(self, "&Quit", self.close, keys="Ctrl+Q"))
         add_help_entries(self.menu("Help"), self, self.session.tasks, self.theme, self.panels)
 
-    def _show_title(self, page: PageInfo) -> None:
-        self.setWindowTitle(f"{page.title or page.url} – Pagelens"[:200])
+    def _enter_tab(self) -> None:
+        self._show_tab()
+        self.view.setFocus()
+
+    def _show_title(self) -> None:
+        tab = self.session.tabs.front
+        self.setWindowTitle("Pagelens" if tab.shows_start else f"{tab.title[:200]} – Pagelens")
 
     def _route_click(self, selection: Selection) -> None:
-        if self.session.workspace.activity is Activity.IDLE:  # or else Collect is waiting for it
+        if not self.session.workspace.is_choosing:  # or else Collect is waiting for it
             on_point = self._on_point[self.panels.currentWidget()]
             if on_point is None:
                 self.show_inspector()

@@ -3,8 +3,8 @@
 import html
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTemporaryDir, QUrl, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QObject, QTemporaryDir, QUrl
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWidgets import QLineEdit, QToolBar
 
@@ -18,6 +18,7 @@ from core.workspace.queries.analysis import PageInfo
 from gui.window.recent import RecentMenu
 from gui.window.session import Session
 from gui.window.shell import Shell
+from gui.window.tabs.tab import BrowserTab
 from gui.window.theme import icon
 from gui.window.widgets import action, named
 
@@ -26,32 +27,34 @@ _Web = QWebEnginePage.WebAction
 
 
 class Navigation(QObject):
-    loading_changed = Signal(bool)
-
     def __init__(self, session: Session, shell: Shell, toolbar: QToolBar) -> None:
         super().__init__(session)
-        self._session, self._shell, self._view = session, shell, session.view
+        self._session, self._shell, self._tabs = session, shell, session.tabs
+        self._history: dict[_Web, QAction] = {}
         self._stand_ins: dict[str, Path] = {}  # the snapshot behind each picture page
         self._pictures = QTemporaryDir()
         self.address = named(QLineEdit(placeholderText="Web address or file"), "Address")
         self.address.addAction(icon("globe", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.address.returnPressed.connect(lambda: shell.open(self.address.text()))
         self._add_actions(toolbar)
-        session.watcher.captured.connect(self._load)
+        self._tabs.for_each(self._follow)
         session.page_changed.connect(self._remember)
-        self._view.urlChanged.connect(lambda url: self._show_address(url.toString()))
-        self._view.loadStarted.connect(lambda: self._set_loading(True))
-        self._view.loadFinished.connect(lambda: self._set_loading(False))
+        self._tabs.switched.connect(self._switch)
+        self._tabs.changed.connect(self._enable)
+        session.watch(lambda it: it.busy_tab, self._enable)
 
     def open(self, text: str) -> None:
         """Open an address, a saved page or a snapshot."""
         source = locate(text)
         url = self._make_stand_in(source.path) if source.path and source.is_snapshot else source.url
+        tab = self._tabs.make_room()
+        tab.opener = None
+        self._session.workspace.go_elsewhere()
         self._shell.show_start(False)
-        self._view.setFocus()
+        tab.view.setFocus()
         self.address.setModified(False)
         self._show_address(url)
-        self._session.watcher.open(url)
+        tab.watcher.open(url)
 
     def _add_actions(self, toolbar: QToolBar) -> None:
         shell, file, go = self._shell, self._shell.menu("File"), self._shell.menu("Go")
@@ -59,7 +62,7 @@ class Navigation(QObject):
         forward = self._history_action("&Forward", _Web.Forward, "arrow-right", "Alt+Right")
         self.reload = action(self, "&Reload", self._reload, "arrow-clockwise", "F5")
         self.stop = action(self, "&Stop", self._stop, "x", "Shift+Esc")
-        self.stop.setVisible(False)
+        self.reload.setShortcuts([self.reload.shortcut(), QKeySequence("Ctrl+R")])
         text, tip = "Let Saved Pages Go &Online", "Otherwise they make no network request"
         is_online = self._session.tab_options.online
         self.online = action(self, text, self._switch_network, tip=tip, checked=is_online)
@@ -77,17 +80,28 @@ class Navigation(QObject):
         go.addAction(self.online)
 
     def _history_action(self, text: str, web: _Web, icon_name: str, keys: str) -> QAction:
-        own = self._view.pageAction(web)
-
         def go() -> None:
             self._shell.show_start(False)
+            self._session.workspace.go_elsewhere()
             self._session.watcher.interrupt()
-            own.trigger()
+            self._session.view.triggerPageAction(web)
 
-        made = action(self, text, go, icon_name, keys)
-        made.setEnabled(False)
-        own.enabledChanged.connect(made.setEnabled)
-        return made
+        self._history[web] = action(self, text, go, icon_name, keys)
+        return self._history[web]
+
+    def _follow(self, tab: BrowserTab) -> None:
+        tab.watcher.captured.connect(lambda capture, is_new: self._load(tab, capture, is_new))
+        tab.view.urlChanged.connect(lambda: self._show_own_address(tab))
+        for web in self._history:
+            tab.view.pageAction(web).enabledChanged.connect(self._enable)
+
+    def _switch(self) -> None:
+        self.address.setModified(False)
+        self._show_own_address(self._tabs.front)
+
+    def _show_own_address(self, tab: BrowserTab) -> None:
+        if tab is self._tabs.front:
+            self._show_address(tab.view.url().toString())
 
     def _make_stand_in(self, snapshot: Path) -> str:
         """A page that shows the picture of a saved snapshot, for overlays to be drawn on."""
@@ -100,10 +114,10 @@ class Navigation(QObject):
         self._stand_ins[page.as_uri()] = snapshot
         return page.as_uri()
 
-    def _load(self, capture: Capture, is_new: bool) -> None:
-        snapshot = self._stand_ins.get(self._view.url().toEncoded().toStdString())
+    def _load(self, tab: BrowserTab, capture: Capture, is_new: bool) -> None:
+        snapshot = self._stand_ins.get(tab.view.url().toEncoded().toStdString())
         if snapshot is None or is_new:
-            self._session.worker.load(snapshot or capture)
+            tab.worker.load(snapshot or capture)
 
     def _remember(self, page: PageInfo) -> None:
         if page.is_new and not page.is_live:
@@ -120,22 +134,26 @@ class Navigation(QObject):
         self.address.setText(str(self._stand_ins.get(url, "" if url == "about:blank" else text)))
         self.address.setCursorPosition(0)
 
-    def _set_loading(self, loading: bool) -> None:
-        self.stop.setVisible(loading)
-        self.reload.setVisible(not loading)
-        self.loading_changed.emit(loading)
+    def _enable(self) -> None:
+        tab = self._tabs.front
+        is_free = not self._tabs.is_busy(tab)
+        for web, entry in self._history.items():
+            entry.setEnabled(is_free and tab.view.pageAction(web).isEnabled())
+        self.stop.setVisible(is_free and tab.is_loading)
+        self.reload.setVisible(not self.stop.isVisible())
+        self.reload.setEnabled(is_free)
 
     def _reload(self) -> None:
         self._session.watcher.interrupt()
-        self._view.reload()
+        self._session.view.reload()
 
     def _stop(self) -> None:
         self._session.watcher.interrupt()
-        self._view.stop()
+        self._session.view.stop()
 
     def _switch_network(self) -> None:
-        self._view.guarded.request_filter.online = self.online.isChecked()
-        if self._view.url().isLocalFile():
+        self._tabs.set_online(self.online.isChecked())
+        if self._session.view.url().isLocalFile() and self.reload.isEnabled():
             self._reload()
 
     def _edit_address(self) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from gui.browser.view import PageView
 from gui.window.start_page import StartPage
+from gui.window.tabs.tabs import Tabs
 from gui.window.viewport import PageViewport
 from gui.window.widgets import GAP, Message, action, button, column, label, row, search_box
 
@@ -52,10 +52,10 @@ class Banner(QFrame):
 
 
 class FindBar(QFrame):
-    def __init__(self, view: PageView) -> None:
+    def __init__(self, tabs: Tabs) -> None:
         super().__init__()
         self.setProperty("role", "bar")
-        self._view = view
+        self._tabs = tabs
         self.box = search_box("Find in page")
         self.count = label(role="muted")
         self.box.textChanged.connect(lambda: self._find())
@@ -68,7 +68,8 @@ class FindBar(QFrame):
         buttons[-1].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addAction(buttons[-1])
         self.setLayout(row(self.box, self.count, None, *buttons, margin=GAP // 2))
-        view.guarded.findTextFinished.connect(self._show_count)
+        tabs.for_each(lambda tab: tab.view.guarded.findTextFinished.connect(self._show_count))
+        tabs.leaving.connect(self._leave)
         self.hide()
 
     def enter(self) -> None:
@@ -79,11 +80,11 @@ class FindBar(QFrame):
     def _leave(self) -> None:
         self.box.clear()
         self.hide()
-        self._view.setFocus()
+        self._tabs.front.view.setFocus()
 
     def _find(self, backwards: bool = False) -> None:
         flags = QWebEnginePage.FindFlag.FindBackward if backwards else QWebEnginePage.FindFlag(0)
-        self._view.guarded.findText(self.box.text(), flags)
+        self._tabs.front.view.guarded.findText(self.box.text(), flags)
 
     def _show_count(self, result: QWebEngineFindTextResult) -> None:
         total = result.numberOfMatches()
@@ -92,19 +93,23 @@ class FindBar(QFrame):
 
 
 class PageArea(QWidget):
-    def __init__(self, view: PageView) -> None:
+    def __init__(self, tabs: Tabs) -> None:
         super().__init__()
-        self._view = view
-        self.notice, self.banner, self.find_bar = Banner("bar"), Banner("banner"), FindBar(view)
+        self._tabs = tabs
+        self.notice, self.banner, self.find_bar = Banner("bar"), Banner("banner"), FindBar(tabs)
         self.start_page, self.viewport = StartPage(), PageViewport()
-        self.viewport.add(view)
+        tabs.for_each(lambda tab: self.viewport.add(tab.view))
         self._layers = QGridLayout()
         self._layers.addWidget(self.viewport, 0, 0)
         self._layers.addWidget(self.start_page, 0, 0)
         layout = column(self.notice, self.banner, self.find_bar, self._layers, gap=0)
         layout.setStretchFactor(self._layers, 1)
         self.setLayout(layout)
+        self._column = layout
         self.setMinimumSize(340, 200)
+
+    def add_header(self, widget: QWidget) -> None:
+        self._column.insertWidget(0, widget)
 
     def float_over_page(self, widget: QWidget) -> None:
         holder = column(widget, margin=2 * GAP)
@@ -112,6 +117,10 @@ class PageArea(QWidget):
         self._layers.addLayout(holder, 0, 0, place)
         widget.stackUnder(self.start_page)
 
-    def show_start(self, start: bool) -> None:
-        self.start_page.setVisible(start)
-        self.viewport.show_view(None if start else self._view)
+    def show_front(self) -> None:
+        """Only that tab takes input, unless a run has it: a stray click would lead that astray."""
+        tabs, front = self._tabs, self._tabs.front
+        self.start_page.setVisible(front.shows_start)
+        self.viewport.show_view(None if front.shows_start else front.view)
+        for tab in tabs.all:
+            tab.view.setEnabled(tab is front and not (tab.shows_start or tabs.is_busy(tab)))

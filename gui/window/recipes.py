@@ -16,7 +16,7 @@ from core.templates.syntax.parser import parse
 from core.workspace.document import site_of
 from core.workspace.draft import NO_TEMPLATE, Draft, template_of
 from core.workspace.queries import templates as queries
-from core.workspace.workspace import LIST, Activity
+from core.workspace.workspace import LIST
 from gui.window.recent import RecentMenu
 from gui.window.session import Session
 from gui.window.shell import Shell
@@ -55,6 +55,7 @@ class RecipeCommands(QObject):
         is_recipe = path.suffix.lower() == SUFFIX  # a bare template is not overwritten with one
         if is_recipe:
             self._workspace.set_viewport(recipe.viewport)
+            self._use_language(recipe.language)
         is_own_file = is_recipe and path != self._list_file
         self._begin(Draft(recipe, path, recipe) if is_own_file else Draft(recipe))
         self._remember(path)
@@ -111,7 +112,7 @@ class RecipeCommands(QObject):
         for entry in (self.saving, self._saving_as):
             entry.setEnabled(workspace.source is not LIST or bool(workspace.table.records))
         self._back.setEnabled(workspace.replaced is not None)
-        is_idle = workspace.activity is Activity.IDLE
+        is_idle = not workspace.is_choosing and workspace.tab is not workspace.busy_tab
         self.make_template.setEnabled(is_idle and workspace.document.structure is not None)
 
     def _begin(self, draft: Draft | None = None, news: str = "") -> None:
@@ -125,6 +126,14 @@ class RecipeCommands(QObject):
             profile.clearHttpCache()
         self._shell.show_start(False)
         self.opened.emit(draft, news)
+
+    def _use_language(self, language: str) -> None:
+        settings = self._workspace.settings
+        if language not in ("", settings.locale):
+            self._workspace.set_settings(replace(settings, language=language))
+            self._session.notified.emit(
+                f"Pages are now asked for in {language}, as the recipe says"
+            )
 
     def _go_back(self) -> None:
         self._begin(self._workspace.replaced)

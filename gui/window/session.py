@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtCore import QObject, QPointF, Signal, SignalInstance
+from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from core.errors import Cancelled, PagelensError
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle
@@ -22,6 +23,8 @@ from gui.browser import overlay
 from gui.browser.tab import WebTab
 from gui.browser.view import PageView
 from gui.browser.watcher import PageWatcher
+from gui.window.tabs.tab import BrowserTab
+from gui.window.tabs.tabs import Tabs
 from gui.window.tasks import Failed, Lane, Tasks
 from gui.window.theme import SELECTION
 from gui.window.worker_client import Query, WorkerClient
@@ -44,22 +47,28 @@ class Session(QObject):
     scrolled_to = Signal(QPointF)  # where the selection now is in the page's viewport
     closing = Signal()  # the last chance to save work and stop jobs
 
-    def __init__(self, view: PageView, options: TabOptions, parent: QObject) -> None:
+    def __init__(self, profile: QWebEngineProfile, options: TabOptions, parent: QObject) -> None:
         super().__init__(parent)
         self.workspace = Workspace(self.changed.emit)
+        self.workspace.settings = options.settings
         self.tasks = Tasks(self, self.warned.emit)
-        self.view, self.watcher = view, PageWatcher(view, options)
-        self.worker = WorkerClient(self.tasks, lambda: self.document.selection.nodes)
-        self.worker.page_loaded.connect(self._take_page)
-        self.watcher.arrived.connect(self.leave_page)
-        self.page_fault = ""  # it holds until the next page
-        self.watcher.arrived.connect(lambda: self._set_fault(""))
-        for fault in (self.worker.page_failed, self.watcher.failed):
-            fault.connect(self._set_fault)
-        view.guarded.refused.connect(self.warned)
+        self.tabs = Tabs(profile, options, self.workspace, self.tasks)
+        self.tabs.for_each(self._follow)
+        self.tabs.switched.connect(self._return_to_page)
         self.pointed.connect(self.recovered)
-        self._sent: dict[str, list[AnchoredShapes]] = {}  # the overlays that the page has
         self.changed.connect(self._send_overlays)
+
+    @property
+    def view(self) -> PageView:
+        return self.tabs.front.view
+
+    @property
+    def watcher(self) -> PageWatcher:
+        return self.tabs.front.watcher
+
+    @property
+    def worker(self) -> WorkerClient:
+        return self.tabs.front.worker
 
     @property
     def document(self) -> PageDocument:
@@ -71,10 +80,7 @@ class Session(QObject):
 
     @property
     def tab_options(self) -> TabOptions:
-        size, online = self.workspace.viewport, self.view.guarded.request_filter.online
-        return replace(
-            self.watcher.tab.options, width=size.width, height=size.height, online=online
-        )
+        return self.tabs.options
 
     def watch(self, part: Callable[[Workspace], object], then: Callable[[], object]) -> None:
         """Call `then` now, and whenever that part of the workspace has changed."""
@@ -112,9 +118,22 @@ class Session(QObject):
         failed: Failed | None = None,
         channel: Hashable = None,
     ) -> None:
-        """A short task in the page. Without `failed`, the watcher tells of the page's faults."""
-        harmless = (Cancelled,) if failed else (PagelensError,)
-        self.tasks.run(Lane.PAGE, partial(work, self.watcher.tab), then, failed, channel, harmless)
+        """A short task in the page. Without `failed`, the watcher tells of the page's faults.
+
+        One with a channel is about the page on show, so its result is dropped in another tab.
+        """
+        tab, harmless = self.tabs.front, (Cancelled,) if failed else (PagelensError,)
+
+        def task() -> T:
+            if tab.is_closed:
+                raise Cancelled
+            return work(tab.watcher.tab)
+
+        def done(result: T) -> None:
+            if channel is None or tab is self.tabs.front:
+                then(result)
+
+        self.tasks.run(Lane.PAGE, task, done, failed, channel and (tab, channel), harmless)
 
     def write(
         self,
@@ -186,7 +205,8 @@ class Session(QObject):
     @contextmanager
     def examining(self, tab: WebTab, with_overlays: bool = False) -> Iterator[None]:
         """For tasks that take pictures of the page: the user sees a still one meanwhile."""
-        with self.watcher.frozen():
+        watchers = (one.watcher for one in self.tabs.all if one.watcher.tab is tab)
+        with next(watchers, self.watcher).frozen():
             tab.everywhere("showOverlay", with_overlays)
             try:
                 yield
@@ -200,13 +220,33 @@ class Session(QObject):
 
     def close(self) -> None:
         self.closing.emit()
-        self.worker.close()
-        self.watcher.close()
+        self.tabs.stop()
         self.tasks.close()
 
-    def _set_fault(self, fault: str) -> None:
-        self.page_fault = fault
+    def _follow(self, tab: BrowserTab) -> None:
+        def arrive() -> None:
+            if tab is self.tabs.front:
+                self.leave_page()
+            else:
+                self.workspace.leave_page(tab.state)
+
+        def tell(signal: SignalInstance, *args: object) -> None:
+            if tab is self.tabs.front:
+                signal.emit(*args)
+
+        tab.watcher.arrived.connect(arrive)
+        tab.worker.page_loaded.connect(self._take_page)
+        tab.fault_changed.connect(lambda: tell(self.recovered))
+        tab.view.guarded.refused.connect(lambda news: tell(self.warned, news))
+
+    def _return_to_page(self) -> None:
+        """To the panels another tab is another page, though its worker has the answers ready."""
+        self.page_left.emit()
         self.recovered.emit()
+        if page := self.page:
+            self.select(self.document.selection.nodes, self, scroll=False)
+            self.page_changed.emit(replace(page, is_new=False))
+            self.outline_hidden()
 
     def _take_page(self, page: PageInfo) -> None:
         if page.gaps and (page.is_new or not self.page or page.gaps != self.page.gaps):
@@ -218,9 +258,9 @@ class Session(QObject):
 
     def _send_overlays(self) -> None:
         drawn = self.document.overlays
-        for layer in {*drawn, *self._sent}:
+        for layer in {*drawn, *self.tabs.front.sent}:
             groups = drawn.get(layer, []) if self.workspace.shows_layer(layer) else []
-            sent, self._sent[layer] = self._sent.get(layer), groups
+            sent, self.tabs.front.sent[layer] = self.tabs.front.sent.get(layer), groups
             if groups is not sent and (groups or sent):
                 self.in_tab(partial(overlay.draw, layer=layer, groups=groups), channel=layer)
                 self.drawn.emit(layer)

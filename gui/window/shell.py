@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from core.export.tables import FORMATS
 from core.workspace.queries.nodes import Selection
 from gui.window.page_area import Banner
+from gui.window.preferences import Preferences
 from gui.window.theme import Theme
 
 OnPoint = Callable[[Selection], object]
@@ -20,6 +21,7 @@ TABLE_KINDS = ";;".join(f"{name} (*{suffix})" for suffix, name in FORMATS.items(
 class Shell(Protocol):
     settings: QSettings
     theme: Theme
+    preferences: Preferences
     notice: Banner  # over the page: what is waiting for the user
     point: QAction  # the switch of Point mode
 
@@ -40,6 +42,8 @@ class Shell(Protocol):
     def open(self, source: str) -> None: ...
 
     def ask_files(self, title: str, kinds: str, several: bool = False) -> list[Path]: ...
+
+    def ask_download_path(self, name: str) -> Path | None: ...
 
     def ask_save_path(self, title: str, stem: str, kinds: str) -> Path | None: ...
 

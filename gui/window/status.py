@@ -32,7 +32,8 @@ class Status(QStatusBar):
         self._fading.timeout.connect(self.news.clear)
         session.notified.connect(self._announce)
         session.changed.connect(self._summarise)
-        session.worker.busy_changed.connect(lambda busy: self.set_busy("analysis", busy))
+        session.tabs.for_each(lambda tab: tab.worker.busy_changed.connect(self._follow_tab))
+        session.tabs.changed.connect(self._follow_tab)
 
     def set_busy(self, work: str, busy: bool) -> None:
         (self._busy.add if busy else self._busy.discard)(work)
@@ -41,6 +42,10 @@ class Status(QStatusBar):
             self._progress.hide()
         elif not self._patience.isActive():
             self._patience.start()
+
+    def _follow_tab(self) -> None:
+        tab = self._session.tabs.front
+        self.set_busy("page", tab.is_loading or tab.worker.is_busy)
 
     def _announce(self, news: str) -> None:
         self.news.setText(news)

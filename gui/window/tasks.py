@@ -48,7 +48,7 @@ class Tasks(QObject):
         """A newer task of its channel replaces it until it starts. `harmless` is only logged."""
 
         def task() -> None:
-            if channel is not None and self._latest[channel] is not task:
+            if channel is not None and self._latest.get(channel) is not task:
                 return
             try:
                 result = work()
@@ -59,6 +59,11 @@ class Tasks(QObject):
                 self.post(lambda: (failed or self._warn)(message))
             else:
                 self.post(lambda: then(result))
+            self.post(forget)
+
+        def forget() -> None:
+            if self._latest.get(channel) is task:
+                del self._latest[channel]
 
         self._latest[channel] = task
         if not self._is_closed:

@@ -34,7 +34,6 @@ class PageViewport(QScrollArea):
         view.pan = self._pan
         view.zoomed.connect(self.step_zoom)
         view.urlChanged.connect(self._fit)
-        view.loadStarted.connect(lambda: self._rewind(view))
         self._fit()
         view.show()
 
@@ -52,6 +51,9 @@ class PageViewport(QScrollArea):
         index = ZOOMS.index(self.zoom) + steps if steps else ZOOMS.index(1)
         self.zoom = ZOOMS[min(max(index, 0), len(ZOOMS) - 1)]
         self._fit()
+
+    def rewind(self) -> None:
+        self.verticalScrollBar().setValue(0)
 
     def reveal(self, point: QPointF) -> None:
         """Pan to a point of the page's viewport, given in CSS pixels."""
@@ -78,10 +80,6 @@ class PageViewport(QScrollArea):
         before = bar.value()
         bar.setValue(before + pixels)
         return bar.value() != before
-
-    def _rewind(self, view: PageView) -> None:
-        if view is self._front:
-            self.verticalScrollBar().setValue(0)
 
     def _fit(self) -> None:
         size = self._size

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.window.keys import shortcut_for
 from gui.window.theme import icon
 
 GAP = 8
@@ -68,7 +69,7 @@ def action(
         made.setCheckable(True)
         made.setChecked(checked)
         made.setIconVisibleInMenu(False)
-    made.setShortcut(QKeySequence(keys))
+    made.setShortcut(shortcut_for(keys))
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     made.setToolTip((tip or made.iconText()) + (f" ({shortcut})" if shortcut else ""))
     made.triggered.connect(lambda: run())

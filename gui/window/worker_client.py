@@ -36,7 +36,7 @@ class WorkerClient(QObject):
         self._tasks, self._selected, self._worker = tasks, selected, PageWorker()
         self._waiting: dict[Hashable, Query] = {}
         self._channel: Hashable = None  # of the query that is running
-        self._is_stale = False
+        self._is_stale = self.is_suspended = False
         self._numbers = count()
         self.page: PageSource | None = None
         self._next_page: PageSource | None = None
@@ -53,6 +53,15 @@ class WorkerClient(QObject):
         self._waiting.clear()
         self._is_stale, self.page, self._next_page = True, None, None
 
+    def suspend(self) -> None:
+        """Its tab has gone behind another, whose panels would take the answers for their own."""
+        self._waiting.clear()
+        self._is_stale = self.is_suspended = True
+
+    def resume(self) -> None:
+        self.is_suspended = False
+        self._send_next()
+
     def ask(self, channel: Hashable, query: Query) -> None:
         if self.page:  # or else the node ids that it names are of a page that has gone
             self._is_stale |= channel == self._channel
@@ -61,6 +70,8 @@ class WorkerClient(QObject):
             self._send_next()
 
     def close(self) -> None:
+        self.suspend()
+        self.drop_page()
         self._worker.close()
 
     def _hand_over(self, page: PageSource) -> Query:
@@ -78,6 +89,8 @@ class WorkerClient(QObject):
         return Query(call, loaded, partial(end, self.page_failed.emit))
 
     def _send_next(self) -> None:
+        if self.is_suspended:
+            return
         if self._waiting and not self.is_busy:
             channel = next(iter(self._waiting))
             self._send(channel, self._waiting.pop(channel))

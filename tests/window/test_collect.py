@@ -126,16 +126,18 @@ def test_rows_appear_live_and_a_stopped_run_goes_on_in_the_page_as_it_is(user, s
     assert (titles_on_show(user), site.requests.count("/")) == (titles, 1)
 
 
-def test_a_run_that_was_left_for_another_page_resumes_on_its_own(user, serve):
+def test_a_stopped_run_resumes_beside_the_page_that_took_its_tab(user, serve):
     routes, titles = sites.shop(4)
     site, asked = serve(routes), hold(routes, "/?page=3")
     user.click(open_list(user, site).collect_button)
     user.until(asked.is_set)
-    user.open(serve(sites.shop(1, 3)[0]))
-    assert (user.workspace.source, titles_on_show(user)) == (LIST, titles[:3])
+    user.choose("Collect", "Stop")
+    user.until(user.window.collect.results.resume.isEnabled)
+    open_list(user, serve(sites.shop(1, 3)[0]))
+    user.until(lambda: user.workspace.source is LIST and titles_on_show(user) == titles[:3])
     user.choose("Collect", "Resume")
     assert user.finish_run().complete
-    assert titles_on_show(user) == titles
+    assert (titles_on_show(user), len(user.session.tabs.all)) == (titles, 2)
 
 
 def test_a_run_that_the_window_was_closed_on_is_offered_after_a_restart(start, serve):

@@ -24,6 +24,7 @@ def test_a_password_in_the_address_is_used_and_kept_nowhere(user, serve, home):
 
 def test_a_prompt_without_a_password_is_explained(user, serve):
     attempts = []
+    user.will_answer(accept=False)
     user.window.open(serve({"/": locked(LOGIN, "", attempts)}))
     user.until(lambda: "needs a valid password" in user.warning)
     assert not attempts

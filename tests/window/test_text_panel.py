@@ -41,7 +41,7 @@ def test_filter_search_and_copy(user, panel):
     choose(panel, "class", "suspicious")
     assert panel.filters["class"].currentText() == "Suspicious (2)"
     panel.search.setText("PARTNER")
-    user.click(button_for(panel, panel.copy))
+    panel.copy.trigger()
     assert QGuiApplication.clipboard().text() == "Visit our partner for discount pallets"
 
 

@@ -4,7 +4,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 
 from core.page.tab import TabOptions
 from core.table.transforms import merge_columns
@@ -121,6 +121,27 @@ class User:
 
         timer.timeout.connect(answer)
         timer.start()
+
+    def will_answer(self, *texts, accept=True):
+        """Fill in the next dialog that opens. Gives a list that then gets the dialog's words."""
+        timer, words = QTimer(self.window, interval=10), []
+
+        def answer():
+            if dialog := QApplication.activeModalWidget():
+                timer.stop()
+                words.extend(label.text() for label in dialog.findChildren(QLabel))
+                for field, text in zip(dialog.findChildren(QLineEdit), texts, strict=False):
+                    field.setText(text)
+                dialog.accept() if accept else dialog.reject()
+
+        timer.timeout.connect(answer)
+        timer.start()
+        return words
+
+    def arrive(self, part):
+        """Wait until the tab in front has analysed a page with that in its address."""
+        self.until(lambda: self.session.page and part in self.session.page.url)
+        self.rest()
 
     def export(self, what, path):
         self.will_pick_file(path)

@@ -1,4 +1,4 @@
-"""A collect job on a thread of its own: in the page on show, with details in hidden tabs."""
+"""A collect job on a thread of its own: in one of the tabs, with details in hidden ones."""
 
 import time
 from collections.abc import Callable
@@ -45,11 +45,6 @@ class CollectController:
         if run is None:
             self._queue(self._publish)
 
-    @property
-    def is_stopped(self) -> bool:
-        """By `stop`. Opening another page ends a run too."""
-        return self._hidden.stopping.is_set()
-
     def start(self, limits: Limits, is_open: bool, then: Callable[[str], object]) -> None:
         """With `is_open` the page on show is the list: at its start, or where it was stopped.
 
@@ -57,7 +52,11 @@ class CollectController:
         """
         self._hidden.stopping.clear()
         plan = replace(self.run.plan, offers_data=True)
-        work = partial(self._collect, plan, limits, self._session.tab_options, is_open)
+        options, self._watcher = self._session.tab_options, self._session.watcher
+        settings = replace(options.settings, language=plan.recipe.language)
+        options = replace(options, settings=settings.or_language(options.settings.language))
+        self._watcher.tab.apply_settings(options.settings)
+        work = partial(self._collect, plan, limits, options, is_open)
         self._queue(work, lambda _: then(""), then)
 
     def stop(self) -> None:

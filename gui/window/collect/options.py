@@ -3,7 +3,7 @@
 from typing import cast
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout
 
 from core.jobs.collect.plan import Limits
 from core.net.throttle import POLITE_DELAY
@@ -11,20 +11,26 @@ from core.net.throttle import POLITE_DELAY
 _USUAL = Limits()
 
 
-class OptionsDialog(QDialog):
-    def __init__(self, parent: QWidget, settings: QSettings) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Limits and Pace")
-        self._settings, self._form = settings, QFormLayout(self)
+class LimitsForm:
+    def __init__(self, form: QFormLayout, settings: QSettings) -> None:
+        self._settings, self._form = settings, form
+        self._boxes: dict[str, QDoubleSpinBox] = {}
         self.pages = self._number("pages", "Most &pages", _USUAL.pages, 1, 10**7)
         self.rows = self._number("rows", "Most &rows", _USUAL.rows, 1, 10**8)
         self.minutes = self._number("minutes", "Most &minutes", _USUAL.seconds / 60, 1, 10**6)
         self.delay = self._number("delay", "&Seconds between requests", POLITE_DELAY, 0, 3600, 1)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.close)
-        self._form.addRow(buttons)
+        self._kept = {key: box.value() for key, box in self._boxes.items()}
 
-    def limits(self, timeout: float) -> Limits:
+    def keep(self) -> None:
+        for key, box in self._boxes.items():
+            self._kept[key] = box.value()
+            self._settings.setValue(f"collect/{key}", box.value())
+
+    def revert(self) -> None:
+        for key, box in self._boxes.items():
+            box.setValue(self._kept[key])
+
+    def read(self, timeout: float) -> Limits:
         delay = None if self.delay.value() == POLITE_DELAY else self.delay.value()
         pages, rows = int(self.pages.value()), int(self.rows.value())
         return Limits(pages, rows, self.minutes.value() * 60, delay, timeout)
@@ -35,6 +41,6 @@ class OptionsDialog(QDialog):
         box = QDoubleSpinBox(minimum=least, maximum=most, decimals=decimals)
         box.setGroupSeparatorShown(True)
         box.setValue(cast(float, self._settings.value(f"collect/{key}", usual, float)))
-        box.valueChanged.connect(lambda value: self._settings.setValue(f"collect/{key}", value))
+        self._boxes[key] = box
         self._form.addRow(title, box)
         return box

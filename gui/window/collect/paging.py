@@ -51,6 +51,7 @@ class PagingView(QWidget):
             self.outlook.say("" if workspace.held else "Open a page that shows a list.", "")
             self._session.draw_anchored("pager", [])
         elif workspace.source is not LIST or workspace.document.has_current_lists:
+            self.outlook.say(f"{counted(len(records), 'row')} on this page.", "")
             self._session.ask(queries.look_ahead, records, how, then=self._show)
 
     def _show(self, outlook: Outlook) -> None:

@@ -52,7 +52,9 @@ class CollectPanel(QWidget):
         self.copy = action(
             self, "Copy as Co&mmand", self._copy, "terminal-window", tip=tip, short=short
         )
-        self.limits = action(self, "Limits &and Pace…", results.options.open, "sliders-horizontal")
+        self.limits = action(
+            self, "Limits &and Pace…", shell.preferences.open, "sliders-horizontal"
+        )
         for group in (
             (self.collect, results.stop, results.resume, results.show_rows, results.earlier),
             (self.add_details, self.choose, self.limits),
@@ -77,11 +79,8 @@ class CollectPanel(QWidget):
         self.setLayout(layout)
 
     def _collect(self) -> None:
-        workspace, run, shown = (
-            self._workspace,
-            self._workspace.held,
-            self._session.document.structure,
-        )
+        workspace, shown = self._workspace, self._session.document.structure
+        run = workspace.held
         if run and workspace.activity is Activity.CHOOSING_DETAILS:
             if run is not workspace.run:
                 run.started_with = replace(run.started_with, sample_link=self.details.sample_link)

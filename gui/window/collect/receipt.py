@@ -1,7 +1,7 @@
 """The receipt of a run, as it goes and once it has ended."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QHeaderView, QLayout, QProgressBar, QSizePolicy, QWidget
 
 from core.workspace.run import Run
 from core.workspace.workspace import COLLECTED
@@ -25,13 +25,17 @@ class ReceiptView(QWidget):
         self.failures.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.failures.setMaximumHeight(130)
         self.presses = label(role="muted", wrap=True)
-        top = self.tally, self._progress, self.verdict, self.presses, buttons
+        self.origin = label(role="muted")
+        self.origin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top = self.origin, self.tally, self._progress, self.verdict, self.presses, buttons
         layout = column(*top, self.failures, self.fill_rates, None)
         layout.setStretchFactor(self.fill_rates, 1000)  # the spacer gets the room only without it
         self.setLayout(layout)
 
     def show_run(self, run: Run, is_going: bool, is_on_show: bool) -> None:
         receipt, details = run.receipt, run.receipt.detail_pages
+        self.origin.setText(f"From {run.plan.recipe.url.partition('://')[2]}")
+        self.origin.setVisible(not is_on_show)  # or it would pass for the page in front
         self.tally.setText(receipt.tally)
         self.presses.setText(receipt.presses)
         self.presses.setVisible(bool(receipt.pressed))

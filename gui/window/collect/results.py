@@ -16,7 +16,6 @@ from core.workspace.run import Run, RunPage
 from core.workspace.workspace import COLLECTED, Activity
 from gui.window.collect.controller import CollectController
 from gui.window.collect.earlier import EarlierRuns
-from gui.window.collect.options import OptionsDialog
 from gui.window.collect.receipt import ReceiptView
 from gui.window.session import Session
 from gui.window.shell import Shell
@@ -31,7 +30,6 @@ class Results(QWidget):
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self._come_forward = come_forward
         self._controller: CollectController | None = None
-        self.options = OptionsDialog(self, shell.settings)
         self.stop = action(self, "S&top Collecting", self._stop, "stop", "Ctrl+.")
         self.resume = action(self, "&Resume", self._resume, "play", "Ctrl+Shift+R")
         self.show_rows = action(self, "Show the Collected R&ows", self._show_rows, "table")
@@ -68,10 +66,10 @@ class Results(QWidget):
         shell.show_start(False)
         shell.settings.setValue("collect/unfinished", run.plan.recipe.url)
         shell.settings.sync()
-        session.view.setEnabled(False)  # a stray click would lead the run astray
         self._workspace.start_run(run)
         session.leave_page()
-        self._controller.start(self.options.limits(session.tab_options.timeout), is_open, self._end)
+        limits = shell.preferences.limits.read(session.tab_options.timeout)
+        self._controller.start(limits, is_open, self._end)
         self._come_forward()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -119,7 +117,12 @@ class Results(QWidget):
         self._shell.notice.hide()
         self._reopen()
         if (run := self._workspace.run) and self._workspace.activity is Activity.IDLE:
-            self.start(run, run.is_stopped_in_tab)
+            tabs, tab = self._session.tabs, self._session.tabs.of_run
+            if tab and run.page is not RunPage.OTHER:
+                tabs.show(tab)
+            elif not tabs.front.is_blank:  # the user's page stays
+                tabs.open()
+            self.start(run, tabs.front is tab and run.is_stopped_in_tab)
 
     def _show_rows(self) -> None:
         self._shell.show_start(False)
@@ -137,14 +140,17 @@ class Results(QWidget):
     def _end(self, fault: str) -> None:
         assert self._controller
         run, receipt = self._controller.run, self._controller.run.receipt
-        self._session.view.setEnabled(True)
-        self._session.watcher.refresh()
+        tabs, tab = self._session.tabs, self._session.tabs.of_run
+        assert tab
+        tab.watcher.refresh()
         if fault or receipt.ending not in ("running", "stopped", "login"):
             self._shell.settings.remove("collect/unfinished")
-        self._workspace.end_run(
-            fault, receipt.ending == "stopped" and not self._controller.is_stopped
-        )
+        self._workspace.end_run(fault)
+        if tab is not tabs.front:
+            verdict = "complete" if receipt.complete and not fault else "incomplete"
+            self._session.notified.emit(f"Collecting has ended, {verdict}: {receipt.tally}")
         if run.page is RunPage.LOGIN:
+            tabs.show(tab)
             advice = "Get past that on the page, then press Resume."
             self._shell.notice.offer(f"{receipt.reason} {advice}", "Resume", self._resume)
             if blocked := next((one.url for one in receipt.failures if one.kind in BLOCKERS), ""):
@@ -161,7 +167,9 @@ class Results(QWidget):
         self.resume.setEnabled(
             is_idle and (run.receipt.can_resume if run else bool(self._unfinished))
         )
-        self.show_rows.setEnabled(is_idle and bool(run and run.receipt.rows) and not workspace.held)
+        self.show_rows.setEnabled(
+            not workspace.is_choosing and bool(run and run.receipt.rows) and not workspace.held
+        )
         self.earlier.setEnabled(is_idle)
         self._empty.show_content(run)
         if run:

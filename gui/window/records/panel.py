@@ -92,7 +92,7 @@ class RecordsPanel(QWidget):
         self._shell.menu("Export").addAction(self.export)
         edit = self._shell.menu("Edit")
         edit.addActions([self.undo, self.redo, self.copy, self.commands.menu.menuAction()])
-        edit.addAction(action(self, "F&ilter Records", self.filter.setFocus, keys="Ctrl+Alt+F"))
+        edit.addAction(action(self, "F&ilter Records", self.filter.setFocus, keys="Ctrl+K"))
         edit.addSeparator()
         flip = action(self, "Records as &JSON or Table", self._flip_form, keys="Ctrl+J")
         self._shell.menu("View").addAction(flip)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QWidget
@@ -150,6 +151,7 @@ class SitePanel(QWidget):
         self._shell.show_panel(self)
         try:
             options = self.form.options(start_url(self.address.text()), self.rendered.isChecked())
+            options = replace(options, browser=self._session.workspace.settings)
             with open_crawl(options, False, self._recipe()) as store:
                 path = store.path
             oldest = Path(str(self._shell.settings.value("previous_crawl", "")))

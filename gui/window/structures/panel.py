@@ -85,7 +85,7 @@ class StructuresPanel(QWidget):
         self.setLayout(column(tools, self.problem, self.offer, body, margin=GAP))
 
     def _forget_page(self) -> None:
-        self._like = self._within = None
+        self._like, self._within = self._session.document.lists.like, None
         self._follow(Selection(), self)
 
     def _show_recipe(self, draft: Draft) -> None:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QWidget
 
 from core.templates.matching.completion import Vocabulary, completions
 from core.templates.syntax.parser import Problem
+from gui.window.keys import CONTROL
 from gui.window.template.highlighter import Highlighter, qt_length
 from gui.window.theme import colour
 
@@ -99,9 +100,7 @@ class Editor(QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, is_offering = event.key(), self._popup.isVisible()
-        is_wanted = (
-            key == _Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        )
+        is_wanted = key == _Key.Key_Space and event.modifiers() & CONTROL
         if is_offering and key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Tab, _Key.Key_Escape):
             event.ignore()  # the completer takes it
         elif key == _Key.Key_Escape:

@@ -162,7 +162,7 @@ class TextPanel(QWidget):
     def _sweep(self, tab: WebTab) -> None:
         if not self._is_swept:
             self._is_swept = True
-            with self._session.watcher.frozen():
+            with self._session.examining(tab, with_overlays=True):
                 tab.everywhere("sweep", True)
 
     def _check_pixels(self, open_and_known: tuple[Probes, ProbeResults]) -> None:

@@ -15,9 +15,14 @@ class Reveal(QObject):
         super().__init__(parent)
         self._session = session
         tip = "Show the selected hidden text in its place; switch off to undo"
-        self.switch = action(self, "&Reveal", self._apply, "eye", "Ctrl+R", tip, checked=False)
+        self.switch = action(self, "&Reveal", self._apply, "eye", "Ctrl+U", tip, checked=False)
         session.selection_changed.connect(self._follow)
         session.page_left.connect(lambda: self.switch.setChecked(False))
+        session.tabs.leaving.connect(self._undo)
+
+    def _undo(self) -> None:
+        if self.switch.isChecked():
+            self.switch.trigger()
 
     def _follow(self) -> None:
         if self.switch.isChecked():

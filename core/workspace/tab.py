@@ -1,0 +1,12 @@
+"""What the workspace keeps for each of the window's tabs."""
+
+from dataclasses import dataclass, field
+
+from core.workspace.document import PageDocument
+from core.workspace.run import Run
+
+
+@dataclass(eq=False)
+class TabState:
+    document: PageDocument = field(default_factory=PageDocument)
+    held: Run | None = None  # on show in place of the page's own table
