@@ -1,4 +1,4 @@
-"""HTML tables as grids, with their spans expanded and their headers named."""
+"""Grids as markup declares them, by HTML tags or by ARIA roles, with their spans expanded."""
 
 import re
 
@@ -7,6 +7,9 @@ from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import is_bold
 from core.text.page_text import PageText
 
+GRID_ROLES = ("grid", "treegrid", "table")
+_CELL_ROLES = ("gridcell", "cell", "columnheader", "rowheader")
+_SECTIONS = ("tbody", "thead", "tfoot")
 _WIDEST = 1000  # the largest colspan that HTML allows
 _TOTAL = compile_words(
     """total totals grand_total subtotal* sub-total* totale totaal totalt sum summe gesamt suma
@@ -14,15 +17,41 @@ _TOTAL = compile_words(
 )
 
 
+def is_row(node: Node) -> bool:
+    return node.tag == "tr" or node.attrs.get("role") == "row"
+
+
+def is_cell(node: Node) -> bool:
+    return node.tag in ("td", "th") or node.attrs.get("role") in _CELL_ROLES
+
+
+def is_header_cell(node: Node) -> bool:
+    return node.tag == "th" or node.attrs.get("role") == "columnheader"
+
+
+def read_index(node: Node, name: str) -> int:
+    """An ARIA index or count; 0 if it is missing, or the -1 that stands for unknown."""
+    value = node.attrs.get(name, "").strip()
+    return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else 0
+
+
 def cells_in(page: Snapshot, row: Node) -> list[Node]:
-    nodes = page.nodes
-    return [n for i in row.children if (n := nodes[i]).tag in ("td", "th") and n.box is not None]
+    """ARIA allows wrappers between a row and its cells."""
+    nodes, cells, number = page.nodes, [], row.id + 1
+    while number < row.end:
+        node = nodes[number]
+        if is_cell(node) and node.box is not None:
+            cells.append(node)
+        number = node.end if row.tag == "tr" or is_cell(node) or is_row(node) else number + 1
+    return cells
 
 
 def is_header_row(page: Snapshot, row: Node) -> bool:
     cells = [cell for cell in cells_in(page, row) if cell.children]
     section = page.nodes[row.parent]
-    if section.tag == "thead" or all(cell.tag == "th" for cell in cells):
+    if row.tag != "tr":
+        return 2 * sum(map(is_header_cell, cells)) > len(cells)
+    if section.tag == "thead" or all(map(is_header_cell, cells)):
         return True
     # Or, as word processors and editors write it: a first row of bold words above plain ones.
     if len(cells) < 2 or row.id not in section.children[:2] or not _is_bold_words(page, row):
@@ -50,8 +79,7 @@ def is_total_row(page_text: PageText, row: Node) -> bool:
 
 
 def is_header_or_total(page_text: PageText, node: Node) -> bool:
-    is_row = node.tag == "tr"
-    return is_row and (is_header_row(page_text.page, node) or is_total_row(page_text, node))
+    return is_row(node) and (is_header_row(page_text.page, node) or is_total_row(page_text, node))
 
 
 def are_like_widths(one: int, other: int) -> bool:
@@ -60,8 +88,14 @@ def are_like_widths(one: int, other: int) -> bool:
 
 
 def table_around(page: Snapshot, row: Node) -> Node:
+    """The element whose rows share their columns with this one."""
     parent = page.nodes[row.parent]
-    return page.nodes[parent.parent] if parent.tag in ("tbody", "thead", "tfoot") else parent
+    return page.nodes[parent.parent] if parent.tag in _SECTIONS else parent
+
+
+def find_declared_grid(page: Snapshot, node: Node) -> Node | None:
+    """The nearest element that ARIA calls a grid or a table. It may hold several `Grid`s."""
+    return next((up for up in page.ancestors(node) if up.attrs.get("role") in GRID_ROLES), None)
 
 
 class Grid:
@@ -71,18 +105,7 @@ class Grid:
         self.page = page
         self.rows: dict[int, dict[int, Node]] = {}
         for section in [table, *page.elements_in(table)]:
-            self._add([n for n in page.elements_in(section) if n.tag == "tr" and n.box])
-
-    def headers(self, page_text: PageText, first_record: int) -> dict[int, str]:
-        """By column: the texts of the header rows above the records, outermost first."""
-        above = [row for row in sorted(self.rows) if row < first_record]
-        marked = [row for row in above if is_header_row(self.page, self.page.nodes[row])]
-        stacks: dict[int, dict[int, str]] = {}
-        for row in marked or above[-1:]:
-            if len({cell.id for cell in self.rows[row].values()}) > 1:  # else it is a caption
-                for column, cell in self.rows[row].items():
-                    stacks.setdefault(column, {})[cell.id] = page_text.text(cell)
-        return {column: " ".join(texts.values()).strip() for column, texts in stacks.items()}
+            self._add([n for n in page.elements_in(section) if is_row(n) and _is_drawn(n)])
 
     def _add(self, rows: list[Node]) -> None:
         hanging: dict[int, tuple[Node, int]] = {}  # by column: a cell, and the row where it ends
@@ -99,6 +122,11 @@ class Grid:
             self.rows[row.id] = {column: hanging[column][0] for column in sorted(hanging)}
 
 
+def _is_drawn(row: Node) -> bool:
+    return row.box is not None or row.style.display == "contents"
+
+
 def _span(cell: Node, name: str) -> int:
-    digits = re.match(r"\s*([0-9]{1,5})", cell.attrs[name]) if name in cell.attrs else None
+    value = cell.attrs.get(name) or cell.attrs.get(f"aria-{name}")
+    digits = re.match(r"\s*([0-9]{1,5})", value) if value else None
     return int(digits[1]) if digits else 1

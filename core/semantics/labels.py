@@ -5,7 +5,8 @@ from bisect import bisect_left
 from functools import lru_cache
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.grid import Grid, is_header_row
+from core.semantics.grid import Grid, is_cell, is_header_row, is_row
+from core.semantics.headers import find_row_headers
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import is_bold
 from core.text.page_text import PageText
@@ -63,13 +64,13 @@ def words_before(page_text: PageText, number: int) -> Node | None:
     if not (at := bisect_left(worded, number)):
         return None
     words = page.nodes[worded[at - 1]]
-    rows = (up for up in page.ancestors(words) if up.tag == "tr" and not up.contains(number))
+    rows = (up for up in page.ancestors(words) if is_row(up) and not up.contains(number))
     return None if any(len(page.elements_in(row)) > 1 for row in rows) else words
 
 
 def label_of(page_text: PageText, node: Node) -> str:
     """The words that plainly label a node: a header above it or a term before it; or ""."""
-    if node.tag in ("td", "th") and (header := column_header(page_text, node)):
+    if is_cell(node) and (header := column_header(page_text, node)):
         return as_label(header)
     inner = next(filter(None, map(str.strip, page_text.content[node.id : node.end])), "")
     if node.is_element and inner.endswith(COLONS):
@@ -98,18 +99,22 @@ def has_label(page_text: PageText, node: Node, label: str, whole: bool) -> bool:
         whole_text = page_text.text(holder) if holder.end <= node.id else content[before.id]
         if label in (label_key(content[before.id]), label_key(whole_text)):
             return True
-    return node.tag in ("td", "th") and label_key(column_header(page_text, node)) == label
+    return is_cell(node) and label_key(column_header(page_text, node)) == label
 
 
 def column_header(page_text: PageText, cell: Node) -> str:
     """The text of the header cells above a table's cell, or ""."""
-    grid = index_of(page_text).grid_of(page_text.page.nodes[cell.parent])
-    return _headers_by_cell(page_text, grid).get(cell.id, "")
+    row = next(filter(is_row, page_text.page.ancestors(cell)), None)
+    return (
+        _headers_by_cell(page_text, index_of(page_text).grid_of(row)).get(cell.id, "")
+        if row
+        else ""
+    )
 
 
 @per_page
 def _headers_by_cell(page_text: PageText, grid: Grid) -> dict[int, str]:
     body = [row for row in grid.rows if not is_header_row(grid.page, grid.page.nodes[row])]
-    texts = grid.headers(page_text, min(body)) if body else {}
+    texts = find_row_headers(page_text, grid.page.nodes[min(body)]).texts if body else {}
     cells = (pair for row in body for pair in reversed(grid.rows[row].items()))
     return {cell.id: texts.get(column, "") for column, cell in cells}

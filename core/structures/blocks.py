@@ -9,6 +9,7 @@ from statistics import median_high
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.geometry import Box, around
 from core.page.overlays import extent_of
@@ -30,6 +31,16 @@ class Block(Struct, frozen=True, gc=False):
     shape: int
     class_bits: int
     fields: int
+    parts: tuple[Block, ...] = ()  # what else belongs to it, elsewhere in the tree
+
+    @property
+    def pieces(self) -> list[Block]:
+        """Itself and its parts, in document order."""
+        return sorted([self, *self.parts], key=lambda piece: piece.first)
+
+    @property
+    def all_nodes(self) -> tuple[int, ...]:
+        return (*self.nodes, *(part.first for part in self.parts))
 
 
 class Pattern(Struct, frozen=True, gc=False):
@@ -62,6 +73,11 @@ def join_blocks(blocks: Sequence[Block]) -> Block:
     return Block(
         nodes, blocks[0].first, blocks[-1].end, shape, class_bits, sum(b.fields for b in blocks)
     )
+
+
+def attach_parts(block: Block, parts: Sequence[Block]) -> Block:
+    whole = join_blocks([block, *parts])
+    return replace(whole, nodes=block.nodes, end=block.end, parts=tuple(parts))
 
 
 def box_of(page: Snapshot, nodes: Iterable[int]) -> Box:
@@ -104,7 +120,7 @@ def sample(items: Sequence[T]) -> Sequence[T]:
 
 def count_in(count: Callable[[int, int], int], blocks: Iterable[Block]) -> int:
     """Adds up the index's `letters` or `links`, say."""
-    return sum([count(block.first, block.end) for block in blocks])
+    return sum([count(one.first, one.end) for block in blocks for one in (block, *block.parts)])
 
 
 def most(answers: Iterable[object]) -> bool:

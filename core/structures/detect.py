@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.structures.blocks import Block, Group, most
+from core.structures.blocks import Block, Group, most, sample
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.outliers import Outlier, OutlierReason, find_outliers, tabulate_records
@@ -54,7 +54,7 @@ def find_structures(page_text: PageText, settings: Settings = _DEFAULTS) -> list
     candidates = find_candidates(index, settings)
     drafts = (_draft(index, candidate) for candidate in candidates[: 3 * MOST_STRUCTURES])
     wanted = islice((draft for draft in drafts if _is_wanted(draft, settings)), MOST_STRUCTURES)
-    ranked = sorted(wanted, key=lambda draft: -score_rank(draft.signals))
+    ranked = _drop_headers(sorted(wanted, key=lambda draft: -score_rank(draft.signals)))
     groups = [candidate.group for candidate in candidates]
     structures = [_finish(draft, replace(settings, like=None), groups) for draft in ranked]
     if ranked:
@@ -94,6 +94,17 @@ def _is_wanted(draft: _Draft, settings: Settings) -> bool:
     return (
         varies and len(rows) >= settings.min_records and (not settings.require_link or most(links))
     )
+
+
+def _drop_headers(drafts: list[_Draft]) -> list[_Draft]:
+    """The headers of one list are not another."""
+    kept: list[_Draft] = []
+    for draft in drafts:
+        cells = [cell for one in kept for cell in one.tabulation.layout.headers.cells]
+        firsts = (block.first for block in sample(draft.group.blocks))
+        if not most(any(cell.contains(first) for cell in cells) for first in firsts):
+            kept.append(draft)
+    return kept
 
 
 def _drop_duplicates(structures: list[Structure]) -> list[Structure]:

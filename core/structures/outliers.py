@@ -9,7 +9,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from core.semantics.grid import is_header_row, is_total_row
+from core.semantics.grid import is_header_row, is_row, is_total_row
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block
@@ -144,9 +144,9 @@ def _find_neighbours(index: FeatureIndex, blocks: Sequence[Block]) -> Iterator[B
 def _reason(index: FeatureIndex, block: Block) -> OutlierReason:
     node = index.nodes[block.first]
     is_heading = block.fields == 1 and block.shape & index.mask_of(HEADINGS)
-    if is_heading or (node.tag == "tr" and is_header_row(index.page, node)):
+    if is_heading or (is_row(node) and is_header_row(index.page, node)):
         return OutlierReason.HEADER
-    if node.tag == "tr" and is_total_row(index.page_text, node):
+    if is_row(node) and is_total_row(index.page_text, node):
         return OutlierReason.TOTAL
     if says_advert(index, block):
         return OutlierReason.ADVERT

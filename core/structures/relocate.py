@@ -11,6 +11,7 @@ from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.paths import are_renamed
 from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
+from core.structures.grids.frozen import join_frozen
 from core.structures.outliers import Outlier, find_outliers, tabulate_records
 from core.structures.ranking.main_list import why_not_main
 from core.structures.ranking.table_signals import find_table_signals
@@ -126,7 +127,8 @@ def _stragglers(index: FeatureIndex, signature: ListSignature, pattern: Pattern)
             options.append((max(fits.values(), default=0), [b for b in fits if fits[b] >= _ALIKE]))
     best = max((fit for fit, _ in options), default=0)
     found = [block for fit, blocks in options if fit >= best - 0.1 for block in blocks]
-    return sorted(found, key=lambda block: block.first)
+    found.sort(key=lambda block: block.first)
+    return (found and join_frozen(index, found)) or found
 
 
 def _fit(index: FeatureIndex, block: Block, pattern: Pattern) -> float:

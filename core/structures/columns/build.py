@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
-from core.structures.columns.grid_columns import assign_columns
+from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
 from core.structures.columns.labels import Labels, shared_texts
 from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_repeats
@@ -18,6 +18,7 @@ from core.structures.columns.paths import FieldPaths
 from core.structures.columns.sections import headings_of, is_evident
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.layout import Layout, lay_out
 from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 
@@ -29,6 +30,7 @@ class Schema(Struct, frozen=True):
     slots: tuple[SavedSlot, ...] = ()
     columns: tuple[Column, ...] = ()
     section: str = ""  # the name of the column of headings
+    grid: tuple[GridColumn, ...] = ()  # if the records are the rows of one
 
 
 class Tabulation:
@@ -40,7 +42,10 @@ class Tabulation:
         prose, paragraphs = find_prose(paths, rules.prose)
         reader = CellReader(paths, rules, blended, paragraphs)
         rows = [reader.cells(members) for members in paths.members]
-        self.headers = assign_columns(index, blocks, rows)
+        # Values that were saved without a column of a grid would not be known again with one.
+        is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
+        self.layout = Layout() if is_gridless else lay_out(index, blocks)
+        self.headers, self._grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
         rules = replace(rules, shared=shared_texts(rows, rules.shared))
         rows = list(map(Labels(index, rows, rules).take_labels, rows))
         repeats = learn_repeats(rows) | rules.repeats
@@ -69,7 +74,7 @@ class Tabulation:
                 record.sources[section] = (heading.id,)
         slots = tuple(SavedSlot((*s.counts,), (*s.counts.values(),), s.column) for s in self._slots)
         rules = replace(self._rules, heading=look)
-        return Table(columns, records), Schema(rules, slots, tuple(columns), section)
+        return Table(columns, records), Schema(rules, slots, tuple(columns), section, self._grid)
 
     def _column_stats(self) -> list[ColumnStats]:
         cells: dict[Slot, dict[int, Cell]] = {slot: {} for slot in self._slots}

@@ -47,7 +47,8 @@ class FieldPaths:
             blocks[-1].end
         ]
         self.members = [
-            list(self._shown_in(b.first, end)) for b, end in zip(blocks, self.ends, strict=True)
+            [n for p in b.pieces for n in self._shown_in(p.first, end if p is b else p.end)]
+            for b, end in zip(blocks, self.ends, strict=True)
         ]
         self.is_renamed = are_renamed(index, usual)
         self.usual = tuple(usual) if usual and not self.is_renamed else self._usual_classes()
@@ -56,13 +57,15 @@ class FieldPaths:
         by_step: dict[tuple[object, ...], FieldPath] = {}
         for block, members in zip(blocks, self.members, strict=True):
             self.of.setdefault(members[0].parent, FieldPath())
+            roots = [one.first for one in (block, *block.parts) if len(one.nodes) == 1]
             for node in members:
                 if node.tag[0] in "#:":
                     self.of[node.id] = self.of.get(node.parent, FieldPath())
-                elif node.id == block.first and len(block.nodes) == 1:
+                elif node.id in roots:
                     self.of[node.id] = FieldPath()
+                    self.of.setdefault(node.parent, FieldPath())
                 else:
-                    above = self.of[node.parent] if node.parent >= block.first else FieldPath()
+                    above = self.of[node.parent] if node.parent >= members[0].id else FieldPath()
                     names = node.attrs.get("class"), node.attrs.get("itemprop")
                     step = above, node.tag, names, node.style.text_decoration_line
                     self.of[node.id] = by_step.get(step) or by_step.setdefault(

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import Node, Snapshot
+from core.semantics.grid import is_row, read_index
 from core.structures.pager.controls import (
     controls_outside,
     is_marked_current,
@@ -180,17 +181,15 @@ def _read_aria(near: Surroundings, records: Sequence[Node], shown: int) -> Itera
     """A count that equals the records on show may be that of this page alone."""
     page, first = near.page, records[0]
     own = [first, *page.elements_in(first)[:1], page.nodes[first.parent]]
-    sizes = [size for node in own if (size := _read_integer(node, "aria-setsize"))]
-    if sizes and not any(_read_integer(one, "aria-level") > 1 for one in records):
+    sizes = [size for node in own if (size := read_index(node, "aria-setsize"))]
+    if sizes and not any(read_index(one, "aria-level") > 1 for one in records):
         yield ReportedTotal(sizes[0], sizes[0] > shown, "aria")
     grid = next((up for up in page.ancestors(first) if "aria-rowcount" in up.attrs), None)
-    if grid and (count := _read_integer(grid, "aria-rowcount")):
-        rows = [
-            one for one in page.subtree(grid) if one.attrs.get("role", one.tag) in ("row", "tr")
-        ]
+    if grid and (count := read_index(grid, "aria-rowcount")):
+        rows = [one for one in page.subtree(grid) if is_row(one)]
         headers = [row for row in rows if _is_header(page, row)]
         # Only the rows' own indices tell whether the count includes the header, as it should.
-        above = max((_read_integer(row, "aria-rowindex") for row in headers), default=0)
+        above = max((read_index(row, "aria-rowindex") for row in headers), default=0)
         is_known = (above or not headers) and not any(
             "aria-expanded" in row.attrs or page.nodes[row.parent].tag == "tfoot" for row in rows
         )
@@ -203,9 +202,3 @@ def _read_aria(near: Surroundings, records: Sequence[Node], shown: int) -> Itera
 def _is_header(page: Snapshot, row: Node) -> bool:
     roles = (one.attrs.get("role") for one in page.subtree(row))
     return page.nodes[row.parent].tag == "thead" or "columnheader" in roles
-
-
-def _read_integer(node: Node, name: str) -> int:
-    """0 if it is missing, or the -1 that stands for unknown."""
-    value = node.attrs.get(name, "").strip()
-    return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else 0

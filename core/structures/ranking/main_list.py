@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from core.semantics.grid import is_row
 from core.structures.blocks import Block, count_in, most
 from core.structures.columns.build import Tabulation
 from core.structures.feature_index import FeatureIndex
@@ -33,7 +34,8 @@ def why_not_main(tabulation: Tabulation, signals: Signals) -> str:
         return "it reads as the paragraphs or sections of an article"
     weight = sum(size_of(index, block) for block in outermost) * score_main(signals)
     weight *= min(3.0, (len(blocks) / 10) ** 0.5)  # many records count for more than their text
-    if weight < _LEAST_SHARE * (_other_text(index, outermost) + _SENTENCE):
+    pieces = sorted((p for block in outermost for p in block.pieces), key=lambda p: p.first)
+    if weight < _LEAST_SHARE * (_other_text(index, pieces) + _SENTENCE):
         return "the page is mostly about something else"
     return ""
 
@@ -48,8 +50,10 @@ def _is_directory(index: FeatureIndex, blocks: Sequence[Block], signals: Signals
 def _is_article(tabulation: Tabulation, letters: float) -> bool:
     """Long texts with no date, price or headline link, that are no table, glossary or questions."""
     blocks, texts = tabulation.blocks, [f for f in tabulation.stats if f.is_filled and f.is_text]
+    first = tabulation.index.nodes[blocks[0].first]
     if (
-        tabulation.index.nodes[blocks[0].first].tag in ("tr", "dt", "dl")
+        is_row(first)
+        or first.tag in ("dt", "dl")
         or any(one.type in ("date", "price") or (one.is_headline and one.is_link) for one in texts)
         or any(most(text.endswith(("?", "？", "؟")) for text in one.texts) for one in texts)
     ):

@@ -6,6 +6,8 @@ from math import log2
 from statistics import fmean, median_high
 
 from core.page.geometry import around
+from core.semantics.grid import is_header_cell, is_row
+from core.semantics.headers import Headers, find_row_headers
 from core.semantics.markup import HEADINGS
 from core.semantics.regions import Region
 from core.structures.blocks import Block, Group, box_of, count_in, most, regularity, sample
@@ -39,12 +41,17 @@ def find_signals(index: FeatureIndex, group: Group) -> Signals:
     is_inside = zones.landmark(middle) in CONTENT_REGIONS
     signals = _quick_signals(index, some, len(group.blocks)) | _layout(index, some)
     signals |= _place_by_title(index, group.blocks) | {Signal.UNLIKE: -log2(max(alike, 0.01))}
+    hint = zones.hint(middle)
+    is_form = most(_is_form_field(index, block) for block in some)
+    # A table may be edited in place, and may stand in the form that filters it.
+    if (is_form or hint == Region.FILTERS) and _is_headed_table(index, group.blocks[0]):
+        is_form, hint = False, Region.CONTENT if hint == Region.FILTERS else hint
     holds = {
         Signal.VARIED: alike < _LOOSE,
         Signal.IN_MAIN: zones.landmark(middle) == Region.MAIN,
-        Signal.SEEMS_OUTSIDE: is_inside and bool(zones.hint(middle)),
+        Signal.SEEMS_OUTSIDE: is_inside and bool(hint),
         Signal.DOCUMENTS: _lead_to_files(index, some),
-        Signal.FORM: most(_is_form_field(index, block) for block in some),
+        Signal.FORM: is_form,
     }
     return signals | {signal: 1 for signal in holds if holds[signal]}
 
@@ -52,7 +59,7 @@ def find_signals(index: FeatureIndex, group: Group) -> Signals:
 def size_of(index: FeatureIndex, block: Block) -> int:
     """In letters."""
     has_picture = block.shape & index.bit("picture")
-    return index.letters(block.first, block.end) + (_PICTURE if has_picture else 0)
+    return count_in(index.letters, [block]) + (_PICTURE if has_picture else 0)
 
 
 def _quick_signals(index: FeatureIndex, some: Sequence[Block], count: int) -> Signals:
@@ -86,7 +93,7 @@ def _classify_records(index: FeatureIndex, blocks: Sequence[Block]) -> Signal:
 def _is_card(index: FeatureIndex, block: Block) -> bool:
     """Whether a block of nothing but links has more to it than an entry of a menu."""
     links = index.links(block.first, block.end)
-    if index.nodes[block.first].tag == "tr" or links <= 1:
+    if is_row(index.nodes[block.first]) or links <= 1:
         return block.fields > 1 or block.shape & index.mask_of(HEADINGS) > 0
     return links <= 4 and block.shape & index.mask_of(("picture", *HEADINGS)) > 0
 
@@ -100,7 +107,7 @@ def _is_link_box(index: FeatureIndex, block: Block) -> bool:
     """A heading over nothing but links, as in the columns of a footer."""
     links, first_text = index.links(block.first, block.end), index.texts_from(block.first, 1)
     is_headed = not any(index.linked[number] for number in first_text)
-    is_record = block.shape & index.bit("picture") or index.nodes[block.first].tag == "tr"
+    is_record = block.shape & index.bit("picture") or is_row(index.nodes[block.first])
     return links >= 3 and block.fields == links + 1 and is_headed and not is_record
 
 
@@ -108,7 +115,7 @@ def _is_facet(index: FeatureIndex, block: Block) -> bool:
     """A link with the number of things that it leads to."""
     texts = index.texts_before(block.end, 2)
     is_counted = len(texts) == 2 and _COUNT.fullmatch(index.page_text.content[texts[1]].strip())
-    return bool(is_counted) and index.linked[texts[0]] and index.nodes[block.first].tag != "tr"
+    return bool(is_counted) and index.linked[texts[0]] and not is_row(index.nodes[block.first])
 
 
 def _is_form_field(index: FeatureIndex, block: Block) -> bool:
@@ -117,6 +124,12 @@ def _is_form_field(index: FeatureIndex, block: Block) -> bool:
     inner = index.nodes[block.first : min(block.end, block.first + 200)]
     fields = sum(n.tag in ("input", "select", "textarea") and n.box is not None for n in inner)
     return 3 * fields >= block.fields and index.letters(block.first, block.end) < 100
+
+
+def _is_headed_table(index: FeatureIndex, block: Block) -> bool:
+    row = index.nodes[block.first]
+    headers = find_row_headers(index.page_text, row) if is_row(row) else Headers()
+    return sum(map(bool, headers.texts.values())) > 1 and any(map(is_header_cell, headers.cells))
 
 
 def _lead_to_files(index: FeatureIndex, blocks: Sequence[Block]) -> bool:
@@ -146,7 +159,7 @@ def _place_by_title(index: FeatureIndex, blocks: Sequence[Block]) -> Signals:
 
 def _layout(index: FeatureIndex, blocks: Sequence[Block]) -> Signals:
     page = index.page
-    boxes = [box_of(page, block.nodes) for block in blocks]
+    boxes = [box_of(page, block.all_nodes) for block in blocks]
     area = around(boxes) or boxes[0]
     if max(box.top for box in boxes) - area.top < median_high(box.height for box in boxes) / 2:
         is_cut = area.width > page.width or len(boxes) > 6

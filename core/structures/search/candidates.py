@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from core.page.snapshot import Node
 from core.structures.blocks import Group, block_of, box_of, count_in, most, regularity
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.frozen import join_frozen
+from core.structures.grids.upright import upright_groups
 from core.structures.ranking.signals import estimate_score, find_signals
 from core.structures.ranking.weights import Signals, score_rank
 from core.structures.search.expansion import expand
@@ -51,7 +55,7 @@ def candidate_around(index: FeatureIndex, number: int) -> Candidate | None:
             own = [seed for seed in seeds if any(b.first <= node.id < b.end for b in seed.blocks)]
             own = own or [Group([block_of(index, node.id)])]
             groups += [expand(index, seed, nodes[0]) for seed in own]
-    lists = [group for group in groups if len(group.blocks) > 1]
+    lists = [group for group in _complete_rows(index, groups) if len(group.blocks) > 1]
     sound = [group for group in lists if regularity(group.blocks) >= 0.75] or lists
     rated = [_rate(index, group) for group in sound]
     return max(rated, key=lambda one: (len(one.group.blocks) > 2, one.score), default=None)
@@ -69,7 +73,20 @@ def _find_groups(index: FeatureIndex, within: int) -> list[Group]:
             taken.update((block.nodes, seed.opener) for block in groups[-1].blocks)
             if len(groups) == _MOST_EXPANDED:
                 break
-    return [*groups, *headline_groups(index, scope)]
+    groups += headline_groups(index, scope)
+    for table, upright in upright_groups(index, scope):
+        groups = [upright, *(group for group in groups if not _is_within(group, table))]
+    return _complete_rows(index, groups)
+
+
+def _is_within(group: Group, node: Node) -> bool:
+    return node.contains(group.blocks[0].first) and node.contains(group.blocks[-1].first)
+
+
+def _complete_rows(index: FeatureIndex, groups: list[Group]) -> list[Group]:
+    """With their frozen columns, which are then no lists of their own."""
+    joined = (replace(group, blocks=join_frozen(index, group.blocks)) for group in groups)
+    return [group for group in joined if group.blocks]
 
 
 def _rate(index: FeatureIndex, group: Group) -> Candidate:
@@ -81,7 +98,7 @@ def _qualifies(index: FeatureIndex, group: Group, settings: Settings) -> bool:
     blocks, page = group.blocks, index.page
     if len(blocks) < settings.min_records:
         return False
-    boxes = [box_of(page, block.nodes) for block in blocks[:200]]
+    boxes = [box_of(page, block.all_nodes) for block in blocks[:200]]
     size = sum(box.area for box in boxes) * len(blocks) / len(boxes) / page.width / page.height
     if 3 * count_in(index.plain_letters, blocks) > index.plain_letters(0, len(index.nodes)):
         size = max(size, 1)  # however small it is drawn, there is little else

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from core.page.geometry import around
 from core.page.snapshot import Node
-from core.semantics.grid import are_like_widths, is_header_or_total
+from core.semantics.grid import are_like_widths, is_header_or_total, is_row
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     ALIKE,
@@ -43,7 +43,7 @@ class _Expansion:
         self.parent, self.tag = self.nodes[root.parent], root.tag
         self.path, self.zones = index.tree.tags_above(root.id), zones_of(index.page_text)
         self.largest = max(block.fields for block in seed.blocks)
-        self.width = index.width_of(root) if self.tag == "tr" else 0
+        self.width = index.width_of(root) if is_row(root) else 0
         is_linked = index.opening[root.id].endswith("link")
         self.headline = self.pattern.shape & index.mask_of(HEADINGS) if is_linked else 0
         self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.class_bits
@@ -103,8 +103,8 @@ class _Expansion:
         node, index = self.nodes[block.first], self.index
         if is_header_or_total(index.page_text, node):
             return False
-        is_row = node.tag == "tr" and not self.seed.opener
-        if is_row and not are_like_widths(index.width_of(node), self.width):
+        is_whole_row = is_row(node) and self.width and not self.seed.opener
+        if is_whole_row and not are_like_widths(index.width_of(node), self.width):
             return False
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
@@ -138,7 +138,7 @@ class _Expansion:
         lacks_classes = classes < 0.5 and (has_classes or not is_rich)
         if lacks_classes or share(pattern.shape, block.shape) < _ENOUGH:
             return False
-        if node.tag == "tr" and self.index.width_of(node) != self.width:
+        if is_row(node) and self.index.width_of(node) != self.width:
             return False
         alike = overlap(block.shape, pattern.shape)
         is_named_alike = is_rich and has_classes and classes >= 0.7

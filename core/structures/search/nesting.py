@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from statistics import median_high
 
-from core.semantics.grid import is_header_row
+from core.semantics.grid import is_cell, is_header_row, is_row
 from core.structures.blocks import RICH, Block, Group, count_in, regularity, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.ranking.signals import TITLE
@@ -59,7 +59,7 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
     if fields > 1:
         are_records = are_linked or (alike > 0.9 and not count_in(index.links, outer.blocks[:1]))
     else:
-        are_cells = index.nodes[inners[0].first].tag in ("td", "th")
+        are_cells = is_cell(index.nodes[inners[0].first])
         are_records = are_linked and (len(sizes) > 2 or (each >= 4 and not are_cells))
     return are_records and each >= 1.5 and spare <= 1 and not recur
 
@@ -86,7 +86,7 @@ def _spare_fields(index: FeatureIndex, block: Block, inners: list[Block]) -> int
     """Those of a block that are neither in the inner blocks nor in the header of their table."""
     start, stop = (bisect_left(inners, n, key=lambda b: b.first) for n in (block.first, block.end))
     first = inners[start].first
-    rows = (n for n in index.nodes[block.first : first] if n.tag == "tr" and n.end <= first)
+    rows = (n for n in index.nodes[block.first : first] if is_row(n) and n.end <= first)
     headers = sum(index.fields[row.id] for row in rows if is_header_row(index.page, row))
     return block.fields - headers - sum(one.fields for one in inners[start:stop])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.grid import are_like_widths, cells_in, is_header_or_total
+from core.semantics.grid import are_like_widths, cells_in, is_header_or_total, is_header_row, is_row
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     ALIKE,
@@ -31,7 +31,7 @@ _RIVALS = 6  # a block is compared with so many of the first clusters and of the
 
 def sibling_groups(index: FeatureIndex, parent: Node) -> Iterator[Group]:
     units = units_in(index, parent)
-    if len(units) < 2:
+    if len(units) < 2 or (is_row(parent) and is_header_row(index.page, parent)):
         return
     yield from (Group(blocks) for blocks in _clusters(index, units) if len(blocks) > 1)
     if len(units) > 3 and (group := _best_segmentation(index, units)):
@@ -112,7 +112,7 @@ def _clusters(index: FeatureIndex, units: list[Block]) -> list[list[Block]]:
         node = index.nodes[unit.first]
         if is_header_or_total(index.page_text, node):
             continue
-        width = index.width_of(node) if node.tag == "tr" else 0
+        width = index.width_of(node) if is_row(node) else 0
         # Wide rows belong together, however many of their cells are empty.
         key = width if width > 2 else (unit.shape, unit.class_bits, unit.fields, width)
         if key not in by_key:
@@ -128,7 +128,7 @@ def _clusters(index: FeatureIndex, units: list[Block]) -> list[list[Block]]:
 
 def _fit(index: FeatureIndex, unit: Block, width: int, cluster: list[Block]) -> float:
     first = index.nodes[cluster[0].first]
-    if width and first.tag == "tr" and not are_like_widths(width, index.width_of(first)):
+    if width and is_row(first) and not are_like_widths(width, index.width_of(first)):
         return 0
     is_same_tag = first.tag == index.nodes[unit.first].tag
     if is_same_tag and is_bare_link(index, unit) and is_bare_link(index, cluster[0]):

@@ -1,0 +1,159 @@
+"""The headers of a grid's columns: in its own table, or in whatever lines up above it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from core.page.snapshot import Node, Snapshot
+from core.semantics.grid import Grid, cells_in, is_header_cell, is_header_row, is_row, read_index
+from core.semantics.index import index_of, per_page
+from core.text.page_text import PageText
+from core.text.visibility.fields import FIELDS
+
+Columns = dict[int, Node]  # a cell of each column, by the column's number
+THIN = 10  # pixels; a narrower box is a resize handle or a filler
+_IN_LINE = 12  # pixels by which a header may stand off its column
+_TALLEST = 250  # pixels of what holds a header
+_LONGEST = 40  # letters of a header that no markup declares
+_MATCHED = 0.75  # of the columns have a cell of the header above them
+_MOST_LEVELS, _MOST_SIBLINGS, _MOST_NODES = 9, 3, 200  # that are searched above the first row
+
+
+class Headers(Struct, frozen=True):
+    texts: dict[int, str] = {}  # by column; stacked ones are joined, outermost first
+    cells: list[Node] = []  # all of them, also those with no column below
+
+
+def find_row_headers(page_text: PageText, row: Node) -> Headers:
+    """Those of the declared grid that this row of data is in."""
+    return _find_grid_headers(page_text, index_of(page_text).grid_of(row), row.id)
+
+
+@per_page
+def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
+    page, ids = page_text.page, sorted(grid.rows)
+    above = [row for row in ids if row < first and page.nodes[row].tag == "tr"]
+    marked = [row for row in above if is_header_row(page, page.nodes[row])]
+    rows = (grid.rows[row] for row in marked or above[-1:])
+    own = _stack(page_text, [row for row in rows if len({c.id for c in row.values()}) > 1])
+    if any(own.texts.values()):
+        return own
+    some = islice((grid.rows[row] for row in ids if row >= first), 5)
+    widest = max(some, key=lambda row: len({cell.id for cell in row.values()}), default={})
+    found = find_headers_above(page_text, page.nodes[first], widest)
+    return found if found.texts else own
+
+
+def find_headers_above(page_text: PageText, row: Node, columns: Columns) -> Headers:
+    """The strip before the first row that is divided where the columns are."""
+    page = page_text.page
+    columns = {at: cell for at, cell in columns.items() if cell.box and cell.box.width >= THIN}
+    options = []
+    for strip in _strips_before(page_text, row) if columns else ():
+        cells = _cells_of(page, strip)
+        is_marked = any(map(is_header_cell, cells)) or page.nodes[strip.parent].tag == "thead"
+        if not is_marked and (
+            len(cells) < max(2, _MATCHED * len(columns)) or _is_data(page, strip)
+        ):
+            continue
+        matched = sum(any(_is_in_line(c, below) for c in cells) for below in columns.values())
+        if matched >= _MATCHED * max(len(columns), 0 if is_marked else len(cells)):
+            texts = [read_header(page_text, cell) for cell in cells]
+            if any(texts) and (is_marked or max(map(len, texts)) <= _LONGEST):
+                merit = is_marked, not _is_filter_row(page, cells), matched, -len(cells)
+                options.append((merit, strip))
+    if not options:
+        return Headers()
+    (is_marked, *_), best = max(options, key=lambda option: option[0])
+    siblings = page.elements_in(page.nodes[best.parent]) if is_marked else []
+    strips = [n for n in siblings if n.end <= row.id and is_row(n) and is_header_row(page, n)]
+    stacked = [_cells_of(page, strip) for strip in (strips if best in strips else [best])]
+    rows = [_place_over(cells, columns) for cells in stacked if len(cells) > (len(columns) > 1)]
+    return Headers(_stack(page_text, rows).texts, [cell for cells in stacked for cell in cells])
+
+
+def read_header(page_text: PageText, cell: Node) -> str:
+    """Its words, without filter fields, and without sort marks that are drawn as icons."""
+    nodes, spans, start, number = page_text.page.nodes, [], cell.id, cell.id + 1
+    while number < cell.end:
+        node = nodes[number]
+        if node.tag in FIELDS or node.tag[0] == ":" or node.attrs.get("aria-hidden") == "true":
+            spans.append((start, number))
+            start = number = node.end
+        else:
+            number += 1
+    texts = [page_text.text_between(*span) for span in [*spans, (start, cell.end)]]
+    has_field = any(node.tag in FIELDS for node in page_text.page.subtree(cell))
+    return " ".join(filter(None, texts)) or ("" if has_field else page_text.text(cell))
+
+
+def _stack(page_text: PageText, rows: list[Columns]) -> Headers:
+    named = [row for row in rows if not _is_filter_row(page_text.page, row.values())] or rows[:1]
+    stacks: dict[int, dict[int, str]] = {}
+    for row in named:
+        for column, cell in row.items():
+            stacks.setdefault(column, {})[cell.id] = read_header(page_text, cell)
+    texts = {column: " ".join(stack.values()).strip() for column, stack in stacks.items()}
+    return Headers(texts, [cell for row in rows for cell in row.values()])
+
+
+def _is_filter_row(page: Snapshot, cells: Iterable[Node]) -> bool:
+    fields = [
+        any(
+            node.tag in FIELDS and node.box and node.attrs.get("type") != "checkbox"
+            for node in page.subtree(cell)
+        )
+        for cell in cells
+    ]
+    return 2 * sum(fields) >= len(fields)
+
+
+def _is_data(page: Snapshot, strip: Node) -> bool:
+    """Whether it is one of the rows of another table."""
+    siblings = page.elements_in(page.nodes[strip.parent]) if is_row(strip) else []
+    return any(is_row(one) for one in siblings if one.id < strip.id)
+
+
+def _strips_before(page_text: PageText, row: Node) -> Iterator[Node]:
+    """Nearest first. What is tall is no header: it stands beside the rows, or ends the search."""
+    page, present = page_text.page, page_text.present
+    for inner in islice([row, *page.ancestors(row)][:-1], _MOST_LEVELS):
+        siblings = page.nodes[inner.parent].children
+        before = (page.nodes[i] for i in reversed(siblings[: siblings.index(inner.id)]))
+        for node in islice((n for n in before if present[n.id] and n.children), _MOST_SIBLINGS):
+            is_tall = node.box is not None and node.box.height > _TALLEST
+            if is_tall and node.box and inner.box and node.box.bottom > inner.box.top + _IN_LINE:
+                continue
+            start = max(node.id, node.end - _MOST_NODES) if is_tall else node.id
+            inside = reversed(page.nodes[start : node.end])
+            yield from (n for n in inside if present[n.id] and (len(n.children) > 1 or is_row(n)))
+            if is_tall:
+                return
+
+
+def _cells_of(page: Snapshot, strip: Node) -> list[Node]:
+    cells = (is_row(strip) and cells_in(page, strip)) or page.elements_in(strip)
+    boxed = (cell for cell in cells if cell.style.display != "inline")
+    return [cell for cell in boxed if cell.box and cell.box.width >= THIN]
+
+
+def _is_in_line(header: Node, cell: Node) -> bool:
+    assert header.box
+    assert cell.box
+    if "aria-colindex" in header.attrs and "aria-colindex" in cell.attrs:
+        return read_index(header, "aria-colindex") == read_index(cell, "aria-colindex")
+    return abs(header.box.left - cell.box.left) < _IN_LINE
+
+
+def _place_over(headers: list[Node], columns: Columns) -> Columns:
+    """For each column, the header that starts where it does, or else the one that spans it."""
+    placed = {}
+    for at, cell in columns.items():
+        assert cell.box
+        middle, right = cell.box.left + cell.box.width / 2, cell.box.right
+        over = [one for one in headers if _is_in_line(one, cell)]
+        over = over or [one for one in headers if one.box and one.box.left < middle < one.box.right]
+        if over:
+            placed[at] = min(over, key=lambda one: abs(one.box.right - right) if one.box else 0)
+    return placed

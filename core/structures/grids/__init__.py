@@ -1,0 +1,1 @@
+"""Records that stand in rows and columns, however the page has built them."""

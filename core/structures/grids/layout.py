@@ -1,0 +1,169 @@
+"""Which cell of each record stands in which column: by tags, by roles or by geometry."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec import Struct, field
+
+from core.page.snapshot import Node
+from core.semantics.grid import cells_in, is_cell, is_row, read_index
+from core.semantics.headers import (
+    THIN,
+    Columns,
+    Headers,
+    find_headers_above,
+    find_row_headers,
+    read_header,
+)
+from core.structures.blocks import Block, sample
+from core.structures.feature_index import FeatureIndex
+
+
+class Layout(Struct, frozen=True):
+    rows: list[Columns] = []  # one for each record; none if the records are no grid
+    headers: Headers = field(default_factory=Headers)
+
+    @property
+    def columns(self) -> Columns:
+        """The first cell of each column."""
+        return {at: cell for row in reversed(self.rows) for at, cell in row.items()}
+
+
+def lay_out(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
+    nodes = index.nodes
+    if any(len(block.nodes) > 1 for block in blocks):
+        return _lay_out_siblings(index, blocks)
+    roots = [nodes[block.first] for block in blocks]
+    if not any(block.parts for block in blocks):
+        return _lay_out_rows(index, roots)
+    if is_cell(roots[0]):
+        return _lay_out_upright(index, blocks)
+    panes: dict[int, dict[int, Node]] = defaultdict(dict)  # their rows, by record
+    for at, block in enumerate(blocks):
+        for part in block.parts:
+            panes[nodes[part.first].parent][at] = nodes[part.first]
+    return _join_panes(index, dict(enumerate(roots)), list(panes.values()))
+
+
+def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
+    page, page_text = index.page, index.page_text
+    if all(root.tag == "tr" for root in roots):
+        rows = [index.tree.grid_of(root).rows.get(root.id, {}) for root in roots]
+        return Layout(rows, find_row_headers(page_text, roots[0]))
+    some = sample(roots)
+    parts = [_side_by_side(index, root) for root in some]
+    edges = {tuple(round(part.box.left / 4) for part in row if part.box) for row in parts}
+    declared = cells_in(page, some[0]) if is_row(some[0]) else []
+    is_regular = len(edges) == 1 and len(parts[0]) > 1
+    if is_regular and {cell.id for cell in declared} <= {part.id for part in parts[0]}:
+        layout = Layout([dict(enumerate(_side_by_side(index, root))) for root in roots])
+    elif declared:
+        layout = _by_position([cells_in(page, root) for root in roots])
+    else:
+        is_regular, layout = False, _by_position([_wide_parts(index, root) for root in some])
+        if not find_headers_above(page_text, roots[0], layout.columns).texts:
+            return Layout()
+        layout = _by_position([_wide_parts(index, root) for root in roots])
+    headers = find_headers_above(page_text, roots[0], layout.columns)
+    is_grid = is_regular or headers.texts or len(layout.columns) > 1
+    return Layout(layout.rows, headers) if is_grid else Layout()
+
+
+def _lay_out_siblings(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
+    """Cells with no row around them, as in a CSS grid. The cells before them may be headers."""
+    nodes, first = index.nodes, index.nodes[blocks[0].first]
+    holder = nodes[first.parent]
+    if holder.style.display != "grid":
+        return Layout()
+    above = [node for node in index.page.elements_in(holder) if node.id < first.id and node.box]
+    rows = [[nodes[number] for number in block.nodes] for block in blocks]
+    head, *body = _by_position([above, *rows]).rows
+    if len(head) < len(above) or any(not row.keys() <= head.keys() for row in body):
+        return Layout()
+    texts = {at: read_header(index.page_text, cell) for at, cell in head.items()}
+    return Layout(body, Headers(texts, above))
+
+
+def _lay_out_upright(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
+    page, nodes = index.page, index.nodes
+    rows = [dict(enumerate(nodes[piece.first] for piece in block.pieces)) for block in blocks]
+    sides = {at: cells_in(page, nodes[cell.parent])[0] for at, cell in rows[0].items()}
+    if not index.letters(rows[0][0].id, rows[0][0].end) and sides[0] is rows[0][0]:
+        return Layout()  # pictures above their captions
+    texts = {at: read_header(index.page_text, cell) for at, cell in sides.items()}
+    return Layout(rows, Headers(texts, [*sides.values()]))
+
+
+def _join_panes(
+    index: FeatureIndex, main: dict[int, Node], frozen: list[dict[int, Node]]
+) -> Layout:
+    """The frozen columns come before or after the others, and replace those that they cover."""
+    rows: list[Columns] = [{} for _ in main]
+    texts: dict[int, str] = {}
+    cells: list[Node] = []
+    taken: dict[tuple[str, int], int] = {}  # the columns so far, by header and left edge
+    count, start = 0, _left_of(index, main[0])
+
+    def place(pane: dict[int, Node]) -> tuple[bool, bool]:
+        return pane is not main and _left_of(index, next(iter(pane.values()))) > start, pane is main
+
+    for pane in sorted([main, *frozen], key=place):
+        layout = _lay_out_rows(index, list(pane.values()))
+        if not layout.rows:
+            layout = Layout([{0: row} for row in pane.values()])
+        cells += layout.headers.cells
+        for at, cell in sorted(layout.columns.items()):
+            header = layout.headers.texts.get(at, "")
+            key = header, read_index(cell, "aria-colindex")
+            number = taken.setdefault(key, count) if any(key) else count
+            count, texts[number] = max(count, number + 1), header
+            for record, row in zip(pane, layout.rows, strict=True):
+                if at in row and (index.fields[row[at].id] or number not in rows[record]):
+                    rows[record][number] = row[at]
+    return Layout(rows, Headers(texts if any(texts.values()) else {}, cells))
+
+
+def _left_of(index: FeatureIndex, row: Node) -> float:
+    """Where the row comes into view, however far it has been scrolled."""
+    clipping = (up for up in index.page.ancestors(row) if up.style.overflow_x != "visible")
+    return max([node.box.left for node in (row, next(clipping, row)) if node.box], default=0)
+
+
+def _by_position(rows: list[list[Node]]) -> Layout:
+    """Cells are of one column if they have one ARIA index, or else one left edge."""
+    is_indexed = all("aria-colindex" in cell.attrs for row in rows for cell in row)
+
+    def place(cell: Node) -> float:
+        if is_indexed:
+            return THIN * read_index(cell, "aria-colindex")
+        return cell.box.left if cell.box else 0
+
+    places = sorted({place(cell) for row in rows for cell in row})
+    numbers = dict.fromkeys(places[:1], 0)
+    for before, after in pairwise(places):
+        numbers[after] = numbers[before] + (after - before >= THIN / 2)
+    return Layout([{numbers[place(cell)]: cell for cell in row} for row in rows])
+
+
+def _parts_of(index: FeatureIndex, root: Node) -> list[Node]:
+    page, present = index.page, index.page_text.present
+    while len(parts := [n for n in page.elements_in(root) if present[n.id] and n.box]) == 1:
+        root = parts[0]
+    return parts
+
+
+def _side_by_side(index: FeatureIndex, root: Node) -> list[Node]:
+    """The boxes into which an element is divided from one side to the other, empty ones too."""
+    parts = _parts_of(index, root)
+    boxes = [part.box for part in parts if part.box and part.style.display != "inline"]
+    ordered = sorted(boxes, key=lambda box: box.left)
+    in_a_row = all(a.right <= b.left + 1 for a, b in pairwise(ordered))
+    return parts if in_a_row and len(boxes) == len(parts) else []
+
+
+def _wide_parts(index: FeatureIndex, root: Node) -> list[Node]:
+    """The same without handles and fillers. Sticky cells may lie over the others."""
+    parts = [part for part in _parts_of(index, root) if part.box and part.box.width >= THIN]
+    lefts = {round(part.box.left) for part in parts if part.box and part.style.display != "inline"}
+    return parts if len(lefts) == len(parts) else []
