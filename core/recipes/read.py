@@ -10,6 +10,7 @@ from core.page.snapshot import Node
 from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe, Source
 from core.structures.detect import find_structures
+from core.structures.grids.unread import describe_unread, find_unread_columns
 from core.structures.outliers import Outlier
 from core.structures.page_data.join import add_page_data
 from core.structures.relocate import relocate
@@ -32,12 +33,13 @@ class Extraction(Struct, frozen=True):
     refound: list[str] = []  # those whose template lines failed, but which their evidence found
     matches: list[Match] = []  # how a template sits on each record
     outliers: list[Outlier] = []  # what a detected list left out
+    unread: list[str] = []  # the columns of its grid that the page has not drawn
 
     @property
     def warning(self) -> str:
         """Why the result is suspect, or ""."""
         if not self.collapsed:
-            return "" if self.table.columns else "The page shows no list."
+            return describe_unread(self.unread) if self.table.columns else "The page shows no list."
         what = "Rarely or never found" if self.table.records else "No records. Not found"
         return f"{what}: {', '.join(self.collapsed)}. The page may have changed."
 
@@ -61,6 +63,7 @@ def read_page(
     else:
         found, refound = _read_list(recipe, source, page_text), []
         collapsed = [] if found.fields.records else [column.name for column in found.fields.columns]
+        found = replace(found, unread=find_unread_columns(page_text, found.fields))
     if offer_data or recipe.wants_data:
         found = replace(found, fields=_add_data(recipe, page_text, found.fields))
     shown = [s for s in fit_columns(recipe.columns, found.fields.columns) if s.column.enabled]

@@ -123,6 +123,12 @@ def count_in(count: Callable[[int, int], int], blocks: Iterable[Block]) -> int:
     return sum([count(one.first, one.end) for block in blocks for one in (block, *block.parts)])
 
 
+def in_view(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[Block]:
+    """Without a carousel's other slides, which make it no larger a part of its page."""
+    waiting = index.page_text.slides.waiting
+    return (waiting and [block for block in blocks if block.first not in waiting]) or blocks
+
+
 def most(answers: Iterable[object]) -> bool:
     """Whether more than half are true."""
     votes = list(map(bool, answers))

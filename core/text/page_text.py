@@ -6,6 +6,8 @@ from functools import cached_property
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import pixels
 from core.table.values import find_price
+from core.text.slides import Slides
+from core.text.visibility.concealment import Concealment
 from core.text.visibility.fields import FIELDS
 from core.text.visibility.pieces import Visibility, strip_undrawn
 from core.text.visibility.traits import traits_of
@@ -26,20 +28,21 @@ _SPACES = re.compile(r"\s+")
 class PageText:
     """Build it once for a snapshot, and hand it to everything that reads the page.
 
-    Hidden text is left out, unless it is merely cut short or behind a dialog. Letter case is
-    that of the source, before `text-transform`.
+    Hidden text is left out, unless it is merely cut short, behind a dialog or on another slide.
+    Letter case is that of the source, before `text-transform`.
     """
 
     def __init__(self, page: Snapshot) -> None:
         self.page = page
         self.visibility = Visibility(page)
+        self.slides = Slides(page, self.visibility)
         self.indexes: dict[object, object] = {}  # what `semantics.index.per_page` keeps
         # By node id: the text of a text node, of generated content or of a form field. White
         # space is collapsed, but a space at either end is kept. Empty if hidden.
         self.content = [""] * len(page.nodes)
         for number, pieces in self.visibility.pieces.items():
             node = page.nodes[number]
-            kept = [p.text for p in pieces if p.hidden is None or p.hidden.spares_content()]
+            kept = [p.text for p in pieces if p.hidden is None or self._spares(node, p.hidden)]
             if kept and node.tag not in ("::marker", "::first-letter"):
                 whole = len(kept) == len(pieces) and node.tag == TEXT
                 self.content[number] = _SPACES.sub(
@@ -57,10 +60,13 @@ class PageText:
                     present[node.id] = not content[node.id].isspace()
                 elif node.tag != TEXT and node.box is not None:
                     hidden = why_hidden(node)
-                    present[node.id] = hidden is None or hidden.spares_content()
+                    present[node.id] = hidden is None or self._spares(node, hidden)
             if present[node.id] and node.parent >= 0:
                 present[node.parent] = True
         return present
+
+    def _spares(self, node: Node, hidden: Concealment) -> bool:
+        return hidden.spares_content() or self.slides.spares(node, hidden)
 
     def text(self, node: Node, hidden: bool = False) -> str:
         """The whole text of a node, on one line; with `hidden`, also what is concealed."""

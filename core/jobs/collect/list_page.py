@@ -10,9 +10,16 @@ from msgspec.structs import replace
 
 from core.errors import PageError
 from core.jobs.blockers import find_blocker, is_waiting_text, shows_waiting
-from core.jobs.collect.overlap import SeenRow
+from core.jobs.collect.overlap import SeenRow, read_keys
 from core.jobs.collect.plan import Plan
-from core.jobs.collect.scrolling import PlacedRecord, Scroll, find_scrolls, has_holes, position_of
+from core.jobs.collect.scrolling import (
+    PlacedRecord,
+    Scroll,
+    find_scrolls,
+    has_holes,
+    position_of,
+    scroll_across,
+)
 from core.jobs.error_pages import list_texts
 from core.page.capture import Capture
 from core.page.geometry import around
@@ -20,6 +27,7 @@ from core.page.snapshot import Node, Snapshot
 from core.recipes.paging import find_paging_for, nodes_of
 from core.recipes.read import read_page
 from core.semantics.notices import read_notice
+from core.structures.grids.unread import find_undrawn_columns
 from core.structures.pager.controls import is_scripted, tokens_of
 from core.structures.pager.locate import Paging, PagingState
 from core.structures.pager.position import Surroundings
@@ -49,6 +57,9 @@ class ListPage(Struct, frozen=True, kw_only=True):
     gaps: tuple[str, ...] = ()  # such as a frame that could not be read
     scrolls: list[Scroll] = []
     totals: list[ReportedTotal] = []
+    unread: list[str] = []  # the columns of a wide grid that are not drawn
+    across: Scroll | None = None  # what brings those into view
+    declared_columns: int = 0
 
     @property
     def contents(self) -> int:
@@ -72,7 +83,8 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
     page, recipe = capture.snapshot(), plan.recipe
     if expected.signature and isinstance(recipe.source, DetectedList):
         recipe = replace(recipe, source=replace(recipe.source, signature=expected.signature))
-    found = read_page(recipe, PageText(page), plan.functions_file, offer_data=plan.offers_data)
+    page_text = PageText(page)
+    found = read_page(recipe, page_text, plan.functions_file, offer_data=plan.offers_data)
     records = _in_visual_order(page, found.fields.records)
     real = [one for one in records if not _is_placeholder(one)]
     nodes = nodes_of(page, (one.record for one in records))
@@ -98,6 +110,8 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
         return replace(basics, busy=busy, holder=expected.holder * is_vacant)
     place = Surroundings(page, nodes)
     scrolls = find_scrolls(place, real, found.fields.columns)
+    keys = read_keys([one.node for one in real])
+    undrawn = find_undrawn_columns(page_text, found.fields) if found.unread else None
     return replace(
         basics,
         busy=len(real) < len(records) or _is_busy(place),
@@ -106,9 +120,13 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
         holder=_name_holder(place.holder),
         columns=found.fields.columns,
         rows=[
-            SeenRow(one.record.values, one.node.handle, position_of(one, scrolls)) for one in real
+            SeenRow(one.record.values, one.node.handle, position_of(one, scrolls), own)
+            for one, own in zip(real, keys, strict=True)
         ],
-        warning=found.warning,
+        warning=replace(found, unread=[]).warning,
+        unread=found.unread,
+        across=scroll_across(undrawn) if undrawn and basics.scripted else None,
+        declared_columns=undrawn.declared if undrawn else 0,
         scrolls=scrolls,
         totals=find_totals(page, nodes, len(real)),
     )

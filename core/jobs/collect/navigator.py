@@ -24,6 +24,7 @@ from core.page.capture import Capture
 from core.page.responses import ResponseReader
 from core.page.tab import Tab
 from core.structures.pager.locate import Pager, PagingState
+from core.structures.signature import ListSignature
 
 GRACE_AFTER_PRESS = 3.0  # seconds
 GRACE_AFTER_SCROLL = 1.5
@@ -49,9 +50,9 @@ class Navigator:
     ) -> None:
         responses = ResponseReader(tab)
 
-        def read(capture: Capture) -> ListPage:
+        def read(capture: Capture, signature: ListSignature | None) -> ListPage:
             holder = self.recorder.page.holder if self.recorder.page else ""
-            expected = Expectation(self.recorder.state.signature, self.paging, holder)
+            expected = Expectation(signature or self.recorder.state.signature, self.paging, holder)
             if plan.offers_data or plan.recipe.wants_data:
                 capture = responses.attach(capture)
             return compute(read_list_page, capture, plan, expected)

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from core.page.snapshot import Node
 from core.table.table import Column, Row, identifying_columns
 
+ROW_INDEX = "aria-rowindex"
+_LONGEST_KEY = 100
 _CLOCK = re.compile(r"\d+:\d\d:\d\d|\b\d+ ?(?:ms|s|sec\w*|sek\w*|seg\w*|сек\w*|秒)(?!\w)", re.I)
 
 
@@ -18,11 +21,24 @@ class SeenRow(Struct, frozen=True):
     values: Row
     handle: int
     top: float  # along the scrolled content, so scrolling does not change it
+    keys: dict[str, str] = {}  # the attributes that may name the row, or only its element
 
 
 class Overlap(NamedTuple):
     earlier: dict[int, int]  # for each row that was already there, its index in the earlier look
     recycled: bool  # rows left as others came, as in a virtualised list
+    key: str = ""  # the attribute that has proved to name the rows
+
+
+def read_keys(rows: Sequence[Node]) -> list[dict[str, str]]:
+    """Of each row, the attributes in which all of them differ."""
+    names = [
+        name
+        for name in sorted(rows[0].attrs, key=lambda name: name != ROW_INDEX)
+        if name not in ("class", "style")
+        and len({row.attrs.get(name, "")[:_LONGEST_KEY] for row in rows} - {""}) == len(rows)
+    ]
+    return [{name: row.attrs[name][:_LONGEST_KEY] for name in names} for row in rows]
 
 
 def find_overlap(
@@ -32,6 +48,9 @@ def find_overlap(
     old, new = _keys(before, now, columns)
     if scrolled or len(now) > len(before):
         _recognise_changed(before, now, old, new)
+    for name in now[0].keys if scrolled and before and now else ():
+        if (earlier := _match_by_key(before, now, old, new, name)) is not None:
+            return Overlap(earlier, len(earlier) < len(before), name)
     shifts = [
         shift
         for shift in (range(len(old)) if scrolled else (0,))
@@ -45,6 +64,27 @@ def find_overlap(
     if scrolled or (2 * kept > len(old) and len(new) > len(old)):
         return Overlap(_paired(old, new), recycled=2 * kept < len(old))
     return Overlap({}, recycled=False)
+
+
+def _match_by_key(
+    before: Sequence[SeenRow], now: Sequence[SeenRow], old: list[str], new: list[str], name: str
+) -> dict[int, int] | None:
+    """None unless the attribute goes with the rows, and not with the elements that show them."""
+    if name not in before[0].keys:
+        return None
+    places = {row.keys[name]: at for at, row in enumerate(before)}
+    earlier = {at: places[row.keys[name]] for at, row in enumerate(now) if row.keys[name] in places}
+    if any(old[was] != new[at] for at, was in earlier.items()):
+        return None
+    if name == ROW_INDEX:
+        return earlier
+    have_stayed = all(abs(before[was].top - now[at].top) < 3 for at, was in earlier.items())
+    stood = {(round(row.top), key) for row, key in zip(before, old, strict=True)}
+    is_renamed = any(
+        (round(now[at].top), new[at]) in stood for at in range(len(now)) if at not in earlier
+    )
+    is_proven = have_stayed or len({new[at] for at in earlier}) > 3
+    return earlier if earlier and is_proven and not is_renamed else None
 
 
 def _keys(

@@ -14,6 +14,7 @@ from core.jobs.collect.replay import Replay
 from core.jobs.collect.rows import RowTable
 from core.jobs.receipt import Press, Receipt
 from core.jobs.store import JobStore
+from core.structures.grids.unread import describe_unread
 from core.structures.pager.locate import PagingState
 from core.structures.pager.total import ReportedTotal
 from core.structures.signature import ListSignature
@@ -75,6 +76,7 @@ class Recorder:
         self.page: ListPage | None = None  # the last that was entered
         self.recycles = self.is_cut_short = False
         self._ids: list[int | None] = []  # of that page's rows in the store; None for repeats
+        self._keys: set[tuple[str, str]] = set()  # of the rows since the last press
         self._last_row = self.checkpoint.last_row
         self._replay = replay = Replay(self._table.after(), self.state.columns, self._last_row)
         self._memory, self._seen, self._first = replay.memory, replay.seen, replay.first_fingerprint
@@ -119,12 +121,15 @@ class Recorder:
         with self._store.transaction():
             ids = self._refresh(page, overlap)
             self._learn(page, overlap, scrolled)
-            batch = self._add(page, fresh, overlap.recycled, ids) if fresh else Batch.NOTHING
+            batch = self._add(page, fresh, overlap, ids) if fresh else Batch.NOTHING
             if paging and batch == Batch.ROWS:
                 self.checkpoint = before
                 self._store.put("checkpoint", before)
             self.save()
         self.page, self._ids = page, ids
+        if not scrolled:
+            self._keys.clear()
+        self._keys.update(pair for row in page.rows for pair in row.keys.items())
         return batch
 
     def save(self) -> None:
@@ -193,10 +198,16 @@ class Recorder:
         return find_overlap(self.page.rows if self.page else [], page.rows, page.columns, scrolled)
 
     def _add(
-        self, page: ListPage, fresh: list[int], recycled: bool, ids: list[int | None]
+        self, page: ListPage, fresh: list[int], overlap: Overlap, ids: list[int | None]
     ) -> Batch:
-        rows = [page.rows[index].values for index in fresh]
+        rows, recycled = [page.rows[index].values for index in fresh], overlap.recycled
         found = judge(rows, self.state.columns, self._memory, self._seen, recycled)
+        has_total = any(one.sure for one in self.state.totals)
+        for at, index in enumerate(fresh) if recycled and overlap.key else ():
+            # A row with a key of its own is no repeat, unless a link or a number says otherwise.
+            is_own = (overlap.key, page.rows[index].keys[overlap.key]) not in self._keys
+            if is_own and (has_total or not found.identities[at]):
+                found.statuses[at] = min(found.statuses[at], DuplicateStatus.ALIKE)
         is_first_again = found.fingerprint == self._first and self.progress.pages > 1
         self._memory, self._first = found.memory, self._first or found.fingerprint
         self._seen |= {*found.keys, found.fingerprint}
@@ -243,6 +254,8 @@ class Recorder:
         state = self.state
         if not state.columns:  # later pages may rightly lack a field
             state.language, state.warnings = page.language, [page.warning] * bool(page.warning)
+        if page.unread and not (self.page and self.page.unread):
+            state.warnings = list(dict.fromkeys([*state.warnings, describe_unread(page.unread)]))
         self.note_totals([one for one in page.totals if one.sure or not state.columns])
         state.columns, state.constant = _widen(state, page)
         state.signature = page.signature

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import Node
+from core.structures.grids.unread import UndrawnColumns
 from core.structures.pager.position import Surroundings
 from core.table.table import Column, Record
 
@@ -39,6 +40,13 @@ def find_scrolls(
             if port and is_scrollable and port.content_width > port.box.width + first.width:
                 return [Scroll(node.handle, _STEP, port.scroll_x, True, node.parent >= 0), *scrolls]
     return scrolls
+
+
+def scroll_across(columns: UndrawnColumns) -> Scroll | None:
+    node = columns.scroller
+    if node is None or node.port is None:
+        return None
+    return Scroll(node.handle, _STEP * columns.moving_share, node.port.scroll_x, sideways=True)
 
 
 def position_of(record: PlacedRecord, scrolls: Sequence[Scroll]) -> float:

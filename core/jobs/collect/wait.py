@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable
 
 from core.jobs.collect.list_page import ListPage
+from core.jobs.collect.sideways import reuse_sweep, sweep_sideways
 from core.jobs.collect.traffic import Traffic
 from core.net.throttle import Throttle
 from core.page.capture import Capture
 from core.page.tab import Tab
+from core.structures.signature import ListSignature
 
 # The longest timers that are waited for, in seconds. Each is tried only if the last fell short.
 BRIEFLY, USUALLY, AT_MOST = 0.1, 2.5, 8.0
@@ -21,7 +23,7 @@ class Waiter:
     def __init__(
         self,
         tab: Tab,
-        read: Callable[[Capture], ListPage],
+        read: Callable[[Capture, ListSignature | None], ListPage],
         traffic: Traffic,
         throttle: Throttle,
         timeout: float,
@@ -36,8 +38,16 @@ class Waiter:
         self._tab.settle(patience)
         capture = self._tab.capture()
         if self._last is None or self._last[0] != capture:
-            self._last = capture, self._read(capture)
+            page = self._read(capture, None)
+            if page.across:
+                known = self._last and reuse_sweep(self._last[1], page)
+                page = known or sweep_sideways(self._tab, page, self._glance)
+            self._last = capture, page
         return self._last[1]
+
+    def _glance(self, signature: ListSignature | None) -> ListPage:
+        self._tab.settle(BRIEFLY)
+        return self._read(self._tab.capture(), signature)
 
     def until(
         self, has_news: Test, looks_whole: Test, grace: float, longest: float = AT_MOST

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from core.semantics.grid import is_row
-from core.structures.blocks import Block, count_in, most
+from core.structures.blocks import Block, count_in, in_view, most
 from core.structures.columns.build import Tabulation
 from core.structures.feature_index import FeatureIndex
 from core.structures.ranking.signals import size_of
@@ -32,8 +32,10 @@ def why_not_main(tabulation: Tabulation, signals: Signals) -> str:
     outermost = _outermost(blocks)
     if _is_article(tabulation, count_in(index.letters, outermost) / len(blocks)):
         return "it reads as the paragraphs or sections of an article"
-    weight = sum(size_of(index, block) for block in outermost) * score_main(signals)
-    weight *= min(3.0, (len(blocks) / 10) ** 0.5)  # many records count for more than their text
+    weight = sum(size_of(index, block) for block in in_view(index, outermost)) * score_main(signals)
+    weight *= min(
+        3.0, (len(in_view(index, blocks)) / 10) ** 0.5
+    )  # many records count for more than their text
     pieces = sorted((p for block in outermost for p in block.pieces), key=lambda p: p.first)
     if weight < _LEAST_SHARE * (_other_text(index, pieces) + _SENTENCE):
         return "the page is mostly about something else"
@@ -69,12 +71,15 @@ def _other_text(index: FeatureIndex, blocks: Sequence[Block]) -> int:
     """The letters of content outside links and records. Those before the list count most."""
     firsts, zones, total = [block.first for block in blocks], zones_of(index.page_text), 0
     title = max((number for number in index.by_tag["h1"] if number < firsts[0]), default=0)
+    forms = [index.nodes[n] for n in index.by_tag["form"][:20]]
+    forms = [form for form in forms if not form.contains(firsts[0])]
     for number in index.texts:
         is_outside = number < firsts[0] or number >= blocks[bisect_right(firsts, number) - 1].end
         if is_outside and not index.linked[number] and zones.landmark(number) in CONTENT_REGIONS:
             letters = index.letters(number, number + 1)
-            letters //= 3 if letters < _SENTENCE else 1  # mostly labels and buttons
-            total += letters * (4 if title < number < firsts[0] else 1)
+            is_hint = any(form.contains(number) for form in forms)
+            letters //= 3 if letters < _SENTENCE or is_hint else 1  # mostly labels and buttons
+            total += letters * (4 if title < number < firsts[0] and not is_hint else 1)
     return total
 
 

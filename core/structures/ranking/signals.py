@@ -10,7 +10,7 @@ from core.semantics.grid import is_header_cell, is_row
 from core.semantics.headers import Headers, find_row_headers
 from core.semantics.markup import HEADINGS
 from core.semantics.regions import Region
-from core.structures.blocks import Block, Group, box_of, count_in, most, regularity, sample
+from core.structures.blocks import Block, Group, box_of, count_in, in_view, most, regularity, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.ranking.weights import Signal, Signals, score_rank
 from core.structures.search.siblings import is_bare_link
@@ -29,7 +29,7 @@ _COUNT = re.compile(r"[(\[] ?[\d,. ]+[)\]]|\d{1,3}")
 
 def estimate_score(index: FeatureIndex, group: Group) -> float:
     """A first guess, quick enough for every group of siblings."""
-    return score_rank(_quick_signals(index, group.blocks[:7], len(group.blocks)))
+    return score_rank(_quick_signals(index, group.blocks[:7], len(in_view(index, group.blocks))))
 
 
 def find_signals(index: FeatureIndex, group: Group) -> Signals:
@@ -39,7 +39,8 @@ def find_signals(index: FeatureIndex, group: Group) -> Signals:
         alike = 1
     middle = some[len(some) // 2].first
     is_inside = zones.landmark(middle) in CONTENT_REGIONS
-    signals = _quick_signals(index, some, len(group.blocks)) | _layout(index, some)
+    shown = in_view(index, group.blocks)
+    signals = _quick_signals(index, some, len(shown)) | _layout(index, sample(shown))
     signals |= _place_by_title(index, group.blocks) | {Signal.UNLIKE: -log2(max(alike, 0.01))}
     hint = zones.hint(middle)
     is_form = most(_is_form_field(index, block) for block in some)

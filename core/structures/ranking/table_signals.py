@@ -1,5 +1,6 @@
 """The signals that take more work: what a list's columns hold, and what is said around it."""
 
+import re
 from collections.abc import Sequence
 from math import log2
 
@@ -19,6 +20,7 @@ _SUGGESTING = compile_words(
     populaires aussi relacionad* también correlati gerelateerd* похожие популярн*""",
     "相关 関連 热门 人気",
 )
+_SENTENCE = re.compile(r"\w\. ?$")
 _NEAR = 25  # texts after a list, among which its pager may be
 _CAPTION = 60  # letters of a heading, or of a line that counts the records
 _TIDY = 0.6  # of a list's text is in well-filled columns, or more
@@ -29,7 +31,8 @@ def find_table_signals(tabulation: Tabulation) -> Signals:
     figures = {one.type for one in tabulation.stats if one.has_figures and one.fill >= 0.5}
     is_paged = count_page_numbers(index, index.texts_from(blocks[-1].end, _NEAR)) > 0
     above = (index.page_text.content[number] for number in index.texts_before(blocks[0].first, 2))
-    suggests = any(len(text) < _CAPTION and _SUGGESTING.search(fold(text)) for text in above)
+    captions = (text for text in above if len(text) < _CAPTION and not _SENTENCE.search(text))
+    suggests = any(_SUGGESTING.search(fold(text)) for text in captions)
     holds = {
         Signal.PAGED: is_paged,
         Signal.COUNTED: not is_paged and _is_counted(index, blocks),

@@ -14,6 +14,7 @@ from core.structures.grids.upright import upright_groups
 from core.structures.ranking.signals import estimate_score, find_signals
 from core.structures.ranking.weights import Signals, score_rank
 from core.structures.search.expansion import expand
+from core.structures.search.featured import with_featured
 from core.structures.search.headlines import headline_groups
 from core.structures.search.nesting import are_fields, are_wrappers, count_inside
 from core.structures.search.siblings import sibling_groups
@@ -42,7 +43,8 @@ def find_candidates(index: FeatureIndex, settings: Settings) -> list[Candidate]:
         while rival := next((one for one in rated if _beats(index, one, best)), None):
             best = rated.pop(rated.index(rival))
         kept.append(best)
-        rated = [one for one in rated if not _overlap(one.group, best.group)]
+        pieces = _pieces_of(best.group)
+        rated = [one for one in rated if not _overlap(one.group, pieces)]
     return kept
 
 
@@ -73,6 +75,7 @@ def _find_groups(index: FeatureIndex, within: int) -> list[Group]:
             taken.update((block.nodes, seed.opener) for block in groups[-1].blocks)
             if len(groups) == _MOST_EXPANDED:
                 break
+    groups = [with_featured(index, group) if not within else group for group in groups]
     groups += headline_groups(index, scope)
     for table, upright in upright_groups(index, scope):
         groups = [upright, *(group for group in groups if not _is_within(group, table))]
@@ -113,6 +116,12 @@ def _close(edges: tuple[float, ...], tolerance: float) -> Iterator[int]:
     for before, after in pairwise(sorted(range(len(edges)), key=edges.__getitem__)):
         if edges[after] - edges[before] <= tolerance + 0.5:
             yield from (before, after)
+
+
+def _pieces_of(group: Group) -> Group:
+    if not group.blocks[0].parts:
+        return group
+    return Group(sorted((p for b in group.blocks for p in b.pieces), key=lambda p: p.first))
 
 
 def _overlap(one: Group, other: Group) -> bool:

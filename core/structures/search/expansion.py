@@ -34,6 +34,16 @@ def expand(index: FeatureIndex, seed: Group, scope: Node) -> Group:
     return Group(_Expansion(index, seed, scope).blocks(), seed.opener)
 
 
+def _find_fold(nodes: list[Node]) -> str:
+    """Whether a disclosure among them is open, as ARIA says it; "" if there is none."""
+    for node in nodes:
+        if node.tag == "details":
+            return "true" if "open" in node.attrs else "false"
+        if "aria-expanded" in node.attrs:
+            return node.attrs["aria-expanded"]
+    return ""
+
+
 class _Expansion:
     def __init__(self, index: FeatureIndex, seed: Group, scope: Node) -> None:
         self.index, self.seed, self.scope = index, seed, scope
@@ -87,6 +97,18 @@ class _Expansion:
         inner = (one for one in index.page.subtree(node) if index.fields[one.id])
         return self._opens_alike(node.id) and sum(one.tag in HEADINGS for one in inner) == 1
 
+    def _is_unfolded(self, block: Block) -> bool:
+        """Whether it is open where the others are closed, as one item of an accordion is."""
+        blocks = block, self.model
+        if len(block.nodes) > 1 or not self._opens_alike(block.first):
+            return False
+        heads = [
+            self.nodes[one.first : self.index.texts_from(one.first, 1)[0]]
+            for one in blocks
+            if self.index.letters(one.first, one.end)
+        ]
+        return [_find_fold(head) for head in heads] == ["true", "false"]
+
     def _blocks_opened_by(self, ids: list[int]) -> list[Block]:
         index, opener = self.index, self.seed.opener
         found: list[Block] = []
@@ -108,6 +130,8 @@ class _Expansion:
             return False
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
+            return True
+        if is_sibling and self._is_unfolded(block):
             return True
         if self.is_link_list and not block.class_bits and self._is_like_linked(node.id):
             return self._stands_with(block)

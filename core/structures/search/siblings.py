@@ -33,7 +33,17 @@ def sibling_groups(index: FeatureIndex, parent: Node) -> Iterator[Group]:
     units = units_in(index, parent)
     if len(units) < 2 or (is_row(parent) and is_header_row(index.page, parent)):
         return
-    yield from (Group(blocks) for blocks in _clusters(index, units) if len(blocks) > 1)
+    tags = (
+        Counter(index.nodes[unit.first].tag for unit in units) if parent.tag == "dl" else Counter()
+    )
+    for blocks in _clusters(index, units):
+        # A few definitions are the fields of their term; only many are a list under a heading.
+        are_fields = (
+            index.nodes[blocks[0].first].tag == "dd"
+            and 1 < tags["dt"] < tags["dd"] <= 2 * tags["dt"]
+        )
+        if len(blocks) > 1 and not are_fields:
+            yield Group(blocks)
     if len(units) > 3 and (group := _best_segmentation(index, units)):
         yield group
 

@@ -1,0 +1,65 @@
+"""Reading a grid that draws only the columns in view, by scrolling from one side to the other."""
+
+import logging
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from core.jobs.collect.list_page import ListPage
+from core.jobs.collect.overlap import ROW_INDEX, SeenRow
+from core.jobs.collect.scrolling import TO_THE_END
+from core.page.tab import Tab
+from core.structures.signature import ListSignature
+from core.table.table import Row
+
+_MOST_STEPS = 400
+log = logging.getLogger(__name__)
+
+
+def sweep_sideways(
+    tab: Tab, page: ListPage, look: Callable[[ListSignature | None], ListPage]
+) -> ListPage:
+    """The page with the cells of all its columns. `look` reads it as it is then."""
+    assert page.across
+    scroll, views = page.across, [page]
+    if scroll.offset and tab.scroll(scroll.handle, -TO_THE_END, sideways=True):
+        views.append(look(page.signature))
+    while len(views) < _MOST_STEPS and tab.scroll(scroll.handle, scroll.screens, sideways=True):
+        views.append(look(views[-1].signature))
+    tab.scroll(scroll.handle, -TO_THE_END, sideways=True)
+    last = look(views[-1].signature)
+    cells: dict[object, Row] = {}
+    for view in views:
+        for row in view.rows:
+            cells.setdefault(_identify(row), {}).update(row.values)
+    ours = set(map(_identify, last.rows))
+    are_joined = all(
+        2 * len(ours.intersection(map(_identify, view.rows))) > len(ours) for view in views
+    )
+    count = len(last.signature.schema.grid) if last.signature else 0
+    is_whole = are_joined and len(views) < _MOST_STEPS and count >= page.declared_columns
+    log.debug("Read %d columns in %d views", count, len(views))
+    rows = [replace(row, values=cells.get(_identify(row), {}) | row.values) for row in last.rows]
+    return replace(
+        last,
+        rows=rows,
+        busy=any(view.busy for view in views),
+        unread=[] if is_whole else last.unread,
+    )
+
+
+def reuse_sweep(swept: ListPage, page: ListPage) -> ListPage | None:
+    """The page with the cells that the last sweep found, if it still shows the same rows."""
+    if not swept.across or swept.busy or len(swept.rows) != len(page.rows):
+        return None
+    pairs = list(zip(swept.rows, page.rows, strict=True))
+    if any(_identify(a) != _identify(b) or a.values | b.values != a.values for a, b in pairs):
+        return None
+    rows = [replace(new, values=old.values) for old, new in pairs]
+    return replace(
+        page, rows=rows, columns=swept.columns, signature=swept.signature, unread=swept.unread
+    )
+
+
+def _identify(row: SeenRow) -> object:
+    return row.keys.get(ROW_INDEX) or round(row.top)

@@ -1,0 +1,84 @@
+"""The columns that a grid has but has not drawn, as wide ones only draw what is in view."""
+
+from msgspec import Struct
+
+from core.page.snapshot import Node
+from core.semantics.grid import cells_in, find_declared_grid, read_index
+from core.semantics.headers import Columns, read_header
+from core.structures.blocks import block_of, sample
+from core.structures.feature_index import feature_index_of
+from core.structures.grids.frozen import find_scroller, join_frozen
+from core.structures.grids.layout import Layout, lay_out
+from core.table.table import Table
+from core.text.page_text import PageText
+
+_ROOM = 120  # pixels beyond the drawn columns, from which they are kept for more
+
+
+class UndrawnColumns(Struct, frozen=True):
+    names: list[str]  # their headers, or else words that count them
+    declared: int  # all the columns, by ARIA; or 0
+    scroller: Node | None  # what brings them into view, if they can be told apart then
+    moving_share: float  # of its width, that no sticky column covers
+
+
+def find_unread_columns(page_text: PageText, table: Table) -> list[str]:
+    found = find_undrawn_columns(page_text, table)
+    return found.names if found else []
+
+
+def describe_unread(names: list[str]) -> str:
+    """A warning, or "" if there are none."""
+    return f"The grid has columns that were not read: {', '.join(names)}." if names else ""
+
+
+def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | None:
+    page, index = page_text.page, feature_index_of(page_text)
+    if not table.records or any(len(record.nodes) != 1 for record in table.records):
+        return None
+    first = page.nodes[table.records[0].nodes[0]]
+    grid, scroller = find_declared_grid(page, first), find_scroller(page, first)
+    declared = read_index(grid, "aria-colcount") if grid else 0
+    if not (declared or scroller):
+        return None
+    blocks = [block_of(index, record.nodes[0]) for record in table.records]
+    layout = lay_out(index, join_frozen(index, blocks) or blocks)
+    drawn = {
+        at: cell
+        for at, cell in layout.columns.items()
+        if layout.headers.texts.get(at) or not _is_spacer(layout, at)
+    }
+    hidden = sum(cell.box is None and "aria-colindex" in cell.attrs for cell in page.subtree(first))
+    count = declared - max(len(drawn), len(cells_in(page, first)) * (not scroller)) - hidden
+    if not drawn or not (
+        count > 0 if declared else layout.headers.texts and _has_room(scroller, drawn)
+    ):
+        return None
+    known = " ".join(layout.headers.texts.values())
+    headers = dict.fromkeys(read_header(page_text, cell) for cell in layout.headers.cells)
+    names = [header for header in headers if header not in known]
+    if len(names) < count or not names:
+        names.append(f"{f'{count - len(names)} more' if declared else 'those'} out of view")
+    are_told_apart = layout.headers.texts or all("aria-colindex" in c.attrs for c in drawn.values())
+    sticky = _width_of({at: c for at, c in drawn.items() if c.style.position == "sticky"})
+    share = 1 - sticky / scroller.box.width if scroller and scroller.box else 1
+    return UndrawnColumns(names, declared, scroller if are_told_apart else None, max(share, 0.25))
+
+
+def _is_spacer(layout: Layout, column: int) -> bool:
+    cells = [row[column] for row in sample(layout.rows) if column in row]
+    return not any(cell.children or "aria-colindex" in cell.attrs for cell in cells)
+
+
+def _has_room(scroller: Node | None, drawn: Columns) -> bool:
+    """Whether there is more to scroll to than the drawn columns take, with the gaps between."""
+    if not (scroller and scroller.port):
+        return False
+    is_sticky = any(cell.style.position == "sticky" for cell in drawn.values())
+    boxes = [cell.box for cell in drawn.values() if cell.box]
+    span = max(box.right for box in boxes) - min(box.left for box in boxes)
+    return scroller.port.content_width - (_width_of(drawn) if is_sticky else span) > _ROOM
+
+
+def _width_of(columns: Columns) -> float:
+    return sum({cell.id: cell.box.width for cell in columns.values() if cell.box}.values())
