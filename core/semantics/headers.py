@@ -45,8 +45,11 @@ def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
     return found if found.texts else own
 
 
-def find_headers_above(page_text: PageText, row: Node, columns: Columns) -> Headers:
-    """The strip before the first row that is divided where the columns are."""
+def find_headers_above(page_text: PageText, row: Node, columns: Columns, fewest: int = 2) -> Headers:
+    """The strip before the first row that is divided where the columns are.
+
+    Unless its markup calls it a header, it needs `fewest` cells.
+    """
     page = page_text.page
     columns = {at: cell for at, cell in columns.items() if cell.box and cell.box.width >= THIN}
     options = []
@@ -54,7 +57,7 @@ def find_headers_above(page_text: PageText, row: Node, columns: Columns) -> Head
         cells = _cells_of(page, strip)
         is_marked = any(map(is_header_cell, cells)) or page.nodes[strip.parent].tag == "thead"
         if not is_marked and (
-            len(cells) < max(2, _MATCHED * len(columns)) or _is_data(page, strip)
+            len(cells) < max(fewest, _MATCHED * len(columns)) or _is_data(page, strip)
         ):
             continue
         matched = sum(any(_is_in_line(c, below) for c in cells) for below in columns.values())
@@ -127,7 +130,7 @@ def _strips_before(page_text: PageText, row: Node) -> Iterator[Node]:
                 continue
             start = max(node.id, node.end - _MOST_NODES) if is_tall else node.id
             inside = reversed(page.nodes[start : node.end])
-            yield from (n for n in inside if present[n.id] and (len(n.children) > 1 or is_row(n)))
+            yield from (n for n in inside if present[n.id] and n.children)
             if is_tall:
                 return
 

@@ -1,10 +1,9 @@
 """What waits beside an opening until a script slides it in: a carousel's slides, a grid's cells."""
 
-from collections import defaultdict
 from itertools import pairwise, takewhile
 
 from core.page.snapshot import Node, Snapshot
-from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.concealment import Concealment, Reason
 from core.text.visibility.pieces import Visibility
 
 _FEWEST = 3
@@ -20,7 +19,9 @@ class Slides:
         for number, pieces in visibility.pieces.items():
             hidden = pieces[-1].hidden or pieces[0].hidden
             if hidden and hidden.reason in _OUT_OF_VIEW:
-                for track in takewhile(lambda n: n.id not in seen, page.ancestors(page.nodes[number])):
+                for track in takewhile(
+                    lambda n: n.id not in seen, page.ancestors(page.nodes[number])
+                ):
                     seen.add(track.id)
                     if len(track.children) >= _FEWEST:
                         self._add(track)

@@ -50,7 +50,7 @@ def sweep_sideways(
 
 def reuse_sweep(swept: ListPage, page: ListPage) -> ListPage | None:
     """The page with the cells that the last sweep found, if it still shows the same rows."""
-    if not swept.across or swept.busy or len(swept.rows) != len(page.rows):
+    if not swept.across or swept.busy != page.busy or len(swept.rows) != len(page.rows):
         return None
     pairs = list(zip(swept.rows, page.rows, strict=True))
     if any(_identify(a) != _identify(b) or a.values | b.values != a.values for a, b in pairs):

@@ -18,10 +18,11 @@ _Pane = dict[int, Node]  # the rows in one container, by their top edge
 
 def join_frozen(index: FeatureIndex, blocks: list[Block]) -> list[Block]:
     """The blocks with their other pieces as parts; none if they are themselves such pieces."""
-    first = index.nodes[blocks[0].first]
-    if len(blocks[0].nodes) > 1 or not (panes := _find_panes(index.page_text, first.parent)):
+    middle = blocks[len(blocks) // 2]
+    holder = index.nodes[middle.first].parent
+    if len(middle.nodes) > 1 or not (panes := _find_panes(index.page_text, holder)):
         return blocks
-    own = _pane_of(index.page, index.nodes[first.parent])
+    own = _pane_of(index.page, index.nodes[holder])
     if max([own, *panes], key=_rank) is not own:
         return []
 
@@ -31,6 +32,12 @@ def join_frozen(index: FeatureIndex, blocks: list[Block]) -> list[Block]:
         return [block_of(index, row.id) for row in rows if row]
 
     return [attach_parts(block, parts_of(block)) for block in blocks]
+
+
+def find_frozen_beside(index: FeatureIndex, holder: Node) -> list[Node]:
+    """The elements that hold the other pieces of the rows in this one."""
+    rows = (next(iter(pane.values())) for pane in _find_panes(index.page_text, holder.id))
+    return [index.nodes[row.parent] for row in rows]
 
 
 def find_scroller(page: Snapshot, row: Node) -> Node | None:

@@ -48,6 +48,8 @@ def lay_out(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
 
 def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     page, page_text = index.page, index.page_text
+    if _unwrap(index, roots[0]) is not roots[0]:
+        roots = [_unwrap(index, root) for root in roots]
     if all(root.tag == "tr" for root in roots):
         rows = [index.tree.grid_of(root).rows.get(root.id, {}) for root in roots]
         return Layout(rows, find_row_headers(page_text, roots[0]))
@@ -68,6 +70,14 @@ def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     headers = find_headers_above(page_text, roots[0], layout.columns)
     is_grid = is_regular or headers.texts or len(layout.columns) > 1
     return Layout(layout.rows, headers) if is_grid else Layout()
+
+
+def _unwrap(index: FeatureIndex, root: Node) -> Node:
+    """The ARIA row that is all there is in the element, or else the element."""
+    node = root
+    while not is_row(node) and len(kids := index.kids.get(node.id, [])) == 1:
+        node = index.nodes[kids[0]]
+    return node if node.attrs.get("role") == "row" else root
 
 
 def _lay_out_siblings(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
@@ -111,7 +121,9 @@ def _join_panes(
     for pane in sorted([main, *frozen], key=place):
         layout = _lay_out_rows(index, list(pane.values()))
         if not layout.rows:
-            layout = Layout([{0: row} for row in pane.values()])
+            top = next(iter(pane.values()))
+            headers = find_headers_above(index.page_text, top, {0: top}, fewest=1)
+            layout = Layout([{0: row} for row in pane.values()], headers)
         cells += layout.headers.cells
         for at, cell in sorted(layout.columns.items()):
             header = layout.headers.texts.get(at, "")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from core.page.snapshot import Node
-from core.semantics.grid import cells_in, find_declared_grid, read_index
+from core.semantics.grid import cells_in, find_declared_grid, is_cell, read_index
 from core.semantics.headers import Columns, read_header
 from core.structures.blocks import block_of, sample
 from core.structures.feature_index import feature_index_of
@@ -67,7 +67,7 @@ def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | 
 
 def _is_spacer(layout: Layout, column: int) -> bool:
     cells = [row[column] for row in sample(layout.rows) if column in row]
-    return not any(cell.children or "aria-colindex" in cell.attrs for cell in cells)
+    return not any(cell.children or (is_cell(cell) and "role" in cell.attrs) for cell in cells)
 
 
 def _has_room(scroller: Node | None, drawn: Columns) -> bool:

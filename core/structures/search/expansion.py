@@ -23,6 +23,7 @@ from core.structures.blocks import (
     share,
 )
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.frozen import find_frozen_beside
 from core.structures.search.siblings import SEPARATED, blocks_in, sibling_key
 from core.structures.zones import zones_of
 
@@ -64,6 +65,8 @@ class _Expansion:
     def blocks(self) -> list[Block]:
         own = {block.first: block for block in self.seed.blocks}
         others = [b for b in self._look_alikes() if b.first not in own and self._belongs(b)]
+        for pane in find_frozen_beside(self.index, self.parent) if others else ():
+            others = [b for b in others if b.end <= pane.id or pane.end <= b.first]
         if not others:
             return self.seed.blocks
         return self._keep_nearby(self._untangle([*own.values(), *others], set(own)))
@@ -125,8 +128,8 @@ class _Expansion:
         node, index = self.nodes[block.first], self.index
         if is_header_or_total(index.page_text, node):
             return False
-        is_whole_row = is_row(node) and self.width and not self.seed.opener
-        if is_whole_row and not are_like_widths(index.width_of(node), self.width):
+        wants_row = self.width and not self.seed.opener
+        if wants_row and not (is_row(node) and are_like_widths(index.width_of(node), self.width)):
             return False
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):

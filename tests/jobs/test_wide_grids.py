@@ -1,0 +1,66 @@
+"""Grids that draw only the rows and the columns in view."""
+
+import pytest
+
+from core.jobs.collect.overlap import SeenRow, find_overlap
+from core.table.table import Column
+
+GRID = """<!doctype html><h1>Readings</h1>
+<style>.r{position:absolute;height:30px;width:100%%} .c{position:absolute;width:150px}</style>
+<div id=grid role=grid %(declared)s><div id=box style="width:700px;height:330px;overflow:auto">
+<div style="position:relative;width:%(width)dpx;height:%(height)dpx">
+<div id=head style="position:sticky;top:0;height:30px;z-index:1;background:#fff"></div><div id=rows></div></div></div></div>
+<script>
+const span = (from, to, most) => [...Array(Math.min(to, most)).keys()].slice(Math.max(from, 0));
+(box.onscroll = () => {
+  const left = box.scrollLeft / 150 | 0, top = box.scrollTop / 30 | 0;
+  const cells = (role, text) => span(left, left + 6, %(columns)d).map(
+    c => `<div class=c role=${role} style=left:${c * 150}px>${text(c)}</div>`).join("");
+  head.innerHTML = `<div class=r role=row>${cells("columnheader", c => `Week ${c}`)}</div>`;
+  rows.innerHTML = span(top, top + 12, %(rows)d).map(r => `<div class=r role=row aria-rowindex=${r + 2}
+    style=top:${30 + r * 30}px>${cells("gridcell", c => `${%(value)s} kg`)}</div>`).join("");
+})()
+</script>"""
+
+
+def grid(columns, rows, declared="", value="r * 100 + c"):
+    sizes = {"columns": columns, "rows": rows, "width": columns * 150, "height": 30 + rows * 30}
+    return {"/": GRID % (sizes | {"declared": declared, "value": value})}
+
+
+def cells_of(rows):
+    return [{name: row[name] for name in row if name.startswith("week")} for row in rows]
+
+
+@pytest.mark.parametrize("declared", ["", "aria-colcount=12"])
+def test_columns_out_of_view_are_scrolled_to(collect, serve, declared):
+    rows, receipt = collect(serve(grid(12, 20, declared)))
+    assert cells_of(rows) == [
+        {f"week_{c}": f"{r * 100 + c} kg" for c in range(12)} for r in range(20)
+    ]
+    assert (receipt.complete, receipt.warnings) == (True, [])
+
+
+def test_columns_that_scrolling_does_not_bring_are_a_doubt(collect, serve):
+    rows, receipt = collect(serve(grid(4, 8, "aria-colcount=9")))
+    assert len(rows) == 8
+    assert not receipt.complete
+    assert receipt.warnings == ["The grid has columns that were not read: 5 more out of view."]
+
+
+def test_equal_rows_with_keys_of_their_own_are_all_kept(collect, serve):
+    rows, receipt = collect(serve(grid(4, 60, value="r % 5 * 100 + c")))
+    assert [row["week_0"] for row in rows] == [f"{r % 5 * 100} kg" for r in range(60)]
+    assert receipt.complete
+
+
+def look(start, key):
+    return [
+        SeenRow({"a": "same"}, 0, 30.0 * at, {"data-k": key(at)}) for at in range(start, start + 5)
+    ]
+
+
+@pytest.mark.parametrize(("key", "proven"), [(str, "data-k"), (lambda at: str(at % 5), "")])
+def test_a_key_must_go_with_the_row_and_not_with_its_element(key, proven):
+    overlap = find_overlap(look(0, key), look(3, key), [Column("a")], scrolled=True)
+    assert (overlap.key, overlap.earlier) == (proven, {0: 3, 1: 4})

@@ -1,0 +1,199 @@
+"""Rows, columns and headers, however a page has built its grid."""
+
+import msgspec
+import pytest
+
+from core.structures.detect import find_structures
+from core.structures.grids.unread import find_unread_columns
+from core.structures.relocate import relocate
+from core.text.page_text import PageText
+from tests.structures.pages import CARD, NAMES, TOWNS, column, each, names, site
+
+HEADERS = ["Item", "Depot", "Cost"]
+ROWS = [{"item": NAMES[i], "depot": TOWNS[i], "cost": f"£{10 + 7 * i}.50"} for i in range(6)]
+STYLE = """table{table-layout:fixed;border-spacing:0} td,th{width:200px;height:30px;padding:0}
+.r{display:flex;height:30px} .c{flex:none;width:200px} .grip{flex:none;width:6px;margin:0 -3px}"""
+BODY = each("<tr><td>{name}<td>{town}<td>{price}")
+HEAD = "<tr><th>Item<th>Depot<th>Cost"
+
+
+def line(texts, role="", after=""):
+    row, cell = ("role=row", f"role={role}") if role else ("", "")
+    cells = "".join(f"<div class=c {cell}>{text}</div>{after}" for text in texts)
+    return f"<div class=r {row}>{cells}</div>"
+
+
+def pane(start, stop, roles=False, after=""):
+    head = line(HEADERS[start:stop], "columnheader" * roles, after)
+    body = (line([*row.values()][start:stop], "gridcell" * roles, after) for row in ROWS)
+    return f"<div><div>{head}</div><div>{''.join(body)}</div></div>"
+
+
+def frozen(roles):
+    scrolling = f"<div style=width:300px;overflow:auto><div style=width:400px>{pane(1, 3, roles)}"
+    return f"<div {'role=grid' * roles} style=display:flex>{pane(0, 1, roles)}{scrolling}</div></div></div>"
+
+
+GRIDS = {
+    "header in another table": f"<div><table>{HEAD}<th style=width:15px></table></div><table>{BODY}</table>",
+    "header cut off at the side": f"""<div style=width:380px;overflow:hidden><table width=600>{HEAD}</table></div>
+        <div style=width:380px;overflow:auto><table width=600>{BODY}</table></div>""",
+    "filter row": f"""<table><thead>{HEAD}<tr><th><input value=a><th><select><option>All</select><th>
+        <tbody>{BODY}</table>""",
+    "sort marks": f"<table>{HEAD.replace('Item', 'Item <i aria-hidden=true>arrow_up</i>')}{BODY}</table>",
+    "roles": f"<div role=grid>{pane(0, 3, True)}</div>",
+    "roles and resize handles": f"<div role=grid>{pane(0, 3, True, '<b class=grip></b>')}</div>",
+    "geometry and resize handles": pane(0, 3, after="<b class=grip></b>"),
+    "frozen column, by roles": frozen(True),
+    "frozen column, by geometry": frozen(False),
+    "cells without rows": f"""<div style="display:grid;grid-template-columns:repeat(3,200px)">
+        <b>Item</b><b>Depot</b><b>Cost</b>{each("<a>{name}</a><div>{town}</div><i>{price}</i>")}</div>""",
+    "headers down the side": f"""<table><tr><th>Item{each("<td>{name}")}<tr><th>Depot{each("<td>{town}")}
+        <tr><th>Cost{each("<td>{price}")}</table>""",
+    "in a filter form": f"""<form id=filters><table>{HEAD}<th>
+        {each("<tr><td>{name}<td>{town}<td>{price}<td><input type=checkbox>")}</table></form>""",
+}
+
+
+@pytest.fixture
+def read(render):
+    return lambda content: PageText(render(site(content, STYLE)))
+
+
+@pytest.mark.parametrize("kind", GRIDS)
+def test_a_grid_gives_its_rows_under_its_headers(read, kind):
+    page_text = read(GRIDS[kind])
+    best, *others = find_structures(page_text)
+    assert best.main
+    assert best.table.rows() == ROWS
+    assert relocate(page_text, best.source)[0].rows() == ROWS
+    assert find_unread_columns(page_text, best.table) == []
+    offered = {value for one in others for row in one.table.rows() for value in row.values()}
+    assert not offered & {"Depot", NAMES[0]}
+
+
+def test_tables_that_only_stand_side_by_side_stay_apart(main):
+    table = main(f"<div style=display:flex>{f'<table>{HEAD}{BODY}</table>' * 2}</div>", STYLE)
+    assert names(table) == ["item", "depot", "cost"]
+
+
+def test_row_headers_over_like_figures_are_records(main):
+    body = each("<tr><th>{town}<td>{price}<td>£{i}.25<td>£{i}9.75")
+    assert (
+        column(main(f"<table><tr><th>Town<th>May<th>June<th>July{body}</table>"), "town")
+        == TOWNS[:6]
+    )
+
+
+def test_pictures_belong_to_the_captions_below_them(main):
+    picture, caption = (
+        "<td><img src=/{i}.jpg width=90 height=60>",
+        "<td><a href=/{i}>{name}</a><br>{price}",
+    )
+    bands = "".join(f"<tr>{each(picture, 3, at)}<tr>{each(caption, 3, at)}" for at in (0, 3))
+    table = main(f"<table>{bands}</table>")
+    assert column(table, "title") == NAMES[:6]
+    assert column(table, "image") == [f"https://shop.example/{i}.jpg" for i in range(6)]
+
+
+def test_signs_in_cells_of_their_own_join_their_digits(main):
+    amounts = [
+        "<td>$<td>8,420<td>",
+        "<td colspan=2>(1,260<td>)",
+        "<td>$<td>(34<td>)",
+        "<td><td>7.5<td>%",
+    ]
+    body = "".join(f"<tr><td>{NAMES[at]}{cells}" for at, cells in enumerate(amounts))
+    table = main(f"<table><tr><th>Item<th colspan=3>Net{body}</table>")
+    assert names(table) == ["item", "net"]
+    assert column(table, "net") == ["$8,420", "(1,260)", "$(34)", "7.5%"]
+
+
+def accounts(*headers):
+    cells = {"Item": "{name}", "Net": "{i}00", "Tax": "{i}", "Fee": "{i}7"}
+    row = "".join(f"<td>{cells[header.split()[0]]}" for header in headers)
+    return f"<table><tr>{''.join(f'<th>{header}' for header in headers)}{each(f'<tr>{row}', 6, 1)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("headers", "values"),
+    [
+        (("Item", "Tax", "Net"), {"net": "100", "tax": "1"}),
+        (("Item", "Net ▲", "Tax"), {"net": "100", "tax": "1"}),
+        (("Item", "Fee", "Tax"), {"net": None, "tax": "1", "fee": "17"}),
+        (("Fee", "Item", "Net", "Tax"), {"net": "100", "tax": "1", "fee": "17"}),
+    ],
+)
+def test_values_follow_their_headers(read, headers, values):
+    source = find_structures(read(accounts("Item", "Net", "Tax")))[0].source
+    stored = msgspec.json.decode(msgspec.json.encode(source), type=type(source))
+    assert relocate(read(accounts(*headers)), stored)[0].rows()[0] == {"item": NAMES[1]} | values
+
+
+def test_declared_columns_that_are_not_drawn_are_named(read):
+    head = line([*HEADERS, "Buyer"], "columnheader")
+    body = "".join(line(row.values(), "gridcell") for row in ROWS)
+    page_text = read(f"<div role=grid aria-colcount=6>{head}<div>{body}</div></div>")
+    table = find_structures(page_text)[0].table
+    assert find_unread_columns(page_text, table) == ["Buyer", "2 more out of view"]
+
+
+def test_boxes_buttons_and_fillers_are_no_unread_columns(read):
+    head = line(["", *HEADERS, "Actions", ""], "columnheader")
+    rows = (["<input type=checkbox>", *row.values(), "<button></button>", ""] for row in ROWS)
+    body = "".join(line(row, "gridcell") for row in rows)
+    page_text = read(
+        f"<div role=grid aria-colcount=6 style=width:700px;overflow:auto>{head}<div>{body}</div></div>"
+    )
+    assert find_unread_columns(page_text, find_structures(page_text)[0].table) == []
+
+
+POST = "<article><h2><a href=/{i}>{name}</a></h2><p>{blurb}</p><time>{date}</time></article>"
+
+
+def test_a_featured_record_opens_its_list(main):
+    rest = each(f"<li>{POST}", 6, 1)
+    table = main(f"<aside>{each(POST, 1)}</aside><h3>Older</h3><ol>{rest}</ol>")
+    assert column(table, "title") == NAMES[:7]
+
+
+def test_a_featured_record_that_the_list_has_too_is_not_doubled(main):
+    table = main(f"<aside>{each(POST, 1, 2)}</aside><ol>{each(f'<li>{POST}')}</ol>")
+    assert column(table, "title") == NAMES[:6]
+
+
+def carousel(slides, shift=0):
+    return f"""<div style=width:750px;overflow:hidden>
+        <div style="display:flex;transform:translateX(-{shift * 250}px)">{slides}</div></div>"""
+
+
+SLIDES = ".card{flex:none;width:250px}"
+
+
+def test_a_carousel_gives_each_of_its_slides_once(main):
+    looping = each(CARD, 2, 10) + each(CARD, 12) + each(CARD, 2)
+    assert column(main(carousel(looping, 2), SLIDES), "title") == NAMES
+
+
+def test_a_long_carousel_does_not_outrank_the_list_below_it(main):
+    posts = each(POST, 6)
+    table = main(f"{carousel(each(CARD, 40, 12))}<div>{posts}</div>", SLIDES)
+    assert column(table, "title") == NAMES[:6]
+
+
+def test_the_open_item_of_an_accordion_is_one_of_its_records(main):
+    item = "<div><h2><button aria-expanded={is_open} style=color:{ink}>{name} <small>{town}</small></button></h2>{body}</div>"
+    body = "<div><p>Made by hand.</p><em>3 May 2026</em><a href=/more>More</a></div>"
+    states = {
+        "is_open": lambda i: "false" if i else "true",
+        "ink": lambda i: "#000" if i else "#00c",
+    }
+    table = main(each(item, 12, body=lambda i: "" if i else body, **states))
+    assert len(table.records) == 12
+
+
+def test_two_definitions_are_the_fields_of_their_term(main):
+    authors = "<dd><a href=#>{town}</a>, <a href=#>Ann Vale</a>, <a href=#>Bo West</a> {blurb}"
+    files = "<dd><a href=/{i}.pdf>pdf</a> <a href=/{i}s.pdf>notes</a> <a href=#>cite</a> {blurb}"
+    table = main(f"<dl>{each('<dt><a href=/{i}>{name}</a>' + authors + files, 12)}</dl>")
+    assert column(table, "title") == NAMES
