@@ -45,7 +45,9 @@ def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
     return found if found.texts else own
 
 
-def find_headers_above(page_text: PageText, row: Node, columns: Columns, fewest: int = 2) -> Headers:
+def find_headers_above(
+    page_text: PageText, row: Node, columns: Columns, fewest: int = 2
+) -> Headers:
     """The strip before the first row that is divided where the columns are.
 
     Unless its markup calls it a header, it needs `fewest` cells.

@@ -31,7 +31,8 @@ def join_frozen(index: FeatureIndex, blocks: list[Block]) -> list[Block]:
         rows = (_row_at(pane, box.top) for pane in panes if box)
         return [block_of(index, row.id) for row in rows if row]
 
-    return [attach_parts(block, parts_of(block)) for block in blocks]
+    rows = (block for block in blocks if index.nodes[block.first].parent == holder)
+    return [attach_parts(block, parts_of(block)) for block in rows]
 
 
 def find_frozen_beside(index: FeatureIndex, holder: Node) -> list[Node]:
