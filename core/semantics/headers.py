@@ -1,5 +1,6 @@
 """The headers of a grid's columns: in its own table, or in whatever lines up above it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -48,19 +49,18 @@ def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
 def find_headers_above(
     page_text: PageText, row: Node, columns: Columns, fewest: int = 2
 ) -> Headers:
-    """The strip before the first row that is divided where the columns are.
+    """The strip above the first row that is divided where the columns are.
 
     Unless its markup calls it a header, it needs `fewest` cells.
     """
     page = page_text.page
     columns = {at: cell for at, cell in columns.items() if cell.box and cell.box.width >= THIN}
     options = []
-    for strip in _strips_before(page_text, row) if columns else ():
+    for strip in _strips_above(page_text, row) if columns else ():
         cells = _cells_of(page, strip)
         is_marked = any(map(is_header_cell, cells)) or page.nodes[strip.parent].tag == "thead"
-        if not is_marked and (
-            len(cells) < max(fewest, _MATCHED * len(columns)) or _is_data(page, strip)
-        ):
+        least = max(1 if is_row(strip) and row.tag == "tr" else fewest, _MATCHED * len(columns))
+        if not is_marked and (len(cells) < least or _is_data(page, strip)):
             continue
         matched = sum(any(_is_in_line(c, below) for c in cells) for below in columns.values())
         if matched >= _MATCHED * max(len(columns), 0 if is_marked else len(cells)):
@@ -72,7 +72,11 @@ def find_headers_above(
         return Headers()
     (is_marked, *_), best = max(options, key=lambda option: option[0])
     siblings = page.elements_in(page.nodes[best.parent]) if is_marked else []
-    strips = [n for n in siblings if n.end <= row.id and is_row(n) and is_header_row(page, n)]
+    strips = [
+        n
+        for n in siblings
+        if (n.end <= row.id or best.id > row.id) and is_row(n) and is_header_row(page, n)
+    ]
     stacked = [_cells_of(page, strip) for strip in (strips if best in strips else [best])]
     rows = [_place_over(cells, columns) for cells in stacked if len(cells) > (len(columns) > 1)]
     return Headers(_stack(page_text, rows).texts, [cell for cells in stacked for cell in cells])
@@ -117,18 +121,23 @@ def _is_filter_row(page: Snapshot, cells: Iterable[Node]) -> bool:
 def _is_data(page: Snapshot, strip: Node) -> bool:
     """Whether it is one of the rows of another table."""
     siblings = page.elements_in(page.nodes[strip.parent]) if is_row(strip) else []
-    return any(is_row(one) for one in siblings if one.id < strip.id)
+    return sum(is_row(one) and bool(one.box and one.box.height) for one in siblings) > 1
 
 
-def _strips_before(page_text: PageText, row: Node) -> Iterator[Node]:
+def _strips_above(page_text: PageText, row: Node) -> Iterator[Node]:
     """Nearest first. What is tall is no header: it stands beside the rows, or ends the search."""
     page, present = page_text.page, page_text.present
     for inner in islice([row, *page.ancestors(row)][:-1], _MOST_LEVELS):
         siblings = page.nodes[inner.parent].children
-        before = (page.nodes[i] for i in reversed(siblings[: siblings.index(inner.id)]))
+        at, top = siblings.index(inner.id), inner.box.top + _IN_LINE if inner.box else -math.inf
+        after = (page.nodes[i] for i in siblings[at + 1 : at + 9] if inner is not row)
+        for node in after:  # a header may come later in the tree, so as to be drawn on top
+            if node.box and node.box.top < top and node.box.height <= _TALLEST:
+                yield from (n for n in page.subtree(node) if present[n.id] and is_row(n))
+        before = (page.nodes[siblings[i]] for i in range(at - 1, -1, -1))
         for node in islice((n for n in before if present[n.id] and n.children), _MOST_SIBLINGS):
             is_tall = node.box is not None and node.box.height > _TALLEST
-            if is_tall and node.box and inner.box and node.box.bottom > inner.box.top + _IN_LINE:
+            if is_tall and node.box and inner.box and node.box.bottom > top:
                 continue
             start = max(node.id, node.end - _MOST_NODES) if is_tall else node.id
             inside = reversed(page.nodes[start : node.end])

@@ -1,30 +1,37 @@
-"""What waits beside an opening until a script slides it in: a carousel's slides, a grid's cells."""
+"""What waits outside an opening until a script slides it in.
 
+Such are the slides of a carousel, and the headers and frozen columns that follow a grid's body.
+"""
+
+from functools import cached_property
 from itertools import pairwise, takewhile
 
+from core.page.capture import SCROLLING
+from core.page.geometry import Box
 from core.page.snapshot import Node, Snapshot
 from core.text.visibility.concealment import Concealment, Reason
 from core.text.visibility.pieces import Visibility
 
 _FEWEST = 3
+_THIN = 10  # pixels; a narrower box is a handle or a filler
+_TOUCH = 3
 _OUT_OF_VIEW = (Reason.CLIPPED, Reason.OFF_SCREEN)
 
 
 class Slides:
     def __init__(self, page: Snapshot, visibility: Visibility) -> None:
         self._page = page
-        self.waiting: set[int] = set()  # the slides that are mostly out of view
+        self.waiting: set[int] = set()  # the slides of carousels that are mostly out of view
         self._slides: dict[int, Node] = {}  # by each node in them
         seen: set[int] = set()
         for number, pieces in visibility.pieces.items():
             hidden = pieces[-1].hidden or pieces[0].hidden
             if hidden and hidden.reason in _OUT_OF_VIEW:
-                for track in takewhile(
-                    lambda n: n.id not in seen, page.ancestors(page.nodes[number])
-                ):
+                above = page.ancestors(page.nodes[number])
+                for track in takewhile(lambda node: node.id not in seen, above):
                     seen.add(track.id)
-                    if len(track.children) >= _FEWEST:
-                        self._add(track)
+                    for slide in self._find_slides(track):
+                        self._slides |= dict.fromkeys(range(slide.id, slide.end), slide)
 
     def spares(self, node: Node, hidden: Concealment) -> bool:
         """Whether the node is hidden only because its slide is not in view."""
@@ -34,37 +41,58 @@ class Slides:
         is_cut_inside = hidden.reason == Reason.CLIPPED and slide.contains(hidden.culprit)
         return hidden.reason in _OUT_OF_VIEW and not is_cut_inside
 
-    def _add(self, track: Node) -> None:
-        """Its children are slides if they stand in one row that passes an opening."""
-        around = (n for n in (track, *self._page.ancestors(track)) if n.is_element)
-        view = next((n.box for n in around if n.style.overflow_x != "visible"), None)
+    def _find_slides(self, track: Node) -> list[Node]:
         children = self._page.elements_in(track)
-        slides = [(n, n.box) for n in children if n.box and n.box.width >= 10]
-        slides.sort(key=lambda pair: pair[1].left)
-        if view is None or len(slides) < _FEWEST:
-            return
-        shown = [
-            node for node, box in slides if 2 * (box & view).width > min(box.width, view.width)
-        ]
+        boxed = [(node, node.box) for node in children if node.box and node.box.width >= _THIN]
+        if len(boxed) < _FEWEST or (view := self._find_opening(track)) is None:
+            return []
+        if len({round(box.left) for _, box in boxed}) == 1:
+            return children if self._follows_scroller(track, view) else []
+        boxed.sort(key=lambda pair: pair[1].left)
+        shown = [node for node, box in boxed if 2 * (box & view).width > min(box.width, view.width)]
         is_row = all(
             one.tag == other.tag
             and other.style.display != "inline"
             and a.left < b.left < a.right + max(a.width, 50)
             and max(a.top, view.top) < min(b.bottom, view.bottom)
-            for (one, a), (other, b) in pairwise(slides)
+            for (one, a), (other, b) in pairwise(boxed)
         )
-        if not (is_row and 0 < len(shown) < len(slides)):
-            return
-        nodes = [node for node, _ in slides]
-        is_only_row = view.height < 2 * slides[0][1].height and track.tag != "tr"
-        for slide in self._without_copies(nodes, shown) if is_only_row else nodes:
-            self._slides |= dict.fromkeys(range(slide.id, slide.end), slide)
-            if slide not in shown:
-                self.waiting.add(slide.id)
+        if not (is_row and shown):
+            return []
+        slides = [node for node, _ in boxed]
+        if view.height < 2 * boxed[0][1].height and track.tag != "tr":  # the only row in view
+            slides = self._without_copies(slides, shown[0])
+        self.waiting |= {slide.id for slide in slides} - {slide.id for slide in shown}
+        return slides
 
-    def _without_copies(self, slides: list[Node], shown: list[Node]) -> list[Node]:
+    def _find_opening(self, track: Node) -> Box | None:
+        """What the elements around it leave in view, up to one that the user can scroll."""
+        view = None
+        for node in (track, *self._page.ancestors(track)):
+            sides = {node.style.overflow_x, node.style.overflow_y}
+            if not node.is_element or sides <= set(SCROLLING):
+                break
+            if node.box and sides != {"visible"}:
+                view = node.box & (view or node.box)
+        return view
+
+    def _follows_scroller(self, track: Node, view: Box) -> bool:
+        """Whether it is level with a box that scrolls up and down, and at one of its sides."""
+        return any(
+            abs(box.top - view.top) <= _TOUCH
+            and min(abs(a - b) for a in (box.left, box.right) for b in (view.left, view.right))
+            <= _TOUCH
+            for node in self._scrollers
+            if (box := node.box) and not (node.contains(track.id) or track.contains(node.id))
+        )
+
+    @cached_property
+    def _scrollers(self) -> list[Node]:
+        return [n for n in self._page.nodes if n.port and n.style.overflow_y in SCROLLING]
+
+    def _without_copies(self, slides: list[Node], first: Node) -> list[Node]:
         """A carousel that runs in a loop repeats its ends."""
-        start, originals = slides.index(shown[0]), dict[tuple[str, ...], Node]()
+        start, originals = slides.index(first), dict[tuple[str, ...], Node]()
         for slide in slides[start:] + slides[:start]:
             inner = self._page.subtree(slide)
             contents = (one.text.strip() or one.attrs.get("href", "") for one in inner)

@@ -53,10 +53,10 @@ def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     if all(root.tag == "tr" for root in roots):
         rows = [index.tree.grid_of(root).rows.get(root.id, {}) for root in roots]
         return Layout(rows, find_row_headers(page_text, roots[0]))
-    some = sample(roots)
+    declared = cells_in(page, roots[0]) if is_row(roots[0]) else []
+    some = roots if declared else sample(roots)  # some rows may have drawn more cells than others
     parts = [_side_by_side(index, root) for root in some]
     edges = {tuple(round(part.box.left / 4) for part in row if part.box) for row in parts}
-    declared = cells_in(page, some[0]) if is_row(some[0]) else []
     is_regular = len(edges) == 1 and len(parts[0]) > 1
     if is_regular and {cell.id for cell in declared} <= {part.id for part in parts[0]}:
         layout = Layout([dict(enumerate(_side_by_side(index, root))) for root in roots])

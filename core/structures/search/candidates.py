@@ -43,8 +43,8 @@ def find_candidates(index: FeatureIndex, settings: Settings) -> list[Candidate]:
         while rival := next((one for one in rated if _beats(index, one, best)), None):
             best = rated.pop(rated.index(rival))
         kept.append(best)
-        pieces = _pieces_of(best.group)
-        rated = [one for one in rated if not _overlap(one.group, pieces)]
+        for taken in _with_parts(best.group):
+            rated = [one for one in rated if not _overlap(one.group, taken)]
     return kept
 
 
@@ -118,10 +118,10 @@ def _close(edges: tuple[float, ...], tolerance: float) -> Iterator[int]:
             yield from (before, after)
 
 
-def _pieces_of(group: Group) -> Group:
-    if not group.blocks[0].parts:
-        return group
-    return Group(sorted((p for b in group.blocks for p in b.pieces), key=lambda p: p.first))
+def _with_parts(group: Group) -> list[Group]:
+    """The group, and the parts of its blocks as another."""
+    parts = sorted((p for block in group.blocks for p in block.parts), key=lambda p: p.first)
+    return [group, Group(parts)] if parts else [group]
 
 
 def _overlap(one: Group, other: Group) -> bool:
