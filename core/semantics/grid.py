@@ -29,6 +29,10 @@ def is_header_cell(node: Node) -> bool:
     return node.tag == "th" or node.attrs.get("role") == "columnheader"
 
 
+def is_data_cell(node: Node) -> bool:
+    return node.tag == "td" or node.attrs.get("role") in ("gridcell", "cell")
+
+
 def read_index(node: Node, name: str) -> int:
     """An ARIA index or count; 0 if it is missing, or the -1 that stands for unknown."""
     value = node.attrs.get(name, "").strip()

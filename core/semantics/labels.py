@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import lru_cache
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.grid import Grid, is_cell, is_header_row, is_row
+from core.semantics.grid import Grid, is_cell, is_data_cell, is_header_row, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import is_bold
@@ -48,7 +48,7 @@ def is_term(page_text: PageText, term: Node, outer: Node, value: Node, opens_lin
     holder = page.nodes[outer.parent]
     if not holder.contains(value.id) or page_text.text(term)[:1].isdigit():
         return False
-    if outer.tag == "td":
+    if is_data_cell(outer):
         cells = [cell for cell in page.elements_in(holder) if page_text.present[cell.id]]
         return stands_out or (len(cells) == 2 and cells[0] is outer)
     is_link = any(node.tag == "a" for node in [term, *page.ancestors(term)][:3])

@@ -22,9 +22,9 @@ class Part(Struct, frozen=True):
 def parts_of(page_text: PageText, table: Table) -> list[list[Part]]:
     """For each record, its links, images and texts in reading order."""
     page, found = page_text.page, []
-    for first, end in _extents(page_text, table):
+    for extents in _extents(page_text, table):
         parts = []
-        for node in page.nodes[first:end]:
+        for node in (node for first, end in extents for node in page.nodes[first:end]):
             if page_text.present[node.id]:
                 element = page.nodes[node.parent] if node.tag == TEXT else node
                 values = {
@@ -44,7 +44,10 @@ def with_contents(page_text: PageText, table: Table, contents: Contents) -> Tabl
         return table
     values: list[Value]
     if contents == "text":
-        values = [page_text.text_between(*extent) for extent in _extents(page_text, table)]
+        values = [
+            " ".join(filter(None, (page_text.text_between(*extent) for extent in extents)))
+            for extents in _extents(page_text, table)
+        ]
     else:
         values = [list(map(str, parts)) for parts in parts_of(page_text, table)]
     wanted = "full_text" if contents == "text" else "parts"
@@ -56,11 +59,14 @@ def with_contents(page_text: PageText, table: Table, contents: Contents) -> Tabl
     return Table([*table.columns, Column(name)], records)
 
 
-def _extents(page_text: PageText, table: Table) -> list[tuple[int, int]]:
+def _extents(page_text: PageText, table: Table) -> list[list[tuple[int, int]]]:
     """A record ends where the next begins, also if that is a reply inside it."""
     nodes = page_text.page.nodes
     firsts = [record.nodes[0] for record in table.records]
     return [
-        (record.nodes[0], min(nodes[record.nodes[-1]].end, following))
+        sorted(
+            [(record.nodes[0], min(nodes[record.nodes[-1]].end, following))]
+            + [(part, nodes[part].end) for part in record.parts]
+        )
         for record, following in zip(table.records, [*firsts[1:], len(nodes)], strict=False)
     ]

@@ -129,5 +129,6 @@ def _put_like_first(
 
 
 def _contains(structure: Structure, index: FeatureIndex, number: int) -> bool:
-    spans = (record.nodes for record in structure.table.records)
+    records = structure.table.records
+    spans = (nodes for one in records for nodes in (one.nodes, *zip(one.parts)))
     return any(nodes[0] <= number < index.nodes[nodes[-1]].end for nodes in spans)

@@ -28,6 +28,7 @@ class Record(Struct, frozen=True):
     nodes: tuple[int, ...]  # the sibling nodes that make up the record
     values: Row  # by column name; absent where the record lacks the field
     sources: dict[str, tuple[int, ...]]  # the nodes that each value was read from
+    parts: tuple[int, ...] = ()  # its nodes elsewhere in the tree, such as its frozen cells
 
     def with_value(self, name: str, value: Value, sources: tuple[int, ...] = ()) -> "Record":
         """A copy with this value for the field; with None, a copy without the field."""

@@ -46,6 +46,11 @@ GRIDS = {
     "geometry and resize handles": pane(0, 3, after="<b class=grip></b>"),
     "frozen column, by roles": frozen(True),
     "frozen column, by geometry": frozen(False),
+    "header after the rows": f"""<div style=position:relative;padding-top:30px><table>{BODY}</table>
+        <div style=position:absolute;top:0><table>{HEAD.replace("th", "td")}</table></div></div>""",
+    "frozen column that a script scrolls": f"""<table>{HEAD}</table><div style=display:flex;height:100px>
+        <div style=overflow:hidden><table>{each("<tr><td>{name}")}</table></div>
+        <div style=width:300px;overflow:auto><table width=400>{each("<tr><td>{town}<td>{price}")}</table></div></div>""",
     "cells without rows": f"""<div style="display:grid;grid-template-columns:repeat(3,200px)">
         <b>Item</b><b>Depot</b><b>Cost</b>{each("<a>{name}</a><div>{town}</div><i>{price}</i>")}</div>""",
     "headers down the side": f"""<table><tr><th>Item{each("<td>{name}")}<tr><th>Depot{each("<td>{town}")}
@@ -70,6 +75,13 @@ def test_a_grid_gives_its_rows_under_its_headers(read, kind):
     assert find_unread_columns(page_text, best.table) == []
     offered = {value for one in others for row in one.table.rows() for value in row.values()}
     assert not offered & {"Depot", NAMES[0]}
+
+
+def test_the_full_text_has_the_frozen_cells(main):
+    assert (
+        column(main(frozen(True), STYLE, contents="text"), "full_text")[0]
+        == "Amber Lamp Ashby £10.50"
+    )
 
 
 def test_tables_that_only_stand_side_by_side_stay_apart(main):

@@ -92,4 +92,5 @@ class Tabulation:
 def _record(block: Block, row: dict[Slot, Cell]) -> Record:
     named = [(slot.column.name, cell) for slot, cell in row.items() if slot.column]
     values = {name: cell.value for name, cell in named}
-    return Record(block.nodes, dict(values), {name: cell.sources for name, cell in named})
+    sources = {name: cell.sources for name, cell in named}
+    return Record(block.nodes, dict(values), sources, tuple(part.first for part in block.parts))

@@ -14,6 +14,7 @@ from core.semantics.element_values import (
     trim_separators,
     value_of,
 )
+from core.semantics.grid import is_row
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
@@ -103,7 +104,7 @@ class CellReader:
         """The paragraphs that start at a node; or a price or date, however its parts are styled."""
         if node.id in self.paragraphs:
             return self._text_of(self.page.nodes[node.parent], node.id, self.paragraphs[node.id])
-        if len(node.children) < 2 or node is members[0] or node.tag == "tr":
+        if len(node.children) < 2 or node is members[0] or is_row(node):
             return None
         is_short = 0 < self.index.letters(node.id, node.end) <= _LONGEST_FIGURE
         text = self.page_text.text(node) if is_short else ""

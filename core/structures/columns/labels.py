@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.semantics.element_values import NO, YES
+from core.semantics.grid import is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, TERMS, as_label, leading_label
 from core.structures.columns.cells import Cell
 from core.structures.columns.inline_markup import ReadingRules
@@ -102,7 +103,7 @@ class Labels:
         holder = label.owner
         while not holder.contains(value.sources[0]):
             is_pair = is_block(holder) and holder is not label.owner and len(holder.children) > 1
-            if is_pair or holder.tag == "tr":
+            if is_pair or is_row(holder):
                 return False
             holder = self._index.nodes[holder.parent]
         return not value.text.endswith(COLONS)

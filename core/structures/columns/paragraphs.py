@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.grid import is_cell, is_data_cell
 from core.semantics.labels import column_header, leading_label
 from core.semantics.markup import HEADINGS
 from core.structures.columns.paths import FieldPaths
@@ -11,7 +12,7 @@ from core.structures.feature_index import font_of
 from core.text.page_text import is_block
 
 _PARAGRAPHS = frozenset(("p", "blockquote", "pre", "ul", "ol"))
-_ONE_TEXT = frozenset(("a", "td", "th", *HEADINGS))
+_ONE_TEXT = frozenset(("a", *HEADINGS))
 _PIECES = frozenset((TEXT, "br", "span"))
 _LINES = _PIECES | {"p", "div", "ul", "ol", "li", "::marker"}
 _SENTENCE = 40  # letters
@@ -40,13 +41,13 @@ def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
     page_text, fields, alike = paths.index.page_text, paths.index.fields, defaultdict(list)
     for members in paths.members:
         for node in members:
-            if node.tag in _ONE_TEXT and fields[node.id]:
-                left = round(node.box.left) if node.box and node.tag in ("td", "th") else 0
+            if fields[node.id] and (node.tag in _ONE_TEXT or is_cell(node)):
+                left = round(node.box.left) if node.box and is_cell(node) else 0
                 alike[paths.of[node.id].key, left].append(node)
     for nodes in alike.values():
         broken = [node for node in nodes if fields[node.id] > 1]
         is_rare = 2 * len(broken) <= len(nodes)
-        is_headed = broken and nodes[0].tag == "td" and column_header(page_text, broken[0])
+        is_headed = broken and is_data_cell(nodes[0]) and column_header(page_text, broken[0])
         for node in broken if is_rare or is_headed else ():
             inner = paths.index.nodes[node.id + 1 : node.end]
             if _are_plain(inner, _LINES if is_headed else _PIECES, not is_rare):

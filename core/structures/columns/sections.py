@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from core.page.snapshot import Node
+from core.semantics.grid import is_cell, is_row
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block
 from core.structures.feature_index import FeatureIndex, font_of
@@ -67,7 +68,7 @@ def _find_group_row(index: FeatureIndex, text: Node, first: int, end: int) -> No
 def _span_of(node: Node) -> int:
     """Of a table's cell; 0 for any other node."""
     span = node.attrs.get("colspan") or node.attrs.get("aria-colspan", "")
-    return int(span[:4]) if span.isdecimal() else int(node.tag in ("td", "th"))
+    return int(span[:4]) if span.isdecimal() else int(is_cell(node))
 
 
 def _find_lone_look(
@@ -83,13 +84,11 @@ def _find_lone_look(
         near = (holder, index.nodes[holder].parent, index.nodes[index.nodes[holder].parent].parent)
         is_marked = heading.tag in HEADINGS and heading.tag != "h1" and heading.parent in near
         is_last = any(map(heading.contains, before))
-        if (look == _GROUP_ROW and is_last) or (is_marked and (is_last or _is_row(index, blocks))):
+        if (look == _GROUP_ROW and is_last) or (
+            is_marked and (is_last or is_row(index.nodes[blocks[0].first]))
+        ):
             return look
     return ""
-
-
-def _is_row(index: FeatureIndex, blocks: Sequence[Block]) -> bool:
-    return index.nodes[blocks[0].first].tag == "tr"
 
 
 def is_evident(look: str, headings: list[Node | None]) -> bool:

@@ -75,7 +75,7 @@ def sibling_key(index: FeatureIndex, unit: Block, by_class: bool = False) -> str
     node = index.nodes[unit.first]
     if by_class:
         return _BY_CLASS + node.attrs.get("class", "").strip().partition(" ")[0]
-    if node.tag == "tr":
+    if node.tag == "tr":  # recipes store these keys
         return f"tr {len(cells_in(index.page, node))} {index.opening[node.id]}"
     return node.tag if node.tag in ("dt", "dd") else f"{node.tag} {index.opening[node.id]}"
 

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from core.page.snapshot import Node
 from core.page.style import Style, pixels
+from core.semantics.grid import is_data_cell
 from core.semantics.index import per_page
 from core.semantics.labels import COLONS, LONGEST_LABEL, column_header, is_term, label_key
 from core.semantics.markup import HEADINGS, is_bold
@@ -148,7 +149,7 @@ class PageFeatures:
 
     def _label(self, candidate: Candidate) -> str:
         """Its column's heading, or the text before if that is set as a label."""
-        if candidate.outer.tag == "td" and (
+        if is_data_cell(candidate.outer) and (
             heading := column_header(self.page_text, candidate.outer)
         ):
             return label_key(heading[:LONGEST_LABEL])

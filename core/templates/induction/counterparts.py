@@ -2,6 +2,7 @@
 
 from core.page.snapshot import Node
 from core.semantics.element_values import trim_separators
+from core.semantics.grid import is_cell
 from core.semantics.labels import label_of
 from core.table.table import Record, Table
 from core.templates.induction.accessors import Accessor, control_at, read_values
@@ -92,7 +93,12 @@ def find_counterparts(node: Node, scopes: NodesByRecord, elements: Elements) -> 
             if score := _likeness(ours, _chain(other, roots, elements), bool(theirs), elements):
                 scores[other.id], found[at] = score, (*found.get(at, ()), other)
     own = found.get(home, (node,))
-    if node.is_element and node.tag not in ("td", "th", "p", "div") and _is_list(found, own):
+    if (
+        node.is_element
+        and node.tag not in ("p", "div")
+        and not is_cell(node)
+        and _is_list(found, own)
+    ):
         return found
     # If the example's record has several that look the same, only their position tells them apart.
     best = scores.get(node.id, (0, 0))

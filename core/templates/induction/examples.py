@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from core.errors import PagelensError
 from core.page.snapshot import Node
+from core.semantics.grid import is_data_cell
 from core.semantics.labels import column_header
 from core.structures.detect import Structure, find_structures
 from core.table.table import Column, Record, Table
@@ -129,7 +130,7 @@ def _reads_as_list(structure: Structure, placed: _Placed, found: _Occurrences) -
     for each, _ in placed.values():
         features, label, cell = each.features, each.seen.label, each.candidate.outer
         is_own_label = label and features.keys.count(label) == 1
-        is_header = cell.tag == "td" and column_header(features.page_text, cell)
+        is_header = is_data_cell(cell) and column_header(features.page_text, cell)
         if is_own_label and not is_header and features.text_before(each.candidate) not in values:
             return False
     markups = {each.features.markup(each.candidate) for each, _ in placed.values()}
