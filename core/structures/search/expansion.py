@@ -198,6 +198,11 @@ class _Expansion:
             return False
         box = box_of(self.index.page, block.nodes)
         is_in_line = box.left < self.area.right and box.right > self.area.left
+        is_drawn_above = (
+            block.first > self.seed.blocks[-1].first and box.bottom <= self.area.top + 1
+        )
+        if self.width and is_in_line and is_drawn_above:
+            return False  # a header that comes last, so as to lie on top
         return is_in_line or abs(box.width - self.box.width) <= 0.1 * self.box.width
 
     def _untangle(self, blocks: list[Block], own: set[int]) -> list[Block]:
