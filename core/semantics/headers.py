@@ -10,6 +10,7 @@ from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import Grid, cells_in, is_header_cell, is_header_row, is_row, read_index
 from core.semantics.index import index_of, per_page
 from core.text.page_text import PageText
+from core.text.visibility.concealment import Reason
 from core.text.visibility.fields import FIELDS
 
 Columns = dict[int, Node]  # a cell of each column, by the column's number
@@ -92,9 +93,18 @@ def read_header(page_text: PageText, cell: Node) -> str:
             start = number = node.end
         else:
             number += 1
-    texts = [page_text.text_between(*span) for span in [*spans, (start, cell.end)]]
+    texts = [_read_span(page_text, *span) for span in [*spans, (start, cell.end)]]
     has_field = any(node.tag in FIELDS for node in page_text.page.subtree(cell))
     return " ".join(filter(None, texts)) or ("" if has_field else page_text.text(cell))
+
+
+def _read_span(page_text: PageText, first: int, end: int) -> str:
+    """Words that have scrolled under a frozen column, or out of view, count too."""
+    pieces = page_text.visibility.pieces
+    reasons = {p.hidden and p.hidden.reason for n in range(first, end) for p in pieces.get(n, ())}
+    is_one_text = sum(number in pieces for number in range(first, end)) == 1
+    is_whole = reasons <= {None, Reason.COVERED} or (is_one_text and None in reasons)
+    return page_text.text_between(first, end, hidden=is_whole)
 
 
 def _stack(page_text: PageText, rows: list[Columns]) -> Headers:

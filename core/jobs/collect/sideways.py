@@ -10,6 +10,7 @@ from core.jobs.collect.overlap import ROW_INDEX, SeenRow
 from core.jobs.collect.scrolling import TO_THE_END
 from core.page.tab import Tab
 from core.structures.signature import ListSignature
+from core.table.cells import cell_text
 from core.table.table import Row
 
 _MOST_STEPS = 400
@@ -29,9 +30,9 @@ def sweep_sideways(
     tab.scroll(scroll.handle, -TO_THE_END, sideways=True)
     last = look(views[-1].signature)
     cells: dict[object, Row] = {}
-    for view in views:
+    for view in (*views, last):
         for row in view.rows:
-            cells.setdefault(_identify(row), {}).update(row.values)
+            _merge(cells.setdefault(_identify(row), {}), row.values)
     ours = set(map(_identify, last.rows))
     are_joined = all(
         2 * len(ours.intersection(map(_identify, view.rows))) > len(ours) for view in views
@@ -39,7 +40,7 @@ def sweep_sideways(
     count = len(last.signature.schema.grid) if last.signature else 0
     is_whole = are_joined and len(views) < _MOST_STEPS and count >= page.declared_columns
     log.debug("Read %d columns in %d views", count, len(views))
-    rows = [replace(row, values=cells.get(_identify(row), {}) | row.values) for row in last.rows]
+    rows = [replace(row, values=cells[_identify(row)]) for row in last.rows]
     return replace(
         last,
         rows=rows,
@@ -59,6 +60,13 @@ def reuse_sweep(swept: ListPage, page: ListPage) -> ListPage | None:
     return replace(
         page, rows=rows, columns=swept.columns, signature=swept.signature, unread=swept.unread
     )
+
+
+def _merge(known: Row, values: Row) -> None:
+    """A cell that has slid partly under a frozen column shows less than it has."""
+    for name, value in values.items():
+        if len(cell_text(value)) >= len(cell_text(known.get(name))):
+            known[name] = value
 
 
 def _identify(row: SeenRow) -> object:

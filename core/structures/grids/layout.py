@@ -112,7 +112,7 @@ def _join_panes(
     rows: list[Columns] = [{} for _ in main]
     texts: dict[int, str] = {}
     cells: list[Node] = []
-    taken: dict[tuple[str, int], int] = {}  # the columns so far, by header and left edge
+    taken: dict[tuple[str, int], int] = {}  # the columns so far, by header and ARIA index
     count, start = 0, _left_of(index, main[0])
 
     def place(pane: dict[int, Node]) -> tuple[bool, bool]:
@@ -125,10 +125,11 @@ def _join_panes(
             headers = find_headers_above(index.page_text, top, {0: top}, fewest=1)
             layout = Layout([{0: row} for row in pane.values()], headers)
         cells += layout.headers.cells
+        earlier = dict(taken)
         for at, cell in sorted(layout.columns.items()):
             header = layout.headers.texts.get(at, "")
             key = header, read_index(cell, "aria-colindex")
-            number = taken.setdefault(key, count) if any(key) else count
+            number = taken[key] = earlier.get(key, count) if any(key) else count
             count, texts[number] = max(count, number + 1), header
             for record, row in zip(pane, layout.rows, strict=True):
                 if at in row and (index.fields[row[at].id] or number not in rows[record]):
