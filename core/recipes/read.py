@@ -10,6 +10,7 @@ from core.page.snapshot import Node
 from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe, Source
 from core.structures.detect import find_structures
+from core.structures.doubts import Doubts, find_doubts
 from core.structures.grids.unread import describe_unread, find_unread_columns
 from core.structures.outliers import Outlier
 from core.structures.page_data.join import add_page_data
@@ -34,10 +35,16 @@ class Extraction(Struct, frozen=True):
     matches: list[Match] = []  # how a template sits on each record
     outliers: list[Outlier] = []  # what a detected list left out
     unread: list[str] = []  # the columns of its grid that the page has not drawn
+    doubts: Doubts = Doubts()  # about what it may lack
 
     @property
     def warning(self) -> str:
         """Why the result is suspect, or ""."""
+        return " ".join(filter(None, [self.failure, *self.doubts.rows, *self.doubts.columns]))
+
+    @property
+    def failure(self) -> str:
+        """What was not found, or ""."""
         if not self.collapsed:
             return describe_unread(self.unread) if self.table.columns else "The page shows no list."
         what = "Rarely or never found" if self.table.records else "No records. Not found"
@@ -61,7 +68,7 @@ def read_page(
         found = Extraction(result.table, source, matches=result.matches)
         collapsed, refound = result.collapsed, result.refound
     else:
-        found, refound = _read_list(recipe, source, page_text), []
+        found, refound = _with_doubts(page_text, _read_list(recipe, source, page_text)), []
         collapsed = [] if found.fields.records else [column.name for column in found.fields.columns]
         found = replace(found, unread=find_unread_columns(page_text, found.fields))
     if offer_data or recipe.wants_data:
@@ -90,6 +97,13 @@ def _add_data(recipe: Recipe, page_text: PageText, table: Table) -> Table:
     return Table(
         [*table.columns, *(Column(name, enabled=False) for name in lacking)], table.records
     )
+
+
+def _with_doubts(page_text: PageText, found: Extraction) -> Extraction:
+    signature = found.source.signature if isinstance(found.source, DetectedList) else None
+    kinds = signature.schema.folded.kinds if signature else ()
+    records = tuple(record.nodes for record in found.fields.records)
+    return replace(found, doubts=find_doubts(page_text, records, found.outliers, kinds))
 
 
 def _read_list(recipe: Recipe, source: DetectedList, page_text: PageText) -> Extraction:

@@ -14,6 +14,7 @@ _STATES = {True: YES, False: NO, None: None}
 _TOGGLE_ROLES = ("checkbox", "switch")
 _GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
 _WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
+_MOST_NODES = 12  # of an element that gives a time
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
@@ -95,6 +96,8 @@ def _has_toggle(page_text: PageText, node: Node) -> bool:
 def exact_time(page_text: PageText, node: Node) -> str | None:
     """The moment, given in an attribute, for which "3 minutes ago" or "Yesterday" stands."""
     attrs = node.attrs
+    if not 1 < node.end - node.id <= _MOST_NODES:
+        return None
     stamps = [
         value
         for name, value in attrs.items()
@@ -102,7 +105,7 @@ def exact_time(page_text: PageText, node: Node) -> str | None:
         and len(value) < 80
         and _YEAR.search(value)
     ]
-    if not stamps or node.end - node.id > 12:
+    if not stamps:
         return None
     text = page_text.text(node)
     is_told_inside = any("datetime" in one.attrs for one in page_text.page.subtree(node)[1:])

@@ -75,6 +75,17 @@ def largest_in(srcset: str) -> str:
     return max(options, key=lambda option: option[0], default=(0, ""))[1]
 
 
+def shape_of(address: str) -> str:
+    """What the addresses of pages of one kind have in common.
+
+    >>> shape_of("https://shop.example/2026/lamp/?id=7&x=a")
+    'https://shop.example/0/*?id&x'
+    """
+    path, _, query = address.partition("#")[0].partition("?")
+    folder = re.sub(r"(?<=/)\d+(?=/|$)", "0", path.rstrip("/").rpartition("/")[0])
+    return f"{folder}/*?{re.sub('=[^&]*', '', query)}"
+
+
 def site_of(url: str) -> str:
     """The domain that one owner holds, by the public suffix list.
 

@@ -3,16 +3,20 @@
 import logging
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import groupby
 
 from msgspec import Struct
 
+from core.semantics.disclosures import find_disclosures
 from core.semantics.grid import is_header_row, is_row, is_total_row
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
-from core.structures.blocks import Block
+from core.semantics.urls import shape_of
+from core.structures.blocks import Block, sample
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.cells import Cell
 from core.structures.columns.stats import ColumnStats
@@ -51,6 +55,7 @@ def tabulate_records(
     index: FeatureIndex, blocks: Sequence[Block], schema: Schema
 ) -> tuple[Tabulation, dict[Block, OutlierReason]]:
     """The records lined up, and the misfits: blocks that looked like records until then."""
+    blocks = _with_open_records(index, blocks)
     tabulation = Tabulation(index, blocks, schema)
     if misfits := {blocks[at]: reason for at, reason in _find_misfits(tabulation).items()}:
         tabulation = Tabulation(index, [block for block in blocks if block not in misfits], schema)
@@ -61,6 +66,7 @@ def find_outliers(
     index: FeatureIndex, blocks: Sequence[Block], misfits: dict[Block, OutlierReason]
 ) -> dict[Outlier, Block]:
     """The misfits among the blocks and the siblings beside them, in document order."""
+    blocks = _with_open_records(index, blocks)
     reasons = misfits | {unit: _reason(index, unit) for unit in _find_neighbours(index, blocks)}
     outliers = {}
     for block in sorted(reasons, key=lambda block: block.nodes):
@@ -70,6 +76,29 @@ def find_outliers(
     return outliers
 
 
+def _with_open_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[Block]:
+    """An item of an accordion looks unlike the others while it is open, but has their control."""
+    nodes, controls = index.nodes, find_disclosures(index.page_text)
+
+    def kind_of(block: Block) -> str:
+        at = bisect_left(controls, block.first)
+        if at == len(controls) or controls[at] >= block.end or len(block.nodes) > 1:
+            return ""
+        return f"{nodes[block.first].tag} {index.tree.tags_above(controls[at])}"
+
+    kinds = {kind_of(block) for block in sample(blocks)} if controls else {""}
+    if "" in kinds:
+        return blocks
+    firsts = [block.first for block in blocks]
+    siblings = (
+        u for at in {nodes[first].parent for first in firsts} for u in units_in(index, nodes[at])
+    )
+    free = (u for u in siblings if bisect_left(firsts, u.first) == bisect_left(firsts, u.end))
+    ours = {number for block in blocks for number in block.nodes}
+    more = [unit for unit in free if kind_of(unit) in kinds and unit.first not in ours]
+    return sorted([*blocks, *more], key=lambda block: block.first)
+
+
 def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     index, blocks = tabulation.index, tabulation.blocks
     usual = [one for one in tabulation.stats if one.fill >= _USUAL and one.variety]
@@ -77,7 +106,8 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     found = dict.fromkeys(incomplete, OutlierReason.UNLIKE)
     adverts = [at for at, block in enumerate(blocks) if says_advert(index, block)]
     if 2 * len(adverts) < len(blocks):
-        found |= dict.fromkeys(adverts, OutlierReason.ADVERT)
+        plain = (at for at in adverts if not _is_entry(usual, at))
+        found |= dict.fromkeys(plain, OutlierReason.ADVERT)
     for at in (0, len(blocks) - 1):
         is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
         found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
@@ -86,6 +116,16 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     found = found if 2 * len(found) < len(blocks) else {}
     found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
     return found if len(found) < len(blocks) else {}
+
+
+def _is_entry(usual: list[ColumnStats], at: int) -> bool:
+    """Whether a sponsored block has the fields of the others, and leads to a page like theirs."""
+    for one in usual:
+        if one.first.sort == "url" and at in one.cells and one.variety > 0.9:
+            shape, count = Counter(map(shape_of, one.texts)).most_common(1)[0]
+            if count > 0.6 * len(one.texts) and shape != shape_of(one.cells[at].text):
+                return False
+    return len(usual) > 1 and sum(at in one.cells for one in usual) > 0.8 * len(usual)
 
 
 def _find_incomplete(usual: list[ColumnStats], count: int) -> list[int]:
@@ -155,7 +195,12 @@ def _reason(index: FeatureIndex, block: Block) -> OutlierReason:
 
 def says_advert(index: FeatureIndex, block: Block) -> bool:
     texts = index.page_text.content[block.first : min(block.end, block.first + _MOST_READ)]
-    return any(_ADVERT.fullmatch(fold(t).strip(" ·:[]()")) for t in texts if 1 < len(t) < 24)
+    return any(is_advert_label(text) for text in texts if 1 < len(text) < 24)
+
+
+@lru_cache(maxsize=4096)
+def is_advert_label(text: str) -> bool:
+    return _ADVERT.fullmatch(fold(text).strip(" ·:[]()")) is not None
 
 
 def _is_pager(index: FeatureIndex, block: Block) -> bool:

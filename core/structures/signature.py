@@ -4,11 +4,15 @@ from collections.abc import Collection, Sequence
 from zlib import crc32
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from core.structures.blocks import Block, Group, Pattern, pattern_of, sample
 from core.structures.columns.build import Schema, Tabulation
+from core.structures.columns.context import add_context
 from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex
+from core.structures.folds.finding import folds_of
+from core.structures.folds.reading import add_folded
 from core.structures.outliers import Outlier, OutlierReason
 from core.structures.settings import Contents, Settings
 from core.table.table import Table
@@ -83,8 +87,17 @@ def build_table(
     tabulation: Tabulation, outliers: dict[Outlier, Block], source: DetectedList
 ) -> tuple[Table, Schema]:
     """The records, with the outliers and the contents that the source asks for."""
+    index, start = tabulation.index, tabulation.start
+    kept = [block for outlier, block in outliers.items() if source.keeps(outlier)]
+    blocks = sorted([*tabulation.blocks, *kept], key=lambda block: block.first)
+    records = tuple(block.nodes for block in blocks)
+    folds = folds_of(index.page_text, records).choose(start.folded.kinds)
+    panels = (index.nodes[root] for fold in folds if fold.is_open for root in fold.roots)
+    if apart := {number for panel in panels for number in range(panel.id, panel.end)}:
+        tabulation = Tabulation(index, tabulation.blocks, start, apart)
     table, schema = tabulation.finish()
-    if kept := [block for outlier, block in outliers.items() if source.keeps(outlier)]:
-        blocks = sorted([*tabulation.blocks, *kept], key=lambda block: block.first)
-        table, schema = Tabulation(tabulation.index, blocks, schema).finish()
-    return with_contents(tabulation.index.page_text, table, source.contents), schema
+    if kept:
+        table, schema = Tabulation(index, blocks, schema, apart).finish()
+    schema = replace(schema, folded=start.folded, added=start.added)
+    table, schema = add_context(index, blocks, *add_folded(index.page, table, schema, folds))
+    return with_contents(index.page_text, table, source.contents), schema

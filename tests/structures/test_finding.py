@@ -242,10 +242,11 @@ def test_random_classes_dummy_nodes_and_hidden_copies_change_nothing(main, seed)
     assert main(noisy).rows() == main("".join(cards)).rows()
 
 
+ADVERT = CARD.replace("<h3>", "<small>Sponsored</small><h3>").replace("/p/", "//ads.test/")
 OUTLIERS = (
     "<ul><li><h2>Best sellers</h2></li>"
     + each(f"<li>{CARD}</li>", 3)
-    + f"<li>{each(CARD, 1, 9).replace('<h3>', '<small>Sponsored</small><h3>')}</li>"
+    + f"<li>{each(ADVERT, 1, 9)}</li>"
     + each(f"<li>{CARD}</li>", 3, 3)
     + "<li><b>1</b> <a href=?2>2</a> <a href=?3>3</a></li></ul>"
 )

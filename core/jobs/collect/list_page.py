@@ -4,6 +4,7 @@ This is the heavy part of collecting. It is a pure function, so it can run in an
 """
 
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,7 +27,13 @@ from core.page.geometry import around
 from core.page.snapshot import Node, Snapshot
 from core.recipes.paging import find_paging_for, nodes_of
 from core.recipes.read import read_page
+from core.semantics.disclosures import siblings_after
+from core.semantics.index import index_of
 from core.semantics.notices import read_notice
+from core.structures.doubts import Doubts
+from core.structures.folds.finding import Records, folds_of, opened_on
+from core.structures.folds.panels import Panel
+from core.structures.folds.pressing import find_closed
 from core.structures.grids.unread import find_undrawn_columns
 from core.structures.pager.controls import is_scripted, tokens_of
 from core.structures.pager.locate import Paging, PagingState
@@ -36,6 +43,17 @@ from core.structures.signature import DetectedList, ListSignature
 from core.table.cells import cell_text
 from core.table.table import Column, Record
 from core.text.page_text import PageText
+
+
+class Unopened(Struct, frozen=True):
+    """A disclosure that is safe to press, and whose content the document lacks."""
+
+    key: str
+    kind: str
+    label: str
+    target: int  # the handle to click
+    places: list[tuple[int, str]]  # handle and address: of the control, its record, the target
+    shown: str  # the text of the record and of what follows it
 
 
 class ListPage(Struct, frozen=True, kw_only=True):
@@ -55,6 +73,9 @@ class ListPage(Struct, frozen=True, kw_only=True):
     rows: list[SeenRow] = []
     warning: str = ""
     gaps: tuple[str, ...] = ()  # such as a frame that could not be read
+    doubts: Doubts = Doubts()
+    folds: list[str] = []  # the keys of all in the records
+    unopened: list[Unopened] = []
     scrolls: list[Scroll] = []
     totals: list[ReportedTotal] = []
     unread: list[str] = []  # the columns of a wide grid that are not drawn
@@ -77,6 +98,7 @@ class Expectation(Struct, frozen=True):
     signature: ListSignature | None
     paging: PagingState
     holder: str
+    panels: dict[str, Panel] = {}  # that were opened on this page
 
 
 def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListPage:
@@ -84,6 +106,7 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
     if expected.signature and isinstance(recipe.source, DetectedList):
         recipe = replace(recipe, source=replace(recipe.source, signature=expected.signature))
     page_text = PageText(page)
+    opened_on(page_text).update(expected.panels)
     found = read_page(recipe, page_text, plan.functions_file, offer_data=plan.offers_data)
     records = _in_visual_order(page, found.fields.records)
     real = [one for one in records if not _is_placeholder(one)]
@@ -112,8 +135,13 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
     scrolls = find_scrolls(place, real, found.fields.columns)
     keys = read_keys([one.node for one in real])
     undrawn = find_undrawn_columns(page_text, found.fields) if found.unread else None
+    detected = tuple(record.nodes for record in found.fields.records if basics.signature)
+    declared = folds_of(page_text, detected).declared.values()
     return replace(
         basics,
+        doubts=found.doubts,
+        folds=[fold.key for some in declared for fold in some],
+        unopened=list(_find_unopened(page_text, detected)),
         busy=len(real) < len(records) or _is_busy(place),
         has_holes=has_holes(place, real),
         is_framed=nodes[0].frame > 0,
@@ -123,13 +151,24 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
             SeenRow(one.record.values, one.node.handle, position_of(one, scrolls), own)
             for one, own in zip(real, keys, strict=True)
         ],
-        warning=replace(found, unread=[]).warning,
+        warning=replace(found, unread=[]).failure,
         unread=found.unread,
         across=scroll_across(undrawn) if undrawn and basics.scripted else None,
         declared_columns=undrawn.declared if undrawn else 0,
         scrolls=scrolls,
         totals=find_totals(page, nodes, len(real)),
     )
+
+
+def _find_unopened(page_text: PageText, records: Records) -> Iterator[Unopened]:
+    page, address_of = page_text.page, index_of(page_text).address_of
+    for fold, target, label, _ in find_closed(page_text, records):
+        if target and fold.control:
+            first, last = (page.nodes[records[fold.record][at]] for at in (0, -1))
+            end = next(siblings_after(page, last), last).end
+            places = [(one.handle, address_of(one.id)) for one in (fold.control, last, target)]
+            shown = page_text.text_between(first.id, end)
+            yield Unopened(fold.key, fold.kind, label, target.handle, places, shown)
 
 
 def _name_holder(node: Node) -> str:

@@ -16,6 +16,7 @@ from core.jobs.collect.plan import Plan
 from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.scrolling import TO_THE_END
 from core.jobs.collect.traffic import Traffic
+from core.jobs.collect.unfold import Unfolder
 from core.jobs.collect.wait import AT_MOST, USUALLY, Test, Waiter
 from core.jobs.receipt import Press
 from core.jobs.worker import Compute
@@ -52,12 +53,14 @@ class Navigator:
 
         def read(capture: Capture, signature: ListSignature | None) -> ListPage:
             holder = self.recorder.page.holder if self.recorder.page else ""
-            expected = Expectation(signature or self.recorder.state.signature, self.paging, holder)
+            signature = signature or self.recorder.state.signature
+            expected = Expectation(signature, self.paging, holder, self._unfolder.panels)
             if plan.offers_data or plan.recipe.wants_data:
                 capture = responses.attach(capture)
             return compute(read_list_page, capture, plan, expected)
 
         self._tab, self.recorder, self._throttle, self._timeout = tab, recorder, throttle, timeout
+        self._unfolder = Unfolder(tab, throttle, compute)
         self.traffic = Traffic(tab, plan.recipe.url)
         self._waiter = Waiter(tab, read, self.traffic, throttle, timeout)
         self.paging: PagingState = recorder.checkpoint.paging
@@ -207,7 +210,7 @@ class Navigator:
             if not has_news(page):
                 raise LostPlace(PageError(f"The page {still_loading}", ErrorKind.NETWORK))
             self.recorder.note_gap(f"{page.url} {still_loading}")
-        return page
+        return self._unfolder.unfold(page, self._waiter.look_afresh, self.recorder.note_press)
 
     def _check_page(self, page: ListPage, before: ListPage, has_news: bool, is_whole: bool) -> None:
         is_new_blocker = not before.blocker or was_diverted(self.url, page.url)

@@ -14,6 +14,7 @@ from core.jobs.collect.replay import Replay
 from core.jobs.collect.rows import RowTable
 from core.jobs.receipt import Press, Receipt
 from core.jobs.store import JobStore
+from core.structures.doubts import is_news
 from core.structures.grids.unread import describe_unread
 from core.structures.pager.locate import PagingState
 from core.structures.pager.total import ReportedTotal
@@ -256,6 +257,10 @@ class Recorder:
             state.language, state.warnings = page.language, [page.warning] * bool(page.warning)
         if page.unread and not (self.page and self.page.unread):
             state.warnings = list(dict.fromkeys([*state.warnings, describe_unread(page.unread)]))
+        state.warnings += [one for one in page.doubts.columns if is_news(one, state.warnings)]
+        for doubt in page.doubts.rows:
+            if is_news(doubt, state.gaps):
+                self.note_gap(doubt)
         self.note_totals([one for one in page.totals if one.sure or not state.columns])
         state.columns, state.constant = _widen(state, page)
         state.signature = page.signature

@@ -49,6 +49,11 @@ class Waiter:
         self._tab.settle(BRIEFLY)
         return self._read(self._tab.capture(), signature)
 
+    def look_afresh(self) -> ListPage:
+        """The page may be as it was, but more is known of it."""
+        self._last = None
+        return self.look(BRIEFLY)
+
     def until(
         self, has_news: Test, looks_whole: Test, grace: float, longest: float = AT_MOST
     ) -> ListPage:

@@ -1,6 +1,6 @@
 """Blocks into a table of aligned, named columns."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -23,6 +23,14 @@ from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 
 
+class FoldedSchema(Struct, frozen=True):
+    """How the content that the records fold away was read."""
+
+    kinds: tuple[str, ...] = ()
+    rules: ReadingRules = ReadingRules()
+    slots: tuple[SavedSlot, ...] = ()
+
+
 class Schema(Struct, frozen=True):
     """How a list was read, so that more of it can be read into the same columns."""
 
@@ -31,17 +39,27 @@ class Schema(Struct, frozen=True):
     columns: tuple[Column, ...] = ()
     section: str = ""  # the name of the column of headings
     grid: tuple[GridColumn, ...] = ()  # if the records are the rows of one
+    folded: FoldedSchema = FoldedSchema()
+    added: dict[str, str] = {}  # the names of the columns that no cell fills, by their role
 
 
 class Tabulation:
-    def __init__(self, index: FeatureIndex, blocks: Sequence[Block], schema: Schema) -> None:
-        self.index, self.blocks, self._schema = index, blocks, schema
+    def __init__(
+        self,
+        index: FeatureIndex,
+        blocks: Sequence[Block],
+        schema: Schema,
+        apart: Container[int] = (),
+    ) -> None:
+        """The nodes in `apart` are not read."""
+        self.index, self.blocks, self.start = index, blocks, schema
         self._slots = [slot.restore() for slot in schema.slots]
         paths = FieldPaths(index, blocks, schema.rules.usual)
         rules, blended = learn_inline_rules(paths, schema.rules)
         prose, paragraphs = find_prose(paths, rules.prose)
         reader = CellReader(paths, rules, blended, paragraphs)
         rows = [reader.cells(members) for members in paths.members]
+        rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
         # Values that were saved without a column of a grid would not be known again with one.
         is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
         self.layout = Layout() if is_gridless else lay_out(index, blocks)
@@ -56,7 +74,7 @@ class Tabulation:
         self.stats = self._column_stats()
 
     def finish(self) -> tuple[Table, Schema]:
-        schema = self._schema
+        schema = self.start
         taken = {column.name for column in schema.columns}
         name_columns(self.stats, taken)
         new = [s.column for s in self._slots if s.column and s.column not in schema.columns]

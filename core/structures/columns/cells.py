@@ -22,10 +22,12 @@ from core.structures.columns.paths import FieldPath, FieldPaths
 from core.structures.feature_index import WORD
 from core.table.values import kind_of
 from core.text.page_text import is_block
+from core.text.visibility.fields import FIELDS
 
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
 _MOST_CELLS = 1000
+_LONGEST_ICON_NAME = 12  # letters, as an icon font draws them
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
@@ -95,6 +97,8 @@ class CellReader:
     def _held(self, node: Node, members: list[Node]) -> list[Cell] | None:
         """The value of a control or an icon; None for any other node."""
         if node is members[0] or node.tag[0] in "#:":
+            return None
+        if node.tag not in FIELDS and self.index.letters(node.id, node.end) > _LONGEST_ICON_NAME:
             return None
         if (value := value_of(self.page_text, node)) is None:
             return None

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice, takewhile
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_cell, is_row
@@ -57,8 +58,9 @@ def _headings_in(index: FeatureIndex, first: int, end: int) -> list[tuple[str, N
 
 def _find_group_row(index: FeatureIndex, text: Node, first: int, end: int) -> Node | None:
     """The cell around a text, if it is all that a table's row says, and reaches over columns."""
-    cell = next((node for node in index.page.ancestors(text) if _span_of(node)), None)
-    if cell is None or cell.id < first or cell.end > end or _span_of(cell) < 2:
+    around = takewhile(lambda node: node.id >= first, islice(index.page.ancestors(text), 5))
+    cell = next((node for node in around if _span_of(node)), None)
+    if cell is None or cell.end > end or _span_of(cell) < 2:
         return None
     letters, row = index.letters(cell.id, cell.end), index.nodes[cell.parent]
     is_in_body = index.nodes[row.parent].tag != "thead"

@@ -237,6 +237,10 @@ class _Expansion:
         if block.first in own:  # unless it is a batch among single records
             is_batch = 2 * sum(one.fields for one in inner) > block.fields > 2 * self.pattern.fields
             return not (is_batch and len(inner) > 1)
+        three = block, inner[0], self.model
+        outer, own_class, usual = (self.index.own_class_bits(self.nodes[b.first]) for b in three)
+        if block.fields == inner[0].fields and own_class == usual != outer:
+            return False  # a mere wrapper, as around an only reply
         is_closer = likeness(block, self.pattern) >= likeness(inner[0], self.pattern)
         return is_closer and len(inner) == 1 and inner[0].first not in own
 

@@ -1,0 +1,96 @@
+"""What a detected list may lack: entries that were left out, and content that was not read."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from core.semantics.urls import link_address, shape_of
+from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
+from core.structures.feature_index import feature_index_of
+from core.structures.folds.finding import Fold, Records, folds_of
+from core.structures.folds.panels import text_of
+from core.structures.folds.pressing import find_closed
+from core.structures.outliers import Outlier, OutlierReason
+from core.text.page_text import PageText
+
+LEFT_OUT = "Left out as unlike the records, but it may be one"
+HIDDEN = "Records have hidden text that was not read"
+FOLDED = "Records have folded content that was not opened"
+_SIMILAR = 0.35  # the likeness to the records from which a block without links may be one
+_QUOTED = 60  # letters
+
+
+class Doubts(Struct, frozen=True):
+    """At most one sentence of each kind, which goes before its colon."""
+
+    rows: list[str] = []
+    columns: list[str] = []
+
+
+def find_doubts(
+    page_text: PageText, records: Records, left_out: Sequence[Outlier], kinds: Sequence[str]
+) -> Doubts:
+    """`kinds` are those of the folds that are read."""
+    if not records:
+        return Doubts()
+    folds = folds_of(page_text, records)
+    panels = {root for some in folds.declared.values() for fold in some for root in fold.roots}
+    unlike = [
+        one for one in left_out if one.reason == OutlierReason.UNLIKE and one.nodes[0] not in panels
+    ]
+    entries = [one.text for one in unlike if _is_entry(page_text, one, records)]
+    hidden = [text_of(fold.panel) for fold in folds.find_unread(kinds) if fold.panel]
+    closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
+    titles = [_title_of(page_text, fold, records) for fold in closed[:1]]
+    return Doubts(_say(LEFT_OUT, entries), _say(HIDDEN, hidden) + _say(FOLDED, titles))
+
+
+def is_news(doubt: str, known: Sequence[str]) -> bool:
+    """Whether no doubt of its kind is known yet."""
+    return all(one.partition(":")[0] != doubt.partition(":")[0] for one in known)
+
+
+def _say(doubt: str, examples: list[str]) -> list[str]:
+    return [f"{doubt}: “{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}”" for text in examples[:1]]
+
+
+def _title_of(page_text: PageText, fold: Fold, records: Records) -> str:
+    return page_text.text(page_text.page.nodes[records[fold.record][0]])
+
+
+def _is_entry(page_text: PageText, outlier: Outlier, records: Records) -> bool:
+    """Whether it leads to a page like those of the records, or else is built much as they are."""
+    index, nodes = feature_index_of(page_text), page_text.page.nodes
+    node, some = nodes[outlier.nodes[0]], sample(records)
+    if all(nodes[record[0]].tag != node.tag for record in some) or len(outlier.nodes) < len(
+        some[0]
+    ):
+        return False
+    links = [_links_in(page_text, record) for record in some]
+    uses = Counter(link for own in links for link in own)
+    shapes = Counter(
+        shape for own in links for shape in {shape_of(link) for link in own if uses[link] == 1}
+    )
+    usual = {shape for shape, count in shapes.items() if count > 0.7 * len(some)}
+    block = join_blocks([block_of(index, number) for number in outlier.nodes])
+    pattern = pattern_of([join_blocks([block_of(index, n) for n in record]) for record in some])
+    if usual:
+        own = {link for link in _links_in(page_text, outlier.nodes) if shape_of(link) in usual}
+        is_new = bool(own) and all(own.isdisjoint(_links_in(page_text, one)) for one in records)
+        return is_new and len(own) <= len(usual) + 1 and block.fields >= min(2, pattern.fields)
+    is_as_full = block.fields >= max(2, 0.6 * pattern.fields)
+    return (
+        is_as_full
+        and likeness(block, pattern) >= _SIMILAR
+        and not _links_in(page_text, outlier.nodes)
+    )
+
+
+def _links_in(page_text: PageText, roots: Sequence[int]) -> set[str]:
+    page = page_text.page
+    inner = (node for root in roots for node in page.subtree(page.nodes[root])[:300])
+    links = (
+        link_address(page, node) for node in inner if node.tag == "a" and page_text.present[node.id]
+    )
+    return {link for link in links if link and link.partition("#")[0] != page.url.partition("#")[0]}

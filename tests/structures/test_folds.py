@@ -1,0 +1,148 @@
+"""Content that records fold away, where they stand in a tree, and the doubts about both."""
+
+import pytest
+
+from core.recipes.read import read_page
+from core.recipes.recipe import Recipe
+from core.text.page_text import PageText
+from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
+
+BLURBS = [each("{blurb}", 1, i) for i in range(6)]
+HEAD = "<h3><a href=/p/{i}>{name}</a></h3><b>{price}</b>"
+ROW = "<td>{name}<td>{date}<td>{price}"
+STYLE = ".shut{display:none}.flat{height:0;overflow:hidden}.sr{position:absolute;left:-9999px}"
+STATE = {"state": lambda i: str(i == 0).lower(), "shut": lambda i: "shut" * (i > 0)}
+FOLDS = {
+    "details": "<details {state}><summary>{name} <b>{price}</b></summary><p>{blurb}</p></details>".replace(
+        "{state}", "{open}"
+    ),
+    "a named panel": "<div><button aria-expanded={state} aria-controls=p{i}>{name} <b>{price}</b>"
+    "</button><div id=p{i} class='{shut}'><p>{blurb}</p><small>{date}</small></div></div>",
+    "a panel of no height": "<div><div aria-expanded={state}>{name} <b>{price}</b></div>"
+    "<div class='{flat}'><div><p>{blurb}</p></div></div></div>",
+    "a sibling": "<h3 aria-expanded={state} aria-controls=p{i}>{name} <small>{price}</small></h3>"
+    "<div id=p{i} class='{shut}'><p>{blurb}</p></div>",
+    "no declaration": "<div><div style=cursor:pointer>{name} <b>{price}</b></div>"
+    "<div class='answer {shut}'>{blurb}</div></div>",
+}
+
+
+@pytest.fixture
+def read(render):
+    return lambda content: read_page(Recipe(), PageText(render(site(content, STYLE))))
+
+
+@pytest.mark.parametrize("item", FOLDS.values(), ids=FOLDS)
+def test_open_and_closed_panels_fill_the_same_column(read, item):
+    more = {"open": lambda i: "open" * (i == 0), "flat": lambda i: "flat" * (i > 0)}
+    found = read(each(item, **STATE, **more))
+    assert has_column(found.table, NAMES[:6])
+    assert has_column(found.table, BLURBS)
+    assert sum(BLURBS[0] == value for value in found.table.rows()[0].values()) == 1
+    assert found.warning == ""
+
+
+def test_a_detail_row_joins_its_row_and_names_its_values(read):
+    rows = each(
+        f"<tr><td><button aria-expanded=false>+</button>{ROW}"
+        "<tr hidden><td colspan=4><dl><dt>Town<dd>{town}<dt>Batch<dd>B{i}</dl>"
+    )
+    table = read(f"<table><tr><th><th>Item<th>Made<th>Cost{rows}</table>").table
+    assert (names(table), column(table, "town")) == (
+        ["item", "made", "cost", "town", "batch"],
+        TOWNS[:6],
+    )
+
+
+def test_a_column_that_does_not_fit_is_read_but_not_a_copy_for_phones(read):
+    rows = each(f"<tr>{ROW}<td class=shut>{{town}}<td class=shut>{{name}}, {{price}}")
+    header = "<tr><th>Item<th>Made<th>Cost<th class=shut>Town<th class=shut>Summary"
+    table = read(f"<table>{header}{rows}</table>").table
+    assert (names(table), column(table, "town")) == (["item", "made", "cost", "town"], TOWNS[:6])
+
+
+def test_what_is_hidden_within_a_panel_stays_out(read):
+    panel = "<p>{blurb}<span class=sr>9{i}9</span><span style=display:none>8{i}8</span></p>"
+    item = f"<div>{HEAD}<button aria-expanded=false>More</button><div hidden>{panel}</div></div>"
+    assert has_column(read("<p class=sr>Skip</p>" + each(item)).table, BLURBS)
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<button aria-expanded=false>…</button><ul hidden><li><a href=/e/{i}>Edit {name}</a></ul>",
+        "<button aria-expanded=false aria-label='More actions'>…</button>",
+        "<div hidden role=tooltip>{blurb} Shelf {i} of row {i}{i}.</div>",
+        "<p class=sr>{blurb} Shelf {i} of row {i}{i}.</p>",
+        "<p hidden>{name} for {price}, on sale now</p>",
+        "<p hidden>£9{i}.99</p>",
+    ],
+    ids=["a menu", "a menu to come", "a tooltip", "for screen readers", "a copy", "a decoy"],
+)
+def test_other_hidden_text_is_neither_read_nor_doubted(read, hidden):
+    found = read(each(f"<div>{HEAD}{hidden}</div>"))
+    assert (names(found.table), found.warning) == (["title", "url", "price"], "")
+
+
+def test_hidden_sentences_that_no_control_explains_are_a_doubt(read):
+    found = read(each(f"<div>{HEAD}<p hidden>From {{town}}, shelf S{{i}}, batch B{{i}}.</p></div>"))
+    assert (
+        found.warning
+        == "Records have hidden text that was not read: “From Ashby, shelf S0, batch B0.”"
+    )
+
+
+def test_a_panel_that_the_document_lacks_is_a_doubt(read):
+    found = read(each(f"<div>{HEAD}<button aria-expanded=false>Show details</button></div>"))
+    assert found.warning.startswith("Records have folded content that was not opened")
+
+
+@pytest.mark.parametrize(
+    ("between", "is_doubted"),
+    [
+        ("<div><a href=/p/77>Last oak stool</a><br><i>Ask in the shop</i></div>", True),
+        ("<div><a href=/club>Join our club</a><br><i>Free delivery</i></div>", False),
+        ("<div>New this week</div>", False),
+    ],
+)
+def test_only_an_outlier_that_looks_like_an_entry_is_a_doubt(read, between, is_doubted):
+    found = read(f"<div>{each(CARD, 4)}{between}{each(CARD, 4, 4)}</div>")
+    assert len(found.outliers) == 1
+    assert bool(found.doubts.rows) == is_doubted
+
+
+def test_a_sponsored_entry_stays_and_says_so(main):
+    paid = each(CARD, 1, 3).replace("<h3>", "<small>Sponsored</small><h3>")
+    table = main(each(CARD, 3) + paid + each(CARD, 2, 4))
+    assert column(table, "sponsored") == [None, None, None, "true", None, None]
+
+
+DEPTHS = [0, 1, 2, 1, 0, 1]
+PARENTS = [None, NAMES[0], NAMES[1], NAMES[0], None, NAMES[4]]
+POST = "<b>{name}</b> <small>{date}</small><p>{blurb}</p>"
+
+
+def thread(parent=None):
+    posts = (i for i in range(6) if PARENTS[i] == parent)
+    return "".join(
+        f"<div class=post>{each(POST, 1, i)}<div>{thread(NAMES[i])}</div></div>" for i in posts
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        thread(),
+        each(f"<div style='margin-left:{{depth}}em'>{POST}</div>", depth=lambda i: 2 * DEPTHS[i]),
+        f"<table>{each(f'<tr aria-level={{level}}>{ROW}', level=lambda i: DEPTHS[i] + 1)}</table>",
+    ],
+    ids=["nested", "indented", "declared"],
+)
+def test_a_tree_gives_depth_and_parent(main, content):
+    table = main(content, ".post .post{margin-left:2em}")
+    assert (column(table, "depth"), column(table, "parent")) == (list(map(str, DEPTHS)), PARENTS)
+
+
+def test_numbers_that_are_aligned_right_are_no_tree(main):
+    rows = each(f"<tr><td align=right>{{stock}}{ROW}", stock=lambda i: 10 ** (2 - i // 2))
+    assert "depth" not in names(main(f"<table style=font-size:24px>{rows}</table>"))
