@@ -30,9 +30,13 @@ TOWNS = ["Ulm", "Jena", "Kiel", "Trier", "Bonn", "Gera", "Hof"]
 PAGES, SIZE = 2, 6
 
 
+def address(number):
+    return f"item/{number}{'?from=banner' * (number % SIZE == 3)}"
+
+
 def row(number, label=""):
     return (
-        f'<div class=row>{label}<h3><a href="/item/{number}">{sites.title(number)}</a></h3>'
+        f'<div class=row>{label}<h3><a href="/{address(number)}">{sites.title(number)}</a></h3>'
         f"<p class=price>1.{299 + number} €</p><p class=town>{TOWNS[number % 7]}</p>"
         f"<p class=note>Lager {chr(65 + number)}</p></div>"
     )
@@ -105,7 +109,7 @@ def test_every_way_to_run_a_recipe_agrees(user, site, pagelens, tmp_path, set_up
     assert window == [
         [
             ("title", f"{sites.title(n)} {TOWNS[n % 7]}"),
-            ("url", f"{site}item/{n}"),
+            ("url", f"{site}{address(n)}"),
             ("Preis", f"1.{299 + n} €"),
             ("Preis_number", str(1299 + n)),
             ("Preis_currency", "EUR"),
