@@ -64,9 +64,10 @@ def find_headers_above(
         if not is_marked and (len(cells) < least or _is_data(page, strip)):
             continue
         matched = sum(any(_is_in_line(c, below) for c in cells) for below in columns.values())
-        if matched >= _MATCHED * max(len(columns), 0 if is_marked else len(cells)):
-            texts = [read_header(page_text, cell) for cell in cells]
-            if any(texts) and (is_marked or max(map(len, texts)) <= _LONGEST):
+        if matched >= _MATCHED * len(columns):
+            texts = [text for cell in cells if (text := read_header(page_text, cell))]
+            is_plausible = matched >= _MATCHED * len(texts) and all(len(t) <= _LONGEST for t in texts)
+            if texts and (is_marked or is_plausible):
                 merit = is_marked, not _is_filter_row(page, cells), matched, -len(cells)
                 options.append((merit, strip))
     if not options:
@@ -101,9 +102,9 @@ def read_header(page_text: PageText, cell: Node) -> str:
 def _read_span(page_text: PageText, first: int, end: int) -> str:
     """Words that have scrolled under a frozen column, or out of view, count too."""
     pieces = page_text.visibility.pieces
-    reasons = {p.hidden and p.hidden.reason for n in range(first, end) for p in pieces.get(n, ())}
-    is_one_text = sum(number in pieces for number in range(first, end)) == 1
-    is_whole = reasons <= {None, Reason.COVERED} or (is_one_text and None in reasons)
+    worded = [n.id for n in page_text.page.nodes[first:end] if n.id in pieces and n.text.strip()]
+    reasons = {piece.hidden and piece.hidden.reason for n in worded for piece in pieces[n]}
+    is_whole = reasons <= {None, Reason.COVERED} or (len(worded) == 1 and None in reasons)
     return page_text.text_between(first, end, hidden=is_whole)
 
 
