@@ -66,7 +66,9 @@ def find_headers_above(
         matched = sum(any(_is_in_line(c, below) for c in cells) for below in columns.values())
         if matched >= _MATCHED * len(columns):
             texts = [text for cell in cells if (text := read_header(page_text, cell))]
-            is_plausible = matched >= _MATCHED * len(texts) and all(len(t) <= _LONGEST for t in texts)
+            is_plausible = matched >= _MATCHED * len(texts) and all(
+                len(t) <= _LONGEST for t in texts
+            )
             if texts and (is_marked or is_plausible):
                 merit = is_marked, not _is_filter_row(page, cells), matched, -len(cells)
                 options.append((merit, strip))

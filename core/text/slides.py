@@ -25,8 +25,7 @@ class Slides:
         self._slides: dict[int, Node] = {}  # by each node in them
         seen: set[int] = set()
         for number, pieces in visibility.pieces.items():
-            hidden = pieces[-1].hidden or pieces[0].hidden
-            if hidden and hidden.reason in _OUT_OF_VIEW:
+            if any(piece.hidden and piece.hidden.reason in _OUT_OF_VIEW for piece in pieces):
                 above = page.ancestors(page.nodes[number])
                 for track in takewhile(lambda node: node.id not in seen, above):
                     seen.add(track.id)

@@ -64,3 +64,11 @@ def look(start, key):
 def test_a_key_must_go_with_the_row_and_not_with_its_element(key, proven):
     overlap = find_overlap(look(0, key), look(3, key), [Column("a")], scrolled=True)
     assert (overlap.key, overlap.earlier) == (proven, {0: 3, 1: 4})
+
+
+def test_a_row_that_is_partly_covered_is_the_same_row():
+    columns = [Column(name) for name in "abc"]
+    whole = [SeenRow({name: f"{name}{at}" for name in "abc"}, at, 30.0 * at) for at in range(6)]
+    covered = SeenRow({"b": "b2", "c": "c2"}, 9, 60.0)
+    overlap = find_overlap(whole[:4], [covered, *whole[3:]], columns, scrolled=True)
+    assert overlap.earlier == {0: 2, 1: 3}

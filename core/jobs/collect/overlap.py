@@ -104,15 +104,29 @@ def _keys(
 def _recognise_changed(
     before: Sequence[SeenRow], now: Sequence[SeenRow], old: list[str], new: list[str]
 ) -> None:
-    """An element that kept its place and most of its values is the same row, filled in further."""
+    """An element that kept its place and most of its values is the same row, filled in further.
+
+    So is any that only shows less or more in that place, as a row under a sticky header does.
+    """
     places = {(row.handle, round(row.top)): index for index, row in enumerate(before)}
+    tops = {round(row.top): index for index, row in enumerate(before)}
     for row, key in zip(now, new, strict=True):
         index = places.get((row.handle, round(row.top)))
+        if index is None and len(tops) == len(before):
+            index = tops.get(round(row.top))
+            if index is not None and not _are_compatible(before[index].values, row.values):
+                continue
         if index is not None and old[index] != key:
             values = before[index].values
             same = sum(row.values.get(name) == value for name, value in values.items())
             if 2 * same >= len(values):
                 old[index] = key
+
+
+def _are_compatible(one: Row, other: Row) -> bool:
+    return one | other in (one, other) and all(
+        one[name] == other[name] for name in one.keys() & other
+    )
 
 
 def _paired(old: list[str], new: list[str]) -> dict[int, int]:
