@@ -74,7 +74,8 @@ def _match_by_key(
         return None
     places = {row.keys[name]: at for at, row in enumerate(before)}
     earlier = {at: places[row.keys[name]] for at, row in enumerate(now) if row.keys[name] in places}
-    if any(old[was] != new[at] for at, was in earlier.items()):
+    changed = ((was, at) for at, was in earlier.items() if old[was] != new[at])
+    if not all(_are_compatible(before[was].values, now[at].values) for was, at in changed):
         return None
     if name == ROW_INDEX:
         return earlier
@@ -124,9 +125,9 @@ def _recognise_changed(
 
 
 def _are_compatible(one: Row, other: Row) -> bool:
-    return one | other in (one, other) and all(
-        one[name] == other[name] for name in one.keys() & other
-    )
+    """Whether either has all the values of the other."""
+    fewer, more = sorted((one, other), key=len)
+    return all(more.get(name) == value for name, value in fewer.items())
 
 
 def _paired(old: list[str], new: list[str]) -> dict[int, int]:
