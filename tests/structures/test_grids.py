@@ -2,6 +2,7 @@
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from core.structures.detect import find_structures
 from core.structures.grids.unread import find_unread_columns
@@ -209,3 +210,10 @@ def test_two_definitions_are_the_fields_of_their_term(main):
     files = "<dd><a href=/{i}.pdf>pdf</a> <a href=/{i}s.pdf>notes</a> <a href=#>cite</a> {blurb}"
     table = main(f"<dl>{each('<dt><a href=/{i}>{name}</a>' + authors + files, 12)}</dl>")
     assert column(table, "title") == NAMES
+
+
+def test_columns_saved_without_their_headers_do_not_shift_behind_frozen_ones(read):
+    source = find_structures(read(frozen(True).replace(pane(0, 1, True), "")))[0].source
+    schema = replace(source.signature.schema, grid=())
+    older = replace(source, signature=replace(source.signature, schema=schema))
+    assert column(relocate(read(frozen(True)), older)[0], "depot") == TOWNS[:6]

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from core.semantics.grid import is_cell
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
@@ -54,6 +55,10 @@ class Tabulation:
         """The nodes in `apart` are not read."""
         self.index, self.blocks, self.start = index, blocks, schema
         self._slots = [slot.restore() for slot in schema.slots]
+        # Columns that were saved by their place alone would shift behind frozen ones.
+        is_frozen = blocks[0].parts and not is_cell(index.nodes[blocks[0].first])
+        if is_by_place := is_frozen and self._slots and not schema.grid:
+            blocks = [replace(block, parts=()) for block in blocks]
         paths = FieldPaths(index, blocks, schema.rules.usual)
         rules, blended = learn_inline_rules(paths, schema.rules)
         prose, paragraphs = find_prose(paths, rules.prose)
@@ -63,7 +68,8 @@ class Tabulation:
         # Values that were saved without a column of a grid would not be known again with one.
         is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
         self.layout = Layout() if is_gridless else lay_out(index, blocks)
-        self.headers, self._grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
+        self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
+        self._grid = () if is_by_place else grid
         rules = replace(rules, shared=shared_texts(rows, rules.shared))
         rows = list(map(Labels(index, rows, rules).take_labels, rows))
         repeats = learn_repeats(rows) | rules.repeats
