@@ -46,9 +46,12 @@ def repair_recipe(recipe: Recipe, old: TemplateSource, page_text: PageText) -> L
         names = ", ".join(now.collapsed or now.refound)
         raise PagelensError(f"Found no repair for {names}. Learn the recipe again with --field.")
     filled = new.expected.filled if new.expected else {}
-    lost = [f"{name}: not found on this page." for name in old.evidence if not filled.get(name)]
+    doubts = [f"{name}: not found on this page." for name in old.evidence if not filled.get(name)]
+    doubts += [
+        f"{name}: nothing confirms its new place. Check its line." for name in now.unconfirmed
+    ]
     recipe = replace(recipe, source=new, url=recipe.url and page_text.page.url)
-    return LearnedRecipe(recipe, [_summarise(new), *lost], bool(lost))
+    return LearnedRecipe(recipe, [_summarise(new), *doubts], bool(doubts))
 
 
 def _summarise(source: TemplateSource) -> str:

@@ -32,6 +32,7 @@ class Extraction(Struct, frozen=True):
     table: Table = Table([], [])  # with the user's edits to the columns
     collapsed: list[str] = []  # the columns that are no longer found as they should be
     refound: list[str] = []  # those whose template lines failed, but which their evidence found
+    unconfirmed: list[str] = []  # those of them for which nothing but resemblance speaks
     matches: list[Match] = []  # how a template sits on each record
     outliers: list[Outlier] = []  # what a detected list left out
     unread: list[str] = []  # the columns of its grid that the page has not drawn
@@ -44,11 +45,12 @@ class Extraction(Struct, frozen=True):
 
     @property
     def failure(self) -> str:
-        """What was not found, or ""."""
-        if not self.collapsed:
-            return describe_unread(self.unread) if self.table.columns else "The page shows no list."
+        """What was not found, or not for sure; or ""."""
         what = "Rarely or never found" if self.table.records else "No records. Not found"
-        return f"{what}: {', '.join(self.collapsed)}. The page may have changed."
+        troubles = {what: self.collapsed, "Found in a new place, but unconfirmed": self.unconfirmed}
+        if sentences := [f"{why}: {', '.join(names)}." for why, names in troubles.items() if names]:
+            return " ".join([*sentences, "The page may have changed."])
+        return describe_unread(self.unread) if self.table.columns else "The page shows no list."
 
 
 def read_page(
@@ -66,9 +68,10 @@ def read_page(
         callables = load_functions(functions, source.parsed)
         result = apply_template(source, page_text, roots, callables)
         found = Extraction(result.table, source, matches=result.matches)
-        collapsed, refound = result.collapsed, result.refound
+        collapsed, refound, unconfirmed = result.collapsed, result.refound, result.unconfirmed
     else:
-        found, refound = _with_doubts(page_text, _read_list(recipe, source, page_text)), []
+        found = _with_doubts(page_text, _read_list(recipe, source, page_text))
+        refound, unconfirmed = [], []
         collapsed = [] if found.fields.records else [column.name for column in found.fields.columns]
         found = replace(found, unread=find_unread_columns(page_text, found.fields))
     if offer_data or recipe.wants_data:
@@ -79,6 +82,7 @@ def read_page(
         table=arrange(found.fields, recipe.columns),
         collapsed=[spec.column.name for spec in shown if set(spec.parts) & set(collapsed)],
         refound=[spec.column.name for spec in shown if set(spec.parts) & set(refound)],
+        unconfirmed=[spec.column.name for spec in shown if set(spec.parts) & set(unconfirmed)],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import lgamma, log
+from statistics import fmean
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ class TemplateResult(Struct, frozen=True):
     collapsed: list[str]  # the fields that are no longer found as they should be
     matches: list[Match]  # how the template sits on each record
     refound: list[str]  # the fields whose lines failed, but which their evidence found
+    unconfirmed: list[str]  # those of them that only resemble what they were
 
 
 def apply_template(
@@ -44,8 +46,13 @@ def apply_template(
     if source.evidence and (roots is None or source.records == "all"):
         records, found = verify(source, page_text, table.records, matches)
         table = replace(table, records=records)
-    refound = [name for name in found if any(each and not each.by_template for each in found[name])]
-    return TemplateResult(table, _find_collapsed(source, table, page_text), matches, refound)
+    moved = {
+        name: [m.is_confirmed for m in found[name] if m and not m.by_template] for name in found
+    }
+    refound = [name for name in found if moved[name]]
+    unconfirmed = [name for name in refound if fmean(moved[name]) <= 0.5]
+    collapsed = _find_collapsed(source, table, page_text)
+    return TemplateResult(table, collapsed, matches, refound, unconfirmed)
 
 
 def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSource:

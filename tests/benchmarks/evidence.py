@@ -1,7 +1,8 @@
 """How often learned fields are right on labelled pages; with --fit, new weights from those pages.
 
 FOLDERS hold labelled sites, as tests/corpus/learning/trials.py describes; by default, the project's
-own. Figures are given with the weights in use, and with each site held out of the fitting.
+own. Figures are given with the weights in use, and with each site held out of the fitting. A
+wrong value is silent unless the result names its field as unconfirmed.
 """
 
 import os
@@ -23,10 +24,10 @@ from tests.corpus.learning.fitting import fit, make_cases
 from tests.corpus.learning.trials import (
     CORPUS,
     count_outcomes,
+    list_outcomes,
     load_sites,
     make_trials,
     pair_up,
-    read_row,
 )
 
 
@@ -60,25 +61,28 @@ def score(trials, read, weights_by_column):
     for trial, source, page_text in pair_up([each for each in trials if each.is_scored], read):
         for column, weights_for in weights_by_column.items():
             with patch.dict(weights_module.WEIGHTS, weights_for(trial.page.site)):
-                results[column].append((trial, read_row(source, page_text)))
+                results[column] += list_outcomes(trial, source, page_text)
     return results
 
 
 def print_figures(results):
-    counts = {column: count_outcomes(rows) for column, rows in results.items()}
-    print(f"{'Right / wrong':<30}{'values':>7}", *(f"{column:>18}" for column in counts))
+    counts = {column: count_outcomes(outcomes) for column, outcomes in results.items()}
+    print(f"{'Right / wrong / silently wrong':<35}{'values':>6}", *(f"{c:>24}" for c in counts))
     for condition in sorted(next(iter(counts.values()))):
         cells = [each[condition] for each in counts.values()]
-        shares = (f"{c['right'] / c.total():.1%} / {c['wrong'] / c.total():.1%}" for c in cells)
-        print(f"{condition:<30}{cells[0].total():>7}", *(f"{each:>18}" for each in shares))
+        print(f"{condition:<35}{cells[0]['values']:>6}", *(f"{_shares(c):>24}" for c in cells))
 
 
-def print_misses(results):
-    for trial, row in results:
-        for name, wanted in trial.values.items():
-            if (given := row.get(name)) != wanted:
-                where = f"{trial.condition}: {trial.page.site}/{trial.page.name}"
-                print(f"{where}: {name} is {given!r:.60}, not {wanted!r:.60}")
+def _shares(count):
+    parts = count["right"], count["wrong"], count["wrong"] - count["wrong, suspect"]
+    return " / ".join(f"{part / count['values']:.1%}" for part in parts)
+
+
+def print_misses(outcomes):
+    for trial, name, wanted, given, _ in outcomes:
+        if given != wanted:
+            where = f"{trial.condition}: {trial.page.site}/{trial.page.name}"
+            print(f"{where}: {name} is {given!r:.60}, not {wanted!r:.60}")
 
 
 def write_weights(weights, path):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.templates.pages import CARD, detail, listing, redesigned_detail, values
+from tests.templates.pages import CARD, anonymous_detail, detail, listing, redesigned_detail, values
 
 FIELDS = [f"--field={name}={value}" for name, value in values(0).items()]
 
@@ -20,7 +20,9 @@ def test_learn_extract_and_repair(pagelens, tmp_path):
     assert (done.returncode, done.stdout) == (0, "")
     assert 'label "SKU"' in done.stderr
 
-    found = json.loads(pagelens("extract", "shop.toml", "new.html").stdout)
+    done = pagelens("extract", "shop.toml", "new.html")
+    assert done.returncode == 0
+    found = json.loads(done.stdout)
     assert found["records"] == [values(1)]
     assert "price" in found["refound"]
 
@@ -29,6 +31,19 @@ def test_learn_extract_and_repair(pagelens, tmp_path):
     assert done.returncode == 0
     assert "pdp-price{price}" in done.stdout
     assert "width = 900" in done.stdout
+
+
+def test_a_value_that_nothing_confirms_is_suspect(pagelens, tmp_path):
+    (tmp_path / "vague.html").write_text(f"<meta charset=utf-8>{anonymous_detail(1)}", "utf-8")
+    pagelens("learn", "mug.html", *FIELDS, "-o", "shop.toml")
+    done = pagelens("extract", "shop.toml", "vague.html")
+    found = json.loads(done.stdout)
+    assert (done.returncode, found["records"], found["unconfirmed"]) == (3, [values(1)], ["price"])
+    assert "unconfirmed: price" in done.stderr
+
+    done = pagelens("learn", "vague.html", "--repair", "shop.toml")
+    assert done.returncode == 3
+    assert "price: nothing confirms its new place" in done.stderr
 
 
 def test_a_value_that_is_not_there_leaves_the_old_recipe_alone(pagelens, tmp_path):

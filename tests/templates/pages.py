@@ -59,6 +59,12 @@ def redesigned_detail(index):
       <aside class="more"><div><a href="/0">Morning Mug</a> <i>£14.00</i></div></aside>"""
 
 
+def anonymous_detail(index):
+    """Nothing says what the price is, and it stands next to other texts than it did."""
+    page = detail(index).replace('class="price"', 'class="p"').replace('class="offer"', 'class="o"')
+    return page.replace('<p class="blurb">', '<p>Ships today</p><p class="blurb">')
+
+
 def listing(card, products=PRODUCTS, around='<ul class="products">{}</ul>'):
     cards = "".join(
         card.format(n=n, **dict(zip(FIELDS, product, strict=True)))

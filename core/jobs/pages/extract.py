@@ -25,7 +25,7 @@ def extract_page(
     document: dict[str, Any] = {"url": page_text.page.url, "records": []}  # the writer adds them
     if scores:
         document["scores"] = [{"score": m.score, "max_score": m.max_score} for m in found.matches]
-    troubles = {"collapsed": found.collapsed, "refound": found.refound}
+    troubles = {name: getattr(found, name) for name in ("collapsed", "refound", "unconfirmed")}
     document |= {key: names for key, names in troubles.items() if names}
     note = f"Found in a new place: {', '.join(found.refound)}. " if found.refound else ""
     can_repair = isinstance(recipe.source, TemplateSource) and recipe.source.evidence

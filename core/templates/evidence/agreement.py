@@ -50,7 +50,7 @@ class Agreement:
                 parents = [
                     text for text in links if text and f" {essence(text)} " not in self._title
                 ]
-                yield from (("breadcrumb", text) for text in parents[-1:])
+                yield from (("breadcrumb", text) for text in parents[1:][-1:])  # the first is Home
 
 
 def _key(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import attrgetter
 
@@ -39,10 +39,10 @@ class Candidate(Struct, frozen=True, gc=False):
         lead = self.value[: max(self.value.find(part), 0)].strip()
         return self if part == self.value else replace(self, value=part, lead=lead)
 
-    def without_label(self, label: str) -> Candidate:
+    def without_label(self, is_label: Callable[[str], bool]) -> Candidate:
         """The "12 kg" of "Weight: 12 kg"."""
         lead, _, rest = self.value.partition(": ")
-        return self.narrow(rest) if label and rest and label_key(lead) == label else self
+        return self.narrow(rest) if rest and is_label(label_key(lead)) else self
 
 
 class TextIndex:
@@ -63,6 +63,9 @@ class TextIndex:
 
     def span(self, node: Node) -> tuple[int, int]:
         return bisect_left(self.ids, node.id), bisect_left(self.ids, node.end)
+
+    def is_link(self, at: int) -> bool:
+        return "a" in self.elements.index.tags_above(self.ids[at]).split()[:3]
 
     def candidate(self, node: Node, value: str) -> Candidate:
         """The candidate for a value that was read from this node."""

@@ -28,12 +28,13 @@ def column_evidence(field: FieldLocator, records: Sequence[Record]) -> Evidence 
     words = Counter(
         word
         for c in cells
-        for word in {c.label, c.after, *c.before, *c.names.split(), *c.within.split()}
+        for word in {c.label, c.caption, c.after, *c.before, *c.names.split(), *c.within.split()}
     )
     shared = {word for word, count in words.items() if count >= _USUALLY * len(cells)}
     return replace(
         typical,
         label=typical.label if typical.label in shared else "",
+        caption=typical.caption if typical.caption in shared else "",
         before=typical.before[:1] if shared.issuperset(typical.before[:1]) else (),
         after=typical.after if typical.after in shared else "",
         names=" ".join(name for name in typical.names.split() if name in shared),
@@ -79,5 +80,5 @@ def in_record(field: FieldLocator, candidate: Candidate, record: Record) -> Evid
     """A cell's evidence, without what depends on which of the records it is in."""
     seen, box = field.features.describe(candidate), field.features.nodes[record.nodes[0]].box
     left, top = (round(box.left), round(box.top)) if box else (seen.left, seen.top)
-    blank = {"headings": (), "agrees": (), "item": 0, "twins_before": 0}
-    return replace(seen, left=seen.left - left, top=seen.top - top, **blank)
+    blank = {"headings": (), "agrees": (), "item": 0, "twins_before": 0, "twins_after": None}
+    return replace(seen, in_teaser=None, left=seen.left - left, top=seen.top - top, **blank)

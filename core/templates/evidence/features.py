@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from string import digits
 from typing import NamedTuple
 from zlib import crc32
 
@@ -18,6 +19,7 @@ from core.semantics.regions import REGION_BY_WORD, Region, declared_region
 from core.templates.evidence.agreement import Agreement
 from core.templates.evidence.candidates import Candidate, TextIndex
 from core.templates.evidence.model import Evidence
+from core.templates.evidence.siblings import Siblings
 from core.templates.matching.elements import classes, elements_of
 from core.text.page_text import PageText
 
@@ -46,6 +48,7 @@ class PageFeatures:
         self.page_text, self.elements = page_text, elements_of(page_text)
         self.nodes = self.elements.nodes
         self.texts = TextIndex(self.elements, hidden)
+        self._siblings = Siblings(self.texts)
         self.agreement = Agreement(page_text)
         strings = self.texts.strings
         self.keys = [self.key_of(text) for text in strings]
@@ -91,10 +94,29 @@ class PageFeatures:
 
     @cached_property
     def layout(self) -> str:
-        """Some of the names on show, picked by their hash so as to come from all over the page."""
-        shown = (node for node in self.nodes if self.page_text.present[node.id])
+        """Some of the names on show, picked by their hash so as to come from all over the page.
+
+        Ids come last, since many are made from one page's content.
+        """
+        shown = [node for node in self.nodes if self.page_text.present[node.id]]
         names = {name for node in shown for name in names_of(node) if not re.search(r"\d\d", name)}
-        return " ".join(sorted(names, key=lambda name: crc32(name.encode()))[:_LAYOUT_NAMES])
+        ids = {node.attrs.get("id") for node in shown}
+        ranked = sorted(names, key=lambda name: (name in ids, crc32(name.encode())))
+        return " ".join(ranked[:_LAYOUT_NAMES])
+
+    @cached_property
+    def looks(self) -> list[str]:
+        """Hashes of the short texts with their styles. Other markup alone does not change them."""
+        return [
+            f"{crc32(f'{text} {size} {_look(self.nodes[i].style)}'.encode()) % 16**5:05x}"
+            for i, text, size in zip(self.texts.ids, self.texts.strings, self._sizes, strict=True)
+            if _is_caption(text)
+        ]
+
+    @property
+    def frame(self) -> str:
+        """Some looks from the top and the bottom, where the pages of a site are most alike."""
+        return " ".join(sorted({*self.looks[:30], *self.looks[-30:]})[:_LAYOUT_NAMES])
 
     def _describe(self, candidate: Candidate) -> Evidence:
         has_text = candidate.stop > candidate.first
@@ -103,12 +125,14 @@ class PageFeatures:
         earlier = bisect_left(self._worded, candidate.first)
         later = bisect_left(self._worded, candidate.stop)
         before = [self.keys[at] for at in reversed(self._worded[max(earlier - 3, 0) : earlier])]
-        lead = self.key_of(candidate.lead)
+        lead, previous = self.key_of(candidate.lead), self._previous(candidate)
         size = max(self._sizes[candidate.first : candidate.stop], default=0)
         box = start.box or candidate.node.box
+        twins = self._twins[candidate.first] if has_text else (0, 0)
         return Evidence(
             example=candidate.value[:_LONGEST_EXAMPLE],
             label=lead or self._label(candidate),
+            caption=self._caption(candidate),
             before=tuple([lead, *before[:2]] if lead else before),
             after=self.keys[self._worded[later]] if later < len(self._worded) else "",
             headings=self._headings_above(candidate),
@@ -119,8 +143,12 @@ class PageFeatures:
             rank=ancestry.rank,
             line_part=self._line_part(candidate),
             breaks=sum(self._line_breaks[candidate.first + 1 : candidate.stop]),
+            pieces=candidate.stop - candidate.first,
             item=ancestry.item,
-            twins_before=self._twins_before[candidate.first] if has_text else 0,
+            twins_before=twins[0],
+            twins_after=twins[1],
+            follows_blank=has_text and self._siblings.follows_blank(candidate, previous),
+            in_teaser=has_text and self._siblings.is_in_teaser(candidate),
             region=ancestry.region,
             left=round(box.left) if box else 0,
             top=round(box.top) if box else 0,
@@ -156,13 +184,25 @@ class PageFeatures:
         previous, strings = self._previous(candidate), self.texts.strings
         if previous is None or len(strings[previous]) > LONGEST_LABEL:
             return ""
-        between = " ".join(strings[previous : candidate.first][:2])
-        has_colon = between.endswith(COLONS) or candidate.value.startswith(COLONS)
+        lead = " ".join(strings[previous : candidate.first][:2])
+        has_colon = lead.endswith(COLONS) or candidate.value.startswith(COLONS)
         term = self.texts.candidate(self.nodes[self.texts.ids[previous]], strings[previous])
         opens_line = self._line_part(term) == "start"
         if has_colon or is_term(self.page_text, term.node, term.outer, candidate.node, opens_line):
             return self.keys[previous]
         return ""
+
+    def _caption(self, candidate: Candidate) -> str:
+        first, stop = self.texts.span(self.nodes[candidate.outer.parent])
+        is_pair = stop - first == candidate.stop - candidate.first + 1
+        if not is_pair or self._ancestries[candidate.node.id].rank:
+            return ""
+        at = first if first < candidate.first else stop - 1
+        return (
+            self.keys[at]
+            if _is_caption(self.texts.strings[at]) and not self.texts.is_link(at)
+            else ""
+        )
 
     def _previous(self, candidate: Candidate) -> int | None:
         earlier = bisect_left(self._worded, candidate.first)
@@ -180,18 +220,19 @@ class PageFeatures:
         return [True, *breaks, True]
 
     @cached_property
-    def _twins_before(self) -> list[int]:
-        """Counted in lines, so that the parts of one line do not count against each other."""
-        seen: Counter[tuple[tuple[str, ...], tuple[str, ...]]] = Counter()
+    def _twins(self) -> list[tuple[int, int]]:
+        """For each text, the lines in the same markup before and after its own."""
+        seen: Counter[tuple[str, ...]] = Counter()
         counts = []
         for at, i in enumerate(self.texts.ids):
             block = self.nodes[self.nodes[i].parent]
             while block.style.display == "inline":
                 block = self.nodes[block.parent]
-            key = self._ancestries[block.id].tags, self._ancestries[block.id].names
+            ancestry = self._ancestries[block.id]
+            key = *ancestry.tags, *(name.rstrip(digits) for name in ancestry.names)
             seen[key] += self._line_breaks[at]
-            counts.append(max(seen[key] - 1, 0))
-        return counts
+            counts.append((key, seen[key]))
+        return [(max(count - 1, 0), seen[key] - count) for key, count in counts]
 
     def _headings_above(self, candidate: Candidate) -> tuple[str, ...]:
         starts, headings = self._sections
@@ -232,3 +273,8 @@ def _look(style: Style) -> str:
     marks = (style.font_style, style.text_decoration_line)
     colour = style.color.replace(" ", "")
     return " ".join([weight, *(mark for mark in marks if mark not in ("normal", "none")), colour])
+
+
+def _is_caption(text: str) -> bool:
+    is_short = len(text) <= LONGEST_LABEL and text.count(" ") < 4
+    return is_short and any(map(str.isalpha, text)) and not any(map(str.isdigit, text))

@@ -4,6 +4,7 @@ Every candidate gets a score, the weighted sum of its signals. A score is the lo
 against the field being absent, so the candidates' probabilities add up to less than one.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, takewhile
@@ -17,16 +18,20 @@ from core.templates.evidence.columns import Slot, in_record, slots_of
 from core.templates.evidence.features import PageFeatures
 from core.templates.evidence.locator import FieldLocator
 
-ENOUGH = 0.4  # the least confidence at which a value is given
+_ENOUGH = 0.3  # the least confidence at which a value is given
+_ENOUGH_ALONE = 0.5  # for one that neither the template nor the page speaks for
+_LIKELY = 0.6  # with less, a value is suspect whatever speaks for it
 _SURE = 0.99  # with this confidence in the template's value, nothing else is looked at
 _IN_A_RECORD = 2.0  # log odds: a record has far fewer texts than a page, so each is likelier
 _Rank = tuple[float, float]  # a confidence, and what breaks a tie
+log = logging.getLogger(__name__)
 
 
 class FieldMatch(Struct, frozen=True):
     items: list[Candidate]  # one, unless the field is a list
     confidence: float
     by_template: bool
+    is_confirmed: bool = True  # by the template, or by what the page says of it
 
 
 FieldMatches = dict[str, list[FieldMatch | None]]  # by field, for each record
@@ -50,7 +55,7 @@ def locate_in_list(field: FieldLocator, records: Sequence[Record]) -> list[Field
     slots = [slots_of(field, *pair) for pair in zip(records, given, strict=True)]
     cells = [list(some.values()) for some in slots]
     seen = [in_record(field, cell, records[at]) for at, some in enumerate(cells) for cell in some]
-    scores = (score + _IN_A_RECORD for score in field.scores(seen, []))
+    scores = (score + _IN_A_RECORD for score in field.scores(seen, None))
     chances = [_by_value(some, _chances(islice(scores, len(some)))) for some in cells]
     by_slot: dict[Slot, list[float]] = defaultdict(list)
     for slot, chance in zip(chain(*slots), chain(*chances), strict=True):
@@ -97,11 +102,20 @@ def _by_value(candidates: list[Candidate], chances: list[float]) -> list[float]:
 def _choose(
     field: FieldLocator, candidates: list[Candidate], ranks: list[_Rank], given: Candidate | None
 ) -> FieldMatch | None:
-    if not ranks or (best := max(ranks))[0] < ENOUGH:
+    if not ranks or (best := max(ranks))[0] < _ENOUGH:
         return None
     at = ranks.index(best)
     items = _list_from(candidates[at:], field.features) if field.listed else [candidates[at]]
-    return FieldMatch(items, best[0], given is not None and given.value == items[0].value)
+    if given and given.value == items[0].value:
+        return FieldMatch(items, best[0], by_template=True)
+    seen = field.features.describe(items[0])
+    is_named = field.confirms(seen)
+    # Words beside it that do not name the field say that it is something else.
+    is_doubtful = not is_named and (best[0] < _ENOUGH_ALONE or bool(seen.label or seen.caption))
+    log.debug("%s: node %d, %.2f, named: %s", field.name, items[0].node.id, best[0], is_named)
+    if is_doubtful:
+        return None
+    return FieldMatch(items, best[0], False, is_confirmed=is_named and best[0] >= _LIKELY)
 
 
 def _list_from(candidates: list[Candidate], features: PageFeatures) -> list[Candidate]:

@@ -1,6 +1,8 @@
 """One of a template's fields on one page: its candidates, and how each of them scores."""
 
 from collections.abc import Iterator, Sequence
+from math import log
+from operator import mul
 from statistics import fmean
 
 from msgspec import Struct
@@ -12,10 +14,14 @@ from core.templates.evidence.features import PageFeatures, features_of
 from core.templates.evidence.model import Evidence, TemplateSource
 from core.templates.evidence.signals import Comparison, Signal
 from core.templates.evidence.weights import WEIGHTS
+from core.templates.evidence.words import Topic
 from core.templates.matching.fields import items_of
 from core.templates.syntax.ast import Template, TemplateLine
 from core.templates.syntax.printer import print_line
 from core.text.page_text import PageText
+
+# The index of the candidate that the template found with all its hints, if any. None in a list.
+Picked = Sequence[int] | None
 
 
 class FieldLocator(Struct, frozen=True):
@@ -40,40 +46,47 @@ class FieldLocator(Struct, frozen=True):
 
     def list_candidates(self, start: int, end: int, given: Candidate | None) -> list[Candidate]:
         """Those between two node ids that are worth comparing, the template's among them."""
-        length, label = len(self.known.example), self.known.label
+        known, topic = self.known, Topic(self.name, self.known.label)
+        length = len(known.example)
+
+        def is_label(words: str) -> bool:
+            return words == known.label or (": " not in known.example and topic.is_named_by(words))
+
         found = [
             each
             for whole in self.features.texts.candidates_for(self.line, self.name, start, end)
-            if length / 12 <= len((each := whole.without_label(label)).value) <= 40 + 8 * length
+            if length / 12 <= len((each := whole.without_label(is_label)).value) <= 40 + 8 * length
             if not (given and each.key == given.key)
         ]
         return sorted([*found, given], key=lambda each: each.first) if given else found
 
-    def signals(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> Iterator[Signal]:
-        """`picked` has the index of the candidate that the template found with all its hints."""
-        is_picked = [float(index in picked) for index in range(len(candidates))]
-        is_marked = self.line.tag == "h1" or any(hint.names_element for hint in self.line.hints)
-        is_named = is_marked or any(hint.kind == "label" for hint in self.line.hints)
+    def signals(self, candidates: Sequence[Evidence], picked: Picked) -> Iterator[Signal]:
         yield "base", [1] * len(candidates)
-        yield "picked", is_picked
-        yield "picked by name", [mark * is_named for mark in is_picked]
+        if picked is not None:
+            # Among more texts, more are alike by chance.
+            yield "crowd", [-log((len(self.features.keys) + 20) / 300)] * len(candidates)
+            yield "picked", [index in picked for index in range(len(candidates))]
         comparison = Comparison(self.name, self.known, candidates, self.features)
         yield from comparison.surroundings()
         # What the site still marks or labels as the price is the price, even if it is "Sold out".
         # A label is less sure: without its value, it stands before some other text.
-        excused = self.familiarity * (1 if is_marked else 0.5 * is_named)
+        is_marked = self.line.tag == "h1" or any(hint.names_element for hint in self.line.hints)
+        is_labelled = any(hint.kind == "label" for hint in self.line.hints)
+        excused = self.familiarity * (1 if is_marked else 0.5 * is_labelled)
         for signal, values in comparison.value():
-            for index in picked:
+            for index in picked or ():
                 values[index] *= 1 - excused
             yield signal, values
 
-    def scores(self, candidates: Sequence[Evidence], picked: Sequence[int]) -> list[float]:
-        scores, familiarity = [0.0] * len(candidates), self.familiarity
+    def scores(self, candidates: Sequence[Evidence], picked: Picked) -> list[float]:
+        scores, shares = [0.0] * len(candidates), self.regimes
         for signal, values in self.signals(candidates, picked):
-            same, changed = WEIGHTS[signal]
-            weight = changed + (same - changed) * familiarity
+            weight = sum(map(mul, WEIGHTS[signal], shares))
             scores = [score + weight * value for score, value in zip(scores, values, strict=True)]
         return scores
+
+    def confirms(self, seen: Evidence) -> bool:
+        return Comparison(self.name, self.known, [], self.features).confirms(seen)
 
     def fill(self, record: Record, items: Sequence[Candidate]) -> Record:
         """The record with these as the field's value, or without the field."""
@@ -91,6 +104,14 @@ class FieldLocator(Struct, frozen=True):
             return not self.features.layout
         site, part = (self._share_kept(names) for names in (self.known.layout, self.known.within))
         return _ramp(site, 0.55, 0.85) * _ramp(part, 0.3, 0.8)
+
+    @property
+    def regimes(self) -> tuple[float, float, float]:
+        """How far the page is as it was, has new markup under the old looks, and is redesigned."""
+        same, frame = self.familiarity, self.known.frame.split()
+        same *= 1 if self.known.layout else 0.5  # without names, new markup does not show
+        kept = _ramp(fmean([each in self.features.looks for each in frame] or [0]), 0.2, 0.5)
+        return same, (1 - same) * kept, (1 - same) * (1 - kept)
 
     def _share_kept(self, names: str) -> float:
         return fmean([name in self.features.names for name in names.split()] or [1])

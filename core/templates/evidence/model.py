@@ -17,6 +17,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     example: str = ""
     # The words around it, in lower case.
     label: str = ""  # only if they plainly label it
+    caption: str = ""  # the only other words in a box that it shares, before or after it
     before: tuple[str, ...] = ()  # nearest first
     after: str = ""
     headings: tuple[str, ...] = ()  # of the sections that it is in, nearest first
@@ -29,8 +30,12 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     # Place.
     line_part: str = "all"  # of its line of text: "all", "start", "middle" or "end"
     breaks: int = 0  # between lines, inside it
+    pieces: int | None = None  # of text. None, here and below, if an earlier release gathered it
     item: int = 0  # its place in a list, from 1
     twins_before: int = 0  # earlier texts in just the same markup
+    twins_after: int | None = None
+    follows_blank: bool | None = None  # an element like its own stands empty before it
+    in_teaser: bool | None = None  # one of several like boxes that each open with a link
     region: str = ""  # "menu", "breadcrumb", "aside" or "footer"
     left: int = 0
     top: int = 0
@@ -39,6 +44,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     within: str = ""  # those of the elements around it, nearest first
     path: str = ""  # the tags down to it
     layout: str = ""  # a sample of all the page's names, to tell a redesign by
+    frame: str = ""  # hashes of some texts of the header and footer with their styles, likewise
 
 
 class Expected(Struct, frozen=True, forbid_unknown_fields=True):

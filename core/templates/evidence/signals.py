@@ -11,14 +11,26 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from core.semantics.labels import COLONS
+from core.semantics.labels import COLONS, leading_label
 from core.table.values import kind_of
 from core.templates.evidence.agreement import TITLE
 from core.templates.evidence.features import SUBJECT, PageFeatures
 from core.templates.evidence.model import Evidence
-from core.templates.evidence.words import digit_share, essence, meanings, meanings_of_label, shape
+from core.templates.evidence.words import (
+    Topic,
+    digit_share,
+    essence,
+    meanings,
+    meanings_of_label,
+    one_end,
+    shape,
+)
 
 Signal = tuple[str, list[float]]
+_SUBJECTS = {"h1", "title start", "meta og:title"}
+_SITE_NAME = "meta og:site_name"
+_KINDS = ("price", "date", "url")  # a bare number could be anything
+_CONTROLS = {"button", "select", "summary", "th", "dt"}
 _alike = Indel.normalized_similarity
 
 
@@ -29,9 +41,35 @@ class Comparison:
         self, name: str, known: Evidence, candidates: Sequence[Evidence], features: PageFeatures
     ) -> None:
         self.known, self.candidates, self.features = known, candidates, features
-        self.subject = meanings(f"{name} {known.label}")  # what the field is about
+        self.topic = Topic(name, known.label)
+        is_title = TITLE in known.agrees and (known.rank or meanings(name) == meanings(TITLE))
+        self.is_subject = bool(is_title or _SUBJECTS.intersection(known.agrees))
+        # Meta tags that repeat the title add nothing to it.
+        kinds = ("json-ld", "itemprop") + (() if TITLE in known.agrees else ("meta",))
+        sources = features.agreement.sources.intersection(known.agrees)
+        self.data = {source for source in sources if source.startswith(kinds)}
+
+    def confirms(self, seen: Evidence) -> bool:
+        """Whether the page itself says that this is the field. Resemblance does not count."""
+        known, topic = self.known, self.topic
+        # What follows a gap, or runs over more lines, has the field's label without being it.
+        if (seen.follows_blank and known.follows_blank is False) or (
+            seen.breaks and not known.breaks
+        ):
+            return False
+        return bool(
+            topic.is_named_by(_label_of(seen))
+            or topic.is_in(seen.names)
+            or self._is_named_in(seen.agrees)
+            or self.data.intersection(seen.agrees)
+            or (self.is_subject and _SUBJECTS.intersection(seen.agrees))
+            or (_heads_list(known) and self._heads_section(seen))
+            or (known.caption and seen.caption == known.caption)
+            or (known.after and (seen.before[:1], seen.after) == (known.before[:1], known.after))
+        )
 
     def surroundings(self) -> Iterator[Signal]:
+        yield from self._labels()
         yield from self._neighbours()
         yield from self._meaning()
         yield from self._declared()
@@ -40,77 +78,130 @@ class Comparison:
         yield from self._markup()
 
     def value(self) -> Iterator[Signal]:
-        example = self.known.example
+        example = one_end(self.known.example)
         kind, digits, form = kind_of(example), digit_share(example), shape(example)
         words, length = _words(example), len(example) + 5
 
         def each(judge: Callable[[str], float]) -> list[float]:
-            return self._each("example", judge)
+            return self._each("example", lambda text: judge(one_end(text)))
 
-        if kind in ("price", "date", "url"):  # a bare number could be anything
+        if kind in _KINDS:
             yield "kind", each(lambda text: 1 if kind_of(text) == kind else -1)
+        else:
+            yield "other kind", each(lambda text: -(kind_of(text) in _KINDS))
         yield "length", each(lambda text: -(log((len(text) + 5) / length) ** 2) / 4)
         yield "digits", each(lambda text: -(abs(digit_share(text) - digits) ** 0.5))
         yield "shape", each(lambda text: _alike(shape(text), form) - 1)
         yield "opening", each(lambda text: -(_opening(text) != _opening(example)))
+        yield "ending", each(lambda text: -(_is_sentence(text) != _is_sentence(example)))
         yield "words", each(lambda text: _overlap(words, _words(text)))
 
+    def _labels(self) -> Iterator[Signal]:
+        known, topic = self.known, self.topic
+        own = {known.label or "".join(known.before[:1]), known.caption} - {""}
+
+        def is_foreign(label: str) -> bool:
+            return bool(label) and label not in own and not topic.is_named_by(label)
+
+        def stray(seen: Evidence) -> float:
+            label = _label_of(seen)
+            nearest = () if known.label and label else seen.before[:1]
+            if not own.isdisjoint([label, *nearest]):
+                return 0
+            return -1 if known.label or own.isdisjoint(seen.before) else -0.5
+
+        strays = list(map(stray, self.candidates))
+        # If its words are still on the page, the value should be right beside them.
+        if not own.isdisjoint(self.features.keys):
+            yield "leaves label" if known.label else "leaves text", strays
+        if known.label:
+            yield "loses label", strays
+        yield "other label", self._each("label", lambda label: -is_foreign(label))
+        captions = {known.label, known.caption} - {""}
+        yield "caption", self._each("caption", lambda caption: caption in captions)
+        yield "other caption", self._each("caption", lambda caption: -is_foreign(caption))
+        if not known.example.endswith(COLONS):
+            yield "is a label", self._each("example", lambda text: -text.endswith(COLONS))
+        if not leading_label(known.example):
+            yield "has a label", self._each("example", lambda text: -bool(leading_label(text)))
+
     def _neighbours(self) -> Iterator[Signal]:
-        known, subject, key_of = self.known, self.subject, self.features.key_of
-        cue = known.label or "".join(known.before[:1])
-        follows = [cue in (each.label, *each.before[:1]) for each in self.candidates]
-        # If its words are still on the page, the value should be right behind them.
-        stands = bool(cue) and cue in self.features.keys
-        strays = [-float(stands and not hit) for hit in follows]
-        yield "label", [float(bool(known.label) and hit) for hit in follows]
-        yield "leaves label" if known.label else "leaves text", strays
-        yield "other label", self._each("label", lambda it: -_is_foreign(it, cue, subject))
+        known, key_of = self.known, self.features.key_of
         yield "texts before", self._each("before", lambda texts: _overlap({*known.before}, texts))
         yield "text after", self._each("after", lambda text: bool(text) and text == known.after)
         # When a value goes, what came after it moves up into its place.
-        around = {*known.before, known.after} - {key_of(known.example)}
+        around = {*known.before, known.after} - {key_of(known.example), ""}
         if {TITLE, "h1"} & {*known.agrees}:
             around.discard(SUBJECT)
         yield "is a neighbour", self._each("example", lambda text: -(key_of(text) in around))
-        if not known.example.endswith(COLONS):
-            yield "is a label", self._each("example", lambda text: -text.endswith(COLONS))
+        others = tuple(text for text in around if text not in known.example.casefold())
+        yield "has a neighbour", self._each("example", lambda it: -it.casefold().startswith(others))
+        if known.follows_blank is False:
+            yield "follows blank", self._each("follows_blank", lambda follows: -follows)
 
     def _meaning(self) -> Iterator[Signal]:
-        """Whether the page calls the text what the user, its old label or its old heading did."""
-        subject = self.subject
-        section = subject | meanings_of_label(self.known.headings)
-
-        def names(*texts: str) -> bool:
-            return not subject.isdisjoint(meanings(*texts))
-
-        yield "named label", self._each("before", lambda it: bool(section & meanings_of_label(it)))
-        yield "named markup", self._each("names", names)
-        yield "named container", self._each("within", lambda it: names(*it.split()[:4]))
-        yield "named source", self._each("agrees", lambda it: names(*{*it} - {TITLE}))
+        """Whether the page calls the text what the user or its old label did."""
+        topic, known = self.topic, self.known
+        labels = [(_label_of(each), "".join(each.before[:1])) for each in self.candidates]
+        naming: dict[str, list[float]] = {
+            "named label": [topic.is_named_by(label) for label, _ in labels],
+            "named before": [not label and topic.is_named_by(text) for label, text in labels],
+            "named markup": self._each("names", topic.is_in),
+            "named container": self._each("within", lambda it: topic.is_in(*it.split()[:4])),
+            "named source": self._each("agrees", self._is_named_in),
+        }
+        yield from naming.items()
+        # These tend to come together, and the second says less than the first.
+        yield "named again", [min(1 - sum(each), 0) for each in zip(*naming.values(), strict=True)]
+        if _heads_list(known):
+            yield "heads list", [self._heads_section(each) for each in self.candidates]
 
     def _declared(self) -> Iterator[Signal]:
-        was_titled = TITLE in self.known.agrees
-        # Meta tags that repeat the title add nothing to it.
-        kinds = ("json-ld", "itemprop") if was_titled else ("json-ld", "itemprop", "meta")
-        sources = self.features.agreement.sources.intersection(self.known.agrees)
-        data = {name for name in sources if name.startswith(kinds)}
-        yield "title", self._each("agrees", lambda names: was_titled and TITLE in names)
+        data = self.data
+        if TITLE in self.known.agrees:
+            yield "title", self._each("agrees", lambda sources: TITLE in sources)
+        if self.is_subject:
+            yield "subject", self._each("agrees", lambda sources: -_SUBJECTS.isdisjoint(sources))
+        if _SITE_NAME not in self.known.agrees:
+            yield "site name", self._each("agrees", lambda sources: -(_SITE_NAME in sources))
         if data:
-            yield "data", self._each("agrees", lambda names: -1 if data.isdisjoint(names) else 1)
+            yield "data", self._each("agrees", lambda it: -1 if data.isdisjoint(it) else 1)
+
+    def _is_named_in(self, sources: Sequence[str]) -> bool:
+        """Too many sources are called a name or a title for that to say which is the page's."""
+        return not self.is_subject and self.topic.is_in(*{*sources} - {TITLE, "title start"})
+
+    def _heads_section(self, seen: Evidence) -> bool:
+        """Whether it is the first of a list under the field's old heading, or one that names it."""
+        old = meanings(*{*self.known.headings[:1]} - {SUBJECT})
+        above = {*seen.headings, *seen.before[:1]} - {SUBJECT}
+        is_under = any(old & meanings_of_label([it]) or self.topic.is_named_by(it) for it in above)
+        return is_under and _heads_list(seen)
 
     def _prominence(self) -> Iterator[Signal]:
         known = self.known
         yield "font size", self._lost("font_size")
         yield "prominence", self._distance("larger", offset=2, most=4)
         yield "look", self._each("look", lambda it: _overlap({*known.look.split()}, it.split()) - 1)
-        yield "heading", self._each("rank", lambda rank: -(bool(rank) != bool(known.rank)))
+        yield "struck out", self._lost("look", lambda look: "line-through" in look)
+        if not self.is_subject:
+            yield "heading", self._lost("rank", bool)
 
     def _place(self) -> Iterator[Signal]:
         known = self.known
-        yield "line part", self._lost("line_part")
+        yield "line start", self._lost("line_part", lambda part: part in ("all", "start"))
+        yield "line end", self._lost("line_part", lambda part: part in ("all", "end"))
         yield "breaks", self._distance("breaks", offset=1, most=2)
-        yield "item", self._each("item", lambda item: -(known.item == 1 and item > 1))
-        yield "twins", self._distance("twins_before", offset=1, most=1)
+        if known.pieces == 1:
+            yield "pieces", self._lost("pieces")
+        if known.item == 1 and not known.label:
+            yield "item", self._each("item", lambda item: -(item > 1))
+        if known.in_teaser is False:
+            yield "teaser", self._lost("in_teaser")
+        twins = self._distance("twins_before", offset=1, most=1)
+        yield "twins" if known.twins_before else "first twin", twins
+        if known.twins_after is not None:
+            yield "repeats", self._lost("twins_after", lambda count: count > 1)
         yield "region", self._lost("region")
         yield "left", self._each("left", lambda x: -(min(abs(x - known.left) / 200, 1) ** 0.5))
         yield "top", self._distance("top", offset=300, most=2)
@@ -123,6 +214,8 @@ class Comparison:
         if around := present.intersection(known.within.split()):
             lost = self._each("within", lambda it: len(around - {*it.split()}))
             yield "container", [-count / len(around) for count in lost]
+        yield "control", self._lost("path", lambda path: _CONTROLS.isdisjoint(path.split()[-3:]))
+        yield "link", self._lost("path", lambda path: "a" in path.split()[-3:])
         yield "path", self._each("path", lambda path: _alike(path.split(), tags) - 1)
 
     def _each(self, trait: str, judge: Callable[[Any], float]) -> list[float]:
@@ -131,9 +224,9 @@ class Comparison:
         judged = {value: judge(value) for value in set(values)}
         return [judged[value] for value in values]
 
-    def _lost(self, trait: str) -> list[float]:
-        known = getattr(self.known, trait)
-        return self._each(trait, lambda value: -(value != known))
+    def _lost(self, trait: str, part: Callable[[Any], object] = lambda value: value) -> list[float]:
+        known = part(getattr(self.known, trait))
+        return self._each(trait, lambda value: -(part(value) != known))
 
     def _distance(self, trait: str, offset: int, most: float) -> list[float]:
         """From 0 to -1, by ratio: the step from 1 to 2 is greater than that from 101 to 102."""
@@ -151,8 +244,18 @@ def _opening(text: str) -> tuple[bool, bool]:
     return text[:1].isnumeric(), text[:1].isalnum()
 
 
-def _is_foreign(label: str, cue: str, subject: frozenset[str]) -> bool:
-    return label not in ("", cue) and subject.isdisjoint(meanings(label))
+def _is_sentence(text: str) -> bool:
+    return text.endswith((".", "!", "?"))
+
+
+def _label_of(seen: Evidence) -> str:
+    """A heading labels the text that comes right after it."""
+    heading = seen.headings[0] if seen.headings and seen.headings[:1] == seen.before[:1] else ""
+    return seen.label or seen.caption or heading
+
+
+def _heads_list(seen: Evidence) -> bool:
+    return not seen.twins_before and bool(seen.twins_after)
 
 
 def _overlap(ours: set[str] | frozenset[str], theirs: Collection[str]) -> float:

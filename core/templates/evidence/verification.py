@@ -36,7 +36,8 @@ def gather_evidence(source: TemplateSource, page_text: PageText, table: Table) -
         if old and old.template == field.wording:
             evidence[name] = old
         elif new := _gather(field, table.records, source):
-            evidence[name] = replace(new, template=field.wording, layout=field.features.layout)
+            layout, frame = field.features.layout, field.features.frame
+            evidence[name] = replace(new, template=field.wording, layout=layout, frame=frame)
     return replace(source, evidence=evidence)
 
 

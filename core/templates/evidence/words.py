@@ -7,9 +7,13 @@ from functools import lru_cache
 
 from core.semantics.lexicon import MEANINGS
 from core.semantics.markup import split_words
+from core.table.values import kind_of
 
 _STEM = 6  # letters; enough to tell words apart, and few enough to drop most endings
 _FILLERS = {"the", "and", "for", "first", "last"}
+_RANGE = re.compile(
+    r"(?P<start>.{1,20}?)(?P<mark> ?[–—~] ?| (?:-|to|bis|à|a|tot) |-)(?P<end>.{1,20})"
+)
 _RUN = re.compile(r"(\d+)|([^\W\d_]+)")
 
 
@@ -37,6 +41,25 @@ def meanings_of_label(texts: Sequence[str]) -> frozenset[str]:
     return meanings(*(text for text in texts[:1] if text.count(" ") < 3))
 
 
+class Topic:
+    """What a field is about, by the user's name for it and the label that it had."""
+
+    def __init__(self, name: str, label: str) -> None:
+        self._name, self._label = meanings(name), meanings(label)
+
+    def is_in(self, *names: str) -> bool:
+        return not meanings(*names).isdisjoint(self._name | self._label)
+
+    def is_named_by(self, label: str) -> bool:
+        """
+        >>> topic = Topic("size", "Listed height")
+        >>> [topic.is_named_by(label) for label in ("Size", "Height", "Listed weight")]
+        [True, True, False]
+        """
+        words, old = meanings_of_label([label]), self._label
+        return bool(words & self._name or (words and old and (words <= old or old <= words)))
+
+
 @lru_cache(maxsize=8192)
 def shape(text: str) -> str:
     """How a value starts: 9 for a number, A or a for a word, and the marks between them.
@@ -59,3 +82,17 @@ def essence(text: str) -> str:
     ('café no 5', '14 50')
     """
     return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold()))
+
+
+@lru_cache(maxsize=8192)
+def one_end(text: str) -> str:
+    """A range is judged as one value, since a field that has the one may have the other.
+
+    >>> one_end("$12.50-$20"), one_end("3 to 5"), one_end("555-0100")
+    ('$12.50', '3', '555-0100')
+    """
+    found = _RANGE.fullmatch(text)
+    ends = {kind_of(end): end for end in (found["end"], found["start"])} if found else {}
+    if not found or not ends.keys() <= {"price", "number"}:
+        return text
+    return ends.get("price") or (text if found["mark"] == "-" else found["start"])

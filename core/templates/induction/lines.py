@@ -9,6 +9,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.labels import column_header
 from core.templates.evidence.features import features_of
 from core.templates.evidence.words import essence, meanings
 from core.templates.induction.accessors import Accessor, read_values
@@ -112,11 +113,12 @@ class _Route:
 
     @cached_property
     def _label(self) -> Hint | None:
-        """The words before the value, if they are a label or say what the field's name says."""
+        """The column's header, or the words before if they are a label or name the field."""
         candidate = self.features.texts.candidate(self.node, self.value)
         seen, before = self.features.describe(candidate), self.features.text_before(candidate)
         is_named = meanings(self.how.names[0]) >= meanings(before) > set() and not seen.item
-        hint = Hint("label", before.strip(" :："))
+        header = column_header(self.elements.page_text, self.node) if self.node.tag == "td" else ""
+        hint = Hint("label", (header or before).strip(" :："))
         if (seen.label or is_named) and self.elements.satisfies(self.node, hint, self.how):
             return hint
         return None

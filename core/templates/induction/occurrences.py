@@ -121,10 +121,12 @@ def _appeal(name: str, occurrence: Occurrence) -> float:
 
 
 def _is_named(subject: frozenset[str], seen: Evidence) -> float:
+    is_in_list = (seen.twins_after or 0) > 1 and not seen.label  # as under "Brands" in a menu
     return (
-        4 * bool(subject & meanings_of_label(seen.before))
+        (2 if is_in_list else 4) * bool(subject & meanings_of_label(seen.before))
         + 2 * bool(subject & meanings_of_label(seen.headings))
         + 2 * bool(subject & meanings(seen.names, *seen.within.split()[:2]))
+        + 1 * bool(subject & meanings(seen.names))
         + 2 * bool(seen.label)
         + 0.5 * bool(seen.names)
     )

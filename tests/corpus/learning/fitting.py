@@ -12,15 +12,17 @@ from core.templates.evidence.verification import find_firm_fields
 from core.templates.evidence.weights import WEIGHTS
 from tests.corpus.learning.trials import judge
 
-SIGNALS = list(WEIGHTS)
-# Where a weight stays unless the trials move it. All are for known markup, then for new markup.
-PRIOR = np.array([{"base": 0, "picked": 2, "picked by name": 2}.get(s, 1) for s in SIGNALS] * 2)
-IS_SIGNAL = np.array([name != "base" for name in SIGNALS] * 2)
-PULL, TIE = 1.6, 0.4  # towards the prior, and of a signal's two weights towards each other
-# Too few trials have structured data, or prices and dates in a real redesign, to weigh those.
-FIXED = {"data": 3, "kind": 1}
+SIGNALS, REGIMES = list(WEIGHTS), 3
+# Where a weight stays unless the trials move it. The regimes follow one another.
+PRIOR = np.array([{"base": 0, "picked": 2}.get(s, 1) for s in SIGNALS] * REGIMES)
+IS_SIGNAL = np.array([name != "base" for name in SIGNALS] * REGIMES)
+PULL, TIE = 0.2, 0.1  # towards the prior, and of a signal's weights towards each other
+# Too few trials have structured data, a price or date in a real redesign, or a template that
+# outlives one, to weigh those.
+FIXED = {"data": 3, "kind": 1, "picked": 2.8}
 # A site has many clean pages that say much the same, and few redesigned ones.
-WORTH = {"clean": 0.3, "drift": 0.3, "redesign": 1, "other site": 0.1}
+WORTH = {"clean": 0.5, "drift": 0.5, "redesign": 1, "other site": 0.15}
+ABSENT = 0.5  # pages lack a field less often than the trials do
 RIVALS = 30  # the candidates that matter; the rest have next to no chance
 MISLABELLED = 0.003  # keeps a few wrong labels from pulling at the weights without end
 
@@ -43,13 +45,13 @@ def make_cases(trial, source, page_text):
         picked = [candidates.index(given)] if given and field.name in firm else []
         found = dict(field.signals(list(map(field.features.describe, candidates)), picked))
         rows = np.array([found.get(name, [0] * len(candidates)) for name in SIGNALS], np.float32).T
-        rows = np.hstack([rows * field.familiarity, rows * (1 - field.familiarity)])
+        rows = np.hstack([rows * share for share in field.regimes])
         right = [judge(trial.values[field.name], each.value) == "right" for each in candidates]
         likeliest = np.argsort(-rows @ (_as_vector(WEIGHTS) + PRIOR))[:RIVALS]
         kept = sorted({*likeliest, *np.flatnonzero(right)})
         yield Case(
             {trial.learned_on.site, trial.page.site},
-            WORTH[trial.condition],
+            WORTH[trial.condition] * (1 if trial.values[field.name] else ABSENT),
             np.vstack([rows[kept], np.zeros(len(PRIOR), np.float32)]),
             np.array([*(right[at] for at in kept), not any(right)]),
         )
@@ -58,8 +60,8 @@ def make_cases(trial, source, page_text):
 def fit(cases, start=None):
     """By Newton's method. No signal may count against its own sense."""
     likelihood, weights = _Likelihood(cases), _as_vector(start) if start else PRIOR.astype(float)
-    is_fixed = np.array([name in FIXED for name in SIGNALS] * 2)
-    weights[is_fixed] = [FIXED[name] for name in SIGNALS * 2 if name in FIXED]
+    is_fixed = np.array([name in FIXED for name in SIGNALS] * REGIMES)
+    weights[is_fixed] = [FIXED[name] for name in SIGNALS * REGIMES if name in FIXED]
     for _ in range(100):
         value, slope, curvature = likelihood.expand(weights)
         free = ~is_fixed & ~(IS_SIGNAL & (weights <= 0) & (slope < 0))
@@ -72,8 +74,8 @@ def fit(cases, start=None):
                 break
         if gain < 0.005:
             break
-    pairs = weights.reshape(2, -1).T.round(1).tolist()
-    return dict(zip(SIGNALS, map(tuple, pairs), strict=True))
+    rows = weights.reshape(REGIMES, -1).T.round(1).tolist()
+    return dict(zip(SIGNALS, map(tuple, rows), strict=True))
 
 
 class _Likelihood:
@@ -86,7 +88,9 @@ class _Likelihood:
         self.right = np.concatenate([case.right for case in cases])
         self.worth = np.array([case.worth for case in cases])
         self.pull = np.diag(np.where(IS_SIGNAL, PULL, 0.01))
-        self.tie = TIE * np.kron([[1, -1], [-1, 1]], np.diag(IS_SIGNAL[: len(SIGNALS)]))
+        self.tie = TIE * np.kron(
+            [[1, -1, 0], [-1, 2, -1], [0, -1, 1]], np.diag(IS_SIGNAL[: len(SIGNALS)])
+        )
 
     def value(self, weights):
         _, hits = self._chances(weights)

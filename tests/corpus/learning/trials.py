@@ -47,6 +47,14 @@ class Trial(NamedTuple):
         return self.learned_on.name == TRAIN and self.condition in CONDITIONS
 
 
+class Outcome(NamedTuple):
+    trial: Trial
+    name: str
+    wanted: str | None
+    given: str | None
+    is_suspect: bool
+
+
 def load_sites(folder):
     """Each site's labelled pages, with train.html first."""
     sites = []
@@ -83,17 +91,22 @@ def pair_up(trials, read):
             yield trial, sources[page.html], page_text
 
 
-def read_row(source, page_text):
-    return [*apply_template(source, page_text).table.rows(), {}][0]
+def list_outcomes(trial, source, page_text):
+    result = apply_template(source, page_text)
+    row = [*result.table.rows(), {}][0]
+    return [
+        Outcome(trial, name, wanted, row.get(name), name in result.unconfirmed)
+        for name, wanted in trial.values.items()
+    ]
 
 
-def count_outcomes(results):
-    """For (trial, row) pairs: by condition, the values that are "right", "wrong" or "missing"."""
+def count_outcomes(outcomes):
+    """By condition: "right", "wrong" and "missing" values, and how many are suspect."""
     counts = defaultdict(Counter)
-    for trial, row in results:
-        for name, wanted in trial.values.items():
-            condition = trial.condition + (", without the field" if wanted is None else "")
-            counts[condition][judge(wanted, row.get(name))] += 1
+    for each in outcomes:
+        condition = each.trial.condition + (", without the field" if each.wanted is None else "")
+        verdict = judge(each.wanted, each.given)
+        counts[condition].update(["values", verdict, *[f"{verdict}, suspect"] * each.is_suspect])
     return counts
 
 

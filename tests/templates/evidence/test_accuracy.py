@@ -12,32 +12,34 @@ from core.text.page_text import PageText
 from tests.corpus.learning.trials import (
     CORPUS,
     count_outcomes,
+    list_outcomes,
     load_sites,
     make_trials,
     pair_up,
-    read_row,
 )
 
-# By condition: the least share of right values, and the greatest of wrong ones.
+# By condition: the least share of right values, the greatest of wrong ones, and of silently wrong.
 LIMITS = {
-    "clean": (0.97, 0.01),
-    "clean, without the field": (0.9, 0.1),
-    "drift": (0.93, 0.03),
-    "drift, without the field": (0.55, 0.45),
-    "redesign": (0.7, 0.1),
-    "redesign, without the field": (0.4, 0.6),
+    "clean": (0.99, 0.005, 0.005),
+    "clean, without the field": (0.98, 0.02, 0.01),
+    "drift": (0.96, 0.015, 0.005),
+    "drift, without the field": (0.92, 0.08, 0.02),
+    "redesign": (0.88, 0.03, 0.015),
+    "redesign, without the field": (0.83, 0.17, 0.02),
 }
 
 
 def test_the_floors_hold(render):
     trials = [trial for trial in make_trials(load_sites(CORPUS)) if trial.is_scored]
     runs = pair_up(trials, lambda html: PageText(render(html)))
-    counts = count_outcomes((trial, read_row(source, page)) for trial, source, page in runs)
+    counts = count_outcomes(outcome for run in runs for outcome in list_outcomes(*run))
     assert counts.keys() == LIMITS.keys()
-    for condition, (least_right, most_wrong) in LIMITS.items():
+    for condition, (least_right, most_wrong, most_silent) in LIMITS.items():
         outcomes = counts[condition]
-        assert outcomes["right"] >= least_right * outcomes.total(), (condition, outcomes)
-        assert outcomes["wrong"] <= most_wrong * outcomes.total(), (condition, outcomes)
+        assert outcomes["right"] >= least_right * outcomes["values"], (condition, outcomes)
+        assert outcomes["wrong"] <= most_wrong * outcomes["values"], (condition, outcomes)
+        silent = outcomes["wrong"] - outcomes["wrong, suspect"]
+        assert silent <= most_silent * outcomes["values"], (condition, outcomes)
 
 
 @pytest.mark.usefixtures("qapp")

@@ -13,6 +13,7 @@ from core.templates.induction.repair import add_evidence, repair
 from tests.templates.pages import (
     CARD,
     PRODUCTS,
+    anonymous_detail,
     detail,
     listing,
     redesigned_detail,
@@ -74,6 +75,46 @@ def test_a_label_without_a_value_does_not_take_the_next_text(read, single, name)
 )
 def test_an_unusual_value_in_the_usual_place_is_kept(read, single, odd):
     assert apply_template(single, read(detail(1, **odd))).table.rows() == [values(1) | odd]
+
+
+@pytest.mark.parametrize("price", ["£14.00 – £120.00", "£9-£15", "£1,299.00 to £2,499.00"])
+@pytest.mark.parametrize(
+    "page", [detail, lambda index, **odd: re.sub(r' class="\w+"', "", detail(index, **odd))]
+)
+def test_one_price_as_the_example_does_not_rule_out_a_range(read, page, price):
+    source = learn_from(values(0), read(page(0))).source
+    assert apply_template(source, read(page(1, price=price))).table.rows()[0]["price"] == price
+    moved = read(redesigned_detail(1).replace(values(1)["price"], price))
+    assert apply_template(source, moved).table.rows()[0]["price"] == price
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "<p>Sold out</p><div>Engraving <b>£6.00</b></div>",
+        "<ul><li>Postage: £2.95</li><li>Returns: £0.00</li></ul>",
+        "<nav><a href='/'>Gifts under</a> <b>£20.00</b></nav>",
+    ],
+)
+def test_a_redesigned_page_without_the_field_gives_null(read, single, rest):
+    page = re.sub(r'<div class="buy">.*?</div>', rest, redesigned_detail(1))
+    found = apply_template(single, read(page))
+    assert found.table.rows() == [values(1) | {"price": None}]
+    assert found.collapsed == ["price"]
+
+
+def test_an_element_that_is_left_empty_does_not_give_way_to_the_next(read):
+    page = "<h1>Soup</h1><h2>Method</h2><ol><li>{}</li><li>Add the stock.</li><li>Serve.</li></ol>"
+    source = learn_from({"step": "Chop the leeks."}, read(page.format("Chop the leeks.")), "one")
+    assert apply_template(source.source, read(page.format(""))).table.rows() == []
+
+
+def test_what_only_resembles_the_field_is_unconfirmed(read, single):
+    assert apply_template(single, read(redesigned_detail(1))).unconfirmed == []
+    found = apply_template(single, read(anonymous_detail(1)))
+    assert found.table.rows() == [values(1)]
+    assert "price" in found.unconfirmed
+    assert not {"title", "sku", "material"} & {*found.unconfirmed}
 
 
 def test_an_unrelated_page_gives_nothing(read, single):

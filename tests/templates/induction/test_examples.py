@@ -85,6 +85,11 @@ def test_values_that_are_not_an_element_s_text(rows, page, typed, then, wanted):
     assert found == [{"x": wanted or f"http://a.example/{then}"}]
 
 
+def test_a_cell_is_known_by_its_column_s_header(read):
+    page = "<table><tr><th>Year</th><th>Fuel</th></tr><tr><td>2019</td><td>Petrol</td></tr></table>"
+    assert 'label "Fuel"' in learn_from({"x": "Petrol"}, read(page), "one").source.template
+
+
 def test_a_value_only_in_hidden_text_is_learned_as_such(read):
     page = '<h1>Mug</h1><div hidden><span class="ean">{}</span></div>'
     learned = learn_from({"ean": "4006381"}, read(page.format("4006381")))
