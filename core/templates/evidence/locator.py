@@ -110,7 +110,8 @@ class FieldLocator(Struct, frozen=True):
         """How far the page is as it was, has new markup under the old looks, and is redesigned."""
         same, frame = self.familiarity, self.known.frame.split()
         same *= 1 if self.known.layout else 0.5  # without names, new markup does not show
-        kept = _ramp(fmean([each in self.features.looks for each in frame] or [0]), 0.2, 0.5)
+        shares = [each in self.features.looks for each in frame]
+        kept = _ramp(fmean(shares), 0.2, 0.5) if frame else 0.2  # earlier releases kept none
         return same, (1 - same) * kept, (1 - same) * (1 - kept)
 
     def _share_kept(self, names: str) -> float:

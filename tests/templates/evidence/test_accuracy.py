@@ -29,6 +29,7 @@ LIMITS = {
 }
 
 
+@pytest.mark.timeout(900)  # it renders several hundred pages
 def test_the_floors_hold(render):
     trials = [trial for trial in make_trials(load_sites(CORPUS)) if trial.is_scored]
     runs = pair_up(trials, lambda html: PageText(render(html)))
