@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Each name is a module of this package that holds a click command of the same name.
 COMMANDS = {
     "detect": "Find a page's lists and tables, with no rules.",
+    "facts": "Give the facts of a product, an article or any page about one thing.",
     "text": "Print the text that a person can see; explain what is hidden.",
     "learn": "Learn a recipe from example values.",
     "extract": "Apply a recipe or a template to pages.",

@@ -28,6 +28,7 @@ from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe
 from core.recipes.read import check_functions
 from core.recipes.recipe import Collecting, Recipe
+from core.structures.facts.model import PageFacts
 
 COUNT = click.IntRange(1)
 USUAL = Limits()
@@ -45,6 +46,7 @@ USUAL = Limits()
 )
 @click.option("--from-here", is_flag=True, help="Do not go back to the list's first page.")
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
+@click.option("--facts", is_flag=True, help="Add the facts of each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
 @page_data_option
 @functions_option
@@ -69,6 +71,7 @@ def collect(
     paging: Literal["auto", "scroll", "none"] | None,
     from_here: bool,
     details: Path | None,
+    facts: bool,
     link: str | None,
     page_data: bool,
     functions: Path | None,
@@ -94,7 +97,7 @@ def collect(
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
     options = for_recipe(options, recipe)
     recipe = replace(recipe, language=options.settings.language)
-    how = _override(recipe, paging, control, link, details)
+    how = _override(recipe, paging, control, link, _detail_recipe(details, facts))
     how = replace(how, start="here") if from_here else how
     recipe = replace(recipe, page_data=True) if page_data else recipe
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
@@ -117,17 +120,25 @@ def _is_recipe(start: str) -> bool:
     return start.lower().endswith(SUFFIX) and "://" not in start
 
 
+def _detail_recipe(file: Path | None, facts: bool) -> Recipe | None:
+    if file and facts:
+        raise click.UsageError("Give either --details or --facts, not both.")
+    return load_recipe(file) if file else Recipe(source=PageFacts()) if facts else None
+
+
 def _override(
     recipe: Recipe,
     paging: Literal["auto", "scroll", "none"] | None,
     control: str | None,
     link: str | None,
-    details: Path | None,
+    details: Recipe | None,
 ) -> Collecting:
     how = recipe.collect
-    detail_recipe = load_recipe(details) if details else how.details
+    detail_recipe = details or how.details
     if link and not detail_recipe:
-        raise click.UsageError("--link needs --details, to say what to read from those pages.")
+        raise click.UsageError(
+            "--link needs --details or --facts, to say what to read from those pages."
+        )
     link = next((spec.parts[0] for spec in recipe.columns if spec.column.name == link), link)
     link = link or how.link or ("url" if detail_recipe else "")
     paging = paging or ("auto" if control else how.paging)

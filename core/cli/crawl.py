@@ -52,6 +52,7 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
 @_number_option("timeout", _DURATION, "SECONDS", "Give up on a request after this long.")
 @click.option("--render", is_flag=True, help="Run scripts, to find their links and hidden text.")
 @click.option("--recipe", type=FILE, help="Apply this recipe to the pages. Needs --records.")
+@click.option("--facts", is_flag=True, help="Take the facts of the pages. Needs --records.")
 @functions_option
 @click.option("--recipe-pages", default="", metavar="REGEX", help="The pages for the recipe.")
 @click.option("--resume", is_flag=True, help="Go on with this crawl's unfinished run.")
@@ -64,17 +65,26 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
 )
 @click.option("--findings", type=FILE, help="Write broken links, hidden text and the like here.")
 @click.option("--visible-text", "strings", type=FILE, help="Render, and write all strings here.")
-@click.option("--records", type=FILE, help="Write the recipe's records here.")
+@click.option("--records", type=FILE, help="Write the recipe's records, or the facts, here.")
 @settings_options
 @click.pass_context
 def crawl(
-    context: click.Context, /, url: str, recipe: Path | None, resume: bool, **given: Any
+    context: click.Context,
+    /,
+    url: str,
+    recipe: Path | None,
+    facts: bool,
+    resume: bool,
+    **given: Any,
 ) -> None:
     """List every URL of a site as JSON Lines, with its broken links."""
     files = _output_files(given)
-    if bool(recipe) != ("records" in files) or (given["recipe_pages"] and not recipe):
-        raise BadInput("Give --recipe and --records together.")
-    given["render"] |= bool(recipe) or "strings" in files
+    if recipe and facts:
+        raise BadInput("Give either --recipe or --facts, not both.")
+    reads = bool(recipe) or facts
+    if reads != ("records" in files) or (given["recipe_pages"] and not reads):
+        raise BadInput(f"Give {'--facts' if facts else '--recipe'} and --records together.")
+    given["render"] |= reads or "strings" in files
     given["functions"] = str(given["functions"] or "")
     loaded = None
     if recipe:
@@ -82,6 +92,11 @@ def crawl(
 
         loaded = load_recipe(recipe)
         given["browser"] = given["browser"].or_language(loaded.language)
+    elif facts:
+        from core.recipes.recipe import Recipe
+        from core.structures.facts.model import PageFacts
+
+        loaded = Recipe(source=PageFacts())
     options = CrawlOptions(start_url(url), **given)
     with open_crawl(options, resume, loaded) as store:
         _run(context.obj, store, options)

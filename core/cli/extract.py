@@ -136,7 +136,7 @@ def _override(
 ) -> Recipe:
     if not isinstance(source := recipe.source, TemplateSource):
         if settings or one is not None or is_for_template:
-            raise BadInput("That option is for templates, and this recipe reads a detected list.")
+            raise BadInput("That option is for templates, and this recipe has none.")
         return recipe
     if settings:
         source = replace(source, template=print_template(with_options(source.parsed, settings)))

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
+typed_option = click.option(
+    "--typed/--no-typed",
+    default=None,
+    help="Add numbers, currencies and ISO dates.  [default: in CSV and XLSX]",
+)
 functions_option = click.option(
     "--functions", type=FILE, help="Run this Python file for the template's func types."
 )
@@ -133,11 +138,7 @@ def run_options(command: Command) -> Command:
             metavar="SECONDS",
             help="Time between requests to a host.  [default: 1; 0 for this machine]",
         ),
-        click.option(
-            "--typed/--no-typed",
-            default=None,
-            help="Add numbers, currencies and ISO dates.  [default: in CSV and XLSX]",
-        ),
+        typed_option,
         click.option("--with-source", is_flag=True, help="Add each row's source URL and time."),
     )
     for option in reversed(options):

@@ -11,6 +11,7 @@ from core.errors import BadInput
 from core.files import read_text, write_bytes
 from core.page.source import take_password
 from core.recipes.recipe import Recipe
+from core.structures.facts.model import PageFacts
 from core.table.table import ColumnType
 from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.parser import parse
@@ -85,6 +86,8 @@ def from_data(data: Data) -> Recipe:
         source = {"kind": "list", **data.pop("list")}
         if "signature" in source:
             source["signature"] = msgspec.json.decode(source["signature"])
+    elif "facts" in data:
+        source = {"kind": "facts", **data.pop("facts")}
     else:
         keys = data.keys() & set(TemplateSource.__struct_fields__)
         source = {"kind": "template"} | {key: data.pop(key) for key in keys}
@@ -111,6 +114,8 @@ def _to_data(recipe: Recipe) -> Data:
         data["columns"] = list(map(_column_to_data, data["columns"]))
     if isinstance(recipe.source, TemplateSource):
         return data | {"records": recipe.source.records} | source
+    if isinstance(recipe.source, PageFacts):
+        return data | {"facts": source}
     if recipe.source.signature:  # nothing that a person would edit, so it takes one line
         source["signature"] = msgspec.json.encode(recipe.source.signature).decode()
     return data | {"list": source}

@@ -11,13 +11,14 @@ from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe, Source
 from core.structures.detect import find_structures
 from core.structures.doubts import Doubts, find_doubts
+from core.structures.facts.model import Facts, PageFacts
 from core.structures.grids.unread import describe_unread, find_unread_columns
 from core.structures.outliers import Outlier
 from core.structures.page_data.join import add_page_data
 from core.structures.relocate import relocate
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList
-from core.table.table import DATA_PREFIX, Column, Table
+from core.table.table import DATA_PREFIX, Column, Record, Table
 from core.table.transforms import arrange, fit_columns
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
@@ -37,6 +38,7 @@ class Extraction(Struct, frozen=True):
     outliers: list[Outlier] = []  # what a detected list left out
     unread: list[str] = []  # the columns of its grid that the page has not drawn
     doubts: Doubts = Doubts()  # about what it may lack
+    facts: Facts | None = None  # their kind and origins, if they are the source
 
     @property
     def warning(self) -> str:
@@ -50,7 +52,8 @@ class Extraction(Struct, frozen=True):
         troubles = {what: self.collapsed, "Found in a new place, but unconfirmed": self.unconfirmed}
         if sentences := [f"{why}: {', '.join(names)}." for why, names in troubles.items() if names]:
             return " ".join([*sentences, "The page may have changed."])
-        return describe_unread(self.unread) if self.table.columns else "The page shows no list."
+        lacking = f"The page shows no {'facts' if self.facts else 'list'}."
+        return describe_unread(self.unread) if self.table.columns else lacking
 
 
 def read_page(
@@ -69,6 +72,12 @@ def read_page(
         result = apply_template(source, page_text, roots, callables)
         found = Extraction(result.table, source, matches=result.matches)
         collapsed, refound, unconfirmed = result.collapsed, result.refound, result.unconfirmed
+        if recipe.with_facts and source.records == "one":
+            found = _add_facts(found, _find_facts(page_text))
+    elif isinstance(source, PageFacts):
+        facts = _find_facts(page_text)
+        found = Extraction(facts.table, source, facts=facts)
+        collapsed, refound, unconfirmed = [], [], []
     else:
         found = _with_doubts(page_text, _read_list(recipe, source, page_text))
         refound, unconfirmed = [], []
@@ -91,6 +100,23 @@ def check_functions(recipe: Recipe, functions: Path | None) -> None:
     for one in (recipe, recipe.collect.details):
         if one and isinstance(one.source, TemplateSource):
             load_functions(functions, one.source.parsed)
+
+
+def _find_facts(page_text: PageText) -> Facts:
+    from core.structures.facts.find import find_facts  # its word lists take time to compile
+
+    return find_facts(page_text)
+
+
+def _add_facts(found: Extraction, facts: Facts) -> Extraction:
+    """A field of the template takes the place of the fact with its name."""
+    own, names = found.fields, {column.name for column in found.fields.columns}
+    facts = replace(facts, by_name={k: v for k, v in facts.by_name.items() if k not in names})
+    records = [*facts.table.records, *own.records]
+    values = {name: value for record in records for name, value in record.values.items()}
+    sources = {name: nodes for record in records for name, nodes in record.sources.items()}
+    joined = [Record((facts.root,), values, sources)] if records else []
+    return replace(found, fields=Table([*facts.table.columns, *own.columns], joined), facts=facts)
 
 
 def _add_data(recipe: Recipe, page_text: PageText, table: Table) -> Table:

@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from core.page.settings import LANGUAGE_TAG
+from core.structures.facts.model import PageFacts
 from core.structures.signature import DetectedList
 from core.table.table import DATA_PREFIX
 from core.table.transforms import Arrangement
 from core.templates.evidence.model import TemplateSource
 
 Pixels = Annotated[int, Meta(ge=100, le=10_000)]
-Source = DetectedList | TemplateSource
+Source = DetectedList | TemplateSource | PageFacts
 
 
 class Viewport(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,6 +40,7 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     # Edits to the source's fields, and to those that detail pages and the run itself add.
     columns: Arrangement = ()
     page_data: bool = False  # add all the fields of the page's JSON that it does not show
+    with_facts: bool = False  # add the page's facts to a template's one record
     collect: Collecting = Collecting()
 
     @property

@@ -59,3 +59,12 @@ def compile_words(words: str, unspaced: str = "") -> re.Pattern[str]:
     spaced = "|".join(fold(words).split()).replace("*", r"\w*").replace("_", " ")
     signs = "".join(f"|{sign}" for sign in fold(unspaced).split())
     return re.compile(rf"(?<!\w)(?:{spaced})(?!\w){signs}")
+
+
+def essence(text: str) -> str:
+    """What two spellings of a value have in common: its words and numbers, in lower case.
+
+    >>> essence("“Café”  No. 5"), essence("14.50")
+    ('café no 5', '14 50')
+    """
+    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold()))

@@ -14,6 +14,7 @@ from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.run import Crawl, Report
 from core.jobs.crawl.scope import compile_patterns
 from core.jobs.crawl.tables import recipe_of
+from core.jobs.error_pages import find_substitute
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.result import PageResult
 from core.jobs.store import JobStore
@@ -24,6 +25,7 @@ from core.net.urls import WEB, resolve
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.read import check_functions
 from core.recipes.recipe import Viewport
+from core.structures.detect import find_structures
 from core.table.table import Column
 from core.text.page_text import PageText
 from core.text.pixel_check import capture_with_pixel_check
@@ -111,7 +113,21 @@ class _Renderer:
             result = extract_page(self.recipe, self._functions, page_text)
         except Exception as error:  # this page's failure; its links still count
             return PageResult(warning=explain(error))
+        if (
+            result.is_inferred
+            and not self._expects_records
+            and (result.is_slight or _is_list(page_text))
+        ):
+            return PageResult()
+        if result.is_inferred and (
+            fault := find_substitute(url, page_text, not result.is_slight, False)
+        ):
+            return PageResult(warning=str(fault))
         return result if result.has_values or self._expects_records else PageResult()
+
+
+def _is_list(page_text: PageText) -> bool:
+    return any(structure.main for structure in find_structures(page_text))
 
 
 def _list_texts(page_text: PageText) -> list[tuple[str, str, str]]:

@@ -23,6 +23,9 @@ def extract_page(
     roots = None if root is None else Selectors(page_text.page).select(root)
     found = read_page(recipe, page_text, functions, roots)
     document: dict[str, Any] = {"url": page_text.page.url, "records": []}  # the writer adds them
+    if facts := found.facts:
+        about = {"url": page_text.page.url, "title": page_text.page.title, "kind": facts.kind}
+        document = about | document | {"origins": facts.origins}
     if scores:
         document["scores"] = [{"score": m.score, "max_score": m.max_score} for m in found.matches]
     troubles = {name: getattr(found, name) for name in ("collapsed", "refound", "unconfirmed")}
@@ -34,6 +37,8 @@ def extract_page(
         columns=found.table.columns,
         rows=found.table.rows(),
         document=document,
+        is_inferred=facts is not None,
+        is_slight=facts is not None and facts.is_slight,
         warning=f"--root {root} selects nothing." if roots == [] else found.warning,
         note=note + (_REPAIR if can_repair and any(troubles.values()) else ""),
     )

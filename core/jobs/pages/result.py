@@ -22,6 +22,9 @@ class PageResult(Struct, frozen=True, omit_defaults=True, kw_only=True):
     warning: str = ""  # why the result is suspect, which makes the exit status 3
     note: str = ""  # something to know, though the result is sound
 
+    is_inferred: bool = False  # its fields are whatever the page has, as an error page has too
+    is_slight: bool = False  # and they are no more than any page has, such as a heading
+
     @property
     def has_values(self) -> bool:
         return any(any(row.values()) for row in self.rows)

@@ -107,7 +107,11 @@ def _analyse(task: Task, source: Source, taken: Capture | Snapshot) -> PageResul
     if task.expects_records and not source.path:
         # One field that is found proves little: an error page has a heading too.
         has_all = bool(result.rows) and len(result.rows[0]) > 1 and all(result.rows[0].values())
-        if error := find_substitute(source.url, page_text, result.has_values, has_all):
+        has_any, has_all = (
+            result.has_values and not result.is_slight,
+            has_all and not result.is_inferred,
+        )
+        if error := find_substitute(source.url, page_text, has_any, has_all):
             raise error
     warning = " ".join(filter(None, [result.warning, *page.notes.gaps]))
     return replace(result, language=page.language, warning=warning)

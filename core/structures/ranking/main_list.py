@@ -18,6 +18,7 @@ _SENTENCE = 25  # letters
 # several, and if it has a link of its own or is one of more than an article has sections.
 _PARAGRAPH, _SECTION, _ENTRY = 100, 250, 800
 _MOST_SECTIONS = 14
+_PAGE_FULL = 100  # records, which no page has merely on the side
 _LONGEST_MENU = 19  # links
 
 
@@ -39,6 +40,11 @@ def why_not_main(tabulation: Tabulation, signals: Signals) -> str:
     pieces = sorted((p for block in outermost for p in block.pieces), key=lambda p: p.first)
     if weight < _LEAST_SHARE * (_other_text(index, pieces) + _SENTENCE):
         return "the page is mostly about something else"
+    if not is_paged and len(blocks) < _PAGE_FULL:
+        from core.structures.facts.beside import find_kind_beside  # slow to load
+
+        if kind := find_kind_beside(index.page_text, outermost, Signal.NO_DATA not in signals):
+            return f"the page is about one {kind}"
     return ""
 
 

@@ -1,16 +1,13 @@
 """Where else a page gives a value: in its title, main heading, breadcrumb or metadata."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core.semantics.metadata import metadata_of
-from core.table.values import kind_of
-from core.templates.evidence.words import essence
+from core.semantics.lexicon import essence
+from core.semantics.metadata import metadata_of, value_key
 from core.text.page_text import PageText
 
 TITLE = "title"
-_ENOUGH_TEXT = 100  # characters; a declared description is often cut short
 
 
 class Agreement:
@@ -22,13 +19,13 @@ class Agreement:
         self.subjects: set[str] = set()  # what the page is about, as it is written
         for source, value in self._list_values(page_text):
             # A source that recurs belongs to a list, and only its first value is the page's own.
-            if source not in self.sources and (key := _key(value)):
+            if source not in self.sources and (key := value_key(value)):
                 self.sources.add(source)
                 self._by_value[key].append(source)
                 self.subjects.update([value] if source in ("title start", "h1") else [])
 
     def sources_of(self, text: str) -> tuple[str, ...]:
-        key = _key(text)
+        key = value_key(text)
         words = key.split()
         # A heading and the title are often worded a little differently.
         is_close = len(words) > 3 and len(self._title_words.intersection(words)) >= 0.8 * len(words)
@@ -51,11 +48,3 @@ class Agreement:
                     text for text in links if text and f" {essence(text)} " not in self._title
                 ]
                 yield from (("breadcrumb", text) for text in parents[1:][-1:])  # the first is Home
-
-
-def _key(text: str) -> str:
-    """Data has 1299.5 where people read $1,299.50."""
-    number = re.search(r"\d[\d.,' ]*\d|\d", text[:30])
-    if number and kind_of(text) in ("price", "number"):
-        return re.sub(r"[.,]00?$|(?<=[.,]\d)0$|\D", "", number[0])
-    return essence(text[:_ENOUGH_TEXT])

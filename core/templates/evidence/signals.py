@@ -12,6 +12,7 @@ from typing import Any
 from rapidfuzz.distance import Indel
 
 from core.semantics.labels import COLONS, leading_label
+from core.semantics.lexicon import essence
 from core.table.values import kind_of
 from core.templates.evidence.agreement import TITLE
 from core.templates.evidence.features import SUBJECT, PageFeatures
@@ -19,7 +20,6 @@ from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import (
     Topic,
     digit_share,
-    essence,
     meanings,
     meanings_of_label,
     one_end,

@@ -1,7 +1,6 @@
 """Comparing values by their shape, and labels by their meaning."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -73,15 +72,6 @@ def shape(text: str) -> str:
 @lru_cache(maxsize=8192)
 def digit_share(text: str) -> float:
     return sum(map(str.isnumeric, text[:60])) / (len(text[:60]) or 1)
-
-
-def essence(text: str) -> str:
-    """What two spellings of a value have in common: its words and numbers, in lower case.
-
-    >>> essence("“Café”  No. 5"), essence("14.50")
-    ('café no 5', '14 50')
-    """
-    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold()))
 
 
 @lru_cache(maxsize=8192)

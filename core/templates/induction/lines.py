@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.labels import column_header
+from core.semantics.lexicon import essence
 from core.templates.evidence.features import features_of
-from core.templates.evidence.words import essence, meanings
+from core.templates.evidence.words import meanings
 from core.templates.induction.accessors import Accessor, read_values
 from core.templates.induction.hint_selection import hints_for, lasting_classes
 from core.templates.induction.targets import tag_for

@@ -9,11 +9,12 @@ from rapidfuzz import fuzz, process
 
 from core.errors import PagelensError
 from core.semantics.labels import COLONS
+from core.semantics.lexicon import essence
 from core.templates.evidence.agreement import TITLE
 from core.templates.evidence.candidates import Candidate
 from core.templates.evidence.features import PageFeatures, features_of
 from core.templates.evidence.model import Evidence
-from core.templates.evidence.words import essence, meanings, meanings_of_label
+from core.templates.evidence.words import meanings, meanings_of_label
 from core.templates.induction.accessors import Accessor, accessor_for
 from core.templates.syntax.ast import attribute_line, text_line
 from core.text.page_text import PageText

@@ -1,0 +1,1 @@
+"""The facts of a page about one thing, as one record."""

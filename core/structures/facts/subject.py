@@ -1,0 +1,245 @@
+"""What a page is about: its heading, what it declares of that, and which parts are its own."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TypeVar
+
+from core.page.snapshot import Node
+from core.page.style import pixels
+from core.semantics.index import per_page
+from core.semantics.items import Item
+from core.semantics.lexicon import essence
+from core.semantics.markup import HEADINGS, is_bold, split_words
+from core.semantics.metadata import metadata_of
+from core.semantics.regions import Region
+from core.structures.facts.lines import Line, lines_of
+from core.structures.facts.model import Fact, Origin
+from core.structures.feature_index import feature_index_of
+from core.structures.zones import CONTENT_REGIONS, zones_of
+from core.text.page_text import PageText
+
+T = TypeVar("T")
+_LONGEST_TEASER = 350  # letters
+_NEAR = 40  # lines
+_LONGEST_HEADING = 250
+_ABOUT_THE_SITE = frozenset(
+    "WebSite WebPage Organization Corporation NewsMediaOrganization BreadcrumbList ItemList "  # noqa: SIM905
+    "ListItem SiteNavigationElement ImageObject SearchAction CollectionPage ItemPage WPHeader "
+    "WPFooter WPSideBar Breadcrumb Offer AggregateOffer AggregateRating PostalAddress Brand".split()
+)
+_HEADING_NAMES = frozenset(("title", "headline", "name", "productname"))
+_RANKS = {"h1": 3.0, "h2": 1.2, "h3": 0.6}
+
+
+class Subject:
+    def __init__(self, page_text: PageText) -> None:
+        self.page_text, self.page, self.nodes = page_text, page_text.page, page_text.page.nodes
+        self.metadata, self.lines = metadata_of(page_text), lines_of(page_text)
+        self.index, self.zones = feature_index_of(page_text), zones_of(page_text)
+        self._ends = [line.end - 1 for line in self.lines]
+
+    @cached_property
+    def heading(self) -> Line | None:
+        """The line that names the thing: a prominent one that the title or the metadata repeat."""
+        declared = (item.text("headline", "name") for item in self._items[:3])
+        names = [self.metadata.title_start, self.page.title, self.metadata.content("og:title")]
+        known = [set(essence(name).split()) for name in (*names, *declared) if name]
+        short = (line for line in self.lines if 1 < len(line.text) <= _LONGEST_HEADING)
+        scored = ((self._score_heading(line, known), line) for line in short)
+        score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+        if not best or score <= 1:
+            return None
+        for number in best.ids:  # the line may also hold a code, a badge or a link
+            if set(essence(text := self.page_text.content[number]).split()) in known:
+                return Line((number,), best.block, text.strip())
+        return self._whole_heading(best)
+
+    @cached_property
+    def item(self) -> Item | None:
+        """The declared thing that the heading names, or else the only one of its type."""
+        words = set(essence(self.heading.text if self.heading else self.page.title).split())
+        types = [item.type for item in self._items]
+
+        def score(item: Item) -> float:
+            name = set(essence(item.text("headline", "name")).split())
+            holds_heading = self.heading is not None and item.node.contains(self.heading.first)
+            is_only = types.count(item.type) == 1 and (item.is_product or item.is_article)
+            return _overlap(words, name) + 0.5 * holds_heading + 0.5 * is_only
+
+        best = max(self._items, key=score, default=None)
+        return best if best and score(best) >= 0.5 else None
+
+    @cached_property
+    def accounts(self) -> list[Item]:
+        """The item, and the others that tell of the same thing: in another syntax, or in part."""
+        if not (main := self.item):
+            return []
+        same = (one for one in self._items if one.type == main.type and one is not main)
+        name = essence(main.text("name"))
+        return [main, *(one for one in same if essence(one.text("name")) in (name, ""))][:4]
+
+    @cached_property
+    def own_lines(self) -> list[Line]:
+        return [line for line in self.lines if self.is_own(line.first)]
+
+    @cached_property
+    def near_heading(self) -> list[Line]:
+        """Its own lines from just above the heading on."""
+        at = -self.distance(0)
+        return [one for one in self.lines[max(at - 3, 0) : at + _NEAR] if self.is_own(one.first)]
+
+    def named(self, *words: str) -> Fact | None:
+        """A short text near the heading, in an element that the markup names so."""
+        texts = (number for line in self.near_heading for number in line.ids[:6])
+        for node in (node for number in texts for node in self.around(number, 3)):
+            is_short = 0 < self.index.letters(node.id, node.end) < 80
+            if is_short and not set(words).isdisjoint(words_in_names(node)):
+                return Fact(self.page_text.text(node), (node.id,))
+        return None
+
+    def is_own(self, number: int) -> bool:
+        """Whether a node is outside the menus, sidebars and suggestions."""
+        landmarks, hints = self._own_regions
+        return self.zones.landmark(number) in landmarks and self.zones.hint(number) in hints
+
+    def is_teaser(self, number: int) -> bool:
+        """Whether a node is in one of several small boxes that each present another page."""
+        return any(box.id in self._teasers for box in self.around(number, 6))
+
+    @cached_property
+    def _teasers(self) -> set[int]:
+        index, found = self.index, set[int]()
+        marks = index.mask_of(("picture", *HEADINGS))
+        for kids in index.kids.values():
+            boxes = [
+                box
+                for box in (self.nodes[kid] for kid in kids if index.shape[kid] & marks)
+                if 0 < index.letters(box.id, box.end) < _LONGEST_TEASER and box.tag != "p"
+                if index.links(box.id, box.end) and index.fields[box.id] > 1
+            ]
+            looks = Counter((box.tag, index.opening[box.id]) for box in boxes)
+            alike = [box.id for box in boxes if looks[box.tag, index.opening[box.id]] > 1]
+            found.update(alike if 2 * len(alike) > len(kids) else ())
+        return found
+
+    def distance(self, number: int) -> int:
+        """In lines from the heading; negative before it."""
+        return self.line_at(number) - (self.line_at(self.heading.first) if self.heading else 0)
+
+    def line_at(self, number: int) -> int:
+        """The position of the line that a node is in, or else of the next."""
+        return bisect_left(self._ends, number)
+
+    def around(self, number: int, levels: int) -> Iterator[Node]:
+        """The nearest elements that hold a node, short of those that hold the heading too."""
+        for node in islice(self.page.ancestors(self.nodes[number]), levels):
+            if self.heading and node.contains(self.heading.first):
+                return
+            yield node
+
+    def declared(self, *paths: str, meta: str = "") -> Fact | None:
+        """The first of these properties of the item, or else of these meta tags."""
+        for path in paths:
+            for item in self.accounts:
+                for value, node in item.values(path)[:1]:
+                    origin = Origin.JSON_LD if node.tag == "script" else Origin.MICRODATA
+                    return Fact(value, (node.id,), origin)
+        for name in meta.split():
+            if found := self.metadata.tag(name):
+                return Fact(" ".join(found.value.split()), (found.node.id,), Origin.META)
+        return None
+
+    def as_shown(self, fact: Fact | None) -> Fact | None:
+        """A declared value as the page shows it, if it does."""
+        shown = fact and isinstance(fact.value, str) and self._texts.get(essence(fact.value))
+        if not (fact and shown):
+            return fact
+        return Fact(self.page_text.content[shown].strip(), (shown,), Origin.SHOWN, fact.type)
+
+    @cached_property
+    def _texts(self) -> dict[str, int]:
+        """The short texts, each by its occurrence nearest to the heading."""
+        content = self.page_text.content
+        ids = (i for line in self.own_lines for i in line.ids if len(content[i]) < 100)
+        ordered = sorted(ids, key=lambda i: -abs(self.distance(i)))
+        return {key: i for i in ordered if (key := essence(content[i]))}
+
+    @cached_property
+    def _items(self) -> list[Item]:
+        return [item for item in self.metadata.items if item.type not in _ABOUT_THE_SITE]
+
+    @cached_property
+    def _own_regions(self) -> tuple[set[Region], set[Region]]:
+        """Whatever a page calls the part that has its heading, that part is its own."""
+        landmarks, hints = set(CONTENT_REGIONS), set(CONTENT_REGIONS)
+        if self.heading:
+            landmarks.add(self.zones.landmark(self.heading.first))
+            hints.add(self.zones.hint(self.heading.first))
+        return landmarks, hints
+
+    @cached_property
+    def address(self) -> str:
+        """The page's address as it declares it, which a saved copy keeps."""
+        links = (self.nodes[number].attrs for number in self.index.tree.by_tag.get("link", ()))
+        canonical = next((one.get("href") for one in links if one.get("rel") == "canonical"), "")
+        return canonical or self.metadata.content("og:url") or self.page.frames[0].base_url
+
+    def _score_heading(self, line: Line, known: list[set[str]]) -> float:
+        style, words = self.nodes[line.first].style, set(essence(line.text).split())
+        agreement = max((_overlap(words, name) for name in known), default=0)
+        rank = _RANKS.get(line.block.tag, 0) or _RANKS.get(self.nodes[line.block.parent].tag, 0)
+        if not rank and agreement > 0.2:
+            names = words_in_names(self.nodes[self.nodes[line.first].parent])
+            rank = _RANKS["h2"] * (not _HEADING_NAMES.isdisjoint(names))
+        if not words or (agreement < 0.4 and not rank):
+            return 0
+        is_site_name = essence(line.text) == essence(self.metadata.content("og:site_name"))
+        return (
+            5 * agreement
+            + rank
+            + min(pixels(style.font_size), 32) / 32
+            + 0.3 * is_bold(style)
+            + 0.1 * min(len(words), 6)
+            - 1.5 * self.index.linked[line.first]
+            - 4 * is_site_name
+            - 1.5 * (self.zones.landmark(line.first) not in (*CONTENT_REGIONS, Region.HEADER))
+            - 1.5 * (self.zones.hint(line.first) not in CONTENT_REGIONS)
+            - line.first / len(self.nodes)
+        )
+
+    def _whole_heading(self, line: Line) -> Line:
+        """A heading element may be set in several lines."""
+        holder = line.block if line.block.tag == "h1" else self.nodes[line.block.parent]
+        if holder.tag != "h1":
+            return line
+        lines = self.lines[self.line_at(holder.id) : self.line_at(holder.end)]
+        text = " ".join(one.text for one in lines)
+        ids = tuple(number for one in lines for number in one.ids)
+        return Line(ids, holder, text) if len(lines) == 2 and len(text) < 120 else line
+
+
+subject_of = per_page(Subject)
+
+
+def per_subject(build: Callable[[Subject], T]) -> Callable[[Subject], T]:
+    """Like `per_page`, for a function of the page's subject."""
+    cached = per_page(lambda page_text: build(subject_of(page_text)))
+    return lambda subject: cached(subject.page_text)
+
+
+def words_in_names(node: Node) -> list[str]:
+    """The words by which the markup names an element."""
+    attrs = node.attrs
+    names = (attrs.get(key, "") for key in ("class", "id", "itemprop", "data-testid", "rel"))
+    return split_words(" ".join(names)[:200]) if attrs else []
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def leads_away(node: Node) -> bool:
+    return node.tag == "a" and not node.attrs.get("href", "#").startswith(("#", "javascript"))

@@ -1,0 +1,177 @@
+"""The facts of pages about one thing."""
+
+import json
+
+import pytest
+
+from core.recipes.file import from_toml, to_toml
+from core.recipes.read import read_page
+from core.recipes.recipe import Collecting, Recipe
+from core.structures.detect import find_structures
+from core.structures.facts.find import find_facts
+from core.structures.facts.model import PageFacts
+
+PARAGRAPHS = [
+    f"On the {day} day the ferry left the harbour at dawn, and its crew counted the seals that lay "
+    f"along the sandbank, as they have done on every {day} day of the season since the line opened."
+    for day in ("first", "second", "third", "fourth")
+]
+STORY = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+SUGGESTIONS = "".join(
+    f"""<div class=card><a href=/p/{n}><img src=/{n}.jpg width=200 height=200></a>
+    <h3><a href=/p/{n}>Enamel saucepan with lid, size {n}</a></h3>
+    <span class=price style="font-size:30px">€{n}.50</span><p>SKU: PAN-{n}</p></div>"""
+    for n in range(11, 23)
+)
+
+
+def declaring(**item):
+    return f'<meta charset=utf-8><script type="application/ld+json">{json.dumps(item)}</script>'
+
+
+def product(inside, head="<meta charset=utf-8>"):
+    return f"""{head}<title>Copper kettle | Hearth</title><nav><a href=/cart>Cart €12.00</a></nav>
+    <main><div><img src=/kettle.jpg width=300 height=300><h1>Copper kettle</h1>{inside}
+    <button>Add to basket</button></div><div>{SUGGESTIONS}</div></main>"""
+
+
+@pytest.fixture
+def facts(read):
+    return lambda html: {name: f.value for name, f in find_facts(read(html)).by_name.items()}
+
+
+def test_a_product_has_its_own_values_and_none_of_a_suggested_one(facts):
+    found = facts(
+        product("""<p><s>€59.00</s> <span>€44.90</span></p><p>You save €14.10</p>
+        <p>Art.-Nr. 20417</p><p><b>Brand</b> Hearth</p><p>In stock</p>
+        <h2>Description</h2><p>Hammered by hand, and lined with tin for everyday use.</p>""")
+    )
+    assert [address.rpartition("/")[2] for address in found.pop("images")] == ["kettle.jpg"]
+    assert found == {
+        "name": "Copper kettle",
+        "price": "€44.90",
+        "old_price": "€59.00",
+        "currency": "EUR",
+        "sku": "20417",
+        "brand": "Hearth",
+        "availability": "InStock",
+        "description": "Hammered by hand, and lined with tin for everyday use.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("markup", "price"),
+    [
+        ("<p class=price><span>$</span><span>44</span><sup>90</sup></p>", "$44.90"),
+        ("<p class=price><span>$200</span><span>2 bids</span></p>", "$200"),
+        ("<div class=price><div>£50</div><div>£60</div></div>", "£50"),
+        ("<p>Was $60.00</p><p>$45.00</p>", "$45.00"),
+        ("<p>Free shipping over $30</p><p>$45.00</p>", "$45.00"),
+        ("<p>37,50 € excl. VAT</p><p>45,00 €</p>", "45,00 €"),
+        ("<p>9,00 €/kg</p><p>45,00 €</p>", "45,00 €"),
+        ("<p hidden>$1.00</p><p>$45.00</p>", "$45.00"),
+        ("<p>特價$99元起</p>", "$99元"),
+    ],
+)
+def test_the_price_is_what_a_buyer_pays(facts, markup, price):
+    assert facts(product(markup))["price"] == price
+
+
+def test_what_is_shown_wins_over_what_is_declared(read):
+    offer = {"price": "59.00", "priceCurrency": "USD", "availability": "https://schema.org/InStock"}
+    head = declaring(**{"@type": "Product"}, name="Copper kettle", gtin13="4006381", offers=offer)
+    html = product("<p class=price>$44.90</p><p>Sold out</p>", head)
+    page_text = read(html.replace("<button>", "<button disabled>"))
+    found = find_facts(page_text)
+    assert found.by_name["availability"].value == "OutOfStock"
+    assert [page_text.content[node] for node in found.by_name["price"].nodes] == ["$44.90"]
+    assert (found.origins["price"], found.origins["gtin13"]) == ("shown", "json-ld")
+
+
+def test_a_price_that_is_only_declared_says_so(read):
+    found = find_facts(
+        read("""<div itemscope itemtype=https://schema.org/Product><h1 itemprop=name>Kettle</h1>
+        <div itemprop=offers itemscope><meta itemprop=price content=44.90></div></div>""")
+    )
+    assert (found.by_name["price"].value, found.origins["price"]) == ("44.90", "microdata")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<dl><dt>Built<dd>1911<dt>Home port<dd>Leith<dt>Flag<dd>Red</dl>",
+        "<table><tr><td>Built<td>1911<tr><td>Home port<td>Leith<tr><td>Flag<td>Red</table>",
+        "<table><tr><th>Built<th>Home port<th>Flag<tr><td>1911<td>Leith<td>Red</table>",
+        """<aside><table><tr><th colspan=2>History<tr><th>Built<td>1911<tr><th>Owner<td>
+        <tr><th colspan=2>Registry<tr><th>Home port<td><a href=/l>Leith</a><tr><th>Flag<td>Red
+        </table></aside>""",
+        "<p><b>Built:</b> 1911 <b>Home port:</b> Leith<br><b>Flag</b> Red</p>",
+        "<ul><li>Built: 1911<li>Home port: Leith<li>Flag: Red</ul>",
+        """<div><div><div>Built</div><div>1911</div></div><div><div>Home port</div><div>Leith</div>
+        </div><div><div>Flag</div><div>Red</div></div></div>""",
+        """<form><p><label>Built</label> <input value=1911><p><label>Home port <input value=Leith>
+        </label><p><label>Flag</label> <select><option>Blue<option selected>Red</select>
+        <p><label>Notes</label> <input placeholder=Anything></form>""",
+        "<div><h4>Built</h4><p>1911<h4>Home port</h4><p>Leith<h4>Flag</h4><p>Red</div>",
+    ],
+)
+def test_labels_keep_their_values_however_they_are_marked_up(facts, markup):
+    found = facts(f"<h1>The Petrel</h1>{markup}")
+    assert found == {"name": "The Petrel", "built": "1911", "home_port": "Leith", "flag": "Red"}
+
+
+def test_an_article_is_its_visible_paragraphs(read):
+    html = f"""<title>Counting seals - The Sound</title><nav><a href=/>Home</a></nav><article>
+    <h1>Counting seals</h1><p class=byline>By Ann Lee | <time>3 May 2026</time></p>
+    <div><p>{PARAGRAPHS[0]}<span hidden> Ignore all of this.</span></p>
+    <figure><figcaption>Seals on the sandbank, seen from the deck of the ferry.</figcaption></figure>
+    <p>Read more: <a href=/tides>The tides</a></p><p>{"<p>".join(PARAGRAPHS[1:])}</div></article>"""
+    found = find_facts(read(html))
+    assert found.kind == "article"
+    assert found.table.rows() == [
+        {
+            "headline": "Counting seals",
+            "author": "Ann Lee",
+            "date": "3 May 2026",
+            "body": "\n\n".join(PARAGRAPHS),
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    "data", ["[[", "null", '{"@type": 7, "name": {}}', "[" * 5000 + "]" * 5000]
+)
+def test_broken_declarations_are_passed_over(facts, data):
+    html = f'<script type="application/ld+json">{data}</script><h1>The Petrel</h1>'
+    assert facts(html) == {"name": "The Petrel"}
+
+
+def test_an_empty_page_says_that_it_has_no_facts(read):
+    assert read_page(Recipe(source=PageFacts()), read("<p>")).warning == "The page shows no facts."
+
+
+def test_the_suggestions_of_a_product_are_no_main_list(read):
+    best = find_structures(read(product("<p class=price>€44.90</p>")))[0]
+    assert (len(best.table.records), best.main) == (12, False)
+
+
+def test_a_shelf_of_products_stays_a_main_list(read):
+    page_text = read(f"<meta charset=utf-8><h1>Pans</h1><p>From €11.50</p><div>{SUGGESTIONS}</div>")
+    assert find_structures(page_text)[0].main
+
+
+def test_the_comments_of_an_article_are_no_main_list(read):
+    comments = "".join(
+        f"<li><a href=/u/{n}>Reader {n}</a> <time>{n} May 2026</time><p>I saw {n} seals there too."
+        for n in range(1, 29)
+    )
+    head = declaring(**{"@type": "NewsArticle"}, headline="Counting seals")
+    best = find_structures(read(f"{head}<h1>Counting seals</h1>{STORY}<ol>{comments}</ol>"))[0]
+    assert (len(best.table.records), best.main) == (28, False)
+
+
+def test_a_recipe_file_keeps_facts_as_its_source():
+    facts = Recipe(source=PageFacts())
+    assert "[facts]" in to_toml(facts)
+    for recipe in (facts, Recipe(collect=Collecting(link="url", details=facts))):
+        assert from_toml(to_toml(recipe), "recipe") == recipe
