@@ -59,7 +59,7 @@ class Downloads(QObject):
         download.setDownloadDirectory(str(path.parent))
         download.setDownloadFileName(path.name)
         download.receivedBytesChanged.connect(partial(self._report, download, path))
-        download.isFinishedChanged.connect(partial(self._finish, download, path))
+        download.stateChanged.connect(lambda: self._finish(download, path))
         download.accept()
         self._going.append(download)
         self.cancel.setEnabled(True)
@@ -75,7 +75,7 @@ class Downloads(QObject):
             self._shell.notice.hide()
             QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
-        if download not in self._going:
+        if download not in self._going or download.state() == _State.DownloadInProgress:
             return
         self._going.remove(download)
         self.cancel.setEnabled(bool(self._going))

@@ -17,7 +17,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWidgets import (
-    QDockWidget,
     QFileDialog,
     QMainWindow,
     QMenu,
@@ -35,6 +34,7 @@ from core.recipes.file import SUFFIX
 from core.workspace.queries.nodes import Selection
 from gui.browser.view import PageView
 from gui.window.collect.panel import CollectPanel
+from gui.window.docks import Docks
 from gui.window.downloads import Downloads
 from gui.window.export_button import ExportButton
 from gui.window.help import add_help_entries
@@ -61,13 +61,6 @@ from gui.window.view_menu import add_view_entries
 from gui.window.widgets import action, named, tool_button
 
 MENUS = ("&File", "&Edit", "&View", "&Go", "&Collect", "&Tools", "&Help")
-_Area = Qt.DockWidgetArea
-_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-
-
-def fit_window(screen: QSize) -> QSize:
-    """The first window's size. Its frame and a task bar need room that Qt may not know of yet."""
-    return QSize(1480, 940).boundedTo(screen - QSize(40, 90))
 
 
 class MainWindow(QMainWindow):
@@ -78,15 +71,15 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.settings = open_settings()
         self.profile = profile
-        self.session = Session(
-            profile, replace(options, settings=load_settings(self.settings)), self
-        )
+        options = replace(options, settings=load_settings(self.settings))
+        self.session = Session(profile, options, self)
         self.theme = Theme(self, str(self.settings.value("theme", "system")))
         self._menus = {title[1:]: self.menuBar().addMenu(title) for title in MENUS}
         self._menus["Export"] = QMenu("&Export", self)
         self._on_point: dict[QWidget, OnPoint | None] = {}
         self._lay_out()
         self._add_shell_parts()
+        self._connect_parts()
         self._add_panels()
         self._add_last_entries()
         self._restore_layout()
@@ -100,9 +93,8 @@ class MainWindow(QMainWindow):
         """An address, or a file of any kind that the window knows."""
         self.area.banner.hide()
         try:
-            if (source := take_password(strip_quotes(source))).lower().endswith(
-                SUFFIX
-            ) and "://" not in source:
+            source = take_password(strip_quotes(source))
+            if source.lower().endswith(SUFFIX) and "://" not in source:
                 self.recipes.open(Path(source).expanduser())
             elif source:
                 self.navigation.open(source)
@@ -123,8 +115,7 @@ class MainWindow(QMainWindow):
 
     def show_panel(self, panel: QWidget) -> None:
         self.panels.setCurrentWidget(panel)
-        self._docks[self.side_dock].setChecked(True)
-        self.side_dock.show()
+        self.docks.show_side()
 
     def show_inspector(self) -> None:
         self.show_panel(self.inspector)
@@ -138,7 +129,7 @@ class MainWindow(QMainWindow):
     def _show_tab(self) -> None:
         start = self.session.tabs.front.shows_start
         self.area.show_front()
-        self._show_docks()
+        self.docks.offer(not start)
         if start:
             self.area.start_page.list_recent(self.navigation.recent.entries)
             self.navigation.address.setFocus()
@@ -182,13 +173,8 @@ class MainWindow(QMainWindow):
         self.open(url.toLocalFile() or url.toString())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The panels shrink with the window, which would otherwise take all from the page."""
         super().resizeEvent(event)
-        size, before = event.size(), event.oldSize()
-        if size.width() < before.width() and self.side_dock.width() > size.width() * 0.36:
-            self.resizeDocks([self.side_dock], [int(size.width() * 0.36)], _ACROSS)
-        if size.height() < before.height() and self.records_dock.height() > size.height() * 0.3:
-            self.resizeDocks([self.records_dock], [int(size.height() * 0.3)], _DOWN)
+        self.docks.shrink(event.oldSize(), event.size())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.close()
@@ -208,24 +194,8 @@ class MainWindow(QMainWindow):
         self.status = Status(self.session)
         self.setStatusBar(self.status)
         self.panels = named(QTabWidget(), "Panels")
-        self._docks: dict[QDockWidget, QAction] = {}  # each with its switch
-        self.side_dock = self._add_dock("Side Panels", _Area.RightDockWidgetArea, "F9")
-        self.side_dock.setWidget(self.panels)
-        self.records_dock = self._add_dock("Records", _Area.BottomDockWidgetArea, "F10")
-        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-
-    def _add_dock(self, title: str, area: Qt.DockWidgetArea, keys: str) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        dock.setTitleBarWidget(QWidget())
-        self.addDockWidget(area, dock)
-        self._docks[dock] = action(self, title, lambda: None, keys=keys, checked=True)
-        self._docks[dock].toggled.connect(self._show_docks)
-        return dock
-
-    def _show_docks(self) -> None:
-        for dock, switch in self._docks.items():
-            dock.setVisible(self.area.start_page.isHidden() and switch.isChecked())
+        self.docks = Docks(self)
+        self.docks.side.setWidget(self.panels)
 
     def _add_shell_parts(self) -> None:
         session, area, view = self.session, self.area, self.menu("View")
@@ -239,33 +209,36 @@ class MainWindow(QMainWindow):
         add_view_entries(session, self, area.viewport)
         self.toolbar.addSeparator()
         self._panel_menu = view.addMenu("Pa&nel")
-        view.addActions(list(self._docks.values()))
+        view.addActions(list(self.docks.switches.values()))
         self.recipes = RecipeCommands(session, self)
+        self.signpost = Signpost(session, area.viewport)
+        area.float_over_page(self.signpost)
+        view.addAction(action(self, "Scroll to the &List", self.signpost.go, keys="Ctrl+G"))
+        self.tab_strip = TabStrip(session, self)
+        area.add_header(self.tab_strip)
+        self.prompts, self.downloads = Prompts(session.tabs, self), Downloads(session, self)
+        self.preferences = Preferences(session, self.settings, self)
+
+    def _connect_parts(self) -> None:
+        session, area = self.session, self.area
         area.start_page.chosen.connect(self.open)
         session.warned.connect(area.banner.warn)
         session.recovered.connect(lambda: area.banner.warn(session.tabs.front.fault))
         area.banner.dismissed.connect(lambda: session.tabs.front.set_fault(""))
         session.page_left.connect(area.viewport.rewind)
         session.scrolled_to.connect(area.viewport.reveal)
-        self.signpost = Signpost(session, area.viewport)
-        area.float_over_page(self.signpost)
-        view.addAction(action(self, "Scroll to the &List", self.signpost.go, keys="Ctrl+G"))
         session.tabs.changed.connect(self._show_title)
         session.tabs.switched.connect(self._enter_tab)
         session.watch(lambda it: it.busy_tab, area.show_front)
         self.pointing.inspected.connect(self.show_inspector)
         session.pointed.connect(self._route_click)
-        self.tab_strip = TabStrip(session, self)
-        area.add_header(self.tab_strip)
-        self.prompts, self.downloads = Prompts(session.tabs, self), Downloads(session, self)
-        self.preferences = Preferences(session, self.settings, self)
 
     def _add_panels(self) -> None:
         """In the order of their tabs and menu entries. Each plugs itself in."""
         session, keys = self.session, QKeySequence.StandardKey.Find
         self.records = RecordsPanel(session, self)
         self.records.setMinimumWidth(520)  # its row of tools would ask for more
-        self.records_dock.setWidget(self.records)
+        self.docks.table.setWidget(self.records)
         find = action(self, "&Find in Page", self.area.find_bar.enter, "magnifying-glass", keys)
         self.menu("Edit").addAction(find)
         self.structures = StructuresPanel(session, self, self.recipes)
@@ -303,13 +276,11 @@ class MainWindow(QMainWindow):
             on_point = self._on_point[self.panels.currentWidget()]
             if on_point is None:
                 self.show_inspector()
-            elif not self.side_dock.isHidden():
+            elif not self.docks.side.isHidden():
                 on_point(selection)
 
     def _restore_layout(self) -> None:
-        self.resize(fit_window(self.screen().availableSize()))
-        self.resizeDocks([self.side_dock], [410], _ACROSS)
-        self.resizeDocks([self.records_dock], [self.height() * 3 // 10], _DOWN)
+        self.docks.set_first_sizes()
         if isinstance(geometry := self.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         if isinstance(layout := self.settings.value("layout"), QByteArray):

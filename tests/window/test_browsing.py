@@ -5,11 +5,12 @@ import shutil
 import ssl
 import subprocess
 from collections import Counter
+from urllib.parse import urlsplit
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtNetwork import QSsl, QSslCertificate, QSslKey
+from PySide6.QtNetwork import QNetworkProxy, QNetworkProxyFactory, QSsl, QSslCertificate, QSslKey
 from PySide6.QtWidgets import QApplication
 
 from core.recipes.file import load_recipe
@@ -43,6 +44,16 @@ def test_a_click_downloads_a_file(user, serve, tmp_path, control):
     user.click_page("a")
     user.until(lambda: has_saved(user, path) and len(user.session.tabs.all) == 1)
     assert (path.read_text(), user.warning) == ("a,b", "")
+
+
+def test_a_download_that_breaks_off_says_so_and_replaces_nothing(user, serve, tmp_path):
+    cut = (200, FILE[1] | {"Content-Length": 99_999}, "a,b" * 2000)
+    user.open(serve({"/": "<a href=/file>Get</a>", "/file": cut}))
+    (path := tmp_path / "mine.csv").write_text("older")
+    user.will_pick_file(path)
+    user.click_page("a")
+    user.until(lambda: "mine.csv could not be downloaded" in user.warning)
+    assert path.read_text() == "older"
 
 
 def test_a_pdf_is_saved_from_its_address(user, serve, tmp_path):
@@ -79,6 +90,22 @@ def test_a_typed_password_opens_the_site_and_is_kept_nowhere(user, serve, home, 
     assert user.collect().rows == 12 and len(attempts) == 1
     assert "hunter2" not in caplog.text
     assert not any(b"hunter2" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_a_proxy_may_ask_for_its_password(start, serve):
+    attempts = []
+    port = urlsplit(serve({"/": locked(LOGIN, "<title>Through</title>", attempts, True)})).port
+    proxy = QNetworkProxy(QNetworkProxy.ProxyType.HttpProxy, "127.0.0.1", port)
+    QNetworkProxy.setApplicationProxy(proxy)
+    try:
+        user = start()
+        words = user.will_answer(*LOGIN.split(":"))
+        user.open("http://shop.test/")
+    finally:
+        QNetworkProxy.setApplicationProxy(QNetworkProxy())
+        QNetworkProxyFactory.setUseSystemConfiguration(True)
+    assert "The proxy 127.0.0.1" in words[0]
+    assert user.session.page.title == "Through" and not attempts
 
 
 def test_another_sites_picture_cannot_ask_for_a_password(user, serve):

@@ -11,7 +11,7 @@ from core.jobs.store import stored_runs
 from core.table.transforms import rename_column
 from core.workspace.history import list_runs
 from core.workspace.queries import nodes as node_queries
-from gui.window.main_window import fit_window
+from gui.window.docks import fit_window
 from resources import EXAMPLES
 from tests.jobs import sites
 from tests.jobs.interrupting import hold

@@ -22,6 +22,8 @@ from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.widgets import GAP, action, button, column, holding, label, row, tool_button
 
+_WHERE = "This is not the first page of the list. Where should collecting start?"
+
 
 class CollectPanel(QWidget):
     def __init__(self, session: Session, shell: Shell) -> None:
@@ -34,6 +36,7 @@ class CollectPanel(QWidget):
         shell.point.toggled.connect(self._stop_choosing)
         shell.notice.dismissed.connect(self._stop_choosing)
         session.page_changed.connect(self._read_sample)
+        session.page_left.connect(self._withdraw_question)
         session.pointed.connect(self._take_click)
         session.changed.connect(self._enable)
         self.details.changed.connect(self._enable)
@@ -100,9 +103,13 @@ class CollectPanel(QWidget):
         if not outlook.is_later_page:
             self._start("first")
             return
-        message = "This is not the first page of the list. Where should collecting start?"
-        self._shell.notice.offer(message, "At the first page", partial(self._start, "first"))
+        self._shell.notice.offer(_WHERE, "At the first page", partial(self._start, "first"))
         self._shell.notice.offer_also("Here", partial(self._start, "here"))
+
+    def _withdraw_question(self) -> None:
+        """It was about the page that has been left."""
+        if self._shell.notice.message.text() == _WHERE:
+            self._shell.notice.hide()
 
     def _start(self, start: Literal["first", "here"]) -> None:
         workspace = self._workspace
