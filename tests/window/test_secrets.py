@@ -15,6 +15,7 @@ def test_a_password_in_the_address_is_used_and_kept_nowhere(user, serve, home):
     assert len(user.rows) == 12 and user.window.navigation.address.text().startswith(site)
     shown = str([user.rows, user.copy_command(), user.window.navigation.recent.entries])
     panel = user.window.site
+    panel.address.setText(site)  # the run has left its last page on show
     panel.form.delay.setValue(0)
     user.choose("Tools", "Crawl the Site")
     user.until(lambda: panel.summary and panel.start.isEnabled())
