@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile
+from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile, QWebEngineScript
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QLabel, QMenu
 
@@ -20,6 +20,7 @@ _ARROWS = {
     Qt.Key.Key_Escape: "out",
 }
 _PAGING = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_End: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Home: -1}
+_FOCUS = "(({ x, y }) => `${x} ${y}`)(document.activeElement.getBoundingClientRect())"
 _PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _CLICK_SECONDS = 60  # a server may take so long to make the file that a click asked for
 _Action = QWebEnginePage.WebAction
@@ -31,6 +32,7 @@ class PageView(QWebEngineView):
     inspected = Signal(QPointF)
     stepped = Signal(str)
     left = Signal()
+    focus_moved = Signal(QPointF)
     zoomed = Signal(int)
 
     def __init__(self, profile: QWebEngineProfile, online: bool) -> None:
@@ -71,8 +73,8 @@ class PageView(QWebEngineView):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QWheelEvent):
             return self._turn_wheel(event)
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            self._follow_paging(Qt.Key(event.key()))
+        if isinstance(event, QKeyEvent) and watched is self.focusProxy() and self._follow(event):
+            return True
         if not self.pointing and self.isEnabled() and _is_click(event):
             self.note_click()
         if not self.pointing or watched is not self.focusProxy():
@@ -123,12 +125,22 @@ class PageView(QWebEngineView):
             return True
         return self.pan(-(event.pixelDelta().y() or event.angleDelta().y() // 2))
 
-    def _follow_paging(self, key: Qt.Key) -> None:
-        """Keys that lead to an end of the page lead to that end of its viewport too."""
-        proxy = self.focusProxy()
+    def _follow(self, event: QKeyEvent) -> bool:
+        """Pan to where a key leads. True if that is all that the key should do."""
+
+        def tell(place: str) -> None:
+            if place:
+                self.focus_moved.emit(QPointF(*map(float, place.split())))
+
+        key, proxy = Qt.Key(event.key()), self.focusProxy()
+        if event.type() == QEvent.Type.KeyRelease and key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            world = QWebEngineScript.ScriptWorldId.ApplicationWorld
+            self.guarded.runJavaScript(_FOCUS, world, tell)
         is_typing = proxy and proxy.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
-        if key in _PAGING and not is_typing:
-            self.pan(_PAGING[key] * self.height())
+        if event.type() != QEvent.Type.KeyPress or key not in _PAGING or is_typing:
+            return False
+        has_moved = self.pan(_PAGING[key] * self.height())
+        return has_moved and key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
     def _point(self, event: QMouseEvent) -> None:
         point = event.position() / self.zoomFactor()

@@ -52,6 +52,8 @@ class Banner(QFrame):
 
 
 class FindBar(QFrame):
+    switched = Signal(bool)
+
     def __init__(self, tabs: Tabs) -> None:
         super().__init__()
         self.setProperty("role", "bar")
@@ -74,12 +76,14 @@ class FindBar(QFrame):
 
     def enter(self) -> None:
         self.show()
+        self.switched.emit(True)
         self.box.setFocus()
         self.box.selectAll()
 
     def _leave(self) -> None:
         self.box.clear()
         self.hide()
+        self.switched.emit(False)
         self._tabs.front.view.setFocus()
 
     def _find(self, backwards: bool = False) -> None:
@@ -98,6 +102,7 @@ class PageArea(QWidget):
         self._tabs = tabs
         self.notice, self.banner, self.find_bar = Banner("bar"), Banner("banner"), FindBar(tabs)
         self.start_page, self.viewport = StartPage(), PageViewport()
+        self.find_bar.switched.connect(self.viewport.show_whole)
         tabs.for_each(lambda tab: self.viewport.add(tab.view))
         self._layers = QGridLayout()
         self._layers.addWidget(self.viewport, 0, 0)

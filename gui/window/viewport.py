@@ -24,6 +24,7 @@ class PageViewport(QScrollArea):
         self._deck = QWidget()
         self._front: PageView | None = None
         self._size = Viewport()
+        self._is_whole = False
         self.zoom = 1.0  # of the scale at which the page just fits
         self.setWidget(self._deck)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -33,6 +34,7 @@ class PageViewport(QScrollArea):
         view.setParent(self._deck)
         view.pan = self._pan
         view.zoomed.connect(self.step_zoom)
+        view.focus_moved.connect(self.reveal)
         view.urlChanged.connect(self._fit)
         self._fit()
         view.show()
@@ -50,6 +52,11 @@ class PageViewport(QScrollArea):
         """Zoom in or out by so many steps; with none, fit the page again."""
         index = ZOOMS.index(self.zoom) + steps if steps else ZOOMS.index(1)
         self.zoom = ZOOMS[min(max(index, 0), len(ZOOMS) - 1)]
+        self._fit()
+
+    def show_whole(self, is_whole: bool) -> None:
+        """For Find, which leaves a match where it is, though that be outside the frame."""
+        self._is_whole = is_whole
         self._fit()
 
     def rewind(self) -> None:
@@ -82,8 +89,10 @@ class PageViewport(QScrollArea):
         return bar.value() != before
 
     def _fit(self) -> None:
-        size = self._size
-        scale = min(max(self.viewport().width() / size.width, LEAST_FIT), 1.0) * self.zoom
+        size, room = self._size, self.maximumViewportSize()
+        across, down = room.width() / size.width, room.height() / size.height
+        scale = min(across, down) if self._is_whole else max(across, LEAST_FIT)
+        scale = min(scale, 1.0) * self.zoom
         width = round(min(max(scale, SCALES[0]), SCALES[1]) * size.width)
         width -= 0 if width == size.width else width % _STEP
         height = -(-width * size.height // size.width)

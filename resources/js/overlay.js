@@ -15,6 +15,7 @@ pagelens.draw ??= (() => {
   const { dom } = pagelens;
   const layers = new Map(); // name -> its groups
   let host, inFlow, pinned;
+  let nextSearch = 0;
   let floaters = []; // elements that stay in place while the page scrolls under them
 
   function make(tag, style, parent, space = HTML) {
@@ -101,6 +102,14 @@ pagelens.draw ??= (() => {
     return position === "fixed" || (position === "sticky" && (top !== "auto" || bottom !== "auto"));
   }
 
+  // On a large page this is slow, so layers that are drawn together share one search.
+  function listFloaters() {
+    const start = performance.now();
+    if (start < nextSearch) return;
+    floaters = [...document.querySelectorAll("body *")].filter(floats).slice(0, MOST_COVERS);
+    nextSearch = start + 20 * (performance.now() - start);
+  }
+
   // The floaters that lie on top, as a sticky header does and a fixed background does not.
   function findCovers() {
     const covers = [];
@@ -157,10 +166,7 @@ pagelens.draw ??= (() => {
     layers.get(name)?.forEach(({ frame }) => frame.remove());
     if (contents.length) mount();
     const isPointer = name === "hover"; // it marks what is on top, and has to be quick
-    if (contents.length && !isPointer) {
-      const all = [...(document.body?.querySelectorAll("*") ?? [])];
-      floaters = all.filter(floats).slice(0, MOST_COVERS);
-    }
+    if (contents.length && !isPointer) listFloaters();
     const groups = contents.map(([scrolls, shapes], index) => {
       const carrier = carriers[index];
       const [parent, position] = isPinned(carrier) ? [pinned, "fixed"] : [inFlow, "absolute"];

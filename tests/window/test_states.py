@@ -167,11 +167,24 @@ def test_the_foot_of_the_viewport_can_be_reached(user, serve):
     user.until(lambda: room.in_sight[1] == pytest.approx(800))
 
 
+def test_keys_and_find_reach_the_foot_of_the_viewport(user, serve):
+    user.open(serve({"/": "<!doctype html><a href=/x style='position:fixed;bottom:0'>Foot</a>"}))
+    room, proxy = user.window.area.viewport, user.window.view.focusProxy()
+    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_Tab):
+        user.qtbot.keyClick(proxy, key)
+        user.until(lambda: room.in_sight[1] == pytest.approx(800))
+        room.rewind()
+    user.choose("Edit", "Find in Page")
+    user.until(lambda: room.in_sight == pytest.approx((0, 800)))
+    user.until(lambda: user.evaluate("innerWidth + 'x' + innerHeight") == "1280x800")
+
+
 @pytest.mark.parametrize("position", ["sticky", "fixed"])
 def test_overlays_pass_under_a_header(user, serve, position):
     page = f"""<!doctype html><body style="margin:0;height:3000px">
         <div style="position:fixed;inset:0;z-index:-1;background:#eee"></div>
-        <div style="position:{position};top:0;height:100px;width:100%;background:#fff">Menu</div>
+        <form style="position:{position};top:0;height:100px;width:100%;background:#fff">
+            <input name=contains></form>
         <p id=a style="margin:200px;height:150px">target"""
     user.open(serve({"/": page}))
     user.session.set_selection(user.ask(node_queries.select_by_css, "#a"))
