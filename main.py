@@ -4,6 +4,7 @@ import atexit
 import gc
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 from typing import TYPE_CHECKING, TypeVar
 
 from core.cli.app import Host, pagelens
@@ -35,6 +36,9 @@ def open_window(source: str | None, online: bool) -> int:
 def main() -> None:
     gc.set_threshold(20_000, 2, 2)  # pages become many small objects, but few cycles
     atexit.register(gc.freeze)  # collecting Qt's wrappers on the way out takes a tenth of a second
+    if isinstance(sys.stderr, TextIOWrapper) and sys.platform == "win32":
+        # Redirected messages would be in a legacy code page, and results beside them in UTF-8.
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Click would expand every argument on Windows, regular expressions and templates included.
     pagelens(obj=Host(launch, open_window), prog_name="pagelens", windows_expand_args=False)
 

@@ -6,6 +6,7 @@ With `-p no:pytest-qt`, Qt is never loaded, and only the tests that need no brow
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -83,6 +84,8 @@ def drive(browser):
     def drive(job, **options):
         def in_tab():
             with browser.tab(TabOptions(**options)) as tab:
+                if "timeout" in options:  # it is for the page, not for a renderer's slow start
+                    tab.connection.call("Page.getFrameTree", time.monotonic() + 60)
                 return job(tab)
 
         return run_beside_qt(in_tab)

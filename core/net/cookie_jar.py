@@ -84,7 +84,8 @@ def _expiry(given: dict[str, str]) -> int | None:
 
 
 def _domains_of(host: str) -> Iterator[str]:
-    """>>> list(_domains_of("www.shop.test"))
+    """
+    >>> list(_domains_of("www.shop.test"))
     ['www.shop.test', '.www.shop.test', '.shop.test']
     """
     yield from (host, f".{host}")

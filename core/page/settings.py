@@ -34,7 +34,8 @@ class BrowserSettings(Struct, frozen=True):
 
     @property
     def languages(self) -> list[str]:
-        """>>> BrowserSettings("de-CH").languages
+        """
+        >>> BrowserSettings("de-CH").languages
         ['de-CH', 'de']
         """
         return list(dict.fromkeys([self.locale, self.locale.partition("-")[0]]))
@@ -72,7 +73,8 @@ def system_language() -> str:
 
 
 def _as_tag(code: str) -> str | None:
-    """>>> _as_tag("ZH_hant_tw"), _as_tag("POSIX")
+    """
+    >>> _as_tag("ZH_hant_tw"), _as_tag("POSIX")
     ('zh-Hant-TW', None)
     """
     if not re.fullmatch(LANGUAGE_TAG, code := code.replace("_", "-").lower()):

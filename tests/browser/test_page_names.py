@@ -53,4 +53,4 @@ def test_every_page_script_works(drive, serve):
         tab.settle()
         return tab.capture().snapshot().url
 
-    assert drive(job, timeout=10).startswith(f"{site}done")
+    assert drive(job).startswith(f"{site}done")
