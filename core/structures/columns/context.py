@@ -28,7 +28,7 @@ def add_context(
         table, schema = _add(table, schema, "depth", [str(depth) for depth in depths], "number")
         if key:
             schema = replace(schema, added=schema.added | {_PARENT_KEY: key})
-            table, schema = _add(table, schema, "parent", _find_parents(table, depths, key))
+            table, schema = _add(table, schema, "parent", find_parents(table, depths, key))
     paid = [says_advert(index, block) for block in blocks]
     if any(paid) and (2 * sum(paid) < len(paid) or "sponsored" in schema.added):
         labels = [record.values.get("sponsored") for record in table.records]
@@ -98,7 +98,7 @@ def _find_key(table: Table) -> str:
     return min(keys, key=lambda key: key[:2])[2] if keys else ""
 
 
-def _find_parents(table: Table, depths: list[int], key: str) -> list[Value]:
+def find_parents(table: Table, depths: list[int], key: str) -> list[Value]:
     parents: list[Value] = []
     latest: dict[int, Value] = {}
     for record, depth in zip(table.records, depths, strict=True):

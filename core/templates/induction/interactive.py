@@ -38,11 +38,12 @@ from core.templates.induction.lines import margin_line
 from core.templates.induction.refining import count_errors, refine
 from core.templates.induction.tables import root_line, template_for, without_extra_records
 from core.templates.induction.targets import Target, targets_for
+from core.templates.matching.context import DEPTH, PARENT, Context
 from core.templates.matching.elements import elements_of
 from core.templates.matching.fields import Functions
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import Template, attribute_line, walk
+from core.templates.syntax.ast import AttributeField, Template, attribute_line, walk
 from core.templates.syntax.editing import drop_requirements, with_line, without_field
 from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
@@ -65,6 +66,8 @@ class ClickEditor:
     def add(self, node: Node, structures: list[Structure]) -> Edit:
         """A new field, with its address if it is a link; or a record that was missed."""
         lists = [each.table for each in structures if each.main]
+        if tree := self._add_tree_fields(node):
+            return tree
         known = column_at(node, self.table, self.page_text)
         name = known or name_for(node, self.page_text, self.template.names, lists)
         source, message = (self.source, "") if known else self._add_value(name, node, lists)
@@ -106,6 +109,26 @@ class ClickEditor:
         if any(match.root is self.roots[index] for match in self._search(template).everywhere()):
             raise PagelensError("Nothing tells that record from the others.")
         return self._edit(template, "Left out that record and its like.")
+
+    def _add_tree_fields(self, node: Node) -> Edit | None:
+        """In a thread or a tree, a record itself or its blank indent stands for its place."""
+        records, page_text = self.table.records, self.page_text
+        if (at := record_at(node, records, self.elements)) is None:
+            return None
+        first, *others = self.template.lines
+        is_value = page_text.text(node) or node.tag == "img" or control_at(node, page_text)
+        is_known = any(field.attribute == DEPTH for field in first.attributes)
+        if is_known or (is_value and (node.id not in records[at].nodes or not node.children[1:])):
+            return None
+        if not any(map(int, map(str, Context(page_text, records).read(DEPTH) or ()))):
+            return None
+        taken = set(self.template.names)
+        fields = [AttributeField(unused_name("depth", taken), DEPTH)]
+        keys = [name for name in self.template.names if name.isidentifier()]
+        fields += [AttributeField(unused_name("parent", taken), PARENT + key) for key in keys[:1]]
+        lines = replace(first, attributes=(*first.attributes, *fields)), *others
+        added = " and ".join(f"“{field.name}”" for field in fields)
+        return self._edit(replace(self.template, lines=lines), f"Added {added}.")
 
     def _add_companion(self, accessor: Accessor, lists: list[Table]) -> Edit:
         """With no message if the template has it already, or cannot read it."""

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice, pairwise
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from core.templates.induction.targets import (
     tag_for,
     targets_for,
 )
+from core.templates.matching.context import Context
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
@@ -32,10 +33,14 @@ from core.text.page_text import PageText
 def template_for(page_text: PageText, table: Table) -> Template:
     """A short template for the table's enabled columns. `differences` says how well it does."""
     elements = elements_of(page_text)
-    records = [_from_first_element(record, elements) for record in table.records]
-    names = [column.name for column in table.enabled_columns]
-    if not records:
+    if not table.records:
         return Template()
+    names = [column.name for column in table.enabled_columns]
+    placed = Context(page_text, table.records).find_fields(names)
+    names = [name for name in names if all(name != field.name for field in placed)]
+    records = [
+        _from_first_element(one, elements) for one in _fit_nodes(table.records, names, elements)
+    ]
     roots = [elements.nodes[record.nodes[0]] for record in records]
     scopes = nodes_by_record(records, elements.nodes)
     targets = _first_targets(names, records, scopes, elements)
@@ -52,7 +57,9 @@ def template_for(page_text: PageText, table: Table) -> Template:
         return count_errors(records, map(record_of, matches), names)
 
     best = template(refine(targets, scopes, elements, trial))
-    return without_extra_records(best, roots, partial(Search, page_text=page_text))
+    best = without_extra_records(best, roots, partial(Search, page_text=page_text))
+    first, *others = best.lines
+    return replace(best, lines=(replace(first, attributes=(*first.attributes, *placed)), *others))
 
 
 def differences(wanted: Table, found: Table) -> int:
@@ -105,6 +112,26 @@ def _with_one_required(template: Template) -> Iterator[Template]:
     for line in [line for line in walk(template.lines) if line.names and not line.above][:12]:
         for strict in (line.strict, True):
             yield with_line(template, line, replace(line, required=True, strict=strict))
+
+
+def _fit_nodes(records: list[Record], names: list[str], elements: Elements) -> Iterator[Record]:
+    """A template's record holds no replies, but takes in the panel that follows it."""
+    nodes, page = elements.nodes, elements.page
+    is_nested = any(
+        nodes[one.nodes[0]].contains(after.nodes[0]) for one, after in pairwise(records)
+    )
+    for record in records:
+        sources = [number for name in names for number in record.sources.get(name, ())]
+        root, end = nodes[record.nodes[0]], nodes[record.nodes[-1]].end
+        if is_nested:
+            parts = (part for part in page.elements_in(root) if any(map(part.contains, sources)))
+            yield replace(record, nodes=tuple(part.id for part in parts) or record.nodes)
+        elif end < nodes[root.parent].end and max(sources, default=0) >= end:
+            later = (part for part in page.elements_in(nodes[root.parent]) if part.id >= end)
+            panels = (part.id for part in islice(later, 3) if any(map(part.contains, sources)))
+            yield replace(record, nodes=(*record.nodes, *panels))
+        else:
+            yield record
 
 
 def _from_first_element(record: Record, elements: Elements) -> Record:

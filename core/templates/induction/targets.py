@@ -73,7 +73,9 @@ def targets_for(
     name: str, records: list[Record], elements: Elements, on_root: bool = True
 ) -> list[Target]:
     """How to read one column. Unless `on_root`, no text is read from a record's first element."""
-    cells = [list(_accessors_per_item(name, record, elements, on_root)) for record in records]
+    sources = (number for record in records for number in record.sources.get(name, ())[:1])
+    is_folded = not all(elements.page_text.present[number] for number in sources)
+    cells = [list(_accessors_per_item(name, one, elements, on_root, is_folded)) for one in records]
     pairs = list(zip((record.values.get(name) for record in records), cells, strict=True))
     chosen = _by_majority(cells, elements)
     if any(value and isinstance(value, str) and not cell for value, cell in pairs):
@@ -133,7 +135,7 @@ def _in_parts(name: str, records: list[Record], elements: Elements) -> list[_Cho
 
 
 def _accessors_per_item(
-    name: str, record: Record, elements: Elements, on_root: bool
+    name: str, record: Record, elements: Elements, on_root: bool, is_folded: bool
 ) -> Iterator[list[Accessor]]:
     sources, value = sorted(record.sources.get(name, ())), record.values.get(name)
     is_text = isinstance(value, str)
@@ -142,7 +144,9 @@ def _accessors_per_item(
         for at, source in enumerate(sources[: 1 if is_text else _MOST_SKIPPED]):
             options = [
                 (line, node)
-                for line, node in _accessors(name, item, elements.nodes[source], record, elements)
+                for line, node in _accessors(
+                    name, item, elements.nodes[source], record, elements, is_folded
+                )
                 if on_root or not line.text or node.id != record.nodes[0]
                 if not (is_joined and line.text_type)
             ]
@@ -153,7 +157,7 @@ def _accessors_per_item(
 
 
 def _accessors(
-    name: str, value: str, source: Node, record: Record, elements: Elements
+    name: str, value: str, source: Node, record: Record, elements: Elements, is_folded: bool
 ) -> list[Accessor]:
     """The lines and elements that give the value, best first."""
     chain = [source]
@@ -169,6 +173,8 @@ def _accessors(
     plain += [
         (replace(line, multiline=True), n) for line, n in plain if line.whole or n.tag == TEXT
     ]
+    if is_folded:
+        plain += [(replace(line, hidden=True), node) for line, node in plain]
     plain += [
         (attribute_line(name, attribute), source)
         for attribute in dict.fromkeys(("href", "src", *READERS, *source.attrs))

@@ -14,6 +14,7 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.urls import has_picture, image_address, link_address
+from core.structures.folds.panels import assemble, cut_out
 from core.table.table import Value
 from core.table.values import kind_of, kind_of_column
 from core.templates.syntax.ast import TemplateLine, TextField
@@ -37,8 +38,11 @@ _PATTERN_SECONDS = 1.0
 def text_pieces(node: Node, line: TemplateLine, page_text: PageText) -> list[str]:
     """The element's own texts, or with `whole` its one whole text. None of them is blank."""
     nodes = page_text.page.nodes
-    if line.multiline and not line.hidden and (line.whole or node.tag == TEXT):
-        texts = [text_with_breaks(page_text, node.id, node.end)]
+    if line.multiline and (line.whole or node.tag == TEXT):
+        shown = not line.hidden
+        texts = [
+            text_with_breaks(page_text, node.id, node.end) if shown else _unfold(node, page_text)
+        ]
     elif node.tag == TEXT:
         texts = [node.text if line.hidden else page_text.content[node.id]]
     elif line.whole:
@@ -53,6 +57,14 @@ def text_pieces(node: Node, line: TemplateLine, page_text: PageText) -> list[str
         if line.trim and not line.joined
         else pieces
     )
+
+
+def _unfold(node: Node, page_text: PageText) -> str:
+    """The text as it would show if it were open, which is without its decoys."""
+    if not (panel := cut_out(page_text, [node])):
+        return ""
+    opened, (root,) = assemble(page_text.page, [panel])
+    return text_with_breaks(opened, root, opened.page.nodes[root].end)
 
 
 def joined_text(

@@ -5,6 +5,7 @@ from typing import cast
 
 from core.table.table import Column, ColumnType, Record, Row, Table
 from core.table.values import kind_of_column
+from core.templates.matching.context import Context
 from core.templates.matching.fields import LINK_ATTRIBUTES, items_of, joined_text
 from core.templates.matching.matcher import Match, Placement
 from core.templates.syntax.ast import Template, TemplateLine, walk
@@ -12,6 +13,9 @@ from core.templates.syntax.ast import Template, TemplateLine, walk
 
 def tabulate(template: Template, matches: list[Match]) -> Table:
     records = [record_of(match) for match in matches]
+    if matches:
+        page_text = matches[0].rules[0].elements.page_text
+        records = Context(page_text, records).fill(template.lines[0].attributes)
     columns: dict[str, Column] = {}
     for line in walk(template.lines):
         for name in line.names:

@@ -163,3 +163,13 @@ def test_a_link_on_a_detail_page_gives_its_address_too(read):
     rows = apply_template(source, page).table.rows()
     assert rows == [{"maker": "Clay Works", "maker_url": "file:///makers/7"}]
     assert "a{maker}[maker_url=href]" in source.template
+
+
+def test_pointing_at_an_indent_adds_depth_and_parent(read):
+    levels = {"Clay": 1, "Stoneware": 2, "Grog": 3, "Glaze": 1}
+    rows = (f"<li aria-level={level}><i></i><b>{name}</b>" for name, level in levels.items())
+    page = read(f"<ul>{''.join(rows)}</ul>")
+    indent = next(node for node in page.page.nodes if node.tag == "i")
+    edit = editor("li\n  b{name}", page).add(indent, [])
+    assert column(page, edit, "depth") == ["0", "1", "2", "0"]
+    assert column(page, edit, "parent") == [None, "Clay", "Stoneware", None]

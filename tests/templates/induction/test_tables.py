@@ -21,6 +21,11 @@ def listed(item):
     return "".join(item(n, name) for n, name in enumerate(NAMES))
 
 
+def comment(n, replies=""):
+    own = f"<b class=user>potter{n}</b> <i>{n} May 2026</i><p>Kiln {n} fires evenly, I find.</p>"
+    return f"<div class=comment style='margin-left: 30px'><div class=own>{own}</div>{replies}</div>"
+
+
 PAGES = {
     "shop": resources.EXAMPLES / "shop/index.html",
     "search results with an advert": resources.EXAMPLES / "search/index.html",
@@ -37,6 +42,15 @@ PAGES = {
             f"<tr><td>{name}<td><input value={n}0><td><input type=checkbox {'checked' * (n % 2)}>"
             f"<td><time datetime=2026-05-0{n + 1}>{n + 2} days ago</time>"
             + ("<td>-" if n == 2 else f"<td>Row {n}<br>Shelf {n}")
+        )
+    ),
+    "a thread": "".join(
+        comment(n, comment(n + 1, comment(n + 2)) + comment(n + 3)) for n in (10, 20)
+    ),
+    "folded answers": listed(
+        lambda n, name: (
+            f"<details {'open' * (n == 1)}><summary>Where is the {name}?</summary>"
+            f"<div class=answer><p>At gate {n}, past the {name}.<p>It opens at {n + 6}.</div></details>"
         )
     ),
     "several siblings": "<dl>"
