@@ -16,6 +16,7 @@ _GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
 _WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
 _MOST_NODES = 12  # of an element that gives a time
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SPOKEN = re.compile(
@@ -125,7 +126,9 @@ def _date_in(text: str) -> str | None:
     if found := _TIMESTAMP.search(text):
         return found[0].strip()
     words = text.split()
-    endings = (" ".join(words[at:]) for at in range(len(words)))
+    endings = (
+        " ".join(words[at:]) for at, word in enumerate(words) if not _PARTICLE.fullmatch(word)
+    )
     return next((ending for ending in endings if kind_of(ending) == "date"), None)
 
 

@@ -9,7 +9,7 @@ _PRESENTATIONAL = re.compile(
     r".{1,2}"
     r"|(col|[mp][trblxyse]?|[wh]|d|text|font|bg|border|flex|items|justify|align|gap|pull|float)-.*"
     r"|flex|grid|row|block|clearfix|relative|absolute|left|right|odd|even|first|last|active"
-    r"|(.*[-_])?(focus|focused|hover|selected|hydrated|online|offline)|.*[-_](odd|even|active)"
+    r"|(.*[-_])?(focus|focused|hover|selected|sorted|sorting.*|hydrated|online|offline)|.*[-_](odd|even|active)"
 )
 # A word of a name, in which digits or capitals fall where no author would put them.
 _HASH = re.compile(

@@ -129,7 +129,7 @@ def locators_for(template: Template, page_text: PageText) -> dict[str, FieldLoca
         line, wording = chain[-1], " > ".join(map(print_line, chain))
         listed = any(each.repeated for each in chain) and not line.joined
         is_judged = line.text_type == "func"
-        for name in () if is_judged or any(each.above for each in chain) else line.names:
+        for name in () if is_judged or any(each.is_outside for each in chain) else line.names:
             both = f"{fields[name].wording} | {wording}" if name in fields else wording
             features = features_of(page_text, line.hidden)
             fields[name] = FieldLocator(name, line, listed, both, features)

@@ -32,8 +32,8 @@ class LineBuilder:
         lines, ordered = [], list[Target]()
         for target in _in_usual_order(top):
             is_late = any(_times_late(earlier, target) for earlier in ordered)
-            free = target.line.anywhere or (is_late and not target.line.above)
-            ordered += [] if free or target.line.above else [target]
+            free = target.line.anywhere or (is_late and not target.line.is_outside)
+            ordered += [] if free or target.line.is_outside else [target]
             if (target, parent) not in self._described:
                 self._described[target, parent] = self._describe(target, parent)
             children = tuple(self.lines(inside[target], target))
@@ -46,22 +46,26 @@ class LineBuilder:
         inner = 1 if parent else 0  # a parent line's own element is not on offer
         rows = {i: elements.depth[scopes[i][0].id] + inner for i in target.nodes if i in scopes}
         has_sunk = any(elements.depth[n.id] > rows[i] for i in rows for n in target.nodes[i])
-        is_far = line.above or has_sunk
-        floor = 2 if line.above else min(rows.values(), default=1) - 1
+        is_far = line.is_outside or has_sunk
+        floor = 2 if line.is_outside else min(rows.values(), default=1) - 1
         rivals = self._rivals(target, scopes, inner)
         hints = hints_for(line, nodes, rivals, elements, floor=floor, far=is_far)
         if is_far and not any(hint.locates for hint in hints):  # a position alone needs its parent
             hints = tuple(hint for hint in hints if hint.kind != "nth")
         rivals = [node for node in rivals if all(elements.satisfies(node, h, line) for h in hints)]
         # A line that some records lack must not make do with another element there.
-        optional = len(target.nodes) < len(scopes) and bool(line.names or hints) and not line.above
+        optional = (
+            len(target.nodes) < len(scopes) and bool(line.names or hints) and not line.is_outside
+        )
         line = replace(line, hints=hints, strict=line.strict or optional or line.joined)
         return add_type(line, nodes, rivals, elements.page_text) if line.strict else line
 
     def _rivals(self, target: Target, scopes: NodesByRecord, inner: int) -> list[Node]:
         """The other elements that the line might take."""
         elements, line = self.elements, target.line
-        if line.above:
+        if line.beside:
+            spans = {0: len(elements.nodes)}.items()
+        elif line.above:
             starts = {i: target.nodes[i][0].id if i in target.nodes else 0 for i in scopes}
             spans = {start: scopes[i][-1].end for i, start in starts.items()}.items()
         else:
@@ -78,7 +82,7 @@ class LineBuilder:
 
 
 def _nests(target: Target, other: Target) -> bool:
-    is_apart = target.line.above or other.line.above or other.line.joined
+    is_apart = target.line.is_outside or other.line.is_outside or other.line.joined
     may = other is not target and not is_apart and (target.line.repeated or not other.line.repeated)
     return may and other.contains(target)
 

@@ -47,8 +47,8 @@ def template_for(page_text: PageText, table: Table) -> Template:
     builder, opening = LineBuilder(scopes, elements), root_line(roots, elements)
 
     def template(targets: list[Target]) -> Template:
-        first, *others = builder.lines([target for target in targets if not target.line.above])
-        above = builder.lines([target for target in targets if target.line.above])
+        first, *others = builder.lines([target for target in targets if not target.line.is_outside])
+        above = builder.lines([target for target in targets if target.line.is_outside])
         first = replace(first, tag=opening.tag, hints=opening.hints, strict=False)
         return Template((replace(first, children=(*above, *first.children)), *others))
 
@@ -109,7 +109,7 @@ def without_extra_records(
 
 
 def _with_one_required(template: Template) -> Iterator[Template]:
-    for line in [line for line in walk(template.lines) if line.names and not line.above][:12]:
+    for line in [line for line in walk(template.lines) if line.names and not line.is_outside][:12]:
         for strict in (line.strict, True):
             yield with_line(template, line, replace(line, required=True, strict=strict))
 

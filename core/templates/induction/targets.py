@@ -24,7 +24,7 @@ from core.text.page_text import PageText
 NodesByRecord = dict[int, tuple[Node, ...]]  # by the index of the record
 _Choice = tuple[TemplateLine, int, Node]  # a line, the index of a record, and a node to read there
 Key = TypeVar("Key")
-_OWN_FLAGS = ("repeated", "joined", "above")  # lines that differ in these cannot be one
+_OWN_FLAGS = ("repeated", "joined", "above", "beside")  # lines that differ in these cannot be one
 _MOST_SKIPPED = 20  # sources, between two items of a list
 _MOST_LEVELS = 6  # above a value's source, in which an element may still have just that value
 
@@ -81,15 +81,28 @@ def targets_for(
     if any(value and isinstance(value, str) and not cell for value, cell in pairs):
         chosen = _in_parts(name, records, elements) or chosen
     repeated = any(isinstance(value, list) and cell[1:] for value, cell in pairs)
-    above = any(node.id < records[index].nodes[0] for _, index, node in chosen)
+    beside = bool(chosen) and all(_is_beside(n, records[at], elements) for _, at, n in chosen)
+    above = not beside and any(node.id < records[index].nodes[0] for _, index, node in chosen)
 
     def complete(line: TemplateLine, node: Node) -> TemplateLine:
         return replace(
-            line, tag=tag_for([node]), repeated=repeated and not line.joined, above=above
+            line,
+            tag=tag_for([node]),
+            repeated=repeated and not line.joined,
+            above=above,
+            beside=beside,
         )
 
     groups = group_nodes((complete(line, node), index, node) for line, index, node in chosen)
     return [Target(*group) for group in groups.items()]
+
+
+def _is_beside(node: Node, record: Record, elements: Elements) -> bool:
+    """Whether it is level with the record, but in another container, as a frozen cell is."""
+    root = elements.nodes[record.nodes[0]]
+    if not (node.box and root.box) or elements.nodes[root.parent].contains(node.id):
+        return False
+    return root.box.top <= (node.box.top + node.box.bottom) / 2 < root.box.bottom
 
 
 def _by_majority(cells: list[list[list[Accessor]]], elements: Elements) -> list[_Choice]:

@@ -159,11 +159,11 @@ class Matcher:
         options = {
             rule: self._options(rule, scope, step, sinks_before)
             for rule in rules
-            if not rule.line.above
+            if not rule.line.is_outside
         }
         score, placed = self._in_order({r: options[r] for r in options if not r.line.anywhere})
         for rule in rules:
-            if rule.line.above:
+            if rule.line.is_outside:
                 more, others = self._nearest(rule, step)
             elif rule.line.anywhere:
                 more, others = self._in_order({rule: options[rule]})
@@ -173,10 +173,15 @@ class Matcher:
         return score, placed
 
     def _nearest(self, rule: Rule, step: int) -> Layout:
-        """For an `above` line: the last of its elements up to the record's end."""
-        if not (count := bisect_left(rule.sure, self.row.stop)):
+        """For `above`, the last element up to the record's end; for `beside`, one at its height."""
+        if rule.line.beside:
+            found = rule.sure_beside(self.elements.nodes[self.row.start])
+        else:
+            count = bisect_left(rule.sure, self.row.stop)
+            found = rule.sure[count - 1] if count else None
+        if found is None:
             return NOTHING
-        node = self.elements.nodes[rule.sure[count - 1]]
+        node = self.elements.nodes[found]
         placed = self._place(rule, *self._option(node, rule.fit(node.id), step))
         return (placed.score, (placed,)) if placed.score > 0 else NOTHING
 

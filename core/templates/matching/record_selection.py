@@ -16,7 +16,7 @@ class RecordSelector:
         self.elements, self.hints_held = elements, hints_held
         self.doubtful = not hints_held and rules[0].line.is_anchored
         self.is_strict = rules[0].line.strict
-        self.capturing = [rule for rule in rules if rule.names and not rule.line.above]
+        self.capturing = [rule for rule in rules if rule.names and not rule.line.is_outside]
 
     def records(self, matches: list[Match]) -> list[Match]:
         """A poor match is a record only if it stands in the same place as a good one."""
@@ -86,4 +86,6 @@ class RecordSelector:
 
 
 def _fits_in_record(match: Match) -> dict[Rule, Fit]:
-    return {each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.above}
+    return {
+        each.rule: each.fit for each in match.filled if each.fit and not each.rule.line.is_outside
+    }

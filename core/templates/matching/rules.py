@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 
 from msgspec import Struct
@@ -118,6 +119,20 @@ class Rule:
             for i in ids
             if (present[i] or self.line.hidden) and (fit := self.fit(i)) and len(fit.held) == hints
         ]
+
+    def sure_beside(self, root: Node) -> int | None:
+        """The first of those outside the record whose middle is level with it."""
+        if not (box := root.box):
+            return None
+        start, stop = (bisect_left(self._by_height, (edge, 0)) for edge in (box.top, box.bottom))
+        return min(
+            (i for _, i in self._by_height[start:stop] if not root.contains(i)), default=None
+        )
+
+    @cached_property
+    def _by_height(self) -> list[tuple[float, int]]:
+        boxes = ((self.elements.nodes[i].box, i) for i in self.sure)
+        return sorted(((box.top + box.bottom) / 2, i) for box, i in boxes if box)
 
     def _known_fits(self) -> dict[int, Fit | None]:
         """A keystroke changes one line; what was worked out for the others still holds."""

@@ -40,7 +40,9 @@ class Search:
         self._opening = {
             rule
             for rule in walk(self.top[:1])
-            if rule.names and not rule.line.above and (rule.line.tag, rule.line.hints) not in later
+            if rule.names
+            and not rule.line.is_outside
+            and (rule.line.tag, rule.line.hints) not in later
         }
 
     def at_roots(self, roots: Sequence[Node], pinned: bool = False) -> list[Match]:

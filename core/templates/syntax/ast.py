@@ -19,7 +19,7 @@ TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
 # Each word, with the field of `TemplateLine` that it sets.
 FLAGS = {word: word for word in ("whole", "trim", "hidden")}
 FLAGS |= {"lines": "multiline", "list": "repeated"}
-FLAGS |= {word: word for word in ("joined", "above", "required", "strict", "anywhere")}
+FLAGS |= {word: word for word in ("joined", "above", "beside", "required", "strict", "anywhere")}
 HINT_WORDS = ("in", "not", "label", "nth")
 
 
@@ -78,6 +78,7 @@ class TemplateLine(Struct, frozen=True):
     repeated: bool = False  # written `list`
     joined: bool = False  # as `list`, but the items make one text
     above: bool = False  # the nearest such element, even if it comes before the record
+    beside: bool = False  # the element at the record's height, as in a frozen column
     required: bool = False  # a record without this line is no record
     strict: bool = False  # the tag and every hint must hold
     anywhere: bool = False  # free of the order of its sibling lines
@@ -89,6 +90,11 @@ class TemplateLine(Struct, frozen=True):
     @property
     def repeats(self) -> bool:
         return self.repeated or self.joined
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether its element need not lie within the record."""
+        return self.above or self.beside
 
     @property
     def text_type(self) -> str:

@@ -53,6 +53,15 @@ PAGES = {
             f"<div class=answer><p>At gate {n}, past the {name}.<p>It opens at {n + 6}.</div></details>"
         )
     ),
+    "a frozen column": "<style>[role=row] {display: flex; height: 30px} [role=gridcell] {width: 150px}"
+    "</style><div role=grid style='display: flex'><div class=frozen>"
+    + listed(lambda n, name: f"<div role=row><div role=gridcell>K-10{n}</div></div>")
+    + "</div><div class=rest>"
+    + listed(
+        lambda n, name: (
+            f"<div role=row><div role=gridcell>{name}</div><div role=gridcell>£{n}.50</div></div>"
+        )
+    ),
     "several siblings": "<dl>"
     + listed(lambda n, name: f"<dt><a href=/{n}>{name}</a><dd>All about the {name}, part {n}."),
     "bare lines, the middle one optional": listed(
