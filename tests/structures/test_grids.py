@@ -217,3 +217,11 @@ def test_columns_saved_without_their_headers_do_not_shift_behind_frozen_ones(rea
     schema = replace(source.signature.schema, grid=())
     older = replace(source, signature=replace(source.signature, schema=schema))
     assert column(relocate(read(frozen(True)), older)[0], "depot") == TOWNS[:6]
+
+
+def test_a_table_beside_something_wide_lacks_no_columns(read):
+    wide = "<div style=width:3000px;height:5px></div>"
+    page_text = read(
+        f"<div style=width:620px;overflow:auto>{wide}<table>{HEAD}{BODY}</table></div>"
+    )
+    assert find_unread_columns(page_text, find_structures(page_text)[0].table) == []

@@ -37,7 +37,7 @@ def lay_out(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
     roots = [nodes[block.first] for block in blocks]
     if not any(block.parts for block in blocks):
         return _lay_out_rows(index, roots)
-    if is_cell(roots[0]):
+    if is_cell(roots[0]) and blocks[0].parts:
         return _lay_out_upright(index, blocks)
     panes: dict[int, dict[int, Node]] = defaultdict(dict)  # their rows, by record
     for at, block in enumerate(blocks):
@@ -98,9 +98,9 @@ def _lay_out_siblings(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
 def _lay_out_upright(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
     page, nodes = index.page, index.nodes
     rows = [dict(enumerate(nodes[piece.first] for piece in block.pieces)) for block in blocks]
-    sides = {at: cells_in(page, nodes[cell.parent])[0] for at, cell in rows[0].items()}
-    if not index.letters(rows[0][0].id, rows[0][0].end) and sides[0] is rows[0][0]:
+    if blocks[0].parts[0].first < blocks[0].first:
         return Layout()  # pictures above their captions
+    sides = {at: cells_in(page, nodes[cell.parent])[0] for at, cell in rows[0].items()}
     texts = {at: read_header(index.page_text, cell) for at, cell in sides.items()}
     return Layout(rows, Headers(texts, [*sides.values()]))
 

@@ -1,8 +1,10 @@
 """The columns that a grid has but has not drawn, as wide ones only draw what is in view."""
 
+from itertools import islice, takewhile
+
 from msgspec import Struct
 
-from core.page.snapshot import Node
+from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import cells_in, find_declared_grid, is_cell, read_index
 from core.semantics.headers import Columns, read_header
 from core.structures.blocks import block_of, sample
@@ -12,6 +14,7 @@ from core.structures.grids.layout import Layout, lay_out
 from core.table.table import Table
 from core.text.page_text import PageText
 
+_FILLED = 0.8  # of the view
 _ROOM = 120  # pixels beyond the drawn columns, from which they are kept for more
 
 
@@ -50,9 +53,8 @@ def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | 
     }
     hidden = sum(cell.box is None and "aria-colindex" in cell.attrs for cell in page.subtree(first))
     count = declared - max(len(drawn), len(cells_in(page, first)) * (not scroller)) - hidden
-    if not drawn or not (
-        count > 0 if declared else layout.headers.texts and _has_room(scroller, drawn)
-    ):
+    has_room = layout.headers.texts and scroller and _has_room(page, first, scroller, drawn)
+    if not drawn or not (count > 0 if declared else has_room):
         return None
     known = " ".join(layout.headers.texts.values())
     headers = dict.fromkeys(read_header(page_text, cell) for cell in layout.headers.cells)
@@ -70,14 +72,18 @@ def _is_spacer(layout: Layout, column: int) -> bool:
     return not any(cell.children or (is_cell(cell) and "role" in cell.attrs) for cell in cells)
 
 
-def _has_room(scroller: Node | None, drawn: Columns) -> bool:
-    """Whether there is more to scroll to than the drawn columns take, with the gaps between."""
-    if not (scroller and scroller.port):
+def _has_room(page: Snapshot, row: Node, scroller: Node, drawn: Columns) -> bool:
+    """Whether the drawn columns fill the view, and their rows are wider still."""
+    boxes = [cell.box for cell in drawn.values() if cell.box]
+    if not (boxes and scroller.port):
         return False
     is_sticky = any(cell.style.position == "sticky" for cell in drawn.values())
-    boxes = [cell.box for cell in drawn.values() if cell.box]
     span = max(box.right for box in boxes) - min(box.left for box in boxes)
-    return scroller.port.content_width - (_width_of(drawn) if is_sticky else span) > _ROOM
+    taken = _width_of(drawn) if is_sticky else span
+    around = takewhile(lambda node: node is not scroller, (row, *page.ancestors(row)))
+    width = max((node.box.width for node in islice(around, 4) if node.box), default=0)
+    view = scroller.port.box.width
+    return width > view + 1 and _FILLED * view < taken < width - _ROOM
 
 
 def _width_of(columns: Columns) -> float:
