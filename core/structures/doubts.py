@@ -8,9 +8,10 @@ from msgspec import Struct
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
 from core.structures.feature_index import feature_index_of
-from core.structures.folds.finding import Fold, Records, folds_of
+from core.structures.folds.finding import folds_of
 from core.structures.folds.panels import text_of
 from core.structures.folds.pressing import find_closed
+from core.structures.folds.records import Fold, Records
 from core.structures.outliers import Outlier, OutlierReason
 from core.text.page_text import PageText
 
@@ -35,9 +36,10 @@ def find_doubts(
     if not records:
         return Doubts()
     folds = folds_of(page_text, records)
-    panels = {root for some in folds.declared.values() for fold in some for root in fold.roots}
     unlike = [
-        one for one in left_out if one.reason == OutlierReason.UNLIKE and one.nodes[0] not in panels
+        one
+        for one in left_out
+        if one.reason == OutlierReason.UNLIKE and one.nodes[0] not in folds.roots
     ]
     entries = [one.text for one in unlike if _is_entry(page_text, one, records)]
     hidden = [text_of(fold.panel) for fold in folds.find_unread(kinds) if fold.panel]

@@ -99,5 +99,6 @@ def build_table(
     if kept:
         table, schema = Tabulation(index, blocks, schema, apart).finish()
     schema = replace(schema, folded=start.folded, added=start.added)
-    table, schema = add_context(index, blocks, *add_folded(index.page, table, schema, folds))
+    table, schema = add_folded(index.page, table, schema, folds)
+    table, schema = add_context(index, blocks, set(kept), table, schema)
     return with_contents(index.page_text, table, source.contents), schema

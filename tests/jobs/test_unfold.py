@@ -3,6 +3,7 @@
 import pytest
 
 from core.jobs.receipt import Press
+from tests.structures.pages import CARD, each
 
 NOTES = [f"Fired {n + 2} times in kiln K{n}" for n in range(8)]
 ITEMS = """const note = (n) => `Fired ${n + 2} times in kiln K${n}`, open = new Set(); let page = 0;
@@ -89,3 +90,12 @@ def test_a_disclosure_that_shows_nothing_is_soon_let_be_and_doubted(collect, ser
     assert Press("clicked", "Show details", 2) in receipt.pressed
     assert not receipt.complete
     assert receipt.warnings[0].startswith("Records have folded content that was not opened")
+
+
+@pytest.mark.parametrize(("total", "is_complete"), [("", False), ("<p>Showing 1–8 of 8</p>", True)])
+def test_a_total_dispels_the_doubt_about_an_outlier(collect, serve, total, is_complete):
+    odd = "<div><a href=/p/77>Last oak stool</a><br><i>Ask in the shop</i></div>"
+    page = f"<meta charset=utf-8><h1>Stock</h1>{total}<div>{each(CARD, 4)}{odd}{each(CARD, 4, 4)}</div>"
+    rows, receipt = collect(serve({"/": page}))
+    assert (len(rows), receipt.complete) == (8, is_complete)
+    assert any("Last oak stool" in doubt for doubt in receipt.warnings) != is_complete

@@ -61,6 +61,13 @@ def test_a_column_that_does_not_fit_is_read_but_not_a_copy_for_phones(read):
     assert (names(table), column(table, "town")) == (["item", "made", "cost", "town"], TOWNS[:6])
 
 
+def test_folded_links_are_read_if_each_record_has_its_own(read):
+    item = (
+        f"<div>{HEAD}<details><summary>Maker</summary><a href=/m/{{i}}>{{town}}</a></details></div>"
+    )
+    assert has_column(read(each(item)).table, TOWNS[:6])
+
+
 def test_what_is_hidden_within_a_panel_stays_out(read):
     panel = "<p>{blurb}<span class=sr>9{i}9</span><span style=display:none>8{i}8</span></p>"
     item = f"<div>{HEAD}<button aria-expanded=false>More</button><div hidden>{panel}</div></div>"

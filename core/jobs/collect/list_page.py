@@ -31,9 +31,11 @@ from core.semantics.disclosures import siblings_after
 from core.semantics.index import index_of
 from core.semantics.notices import read_notice
 from core.structures.doubts import Doubts
-from core.structures.folds.finding import Records, folds_of, opened_on
+from core.structures.folds.declared import opened_on
+from core.structures.folds.finding import folds_of
 from core.structures.folds.panels import Panel
 from core.structures.folds.pressing import find_closed
+from core.structures.folds.records import Records
 from core.structures.grids.unread import find_undrawn_columns
 from core.structures.pager.controls import is_scripted, tokens_of
 from core.structures.pager.locate import Paging, PagingState

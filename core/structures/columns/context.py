@@ -1,6 +1,6 @@
 """Columns that say where a record stands: its depth and parent in a tree, and who paid for it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -20,8 +20,13 @@ _LEAST_INDENT, _MOST_INDENT = 10, 80  # pixels for each level
 
 
 def add_context(
-    index: FeatureIndex, blocks: Sequence[Block], table: Table, schema: Schema
+    index: FeatureIndex,
+    blocks: Sequence[Block],
+    put_back: Container[Block],
+    table: Table,
+    schema: Schema,
 ) -> tuple[Table, Schema]:
+    """`put_back` are the outliers among the blocks, which the user knows for what they are."""
     depths = find_depths(index, blocks)
     if any(depths) or "depth" in schema.added:
         key = schema.added.get(_PARENT_KEY) or _find_key(table)
@@ -29,7 +34,7 @@ def add_context(
         if key:
             schema = replace(schema, added=schema.added | {_PARENT_KEY: key})
             table, schema = _add(table, schema, "parent", find_parents(table, depths, key))
-    paid = [says_advert(index, block) for block in blocks]
+    paid = [block not in put_back and says_advert(index, block) for block in blocks]
     if any(paid) and (2 * sum(paid) < len(paid) or "sponsored" in schema.added):
         labels = [record.values.get("sponsored") for record in table.records]
         if any(labels) and all(is_advert_label(str(label)) for label in labels if label):

@@ -7,7 +7,8 @@ from core.page.snapshot import Node
 from core.semantics.actions import find_link_action
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
-from core.structures.folds.finding import Fold, Records, folds_of
+from core.structures.folds.finding import folds_of
+from core.structures.folds.records import Fold, Records
 from core.structures.pager import lexicon
 from core.structures.pager.controls import describe, tokens_of
 from core.structures.pager.safety import find_form

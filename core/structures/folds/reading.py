@@ -9,8 +9,8 @@ from core.page.snapshot import Snapshot
 from core.structures.blocks import Block
 from core.structures.columns.build import FoldedSchema, Schema, Tabulation
 from core.structures.feature_index import feature_index_of
-from core.structures.folds.finding import Fold
 from core.structures.folds.panels import Panel, assemble, join
+from core.structures.folds.records import Fold
 from core.table.table import Column, Table
 from core.table.transforms import unused_name
 
