@@ -4,6 +4,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from core.recipes.paging import find_paging_for
+from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
 from core.structures.grids.unread import find_unread_columns
 from core.structures.relocate import relocate
@@ -168,6 +170,15 @@ def test_a_featured_record_opens_its_list(main):
     rest = each(f"<li>{POST}", 6, 1)
     table = main(f"<aside>{each(POST, 1)}</aside><h3>Older</h3><ol>{rest}</ol>")
     assert column(table, "title") == NAMES[:7]
+
+
+def test_a_featured_record_does_not_part_the_list_from_its_pager(read):
+    rest = f"<h2>Older</h2><ol>{each(f'<li>{POST}', 6, 1)}</ol>"
+    pager = "<nav><ul><li>Page 1 / 9<li><a href=/index2.html>⟩</a><li><a href=/index9.html>⟫</a></ul></nav>"
+    page_text = read(f"<aside>{each(POST, 1)}</aside><section>{rest}{pager}</section>")
+    records = find_structures(page_text)[0].table.records
+    paging = find_paging_for(page_text.page, records, Recipe().collect)
+    assert (len(records), paging.pagers[0].href) == (7, "https://shop.example/index2.html")
 
 
 def test_a_featured_record_that_the_list_has_too_is_not_doubled(main):

@@ -28,6 +28,9 @@ _COUNTER = re.compile(rf"\d ?(?:/|{OF.pattern}) ?\d")  # "2 / 7", "1–10 of 34"
 class Surroundings:
     def __init__(self, page: Snapshot, records: Sequence[Node]) -> None:
         self.page = page
+        parents = {record.parent for record in records[1:]}
+        if len(records) > 3 and len(parents) == 1 and records[0].parent not in parents:
+            records = records[1:]  # a featured record stands apart from its list and the pager
         self._first, self._last = min(r.id for r in records), max(r.end for r in records) - 1
         self.holder = next(up for up in page.ancestors(records[0]) if self.holds_list(up))
         self.box = self._whole = around(record.box for record in records) or Box(0, 0, 0, 0)
