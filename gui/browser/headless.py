@@ -7,7 +7,6 @@ from threading import Event
 from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
-from PySide6.QtGui import QPointingDevice
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
@@ -36,8 +35,6 @@ class HeadlessBrowser:
     """Create and close it on Qt's thread; use its tabs from any other."""
 
     def __init__(self, profile: QWebEngineProfile | None = None) -> None:
-        # Asking creates one where there is no screen: pages show other things without a mouse.
-        QPointingDevice.primaryPointingDevice()
         self.stopping = Event()
         self.dispatcher = Dispatcher()
         self.profile = profile or open_profile(None)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QPointingDevice
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from core.page.settings import BrowserSettings
@@ -14,6 +15,8 @@ def open_profile(folder: Path | None, lasting: bool = True) -> QWebEngineProfile
 
     Unless it is `lasting`, its cookies and cache stay in memory.
     """
+    # Pages show other things without a mouse. Asking creates one, before Chromium first looks.
+    QPointingDevice.primaryPointingDevice()
     if folder is None:
         return QWebEngineProfile()
     # Not QWebEngineProfileBuilder: PySide takes its profiles for deleted once a page is.

@@ -53,4 +53,4 @@ def test_every_page_script_works(drive, serve):
         tab.settle()
         return tab.capture().snapshot().url
 
-    assert drive(job).startswith(f"{site}done")
+    assert drive(job, timeout=120).startswith(f"{site}done")

@@ -30,16 +30,21 @@ def test_during_a_pixel_check(user, serve, monkeypatch):
     user.until(lambda: has_ink(view))
     tab, captures, screens = session.watcher.tab, [], []
     session.watcher.captured.connect(lambda capture, _: captures.append(capture))
-    take_picture, is_asking = tab.picture, Event()
-    capture = tab.capture
-    monkeypatch.setattr(tab, "capture", lambda: is_asking.set() or capture())
+    take_picture, real_capture, is_asking, is_taken = tab.picture, tab.capture, Event(), Event()
+
+    def capture():
+        is_asking.set()
+        taken = real_capture()
+        is_taken.set()
+        return taken
 
     def picture(area):
         """With the second, the text is transparent: the worst moment for a capture to be due."""
         png = take_picture(area)
         if screens:
+            is_taken.clear()
             session.watcher.refresh()
-            assert is_asking.wait(10)
+            assert is_asking.wait(10) and not is_taken.wait(1.5)
         session.tasks.post(lambda: screens.append(has_ink(view)))
         screens.append(True)
         return png
@@ -49,6 +54,7 @@ def test_during_a_pixel_check(user, serve, monkeypatch):
             return tab.ink(PROBES)
 
     monkeypatch.setattr(tab, "picture", picture)
+    monkeypatch.setattr(tab, "capture", capture)
     assert user.in_tab(check)[0] > 200
     user.until(lambda: screens.append(has_ink(view)) or (captures and len(screens) > 25))
     assert all(screens)
