@@ -43,8 +43,8 @@ class Recorder(QFrame):
         return self._recording.findings
 
     def _switch(self) -> None:
-        if self.switch.isChecked():
-            self._session.notified.emit("Recording. Browse on, and export when you are done.")
+        news = "Recording. Browse on, and export when you are done."
+        self._session.notified.emit(news if self.switch.isChecked() else "")
         self._show()
         self._refresh()
 
