@@ -1,31 +1,35 @@
 """Answering what sites and proxies ask at the door: passwords, certificates and passkeys."""
 
-from __future__ import annotations
-
 import logging
+from collections.abc import Callable
 from ctypes import c_void_p
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtNetwork import QAuthenticator
-from PySide6.QtWebEngineCore import QWebEngineClientCertificateSelection, QWebEngineWebAuthUxRequest
+from PySide6.QtWebEngineCore import (
+    QWebEngineClientCertificateSelection,
+    QWebEnginePage,
+    QWebEngineWebAuthUxRequest,
+)
 from shiboken6 import getCppPointer
 
 from core.net.proxies import find_proxy_password
 from core.page.passwords import Password, find_password, keep_password
 from gui.browser.attendant import Attendant
 
-if TYPE_CHECKING:
-    from gui.browser.page import GuardedPage
-
 _Passkey = QWebEngineWebAuthUxRequest.WebAuthUxState
 log = logging.getLogger(__name__)
 
 
 class Challenges(QObject):
-    def __init__(self, page: GuardedPage) -> None:
+    refused = Signal(str)
+
+    def __init__(
+        self, page: QWebEnginePage, find_attendant: Callable[[], Attendant | None]
+    ) -> None:
         super().__init__(page)
-        self._page = page
+        self._page, self._find_attendant = page, find_attendant
+        self.destination = QUrl()  # of the latest navigation, after any redirects
         self._sent: dict[tuple[str, bool], Password] = {}  # in this load, by URL and if to a proxy
         page.authenticationRequired.connect(self._answer)
         page.proxyAuthenticationRequired.connect(lambda url, a, host: self._answer(url, a, host))
@@ -51,12 +55,12 @@ class Challenges(QObject):
 
     @property
     def _attendant(self) -> Attendant | None:
-        attendant = self._page.attendant
+        attendant = self._find_attendant()
         return attendant if attendant and attendant.answers_logins(self._page) else None
 
     def _ask(self, url: QUrl, proxy: str, was_refused: bool) -> Password | None:
         """Not for another site's picture or frame, which could pass for the page's own login."""
-        own = (self._page.destination.authority(), self._page.url().authority())
+        own = (self.destination.authority(), self._page.url().authority())
         if not (self._attendant and (proxy or url.authority() in own)):
             return None
         warning = "That user name or password was not accepted." if was_refused else ""
@@ -78,7 +82,7 @@ class Challenges(QObject):
 
         def check() -> None:
             if request.state() in (_Passkey.SelectAccount, _Passkey.CollectPin):
-                self._page.refused.emit("Pagelens cannot use this passkey. Log in another way.")
+                self.refused.emit("Pagelens cannot use this passkey. Log in another way.")
                 request.cancel()
             elif request.state() == _Passkey.RequestFailed:
                 request.cancel()

@@ -56,7 +56,6 @@ class GuardedPage(QWebEnginePage):
         super().__init__(profile, parent)
         self._driven_until = 0.0
         self.expected_url = ""  # where the user or a job has asked to go
-        self.destination = QUrl()  # of the latest navigation, after any redirects
         self.attendant: Attendant | None = None
         self.request_filter = RequestFilter(self)
         self.request_filter.online = online
@@ -72,7 +71,8 @@ class GuardedPage(QWebEnginePage):
         settings.setUnknownUrlSchemePolicy(
             QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes
         )
-        self._challenges = Challenges(self)
+        self._challenges = Challenges(self, lambda: self.attendant)
+        self._challenges.refused.connect(self.refused)
         self.urlChanged.connect(self._arrive)
         self.permissionRequested.connect(lambda permission: permission.deny())
         self.certificateError.connect(lambda error: error.rejectCertificate())
@@ -101,7 +101,7 @@ class GuardedPage(QWebEnginePage):
         url = QUrl(url)
         if not is_main:
             return True
-        self.destination = url
+        self._challenges.destination = url
         if url.isLocalFile():
             self.request_filter.saved = True
             # Windows logs in to a share's host, so a page may not name another one.
