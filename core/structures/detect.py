@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from core.structures.blocks import Block, Group, most, sample
 from core.structures.columns.build import Schema, Tabulation
+from core.structures.facts.model import PageFacts
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.outliers import Outlier, OutlierReason, find_outliers, tabulate_records
 from core.structures.ranking.main_list import why_not_main
@@ -33,10 +34,13 @@ class Structure(Struct, frozen=True):
     reasons: list[str]  # why it ranks where it does
     table: Table
     outliers: list[Outlier]  # also those that were put back
-    source: DetectedList  # what a recipe needs to give this table, here and on other pages
+    # What a recipe needs to give this table, here and on other pages.
+    source: DetectedList | PageFacts
 
     @property
     def left_out(self) -> list[Outlier]:
+        if isinstance(self.source, PageFacts):
+            return []
         return [outlier for outlier in self.outliers if not self.source.keeps(outlier)]
 
 

@@ -45,7 +45,8 @@ class Draft:
     def has_list_edits(self) -> bool:
         recipe, source = self.recipe, self.recipe.source
         is_set_up = bool(recipe.columns) or recipe.collect != Collecting()
-        return isinstance(source, DetectedList) and (is_set_up or bool(source.kept))
+        has_kept = isinstance(source, DetectedList) and bool(source.kept)
+        return has_kept or (is_set_up and not isinstance(source, TemplateSource))
 
     def edit_columns(self, before: Arrangement, after: Arrangement) -> None:
         """Edits to columns that this table lacks, such as those of detail pages, stay in place."""

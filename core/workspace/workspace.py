@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from core.jobs.collect.plan import Plan
 from core.page.settings import BrowserSettings
 from core.recipes.recipe import Collecting, Recipe, Viewport
+from core.structures.facts.model import PageFacts
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList, describe_kept
 from core.table.table import Record, Table
@@ -90,6 +91,11 @@ class Workspace:
         return self._preferred if has_template else LIST
 
     @property
+    def source_name(self) -> str:
+        is_facts = self.source is LIST and isinstance(self.draft.recipe.source, PageFacts)
+        return "This page" if is_facts else self.source.value
+
+    @property
     def draft(self) -> Draft:
         if self.held:
             return self.held.draft
@@ -131,11 +137,19 @@ class Workspace:
         return self.held.language if self.held else page.language if page else ""
 
     @property
-    def pinned_lists(self) -> list[DetectedList]:
-        """The lists of this site that a recipe describes; the one used last comes last."""
+    def pinned_lists(self) -> list[DetectedList | PageFacts]:
+        """The lists of this site that a recipe describes; the one used last comes last.
+
+        Every page has some facts, so a recipe for those counts only on its own page.
+        """
         drafts = (draft for (site, _), draft in self._lists.items() if site == self.document.site)
-        sources = (draft.recipe.source for draft in drafts if draft.is_pinned)
-        return [source for source in sources if isinstance(source, DetectedList)]
+        url = self.document.page.url if self.document.page else ""
+        return [
+            source
+            for recipe in (draft.recipe for draft in drafts if draft.is_pinned)
+            if isinstance(source := recipe.source, DetectedList)
+            or (isinstance(source, PageFacts) and recipe.url in ("", url))
+        ]
 
     @property
     def has_lost_list(self) -> bool:
@@ -291,7 +305,7 @@ class Workspace:
 
     def keep_outliers(self, first_nodes: set[int]) -> None:
         """Of the chosen list's outliers, these are records: here, and on the site's other pages."""
-        if chosen := self.document.structure:
+        if (chosen := self.document.structure) and isinstance(chosen.source, DetectedList):
             kept = describe_kept(chosen.outliers, Settings(put_back=frozenset(first_nodes)))
             source = replace(chosen.source, kept=kept)
             self._list_draft.recipe = replace(self._list_draft.recipe, source=source)

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.structures.test_facts import PARAGRAPHS, STORY
+
 NAMES = ["Copper kettle", "Enamel jug", "Iron skillet", "Oak board", "Clay pot"]
 
 
@@ -68,3 +70,12 @@ def test_crawl_takes_the_facts_of_the_pages_about_one_thing(pagelens, shop, serv
 def test_wrong_usage_is_refused(pagelens, shop, serve, words, message):
     done = pagelens(*words, serve(shop))
     assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_text_gives_the_main_content_alone(pagelens, tmp_path):
+    html = f"<nav><a href=/>Home</a></nav><article><h1>Seals</h1>{STORY}</article><footer>Imprint"
+    (tmp_path / "story.html").write_text(html)
+    whole = "\n\n".join(["Seals", *PARAGRAPHS]) + "\n"
+    assert pagelens("text", "story.html", "--main").stdout == whole
+    pagelens("text", "story.html", "--main", "-o", "story.md")
+    assert (tmp_path / "story.md").read_text() == f"# {whole}"

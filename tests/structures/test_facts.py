@@ -77,6 +77,18 @@ def test_the_price_is_what_a_buyer_pays(facts, markup, price):
     assert facts(product(markup))["price"] == price
 
 
+def test_what_a_product_lacks_is_not_taken_from_a_suggested_one(facts):
+    found = facts(product("", declaring(**{"@type": "Product"}, name="Copper kettle")))
+    assert found.keys() == {"name", "availability", "images"}
+
+
+def test_a_single_suggestion_lends_neither_its_stock_nor_its_button(facts):
+    found = facts("""<h1>Copper kettle</h1><p class=price>$44.90<p>Unavailable<h2>Seen before</h2>
+        <div><img src=/jug.jpg width=90 height=90><h3><a href=/jug>Jug</a></h3>
+        <p class=price>$9.00<p>In stock</p><button>Add to basket</button></div>""")
+    assert (found["price"], found["availability"]) == ("$44.90", "OutOfStock")
+
+
 def test_what_is_shown_wins_over_what_is_declared(read):
     offer = {"price": "59.00", "priceCurrency": "USD", "availability": "https://schema.org/InStock"}
     head = declaring(**{"@type": "Product"}, name="Copper kettle", gtin13="4006381", offers=offer)

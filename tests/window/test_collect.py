@@ -32,14 +32,21 @@ def export(user, path):
     user.finish_export(path)
 
 
-def teach(user, *selectors):
+def open_details(user):
     panel = user.window.collect
     with user.wait_for(user.session.page_changed):
         user.click(panel.details_button)
     user.until(lambda: user.session.page and "/item/" in user.session.page.url)
-    for count, css in enumerate(selectors, 1):
+    user.until(lambda: panel.details.sample.values)
+    return panel.details
+
+
+def teach(user, *selectors):
+    """Of the proposed facts, keep these."""
+    details = open_details(user)
+    for css in {".maker", ".weight", ".colour"} - set(selectors):
         user.click_page(css)
-        user.until(lambda: len(panel.details.sample.values) == count)  # noqa: B023
+        user.until(lambda: css[1:] not in details.sample.values)  # noqa: B023
 
 
 def test_a_shop_of_twenty_pages_into_excel_in_two_clicks(user, serve, tmp_path):
@@ -53,9 +60,9 @@ def test_a_shop_of_twenty_pages_into_excel_in_two_clicks(user, serve, tmp_path):
     assert [row[names.index("price_number")] for row in rows] == [n + 3.5 for n in range(100)]
 
 
-def test_a_register_and_three_detail_fields_in_six_clicks(user, serve, tmp_path, pagelens):
+def test_a_register_and_its_details_in_three_clicks(user, serve, tmp_path, pagelens):
     panel = open_list(user, serve(sites.shop(2)[0]))
-    teach(user, ".maker", ".weight", ".colour")
+    assert list(open_details(user).sample.values) == ["maker", "weight", "colour"]
     user.click(panel.collect_button)
     assert user.finish_run().complete
     export(user, tmp_path / "register.json")

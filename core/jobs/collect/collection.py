@@ -66,7 +66,7 @@ class Collection:
 
     def _detail_columns(self) -> list[Column]:
         details = self.plan.recipe.collect.details
-        columns = self._visits.columns() if details else []
+        columns = [one for one in self._visits.columns() if one.enabled] if details else []
         if details and not columns and isinstance(details.source, TemplateSource):
             fields = [Column(name) for name in details.source.parsed.names]
             return [spec.column for spec in fit_columns(details.columns, fields)]

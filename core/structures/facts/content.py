@@ -17,6 +17,7 @@ from core.structures.facts.subject import Subject, leads_away, subject_of, words
 from core.structures.facts.words import APPEAL
 from core.table.values import kind_of
 from core.text.page_text import PageText
+from core.text.runs import TextRun
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -54,6 +55,18 @@ def main_content(page_text: PageText) -> list[Line]:
         return is_lead and _look(subject, line)[1] in styles
 
     return [line for line in subject.lines if belongs(line) and not _is_insert(subject, line, box)]
+
+
+def main_lines(page_text: PageText) -> list[Line]:
+    """The page's heading and its main content; nothing if it has no such content."""
+    heading, content = subject_of(page_text).heading, main_content(page_text)
+    return [heading, *content] if heading and content else content
+
+
+def main_runs(page_text: PageText, runs: list[TextRun]) -> list[TextRun]:
+    """The visible ones that belong to those lines."""
+    wanted = {number for line in main_lines(page_text) for number in line.ids}
+    return [run for run in runs if run.hidden is None and not wanted.isdisjoint(run.nodes)]
 
 
 def _propose(subject: Subject) -> list[Line]:

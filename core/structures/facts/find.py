@@ -57,7 +57,8 @@ def find_facts(page_text: PageText) -> Facts:
     for name, fact in _further_facts(subject, kind):
         facts.setdefault(name, fact)
     log.info("The page is about one %s, and has %d facts", kind, len(facts))
-    return Facts(kind, dict(list(facts.items())[:_MOST_FACTS]))
+    root = next(iter(subject.index.tree.by_tag.get("body", ())), 0)
+    return Facts(kind, dict(list(facts.items())[:_MOST_FACTS]), root)
 
 
 def _usual_facts(subject: Subject, kind: Kind, pairs: list[Pair]) -> dict[str, Fact | None]:

@@ -34,6 +34,7 @@ class Fact(Struct, frozen=True):
 class Facts(Struct, frozen=True):
     kind: Kind
     by_name: dict[str, Fact]
+    root: int = 0  # the node that stands for the whole record
 
     @property
     def origins(self) -> dict[str, str]:
@@ -52,5 +53,5 @@ class Facts(Struct, frozen=True):
     def table(self) -> Table:
         facts = self.by_name.items()
         sources = {name: fact.nodes for name, fact in facts}
-        record = Record((0,), {name: fact.value for name, fact in facts}, sources)
+        record = Record((self.root,), {name: fact.value for name, fact in facts}, sources)
         return Table([Column(name, fact.type) for name, fact in facts], [record] if facts else [])

@@ -119,7 +119,7 @@ def shown_prices(subject: Subject) -> list[Price]:
         signals = _find_signals(subject, text, ids)
         signals[Signal.DECLARED] = value_key(text) == key
         signals[Signal.IN_COLUMN] = len(alike[_look(subject, ids[0])]) >= _COLUMN
-        signals[Signal.SUGGESTED] = ids[0] in suggested
+        signals[Signal.SUGGESTED] = ids[0] in suggested or subject.is_teaser(ids[0])
         signals[Signal.NEAR_BUY] = any(-3 <= button - at <= 12 for button in buttons[:20])
         prices.append(Price(text, ids, read(text), signals))
     for one, other in pairwise(prices):
@@ -133,8 +133,10 @@ def shown_prices(subject: Subject) -> list[Price]:
 @per_subject
 def buy_buttons(subject: Subject) -> list[int]:
     """The positions of the lines that offer to buy."""
-    lines = (line for line in subject.own_lines if len(line.text) < 40)
-    return [subject.line_at(line.first) for line in lines if BUY.search(fold(line.text))]
+    lines = (
+        line for line in subject.own_lines if len(line.text) < 40 and BUY.search(fold(line.text))
+    )
+    return [subject.line_at(line.first) for line in lines if not subject.is_teaser(line.first)]
 
 
 def _look(subject: Subject, number: int) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ from core.structures.facts.words import (
 
 _GONE = re.compile("out ?_?of|sold|discontinued|oos", re.IGNORECASE)
 _NEAR_BUTTON = 80  # lines from the heading
+_BESIDE = 15  # lines
 _SMALLEST_PICTURE = 150
 _MOST_PICTURES = 20
 
@@ -44,7 +45,10 @@ def find_availability(subject: Subject) -> Fact | None:
     for line in subject.near_heading:
         if len(line.text) < 60 and not subject.index.linked[line.first]:
             if OUT_OF_STOCK.search(text := fold(line.text)):
-                if not button:
+                if (
+                    not button
+                    or abs(subject.distance(button.first) - subject.distance(line.first)) > _BESIDE
+                ):
                     return Fact("OutOfStock", line.ids)
             elif IN_STOCK.search(text):
                 return Fact("InStock", line.ids)
@@ -101,6 +105,7 @@ def _leads_to_page(subject: Subject, picture: Node) -> bool:
 def find_description(subject: Subject) -> Fact | None:
     """The text under such a heading, or in an element of that name; or else the declared one."""
     lines = [line for line in subject.own_lines if subject.distance(line.first) > 0]
+    lines = [line for line in lines if not subject.is_teaser(line.first)]
     for at, line in enumerate(lines):
         if len(line.text) < 30 and DESCRIPTION.search(fold(line.text)):
             section = takewhile(lambda one: one.block.tag not in HEADINGS, lines[at + 1 : at + 30])

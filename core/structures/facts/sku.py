@@ -59,13 +59,15 @@ def _coded_lines(subject: Subject) -> Iterator[Pair]:
     """A code needs no colon after its label: "Ref. 4711"."""
     content = subject.page_text.content
     for line in subject.own_lines:
+        if subject.index.linked[line.first] or subject.is_teaser(line.first):
+            continue
         texts = [(line.text, line.ids), *((content[i].strip(), (i,)) for i in line.ids[:4])]
         texts += (
             [(subject.page_text.text_between(line.ids[-2], line.end), line.ids[-2:])]
             if line.ids[2:]
             else []
         )
-        for text, ids in texts if not subject.index.linked[line.first] else ():
+        for text, ids in texts:
             if len(text) < 60 and (found := _LABEL_AND_CODE.fullmatch(text.strip("()[]| "))):
                 yield Pair(found[1], Fact(found[2], ids, Origin.LABELLED))
 

@@ -89,7 +89,8 @@ class Subject:
     def near_heading(self) -> list[Line]:
         """Its own lines from just above the heading on."""
         at = -self.distance(0)
-        return [one for one in self.lines[max(at - 3, 0) : at + _NEAR] if self.is_own(one.first)]
+        near = self.lines[max(at - 3, 0) : at + _NEAR]
+        return [one for one in near if self.is_own(one.first) and not self.is_teaser(one.first)]
 
     def named(self, *words: str) -> Fact | None:
         """A short text near the heading, in an element that the markup names so."""
@@ -123,7 +124,16 @@ class Subject:
             looks = Counter((box.tag, index.opening[box.id]) for box in boxes)
             alike = [box.id for box in boxes if looks[box.tag, index.opening[box.id]] > 1]
             found.update(alike if 2 * len(alike) > len(kids) else ())
-        return found
+        return found | set(self._cards())
+
+    def _cards(self) -> Iterator[int]:
+        """A box needs no like neighbour if it has a picture, and a heading that leads away."""
+        index, picture = self.index, self.index.bit("picture")
+        for number in (number for tag in HEADINGS for number in index.by_tag.get(tag, ())):
+            if any(map(leads_away, self.page.elements_in(self.nodes[number]))):
+                box = next((n for n in self.around(number, 3) if index.shape[n.id] & picture), None)
+                if box and index.letters(box.id, box.end) < _LONGEST_TEASER:
+                    yield box.id
 
     def distance(self, number: int) -> int:
         """In lines from the heading; negative before it."""

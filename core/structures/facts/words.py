@@ -55,7 +55,7 @@ SKU_LABELS = [
         ),
         ("ref reference referencia referenz* riferimento ^code$ ^cod$ ^kod*$ ^codigo$ ^codice$ "
          "^код$ ^id$ ^item$ ^style$ style_(?:number|no|code) ^art$", ""),
-        ("mpn part_(?:number|no) model_(?:number|no) ^model$ isbn*", "型号 型番"),
+        ("mpn part_(?:number|no) model_(?:number|no) ^model$ isbn* ^upc$", "型号 型番"),
     )
 ]  # fmt: skip
 BRAND_LABEL = compile_words(

@@ -42,7 +42,13 @@ def learn_from(
     examples: Mapping[str, str], page_text: PageText, records: Literal["all", "one"] | None = None
 ) -> LearnedTemplate:
     """Values from a list give a template for all of its records, others one for this record."""
-    found = _all_occurrences(examples, page_text)
+    return learn_from_occurrences(_all_occurrences(examples, page_text), page_text, records)
+
+
+def learn_from_occurrences(
+    found: _Occurrences, page_text: PageText, records: Literal["all", "one"] | None
+) -> LearnedTemplate:
+    """Each field has the places where its value may stand, the likeliest first."""
     listed = None if records == "one" else _list_of(found, page_text, insist=records == "all")
     if listed:
         chosen = {name: occurrence for name, (occurrence, _) in listed[1].items()}

@@ -44,6 +44,12 @@ class PageAnalysis:
     def runs(self) -> list[TextRun]:
         return find_runs(self.checked_text)
 
+    @property
+    def main_runs(self) -> list[TextRun]:
+        from core.structures.facts.content import main_runs  # slow to load
+
+        return main_runs(self.checked_text, self.runs)
+
     @cached_property
     def selectors(self) -> Selectors:
         return Selectors(self.page)

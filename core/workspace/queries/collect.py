@@ -6,15 +6,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import PagelensError
+from core.page.snapshot import TEXT
 from core.recipes.paging import find_paging_for, nodes_of
-from core.recipes.recipe import Collecting
+from core.recipes.read import read_page
+from core.recipes.recipe import Collecting, Recipe
+from core.structures.facts.model import PageFacts
 from core.structures.pager.controls import controls_outside
 from core.structures.pager.locate import Pager
 from core.structures.pager.numbers import find_bars
 from core.structures.pager.total import find_totals
 from core.table.cells import cell_text
 from core.table.table import Record
-from core.templates.apply import apply_template
+from core.table.transforms import (
+    Arrangement,
+    fit_columns,
+    rename_column,
+    switch_column,
+    unused_name,
+)
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import ClickEditor
 from core.templates.induction.repair import add_evidence
@@ -25,6 +34,7 @@ from core.templates.syntax.editing import rename_field
 from core.templates.syntax.parser import parse
 from core.templates.syntax.printer import print_template
 from core.workspace.queries.analysis import PageAnalysis
+from core.workspace.queries.facts import propose_columns, read_facts
 
 
 class Outlook(Struct, frozen=True):
@@ -36,16 +46,35 @@ class Outlook(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
-    """The template for detail pages so far, and what it reads on the one that is open."""
+    """What is to be read from detail pages so far, and what that gives on the one that is open."""
 
     source: TemplateSource = TemplateSource("", "one")
     functions_file: Path | None = None
     values: dict[str, str] = {}
     nodes: dict[str, tuple[int, ...]] = {}
+    facts: Arrangement | None = None  # the edits to the page's facts, if those are read too
+    listed: tuple[str, ...] | None = None  # the values of the page's row, until facts are proposed
+
+    @property
+    def recipe(self) -> Recipe:
+        if self.facts is None:
+            return Recipe(source=self.source)
+        if not self.source.template.strip():
+            return Recipe(source=PageFacts(), columns=self.facts)
+        return Recipe(source=self.source, columns=self.facts, with_facts=True)
 
     @property
     def functions(self) -> Functions:
         return load_functions(self.functions_file, parse(self.source.template))
+
+
+def sample_of(details: Recipe | None, listed: tuple[str, ...]) -> Sample:
+    """What a recipe reads from its detail pages; for one without, facts are to be proposed."""
+    if details is None:
+        return Sample(listed=listed)
+    if isinstance(details.source, TemplateSource):
+        return Sample(details.source, facts=details.columns if details.with_facts else None)
+    return Sample(facts=details.columns if isinstance(details.source, PageFacts) else None)
 
 
 def look_ahead(analysis: PageAnalysis, records: list[Record], how: Collecting) -> Outlook:
@@ -75,33 +104,54 @@ def describe_control(analysis: PageAnalysis, records: list[Record], number: int)
 
 def toggle_field(analysis: PageAnalysis, sample: Sample, number: int) -> Sample:
     """Add the value that was pointed at; pointing at it again takes it out."""
+    node = analysis.page.nodes[number]
     for name, sources in sample.nodes.items():
-        if any(analysis.page.nodes[source].contains(number) for source in sources):
+        held = (analysis.page.nodes[source] for source in sources)
+        if any(one.contains(number) or (one.tag == TEXT and one.parent == number) for one in held):
             return rename(analysis, sample, name, "")
     editor = ClickEditor(sample.source, analysis.page_text, sample.functions)
-    source, _ = editor.add(analysis.page.nodes[number], [])
-    return _resample(analysis, sample, parse(source.template))
+    template = parse(editor.add(node, [])[0].template)
+    facts = [spec for spec in sample.facts or () if spec.column.enabled]
+    taken = {name for spec in facts for name in (spec.column.name, *spec.parts)}
+    for name in taken.intersection(template.names):
+        template = rename_field(template, name, unused_name(name, {*taken, *template.names}))
+    return _resample(analysis, sample, template)
 
 
 def rename(analysis: PageAnalysis, sample: Sample, old: str, new: str) -> Sample:
     """Rename a field or, given no new name, remove it."""
-    template = parse(sample.source.template)
+    template, facts = parse(sample.source.template), sample.facts or ()
+    if new != old and new in sample.values:
+        raise PagelensError(f"There is already a field named “{new}”.")
+    if old not in template.names:
+        at = [spec.column.name for spec in facts].index(old)
+        facts = rename_column(facts, at, new) if new else switch_column(facts, at, False)
+        return read_sample(analysis, replace(sample, facts=facts))
     if not new:
         kept = tuple(line for line in template.lines if old not in Template((line,)).names)
         return _resample(analysis, sample, replace(template, lines=kept))
-    if new != old and new in template.names:
-        raise PagelensError(f"There is already a field named “{new}”.")
     return _resample(analysis, sample, rename_field(template, old, new))
 
 
 def read_sample(analysis: PageAnalysis, sample: Sample) -> Sample:
     """The sample as it applies to the page that is open now."""
-    if not (names := parse(sample.source.template).names):
+    if sample.listed is not None:
+        sample = replace(sample, facts=propose_columns(analysis, sample.listed), listed=None)
+    names = parse(sample.source.template).names
+    if sample.facts is None and not names:
         return Sample(functions_file=sample.functions_file)
-    table = apply_template(sample.source, analysis.page_text, functions=sample.functions).table
+    if sample.facts is not None:  # a field of the template takes the place of a fact
+        known = read_facts(analysis).table.columns
+        kept = [one for one in sample.facts if one.parts[0] not in names]
+        new = fit_columns((), [c for c in known if all(c.name not in one.parts for one in kept)])
+        specs = (one for one in (*kept, *new) if one.parts[0] not in names)
+        sample = replace(sample, facts=tuple(specs))
+    table = read_page(sample.recipe, analysis.page_text, sample.functions_file).table
     record = table.records[0] if table.records else Record((), {}, {})
-    values = {name: cell_text(record.values.get(name)) for name in names}
-    return replace(sample, values=values, nodes=record.sources)
+    shown = [column.name for column in table.enabled_columns]
+    values = {name: cell_text(record.values.get(name)) for name in shown}
+    nodes = {name: record.sources[name] for name in shown if name in record.sources}
+    return replace(sample, values=values, nodes=nodes)
 
 
 def _resample(analysis: PageAnalysis, sample: Sample, template: Template) -> Sample:

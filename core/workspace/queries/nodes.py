@@ -94,11 +94,12 @@ def survey_hidden(analysis: PageAnalysis) -> tuple[int, list[AnchoredShapes]]:
 
 
 def list_strings(
-    analysis: PageAnalysis, strings: "StringTable | None", labels: bool
+    analysis: PageAnalysis, strings: "StringTable | None", labels: bool, main: bool = False
 ) -> tuple[list[int], list[TextItem]]:
     """Each string, with the id of its element."""
     reporter = Reporter(analysis.checked_text, strings)
-    elements, found = [run.element for run in analysis.runs], reporter.findings(analysis.runs)
+    runs = analysis.main_runs if main else analysis.runs
+    elements, found = [run.element for run in runs], reporter.findings(runs)
     for node, label in reporter.labels() if labels else ():
         elements.append(node.id)
         found.append(label)

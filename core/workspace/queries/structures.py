@@ -11,12 +11,16 @@ from core.recipes.read import read_page
 from core.recipes.recipe import Recipe, Source
 from core.structures.blocks import box_of
 from core.structures.detect import Structure, find_structures
+from core.structures.facts.model import PageFacts
 from core.structures.page_data.join import add_page_data
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList
 from core.wording import counted
 from core.workspace.queries.analysis import PageAnalysis
+from core.workspace.queries.facts import add_this_page
 from core.workspace.queries.nodes import MOST_OVERLAYS, Selection
+
+_FIELD_LOOKS = {DetectedList: OverlayStyle.FILL, PageFacts: OverlayStyle.BRIGHT}
 
 
 class PlotPoint(Struct, frozen=True, gc=False):
@@ -36,6 +40,8 @@ class Detected(Struct, frozen=True):
 
 def identify(source: Source) -> Hashable:
     """Equal for the same list when the page has changed, or on its next page."""
+    if isinstance(source, PageFacts):
+        return source
     if not (isinstance(source, DetectedList) and (signature := source.signature)):
         return None
     return (
@@ -50,12 +56,12 @@ def detect_lists(
     settings: Settings,
     like: Selection | None,
     within: Selection | None,
-    pinned: list[DetectedList],
+    pinned: list[DetectedList | PageFacts],
 ) -> Detected:
     """The `pinned` lists are read as a command reads them, in place of what detection found."""
     settings = replace(settings, like=_find(analysis, like), within=_find(analysis, within) or 0)
     structures = find_structures(analysis.page_text, settings)
-    for source in pinned:
+    for source in (one for one in pinned if isinstance(one, DetectedList)):
         source = replace(source, contents=settings.contents, tolerance=settings.tolerance)
         found = read_page(Recipe(source=source), analysis.page_text)
         nodes = {record.nodes for record in found.fields.records}
@@ -74,6 +80,9 @@ def detect_lists(
         replace(one, table=add_page_data(analysis.page_text, one.table, False))
         for one in structures
     ]
+    # Options that rule out the page's list do not make it a page about one thing.
+    if PageFacts() in pinned or settings == Settings(contents=settings.contents):
+        structures = add_this_page(analysis, structures, PageFacts() in pinned)
     analysis.structures = structures
     return Detected(structures, like, analysis.number)
 
@@ -81,7 +90,7 @@ def detect_lists(
 def outline_list(analysis: PageAnalysis, chosen: int, colour: str) -> list[AnchoredShapes]:
     overlays: list[Overlay] = []
     for structure in analysis.structures[chosen : chosen + 1]:
-        records = structure.table.records
+        records = [] if isinstance(structure.source, PageFacts) else structure.table.records
         title = counted(len(records), "record")
         overlays += [
             Overlay(record.nodes, colour, OverlayStyle.BRIGHT, "" if at else title)
@@ -94,9 +103,9 @@ def outline_list(analysis: PageAnalysis, chosen: int, colour: str) -> list[Ancho
 def tint_fields(
     analysis: PageAnalysis, chosen: int, colours: dict[str, str]
 ) -> list[AnchoredShapes]:
-    """`colours` has the fields to tint."""
+    """`colours` has the fields to tint. Facts are outlined, in place of their record."""
     overlays = [
-        Overlay(nodes, colours[name], OverlayStyle.FILL)
+        Overlay(nodes, colours[name], _FIELD_LOOKS[type(structure.source)])
         for structure in analysis.structures[chosen : chosen + 1]
         for record in structure.table.records[: MOST_OVERLAYS // max(len(colours), 1)]
         for name, nodes in record.sources.items()

@@ -10,6 +10,7 @@ from core.jobs.collect.plan import Plan
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
+from core.structures.facts.model import PageFacts
 from core.table.table import DATA_PREFIX, Row, Table
 from core.table.transforms import fit_columns
 from core.templates.apply import apply_template
@@ -28,6 +29,7 @@ from core.templates.syntax.printer import print_template
 from core.wording import counted
 from core.workspace.draft import template_of
 from core.workspace.queries.analysis import PageAnalysis
+from core.workspace.queries.facts import make_facts_template
 from core.workspace.queries.nodes import MOST_OVERLAYS
 
 
@@ -100,6 +102,8 @@ def list_words(analysis: PageAnalysis) -> Vocabulary:
 
 def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple[Recipe, str]:
     """The recipe of a detected list, with a template for the fields that it uses."""
+    if isinstance(recipe.source, PageFacts):
+        return make_facts_template(analysis, recipe, table)
     specs = fit_columns(recipe.columns, table.columns)
     specs = tuple(s for s in specs if s.column.enabled or recipe.collect.link in s.parts)
     used = {part for spec in specs for part in spec.parts if not part.startswith(DATA_PREFIX)}

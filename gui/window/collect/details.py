@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.page.overlays import Overlay, OverlayStyle
 from core.recipes.recipe import Collecting, Recipe
-from core.workspace.draft import Draft, template_of
+from core.table.cells import cell_text
+from core.workspace.draft import Draft
 from core.workspace.queries import collect as queries
-from core.workspace.queries.collect import Sample
+from core.workspace.queries.collect import Sample, sample_of
 from gui.window.session import ClickQueue, Session
 from gui.window.shell import Shell
 from gui.window.theme import series
@@ -17,6 +18,8 @@ from gui.window.views import Role, add_row, flat_tree
 from gui.window.widgets import EmptyState, Message, action, choice_box, column, label, row, swatch
 
 ADVICE = "Click each value on this page that you want for every row."
+HINT = "Click a value on the page to add it, or to take it out."
+_LONGEST = 300  # characters of a value on show
 
 
 class DetailsView(QWidget):
@@ -44,7 +47,7 @@ class DetailsView(QWidget):
             self.fields.addAction(edit)
         self._empty = EmptyState(self.fields, "crosshair", ADVICE)
         top = row(label("Links in"), self.link, None, self.rename, self.remove)
-        self.setLayout(column(top, self.problem, self._empty))
+        self.setLayout(column(top, self.problem, self._empty, label(HINT, "muted", True)))
 
     @property
     def sample_link(self) -> str:
@@ -57,18 +60,29 @@ class DetailsView(QWidget):
         for field, (name, _) in workspace.detail_links.items():
             self.link.addItem(name, field)
         self.link.setCurrentIndex(max(self.link.findData(how.link), 0))
-        saved = template_of(how.details) if template_of(how.details).template else Sample().source
-        source = self.sample.source if workspace.draft is self._draft else saved
+        is_same = workspace.draft is self._draft and self.sample.values
+        sample = self.sample if is_same else sample_of(how.details, self._listed_values())
         self._draft = workspace.draft
-        self._show(Sample(source, workspace.functions_file))
+        self._show(replace(sample, functions_file=workspace.functions_file, values={}, nodes={}))
         self._shell.open(self.sample_link)
 
     def add_to(self, how: Collecting) -> Collecting:
         """With no field left, the detail pages are dropped."""
         if not self.sample.values:
             return replace(how, link="", details=None)
-        details = replace(how.details or Recipe(), source=self.sample.source)
+        chosen, details = self.sample.recipe, how.details or Recipe()
+        columns = chosen.columns or details.columns
+        details = replace(
+            details, source=chosen.source, columns=columns, with_facts=chosen.with_facts
+        )
         return replace(how, link=self.link.currentData(), details=details)
+
+    def _listed_values(self) -> tuple[str, ...]:
+        """What the list already says of the page that is about to open."""
+        field, table = self.link.currentData(), self._workspace.table
+        row = next(one.values for one in table.records if one.values.get(field) == self.sample_link)
+        shown = (spec for spec in self._workspace.columns if spec.column.enabled)
+        return tuple(cell_text(spec.value(row)) for spec in shown)
 
     def _edit(self) -> None:
         if item := self.fields.currentItem():
@@ -90,7 +104,7 @@ class DetailsView(QWidget):
         with QSignalBlocker(self.fields):
             self.fields.clear()
             for index, (name, value) in enumerate(sample.values.items()):
-                item = add_row(self.fields, (name, value))
+                item = add_row(self.fields, (name, " ".join(value.split())[:_LONGEST]))
                 item.setData(0, Role.UserRole, name)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setIcon(0, swatch(series(index)))

@@ -119,7 +119,7 @@ class RecordsPanel(QWidget):
         shown = [spec for spec in workspace.columns if spec.column.enabled]
         self.model.set_columns(shown, [series(workspace.position_of(spec)) for spec in shown])
         self._show_rows()
-        self.source.setText(workspace.source.value)
+        self.source.setText(workspace.source_name)
         self.undo.setEnabled(bool(workspace.draft.undoable))
         self.redo.setEnabled(bool(workspace.draft.redoable))
         self.export.setEnabled(bool(workspace.table.records))

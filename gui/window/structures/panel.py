@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from core.structures.detect import LIKE_CHOSEN
+from core.structures.facts.model import PageFacts
 from core.structures.signature import DetectedList
 from core.workspace.draft import Draft
 from core.workspace.queries import structures as queries
@@ -89,9 +90,10 @@ class StructuresPanel(QWidget):
         self._follow(Selection(), self)
 
     def _show_recipe(self, draft: Draft) -> None:
-        if isinstance(source := draft.recipe.source, DetectedList):
+        if isinstance(source := draft.recipe.source, DetectedList | PageFacts):
             self._shell.show_panel(self)
-            self.details.controls.show_source(source)
+            if isinstance(source, DetectedList):
+                self.details.controls.show_source(source)
             self._detect()
 
     def _detect(self) -> None:
@@ -192,6 +194,6 @@ def _summarise(found: Detected) -> str:
     structures = found.structures
     if found.like and not (structures and LIKE_CHOSEN in structures[0].reasons):
         return "Nothing else is like that item"
-    if any(one.main for one in structures):
+    if any(one.main or isinstance(one.source, PageFacts) for one in structures):
         return "Best first"
     return "This page has no main list" if structures else ""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.structures.detect import Structure
+from core.structures.facts.model import PageFacts
 from core.table.cells import cell_text
 from core.wording import counted
 from gui.window.theme import colour, series
@@ -36,6 +37,8 @@ class Ranking(QListWidget):
                 table = structure.table
                 rows, columns = len(table.records), len(table.enabled_columns)
                 size = f"{counted(rows, 'record')}, {counted(columns, 'column')}"
+                if isinstance(structure.source, PageFacts):
+                    size = f"This page, {counted(columns, 'fact')}"
                 why = "; ".join(structure.reasons) or "nothing speaks for or against it"
                 lines = [size, _preview(structure), why[0].upper() + why[1:]]
                 item = QListWidgetItem("\n".join(lines), self)
@@ -50,7 +53,9 @@ def _preview(structure: Structure) -> str:
     columns = sorted(
         structure.table.enabled_columns, key=lambda c: (c.name != "title", c.type != "text")
     )
-    values = (record.values.get(columns[0].name) for record in structure.table.records[:8])
+    values = [record.values.get(columns[0].name) for record in structure.table.records[:8]]
+    if isinstance(structure.source, PageFacts):
+        values = list(structure.table.records[0].values.values())[:2]
     return "  ·  ".join(cell_text(value)[:60] for value in values if value)
 
 

@@ -24,6 +24,7 @@ from gui.browser.tab import WebTab
 from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.tasks import Lane
+from gui.window.text.content import MainContent
 from gui.window.text.model import StringsModel
 from gui.window.text.recorder import EXPORT_KINDS, Recorder
 from gui.window.text.reveal import Reveal
@@ -102,6 +103,7 @@ class TextPanel(QWidget):
         self.labels = action(
             self, "List Alt Texts and &Labels", self._refresh, "tag", "", tip, False
         )
+        self.content = MainContent(self._session, self, self._refresh)
         self.copy = action(self, "Copy", self._copy, "copy", QKeySequence.StandardKey.Copy)
         self.copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.export = action(
@@ -111,7 +113,7 @@ class TextPanel(QWidget):
         tools = self._shell.menu("Tools")
         tools.addSeparator()
         tools.addActions([self.reveal.switch, self.record, self.recorder.discard])
-        tools.addActions([self.strings, self.labels])
+        tools.addActions([self.strings, self.labels, self.content.switch, self.content.copy])
         self._wanted_match = ""
 
     def _build(self) -> None:
@@ -131,7 +133,7 @@ class TextPanel(QWidget):
         self.table.setModel(self.model)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.setColumnWidth(1, 165)
-        self.table.addActions([self.copy, self.reveal.switch])
+        self.table.addActions([self.copy, self.content.copy, self.reveal.switch])
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.selectionModel().currentRowChanged.connect(self._jump)
         self.count = label(role="muted")
@@ -140,7 +142,7 @@ class TextPanel(QWidget):
             tool_button(each, with_text=True)
             for each in (self.reveal.switch, self.record, self.strings)
         ]
-        tools = row(*worded, None, self.labels, self.export, gap=2)
+        tools = row(*worded, None, self.content.switch, self.labels, self.export, gap=2)
         self.setLayout(
             column(tools, self.recorder, self.search, grid, self._empty, self.count, margin=GAP)
         )
@@ -155,9 +157,8 @@ class TextPanel(QWidget):
                 self._session.ask(queries.list_probes, then=self._check_pixels)
 
     def _ask(self, then: Callable[[tuple[list[int], list[TextItem]]], None]) -> None:
-        self._session.ask(
-            queries.list_strings, self._strings, self.labels.isChecked(), then=then, channel=then
-        )
+        wishes = self._strings, self.labels.isChecked(), self.content.switch.isChecked()
+        self._session.ask(queries.list_strings, *wishes, then=then, channel=then)
 
     def _sweep(self, tab: WebTab) -> None:
         if not self._is_swept:
@@ -213,6 +214,8 @@ class TextPanel(QWidget):
         total, shown = counted(len(self._items), "string"), len(self._positions)
         self.count.setText(total if shown == len(self._items) else f"{shown:,} of {total}")
         advice = "Nothing matches. Clear the search or a filter." if self._items else ""
+        if self.content.switch.isChecked() and self._session.page and not self._items:
+            advice = "This page has no main content. Switch off Main Content Only."
         self._empty.show_content(shown, advice)
 
     def _jump(self, current: QModelIndex) -> None:
