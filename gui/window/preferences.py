@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 from core.errors import BadInput
 from core.files import data_folder
 from core.page.settings import BrowserSettings, parse_settings, system_language
-from gui.window.collect.options import LimitsForm
+from gui.window.limits import LimitsForm
 from gui.window.session import Session
 from gui.window.widgets import GAP, Message, action, label
 
