@@ -100,6 +100,12 @@ def test_what_is_shown_wins_over_what_is_declared(read):
     assert (found.origins["price"], found.origins["gtin13"]) == ("shown", "json-ld")
 
 
+def test_a_product_that_declares_itself_an_article_is_a_product(facts):
+    head = declaring(**{"@type": "Article"}, headline="Copper kettle")
+    html = product("<meta itemprop=sku content=K-17><p class=price>$44.90</p>", head) + STORY
+    assert (facts(html)["price"], facts(html)["sku"]) == ("$44.90", "K-17")
+
+
 def test_a_price_that_is_only_declared_says_so(read):
     found = find_facts(
         read("""<div itemscope itemtype=https://schema.org/Product><h1 itemprop=name>Kettle</h1>

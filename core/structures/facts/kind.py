@@ -14,6 +14,7 @@ from core.structures.facts.subject import Subject, per_subject
 _PARAGRAPH = 120  # letters
 _SOME_PROSE, MUCH_PROSE = 200, 1200  # letters in paragraphs
 SURE_PRICE, LIKELY_PRICE = 0, -2.5  # scores
+_PLAIN_PRICE = 2  # marked up as one, and right by the heading
 
 
 @per_subject
@@ -21,7 +22,8 @@ def find_kind(subject: Subject) -> Kind:
     item, og_type = subject.item, subject.metadata.content("og:type").lower()
     if (item and item.is_product) or "product" in og_type:
         return "product"
-    if item and item.is_article and has_text(subject):
+    # Shops that are built on blogs declare every page an article.
+    if item and item.is_article and has_text(subject) and not _is_for_sale(subject):
         return "article"
     if _offers_something(subject):
         return "product"
@@ -50,6 +52,11 @@ def own_buttons(subject: Subject) -> list[int]:
     """The texts near the heading that offer to buy."""
     buttons = (subject.lines[at].first for at in buy_buttons(subject))
     return [button for button in buttons if -5 < subject.distance(button) < 80]
+
+
+def _is_for_sale(subject: Subject) -> bool:
+    prices = shown_prices(subject) if own_buttons(subject) else []
+    return any(price.signals[Signal.NEAR_BUY] and price.score > _PLAIN_PRICE for price in prices)
 
 
 def _offers_something(subject: Subject) -> bool:

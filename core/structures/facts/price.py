@@ -145,7 +145,7 @@ def _look(subject: Subject, number: int) -> tuple[str, ...]:
 
 
 def _declared_price(subject: Subject) -> Fact | None:
-    fact = subject.declared(*_PATHS, meta=_META)
+    fact = subject.declared(*_PATHS, meta=_META) or subject.marked("price")
     if not fact or not re.search("[1-9]", text := str(fact.value)):
         return None
     text = find_price(text) or text

@@ -30,7 +30,7 @@ def find_sku(subject: Subject, pairs: list[Pair]) -> Fact | None:
         for pattern in SKU_LABELS
     )
     declared = subject.declared("sku", "offers.sku", meta="product:retailer_item_id product:sku")
-    declared = subject.as_shown(declared)
+    declared = subject.as_shown(declared or subject.marked("sku"))
     is_shown = declared and any(str(declared.value) in line.text for line in subject.own_lines)
     # The sizes and colours of one product may each declare a code of their own.
     has_variants = len({item.text("sku") for item in subject.accounts} - {""}) > 1

@@ -67,7 +67,8 @@ class Subject:
             name = set(essence(item.text("headline", "name")).split())
             holds_heading = self.heading is not None and item.node.contains(self.heading.first)
             is_only = types.count(item.type) == 1 and (item.is_product or item.is_article)
-            return _overlap(words, name) + 0.5 * holds_heading + 0.5 * is_only
+            is_offered = item.is_product and "offers" in item.properties
+            return _overlap(words, name) + 0.5 * holds_heading + 0.5 * is_only + 0.2 * is_offered
 
         best = max(self._items, key=score, default=None)
         return best if best and score(best) >= 0.5 else None
@@ -161,6 +162,13 @@ class Subject:
             if found := self.metadata.tag(name):
                 return Fact(" ".join(found.value.split()), (found.node.id,), Origin.META)
         return None
+
+    def marked(self, name: str) -> Fact | None:
+        """A microdata property that the page has just once, even outside any item."""
+        found = [one for one in self.metadata.microdata if one.source == f"itemprop {name}"]
+        if len(found) != 1 or not found[0].value.strip() or self.is_teaser(found[0].node.id):
+            return None
+        return Fact(found[0].value.strip(), (found[0].node.id,), Origin.MICRODATA)
 
     def as_shown(self, fact: Fact | None) -> Fact | None:
         """A declared value as the page shows it, if it does."""
