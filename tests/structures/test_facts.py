@@ -1,6 +1,7 @@
 """The facts of pages about one thing."""
 
 import json
+import random
 
 import pytest
 
@@ -162,6 +163,27 @@ def test_an_article_is_its_visible_paragraphs(read):
 def test_broken_declarations_are_passed_over(facts, data):
     html = f'<script type="application/ld+json">{data}</script><h1>The Petrel</h1>'
     assert facts(html) == {"name": "The Petrel"}
+
+
+TAGS = ["p", "div", "dl", "dt", "dd", "table", "tr", "th", "td", "h1", "h4", "b", "s", "li", "label",
+    "a href=/x", "article", "aside", "button", "span class=price", "i hidden", "br", "input value=7",
+    "img width=200 height=200", "div itemscope itemtype=/Product", "b itemprop=price", "select"]  # fmt: skip
+WORDS = ["Get", "Size:", ":", "$4.50", "12", "SKU 4711", "By Ann", "Buy", "—", "", PARAGRAPHS[0]]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_markup_gives_facts_that_each_have_a_value_and_a_node(read, seed):
+    chance = random.Random(seed)
+    parts = (
+        chance.choice(["<{}>", "<{}>", "</{}>"]).format(chance.choice(TAGS)) + chance.choice(WORDS)
+        for _ in range(1 + seed * seed // 16)
+    )
+    found = find_facts(read("<meta charset=utf-8>" + "".join(parts)))
+    assert all(fact.value and fact.nodes for fact in found.by_name.values())
+
+
+def test_a_page_of_one_word_has_no_facts(facts):
+    assert facts("<a href=/file>Get</a>") == {}
 
 
 def test_an_empty_page_says_that_it_has_no_facts(read):

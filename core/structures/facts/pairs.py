@@ -1,6 +1,7 @@
 """Labels with their values, however a page marks them up."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
@@ -22,6 +23,7 @@ from core.table.values import kind_of
 
 _LONGEST_VALUE = 400
 _MOST_WORDS = 5  # of a label
+_MOST_PARTS = 40  # nodes after a label, among which its value is
 _REPEATS = 3  # a label that comes this often belongs to the records of a list
 _LEAD = re.compile(
     r"([^\W\d][^:：.!?]{0,38}\.?) ?(?:: |：|:(?=[^\d/])|(?<=\D):(?=\d)|(?<=#) ?)(\S.*)"
@@ -107,7 +109,8 @@ def _apart(subject: Subject, line: Line) -> Iterator[Pair]:
     if outer.tag == "th" and is_header_row(page, holder):
         yield from _under_header(subject, line, holder)
         return
-    later = (page.nodes[i] for i in holder.children[holder.children.index(outer.id) + 1 :][:40])
+    at = bisect_right(holder.children, outer.id)
+    later = (page.nodes[i] for i in holder.children[at : at + _MOST_PARTS])
     following = [node for node in later if _has_value(subject, node)]
     if not following or outer.tag == "tr":
         return
@@ -203,7 +206,11 @@ def _outer(subject: Subject, ids: tuple[int, ...]) -> Node:
     node, letters = subject.nodes[ids[0]], subject.index.letters
     own = letters(ids[0], ids[-1] + 1)
     for above in subject.page.ancestors(node):
-        if letters(above.id, above.end) > own or node.tag in (*TERMS, "td", "label"):
+        if (
+            above.parent < 0
+            or letters(above.id, above.end) > own
+            or node.tag in (*TERMS, "td", "label")
+        ):
             break
         node = above
     return node
