@@ -142,9 +142,10 @@ class TextPanel(QWidget):
             tool_button(each, with_text=True)
             for each in (self.reveal.switch, self.record, self.strings)
         ]
-        tools = row(*worded, None, self.content.switch, self.labels, self.export, gap=2)
+        tools = row(*worded, None, self.labels, self.export, gap=2)
+        search = row(self.search, self.content.switch, gap=2)
         self.setLayout(
-            column(tools, self.recorder, self.search, grid, self._empty, self.count, margin=GAP)
+            column(tools, self.recorder, search, grid, self._empty, self.count, margin=GAP)
         )
         self._filter()
 
