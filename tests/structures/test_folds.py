@@ -150,6 +150,12 @@ def test_a_tree_gives_depth_and_parent(main, content):
     assert (column(table, "depth"), column(table, "parent")) == (list(map(str, DEPTHS)), PARENTS)
 
 
+def test_a_byline_that_looks_like_a_post_hides_no_reply(main):
+    content = thread().replace("<b>", "<div class=by><b>").replace("</small>", "</small></div>")
+    table = main(content, ".post .post{margin-left:2em}")
+    assert column(table, "depth") == list(map(str, DEPTHS))
+
+
 def test_numbers_that_are_aligned_right_are_no_tree(main):
     rows = each(f"<tr><td align=right>{{stock}}{ROW}", stock=lambda i: 10 ** (2 - i // 2))
     assert "depth" not in names(main(f"<table style=font-size:24px>{rows}</table>"))

@@ -215,9 +215,17 @@ class _Expansion:
             inner = kept[start:]
             if not inner or self._is_replied_to(block, inner[-1]):
                 kept.append(block)
+            elif replies := self._find_replies(block, inner):
+                kept[start:] = [*replies, block]
             elif self._is_better(block, inner, own):
                 kept[start:] = [block]
         return kept[::-1]
+
+    def _find_replies(self, block: Block, inner: list[Block]) -> list[Block]:
+        """Those after its own parts, such as a byline, which may look like records too."""
+        bits = [self.index.own_class_bits(self.nodes[one.first]) for one in (block, *inner)]
+        replies = [one for one, own in zip(inner, bits[1:], strict=True) if own == bits[0] != 0]
+        return replies if replies and self._is_replied_to(block, replies[-1]) else []
 
     def _is_replied_to(self, block: Block, reply: Block) -> bool:
         index = self.index
@@ -225,8 +233,10 @@ class _Expansion:
         own = [block_of(index, i) for i in ahead if self.nodes[i].end <= reply.first]
         leaves = sum(part.fields for part in own if part.first not in index.kids)
         roots = [index.own_class_bits(self.nodes[one.first]) for one in (block, reply)]
+        # A reply's own replies swell it, so its size is no measure where a class names them all.
+        is_named = roots[0] == roots[1] != 0
         return bool(
-            leaves >= max(2, min(self.pattern.fields, reply.fields) / 3)
+            leaves >= max(2, 0 if is_named else min(self.pattern.fields, reply.fields) / 3)
             and index.opening[block.first] == index.opening[reply.first]
             and share(self.pattern.shape & reply.shape, join_blocks(own).shape) >= _ENOUGH
             and overlap(block.shape, reply.shape) >= 0.5
