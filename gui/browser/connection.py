@@ -30,6 +30,7 @@ _BUFFERS = {
     "maxResourceBufferSize": 12_000_000,
     "maxPostDataSize": 65_536,
 }
+_BURIAL = 5.0  # seconds that Chromium may take to notice a killed renderer
 
 
 class Overdue(PageError):
@@ -53,6 +54,8 @@ class Connection:
         self.network = NetworkLog()
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
+        self._is_buried = Event()  # unset between a kill and Chromium's notice of it
+        self._is_buried.set()
         self.main_frame = ""
         self._mended_url = ""  # of the last saved page that was found to be cut short
         self._settings: dict[str, Json] = {}
@@ -98,8 +101,15 @@ class Connection:
         """The only sure way out of an endless script. The next load gets a new process."""
         self.death = reason
         if self._process:
+            self._is_buried.clear()
             with suppress(OSError):
                 os.kill(self._process, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    def forget_death(self) -> None:
+        """Before a load, which a kill that Chromium notices late would end as a crash."""
+        self._is_buried.wait(_BURIAL)
+        self._is_buried.set()
+        self.death = ""
 
     def close(self) -> None:
         self._open.discard(self)
@@ -126,6 +136,7 @@ class Connection:
         self.death, self._process = reason, 0
         self.network.clear()
         self.devtools.fail_all(reason)
+        self._is_buried.set()
         self.news.set()
 
     def _revive(self) -> None:

@@ -77,9 +77,9 @@ class WebTab:
 
     def navigate(self, url: str, deadline: float, referrer: str = "") -> None:
         """Go to an address, and return once its document has begun to arrive."""
+        self.connection.forget_death()
         self.connection.page.expected_url = url
         self.connection.network.clear()
-        self.connection.death = ""
         self._acted = False
         try:
             reply = self.connection.call("Page.navigate", deadline, url=url, referrer=referrer)

@@ -40,7 +40,7 @@ class PageWatcher(QObject):
         self._view, self._responses = view, ResponseReader(self.tab)
         self._dispatcher = Dispatcher(self)
         self._wake, self._closed, self._tab_lock = Event(), Event(), Lock()
-        self._wanted = ""
+        self._wanted, self._wish_lock = "", Lock()
         self._document = self._arrival = self._captured_at = self._cost = 0.0
         self._asked_at: float | None = None
         self._changes: list[int] | None = None  # as of the last capture of this document
@@ -55,8 +55,9 @@ class PageWatcher(QObject):
         self._thread.start()
 
     def open(self, url: str) -> None:
-        self._wanted = url
-        self.interrupt()
+        with self._wish_lock:  # or the interruption could hit the load that it makes way for
+            self._wanted = url
+            self.interrupt()
 
     def interrupt(self) -> None:
         """Stop waiting for the page. One that is stuck in a script is closed."""
@@ -133,8 +134,9 @@ class PageWatcher(QObject):
                 self._tab_lock.release()
 
     def _step(self) -> None:
-        self.tab.connection.stopping.clear()
-        url, self._wanted = self._wanted, ""
+        with self._wish_lock:
+            self.tab.connection.stopping.clear()
+            url, self._wanted = self._wanted, ""
         if url:
             self._reported = ""
             self.tab.navigate(url, time.monotonic() + self.tab.options.timeout)
