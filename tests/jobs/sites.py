@@ -220,6 +220,17 @@ def virtual_list_in_the_window():
     )
 
 
+def virtual_list_that_draws_a_row_again_at_rest():
+    return scripted(
+        "<div style=height:4200px><div id=list></div></div><style>.row{height:53px}</style>",
+        """let rest;
+        const draw = (spare) => { const first = Math.max(0, Math.floor((scrollY - 20) / 70) - spare);
+            list.style.transform = `translateY(${first * 70}px)`; list.innerHTML = rows(first, first + 13 + spare) };
+        onscroll = () => { draw(0); clearTimeout(rest); rest = setTimeout(draw, 150, 1) }; draw(0);""",
+        60,
+    )
+
+
 def virtual_list_whose_rows_come_late():
     return scripted(
         """<div id=box style="height:350px;overflow:auto"><div id=list style="height:2100px;position:relative"></div></div>
@@ -285,6 +296,7 @@ TRAPS = [
     slow_scroll_above_a_long_footer,
     scroll_and_then_pages,
     virtual_list_in_the_window,
+    virtual_list_that_draws_a_row_again_at_rest,
     virtual_list_whose_rows_come_late,
     pages_in_a_drop_down,
     pages_in_a_frame,

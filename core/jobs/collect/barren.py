@@ -21,7 +21,7 @@ class BarrenStretch:
     def __init__(self) -> None:
         self._batches: list[Batch] = []
         self._most = FEW
-        self._is_cursor = self._is_period = False
+        self._is_cursor = self._is_period = self._has_delivery = False
 
     def __bool__(self) -> bool:
         return bool(self._batches)
@@ -30,13 +30,16 @@ class BarrenStretch:
     def is_over(self) -> bool:
         return len(self._batches) >= self._most or Batch.FIRST_PAGE in self._batches
 
-    def add_scroll(self, batch: Batch) -> None:
+    def add_scroll(self, batch: Batch, is_delivery: bool) -> None:
+        """Rows that a recycling list only draws again are no delivery."""
         self._batches.append(batch)
+        self._has_delivery |= is_delivery
 
     def add_page(self, batch: Batch, pager: Pager, page: ListPage, payload: Payload | None) -> None:
         """The page that pressing the pager has led to."""
         is_same = batch == Batch.NOTHING and page.rows and not (payload and payload.is_empty)
         self._batches.append(Batch.REPEATS if is_same else batch)
+        self._has_delivery = True
         onward = next(iter(page.paging.pagers), None)
         has_cursor = onward is not None and _differ_by_cursor(pager.href, onward.href)
         self._is_cursor = has_cursor or bool(payload and payload.has_more)
@@ -55,14 +58,14 @@ class BarrenStretch:
         if self._batches and (not self._is_cursor or Batch.REPEATS in self._batches):
             pages = counted(len(self._batches), "page")
             recorder.note_gap(f"{pages} before {page.url} had no new rows.")
-        self._batches, self._most = [], FEW
+        self._batches, self._most, self._has_delivery = [], FEW, False
 
     def end_list(self, recorder: Recorder, page: ListPage, was_scrolled: bool) -> str:
         """Notes the doubts that nothing on the page can dispel. Returns the dead end, if any."""
         count, paging = len(self._batches), page.paging
         if Batch.FIRST_PAGE in self._batches:
             return "The list led back to its first page, but had not shown its last."
-        if Batch.REPEATS in self._batches:
+        if Batch.REPEATS in self._batches and (self._has_delivery or self.is_over):
             repeated = "The next page repeated the last one."
             if not (self.is_over and (paging.pagers or was_scrolled)):  # it was to be a new one
                 recorder.note_gap(repeated)

@@ -166,7 +166,8 @@ class Paginator:
                     self._throttle.wait_for_turn(page.url)
                 return True
             if batch != Batch.NOTHING:
-                self._barren.add_scroll(batch)
+                payload = self.navigator.traffic.last_payload(of_this_move=True)
+                self._barren.add_scroll(batch, bool(payload) or not self.recorder.recycles)
                 self._halt_if_barren()
                 has_moved = True
             if not page.rows:
