@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
+from core.page.snapshot import Node
+from core.semantics.markup import split_words
+from core.semantics.regions import REGION_BY_WORD, Region
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
 from core.structures.feature_index import feature_index_of
@@ -16,10 +20,12 @@ from core.structures.outliers import Outlier, OutlierReason
 from core.text.page_text import PageText
 
 LEFT_OUT = "Left out as unlike the records, but it may be one"
+HIDDEN_SLIDES = "A carousel has hidden slides that were not read"
 HIDDEN = "Records have hidden text that was not read"
 FOLDED = "Records have folded content that was not opened"
 _SIMILAR = 0.35  # the likeness to the records from which a block without links may be one
 _QUOTED = 60  # letters
+_SLIDE_LEVELS = 6  # from a record up to its carousel
 
 
 class Doubts(Struct, frozen=True):
@@ -45,7 +51,10 @@ def find_doubts(
     hidden = [text_of(fold.panel) for fold in folds.find_unread(kinds) if fold.panel]
     closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
     titles = [_title_of(page_text, fold, records) for fold in closed[:1]]
-    return Doubts(_say(LEFT_OUT, entries), _say(HIDDEN, hidden) + _say(FOLDED, titles))
+    return Doubts(
+        _say(LEFT_OUT, entries) + _say(HIDDEN_SLIDES, _find_hidden_slides(page_text, records)),
+        _say(HIDDEN, hidden) + _say(FOLDED, titles),
+    )
 
 
 def is_news(doubt: str, known: Sequence[str]) -> bool:
@@ -59,6 +68,33 @@ def _say(doubt: str, examples: list[str]) -> list[str]:
 
 def _title_of(page_text: PageText, fold: Fold, records: Records) -> str:
     return page_text.text(page_text.page.nodes[records[fold.record][0]])
+
+
+def _find_hidden_slides(page_text: PageText, records: Records) -> list[str]:
+    """The texts of those that are hidden in place, and are no copies of what is on show."""
+    page = page_text.page
+    first = page.nodes[records[0][0]]
+    line = list(islice((first, *page.ancestors(first)), _SLIDE_LEVELS))
+    top = max((at for at, node in enumerate(line) if _is_carousel(node)), default=0)
+    texts = []
+    for slide, track in pairwise(line[: top + 1]):
+        alike = [node for node in page.elements_in(track) if node.tag == slide.tag]
+        shown = {page_text.text(node, hidden=True) for node in alike if page_text.present[node.id]}
+        hidden = (node for node in alike if not page_text.present[node.id])
+        others = (page_text.text(node, hidden=True) for node in hidden if _is_kin(node, slide))
+        texts += [text for text in others if text and text not in shown]
+    return texts
+
+
+def _is_carousel(node: Node) -> bool:
+    names = " ".join(node.attrs.get(key, "") for key in ("class", "id", "aria-roledescription"))
+    return any(REGION_BY_WORD.get(word) == Region.CAROUSEL for word in split_words(names))
+
+
+def _is_kin(one: Node, other: Node) -> bool:
+    """The slide on show may have a class more, or its hidden ones may."""
+    own, others = (set(node.attrs.get("class", "").split()) for node in (one, other))
+    return own <= others or not own.isdisjoint(others) or not others
 
 
 def _is_entry(page_text: PageText, outlier: Outlier, records: Records) -> bool:

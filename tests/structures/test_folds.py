@@ -118,6 +118,22 @@ def test_only_an_outlier_that_looks_like_an_entry_is_a_doubt(read, between, is_d
     assert bool(found.doubts.rows) == is_doubted
 
 
+@pytest.mark.parametrize(
+    ("outer", "hiding", "start", "is_doubted"),
+    [
+        ("class=carousel", "display:none", 6, True),
+        ("aria-roledescription=carousel", "position:absolute;top:0;opacity:0", 6, True),
+        ("class=carousel", "display:none", 0, False),  # a copy
+        ("class=results", "display:none", 6, False),  # decoys, or what a filter has taken out
+    ],
+)
+def test_slides_that_are_hidden_in_place_are_a_doubt(read, outer, hiding, start, is_doubted):
+    hidden = f"<div class=item style={hiding}>{each(CARD, 6, start)}</div>"
+    found = read(f"<div {outer}><div><div class='item on'>{each(CARD)}</div>{hidden}</div></div>")
+    assert len(found.fields.records) == 6
+    assert bool(found.doubts.rows) == is_doubted
+
+
 def test_a_sponsored_entry_stays_and_says_so(main):
     paid = each(CARD, 1, 3).replace("<h3>", "<small>Sponsored</small><h3>")
     table = main(each(CARD, 3) + paid + each(CARD, 2, 4))
