@@ -19,6 +19,7 @@ MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _ROWS_MEASURED = 200
+_LONGEST_WRAPPED = 300  # a longer text would make its row fill the screen
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong or missing before it
 
 
@@ -37,6 +38,7 @@ def write_workbook(stream: BinaryIO, names: list[str], rows: Iterable[AnyRow]) -
 def _fill(book: Any, names: list[str], rows: Iterable[AnyRow]) -> None:
     sheet = book.add_worksheet("Records")
     bold = book.add_format({"bold": True, "bottom": 1})
+    wrapped = book.add_format({"text_wrap": True})  # without it, Excel runs lines together
     first = list(islice(rows, _ROWS_MEASURED))
     for index, name in enumerate(names):
         widest = max(_width(cell_text(value)) for value in [name, *(row[name] for row in first)])
@@ -47,13 +49,15 @@ def _fill(book: Any, names: list[str], rows: Iterable[AnyRow]) -> None:
         if count > MAX_ROWS:
             raise _too_much("so many rows", MAX_ROWS)
         for index, value in enumerate(row.values()):
-            _write_cell(sheet, count, index, value, names[index])
+            _write_cell(sheet, count, index, value, names[index], wrapped)
     sheet.freeze_panes(1, 0)
     if names:
         sheet.autofilter(0, 0, count, len(names) - 1)
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: object, name: str) -> None:
+def _write_cell(
+    sheet: Any, row: int, column: int, value: object, name: str, wrapped: object
+) -> None:
     if isinstance(value, Decimal | int | float) and not isinstance(value, bool):
         sheet.write_number(row, column, value)
     elif isinstance(value, date) and value >= _FIRST_DAY:
@@ -61,7 +65,8 @@ def _write_cell(sheet: Any, row: int, column: int, value: object, name: str) -> 
     elif text := cell_text(value):
         if len(text) > MAX_CHARACTERS // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CHARACTERS:
             raise _too_much(f"the {len(text):,} characters of {name} in row {row}", MAX_CHARACTERS)
-        _write_text(sheet, row, column, text)
+        has_lines = "\n" in text and len(text) <= _LONGEST_WRAPPED
+        _write_text(sheet, row, column, text, wrapped if has_lines else None)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: object = None) -> None:

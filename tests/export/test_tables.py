@@ -106,6 +106,18 @@ def test_a_cell_too_long_for_excel_is_refused_and_the_old_file_stays(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_line_breaks_survive_and_show_in_excel(tmp_path):
+    rows = [{"address": "3 Mill Lane\nAshton"}, {"address": "Elm Court"}]
+    for name in ("out.xlsx", "out.csv"):
+        write_table(tmp_path / name, [Column("address")], rows)
+    cells = [row[0] for row in cells_of(tmp_path / "out.xlsx")[1:]]
+    assert [(cell.value, bool(cell.alignment.wrap_text)) for cell in cells] == [
+        ("3 Mill Lane\nAshton", True),
+        ("Elm Court", False),
+    ]
+    assert b'"3 Mill Lane\nAshton"' in (tmp_path / "out.csv").read_bytes()
+
+
 def test_typed_columns_never_take_an_existing_name(tmp_path):
     columns = [Column("n", "number"), Column("n_number")]
     write_table(tmp_path / "out.csv", columns, [{"n": "1", "n_number": "mine"}])
