@@ -1,5 +1,6 @@
 """The parts of a page that its markup declares, or that its classes and ids suggest."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from core.page.snapshot import Node
@@ -50,3 +51,8 @@ _BY_TAG, _BY_ROLE, REGION_BY_WORD = (
 def declared_region(node: Node) -> Region:
     """The one that an element starts, by its role or tag."""
     return _BY_ROLE.get(node.attrs.get("role", "")) or _BY_TAG.get(node.tag, Region.CONTENT)
+
+
+def regions_of(node: Node, words: Iterable[str]) -> list[Region]:
+    """Those that the words of an element's names suggest, then the one that it declares."""
+    return [*filter(None, map(REGION_BY_WORD.get, words)), declared_region(node)]

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from core.page.snapshot import Node
 from core.semantics.markup import split_words
-from core.semantics.regions import REGION_BY_WORD, Region
+from core.semantics.regions import Region, regions_of
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
 from core.structures.feature_index import feature_index_of
@@ -88,7 +88,7 @@ def _find_hidden_slides(page_text: PageText, records: Records) -> list[str]:
 
 def _is_carousel(node: Node) -> bool:
     names = " ".join(node.attrs.get(key, "") for key in ("class", "id", "aria-roledescription"))
-    return any(REGION_BY_WORD.get(word) == Region.CAROUSEL for word in split_words(names))
+    return Region.CAROUSEL in regions_of(node, split_words(names))
 
 
 def _is_kin(one: Node, other: Node) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.semantics.regions import REGION_BY_WORD, Region, declared_region
+from core.semantics.regions import Region, regions_of
 from core.structures.pager.controls import Control, is_scripted, tokens_of
 from core.structures.pager.everyday import EVERYDAY, KNOWN_LANGUAGES
 from core.structures.pager.lexicon import (
@@ -88,8 +88,7 @@ def _is_right_below(control: Control, near: Surroundings) -> bool:
     ):
         return False
     return not any(
-        up.style.position == "fixed"
-        or Region.FOOTER in (declared_region(up), *map(REGION_BY_WORD.get, tokens_of(up)))
+        up.style.position == "fixed" or Region.FOOTER in regions_of(up, tokens_of(up))
         for up in near.branch_of(node)[1:]
     )
 

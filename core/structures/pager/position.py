@@ -12,7 +12,7 @@ from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
 from core.semantics.markup import HEADINGS
-from core.semantics.regions import REGION_BY_WORD, Region, declared_region
+from core.semantics.regions import Region, regions_of
 from core.structures.pager.controls import Control, is_scripted, is_shown, text_in, tokens_of
 from core.structures.pager.lexicon import ACTIONS, BACK, NEXT, OF, PAGE, RESULTS
 from core.structures.pager.weights import Signals, weigh
@@ -169,7 +169,7 @@ def _is_pressable(page: Snapshot, node: Node) -> bool:
 
 def _find_enclosure(page: Snapshot, node: Node) -> str:
     """Whether a box is a "widget", or has "content" that probably has controls of its own."""
-    regions = {declared_region(node), *map(REGION_BY_WORD.get, tokens_of(node))}
+    regions = set(regions_of(node, tokens_of(node)))
     if regions & _WIDGETS or "aria-roledescription" in node.attrs or node.style.opacity == "0":
         return "widget"
     if node.box is None or node.box.height <= _LINE_HEIGHT:

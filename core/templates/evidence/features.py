@@ -15,7 +15,7 @@ from core.semantics.grid import is_data_cell
 from core.semantics.index import per_page
 from core.semantics.labels import COLONS, LONGEST_LABEL, column_header, is_term, label_key
 from core.semantics.markup import HEADINGS, is_bold
-from core.semantics.regions import REGION_BY_WORD, Region, declared_region
+from core.semantics.regions import Region, regions_of
 from core.templates.evidence.agreement import Agreement
 from core.templates.evidence.candidates import Candidate, TextIndex
 from core.templates.evidence.model import Evidence
@@ -159,7 +159,7 @@ class PageFeatures:
 
     def _ancestry(self, node: Node, around: Ancestry) -> Ancestry:
         names = names_of(node)
-        regions = (*map(REGION_BY_WORD.get, names), declared_region(node))
+        regions = regions_of(node, names)
         return Ancestry(
             tuple(dict.fromkeys((*names, *around.names)))[:_NAMES_KEPT] if names else around.names,
             (*around.tags[-_LEVELS_KEPT:], node.tag),
