@@ -45,12 +45,21 @@ class Response(NamedTuple):
     refresh: str = ""
     private: bool = False  # it came from a private address
     error: PageError | None = None  # for the retry policy
+    disposition: str = ""  # the header that suggests a file's name
 
 
 class Fetcher:
     """Only ever sends GET: many servers answer HEAD wrongly."""
 
-    def __init__(self, options: CrawlOptions, home: str, logins: Iterable[Cookie] = ()) -> None:
+    def __init__(
+        self,
+        options: CrawlOptions,
+        home: str,
+        logins: Iterable[Cookie] = (),
+        headers: Mapping[str, str] | None = None,
+        longest: float = 0,
+    ) -> None:
+        """An answer that keeps coming may outlast the timeout, up to `longest` seconds."""
         self._hosts = HostResolver()
         self.throttle = Throttle(options.delay)
         self._timeout = options.timeout
@@ -62,12 +71,17 @@ class Fetcher:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=self._hosts, limit=0, ssl=_trust_as_browser()),
             cookie_jar=aiohttp.DummyCookieJar(),  # its own alters values
-            timeout=aiohttp.ClientTimeout(total=options.timeout),
+            timeout=aiohttp.ClientTimeout(
+                max(longest, options.timeout),
+                sock_connect=options.timeout if longest else None,
+                sock_read=options.timeout if longest else None,
+            ),
             headers={
                 "User-Agent": options.browser.user_agent
                 or f"{AGENT}/{version('pagelens')} (site crawler)",
                 "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
                 "Accept-Language": options.browser.accept_language,
+                **(headers or {}),
             },
             max_line_size=_MAX_HEADER_BYTES,
             max_field_size=_MAX_HEADER_BYTES,
@@ -191,7 +205,8 @@ async def _read_response(
     has_failed = outcome.result in ("throttled", "failed")
     error = http_error(reply.status, headers["Retry-After"]) if has_failed else None
     content_type, refresh = headers["Content-Type"], headers["Refresh"]
-    return Response(outcome, body, content_type, refresh, private, error)
+    disposition = _text(reply.headers.get("Content-Disposition", ""))
+    return Response(outcome, body, content_type, refresh, private, error, disposition)
 
 
 _HEADERS = ("Content-Type", "Content-Length", "Location", "Refresh", "Retry-After", "cf-mitigated")
