@@ -11,15 +11,18 @@ import click
 import msgspec
 
 from core.cli.app import Host
+from core.cli.findings import findings_options, judge_findings
 from core.cli.options import FILE, Command, functions_option, settings_options
 from core.cli.output import Output
 from core.cli.terminal import emit, progress_line, say
 from core.errors import BadInput, PagelensError
 from core.export import sitemap
-from core.jobs.crawl.findings import find_issues, find_referrers
+from core.export.report.kinds import Kind
+from core.jobs.crawl.findings import Issue, find_issues, find_occurrences
 from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from core.jobs.crawl.process import run_crawl
-from core.jobs.crawl.results import NothingFound, Part, Summary, export, summarise, url_rows
+from core.jobs.crawl.results import NothingFound, Part, export, url_rows
+from core.jobs.crawl.summary import Summary, summarise
 from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
 from core.net.urls import start_url
@@ -63,7 +66,7 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
     type=FILE,
     help="Write the URLs here: .jsonl, .json, .csv, .xlsx, .txt (a list) or .xml (a sitemap).",
 )
-@click.option("--findings", type=FILE, help="Write broken links, hidden text and the like here.")
+@findings_options
 @click.option("--visible-text", "strings", type=FILE, help="Render, and write all strings here.")
 @click.option("--records", type=FILE, help="Write the recipe's records, or the facts, here.")
 @settings_options
@@ -75,6 +78,7 @@ def crawl(
     recipe: Path | None,
     facts: bool,
     resume: bool,
+    fail_on: frozenset[Kind],
     **given: Any,
 ) -> None:
     """List every URL of a site as JSON Lines, with its broken links."""
@@ -104,10 +108,12 @@ def crawl(
         if summary.start_fault:
             raise PagelensError(summary.start_fault)
         is_written = _write(store, files)
-        _tell(store, summary)
+        issues = find_issues(store)
+        _tell(store, summary, issues)
         if not summary.can_resume:
             store.delete()
-    context.exit(0 if summary.complete and is_written else 3)
+    status = 0 if summary.complete and is_written else 3
+    context.exit(judge_findings((issue.kind for issue in issues), fail_on, status))
 
 
 def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
@@ -115,7 +121,7 @@ def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
     files: dict[Part, Path] = {part: path for part in parts if (path := given.pop(part))}
     for part, path in files.items():
         is_list = part == "urls" and path.suffix.lower() in sitemap.FORMATS
-        Output(path.with_suffix(".json") if is_list else path)
+        Output(path, plain=is_list or part == "findings")
     return files
 
 
@@ -149,12 +155,11 @@ def _write(store: JobStore, files: dict[Part, Path]) -> bool:
     return is_written
 
 
-def _tell(store: JobStore, summary: Summary) -> None:
-    found = find_issues(store)
-    for issue in islice(found, _FINDINGS_TOLD):
-        where = "".join(f", on {place.page}" for place in find_referrers(store, issue, 1))
+def _tell(store: JobStore, summary: Summary, issues: list[Issue]) -> None:
+    for issue in issues[:_FINDINGS_TOLD]:
+        where = "".join(f", on {place.page}" for place in find_occurrences(store, issue, 1))
         say(f"{issue.kind.capitalize()}: {issue.subject[:200]} ({issue.detail}){where}")
-    if next(found, None):
+    if len(issues) > _FINDINGS_TOLD:
         say("There are more findings. --findings FILE writes them all.")
     say(f"{summary.sentence()}.")
     if summary.needs_rendering:

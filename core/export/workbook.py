@@ -4,8 +4,9 @@ import tempfile
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from io import BytesIO
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 from unicodedata import east_asian_width
 
 from xlsxwriter import Workbook
@@ -20,28 +21,50 @@ MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _ROWS_MEASURED = 200
 _LONGEST_WRAPPED = 300  # a longer text would make its row fill the screen
+_ROW_OF_FOUR_LINES = 80  # pixels
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong or missing before it
 
 
+class Sheet(NamedTuple):
+    title: str
+    names: list[str]  # of its columns
+    rows: Iterable[AnyRow]
+    is_list: bool = True  # so it can be sorted and filtered
+
+
+class Image(NamedTuple):
+    """A cell's value, with the size to show it at."""
+
+    png: bytes
+    width: float
+    height: float
+
+
 def write_workbook(stream: BinaryIO, names: list[str], rows: Iterable[AnyRow]) -> None:
-    if len(names) > MAX_COLUMNS:
-        raise _too_much(f"{len(names):,} columns", MAX_COLUMNS)
+    write_sheets(stream, [Sheet("Records", names, rows)])
+
+
+def write_sheets(stream: BinaryIO, sheets: Iterable[Sheet]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd"}
         try:
             with Workbook(stream, options) as book:
-                _fill(book, names, iter(rows))
+                for sheet in sheets:
+                    _fill(book, sheet)
         except FileCreateError as error:
             raise error.args[0] from error  # the OSError that it wraps
 
 
-def _fill(book: Any, names: list[str], rows: Iterable[AnyRow]) -> None:
-    sheet = book.add_worksheet("Records")
+def _fill(book: Any, content: Sheet) -> None:
+    names, rows = content.names, iter(content.rows)
+    if len(names) > MAX_COLUMNS:
+        raise _too_much(f"{len(names):,} columns", MAX_COLUMNS)
+    sheet = book.add_worksheet(content.title)
     bold = book.add_format({"bold": True, "bottom": 1})
     wrapped = book.add_format({"text_wrap": True})  # without it, Excel runs lines together
     first = list(islice(rows, _ROWS_MEASURED))
     for index, name in enumerate(names):
-        widest = max(_width(cell_text(value)) for value in [name, *(row[name] for row in first)])
+        widest = max(map(_width, [name, *(row[name] for row in first)]))
         sheet.set_column(index, index, min(widest + 4, 60))
         _write_text(sheet, 0, index, name, bold)
     count = 0
@@ -51,7 +74,7 @@ def _fill(book: Any, names: list[str], rows: Iterable[AnyRow]) -> None:
         for index, value in enumerate(row.values()):
             _write_cell(sheet, count, index, value, names[index], wrapped)
     sheet.freeze_panes(1, 0)
-    if names:
+    if names and content.is_list:
         sheet.autofilter(0, 0, count, len(names) - 1)
 
 
@@ -62,6 +85,11 @@ def _write_cell(
         sheet.write_number(row, column, value)
     elif isinstance(value, date) and value >= _FIRST_DAY:
         sheet.write_datetime(row, column, value)
+    elif isinstance(value, Image):
+        scale = value.width / int.from_bytes(value.png[16:20])  # a dense screen gives more pixels
+        size = {"x_scale": scale, "y_scale": scale, "x_offset": 4, "y_offset": 4}
+        sheet.set_row_pixels(row, max(value.height + 8, _ROW_OF_FOUR_LINES))
+        sheet.insert_image(row, column, "", {"image_data": BytesIO(value.png), **size})
     elif text := cell_text(value):
         if len(text) > MAX_CHARACTERS // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CHARACTERS:
             raise _too_much(f"the {len(text):,} characters of {name} in row {row}", MAX_CHARACTERS)
@@ -77,8 +105,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: object = No
         sheet.write_string(row, column, text, style)
 
 
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text[:60])
+def _width(value: object) -> int:
+    text = " " * 60 if isinstance(value, Image) else cell_text(value)[:60]
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _too_much(what: str, limit: int) -> PagelensError:

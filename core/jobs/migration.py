@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from core.jobs.crawl.schema import SCHEMA
+
 
 def migrate(db: sqlite3.Connection) -> None:
     """Call it within a transaction. A second call changes nothing."""
@@ -26,6 +28,8 @@ def migrate(db: sqlite3.Connection) -> None:
     if "options" in old:  # a crawl, which told its actions by this sentence alone
         acts = "might log you out or delete something"
         db.execute("UPDATE urls SET role = 'action' WHERE reason = ?", (acts,))
+        for statement in SCHEMA.split(";"):  # `executescript` would end the transaction
+            db.execute(statement)
     encoded = [(name, msgspec.json.encode(value)) for name, value in new.items()]
     db.executemany("REPLACE INTO settings VALUES (?, ?)", encoded)
 

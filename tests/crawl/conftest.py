@@ -2,10 +2,11 @@ import socket
 
 import pytest
 
-from core.jobs.crawl.findings import find_issues, find_referrers
+from core.jobs.crawl.findings import find_issues, find_occurrences
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.process import run_crawl
-from core.jobs.crawl.results import summarise, url_rows
+from core.jobs.crawl.results import url_rows
+from core.jobs.crawl.summary import summarise
 from core.jobs.crawl.tables import open_crawl
 from core.net import private_hosts, retry
 from core.page.source import take_password
@@ -34,7 +35,9 @@ class Crawled(dict):
     def __init__(self, store, site):
         super().__init__({row["url"].removeprefix(site): row for row in url_rows(store)})
         self.summary = summarise(store)
-        self.findings = {finding: find_referrers(store, finding) for finding in find_issues(store)}
+        self.findings = {
+            finding: find_occurrences(store, finding) for finding in find_issues(store)
+        }
 
     def having(self, result):
         return {url for url, row in self.items() if row["result"] == result}

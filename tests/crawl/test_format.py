@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.jobs.crawl.findings import find_issues, find_referrers
+from core.jobs.crawl.findings import find_issues, find_occurrences
 from core.jobs.crawl.frontier import Frontier
 from core.jobs.crawl.tables import options_of
 from core.jobs.store import JobStore
@@ -17,7 +17,9 @@ FORMATS = Path(__file__).parents[1] / "formats"
 def test_a_paused_crawl_of_version_1_still_opens(tmp_path):
     with JobStore(Path(shutil.copy(FORMATS / "crawl-1.sqlite", tmp_path))) as store:
         texts = [
-            place.text for finding in find_issues(store) for place in find_referrers(store, finding)
+            place.text
+            for finding in find_issues(store)
+            for place in find_occurrences(store, finding)
         ]
         assert texts == ["Prices", "cheap pills"]
         frontier = Frontier(store, options_of(store))

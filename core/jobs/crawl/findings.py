@@ -2,56 +2,65 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from core.export.report.kinds import Kind
+from core.export.report.model import Occurrence
 from core.jobs.crawl.model import UNCHECKED, Entry
 from core.jobs.crawl.tables import entries, entry_of
 from core.jobs.store import JobStore
 
-Kind = Literal["broken link", "hidden text", "redirect chain", "not checked", "cut short"]
-
 
 class Issue(NamedTuple):
+    """A finding without its occurrences, which may be as many as the site has pages."""
+
     kind: Kind
-    subject: str  # a URL, or the hidden text
+    subject: str  # a URL or a text
     detail: str
+    key: str = ""
+    file: str = ""
     url_id: int = -1
 
 
-class Referrer(NamedTuple):
-    """Where a finding is: a page, and on it a link or a hidden text."""
-
-    page: str
-    text: str
-    link: str = ""  # the address as the page gives it, before any redirect
-    selector: str = ""
-
-
-def find_issues(store: JobStore) -> Iterator[Issue]:
+def find_issues(store: JobStore) -> list[Issue]:
     """A finding that repeats on many pages comes once. The worst kinds come first."""
+    order = list(Kind)
+    return sorted(_list_issues(store), key=lambda issue: order.index(issue.kind))
+
+
+def _list_issues(store: JobStore) -> Iterator[Issue]:
     for entry in entries(store, "result = 'broken'"):
-        yield Issue("broken link", entry.url, entry.outcome.reason, entry.id)
+        yield Issue(Kind.BROKEN_LINK, entry.url, entry.outcome.reason, url_id=entry.id)
+    seen = """SELECT kind, subject, detail, key, file FROM findings
+        GROUP BY 1, 2, 3, 4, 5 ORDER BY min(rowid)"""
+    yield from (Issue(Kind(kind), *rest) for kind, *rest in store.query(seen))
     hidden = "SELECT DISTINCT text, hidden_because FROM texts WHERE hidden_because != ''"
-    yield from (Issue("hidden text", text, reason) for text, reason in store.query(hidden))
+    yield from (Issue(Kind.HIDDEN_TEXT, text, reason) for text, reason in store.query(hidden))
     yield from _redirect_chains(store)
     for entry in entries(store, "result IN (?, ?, ?)", *UNCHECKED):
         detail = f"{entry.outcome.result}: {entry.outcome.reason}"
-        yield Issue("not checked", entry.url, detail, entry.id)
+        yield Issue(Kind.NOT_CHECKED, entry.url, detail, url_id=entry.id)
     cuts = "SELECT url, reason, min(id), count(*) FROM urls WHERE bounded GROUP BY reason"
     for url, reason, url_id, count in store.query(cuts):
         more = f" (and {count - 1:,} more)" if count > 1 else ""
-        yield Issue("cut short", url, reason + more, url_id)
+        yield Issue(Kind.CUT_SHORT, url, reason + more, url_id=url_id)
 
 
-def find_referrers(store: JobStore, issue: Issue, most: int | None = None) -> list[Referrer]:
-    if issue.kind != "hidden text":
+def find_occurrences(store: JobStore, issue: Issue, most: int | None = None) -> list[Occurrence]:
+    if issue.url_id >= 0:
         return list(islice(links_to(store, issue.url_id, issue.subject), most))
-    sql = """SELECT url, text, '', selector FROM texts JOIN urls ON id = page
-        WHERE text = ? AND hidden_because = ? AND hidden_because != '' GROUP BY page"""
-    return [Referrer(*row) for row in islice(store.query(sql, issue.subject, issue.detail), most)]
+    if issue.kind is Kind.HIDDEN_TEXT:
+        sql = """SELECT url, text, '', selector FROM texts JOIN urls ON id = page
+            WHERE text = ? AND hidden_because = ? AND hidden_because != '' GROUP BY page"""
+        rows = store.query(sql, issue.subject, issue.detail)
+    else:
+        sql = """SELECT url, text, '', selector FROM findings JOIN urls ON id = page
+            WHERE (kind, subject, detail, key, file) = (?, ?, ?, ?, ?) GROUP BY page"""
+        rows = store.query(sql, *issue[:5])
+    return [Occurrence(*row) for row in islice(rows, most)]
 
 
-def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Referrer]:
+def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Occurrence]:
     """The pages that lead to a URL, also those that do so through redirects."""
     sql = "SELECT id, url, via, text FROM links JOIN urls ON id = source WHERE target = ?"
     pending, seen = [(url_id, url)], {url_id}
@@ -59,7 +68,7 @@ def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Referrer]:
         target, address = pending.pop()
         for source, page, via, text in store.query(sql, target):
             if via != "redirect":
-                yield Referrer(page, text, address)
+                yield Occurrence(page, text, address)
             elif source not in seen:
                 seen.add(source)
                 pending.append((source, page))
@@ -81,4 +90,5 @@ def _redirect_chains(store: JobStore) -> Iterator[Issue]:
         is_chain = len(chain) > 1 and all(e.outcome.result == "redirect" for e in chain.values())
         if is_chain and (first.id == 0 or any(store.query(linked, first.id))):
             route = " → ".join(entry.outcome.redirect for entry in chain.values())
-            yield Issue("redirect chain", first.url, f"{len(chain)} redirects: {route}", first.id)
+            detail = f"{len(chain)} redirects: {route}"
+            yield Issue(Kind.REDIRECT_CHAIN, first.url, detail, url_id=first.id)

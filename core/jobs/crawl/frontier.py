@@ -6,6 +6,7 @@ together with its links, so a crawl that is killed resumes without a gap.
 
 import logging
 from collections import defaultdict
+from collections.abc import Iterable
 from heapq import heappop, heappush
 
 from msgspec.structs import replace
@@ -87,7 +88,7 @@ class Frontier:
             self.admitted += 1
             self.finish(self._add(url, UNLINKED, "sitemap", private), outcome, links, private)
 
-    def write_later(self, table: str, rows: list[tuple[object, ...]]) -> None:
+    def write_later(self, table: str, rows: Iterable[tuple[object, ...]]) -> None:
         """Store rows with the next batch."""
         self._rows[table] += rows
 

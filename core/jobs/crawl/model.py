@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from core.export.report.model import Finding
 from core.table.table import Column
 
 # "listed" is a page that a sitemap names, and "sitemap" a sitemap itself. An "action" may change
@@ -40,6 +41,7 @@ class RenderedPage(NamedTuple):
     records: list[str]  # as JSON, each with the page's language under LANGUAGE
     columns: list[Column]  # of all records so far
     warning: str
+    findings: list[Finding]
 
 
 class FetchResult(Struct, gc=False):

@@ -8,6 +8,9 @@ from pathlib import Path
 import msgspec
 from ada_url import URL
 
+from core.export.report.kinds import Kind
+from core.export.report.model import Finding
+from core.export.report.pictures import add_pictures
 from core.jobs.crawl.links import read_snapshot
 from core.jobs.crawl.model import LANGUAGE, Document, Link, RenderedPage, Via
 from core.jobs.crawl.options import CrawlOptions
@@ -22,6 +25,7 @@ from core.logs import explain
 from core.net.private_hosts import may_be_private
 from core.net.proxies import Proxies
 from core.net.urls import WEB, resolve
+from core.page.geometry import Box
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.read import check_functions
 from core.recipes.recipe import Viewport
@@ -29,7 +33,7 @@ from core.structures.detect import find_structures
 from core.table.table import Column
 from core.text.page_text import PageText
 from core.text.pixel_check import capture_with_pixel_check
-from core.text.report import Reporter, is_suspicious
+from core.text.report import Reporter, TextItem, is_suspicious
 from core.text.runs import find_runs
 
 
@@ -69,6 +73,7 @@ class _Renderer:
         self._functions = Path(options.functions) if options.functions else None
         self._url, self._private, self._refused = "", False, list[Link]()  # of the page on show
         self._columns = {c.name: c for c in store.get("columns", list[Column]) or []}
+        self._pictured = {name for (name,) in store.query("SELECT finding FROM pictures")}
         if self.recipe:
             check_functions(self.recipe, self._functions)
 
@@ -94,7 +99,7 @@ class _Renderer:
         reached = resolve(page.url, page.url, routes=True)
         onwards = [Link(reached, "link")] if reached and reached != url else []
         if _without_query(reached) != _without_query(url):  # a script has left the page
-            return RenderedPage(Document(onwards), [], [], [], "")
+            return RenderedPage(Document(onwards), [], [], [], "", [])
         document = read_snapshot(page)
         document.links.extend(onwards + self._refused)
         result = self._extract(url, page_text := PageText(page))
@@ -104,7 +109,11 @@ class _Renderer:
             if column.name not in self._columns or any(row.get(column.name) for row in result.rows):
                 self._columns[column.name] = column
         columns = list(self._columns.values())
-        return RenderedPage(document, _list_texts(page_text), records, columns, result.warning)
+        items = Reporter(page_text).findings(find_runs(page_text))
+        findings = [_find_hidden(item) for item in items if is_suspicious(item)]
+        add_pictures(tab, page.extent, findings, self._pictured)
+        warning = " ".join(filter(None, [result.warning, *page.notes.gaps]))
+        return RenderedPage(document, _list_texts(items), records, columns, warning, findings)
 
     def _extract(self, url: str, page_text: PageText) -> PageResult:
         if self.recipe is None or not self._is_for_recipe(url):
@@ -130,11 +139,19 @@ def _is_list(page_text: PageText) -> bool:
     return any(structure.main for structure in find_structures(page_text))
 
 
-def _list_texts(page_text: PageText) -> list[tuple[str, str, str]]:
+def _find_hidden(item: TextItem) -> Finding:
+    """For its picture alone: its pages are stored with the texts."""
+    box = None
+    if item.box:
+        box = Box(0, 0, item.box["width"], item.box["height"]).moved(item.box["x"], item.box["y"])
+    return Finding(Kind.HIDDEN_TEXT, item.text or item.url, item.reason, box=box)
+
+
+def _list_texts(items: list[TextItem]) -> list[tuple[str, str, str]]:
     """The visible strings, each once, and the suspicious hidden ones."""
     texts = (
         (found.text or found.url, found.reason, found.selector if found.reason else "")
-        for found in Reporter(page_text).findings(find_runs(page_text))
+        for found in items
         if not found.reason or is_suspicious(found)
     )
     return [text for text in dict.fromkeys(texts) if text[0]]

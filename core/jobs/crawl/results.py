@@ -1,22 +1,24 @@
-"""A crawl's results: in a sentence, as rows and as files."""
+"""A crawl's results: as rows and as files."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 
 from core.errors import PagelensError
 from core.export import sitemap, tables
-from core.jobs.crawl.findings import find_issues, find_referrers
-from core.jobs.crawl.model import LANGUAGE, PAGE_TYPES, UNLINKED, UNSAFE
+from core.export.report.file import write_report
+from core.jobs.crawl.findings import find_issues
+from core.jobs.crawl.model import LANGUAGE, PAGE_TYPES, UNLINKED
+from core.jobs.crawl.report import build_report
 from core.jobs.crawl.scope import Scope
+from core.jobs.crawl.summary import summarise
 from core.jobs.crawl.tables import entries, home_of, options_of
 from core.jobs.store import JobStore
 from core.table.table import Column
 from core.table.typed import AnyRow
-from core.wording import counted
 
 Part = Literal["urls", "findings", "strings", "records"]
 
@@ -26,72 +28,12 @@ _ITEMS_PER_CELL = 10  # of the pages that lead to a URL; a spreadsheet's cell ha
 _IN_SITEMAP = f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'"
 _NAMES = {
     "urls": "url status result type size depth title redirect reason links linked_from hidden_text",
-    "findings": "finding subject detail page text selector",
     "strings": "text pages found_on",
 }
 
 
 class NothingFound(PagelensError):
     """An earlier run's file is worth more than an empty one."""
-
-
-class Summary(NamedTuple):
-    results: dict[str, int]
-    pages: int
-    bounded: int
-    hidden_texts: int
-    records: int
-    actions: int  # URLs left alone, since they may change something
-    needs_rendering: bool
-    is_down: bool  # the crawl stopped because the server did
-    start_fault: str  # why not even the first page could be read
-
-    @property
-    def unchecked(self) -> int:
-        return self.results.get("throttled", 0) + self.results.get("failed", 0)
-
-    @property
-    def can_resume(self) -> bool:
-        return bool(self.results.get("queued") or self.unchecked)
-
-    @property
-    def complete(self) -> bool:
-        return not (self.can_resume or self.bounded)
-
-    def sentence(self) -> str:
-        counts = {
-            "broken": self.results.get("broken"),
-            "with hidden text": self.hidden_texts,
-            "blocked": self.results.get("blocked"),
-            "skipped as possible actions": self.actions,
-            "not checked": self.unchecked,
-            "cut short by a limit": self.bounded,
-            "still queued": self.results.get("queued"),
-        }
-        parts = [counted(sum(self.results.values()), "URL"), counted(self.pages, "page")]
-        parts += [counted(self.records, "record")] * bool(self.records)
-        parts += [f"{count:,} {what}" for what, count in counts.items() if count]
-        return ", ".join(parts) + ". The server stopped answering" * self.is_down
-
-
-def summarise(store: JobStore) -> Summary:
-    results: Counter[str] = Counter()
-    pages = bounded = 0
-    sql = "SELECT result, type IN (?, ?), count(*), sum(bounded) FROM urls GROUP BY 1, 2"
-    for result, is_page, count, cut in store.query(sql, *PAGE_TYPES):
-        results[result] += count
-        pages += count if is_page and result == "ok" else 0
-        bounded += cut
-    sql = """SELECT (SELECT count(DISTINCT page) FROM texts WHERE hidden_because != ''),
-        (SELECT count(*) FROM records),
-        (SELECT count(*) FROM urls WHERE result = 'skipped' AND role IN (?, ?))"""
-    hidden, records, actions = next(store.query(sql, *UNSAFE))
-    start = next(entries(store, "depth = 0 AND result NOT IN ('ok', 'redirect', 'queued')"), None)
-    fault = f"Cannot crawl {start.url}: {start.outcome.reason}." if start else ""
-    scripted, is_down = (bool(store.get(name, bool)) for name in ("needs_rendering", "is_down"))
-    return Summary(
-        dict(results), pages, bounded, hidden, records, actions, scripted, is_down, fault
-    )
 
 
 def export(store: JobStore, part: Part, path: Path) -> None:
@@ -102,10 +44,12 @@ def export(store: JobStore, part: Part, path: Path) -> None:
         sitemap.write_url_list(path, _own_urls(store, "TRUE"))
     elif part == "urls" and path.suffix.lower() == ".xml":
         sitemap.write_sitemap(path, _own_urls(store, _IN_SITEMAP))
+    elif part == "findings":
+        write_report(path, build_report(store), summarise(store).results)
     elif part == "records":
         _write_records(store, path)
     else:
-        rows = {"urls": url_rows, "findings": _finding_rows, "strings": _string_rows}[part](store)
+        rows = {"urls": url_rows, "strings": _string_rows}[part](store)
         if tables.format_of(path) in tables.SPREADSHEETS:
             rows = map(_flatten, rows)
         summary = summarise(store)
@@ -116,7 +60,7 @@ def export(store: JobStore, part: Part, path: Path) -> None:
 
 def _is_empty(store: JobStore, part: Part, path: Path) -> bool:
     if part == "findings":  # none at all is an answer, if the whole site was seen
-        return summarise(store).can_resume and not any(find_issues(store))
+        return summarise(store).can_resume and not find_issues(store)
     if part == "urls":
         return not _own_urls(store, _IN_SITEMAP if path.suffix.lower() == ".xml" else "TRUE")
     rows = "records" if part == "records" else "texts WHERE hidden_because = ''"
@@ -149,16 +93,6 @@ def url_rows(store: JobStore) -> Iterator[AnyRow]:
             "linked_from": sources,
             "hidden_text": hidden.get(entry.id),
         }
-
-
-def _finding_rows(store: JobStore) -> Iterator[AnyRow]:
-    """One row for each page that holds a finding: a list of repairs."""
-    for issue in find_issues(store):
-        row = {"finding": issue.kind, "subject": issue.subject, "detail": issue.detail}
-        found = find_referrers(store, issue)
-        yield from (row | {"page": p.page, "text": p.text, "selector": p.selector} for p in found)
-        if not found:
-            yield row
 
 
 def _string_rows(store: JobStore) -> Iterator[AnyRow]:

@@ -7,7 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
+import msgspec
+
 from core.errors import Cancelled, PageError, PagelensError
+from core.export.report.model import Finding
 from core.jobs.crawl.content import body_limit_for, read_links
 from core.jobs.crawl.fetch import Fetcher, Response
 from core.jobs.crawl.frontier import Frontier
@@ -158,11 +161,21 @@ class Crawl:
             outcome.cut_short(page.warning)
         self._frontier.write_later("texts", [(entry.id, *text) for text in page.texts])
         self._frontier.write_later("records", [(entry.id, record) for record in page.records])
+        self._store_findings(entry, page.findings)
         if page.records:
             self._store.put("columns", page.columns)
         both = Document(page.document.links + source.links, page.document.title or source.title)
         shown = " ".join(text for text, *_ in page.texts).encode()
         return self._drop_token_links(entry.url, shown, both, outcome)
+
+    def _store_findings(self, entry: Entry, findings: list[Finding]) -> None:
+        for found in findings:
+            about = (entry.id, found.kind, found.subject, found.detail, found.key, found.file)
+            rows = [(*about, place.text, place.selector) for place in found.occurrences]
+            self._frontier.write_later("findings", rows)
+            if found.picture:
+                picture = msgspec.msgpack.encode(found.picture)
+                self._frontier.write_later("pictures", [(found.identity, picture)])
 
     async def _parse(self, url: str, role: Via, response: Response) -> Document:
         loop = asyncio.get_running_loop()

@@ -1,4 +1,4 @@
-"""A crawl's tables in the job store."""
+"""Opening a crawl's store, and the rows of its URLs."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from msgspec.structs import astuple, replace
 from core.errors import PagelensError
 from core.jobs.crawl.model import Entry, FetchResult
 from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.schema import SCHEMA
 from core.jobs.crawl.scope import compile_patterns
 from core.jobs.store import JobStore, open_job
 
@@ -17,25 +18,6 @@ if TYPE_CHECKING:  # a plain crawl starts without loading either engine
     from core.recipes.recipe import Recipe
 
 KIND = "crawl"
-
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS urls (
-    id INTEGER PRIMARY KEY ON CONFLICT REPLACE, url TEXT, depth INTEGER, role TEXT, trusted INTEGER,
-    redirects INTEGER, calendar_steps INTEGER,
-    result TEXT, status INTEGER, type TEXT, size INTEGER, title TEXT, redirect TEXT,
-    reason TEXT, bounded INTEGER
-);
-CREATE TABLE IF NOT EXISTS links (
-    source INTEGER, target INTEGER, via TEXT, text TEXT,
-    PRIMARY KEY (source, target) ON CONFLICT IGNORE
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS links_to ON links (target);
-CREATE TABLE IF NOT EXISTS texts (
-    page INTEGER, text TEXT, hidden_because TEXT, selector TEXT
-);
-CREATE INDEX IF NOT EXISTS hidden_texts ON texts (text) WHERE hidden_because != '';
-CREATE TABLE IF NOT EXISTS records (page INTEGER, record TEXT);
-"""
 
 _ROWS_AT_ONCE = 200
 _OUTCOME_FIELDS = len(FetchResult.__struct_fields__)
@@ -53,7 +35,7 @@ def open_crawl(options: CrawlOptions, resume: bool, recipe: "Recipe | None" = No
         return replace(old, browser=browser, **pace) == options and recipe_of(other) == recipe
 
     store = open_job(KIND, is_same, resume)
-    store.add_tables(_SCHEMA)
+    store.add_tables(SCHEMA)
     store.put("options", options)
     store.put("recipe", recipe)
     return store

@@ -1,13 +1,13 @@
 """Finding a crawl's issue again in the page that the window shows."""
 
-from core.jobs.crawl.findings import Referrer
+from core.export.report.model import Occurrence
 from core.jobs.crawl.links import links_at
 from core.net.urls import without_session
 from core.workspace.queries.analysis import PageAnalysis
 from core.workspace.queries.nodes import Selection, select, select_by_css
 
 
-def locate_issue(analysis: PageAnalysis, place: Referrer) -> Selection:
+def locate_issue(analysis: PageAnalysis, place: Occurrence) -> Selection:
     """The element that holds the link or the hidden text; one on show, if there is a choice."""
     if place.selector:
         hidden = (run.element for run in analysis.runs if run.hidden and run.string == place.text)

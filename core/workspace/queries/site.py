@@ -7,7 +7,9 @@ from urllib.parse import unquote
 
 import msgspec
 
-from core.jobs.crawl.findings import Issue, Kind, Referrer, find_issues, find_referrers
+from core.export.report.kinds import LEGENDS
+from core.export.report.model import Occurrence
+from core.jobs.crawl.findings import Issue, find_issues, find_occurrences
 from core.jobs.crawl.tables import home_of
 from core.jobs.store import JobStore
 from core.net.urls import WEB, origin_of
@@ -23,13 +25,6 @@ SORT_KEYS = {
     "Depth": "depth",
     "Note": "reason, redirect",
 }
-_HEADINGS: dict[Kind, str] = {
-    "broken link": "Broken links",
-    "hidden text": "Suspicious hidden text",
-    "redirect chain": "Redirect chains",
-    "not checked": "Could not be checked",
-    "cut short": "Cut short by a limit",
-}
 _MATCHES = "instr(lower(url || ' ' || title || ' ' || type || ' ' || reason), lower(?))"
 
 
@@ -40,7 +35,7 @@ class TreeRow(NamedTuple):
     name: str
     note: str = ""
     sign: str = ""  # a result, a kind of finding, or "folder"
-    place: Referrer | None = None  # what a double click opens
+    place: Occurrence | None = None  # what a double click opens
     children: "list[TreeRow] | None" = None  # empty until it is opened; None if it has none
 
 
@@ -70,17 +65,18 @@ def findings_tree(store: JobStore, search: str, opened: Collection[str]) -> list
         found = list(group)
         children = [_finding_line(store, f, origin, opened) for f in found[:MOST_LINES]]
         children += _more(kind, len(found) > MOST_LINES)
-        lines.append(TreeRow(kind, _HEADINGS[kind], f"{len(found):,}", kind, None, children))
+        lines.append(TreeRow(kind, LEGENDS[kind].title, f"{len(found):,}", kind, None, children))
     return lines
 
 
 def _finding_line(store: JobStore, finding: Issue, origin: str, opened: Collection[str]) -> TreeRow:
     key = f"{finding.kind} {finding.subject} {finding.detail if finding.url_id < 0 else ''}"
-    name = finding.subject if finding.kind == "hidden text" else short(finding.subject, origin)
+    is_address = LEGENDS[finding.kind].subject == "Address"
+    name = short(finding.subject, origin) if is_address else finding.subject
     note = finding.detail.replace(f"{origin}/", "/").removeprefix("HTTP ")
-    holders = find_referrers(store, finding, MOST_LINES + 1 if key in opened else 1)
+    holders = find_occurrences(store, finding, MOST_LINES + 1 if key in opened else 1)
     if not holders:
-        return TreeRow(key, name, note, place=Referrer(finding.subject, ""))
+        return TreeRow(key, name, note, place=Occurrence(finding.subject, ""))
     children = [
         TreeRow(
             f"{key} {p.page} {p.link}", f"on {short(p.page, origin)}", p.selector or p.text, "", p
@@ -119,7 +115,7 @@ def _folder(store: JobStore, path: str, search: str, opened: Collection[str]) ->
             note = counted(count, "URL") + f", {broken:,} broken" * bool(broken)
             yield TreeRow(url, unquote(name[:-1]) or "/", note, "folder", None, children)
         else:
-            yield TreeRow(f"{url} ", unquote(name) or "/", str(status), result, Referrer(url, ""))
+            yield TreeRow(f"{url} ", unquote(name) or "/", str(status), result, Occurrence(url, ""))
     yield from _more(path, len(rows) > MOST_LINES)
 
 

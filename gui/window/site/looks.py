@@ -20,6 +20,8 @@ COLOURS = {
 }
 _ICONS = {
     "broken link": ("link-break", "danger"),
+    "soft 404": ("file-x", "danger"),
+    "missing anchor": ("hash", "danger"),
     "hidden text": ("eye-slash", "danger"),
     "redirect chain": ("arrow-bend-double-up-right", "muted"),
     "not checked": ("question", "muted"),
@@ -32,4 +34,4 @@ _ICONS = {
 def sign_icon(sign: str) -> QIcon:
     if sign in COLOURS:
         return swatch(COLOURS[sign])
-    return icon(*_ICONS[sign]) if sign else QIcon()
+    return icon(*_ICONS.get(sign, ("translate", "danger"))) if sign else QIcon()

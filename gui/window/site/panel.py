@@ -13,10 +13,14 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QWidget
 
 from core.errors import PagelensError
-from core.jobs.crawl.findings import Referrer, find_issues
+from core.export.report.file import FORMATS as REPORT_FORMATS
+from core.export.report.model import Occurrence
+from core.export.tables import FORMATS
+from core.jobs.crawl.findings import find_issues
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.process import CrawlProcess
-from core.jobs.crawl.results import URL_FORMATS, Part, Summary, export, summarise
+from core.jobs.crawl.results import URL_FORMATS, Part, export
+from core.jobs.crawl.summary import Summary, summarise
 from core.jobs.crawl.tables import open_crawl, options_of
 from core.jobs.store import JobStore, is_in_use
 from core.net.urls import WEB, host_of, origin_of, start_url
@@ -25,7 +29,7 @@ from core.workspace.queries.analysis import PageInfo
 from core.workspace.queries.nodes import Selection
 from gui.browser.headless import run_headless
 from gui.window.session import Session
-from gui.window.shell import TABLE_KINDS, Shell
+from gui.window.shell import Shell
 from gui.window.site.options import OptionsDialog
 from gui.window.site.results import Results
 from gui.window.tasks import Lane
@@ -47,7 +51,7 @@ if TYPE_CHECKING:
     from gui.window.site.chart import RateChart
 
 ADVICE = "Press Crawl to list every page and file of a site, and its broken links."
-_URL_KINDS = ";;".join(f"{name} (*{suffix})" for suffix, name in URL_FORMATS.items())
+_FORMATS = {"urls": URL_FORMATS, "findings": REPORT_FORMATS}
 _EXPORTS: dict[Part, str] = {
     "findings": "&Findings…",
     "urls": "&URLs or Sitemap…",
@@ -66,7 +70,7 @@ class SitePanel(QWidget):
         self.chart: RateChart | None = None
         self._options: CrawlOptions | None = None  # of the crawl on show
         self._process: CrawlProcess | None = None
-        self._sought: Referrer | None = None
+        self._sought: Occurrence | None = None
         self._ticks = QTimer(self, interval=300)
         self._ticks.timeout.connect(self._tick)
         self._add_actions()
@@ -259,7 +263,7 @@ class SitePanel(QWidget):
         self.exports["records"].setEnabled(bool(summary and summary.records))
         self.changed.emit()
 
-    def _open(self, place: Referrer) -> None:
+    def _open(self, place: Occurrence) -> None:
         if not place.page.startswith(WEB):
             self._session.notified.emit("That is not a web address")
             return
@@ -293,12 +297,13 @@ class SitePanel(QWidget):
 
         def write(path: Path) -> None:
             with JobStore(source, writing=False) as store:
-                if part == "findings" and path.exists() and not any(find_issues(store)):
+                if part == "findings" and path.exists() and not find_issues(store):
                     raise PagelensError(f"There are no findings, so {path} is left as it was.")
                 export(store, part, path)
 
         site = origin_of(options.url)
-        kinds = _URL_KINDS if part == "urls" else TABLE_KINDS
+        formats = _FORMATS.get(part, FORMATS)
+        kinds = ";;".join(f"{name} (*{suffix})" for suffix, name in formats.items())
         if path := self._shell.ask_export_path(part, kinds, site):
             self._session.write(path, partial(write, path))
 

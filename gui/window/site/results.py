@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.jobs.crawl.findings import Referrer
-from core.jobs.crawl.results import Summary, summarise
+from core.export.report.model import Occurrence
+from core.jobs.crawl.summary import Summary, summarise
 from core.jobs.store import JobStore
 from core.workspace.queries import site as queries
 from gui.window.site.looks import COLOURS, sign_icon
@@ -24,7 +24,7 @@ ViewQuery = Callable[[JobStore], Callable[[], object]]
 
 class Results(QWidget):
     summarised = Signal(Summary)
-    chosen = Signal(Referrer)
+    chosen = Signal(Occurrence)
     failed = Signal(str)
 
     def __init__(self, tasks: Tasks) -> None:

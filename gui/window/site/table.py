@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QTableView
 
 from core.errors import PagelensError
-from core.jobs.crawl.findings import Referrer
+from core.export.report.model import Occurrence
 from core.jobs.crawl.model import UNLINKED, Entry
 from core.jobs.crawl.tables import entries
 from core.jobs.store import JobStore
@@ -83,7 +83,7 @@ class _Model(QAbstractTableModel):
 
 
 class UrlTable(QTableView):
-    chosen = Signal(Referrer)
+    chosen = Signal(Occurrence)
     outdated = Signal()  # the user asked for another order
 
     def __init__(self) -> None:
@@ -108,4 +108,4 @@ class UrlTable(QTableView):
 
     def _activate(self, index: QModelIndex) -> None:
         if entry := self.rows.entry(index):
-            self.chosen.emit(Referrer(entry.url, ""))
+            self.chosen.emit(Occurrence(entry.url, ""))

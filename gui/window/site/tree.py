@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.jobs.crawl.findings import Referrer
+from core.export.report.model import Occurrence
 from core.workspace.queries.site import TreeRow
 from gui.window.site.looks import sign_icon
 from gui.window.widgets import plain_tip
@@ -16,7 +16,7 @@ class _Item(QTreeWidgetItem):
 
 
 class LiveTree(QTreeWidget):
-    chosen = Signal(Referrer)
+    chosen = Signal(Occurrence)
     outdated = Signal()  # a line was opened, so its children are wanted
 
     def __init__(self, name: str) -> None:
