@@ -17,7 +17,7 @@ from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task, run_pages
 from core.jobs.worker import Worker, in_this_process
 from core.page.source import is_file
-from core.page.tab import Browser, Launcher, TabOptions
+from core.page.tab import Browser, TabOptions
 
 T = TypeVar("T")
 
@@ -38,26 +38,11 @@ def read_sources(
     ):
 
         def job(browser: Browser) -> T:
-            others = [source for source in openable if source not in apart]
-            with closing(run_pages(browser, others, task, compute)) as results:
-                return consume(apart.get(source) or next(results) for source in openable)
+            with closing(run_pages(browser, openable, task, compute)) as results:
+                return consume(results)
 
         host: Host = click.get_current_context().obj
-        network = needs_network(sources, task.options)
-        apart = _read_saved_apart(host.launch, openable, task) if network else {}
-        return host.launch(job, profile, network)
-
-
-def _read_saved_apart(launch: Launcher, sources: list[str], task: Task) -> dict[str, PageResult]:
-    """Only a browser that can look up no host is proof against all of a saved page's tricks."""
-    if not (saved := [source for source in sources if not needs_network([source], task.options)]):
-        return {}
-    with Worker() as worker:
-        return {result.url: result for result in worker(_read_offline, launch, saved, task)}
-
-
-def _read_offline(launch: Launcher, sources: list[str], task: Task) -> list[PageResult]:
-    return launch(lambda browser: list(run_pages(browser, sources, task)), network=False)
+        return host.launch(job, profile, needs_network(sources, task.options))
 
 
 def print_pages(sources: Sequence[str], task: Task, profile: bool, output: Output) -> NoReturn:

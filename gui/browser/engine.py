@@ -12,6 +12,7 @@ from PySide6.QtCore import QCoreApplication, QSocketNotifier, Qt, QtMsgType, qIn
 from PySide6.QtWidgets import QApplication
 
 from core.net.proxies import FLAGS_VARIABLE, chromium_flags
+from gui.browser.profile import SEALED
 
 FLAGS = [
     "--disable-logging",
@@ -71,7 +72,9 @@ def start_application(screen: bool, network: bool = True) -> QApplication:
         return running
     configure(screen, network)
     qInstallMessageHandler(partial(_log_qt_message, screen))
-    return QApplication(["pagelens"])
+    app = QApplication(["pagelens"])
+    app.setProperty(SEALED, not network)
+    return app
 
 
 def _log_qt_message(screen: bool, kind: QtMsgType, _: object, message: str) -> None:

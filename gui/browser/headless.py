@@ -16,7 +16,7 @@ from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
 from gui.browser.logins import add_cookies, borrow_profile
 from gui.browser.page import GuardedPage
-from gui.browser.profile import open_profile
+from gui.browser.profile import is_sealed, open_profile, profile_for
 from gui.browser.tab import WebTab
 
 T = TypeVar("T")
@@ -52,16 +52,14 @@ class HeadlessBrowser:
 
 
 class _RenewingTab(WebTab):
-    """It gets a fresh page after many loads, or when its renderer has died."""
+    """It gets a fresh page after many loads, after its renderer's death, and to change profile."""
 
     def __init__(self, browser: HeadlessBrowser, options: TabOptions) -> None:
         self._browser, self.options = browser, options
-        browser.dispatcher.call(self._create)
+        browser.dispatcher.call(lambda: self._create(browser.profile))
 
     def open(self, url: str, referrer: str = "") -> None:
-        if self._loads >= LOADS_PER_RENDERER or self.connection.death:
-            self._browser.dispatcher.call(self.close)
-            self._browser.dispatcher.call(self._create)
+        self._browser.dispatcher.call(lambda: self._renew(url))
         self._loads += 1
         with trying_alone(url):
             super().open(url, referrer)
@@ -70,11 +68,18 @@ class _RenewingTab(WebTab):
         self.connection.close()
         dispose(self.connection.page, self._view)
 
-    def _create(self) -> None:
+    def _renew(self, url: str) -> None:
+        profile = profile_for(url, self._browser.profile, self.options.online)
+        is_worn = self._loads >= LOADS_PER_RENDERER or self.connection.death
+        if is_worn or is_sealed(profile) != self.connection.page.is_sealed:
+            self.close()
+            self._create(profile)
+
+    def _create(self, profile: QWebEngineProfile) -> None:
         # Only a shown view has a size, runs animation frames and leaves timers unthrottled.
         self._view = QWebEngineView()
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        page = GuardedPage(self._browser.profile, self._view, self.options.online)
+        page = GuardedPage(profile, self._view, self.options.online)
         page.restrict(self.options.permits)
         self._view.setPage(page)
         self._view.resize(PEEPHOLE, PEEPHOLE)

@@ -16,6 +16,7 @@ from PySide6.QtWebEngineCore import (
 
 from gui.browser.attendant import Attendant
 from gui.browser.challenges import Challenges
+from gui.browser.profile import is_sealed
 
 _Attribute = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
@@ -24,6 +25,7 @@ _BEYOND_THE_PAGE = (_Resource.ResourceTypeServiceWorker, _Resource.ResourceTypeS
 _ACTIVATION_SECONDS = 5
 _WEB = ("http", "https")
 _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
+_NOT_SEALED = "A saved page must be opened afresh, so that it stays offline."
 
 
 class RequestFilter(QWebEngineUrlRequestInterceptor):
@@ -54,11 +56,12 @@ class GuardedPage(QWebEnginePage):
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject, online: bool) -> None:
         super().__init__(profile, parent)
-        self._driven_until = 0.0
+        self._profile, self._driven_until = profile, 0.0
         self.expected_url = ""  # where the user or a job has asked to go
         self.attendant: Attendant | None = None
+        self.is_sealed = is_sealed(profile)
         self.request_filter = RequestFilter(self)
-        self.request_filter.online = online
+        self.let_online(online)
         self.setUrlRequestInterceptor(self.request_filter)
         settings = self.settings()
         settings.setAttribute(_Attribute.LocalContentCanAccessRemoteUrls, True)  # see the filter
@@ -86,6 +89,14 @@ class GuardedPage(QWebEnginePage):
     def waits_until(self) -> float:
         return self.attendant.busy_until if self.attendant else 0
 
+    def profile(self) -> QWebEngineProfile:
+        """PySide's own would take the profile for deleted as soon as this page is."""
+        return self._profile
+
+    def let_online(self, online: bool) -> None:
+        """Whether a saved page may use the network. In a sealed profile it never can."""
+        self.request_filter.online = online and not self.is_sealed
+
     def adopt(self, request: QWebEngineNewWindowRequest) -> None:
         """Become the window that another page has opened, with its opener and its request."""
         request.openIn(self)
@@ -103,6 +114,9 @@ class GuardedPage(QWebEnginePage):
             return True
         self._challenges.destination = url
         if url.isLocalFile():
+            if not (self.is_sealed or self.request_filter.online):
+                self.refused.emit(_NOT_SEALED)
+                return False
             self.request_filter.saved = True
             # Windows logs in to a share's host, so a page may not name another one.
             hosts = ("", "localhost", QUrl(self.expected_url).host(), self.url().host())

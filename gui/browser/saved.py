@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from core.page.source import ARCHIVES, SELF_DESCRIBING, looks_like_html
 
-# Chromium acts on this hint without asking any request filter. guards.js mutes it for scripts.
-_PRECONNECT = re.compile(rb"""(\brel\s*=\s*(?:["']|&quot;)?[\w\s-]{0,60}?)preconnect""", re.I)
 _DECLARES_UTF8 = re.compile(rb"charset\s*=\s*.?utf-8", re.IGNORECASE)
 _BOUNDARY = re.compile(rb"""\bboundary\s*=\s*(?:"([^"]+)"|([^\s;]+))""", re.IGNORECASE)
 
@@ -35,14 +33,11 @@ def relabel(path: Path) -> Replacement | None:
         return _mend_archive(original)
     if not looks_like_html(original[:65536]):
         return None
-    has_hints = b"preconnect" in original.lower()
-    body = _PRECONNECT.sub(rb"\1offline", original) if has_hints else original
-    if not body.isascii() and not _DECLARES_UTF8.search(body[:1024]):
+    if not original.isascii() and not _DECLARES_UTF8.search(original[:1024]):
         with suppress(UnicodeDecodeError):
-            body.decode()
-            return Replacement("text/html; charset=utf-8", body)
-    is_fine = body == original and path.suffix.lower() in (".html", ".htm")
-    return None if is_fine else Replacement("text/html", body)
+            original.decode()
+            return Replacement("text/html; charset=utf-8", original)
+    return None if path.suffix.lower() in (".html", ".htm") else Replacement("text/html", original)
 
 
 def _mend_archive(original: bytes) -> Replacement | None:

@@ -47,7 +47,10 @@ class Navigation(QObject):
         """Open an address, a saved page or a snapshot."""
         source = locate(text)
         url = self._make_stand_in(source.path) if source.path and source.is_snapshot else source.url
-        tab = self._tabs.make_room()
+        self._go_to(url)
+
+    def _go_to(self, url: str) -> None:
+        tab = self._tabs.make_room(url)
         tab.opener = None
         self._session.workspace.go_elsewhere()
         self._shell.show_start(False)
@@ -81,6 +84,13 @@ class Navigation(QObject):
 
     def _history_action(self, text: str, web: _Web, icon_name: str, keys: str) -> QAction:
         def go() -> None:
+            tab = self._tabs.front
+            if web == _Web.Back and not tab.view.pageAction(web).isEnabled():
+                *earlier, url = tab.earlier
+                self._go_to(url)
+                self._tabs.front.earlier = earlier
+                self._enable()
+                return
             self._shell.show_start(False)
             self._session.workspace.go_elsewhere()
             self._session.watcher.interrupt()
@@ -116,7 +126,7 @@ class Navigation(QObject):
 
     def _load(self, tab: BrowserTab, capture: Capture, is_new: bool) -> None:
         snapshot = self._stand_ins.get(tab.view.url().toEncoded().toStdString())
-        if snapshot is None or is_new:
+        if not tab.is_closed and (snapshot is None or is_new):
             tab.worker.load(snapshot or capture)
 
     def _remember(self, page: PageInfo) -> None:
@@ -138,12 +148,17 @@ class Navigation(QObject):
         tab = self._tabs.front
         is_free = not self._tabs.is_busy(tab)
         for web, entry in self._history.items():
-            entry.setEnabled(is_free and tab.view.pageAction(web).isEnabled())
+            has_earlier = web == _Web.Back and bool(tab.earlier)
+            entry.setEnabled(is_free and (has_earlier or tab.view.pageAction(web).isEnabled()))
         self.stop.setVisible(is_free and tab.is_loading)
         self.reload.setVisible(not self.stop.isVisible())
         self.reload.setEnabled(is_free)
 
     def _reload(self) -> None:
+        if not self._tabs.suits(url := self._session.view.url().toEncoded().toStdString()):
+            self._go_to(url)
+            del self._tabs.front.earlier[-1:]
+            return
         self._session.watcher.interrupt()
         self._session.view.reload()
 

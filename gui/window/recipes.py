@@ -121,7 +121,7 @@ class RecipeCommands(QObject):
         url = draft.recipe.url
         if url and Path(url).suffix.lower() != SUFFIX:
             # A cached copy would hide the very change that the user has come to look at.
-            profile, visit = self._session.view.guarded.profile(), partial(self._shell.open, url)
+            profile, visit = self._session.tabs.profile, partial(self._shell.open, url)
             profile.clearHttpCacheCompleted.connect(visit, Qt.ConnectionType.SingleShotConnection)
             profile.clearHttpCache()
         self._shell.show_start(False)

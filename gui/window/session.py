@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QPointF, Signal, SignalInstance
+from PySide6.QtCore import QObject, QPointF, Qt, Signal, SignalInstance
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from core.errors import Cancelled, PagelensError
@@ -227,7 +227,7 @@ class Session(QObject):
         def arrive() -> None:
             if tab is self.tabs.front:
                 self.leave_page()
-            else:
+            elif not tab.is_closed:
                 self.workspace.leave_page(tab.state)
 
         def tell(signal: SignalInstance, *args: object) -> None:
@@ -235,7 +235,7 @@ class Session(QObject):
                 signal.emit(*args)
 
         tab.watcher.arrived.connect(arrive)
-        tab.worker.page_loaded.connect(self._take_page)
+        tab.worker.page_loaded.connect(self._take_page, Qt.ConnectionType.UniqueConnection)
         tab.fault_changed.connect(lambda: tell(self.recovered))
         tab.view.guarded.refused.connect(lambda news: tell(self.warned, news))
 

@@ -83,6 +83,9 @@ LINK = "const link = document.createElement('link'); link.href = href; document.
 HINTS = {
     "property": f"{LINK} link.rel = word",
     "attribute": f"{LINK} link.setAttribute('REL', 'dns-prefetch ' + word.toUpperCase())",
+    "entity": "document.head.innerHTML = tag.replace('prec', 'pre&#99;')",
+    "blob": """document.body.append(Object.assign(document.createElement('iframe'),
+        {src: URL.createObjectURL(new Blob([tag], {type: 'text/html'}))}))""",
     "token": f"{LINK} link.relList.add(word)",
     "prefetch": f"{LINK} link.rel = 'prefetch prerender dns-prefetch'",
     "markup": "document.head.insertAdjacentHTML('beforeend', tag)",
@@ -116,6 +119,17 @@ def test_a_command_on_saved_pages_can_reach_no_host(pagelens, listener, serve, b
     live = [serve({"/": "<p>live"})] * beside
     lines = pagelens("text", *live, "-", *live, input=page).stdout.split()
     assert lines == (["live", "here", "live"] if beside else ["here"])
+    assert select.select(listener, [], [], 0)[0] == []
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_a_saved_page_does_not_reach_the_proxy_either(pagelens, listener, serve, scheme):
+    page = (
+        "<p>here<link rel=pre&#99;onnect href=https://a.test><script>setTimeout(Date, 300)</script>"
+    )
+    proxy = f"{scheme}://127.0.0.1:{listener[0].getsockname()[1]}"
+    done = pagelens("text", serve({"/": "<p>live"}), "-", "--proxy", proxy, input=page)
+    assert done.stdout.split() == ["live", "here"]
     assert select.select(listener, [], [], 0)[0] == []
 
 

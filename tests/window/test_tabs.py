@@ -1,5 +1,7 @@
 """Tabs, the windows that pages open, and runs beside the user's browsing."""
 
+import select
+import socket
 from threading import Event
 
 import pytest
@@ -114,6 +116,20 @@ def test_a_window_that_nobody_asked_for_is_refused_and_reported(user, serve):
     assert user.evaluate("window.open('/advert') === null")
     user.until(lambda: f"was not opened: {site}advert" in user.warning)
     assert len(user.session.tabs.all) == 1 and "/advert" not in site.requests
+
+
+def test_a_saved_page_and_the_web_take_turns_in_a_tab(user, serve, tmp_path):
+    site, tabs = serve({"/": "<p>Web"}), user.session.tabs
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        hint = f"<link rel=pre&#99;onnect href=http://127.0.0.1:{listener.getsockname()[1]}>"
+        (tmp_path / "a.html").write_text(f"{hint}<p>Saved")
+        for source in (site, tmp_path / "a.html", site):
+            user.open(source)
+        for part in ("a.html", site):
+            user.choose("Go", "Back")
+            user.arrive(part)
+        assert select.select([listener], [], [], 0)[0] == []
+    assert len(tabs.all) == 1 and tabs.front.addresses == [site]
 
 
 def test_the_windows_of_a_saved_page_stay_offline(user, serve, tmp_path):

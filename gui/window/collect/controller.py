@@ -36,7 +36,7 @@ class CollectController:
         """Without a `run`, it is the one that the store holds."""
         self._session, self._store, self._watcher = session, store, session.watcher
         self._queue = partial(session.tasks.run, Lane.COLLECT)
-        self._hidden = HeadlessBrowser(session.view.guarded.profile())
+        self._hidden = HeadlessBrowser(session.tabs.profile)
         self._job: CollectJob | None = None
         self._worker: Worker | None = None
         self._last_row, self._next_showing = 0, 0.0

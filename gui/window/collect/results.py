@@ -66,6 +66,8 @@ class Results(QWidget):
         shell.show_start(False)
         shell.settings.setValue("collect/unfinished", run.plan.recipe.url)
         shell.settings.sync()
+        if not is_open:
+            session.tabs.make_room(run.plan.recipe.url)
         self._workspace.start_run(run)
         session.leave_page()
         limits = shell.preferences.limits.read(session.tab_options.timeout)

@@ -8,7 +8,6 @@ from core.workspace.tab import TabState
 from gui.browser import faults
 from gui.browser.view import PageView
 from gui.browser.watcher import PageWatcher
-from gui.window.tasks import Tasks
 from gui.window.worker_client import WorkerClient
 
 
@@ -16,10 +15,13 @@ class BrowserTab(QObject):
     changed = Signal()  # its title, its address or whether it is loading
     fault_changed = Signal()
 
-    def __init__(self, view: PageView, options: TabOptions, tasks: Tasks, state: TabState) -> None:
+    def __init__(
+        self, view: PageView, options: TabOptions, worker: WorkerClient, state: TabState
+    ) -> None:
         super().__init__(view)
         self.view, self.state, self.watcher = view, state, PageWatcher(view, options)
-        self.worker = WorkerClient(tasks, lambda: state.document.selection.nodes)
+        self.worker = worker
+        self.earlier: list[str] = []  # the addresses in the history of tabs that it has replaced
         self.opener: BrowserTab | None = None
         self.sent: dict[str, list[AnchoredShapes]] = {}  # the overlays that the page has
         self.fault = ""  # it holds until the next page
@@ -38,6 +40,14 @@ class BrowserTab(QObject):
         is_new = self.shows_start or self.view.url().toString() in ("", "about:blank")
         return "New Tab" if is_new else self.view.title()
 
+    @property
+    def addresses(self) -> list[str]:
+        """Its history, up to the page on show."""
+        history = self.view.history()
+        items = history.items()[: history.currentItemIndex() + 1]
+        urls = (item.url().toEncoded().toStdString() for item in items)
+        return [*self.earlier, *(url for url in urls if url not in ("", "about:blank"))]
+
     def set_fault(self, fault: str) -> None:
         if fault != faults.NOT_A_PAGE:  # here a download is saved
             self.fault = fault
@@ -49,6 +59,8 @@ class BrowserTab(QObject):
         (self.worker.resume if is_in_front else self.worker.suspend)()
 
     def _arrive(self) -> None:
+        if self.is_closed:  # another tab may have its worker now
+            return
         self.is_blank = False
         self.watcher.is_paused = self.worker.is_suspended
         self.worker.drop_page()

@@ -11,9 +11,11 @@ from core.page.tab import TabOptions
 from core.workspace.tab import TabState
 from core.workspace.workspace import Workspace
 from gui.browser.headless import dispose
+from gui.browser.profile import is_sealed, profile_for
 from gui.browser.view import PageView
 from gui.window.tabs.tab import BrowserTab
 from gui.window.tasks import Lane, Tasks
+from gui.window.worker_client import WorkerClient
 
 _BEHIND = QWebEngineNewWindowRequest.DestinationType.InNewBackgroundTab
 
@@ -56,7 +58,7 @@ class Tabs(QObject):
     def set_online(self, online: bool) -> None:
         self._options = replace(self._options, online=online)
         for tab in self.all:
-            tab.view.guarded.request_filter.online = online
+            tab.view.guarded.let_online(online)
 
     def open(self, shows_start: bool = False) -> BrowserTab:
         tab = self._add(PageView(self.profile, self._options.online), TabState())
@@ -64,9 +66,18 @@ class Tabs(QObject):
         self.show(tab)
         return tab
 
-    def make_room(self) -> BrowserTab:
-        """The tab in front, which is a new one if a run had the last."""
-        return self.open() if self.is_busy(self.front) else self.front
+    def make_room(self, url: str) -> BrowserTab:
+        """The tab in front, ready for this address. It is a new one if a run had the last."""
+        if self.is_busy(self.front):
+            self.open()
+        if not self.suits(url):
+            self._replace_front(profile_for(url, self.profile, self._options.online))
+        return self.front
+
+    def suits(self, url: str) -> bool:
+        """Whether the tab in front has the profile that this address needs."""
+        profile = profile_for(url, self.profile, self._options.online)
+        return is_sealed(profile) == self.front.view.guarded.is_sealed
 
     def show(self, tab: BrowserTab) -> None:
         if tab is not self.front:
@@ -88,12 +99,7 @@ class Tabs(QObject):
             at = self.all.index(tab)
             beside = self.all[at + 1] if tab is not self.all[-1] else self.all[at - 1]
             self.show(tab.opener if tab.opener and tab.opener in self.all else beside)
-        tab.is_closed = True
-        self.all.remove(tab)
-        self._closing.append(tab)
-        tab.watcher.tab.connection.stopping.set()  # never kill a renderer: its opener may share it
-        self._tasks.run(Lane.PAGE, lambda: None, lambda _: self._dispose(tab))  # after its tasks
-        self.changed.emit()
+        self._remove(tab)
 
     def stop(self) -> None:
         for tab in self.all + self._closing:
@@ -103,8 +109,15 @@ class Tabs(QObject):
     def dispose_pages(self) -> None:
         dispose(*(tab.view.guarded for tab in self.all + self._closing))
 
-    def _add(self, view: PageView, state: TabState, after: BrowserTab | None = None) -> BrowserTab:
-        tab = BrowserTab(view, self.options, self._tasks, state)
+    def _add(
+        self,
+        view: PageView,
+        state: TabState,
+        after: BrowserTab | None = None,
+        worker: WorkerClient | None = None,
+    ) -> BrowserTab:
+        worker = worker or WorkerClient(self._tasks, lambda: state.document.selection.nodes)
+        tab = BrowserTab(view, self.options, worker, state)
         tab.opener = after
         tab.set_in_front(False)
         tab.changed.connect(self.changed)
@@ -120,17 +133,37 @@ class Tabs(QObject):
         """A saved page's window is loaded afresh, since its guards must be there from the start."""
         if self.is_busy(opener):
             return
-        view = PageView(self.profile, self._options.online)
+        url, online = request.requestedUrl().toEncoded().toStdString(), self._options.online
+        view = PageView(profile_for(url, self.profile, online), online)
         if not (is_saved := opener.view.guarded.request_filter.saved):
             view.guarded.adopt(request)
         tab = self._add(view, TabState(), opener)
         if is_saved:
-            tab.watcher.open(request.requestedUrl().toEncoded().toStdString())
+            tab.watcher.open(url)
         if request.destination() != _BEHIND:
             self.show(tab)
 
+    def _replace_front(self, profile: QWebEngineProfile) -> None:
+        """A page cannot change its profile, so another takes over all that its tab had."""
+        old = self.front
+        old.worker.drop_page()
+        self._workspace.leave_page()
+        tab = self._add(PageView(profile, self._options.online), old.state, old, old.worker)
+        tab.opener, tab.earlier, tab.shows_start = None, old.addresses, old.shows_start
+        self.show(tab)
+        self._remove(old)
+
+    def _remove(self, tab: BrowserTab) -> None:
+        tab.is_closed = True
+        self.all.remove(tab)
+        self._closing.append(tab)
+        tab.watcher.tab.connection.stopping.set()  # never kill a renderer: its opener may share it
+        self._tasks.run(Lane.PAGE, lambda: None, lambda _: self._dispose(tab))  # after its tasks
+        self.changed.emit()
+
     def _dispose(self, tab: BrowserTab) -> None:
         self._closing.remove(tab)
-        tab.worker.close()
+        if all(other.worker is not tab.worker for other in self.all):
+            tab.worker.close()
         tab.watcher.close()
         dispose(tab.view.guarded, tab.view)
