@@ -13,6 +13,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from core.errors import PagelensError
+from core.export.completeness import WORKBOOK_PROPERTY
 from core.table.cells import cell_text
 from core.table.typed import AnyRow
 
@@ -40,15 +41,21 @@ class Image(NamedTuple):
     height: float
 
 
-def write_workbook(stream: BinaryIO, names: list[str], rows: Iterable[AnyRow]) -> None:
-    write_sheets(stream, [Sheet("Records", names, rows)])
+def write_workbook(
+    stream: BinaryIO, names: list[str], rows: Iterable[AnyRow], is_complete: bool | None = None
+) -> None:
+    write_sheets(stream, [Sheet("Records", names, rows)], is_complete)
 
 
-def write_sheets(stream: BinaryIO, sheets: Iterable[Sheet]) -> None:
+def write_sheets(
+    stream: BinaryIO, sheets: Iterable[Sheet], is_complete: bool | None = None
+) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd"}
         try:
             with Workbook(stream, options) as book:
+                if is_complete is not None:
+                    book.set_custom_property(WORKBOOK_PROPERTY, is_complete)
                 for sheet in sheets:
                     _fill(book, sheet)
         except FileCreateError as error:

@@ -1,0 +1,129 @@
+"""The key: the columns by which a row of one run is known in the other."""
+
+import logging
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from enum import IntEnum
+
+from core.table.compare.columns import ColumnPair, fold_name
+from core.table.values import kind_of_column
+
+Key = tuple[ColumnPair, ...]
+_ID_NAME = re.compile(
+    r"(?:.*\W)?(?:id|uuid|guid|sku|isbn|ean|gtin|upc|asin|mpn|doi|ref|reference|code|key|slug)"
+)
+_TITLE_NAME = re.compile(r"(?:.*\W)?(?:title|name|headline)")
+_FILE_OF_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|avif)\b", re.IGNORECASE)
+_SAMPLE = 2000
+_MOST_COLUMNS = 3
+_NEARLY_ALL = 0.9
+log = logging.getLogger(__name__)
+
+
+class _Role(IntEnum):
+    """The likeliest to name a row come first."""
+
+    ID = 0
+    LINK = 1
+    TITLE = 2
+    TEXT = 3
+    CODE = 4  # digits, equally many in each row
+    PICTURE = 5
+    DATE = 6
+    AMOUNT = 7  # which is what changes
+    POSITION = 8  # 1, 2, 3: it matches in every run, whatever the rows are
+
+
+def find_key(pairs: Sequence[ColumnPair]) -> Key:
+    """The likeliest of those that find about as many rows again as any; empty if rows have none."""
+    roles = {pair: _role_of(pair) for pair in pairs if pair.sample}
+    size = min(len(pairs[0].old), len(pairs[0].new))
+    shares: dict[Key, float] = {}
+    for key in _list_candidates(roles):
+        old, new = key_values(key)
+        share = len(set(old).intersection(new) - {""}) / (size or 1)
+        log.debug("As the key, %s finds %.0f%% of the rows", [c.name for c in key], 100 * share)
+        if share >= _NEARLY_ALL and not shares:
+            return key
+        if not shares or (share > 0.5 and roles[key[0]] is not _Role.POSITION):
+            shares[key] = share  # a few values are equal by chance
+        elif roles[key[0]] <= _Role.CODE:
+            shares[key] = share
+        if share >= _NEARLY_ALL:
+            break
+    return next((k for k, s in shares.items() if s >= _NEARLY_ALL * max(shares.values())), ())
+
+
+def key_values(key: Key) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
+    """For each row of the old run and of the new; "" where a row has none."""
+    if len(key) == 1:
+        return key[0].identities
+    old, new = (zip(*(pair.identities[side] for pair in key), strict=True) for side in (0, 1))
+    return [row if any(row) else "" for row in old], [row if any(row) else "" for row in new]
+
+
+def _list_candidates(roles: dict[ColumnPair, _Role]) -> Iterator[Key]:
+    ranked = sorted(roles, key=roles.__getitem__)
+    distinctness = {pair: _measure_distinctness((pair,)) for pair in ranked}
+    alone = [pair for pair in ranked if distinctness[pair] >= _NEARLY_ALL]
+    parts = [pair for pair in ranked if pair not in alone]
+    for pair in ranked:
+        if roles[pair] <= _Role.LINK and pair in parts and distinctness[pair] > 0.2:
+            # One record under several searches has one link, and is a row under each.
+            yield from _extend(pair, [one for one in parts if roles[one] < _Role.DATE], 2)
+        elif roles[pair] <= _Role.CODE and pair in alone:
+            yield (pair,)
+    for pair in [pair for pair in parts if roles[pair] <= _Role.DATE][:_MOST_COLUMNS]:
+        yield from _extend(pair, parts, _MOST_COLUMNS)
+    yield from ((pair,) for pair in alone if roles[pair] > _Role.CODE)
+
+
+def _extend(first: ColumnPair, others: list[ColumnPair], most: int) -> Iterator[Key]:
+    """With the columns that tell its rows apart, if there are any."""
+    key: Key = (first,)
+    while len(key) < most and (longer := [(*key, one) for one in others if one not in key]):
+        distinctness = {one: _measure_distinctness(one) for one in longer}
+        if whole := [one for one in longer if distinctness[one] >= 0.99]:
+            yield from whole[:_MOST_COLUMNS]
+            return
+        key = max(longer, key=distinctness.__getitem__)
+
+
+def _measure_distinctness(key: Key) -> float:
+    """The share of the rows that it tells apart, in the run where that is lower."""
+
+    def measure(columns: list[list[str]]) -> float:
+        size = len(columns[0])
+        if size > _SAMPLE and (share := measure([c[:_SAMPLE] for c in columns])) < 0.5:
+            return share
+        if len(columns) == 1:
+            return len(set(columns[0]) - {""}) / size if size else 1
+        return len(set(zip(*columns, strict=True))) / size if size else 1
+
+    return min(measure([pair.old for pair in key]), measure([pair.new for pair in key]))
+
+
+def _role_of(pair: ColumnPair) -> _Role:
+    name, sample = fold_name(pair.name), pair.sample
+    if pair.has_links:
+        is_picture = sum(bool(_FILE_OF_PICTURE.search(one)) for one in sample) > len(sample) / 2
+        return _Role.PICTURE if is_picture else _Role.CODE if pair.is_about_run else _Role.LINK
+    if pair.is_about_run:
+        return _Role.POSITION
+    if _ID_NAME.fullmatch(name):
+        return _Role.ID
+    if all(_is_counting(texts[:_SAMPLE]) for texts in (pair.old, pair.new)):
+        return _Role.POSITION
+    if (
+        len({len(text) for text in sample}) == 1
+        and len(sample[0]) > 3
+        and "".join(sample).isdigit()
+    ):
+        return _Role.CODE
+    if (kind := kind_of_column(sample)) == "text":
+        return _Role.TITLE if _TITLE_NAME.fullmatch(name) else _Role.TEXT
+    return _Role.DATE if kind == "date" else _Role.AMOUNT
+
+
+def _is_counting(texts: list[str]) -> bool:
+    return all(text.strip("#.)") == str(number) for number, text in enumerate(texts, 1))

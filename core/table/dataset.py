@@ -1,0 +1,34 @@
+"""A table that has left its page: the rows of a run or of a file, column by column."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from core.table.cells import cell_text
+from core.table.typed import AnyRow
+
+
+@dataclass(frozen=True)
+class Dataset:
+    columns: dict[str, Sequence[object]] = field(default_factory=dict)  # all of one length
+    is_complete: bool | None = None  # the run that gave it; None where nothing says
+    retyped: frozenset[str] = frozenset()  # where a spreadsheet may have made 7 of "007"
+
+    @classmethod
+    def of(cls, names: Iterable[str], rows: Sequence[AnyRow], is_complete: bool | None) -> Self:
+        return cls({name: [row.get(name) for row in rows] for name in names}, is_complete)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def texts(self, name: str) -> list[str]:
+        return [cell if type(cell) is str else cell_text(cell) for cell in self.columns[name]]
+
+    def rows(self, indexes: Sequence[int]) -> list[dict[str, object]]:
+        """An empty cell is None, whatever the format made of it."""
+        columns = (
+            [None if (cell := cells[at]) == "" else cell for at in indexes]
+            for cells in self.columns.values()
+        )
+        names = list(self.columns)
+        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
