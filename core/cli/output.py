@@ -30,12 +30,12 @@ class Output:
         folder: Path | None = None,
         typed: bool | None = None,
         with_source: bool = False,
-        plain: bool = False,
+        text_suffix: str = "",
     ) -> None:
         if path and folder:
             raise BadInput("Give either --output or --out-dir, not both.")
         self._path, self.folder, self._typed, self.with_source = path, folder, typed, with_source
-        self._suffix = ".txt" if plain else format_of(path) if path else ".json"
+        self._suffix = text_suffix or (format_of(path) if path else ".json")
         self._withheld = 0
         if path and not path.absolute().parent.is_dir():
             raise PagelensError(f"Cannot write {path}: there is no such folder.")
@@ -64,7 +64,7 @@ class Output:
                 held.append(replace(result, url=source))
             else:
                 emit(self._encode(result, is_line=len(sources) > 1))
-        if self._path and held and self._suffix in (".txt", ".json"):
+        if self._path and held and self._suffix in (".txt", ".md", ".json"):
             self._write_documents(self._path, held, len(sources) > 1)
         elif self._path and held:
             self._write_joined(self._path, held, len(sources) > 1)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from core.text.strings.tables import StringTable
 
 _NO_CONTENT = "The page has no main content."
+_SUFFIXES = {"plain": ".txt", "markdown": ".md", "json": ""}
 
 
 @click.command()
@@ -74,7 +75,7 @@ def text(
         "json": partial(_full, main=main, labels=labels, strings=strings),
     }[form]
     task = Task(analysis, options, tabs_for(sources), capture=capture_with_pixel_check)
-    print_pages(sources, task, profile, Output(output, out_dir, plain=form != "json"))
+    print_pages(sources, task, profile, Output(output, out_dir, text_suffix=_SUFFIXES[form]))
 
 
 def _plain(page_text: PageText, main: bool, labels: bool) -> PageResult:

@@ -1,21 +1,25 @@
-"""The things that a page declares, as JSON-LD and microdata both describe them."""
+"""The things that a page declares, as JSON-LD, microdata and RDFa all describe them."""
 
 from __future__ import annotations
 
 import html
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from core.page.snapshot import Node
 from core.text.page_text import PageText
 
+Syntax = Literal["json-ld", "microdata", "rdfa"]
 _PRODUCT = re.compile(r"(?:Individual)?Product(?:Group|Model)?|Car|Vehicle", re.IGNORECASE)
 _ARTICLE = re.compile(r"\w*Article|\w*BlogPosting|Report")
 _DEEPEST = 6
+_REFERRING = frozenset(("author", "brand", "manufacturer", "offers", "image"))
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 _VALUE_ATTRIBUTES = {"link": "href", "img": "src", "time": "datetime", "data": "value"}
+# Other vocabularies tell of the page's pictures and templates, or are read as meta tags.
+_SCHEMA_TERM = re.compile(r"(?:schema:|s:|v:|https?://(?:www\.)?schema\.org/)?(\w+)")
 
 
 class Value(NamedTuple):
@@ -27,6 +31,7 @@ class Value(NamedTuple):
 class Item:
     type: str
     node: Node
+    syntax: Syntax
     properties: dict[str, list[Value | Item]] = field(default_factory=dict)
 
     @property
@@ -70,21 +75,61 @@ class Item:
 
 
 def json_items(data: object, script: Node) -> list[Item]:
-    tops = (part for part in _read_json(data, script, 0) if isinstance(part, Item))
+    graph = data.get("@graph") if isinstance(data, dict) else data
+    entries = (one for one in graph if isinstance(one, dict)) if isinstance(graph, list) else ()
+    known = {one["@id"]: one for one in entries if isinstance(one.get("@id"), str)}
+    tops = (part for part in _read_json(data, script, 0, known) if isinstance(part, Item))
     return [item for top in tops for item in _with_main_parts(top) if item.type]
 
 
-def microdata_items(page_text: PageText) -> list[Item]:
+def marked_items(page_text: PageText) -> list[Item]:
+    """Those of microdata, then those of RDFa."""
+    return [
+        *_read_marks(page_text, "microdata", _microdata_marks),
+        *_read_marks(page_text, "rdfa", _rdfa_marks),
+    ]
+
+
+class _Marks(NamedTuple):
+    properties: list[str]  # of the item around the element
+    type: str | None  # if the element starts an item
+
+
+def _microdata_marks(attrs: dict[str, str]) -> _Marks | None:
+    if "itemscope" in attrs:
+        return _Marks(attrs.get("itemprop", "").split(), _type(attrs.get("itemtype")))
+    return _Marks(attrs["itemprop"].split(), None) if "itemprop" in attrs else None
+
+
+def _rdfa_marks(attrs: dict[str, str]) -> _Marks | None:
+    if "typeof" in attrs and (types := _schema_terms(attrs["typeof"])):
+        return _Marks(_schema_terms(attrs.get("property") or attrs.get("rel", "")), types[0])
+    return _Marks(_schema_terms(attrs["property"]), None) if "property" in attrs else None
+
+
+def _schema_terms(names: str) -> list[str]:
+    """
+    >>> _schema_terms("dc:title schema:name https://schema.org/headline og:title")
+    ['name', 'headline']
+    """
+    return [found[1] for name in names.split() if (found := _SCHEMA_TERM.fullmatch(name))]
+
+
+def _read_marks(
+    page_text: PageText, syntax: Syntax, marks_in: Callable[[dict[str, str]], _Marks | None]
+) -> list[Item]:
     tops: list[Item] = []
     open_items: list[Item] = []
     for node in page_text.page.nodes:
-        if "itemprop" not in node.attrs and "itemscope" not in node.attrs:
+        if not (node.attrs and (marks := marks_in(node.attrs))):
             continue
         while open_items and not open_items[-1].node.contains(node.id):
             open_items.pop()
-        names = node.attrs.get("itemprop", "").split() if open_items else []
-        is_item = "itemscope" in node.attrs and len(open_items) < _DEEPEST
-        part = Item(_type(node.attrs.get("itemtype")), node) if is_item else None
+        names = marks.properties if open_items else []
+        is_item = marks.type is not None and len(open_items) < _DEEPEST
+        part = Item(marks.type or "", node, syntax) if is_item else None
+        if part and not names and open_items and part.type.endswith("Offer"):
+            names = ["offers"]  # many pages nest it and do not say what it is to the product
         for name in names:
             open_items[-1].add(name, part or Value(_read_property(page_text, node), node))
         if part:
@@ -98,17 +143,24 @@ def _with_main_parts(item: Item) -> list[Item]:
     return [item, *(part for part in parts if isinstance(part, Item))]
 
 
-def _read_json(data: object, script: Node, depth: int) -> Iterator[Value | Item]:
+def _read_json(
+    data: object, script: Node, depth: int, known: dict[str, Any]
+) -> Iterator[Value | Item]:
+    """`known` has the things that others may refer to by their id."""
     if depth > _DEEPEST or isinstance(data, bool):
         return
     if isinstance(data, list):
         for one in data:
-            yield from _read_json(one, script, depth + 1)
+            yield from _read_json(one, script, depth + 1, known)
+    elif isinstance(data, dict) and "@value" in data:
+        yield from _read_json(data["@value"], script, depth + 1, known)
     elif isinstance(data, dict):
-        item = Item(_type(data.get("@type")), script)
+        item = Item(_type(data.get("@type")), script, "json-ld")
         for name, value in data.items():
             if name == "@graph" or not name.startswith("@"):
-                for part in _read_json(value, script, depth + 1):
+                is_reference = name in _REFERRING and isinstance(value, dict) and len(value) == 1
+                meant = known.get(str(value.get("@id")), value) if is_reference else value
+                for part in _read_json(meant, script, depth + 1, known if meant is value else {}):
                     item.add(name, part)
         yield item
     elif isinstance(data, str | int | float):
@@ -116,7 +168,8 @@ def _read_json(data: object, script: Node, depth: int) -> Iterator[Value | Item]
 
 
 def _read_property(page_text: PageText, node: Node) -> str:
-    given = node.attrs.get("content") or node.attrs.get(_VALUE_ATTRIBUTES.get(node.tag, ""))
+    names = ("content", _VALUE_ATTRIBUTES.get(node.tag, ""), "resource")
+    given = next(filter(None, map(node.attrs.get, names)), "")
     is_short = node.end - node.id < 50
     return " ".join((given or (page_text.text(node, hidden=True) if is_short else "")).split())
 

@@ -1,4 +1,4 @@
-"""What a page declares about itself in meta tags, microdata and JSON-LD."""
+"""What a page declares about itself in meta tags, microdata, RDFa and JSON-LD."""
 
 import html
 import json
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from core.page.snapshot import Node
 from core.semantics.index import index_of, per_page
-from core.semantics.items import Item, json_items, microdata_items
+from core.semantics.items import Item, json_items, marked_items
 from core.semantics.lexicon import essence
 from core.table.values import kind_of
 from core.text.page_text import PageText
@@ -61,9 +61,9 @@ class Metadata:
 
     @cached_property
     def items(self) -> list[Item]:
-        """The things that JSON-LD and microdata tell of, without those that are part of another."""
+        """The things that it tells of, in any syntax, without those that are part of another."""
         in_json = (item for script, data in self._json_blocks for item in json_items(data, script))
-        return [*in_json, *microdata_items(self._page_text)]
+        return [*in_json, *marked_items(self._page_text)]
 
     def tag(self, name: str) -> Declaration | None:
         """The first meta tag of that name that says anything."""

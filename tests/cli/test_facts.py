@@ -79,3 +79,5 @@ def test_text_gives_the_main_content_alone(pagelens, tmp_path):
     assert pagelens("text", "story.html", "--main").stdout == whole
     pagelens("text", "story.html", "--main", "-o", "story.md")
     assert (tmp_path / "story.md").read_text() == f"# {whole}"
+    pagelens("text", "story.html", "--main", "--format", "markdown", "--out-dir", "out")
+    assert (tmp_path / "out/story.md").read_text() == f"# {whole}"

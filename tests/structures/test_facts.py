@@ -115,6 +115,26 @@ def test_a_price_that_is_only_declared_says_so(read):
     assert (found.by_name["price"].value, found.origins["price"]) == ("44.90", "microdata")
 
 
+@pytest.mark.parametrize("prefix", ["", "schema:", "https://schema.org/"])
+def test_rdfa_is_read(read, prefix):
+    html = """<div typeof="~Product"><h1 property="~name">Kettle</h1><img typeof="foaf:Image">
+        <meta property="~sku" content=K-17><meta property="og:sku" content=other>
+        <div rel="~offers"><div typeof="~Offer"><meta property="~price" content=44.90>
+        <span property="~availability" resource="https://schema.org/SoldOut"></span></div></div>"""
+    found = find_facts(read(html.replace("~", prefix)))
+    assert found.table.rows() == [
+        {"name": "Kettle", "price": "44.90", "sku": "K-17", "availability": "OutOfStock"}
+    ]
+    assert found.origins["price"] == "rdfa"
+
+
+def test_a_declaration_may_refer_to_another_and_that_one_back(facts):
+    story = {"@id": "#story", "@type": "Article", "headline": "Seals", "author": {"@id": "#ann"}}
+    person = {"@id": "#ann", "@type": "Person", "name": "Ann Lee", "image": {"@id": "#story"}}
+    head = declaring(**{"@graph": [story, person]})
+    assert facts(f"{head}<h1>Seals</h1>{STORY}")["author"] == "Ann Lee"
+
+
 @pytest.mark.parametrize(
     "markup",
     [

@@ -113,8 +113,7 @@ def _further_facts(subject: Subject, kind: Kind) -> Iterator[tuple[str, Fact]]:
                 yield name, named
     for item in subject.accounts:
         for path, values in item.leaves(_NOT_FACTS):
-            origin = Origin.JSON_LD if values[0].node.tag == "script" else Origin.MICRODATA
             texts, nodes = [one.text for one in values], tuple(one.node.id for one in values)
-            fact = Fact(texts if len(texts) > 1 else texts[0], nodes, origin)
+            fact = Fact(texts if len(texts) > 1 else texts[0], nodes, Origin(item.syntax))
             fact = replace(fact, type="date") if kind_of(texts[0]) == "date" else fact
             yield as_name(re.sub("(?<=[a-z])(?=[A-Z])", " ", path)), subject.as_shown(fact) or fact

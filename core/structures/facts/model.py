@@ -20,6 +20,7 @@ class Origin(StrEnum):
     LABELLED = "labelled"
     JSON_LD = "json-ld"
     MICRODATA = "microdata"
+    RDFA = "rdfa"
     META = "meta"
     MARKUP = "markup"  # an attribute, or the page's address
 

@@ -156,8 +156,7 @@ class Subject:
         for path in paths:
             for item in self.accounts:
                 for value, node in item.values(path)[:1]:
-                    origin = Origin.JSON_LD if node.tag == "script" else Origin.MICRODATA
-                    return Fact(value, (node.id,), origin)
+                    return Fact(value, (node.id,), Origin(item.syntax))
         for name in meta.split():
             if found := self.metadata.tag(name):
                 return Fact(" ".join(found.value.split()), (found.node.id,), Origin.META)
