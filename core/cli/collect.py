@@ -8,6 +8,7 @@ import click
 from msgspec.structs import replace
 
 from core.cli.app import Host
+from core.cli.cleanup import files_option, make_cleaner
 from core.cli.options import (
     FILE,
     for_recipe,
@@ -48,6 +49,7 @@ USUAL = Limits()
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--facts", is_flag=True, help="Add the facts of each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
+@files_option
 @page_data_option
 @functions_option
 @click.option("--max-pages", type=COUNT, default=USUAL.pages, metavar="N", help="Limit on pages.")
@@ -73,6 +75,7 @@ def collect(
     details: Path | None,
     facts: bool,
     link: str | None,
+    files_folder: Path | None,
     page_data: bool,
     functions: Path | None,
     max_pages: int,
@@ -105,12 +108,13 @@ def collect(
     with standard_input_saved([source]) as (saved,):
         plan = Plan(replace(recipe, url=_address(saved), collect=how), str(functions or ""))
         check_functions(plan.recipe, functions)
+        cleaner = make_cleaner(plan.recipe, files_folder, output, options, delay, profile)
         with open_collect(plan, resume) as store:
             with progress_line() as show:
                 job = CollectJob(store, plan, limits, lambda receipt: show(receipt.tally))
                 receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
-            rows = Collection(store, with_source)
-            status = writer.write_run(rows.columns, rows, receipt, rows.language)
+            rows = Collection(store, with_source, cleaner=cleaner)
+            status = writer.write_run(rows.columns, rows, rows.account(receipt), rows.language)
             if status != 3:
                 store.delete()
     sys.exit(status)

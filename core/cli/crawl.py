@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from core.cli.app import Host
+from core.cli.cleanup import files_option, make_cleaner, tell_of_cleanup
 from core.cli.findings import findings_options, judge_findings
 from core.cli.options import FILE, Command, functions_option, settings_options
 from core.cli.output import Output
@@ -18,6 +19,7 @@ from core.cli.terminal import emit, progress_line, say
 from core.errors import BadInput, PagelensError
 from core.export import sitemap
 from core.export.report.kinds import Kind
+from core.jobs.cleanup import Cleaner
 from core.jobs.crawl.findings import Issue, find_issues, find_occurrences
 from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from core.jobs.crawl.process import run_crawl
@@ -26,6 +28,7 @@ from core.jobs.crawl.summary import Summary, summarise
 from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
 from core.net.urls import start_url
+from core.page.tab import TabOptions
 
 _DURATION = click.FloatRange(0, 86400, min_open=True)
 _PROGRESS = "{:,} of {:,} URLs"
@@ -69,6 +72,7 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
 @findings_options
 @click.option("--visible-text", "strings", type=FILE, help="Render, and write all strings here.")
 @click.option("--records", type=FILE, help="Write the recipe's records, or the facts, here.")
+@files_option
 @settings_options
 @click.pass_context
 def crawl(
@@ -78,6 +82,7 @@ def crawl(
     recipe: Path | None,
     facts: bool,
     resume: bool,
+    files_folder: Path | None,
     fail_on: frozenset[Kind],
     **given: Any,
 ) -> None:
@@ -102,17 +107,23 @@ def crawl(
 
         loaded = Recipe(source=PageFacts())
     options = CrawlOptions(start_url(url), **given)
+    loading = TabOptions(timeout=options.timeout, settings=options.browser)
+    output = files.get("records")
+    cleaner = make_cleaner(
+        loaded, files_folder, output, loading, options.delay, options.login, options
+    )
     with open_crawl(options, resume, loaded) as store:
         _run(context.obj, store, options)
         summary = summarise(store)
         if summary.start_fault:
             raise PagelensError(summary.start_fault)
-        is_written = _write(store, files)
+        is_written = _write(store, files, cleaner)
+        is_clean = tell_of_cleanup(cleaner)
         issues = find_issues(store)
         _tell(store, summary, issues)
-        if not summary.can_resume:
+        if is_clean and not summary.can_resume:
             store.delete()
-    status = 0 if summary.complete and is_written else 3
+    status = 0 if summary.complete and is_written and is_clean else 3
     context.exit(judge_findings((issue.kind for issue in issues), fail_on, status))
 
 
@@ -135,12 +146,12 @@ def _run(host: Host, store: JobStore, options: CrawlOptions) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _write(store: JobStore, files: dict[Part, Path]) -> bool:
+def _write(store: JobStore, files: dict[Part, Path], cleaner: Cleaner) -> bool:
     """Whether every file was written."""
     is_written = True
     for part, path in files.items():
         try:
-            export(store, part, path)
+            export(store, part, path, cleaner)
         except NothingFound as error:
             say(str(error))
             is_written = False

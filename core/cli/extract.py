@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from core.cli.cleanup import files_option, make_cleaner, tell_of_cleanup
 from core.cli.options import (
     FILE,
     expand_sources,
@@ -54,6 +55,7 @@ from core.templates.syntax.printer import print_template
 @functions_option
 @click.option("--scores", is_flag=True, help="Add each record's score, and the maximum score.")
 @output_options
+@files_option
 @click.option(
     "--urls",
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
@@ -77,6 +79,7 @@ def extract(
     scores: bool,
     output: Path | None,
     out_dir: Path | None,
+    files_folder: Path | None,
     urls: Path | None,
     scheduler: str | None,
     tabs: int | None,
@@ -95,7 +98,8 @@ def extract(
     settings += () if min_depth is None else (f"minDepth={min_depth}",)
     recipe = _override(load_recipe(file), settings, one, is_for_template=bool(root or scores))
     recipe = replace(recipe, page_data=True) if page_data else recipe
-    check_functions(replace(recipe, collect=Recipe().collect), functions)
+    recipe_alone = replace(recipe, collect=Recipe().collect)  # without its detail pages
+    check_functions(recipe_alone, functions)
     if urls and out_dir:
         raise BadInput("A list of URLs gives one table. Use --output in place of --out-dir.")
     if profile and scheduler:
@@ -108,6 +112,7 @@ def extract(
     if pages == [""]:
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
     writer = Output(output, out_dir, typed, with_source)
+    cleaner = make_cleaner(recipe_alone, files_folder, output, options, delay, profile)
     task = Task(
         partial(extract_page, recipe, functions, root=root, scores=scores),
         options,
@@ -117,15 +122,25 @@ def extract(
         expects_records=True,
         is_long_run=bool(urls or resume or scheduler),
     )
+
+    def write_pages(results: Iterable[PageResult]) -> int:
+        if not recipe.cleanup:
+            return writer.write_pages(pages, results)
+        status = writer.write_pages(pages, cleaner.clean_pages(recipe, results))
+        is_sound = tell_of_cleanup(cleaner)
+        return status or (0 if is_sound else 3)
+
+    if not task.is_long_run and recipe.cleanup:
+        sys.exit(write_pages(read_sources(pages, task, profile, list)))
     if not task.is_long_run:
         print_pages(pages, task, profile, writer)
     with open_url_list(Reader(recipe, root), pages, resume) as store:
         _visit(visits := Visits(store), pages, task, profile, scheduler)
         if urls:
-            rows = UrlListRows(visits, with_source)
+            rows = UrlListRows(visits, with_source, recipe, cleaner)
             status = writer.write_run(rows.columns, rows, rows.receipt())
         else:
-            status = writer.write_pages(pages, map(visits.result, pages))
+            status = write_pages(map(visits.result, pages))
         if status != 3:
             store.delete()
     sys.exit(status)

@@ -83,7 +83,7 @@ class Output:
             if (
                 path
                 and (receipt.rows or receipt.complete)
-                and self._may_replace(path, receipt.rows > 0)
+                and self._may_replace(path, receipt.rows > receipt.rows_removed)
             ):
                 write_table(path, columns, rows, typed=self._typed, language=language, about=about)
         except PagelensError as error:
@@ -92,7 +92,8 @@ class Output:
             write_json(emit, shape_rows(columns, rows, bool(self._typed), language)[1], about)
         for failure in receipt.failures[:_MOST_TOLD]:
             say(f"{failure.url}: {failure.error}")
-        for line in filter(None, (*receipt.warnings[:_MOST_TOLD], receipt.presses)):
+        notes = *receipt.warnings[:_MOST_TOLD], *receipt.cleanup_notes, receipt.presses
+        for line in filter(None, notes):
             say(line)
         say(f"{receipt.tally}. {receipt.reason}")
         if receipt.ending == "login":

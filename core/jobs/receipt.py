@@ -8,6 +8,7 @@ from msgspec import Struct
 from core.errors import BLOCKERS, BadInput, ErrorKind, PageError
 from core.logs import explain
 from core.net.retry import is_transient
+from core.table.cleanup.run import Outcome
 from core.table.table import Column, Row
 from core.wording import counted
 
@@ -49,12 +50,15 @@ class Receipt(Struct, frozen=True, kw_only=True):
     ending: Ending = "running"
     reason: str = "The run was interrupted."  # what a store says if its run was killed
     pages: int = 0
-    rows: int = 0
+    rows: int = 0  # that were read
+    rows_removed: int = 0  # of those, by clean-up
     claimed_total: int | None = None
     repeats_dropped: int = 0
     detail_pages: int = 0
+    files: int = 0  # that are in the folder for downloads
     fill_rates: dict[str, float] = {}
     pressed: list[Press] = []
+    cleanup: list[Outcome] = []
     failures: list[Failure] = []
     warnings: list[str] = []
 
@@ -67,6 +71,12 @@ class Receipt(Struct, frozen=True, kw_only=True):
         """Whether resuming has anything to try that may go otherwise."""
         has_ended = self.ending in (*FINISHED, "failed")
         return not has_ended or any(failure.may_pass for failure in self.failures)
+
+    @property
+    def cleanup_notes(self) -> list[str]:
+        """On the steps that did more than change cells, but gave no cause for a warning."""
+        notable = (one for one in self.cleanup if one.removed or one.misfits or one.missing)
+        return [str(one) for one in notable if not one.is_suspect]
 
     @property
     def presses(self) -> str:
@@ -93,8 +103,12 @@ class Receipt(Struct, frozen=True, kw_only=True):
         parts = [f"{rows} from {counted(self.pages, 'page')}"]
         if self.repeats_dropped:
             parts.append(f"{counted(self.repeats_dropped, 'repeat')} dropped")
+        if self.rows_removed:
+            parts.append(f"{self.rows_removed:,} removed by clean-up")
         if self.detail_pages:
             parts.append(counted(self.detail_pages, "detail page"))
+        if self.files:
+            parts.append(counted(self.files, "file"))
         if self.failures:
             parts.append(f"{len(self.failures):,} failed")
         return ", ".join(parts)

@@ -30,7 +30,7 @@ from core.text.page_text import PageText
 class Extraction(Struct, frozen=True):
     fields: Table  # as the source gives them
     source: Source  # a detected list takes in what this page has taught
-    table: Table = Table([], [])  # with the user's edits to the columns
+    table: Table = Table([], [])  # with the user's edits to the columns, but no clean-up
     collapsed: list[str] = []  # the columns that are no longer found as they should be
     refound: list[str] = []  # those whose template lines failed, but which their evidence found
     unconfirmed: list[str] = []  # those of them for which nothing but resemblance speaks
@@ -85,7 +85,8 @@ def read_page(
         found = replace(found, unread=find_unread_columns(page_text, found.fields))
     if offer_data or recipe.wants_data:
         found = replace(found, fields=_add_data(recipe, page_text, found.fields))
-    shown = [s for s in fit_columns(recipe.columns, found.fields.columns) if s.column.enabled]
+    specs, needed = fit_columns(recipe.columns, found.fields.columns), recipe.cleaned_fields
+    shown = [spec for spec in specs if spec.column.enabled or needed.intersection(spec.parts)]
     return replace(
         found,
         table=arrange(found.fields, recipe.columns),
@@ -122,7 +123,8 @@ def _add_facts(found: Extraction, facts: Facts) -> Extraction:
 def _add_data(recipe: Recipe, page_text: PageText, table: Table) -> Table:
     """A field that the recipe names keeps its column, also where this page shows or lacks it."""
     table = add_page_data(page_text, table, recipe.page_data, with_markup=recipe.wants_data)
-    named = {part for spec in recipe.columns for part in spec.parts if part.startswith(DATA_PREFIX)}
+    used = recipe.cleaned_fields.union(*(spec.parts for spec in recipe.columns))
+    named = {name for name in used if name.startswith(DATA_PREFIX)}
     lacking = sorted(named - {column.name for column in table.columns}) if table.columns else []
     return Table(
         [*table.columns, *(Column(name, enabled=False) for name in lacking)], table.records

@@ -9,6 +9,8 @@ from msgspec import Meta, Struct
 from core.page.settings import LANGUAGE_TAG
 from core.structures.facts.model import PageFacts
 from core.structures.signature import DetectedList
+from core.table.cleanup.cell_steps import Download
+from core.table.cleanup.run import Cleanup
 from core.table.table import DATA_PREFIX
 from core.table.transforms import Arrangement
 from core.templates.evidence.model import TemplateSource
@@ -39,11 +41,24 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     source: Source = DetectedList()
     # Edits to the source's fields, and to those that detail pages and the run itself add.
     columns: Arrangement = ()
+    cleanup: Cleanup = ()  # it runs over all the rows of a job, before the columns are arranged
     page_data: bool = False  # add all the fields of the page's JSON that it does not show
     with_facts: bool = False  # add the page's facts to a template's one record
     collect: Collecting = Collecting()
 
     @property
+    def cleaned_fields(self) -> set[str]:
+        """Those that clean-up reads, which matter even if their columns are hidden."""
+        return {name for step in self.cleanup for name in step.reads}
+
+    @property
+    def downloads_files(self) -> bool:
+        details = self.collect.details.cleanup if self.collect.details else ()
+        return any(isinstance(step, Download) for step in (*self.cleanup, *details))
+
+    @property
     def wants_data(self) -> bool:
-        shown = (part for spec in self.columns if spec.column.enabled for part in spec.parts)
-        return self.page_data or any(part.startswith(DATA_PREFIX) for part in shown)
+        shown = {part for spec in self.columns if spec.column.enabled for part in spec.parts}
+        return self.page_data or any(
+            one.startswith(DATA_PREFIX) for one in shown | self.cleaned_fields
+        )

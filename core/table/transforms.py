@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import BadInput
-from core.table.table import Column, Record, Row, Table, Value
+from core.table.table import Column, ColumnType, Record, Row, Table, Value
 
 
 class ColumnSpec(Struct, frozen=True):
@@ -20,18 +20,22 @@ class ColumnSpec(Struct, frozen=True):
     is_switched: bool = False  # the user has decided whether it shows; else the source does
 
     def value(self, row: Row) -> Value:
-        """Merged texts are joined by a space; merged lists or addresses make a list."""
         if len(self.parts) == 1:
             return row.get(self.parts[0])
-        values = [value for part in self.parts if (value := row.get(part))]
-        if len(values) < 2:
-            return values[0] if values else None
-        items = [item for v in values for item in ([v] if isinstance(v, str) else v)]
-        is_text = self.column.type not in ("url", "image")
-        return " ".join(items) if is_text and all(isinstance(v, str) for v in values) else items
+        return join_values(map(row.get, self.parts), self.column.type)
 
 
 Arrangement = tuple[ColumnSpec, ...]
+
+
+def join_values(values: Iterable[Value], kind: ColumnType, separator: str = " ") -> Value:
+    """Texts make one text; lists or addresses make a list."""
+    filled = [value for value in values if value]
+    if len(filled) < 2:
+        return filled[0] if filled else None
+    items = [item for v in filled for item in ([v] if isinstance(v, str) else v)]
+    is_text = kind not in ("url", "image") and all(isinstance(v, str) for v in filled)
+    return separator.join(items) if is_text else items
 
 
 def fit_columns(arrangement: Arrangement, columns: Sequence[Column]) -> Arrangement:

@@ -169,7 +169,7 @@ class CollectJob:
         if sample and receipt.ending in FINISHED and sample not in rows.links():
             warnings.append(_OTHER_LIST)
         done = self._visits.done()
-        if done and (empty := [name for name in rows.detail_names if rates.get(name) == 0]):
+        if done and (empty := rows.find_empty_details()):
             warnings.append(f"No detail page gave {', '.join(empty)}.")
         failures = receipt.failures + self._visits.failures()
         receipt = replace(

@@ -22,7 +22,9 @@ class Plan(Struct, frozen=True):
 
     def is_same_job(self, other: "Plan") -> bool:
         """Whether one can resume the other. Column edits apply to the rows once they are stored."""
-        one, two = (replace(p.recipe, columns=(), viewport=Viewport()) for p in (self, other))
+        one, two = (
+            replace(p.recipe, columns=(), cleanup=(), viewport=Viewport()) for p in (self, other)
+        )
         return one == two and self.functions == other.functions
 
 

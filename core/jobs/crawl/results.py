@@ -10,12 +10,13 @@ import msgspec
 from core.errors import PagelensError
 from core.export import sitemap, tables
 from core.export.report.file import write_report
+from core.jobs.cleanup import LIST, PAGE, Cleaner
 from core.jobs.crawl.findings import find_issues
 from core.jobs.crawl.model import LANGUAGE, PAGE_TYPES, UNLINKED
 from core.jobs.crawl.report import build_report
 from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.summary import summarise
-from core.jobs.crawl.tables import entries, home_of, options_of
+from core.jobs.crawl.tables import entries, home_of, options_of, recipe_of
 from core.jobs.store import JobStore
 from core.table.table import Column
 from core.table.typed import AnyRow
@@ -36,7 +37,7 @@ class NothingFound(PagelensError):
     """An earlier run's file is worth more than an empty one."""
 
 
-def export(store: JobStore, part: Part, path: Path) -> None:
+def export(store: JobStore, part: Part, path: Path, cleaner: Cleaner | None = None) -> None:
     """Write one part of the results, in the format that the file's name asks for."""
     if path.is_file() and path.stat().st_size and _is_empty(store, part, path):
         raise NothingFound(f"Nothing was found, so {path} is left as it was.")
@@ -47,7 +48,7 @@ def export(store: JobStore, part: Part, path: Path) -> None:
     elif part == "findings":
         write_report(path, build_report(store), summarise(store).results)
     elif part == "records":
-        _write_records(store, path)
+        _write_records(store, path, cleaner or Cleaner())
     else:
         rows = {"urls": url_rows, "strings": _string_rows}[part](store)
         if tables.format_of(path) in tables.SPREADSHEETS:
@@ -103,12 +104,23 @@ def _string_rows(store: JobStore) -> Iterator[AnyRow]:
         yield {"text": text, "pages": len(pages), "found_on": pages}
 
 
-def _write_records(store: JobStore, path: Path) -> None:
+def _write_records(store: JobStore, path: Path, cleaner: Cleaner) -> None:
     """Pages of different languages write numbers and dates differently, so each is typed apart."""
-    columns = [Column("page_url", "url"), *(store.get("columns", list[Column]) or [])]
+
+    def language(row: AnyRow) -> str:
+        return str(row.get(LANGUAGE, ""))
+
+    columns = store.get("columns", list[Column]) or []
     sql = "SELECT url, record FROM records JOIN urls ON id = page ORDER BY page, records.rowid"
-    rows = [{"page_url": url} | msgspec.json.decode(record) for url, record in store.query(sql)]
-    tables.write_table(path, columns, rows, language=lambda row: str(row.get(LANGUAGE, "")))
+    rows = [
+        {"page_url": url, PAGE: url, LIST: url} | msgspec.json.decode(record)
+        for url, record in store.query(sql)
+    ]
+    if (recipe := recipe_of(store)) and recipe.cleanup:
+        columns, rows = cleaner.clean(recipe, columns, rows, language)
+        if not rows and path.is_file() and path.stat().st_size:
+            raise NothingFound(f"Clean-up left no rows, so {path} is left as it was.")
+    tables.write_table(path, [Column("page_url", "url"), *columns], rows, language=language)
 
 
 def _flatten(row: AnyRow) -> AnyRow:

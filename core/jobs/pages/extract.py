@@ -32,10 +32,14 @@ def extract_page(
     document |= {key: names for key, names in troubles.items() if names}
     note = f"Found in a new place: {', '.join(found.refound)}. " if found.refound else ""
     can_repair = isinstance(recipe.source, TemplateSource) and recipe.source.evidence
+    table, rows = found.table, found.table.rows()
+    if recipe.cleanup:  # which is for the caller, who has the rows of all pages
+        table = found.fields
+        rows = [row | one.values for row, one in zip(table.rows(), table.records, strict=True)]
     return PageResult(
         language=page_text.page.language,
-        columns=found.table.columns,
-        rows=found.table.rows(),
+        columns=table.columns,
+        rows=rows,
         document=document,
         is_inferred=facts is not None,
         is_slight=facts is not None and facts.is_slight,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from core.jobs.cleanup import Cleaner
 from core.jobs.columns import source_columns
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt, fill_rates
@@ -34,13 +35,14 @@ def open_url_list(reader: Reader, urls: Sequence[str], resume: bool) -> JobStore
 class UrlListRows:
     """The rows of all pages, in the order of the list. It can be read many times."""
 
-    def __init__(self, visits: Visits, with_time: bool) -> None:
-        self._visits = visits
-        self.columns = visits.columns()
+    def __init__(self, visits: Visits, with_time: bool, recipe: Recipe, cleaner: Cleaner) -> None:
+        self._visits, self._cleaner = visits, cleaner
+        self._cleaned = cleaner.clean_pages(recipe, visits.results()) if recipe.cleanup else []
+        self.columns = list(self._cleaned[0].columns) if self._cleaned else visits.columns()
         self._sources = source_columns(self.columns, True, with_time)
 
     def __iter__(self) -> Iterator[Row]:
-        for result in self._visits.results():
+        for result in self._cleaned or self._visits.results():
             source = dict(zip(self._sources, (result.url, result.time), strict=True))
             yield from (row | source for row in result.rows)
 
@@ -48,13 +50,16 @@ class UrlListRows:
         visits = self._visits
         failures, warnings, done = visits.failures(), visits.warnings(), visits.done()
         left = len(visits.urls()) - done - len(failures)
-        return Receipt(
+        receipt = Receipt(
             complete=not (left or failures or warnings),
             ending="stopped" if left else "end",
             reason=f"Stopped with {counted(left, 'page')} to go." if left else "All were tried.",
             pages=done,
-            rows=sum(1 for _ in self),
+            rows=sum(len(result.rows) for result in visits.results()),
             fill_rates=fill_rates(self.columns, self),
             failures=failures,
             warnings=warnings,
+        )
+        return (
+            self._cleaner.account(receipt, self.columns, list(self)) if self._cleaned else receipt
         )

@@ -1,0 +1,1 @@
+"""Saving the pictures or files that a column links to."""
