@@ -31,6 +31,15 @@ def findings_options(command: Command) -> Command:
     )(command)
 
 
+strings_option = click.option(
+    "--strings",
+    "tables",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Check the text against this string table, or a folder of them. May be repeated.",
+)
+
+
 def judge_findings(found: Iterable[Kind], fail_on: frozenset[Kind], status: int) -> int:
     """The exit status, given the one that the command would have without --fail-on."""
     if failing := fail_on.intersection(found):
@@ -40,5 +49,5 @@ def judge_findings(found: Iterable[Kind], fail_on: frozenset[Kind], status: int)
 
 
 def _check_writable(path: Path) -> Path:
-    Output(path, plain=format_of(path) == ".html")
+    Output(path, text_suffix=format_of(path))
     return path

@@ -8,7 +8,7 @@ from core.export.documents import as_json
 from core.export.tables import write_table
 from core.files import write_bytes
 from core.table.table import Column, Row
-from core.text.report import TextItem, text_document
+from core.text.report import Status, TextItem, text_document
 
 _ALWAYS = ("text", "visible", "frame", "id", "selector")
 
@@ -37,6 +37,8 @@ def _row(item: TextItem) -> Row:
     for name, value in zip(item.__struct_encode_fields__, structs.astuple(item), strict=True):
         if isinstance(value, str | list | None):
             row[name] = value or None
-    if item.keys == []:
+    if item.status is Status.UNMATCHED and not item.keys:
         row["keys"] = "(unmatched)"
+    row["status"] = item.status and item.status.value
+    row["parts"] = [f"{part.text} ({part.status})" for part in item.parts] or None
     return row | {"truncated": "yes" if item.truncated else None}

@@ -47,7 +47,7 @@ class BrowserSettings(Struct, frozen=True):
 
 def parse_settings(language: str = "", proxy: str = "", user_agent: str = "") -> BrowserSettings:
     """From what a user has typed."""
-    if (tag := _as_tag(language.strip())) is None:
+    if (tag := as_language_tag(language.strip())) is None:
         raise BadInput(f"“{language}” is not a language code such as de or pt-BR.")
     if not (user_agent.isascii() and user_agent.isprintable()):
         raise BadInput("A user agent is one line of ASCII characters.")
@@ -69,12 +69,12 @@ def system_language() -> str:
         with suppress(OSError, LookupError, ValueError):
             preferences = Path.home() / "Library/Preferences/.GlobalPreferences.plist"
             chosen = plistlib.loads(preferences.read_bytes())["AppleLanguages"][0]
-    return _as_tag(re.split("[.@]", chosen)[0]) or "en-US"
+    return as_language_tag(re.split("[.@]", chosen)[0]) or "en-US"
 
 
-def _as_tag(code: str) -> str | None:
+def as_language_tag(code: str) -> str | None:
     """
-    >>> _as_tag("ZH_hant_tw"), _as_tag("POSIX")
+    >>> as_language_tag("ZH_hant_tw"), as_language_tag("POSIX")
     ('zh-Hant-TW', None)
     """
     if not re.fullmatch(LANGUAGE_TAG, code := code.replace("_", "-").lower()):

@@ -72,6 +72,9 @@ class Tab(Protocol):
     def picture(self, area: Box) -> bytes:
         """A PNG of that part of the page."""
 
+    def pictures(self, areas: list[Box]) -> list[bytes]:
+        """As `picture`, and far quicker for many small areas. One that is too large is empty."""
+
     def sweep(self, thorough: bool = False) -> None:
         """Scroll past what may appear only then; if `thorough`, past everything. `open` sweeps."""
 

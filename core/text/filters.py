@@ -1,32 +1,29 @@
-"""Choosing among a page's strings, and gathering those of many screens."""
+"""Choosing among a page's strings."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-
-from msgspec.structs import replace
+from collections.abc import Callable
 
 from core.text.report import LABELS, TextItem
 
 PAGE = "the page itself"
+TO_FIX = "to fix"
 
 
 def _visibility(item: TextItem) -> str:
     return "label" if item.kind in LABELS else "hidden" if item.reason else "visible"
 
 
-def _match(item: TextItem) -> str:
-    if item.keys is None:
-        return ""
-    return "unmatched" if not item.keys else "truncated" if item.truncated else "matched"
+def _statuses(item: TextItem) -> tuple[str, ...]:
+    return TO_FIX * item.needs_fixing(), str(item.status or ""), *item.problems
 
 
-# The ways to filter, each with an item's value for it; "" where it does not apply.
-FACETS: dict[str, Callable[[TextItem], str]] = {
-    "visibility": _visibility,
-    "class": lambda item: item.category,
-    "reason": lambda item: item.reason,
-    "frame": lambda item: item.frame or PAGE,
-    "match": _match,
+# The ways to filter, each with an item's values for it; "" where it does not apply.
+FACETS: dict[str, Callable[[TextItem], tuple[str, ...]]] = {
+    "visibility": lambda item: (_visibility(item),),
+    "class": lambda item: (item.category,),
+    "reason": lambda item: (item.reason,),
+    "frame": lambda item: (item.frame or PAGE,),
+    "status": _statuses,
 }
 
 
@@ -45,31 +42,11 @@ def filter_items(
         positions = list(matching)
         for name, value in chosen.items():
             if value and name != ignored:
-                positions = [i for i in positions if FACETS[name](findings[i]) == value]
+                positions = [i for i in positions if value in FACETS[name](findings[i])]
         return positions
 
     counts = {
-        name: Counter(facet(findings[i]) for i in passing(name)) for name, facet in FACETS.items()
+        name: Counter(value for i in passing(name) for value in facet(findings[i]))
+        for name, facet in FACETS.items()
     }
     return passing(), counts
-
-
-class Recording:
-    """The distinct visible strings of every screen visited, each with where it was seen."""
-
-    def __init__(self) -> None:
-        self._seen: dict[str, TextItem] = {}
-
-    @property
-    def findings(self) -> list[TextItem]:
-        return list(self._seen.values())
-
-    def add(self, url: str, findings: Iterable[TextItem]) -> None:
-        for item in findings:
-            if item.reason:
-                continue
-            known = self._seen.setdefault(item.text, replace(item, pages=[]))
-            known.truncated |= item.truncated
-            known.keys = item.keys
-            if url not in known.pages:
-                known.pages.append(url)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Snapshot
 from core.page.tab import PixelProbe, Tab
+from core.text.page_text import PageText
 from core.text.visibility.colour import LEGIBLE
 from core.text.visibility.pieces import Visibility
 
@@ -23,13 +24,22 @@ class ProbeResults(Struct, frozen=True):
     children: dict[int, dict[int, str]] = {}
 
 
-def capture_with_pixel_check(tab: Tab) -> Snapshot:
-    """A snapshot that also knows what scrolling and pixels show, and what has no slot."""
+def read_with_pixel_check(tab: Tab) -> PageText:
+    """The text of a page, with what scrolling and pixels show, and what has no slot."""
     tab.sweep(thorough=True)
-    page = tab.capture().snapshot()
-    return apply_probe_results(
-        page, run_probes(tab, pending_probes(Visibility(page), ProbeResults()), ProbeResults())
-    )
+    page_text = PageText(tab.capture().snapshot())
+    pending = pending_probes(page_text.visibility, ProbeResults())
+    return recheck(page_text, run_probes(tab, pending, ProbeResults()))
+
+
+def capture_with_pixel_check(tab: Tab) -> Snapshot:
+    return read_with_pixel_check(tab).page
+
+
+def recheck(page_text: PageText, results: ProbeResults) -> PageText:
+    """Visibility is worked out again only if the closer look has changed something."""
+    page = apply_probe_results(page_text.page, results)
+    return page_text if page.notes == page_text.page.notes else PageText(page)
 
 
 def pending_probes(visibility: Visibility, known: ProbeResults) -> Probes:

@@ -40,6 +40,11 @@ class Slides:
         is_cut_inside = hidden.reason == Reason.CLIPPED and slide.contains(hidden.culprit)
         return hidden.reason in _OUT_OF_VIEW and not is_cut_inside
 
+    def is_at_edge(self, node: Node, cut: Concealment) -> bool:
+        """Whether the node is cut only because its slide is partly out of view."""
+        slide = self._slides.get(node.id)
+        return slide is not None and not slide.contains(cut.culprit)
+
     def _find_slides(self, track: Node) -> list[Node]:
         children = self._page.elements_in(track)
         boxed = [(node, node.box) for node in children if node.box and node.box.width >= _THIN]

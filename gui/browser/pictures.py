@@ -4,7 +4,7 @@ import base64
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QBuffer, QRect
 from PySide6.QtGui import QImage, QPainter
 
 from core.errors import PageError
@@ -93,13 +93,25 @@ class Band:
             for index, probe in self.probes.items()
         }
 
+    def crops(self) -> dict[int, bytes]:
+        """A PNG of each probe's box."""
+        crops = {}
+        for index, probe in self.probes.items():
+            buffer = QBuffer()
+            self._cut(self._image, probe.box).save(buffer, "PNG")  # type: ignore[call-overload]
+            crops[index] = bytes(buffer.data().data())
+        return crops
+
     def _levels(self, image: QImage, box: Box) -> list[set[int]]:
         """The values of red, of green and of blue that occur in a box of the page."""
+        part = self._cut(image, box)
+        part.convertTo(QImage.Format.Format_RGBX8888)
+        pixels = bytes(part.constBits())
+        return [set(pixels[channel::4]) for channel in range(3)]
+
+    def _cut(self, image: QImage, box: Box) -> QImage:
         box, scale = box.moved(-self.area.left, -self.area.top), image.width() / self.area.width
         left, top, width, height = (
             round(side * scale) for side in (box.left, box.top, box.width, box.height)
         )
-        part = image.copy(QRect(left, top, width or 1, height or 1) & image.rect())
-        part.convertTo(QImage.Format.Format_RGBX8888)
-        pixels = bytes(part.constBits())
-        return [set(pixels[channel::4]) for channel in range(3)]
+        return image.copy(QRect(left, top, width or 1, height or 1) & image.rect())

@@ -154,6 +154,12 @@ class WebTab:
         with self.worlds.turn, self.step() as deadline:
             return pictures.take(self.connection, area, deadline)
 
+    def pictures(self, areas: list[Box]) -> list[bytes]:
+        crops: dict[int, bytes] = {}
+        for area, inner in pictures.bands([PixelProbe(area, False) for area in areas]):
+            crops |= pictures.Band(area, inner, self.picture(area)).crops()
+        return [crops.get(index, b"") for index in range(len(areas))]
+
     def ink(self, probes: list[PixelProbe]) -> list[int | None]:
         inks: dict[int, int] = {}
         with self.worlds.turn, suppress(pictures.Undrawn):  # then the styles have the last word

@@ -165,6 +165,11 @@ class MainWindow(QMainWindow):
         dialog.setFileMode(modes.ExistingFiles if several else modes.ExistingFile)
         return self._chosen_in(dialog)
 
+    def ask_folder(self, title: str) -> Path | None:
+        dialog = self._file_dialog(title, "")
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        return next(iter(self._chosen_in(dialog)), None)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls())
 

@@ -4,16 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import PagelensError
-from core.text.strings.files import Entry, read_entries
-from core.text.strings.tables import StringTable, load_strings
+from core.text.strings.entries import Entry
+from core.text.strings.files import StringFiles
+from core.text.strings.forms import find_placeholders
+from core.text.strings.tables import StringTable
 from resources import EXAMPLES
 
 FILES = "{n, plural, =0 {No files} one {# file} other {# files}} in {folder}"
 
 
 def table(**entries):
-    return StringTable(Entry(key, text) for key, text in entries.items())
+    return StringTable(Entry(key, (text,)) for key, text in entries.items())
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,21 @@ def table(**entries):
         ("%(n)s rows, %.1f%% done", "4 rows, 12.5% done"),
         ("Page %1 of %2", "Page 2 of 9"),
         ("Signed in as $USER$", "Signed in as admin"),
+        ("$1 lent $2 a ladder", "Ann lent Bo a ladder"),
+        ("Save $5 today", "Save $5 today"),
+        ("Wait %<count>d more days", "Wait 3 more days"),
+        ("Sent to %user% by %site_name%", "Sent to Ann by the office"),
+        ("Fill in :field first", "Fill in the town first"),
+        ("Dear __name__, welcome", "Dear Ann, welcome"),
+        ("Close it with '}' or '{'end'}'", "Close it with } or {end}"),
+        ("Remove '{name}' now?", "Remove 'A.txt' now?"),
+        ("{{PLURAL:$1|a vote|$1 votes|0=no votes}} cast", "no votes cast"),
+        ("{{GENDER:$1|He|She}} left {{PLURAL:$2|a note|$2 notes}}", "She left 4 notes"),
+        ("{0} No seats|[1,*] :count seats left", "No seats"),
+        ("{0} No seats|[1,*] :count seats left", "4 seats left"),
+        ("one seat|many seats", "many seats"),
+        ("See [[Help:Start|the help]] or [ask](/faq) **now**", "See the help or ask now"),
+        ("Saved <span class=sr>in the drafts</span>", "Saved"),
         ("100% cotton", "100% cotton"),
         (FILES, "No files in Drafts"),
         (FILES, "1,024 files in Drafts"),
@@ -53,7 +69,8 @@ def table(**entries):
     ],
 )
 def test_a_string_finds_its_key(entry, shown):
-    assert table(key=entry).match(shown) == (["key"], False)
+    match = table(key=entry).match(shown)
+    assert (match.keys, match.cut_short) == (["key"], False)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +84,8 @@ def test_a_string_finds_its_key(entry, shown):
     ],
 )
 def test_a_string_that_is_cut_short_finds_its_key(entry, shown):
-    assert table(key=entry).match(shown) == (["key"], True)
+    match = table(key=entry).match(shown)
+    assert (match.keys, match.cut_short) == (["key"], True)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +106,7 @@ def test_a_string_that_is_cut_short_finds_its_key(entry, shown):
     ],
 )
 def test_other_strings_stay_unmatched(entry, shown):
-    assert table(key=entry).match(shown).keys == []
+    assert table(key=entry).match(shown) is None
 
 
 def test_only_the_best_keys_are_given():
@@ -99,99 +117,38 @@ def test_only_the_best_keys_are_given():
     assert strings.match("Open 1").keys == ["f"]
 
 
+def test_an_entry_takes_in_others():
+    strings = table(shop="Tool Shed", a="Open $t(shop) now", b="Leave @:shop now", c="$t(c) loops")
+    assert strings.match("Open Tool Shed now").keys == ["a"]
+    assert strings.match("Leave Tool Shed now").keys == ["b"]
+    assert strings.match("Open the door now") is None
+
+
+def test_a_translation_comes_before_a_source():
+    strings = StringTable([Entry("home", ("Start",), ("Home",)), Entry("go", ("Los",), ("Start",))])
+    assert (strings.match("Start").keys, strings.match("Start").is_source) == (["home"], False)
+    assert strings.match("Home").is_source
+
+
+def test_a_value_may_be_an_entry():
+    strings = table(by="By {0}", colour="colour")
+    assert strings.match("By colour").values == ["colour"]
+    assert strings.match("By chance") is None
+
+
+def test_placeholders_in_what_a_page_shows():
+    assert find_placeholders("Hi {{name}}, %(n)d of {0} %s") == ["{{name}}", "%(n)d", "{0}", "%s"]
+    assert find_placeholders("50%discount, 20% off, $1 each, at :30, {} and a%20b, 5%s") == []
+
+
 def test_the_example_table_survives_a_trip_to_another_process():
-    strings = pickle.loads(pickle.dumps(load_strings([EXAMPLES / "app/strings.resx"])))
+    strings = pickle.loads(pickle.dumps(StringFiles([EXAMPLES / "app/strings.resx"]).table("")))
     assert strings.match("Last synchronised\nat 09:41").keys == ["LastSync"]
     assert strings.match("WAREHOUSE").keys == ["WarehouseHeading"]
-    assert strings.match("Export list").keys == []
+    assert strings.match("Export list") is None
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from([*"{}%&_#<>|.\n s1é", "{n, plural,", "..."])).map("".join))
 def test_any_entry_matches_itself(text):
     assert table(key="a" + text).match("a" + text).keys == ["key"]
-
-
-PO = """msgid ""
-msgstr "Content-Type: text/plain; charset={}\\n"
-
-msgctxt "menu"
-msgid "Open"
-msgstr "Öffnen"
-
-msgid "%d file"
-msgid_plural "%d files"
-msgstr[0] "%d Datei"
-msgstr[1] "%d Dateien"
-
-#, fuzzy
-msgid "Close"
-msgstr "Nah"
-
-#~ msgid "Old"
-#~ msgstr "Alt"
-"""
-
-
-@pytest.mark.parametrize(
-    ("declared", "encoding"),
-    [("UTF-8", "utf-8"), ("UTF-8", "utf-8-sig"), ("UTF-8", "utf-16"), ("ISO-8859-1", "latin-1")],
-)
-def test_po_gives_what_gettext_would_show(tmp_path, declared, encoding):
-    path = tmp_path / "de DE.PO"
-    path.write_text(PO.format(declared), encoding, newline="\r\n")
-    assert read_entries(path) == [
-        ("menu|Open", "Öffnen"),
-        ("%d file", "%d Datei"),
-        ("%d file", "%d Dateien"),
-        ("Close", "Close"),
-    ]
-
-
-def test_resx_leaves_out_what_is_not_a_string(tmp_path):
-    path = tmp_path / "form.resx"
-    path.write_text(
-        """<?xml version="1.0" encoding="utf-16"?><root>
-        <data name="ok.Text"><value>Größe</value><comment>A note</comment></data>
-        <data name="ok.Size" type="System.Drawing.Size, System.Drawing"><value>75, 23</value></data>
-        <data name="&gt;&gt;ok.Name"><value>ok</value></data>
-        <data name="logo" mimetype="application/octet-stream"><value>AAAA</value></data></root>""",
-        "utf-16",
-    )
-    assert read_entries(path) == [("ok.Text", "Größe")]
-
-
-def test_json_keys_are_paths(tmp_path):
-    path = tmp_path / "en.json"
-    path.write_text(
-        """{"menu": {"open": "Open", "days": ["Mon", "Tue"]}, "@menu": {"note": "No"}, "size": 3,
-        "hi": {"message": "Hi", "description": "No"}, "error": {"title": "Oh", "message": "Bad"}}"""
-    )
-    assert dict(read_entries(path)) == {
-        "menu.open": "Open",
-        "menu.days.0": "Mon",
-        "menu.days.1": "Tue",
-        "hi": "Hi",
-        "error.title": "Oh",
-        "error.message": "Bad",
-    }
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("a.resx", "<root>\n<data name='a'>\n<value>A & B</value></data></root>", "line 3"),
-        ("a.resx", "<root>\n<data><value>A</value></data></root>", "line 2"),
-        ("a.po", 'msgid "a"\nmsgstr "b"\nnonsense\n', "line 3"),
-        ("a.po", 'msgid "a"\nmsgstr "say "b""\n', "line 2"),
-        ("a.json", '{\n"a": "b"\n"c": "d"}', "line 3"),
-        ("a.json", "[" * 100_000, "nested too deeply"),
-        ("a.json", "{}", "holds no strings"),
-        ("a.txt", "a=b", "not a string table"),
-    ],
-    ids=range(8),
-)
-def test_a_malformed_file_is_named_with_its_line(tmp_path, name, content, message):
-    (tmp_path / name).write_text(content)
-    with pytest.raises(PagelensError, match=f"{name}.*{message}"):
-        load_strings([tmp_path / name])

@@ -73,7 +73,7 @@ def test_unmatched_strings_exported_in_four_clicks(user, tmp_path):
     user.qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tab)
     user.will_pick_file(APP.with_name("strings.resx"))
     user.click(button_for(panel, panel.strings))
-    user.until(lambda: panel.filters["match"].currentData() == "unmatched")
+    user.until(lambda: panel.filters["status"].currentData() == "to fix")
     user.will_pick_file(path := tmp_path / "unmatched.txt")
     user.click(button_for(panel, panel.export))
     user.until(path.exists)
@@ -84,7 +84,7 @@ def test_unmatched_strings_exported_in_four_clicks(user, tmp_path):
 
 def test_a_malformed_string_table_names_its_line(user, panel, tmp_path):
     (tmp_path / "bad.json").write_text('{\n"a": "x",\n"b" "y"}')
-    panel.load_strings([tmp_path / "bad.json"])
+    panel.tables.load([tmp_path / "bad.json"])
     user.until(lambda: "line 3" in user.warning)
 
 

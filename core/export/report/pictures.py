@@ -23,16 +23,21 @@ def add_pictures(tab: Tab, extent: Box, findings: Iterable[Finding], pictured: s
                 pictured.add(finding.identity)
 
 
+def frame_around(mark: Box, extent: Box) -> Box:
+    """The part of the page that shows the mark in its place."""
+    room = max(_MARGIN, (_WIDTH - mark.width) / 2)
+    left = int(max(extent.left, min(mark.left - room, extent.right - _WIDTH, mark.left)))
+    top = int(max(extent.top, mark.top - _MARGIN))
+    bottom = min(int(mark.bottom) + _MARGIN, top + _MAX_HEIGHT)
+    return Box(left, top, left + _WIDTH, bottom) & extent
+
+
 def _take_picture(tab: Tab, mark: Box, extent: Box) -> Picture | None:
     """The marked part of the page on show, with its surroundings, if it is within the extent."""
     mark &= extent
     if not mark.area:
         return None
-    room = max(_MARGIN, (_WIDTH - mark.width) / 2)
-    left = int(max(extent.left, min(mark.left - room, extent.right - _WIDTH, mark.left)))
-    top = int(max(extent.top, mark.top - _MARGIN))
-    bottom = min(int(mark.bottom) + _MARGIN, top + _MAX_HEIGHT)
-    area = Box(left, top, left + _WIDTH, bottom) & extent
+    area = frame_around(mark, extent)
     try:
         return Picture(tab.picture(area), area, mark & area)
     except PageError as error:

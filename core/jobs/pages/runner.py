@@ -19,7 +19,6 @@ from core.net.throttle import Throttle
 from core.page.archive import load_snapshot
 from core.page.capture import Capture
 from core.page.responses import ResponseReader
-from core.page.snapshot import Snapshot
 from core.page.source import Source, locate
 from core.page.tab import Browser, Tab, TabOptions
 from core.text.page_text import PageText
@@ -35,7 +34,8 @@ class Task(Struct, frozen=True):
     options: TabOptions
     tabs: int = TABS
     delay: float | None = None
-    capture: Callable[[Tab], Snapshot] | None = None  # in place of a plain capture
+    capture: Callable[[Tab], PageText] | None = None  # in place of a plain capture
+    illustrate: Callable[[Tab, PageResult], PageResult] | None = None  # while the page is on show
     with_data: bool = False  # a plain capture carries the JSON that the page fetched
     expects_records: bool = False  # so a page that stands in for the one asked for is a failure
     is_long_run: bool = False  # failed pages are retried, and results come as they are ready
@@ -52,24 +52,25 @@ def run_pages(
     turns = throttle or Throttle(task.delay, browser.stopping)
     tabs: SimpleQueue[Tab] = SimpleQueue()
 
-    def render(source: Source) -> Capture | Snapshot:
+    def attempt(source: Source) -> PageResult:
         if source.path and source.is_snapshot:
-            return load_snapshot(source.path)
+            return _analyse(task, source, PageText(load_snapshot(source.path)))
         tab = tabs.get()
         try:
             turns.wait_for_turn(source.url)
             tab.open(source.url)
-            if task.capture:
-                return task.capture(tab)
-            return ResponseReader(tab).attach(tab.capture()) if task.with_data else tab.capture()
+            page = capture(tab)
+            if task.illustrate:
+                return task.illustrate(tab, _analyse(task, source, page))
         finally:
             tabs.put(tab)
+        is_parsed = isinstance(page, PageText)  # and so too slow to send
+        return (in_this_process if is_parsed else compute)(_analyse, task, source, page)
 
-    def attempt(source: Source) -> PageResult:
-        page = render(source)  # a parsed one is too slow to send
-        return (compute if isinstance(page, Capture) else in_this_process)(
-            _analyse, task, source, page
-        )
+    def capture(tab: Tab) -> Capture | PageText:
+        if task.capture:
+            return task.capture(tab)
+        return ResponseReader(tab).attach(tab.capture()) if task.with_data else tab.capture()
 
     def visit(text: str) -> PageResult:
         try:
@@ -101,9 +102,9 @@ def run_pages(
                 pending += [threads.submit(visit, text) for text in islice(waiting, 1)]
 
 
-def _analyse(task: Task, source: Source, taken: Capture | Snapshot) -> PageResult:
-    page = taken.snapshot() if isinstance(taken, Capture) else taken
-    result = task.analyse(page_text := PageText(page))
+def _analyse(task: Task, source: Source, taken: Capture | PageText) -> PageResult:
+    page_text = PageText(taken.snapshot()) if isinstance(taken, Capture) else taken
+    page, result = page_text.page, task.analyse(page_text)
     if task.expects_records and not source.path:
         # One field that is found proves little: an error page has a heading too.
         has_all = bool(result.rows) and len(result.rows[0]) > 1 and all(result.rows[0].values())

@@ -1,13 +1,12 @@
-"""Matching the strings on screen back to the keys of their resource files."""
+"""Matching the strings on screen back to the entries of their string tables."""
 
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from core.text.strings.files import Entry, read_entries
+from core.text.strings.entries import Entry
 from core.text.strings.forms import ANYTHING, NUMBER, UNSPACED, fold, forms, pieces, tidy
 
 ANCHOR = 4  # characters by which a pattern is looked up
@@ -17,29 +16,42 @@ WORDS_PER_VALUE = 4  # that a placeholder may stand for, however few words surro
 _HOLE = re.compile(f"[{ANYTHING}{NUMBER}]")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_]+")
 _NUMERAL = re.compile(r"[-+−]?\d[\d.,' ]*")
+_NESTED = re.compile(r"\$t\((?:[\w-]+:)?([\w.-]+)\)|@(?:\.\w+)?:([\w-]+(?:\.[\w-]+)*)")
+_PATH = re.compile(r"[\w-]+(?:\.[\w-]+)+")
+_MAX_NESTING = 3
+_MAX_NESTED = 10_000  # characters
 
 
 class Match(NamedTuple):
-    keys: list[str]  # all that fit equally well; none if the string is in no table
+    entries: list[Entry]  # all that fit equally well
+    is_source: bool  # the string is in the source language, and is no entry's translation
     cut_short: bool  # the screen shows only a part of the entry, and an ellipsis
+    values: list[str]  # of its placeholders, in one letter case
+    is_same_case: bool
+
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(entry.key for entry in self.entries))
 
 
 class _Form(NamedTuple):
-    key: str
+    entry: Entry
+    is_source: bool
     text: str
     literals: list[str]  # in one letter case: what stands before, between and after placeholders
     whole: bool  # not just one paragraph of the entry
 
 
-def load_strings(paths: Sequence[Path]) -> "StringTable":
-    return StringTable(entry for path in paths for entry in read_entries(path))
-
-
 class StringTable:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    """The entries of one language."""
+
+    def __init__(self, entries: Iterable[Entry], language: str = "") -> None:
+        self.entries, self.language = list(entries), language
+        self._by_key = {entry.key: entry for entry in self.entries}
+        self._namespaces = {key.partition(".")[0] for key in self._by_key if _PATH.fullmatch(key)}
         self._plain: dict[str, list[_Form]] = defaultdict(list)
         self._patterns: list[_Form] = []
-        for form in (form for entry in entries for form in _forms_of(entry)):
+        for form in (form for entry in self.entries for form in self._forms_of(entry)):
             if len(form.literals) == 1:
                 self._plain[form.literals[0]].append(form)
             elif _WORD.search(form.text):  # "{0}: {1}" would match nearly anything
@@ -47,19 +59,44 @@ class StringTable:
         self._sorted = sorted(self._plain)
         self._anchored = _by_rarest_anchor(self._patterns)
 
-    def match(self, text: str) -> Match:
-        """The keys that explain a string best."""
+    def match(self, text: str) -> Match | None:
+        """The entries that explain a string best."""
         readings = [tidy(text)]
         if "\n" in text:  # a break may also fall inside a word
             readings += [tidy(text.replace("\n", "")), tidy(text.replace("-\n", ""))]
         for find in (self._match_equal, self._match_filled, self._match_shortened):
-            for page_text in readings:
-                if found := find(page_text):
-                    cut_short = page_text.count("...") > max(f.text.count("...") for f in found)
-                    return Match(
-                        _best_keys(found, page_text), cut_short or find == self._match_shortened
-                    )
-        return Match([], False)
+            for shown in readings:
+                if found := find(shown):
+                    return _best(found, shown, find == self._match_shortened)
+        return None
+
+    def find_key(self, shown: str) -> Entry | None:
+        """The entry with this key, which a page may show behind the name of its file."""
+        return self._by_key.get(shown) or self._by_key.get(shown.partition(":")[2])
+
+    def has_namespace(self, name: str) -> bool:
+        return name in self._namespaces
+
+    def _forms_of(self, entry: Entry) -> Iterator[_Form]:
+        for is_source, messages in enumerate((entry.texts, entry.sources)):
+            nested = (self._nest(message, bool(is_source)) for message in messages)
+            appearances = {form for message in nested for form in forms(message)}
+            whole = {tidy(form) for form in appearances}
+            parts = {tidy(piece) for form in appearances for piece in pieces(form)}
+            for text in sorted((whole | parts) - {""}):
+                yield _Form(entry, bool(is_source), text, _HOLE.split(fold(text)), text in whole)
+
+    def _nest(self, message: str, is_source: bool) -> str:
+        """With the entries that it takes in by their keys."""
+
+        def look_up(found: re.Match[str]) -> str:
+            inner = self._by_key.get(found[1] or found[2], Entry("", (found[0],)))
+            return (inner.sources * is_source + inner.texts + inner.sources)[0]
+
+        for _ in range(_MAX_NESTING):
+            if len(message) < _MAX_NESTED:
+                message = _NESTED.sub(look_up, message)
+        return message
 
     def _match_equal(self, text: str) -> list[_Form]:
         return self._plain.get(fold(text), [])
@@ -68,9 +105,14 @@ class StringTable:
         folded = fold(text)
         anchors = (gram for size in range(1, ANCHOR + 1) for gram in _grams(folded, size))
         candidates = (form for a in dict.fromkeys(anchors) for form in self._anchored.get(a, ()))
-        found = [form for form in candidates if _fits(form, text, _values(form.literals, folded))]
+        found = [form for form in candidates if self._fits(form, text, folded)]
         most = max((sum(map(len, form.literals)) for form in found), default=0)
         return [form for form in found if sum(map(len, form.literals)) == most]
+
+    def _fits(self, form: _Form, text: str, folded: str) -> bool:
+        if (values := _values(form.literals, folded)) is None:
+            return False
+        return all(value in self._plain for value in values) or _are_believable(form, text, values)
 
     def _match_shortened(self, text: str) -> list[_Form]:
         stem, ellipsis, tail = (part.strip() for part in fold(text).rpartition("..."))
@@ -83,14 +125,6 @@ class StringTable:
         if longer or tail:
             return [form for string in longer for form in self._plain[string]]
         return [form for form in self._patterns if _begins(form.literals, stem)]
-
-
-def _forms_of(entry: Entry) -> Iterator[_Form]:
-    appearances = forms(entry.text)
-    whole = {tidy(form) for form in appearances}
-    for text in sorted(whole | {tidy(piece) for form in appearances for piece in pieces(form)}):
-        if text:
-            yield _Form(entry.key, text, _HOLE.split(fold(text)), text in whole)
 
 
 def _grams(text: str, size: int) -> Iterator[str]:
@@ -122,10 +156,8 @@ def _values(literals: list[str], text: str) -> list[str] | None:
     return [*values, rest]
 
 
-def _fits(form: _Form, text: str, values: list[str] | None) -> bool:
+def _are_believable(form: _Form, text: str, values: list[str]) -> bool:
     """Whether those are believable values, rather than the rest of some other sentence."""
-    if values is None:
-        return False
     for hole, value in zip(_HOLE.findall(form.text), values, strict=True):
         if hole == NUMBER and value and not _NUMERAL.fullmatch(value):
             return False
@@ -152,8 +184,18 @@ def _begins(literals: list[str], stem: str) -> bool:
     return not literals[-1] and explained * 2 >= len(stem)
 
 
-def _best_keys(found: list[_Form], text: str) -> list[str]:
-    """Whole entries come before paragraphs, and the same letter case before another."""
-    ranks = [(form.whole, all(s in text for s in _HOLE.split(form.text))) for form in found]
+def _best(found: list[_Form], text: str, is_shortened: bool) -> Match:
+    """Translations come first, then whole entries, then those in the same letter case."""
+    ranks = [
+        (not form.is_source, form.whole, all(s in text for s in _HOLE.split(form.text)))
+        for form in found
+    ]
     best = max(ranks)
-    return list(dict.fromkeys(f.key for f, rank in zip(found, ranks, strict=True) if rank == best))
+    found = [form for form, rank in zip(found, ranks, strict=True) if rank == best]
+    return Match(
+        list(dict.fromkeys(form.entry for form in found)),
+        found[0].is_source,
+        is_shortened or text.count("...") > max(form.text.count("...") for form in found),
+        (_values(found[0].literals, fold(text)) or []) if len(found[0].literals) > 1 else [],
+        best[2] or text.isupper(),
+    )

@@ -7,7 +7,7 @@ from core.page.style import pixels
 from core.text.visibility.words import character_width
 
 FIELDS = frozenset(("input", "textarea", "select", "option", "optgroup"))
-_BUTTONS = ("submit", "button", "reset")
+BUTTONS = ("submit", "button", "reset")
 
 
 def field_text(page: Snapshot, field: Node) -> tuple[str, list[int]]:
@@ -30,9 +30,17 @@ def field_text(page: Snapshot, field: Node) -> tuple[str, list[int]]:
     return text, [node.id for node in inside]
 
 
+def overflows_field(field: Node, text: str) -> bool:
+    """Whether a one-line field is too narrow for its text by more than an estimate can be out."""
+    if field.tag not in ("input", "select") or field.box is None:
+        return False
+    width = sum(map(character_width, text)) * pixels(field.style.font_size)
+    return width > 1.25 * (field.box.width - pixels(field.style.padding_left))
+
+
 def characters_that_fit(field: Node, text: str) -> int:
     """About how much of a one-line field's text shows, in whole words."""
-    if field.tag != "input" or field.box is None or field.attrs.get("type") in _BUTTONS:
+    if field.tag != "input" or field.box is None or field.attrs.get("type") in BUTTONS:
         return len(text)
     ems = field.box.width / (pixels(field.style.font_size) or 1)
     fitting = sum(edge <= ems for edge in accumulate(map(character_width, text[:1000])))

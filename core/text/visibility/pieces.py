@@ -13,7 +13,7 @@ from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.fields import FIELDS, characters_that_fit, field_text
 from core.text.visibility.ink import SVG_TEXT
 from core.text.visibility.legibility import Legibility
-from core.text.visibility.reach import is_within, names_a_control, why_out_of_reach
+from core.text.visibility.reach import is_within, names_a_control, why_grazed, why_out_of_reach
 from core.text.visibility.scene import Scene, why_invisible
 from core.text.visibility.words import words_of
 
@@ -42,6 +42,7 @@ class Visibility:
         # The lines and words, by node id and start, that only rendered pixels can settle.
         self.probes: dict[tuple[int, int], PixelProbe] = {}
         self.pieces: dict[int, list[Piece]] = {}  # for every node that has text
+        self.grazed: dict[int, Concealment] = {}  # texts with a word that is readable, but cut
         self._shown_by_field: set[int] = set()  # texts of options, which their <select> draws
         nodes, number = page.nodes, 0
         while number < len(nodes):
@@ -138,6 +139,8 @@ class Visibility:
                 # A decoy does not become content by lying out of view.
                 inkless = self._legibility.why_inkless(node) if beyond.spares_content() else None
                 return inkless or beyond, partly
+            if node.tag not in FIELDS and (cut := why_grazed(scene, node, box, place.clip)):
+                self.grazed[node.id] = cut
             box = box & place.clip.open
         verdict = self._legibility.judge(node, box)
         hidden = verdict.hidden

@@ -1,7 +1,7 @@
 """Names the cause when text lies outside of what its clips leave open."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, Node
@@ -24,12 +24,7 @@ def why_out_of_reach(scene: Scene, node: Node, box: Box, clip: Clip) -> Concealm
     page = scene.page
     link = next((link for link in clip.links() if not is_within(box, link.own)), clip)
     holder = page.nodes[link.node]
-    lineage = [node]
-    for ancestor in page.ancestors(node):
-        if ancestor.id <= holder.id:
-            break
-        lineage.append(ancestor)
-    movers = [n for n in lineage if n.is_element and _is_moved(n)]
+    lineage, movers = _way_up(scene, node, holder)
     own = link.own
     is_shut = own.width < SLIT or own.height < SLIT
 
@@ -61,6 +56,20 @@ def why_out_of_reach(scene: Scene, node: Node, box: Box, clip: Clip) -> Concealm
     return Concealment(Reason.OFF_SCREEN, category, mover.id, _movement(mover))
 
 
+def why_grazed(scene: Scene, node: Node, box: Box, clip: Clip) -> Concealment | None:
+    """What cuts letters off a word of which enough shows to read it."""
+    ink = Box(
+        box.left + 2, box.top + 0.3 * box.height, box.right - 2, box.bottom - 0.3 * box.height
+    )
+    link = next((link for link in clip.links() if not link.own.contains(ink)), None)
+    if link is None:
+        return None
+    holder = scene.page.nodes[link.node]
+    if not _runs_on(scene, *_way_up(scene, node, holder), holder, box, link.own):
+        return None
+    return Concealment(Reason.CUT_SHORT, Category.TRUNCATED, holder.id, _cutter(holder, link))
+
+
 def names_a_control(scene: Scene, node: Node) -> bool:
     """Whether a short text belongs to a link or button that shows a picture in its place."""
     for outer in islice(scene.page.ancestors(node), 3):
@@ -68,6 +77,12 @@ def names_a_control(scene: Scene, node: Node) -> bool:
             seen = outer.box & scene.clip_context_of(outer).clip.open
             return seen.width > 2 * SLIT and seen.height > 2 * SLIT
     return False
+
+
+def _way_up(scene: Scene, node: Node, holder: Node) -> tuple[list[Node], list[Node]]:
+    """The node and its ancestors within the holder, and those of them that have been moved."""
+    lineage = [node, *takewhile(lambda outer: outer.id > holder.id, scene.page.ancestors(node))]
+    return lineage, [n for n in lineage if n.is_element and _is_moved(n)]
 
 
 def _runs_on(

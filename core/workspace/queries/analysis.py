@@ -17,7 +17,7 @@ from core.structures.detect import Structure, find_structures
 from core.structures.signature import DetectedList
 from core.table.table import Table
 from core.text.page_text import PageText
-from core.text.pixel_check import ProbeResults, apply_probe_results
+from core.text.pixel_check import ProbeResults, recheck
 from core.text.runs import TextRun, find_runs
 
 T = TypeVar("T")
@@ -37,8 +37,7 @@ class PageAnalysis:
     @cached_property
     def checked_text(self) -> PageText:
         """The same content, with what pixels have shown about its visibility."""
-        page = apply_probe_results(self.page, self.answers)
-        return self.page_text if page.notes == self.page.notes else PageText(page)
+        return recheck(self.page_text, self.answers)
 
     @cached_property
     def runs(self) -> list[TextRun]:

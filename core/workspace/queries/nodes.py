@@ -1,7 +1,6 @@
 """What the window's shell, Inspector and Text panel ask of the worker that holds the page."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,12 +10,8 @@ from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_ove
 from core.text import inspection
 from core.text.hidden_overlays import anchor_of, hidden_overlays
 from core.text.pixel_check import ProbeResults, Probes, apply_probe_results, pending_probes
-from core.text.report import Reporter, TextItem
 from core.text.visibility.concealment import Reason
 from core.workspace.queries.analysis import PageAnalysis, PageSource
-
-if TYPE_CHECKING:
-    from core.text.strings.tables import StringTable
 
 MOST_OVERLAYS = 5000
 
@@ -91,19 +86,6 @@ def survey_hidden(analysis: PageAnalysis) -> tuple[int, list[AnchoredShapes]]:
     return count, anchor_overlays(
         analysis.page, hidden_overlays(analysis.checked_text, analysis.runs)
     )
-
-
-def list_strings(
-    analysis: PageAnalysis, strings: "StringTable | None", labels: bool, main: bool = False
-) -> tuple[list[int], list[TextItem]]:
-    """Each string, with the id of its element."""
-    reporter = Reporter(analysis.checked_text, strings)
-    runs = analysis.main_runs if main else analysis.runs
-    elements, found = [run.element for run in runs], reporter.findings(runs)
-    for node, label in reporter.labels() if labels else ():
-        elements.append(node.id)
-        found.append(label)
-    return elements, found
 
 
 def list_probes(analysis: PageAnalysis) -> tuple[Probes, ProbeResults]:

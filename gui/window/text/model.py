@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from core.text.hidden_overlays import COLOURS
-from core.text.report import TextItem
+from core.text.report import Status, TextItem
 from core.text.visibility.concealment import Category
 from gui.window.theme import colour
 from gui.window.views import ROOT, Index, Role
@@ -44,15 +44,17 @@ class StringsModel(QAbstractTableModel):
         if role == Role.DecorationRole and is_note and item.category:
             return _swatch(COLOURS[Category(item.category)])
         if role == Role.ForegroundRole and (is_note or item.reason):
-            return colour("danger" if is_note and item.keys == [] else "muted")
+            return colour("danger" if is_note and item.needs_fixing() else "muted")
         return None
 
 
 def _note(item: TextItem) -> str:
     notes = [item.reason, "" if item.kind == "text" else item.kind]
-    if item.keys is not None:
-        notes.append(", ".join(item.keys) or "unmatched")
-    if item.truncated:
+    notes += item.problems
+    if item.status:
+        keys = ", ".join(item.keys or ())
+        notes += [keys] if item.status is Status.TRANSLATED else [item.status, keys]
+    if item.truncated and not item.problems:
         notes.append("truncated")
     if len(item.pages) > 1:
         notes.append(f"on {len(item.pages)} pages")
@@ -63,4 +65,5 @@ def _story(item: TextItem) -> str:
     cause = f"{item.category.capitalize()}: {item.element} has {item.property}"
     frame = f"In frame {item.frame}"
     lines = [_note(item), item.reason and cause, item.frame and frame, item.selector]
-    return "\n".join(filter(None, [*lines, *item.pages[:10]]))
+    parts = (f"“{part.text}” is {part.status}" for part in item.parts)
+    return "\n".join(filter(None, [*lines, *parts, *item.pages[:10]]))

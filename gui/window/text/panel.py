@@ -1,12 +1,8 @@
 """The Text panel: every string of the page, visible or hidden, to search, filter and export."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent
@@ -14,12 +10,13 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTableView, Q
 
 from core.export.findings import write_findings
 from core.export.tables import defuse
-from core.text.filters import filter_items
+from core.text.filters import TO_FIX, filter_items
 from core.text.pixel_check import ProbeResults, Probes, run_probes
 from core.text.report import TextItem
 from core.wording import counted
 from core.workspace.queries import nodes as queries
 from core.workspace.queries.nodes import Selection
+from core.workspace.queries.strings import Listing, list_strings
 from gui.browser.tab import WebTab
 from gui.window.session import Session
 from gui.window.shell import Shell
@@ -27,7 +24,9 @@ from gui.window.tasks import Lane
 from gui.window.text.content import MainContent
 from gui.window.text.model import StringsModel
 from gui.window.text.recorder import EXPORT_KINDS, Recorder
+from gui.window.text.report import ReportExport
 from gui.window.text.reveal import Reveal
+from gui.window.text.tables import StringTables
 from gui.window.views import set_up_table
 from gui.window.widgets import (
     GAP,
@@ -41,17 +40,13 @@ from gui.window.widgets import (
     tool_button,
 )
 
-if TYPE_CHECKING:
-    from core.text.strings.tables import StringTable
-
 EVERYTHING = {
     "visibility": "Visible and hidden",
     "class": "Any class",
     "reason": "Any reason",
     "frame": "Any frame",
-    "match": "Matched or not",
+    "status": "Any status",
 }
-TABLE_KINDS = "String tables (*.resx *.resw *.po *.pot *.json *.arb)"
 ADVICE = "Open a page to list its visible and hidden text."
 
 
@@ -62,7 +57,6 @@ class TextPanel(QWidget):
         self._items: list[TextItem] = []
         self._elements: list[int] = []  # of each item; none while a recording is on show
         self._positions: list[int] = []  # of the rows, among the items
-        self._strings: StringTable | None = None
         self._is_stale = self._is_swept = False
         self._add_actions()
         self._build()
@@ -75,30 +69,18 @@ class TextPanel(QWidget):
         if self._is_stale:
             self._refresh()
 
-    def load_strings(self, paths: list[Path]) -> None:
-        from core.text.strings.tables import load_strings
-
-        def use(strings: StringTable) -> None:
-            self._strings = strings
-            self._wanted_match = "unmatched"
-            self._shell.show_panel(self)
-            self._refresh()
-
-        self._session.tasks.run(Lane.FILES, lambda: load_strings(paths), use)
+    def _use_tables(self) -> None:
+        self._wanted_status = TO_FIX if self.tables.check else ""
+        self.filters["status"].setCurrentIndex(0)
+        self._shell.show_panel(self)
+        self._refresh()
 
     def _add_actions(self) -> None:
         self.reveal = Reveal(self._session, self)
-        self.recorder = Recorder(self._session, self._shell, self._refresh)
-        self.record = self.recorder.switch
-        tip = "Match the text to the keys of .resx, .po or JSON resource files"
-        self.strings = action(
-            self,
-            "Load &String Tables…",
-            self._choose_strings,
-            "translate",
-            tip=tip,
-            short="Strings",
-        )
+        self.tables = StringTables(self._session, self._shell, self._use_tables)
+        self.recorder = Recorder(self._session, self._shell, self.tables, self._refresh)
+        self.report = ReportExport(self._session, self._shell, self.tables, self.recorder)
+        self.record, self.strings = self.recorder.switch, self.tables.add_files
         tip = "List alt, title and aria-label texts too"
         self.labels = action(
             self, "List Alt Texts and &Labels", self._refresh, "tag", "", tip, False
@@ -109,12 +91,15 @@ class TextPanel(QWidget):
         self.export = action(
             self, "&Text…", self._export, "export", tip="Export the strings that are listed"
         )
-        self._shell.menu("Export").addActions([self.export, self.recorder.export])
+        self._shell.menu("Export").addActions(
+            [self.export, self.recorder.export, self.report.action]
+        )
         tools = self._shell.menu("Tools")
         tools.addSeparator()
         tools.addActions([self.reveal.switch, self.record, self.recorder.discard])
-        tools.addActions([self.strings, self.labels, self.content.switch, self.content.copy])
-        self._wanted_match = ""
+        tools.addActions([self.strings, self.tables.add_folder, self.tables.unload])
+        tools.addActions([self.labels, self.content.switch, self.content.copy])
+        self._wanted_status = ""
 
     def _build(self) -> None:
         self.search = search_box("Search the text")
@@ -127,7 +112,7 @@ class TextPanel(QWidget):
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
             box.activated.connect(self._filter)
-            grid.addWidget(box, index // 2, index % 2, 1, 2 if name == "match" else 1)
+            grid.addWidget(box, index // 2, index % 2, 1, 2 if name == "status" else 1)
         self.model = StringsModel()
         self.table = set_up_table(QTableView(), "Strings")
         self.table.setModel(self.model)
@@ -145,7 +130,9 @@ class TextPanel(QWidget):
         tools = row(*worded, None, self.labels, self.export, gap=2)
         search = row(self.search, self.content.switch, gap=2)
         self.setLayout(
-            column(tools, self.recorder, search, grid, self._empty, self.count, margin=GAP)
+            column(
+                tools, self.tables, self.recorder, search, grid, self._empty, self.count, margin=GAP
+            )
         )
         self._filter()
 
@@ -157,9 +144,39 @@ class TextPanel(QWidget):
                 self._session.in_tab(self._sweep, channel="sweep")
                 self._session.ask(queries.list_probes, then=self._check_pixels)
 
-    def _ask(self, then: Callable[[tuple[list[int], list[TextItem]]], None]) -> None:
-        wishes = self._strings, self.labels.isChecked(), self.content.switch.isChecked()
-        self._session.ask(queries.list_strings, *wishes, then=then, channel=then)
+    def _ask(self, then: Callable[[Listing], None]) -> None:
+        """The page's strings or, while they are recorded, those of all pages; with statuses."""
+        check, is_recorded = self.tables.check, self.record.isChecked()
+
+        def judge(found: Listing) -> None:
+            screen, page = found.screen, self._session.page
+            recording = self.recorder.add(found.items, screen) if is_recorded and screen else None
+            if recording:
+                found = Listing([], list(recording.items.values()))
+            if check is None or screen is None:
+                then(found)
+                return
+
+            def work() -> tuple[list[TextItem], str]:
+                if recording:
+                    language = check.choose_language(recording.screens.values())
+                    return recording.list_items(check), language
+                judge = check.judge_for(screen)
+                return judge.mark_items(found.items, screen), judge.table.language
+
+            def done(judged: tuple[list[TextItem], str]) -> None:
+                if page is self._session.page and check is self.tables.check:
+                    self.tables.name_guess(judged[1])
+                    then(found._replace(items=judged[0]))
+
+            self._session.tasks.run(Lane.TABLES, work, done, channel=then)
+
+        wishes = (
+            self.labels.isChecked(),
+            self.content.switch.isChecked(),
+            bool(check or is_recorded),
+        )
+        self._session.ask(list_strings, *wishes, then=judge, channel=then)
 
     def _sweep(self, tab: WebTab) -> None:
         if not self._is_swept:
@@ -185,10 +202,8 @@ class TextPanel(QWidget):
                 channel="ink",
             )
 
-    def _show(self, found: tuple[list[int], list[TextItem]]) -> None:
-        self._elements, self._items = found
-        if self.record.isChecked() and self._session.page:
-            self._elements, self._items = [], self.recorder.add(self._session.page.url, self._items)
+    def _show(self, found: Listing) -> None:
+        self._elements, self._items = found.elements, found.items
         scrolled = self.table.verticalScrollBar().value()
         self._filter()
         self.table.verticalScrollBar().setValue(scrolled)
@@ -205,12 +220,12 @@ class TextPanel(QWidget):
 
     def _filter(self) -> None:
         chosen = self._chosen()
-        if self._wanted_match and any(item.keys == [] for item in self._items):
-            chosen["match"], self._wanted_match = self._wanted_match, ""
+        if self._wanted_status and any(item.needs_fixing() for item in self._items):
+            chosen["status"], self._wanted_status = self._wanted_status, ""
         self._positions, counts = filter_items(self._items, self.search.text(), chosen)
         for name, box in self.filters.items():
             _offer(box, EVERYTHING[name], counts[name], chosen[name])
-        self.filters["match"].setVisible(self._strings is not None)
+        self.filters["status"].setVisible(self.tables.check is not None)
         self.model.show([self._items[position] for position in self._positions])
         total, shown = counted(len(self._items), "string"), len(self._positions)
         self.count.setText(total if shown == len(self._items) else f"{shown:,} of {total}")
@@ -237,10 +252,6 @@ class TextPanel(QWidget):
             self.table.scrollTo(self.model.index(found, 0))
             self.table.viewport().update()
 
-    def _choose_strings(self) -> None:
-        if paths := self._shell.ask_files("Load string tables", TABLE_KINDS, several=True):
-            self.load_strings(paths)
-
     def _copy(self) -> None:
         rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         chosen = [self.model.rows[index] for index in rows] or self.model.rows
@@ -257,7 +268,7 @@ class TextPanel(QWidget):
             self._session.write(path, writer, not items, counted(len(items), "string"))
 
         if self._is_stale:
-            self._ask(lambda found: write(found[1]))
+            self._ask(lambda found: write(found.items))
         else:
             write(self.model.rows)
 

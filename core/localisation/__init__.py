@@ -1,0 +1,1 @@
+"""Checking what screens show against string tables, and the report of that."""
