@@ -24,6 +24,7 @@ class ErrorKind(StrEnum):
     NOT_FOUND = "not-found"  # the same, and that page says that there is no such thing
     UNREADABLE = "unreadable"  # a bad address, no web page, past a limit, a crashed renderer
     UNSAFE = "unsafe"  # opening it might change the site
+    STEP = "step"  # a step or a search could not be done, or had no plain effect
     ANALYSIS = "analysis"  # the page came, and reading it failed
     BAD_INPUT = "bad-input"
 

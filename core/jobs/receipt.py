@@ -15,8 +15,19 @@ from core.wording import counted
 Ending = Literal[
     "running", "end", "nothing-new", "limit", "stopped", "login", "list-lost", "failed"
 ]
-Evidence = Literal["total", "last-page", "data", "no-sign-of-more", "as-asked"]
+Evidence = Literal[
+    "total",
+    "last-page",
+    "data",
+    "no-sign-of-more",
+    "as-asked",
+    "no-results",
+    "one-hit",
+    "each-input",
+]
+InputOutcome = Literal["rows", "no-results", "incomplete", "failed", "waiting"]
 FINISHED: tuple[Ending, ...] = ("end", "nothing-new")
+_MENDABLE = (*BLOCKERS, ErrorKind.ANALYSIS, ErrorKind.STEP)
 
 
 class Failure(Struct, frozen=True):
@@ -24,6 +35,7 @@ class Failure(Struct, frozen=True):
     error: str
     kind: ErrorKind = ErrorKind.NETWORK
     status: int | None = None
+    picture: str | None = None  # the file that shows the page on which a step failed
 
     @classmethod
     def of(cls, url: str, error: Exception) -> Self:
@@ -35,13 +47,24 @@ class Failure(Struct, frozen=True):
     @property
     def may_pass(self) -> bool:
         """With time, or once the user has logged in or mended a function."""
-        return is_transient(self.kind, self.status) or self.kind in (*BLOCKERS, ErrorKind.ANALYSIS)
+        return is_transient(self.kind, self.status) or self.kind in _MENDABLE
 
 
 class Press(Struct, frozen=True):
     action: Literal["clicked", "opened", "typed"]
     control: str  # its label; empty for a page number
     times: int = 1
+
+
+class InputResult(Struct, frozen=True):
+    """What one search term, address, option or link has given."""
+
+    input: str
+    outcome: InputOutcome
+    rows: int
+    pages: int
+    claimed_total: int | None
+    reason: str
 
 
 class Receipt(Struct, frozen=True, kw_only=True):
@@ -58,6 +81,7 @@ class Receipt(Struct, frozen=True, kw_only=True):
     files: int = 0  # that are in the folder for downloads
     fill_rates: dict[str, float] = {}
     pressed: list[Press] = []
+    inputs: list[InputResult] = []
     cleanup: list[Outcome] = []
     failures: list[Failure] = []
     warnings: list[str] = []
@@ -70,7 +94,8 @@ class Receipt(Struct, frozen=True, kw_only=True):
     def can_resume(self) -> bool:
         """Whether resuming has anything to try that may go otherwise."""
         has_ended = self.ending in (*FINISHED, "failed")
-        return not has_ended or any(failure.may_pass for failure in self.failures)
+        is_left = any(one.outcome == "waiting" for one in self.inputs)
+        return not has_ended or is_left or any(failure.may_pass for failure in self.failures)
 
     @property
     def cleanup_notes(self) -> list[str]:

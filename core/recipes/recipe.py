@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from core.page.settings import LANGUAGE_TAG
+from core.recipes.steps import Inputs, Step
 from core.structures.facts.model import PageFacts
 from core.structures.signature import DetectedList
 from core.table.cleanup.cell_steps import Download
@@ -38,6 +39,8 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     url: str = ""  # where it starts
     language: Annotated[str, Meta(pattern=LANGUAGE_TAG)] = ""  # empty for the system's
     viewport: Viewport = Viewport()
+    steps: tuple[Step, ...] = ()  # on that page, before the list is read
+    inputs: Inputs = Inputs()
     source: Source = DetectedList()
     # Edits to the source's fields, and to those that detail pages and the run itself add.
     columns: Arrangement = ()
@@ -45,6 +48,11 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     page_data: bool = False  # add all the fields of the page's JSON that it does not show
     with_facts: bool = False  # add the page's facts to a template's one record
     collect: Collecting = Collecting()
+
+    @property
+    def has_start(self) -> bool:
+        """Whether it takes more than opening the address to get to its lists."""
+        return bool(self.steps or self.inputs.kind)
 
     @property
     def cleaned_fields(self) -> set[str]:

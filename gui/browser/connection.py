@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from threading import Event
@@ -52,6 +53,7 @@ class Connection:
         self.stopping = stopping
         self.news = Event()  # set whenever something happens that may end a wait
         self.network = NetworkLog()
+        self.listeners: dict[str, Callable[[Json], object]] = {}  # by event, on Qt's thread
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
         self._is_buried = Event()  # unset between a kill and Chromium's notice of it
@@ -149,6 +151,8 @@ class Connection:
             self.network.note(method, event, self.main_frame)
             if not method.startswith("Network.loading"):
                 return
+        elif listener := self.listeners.get(method):
+            listener(event)
         elif method == "Page.windowOpen" and not event["userGesture"]:
             self.page.refuse_window(QUrl(event["url"]))  # Qt has, without a word
         elif method == "Fetch.requestPaused" and self.page.permits:

@@ -35,7 +35,9 @@ class PageWatcher(QObject):
 
     def __init__(self, view: PageView, options: TabOptions) -> None:
         super().__init__(view)
-        self.tab = WebTab(view.guarded, options, Event(), ("page", "sweep", "overlay", "reveal"))
+        self.tab = WebTab(
+            view.guarded, options, Event(), ("page", "sweep", "controls", "overlay", "reveal")
+        )
         self.is_paused = False  # changes are ignored, as while hidden text is revealed
         self._view, self._responses = view, ResponseReader(self.tab)
         self._dispatcher = Dispatcher(self)

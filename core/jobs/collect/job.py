@@ -1,6 +1,5 @@
 """The collect job: walk the list, read its detail pages, and account for both."""
 
-import logging
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -14,6 +13,8 @@ from core.jobs.collect.collection import Collection
 from core.jobs.collect.ending import Halt
 from core.jobs.collect.paginator import Paginator
 from core.jobs.collect.plan import Limits, Plan
+from core.jobs.collect.recorder import ListState
+from core.jobs.collect.walk import finish_walk
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.result import PageResult
 from core.jobs.pages.runner import Task, run_pages
@@ -35,7 +36,6 @@ _OTHER_LIST = (
     "The page showed another list when it was opened again, perhaps without your filters. "
     "Collect the list first, and then add its detail pages."
 )
-log = logging.getLogger(__name__)
 
 Report = Callable[[Receipt], None]
 
@@ -81,38 +81,17 @@ class CollectJob:
             self._paginator = Paginator(
                 tab, self.store, self.plan, self.limits, throttle, self._compute
             )
-        paginator, failures = self._paginator, []
+        paginator = self._paginator
         paginator.deadline = self._deadline
-        try:
-            paginator.begin(is_open)
-            _require_link(self.plan.recipe.collect, paginator.recorder.state.columns)
-            while True:
-                self._report(paginator.recorder.receipt())
-                paginator.step()
-        except Halt as error:
-            halt = error
-        except Cancelled:
-            halt = Halt("stopped", "Stopped before the end of the list.")
-        except BadInput:
-            raise
-        except Exception as error:  # the rows so far are kept, whatever it was
-            failure = Failure.of(paginator.navigator.url, error)
-            halt = Halt("login" if failure.kind in BLOCKERS else "failed", failure.error)
-            failures = [failure] * (halt.ending == "failed")
-        log.info("The walk ended (%s): %s %s", halt.ending, halt, " ".join(halt.doubts))
-        receipt = paginator.recorder.receipt()
-        doubts = halt.doubts if halt.doubts or halt.evidence else paginator.recorder.state.gaps
-        self._listing = replace(
-            receipt,
-            evidence=halt.evidence,
-            ending=halt.ending,
-            reason=str(halt),
-            failures=failures,
-            warnings=receipt.warnings + doubts,
+        self._listing = finish_walk(
+            paginator, is_open, lambda: self._tell(paginator.recorder.receipt())
         )
-        with self.store.transaction():
-            paginator.recorder.save()
-            self.store.put("listing", self._listing)
+        self.store.put("listing", self._listing)
+
+    def _tell(self, receipt: Receipt) -> None:
+        if (how := self.plan.recipe.collect).details and receipt.rows:
+            _require_link(how, (self.store.get("shape", ListState) or ListState()).columns)
+        self._report(receipt)
 
     def read_details(self, browser: Browser, options: TabOptions) -> Receipt:
         """Read the detail pages that are still missing, if any, and draw up the receipt."""
@@ -187,6 +166,6 @@ class CollectJob:
 
 
 def _require_link(how: Collecting, columns: list[Column]) -> None:
-    if how.details and all(column.name != how.link for column in columns):
+    if all(column.name != how.link for column in columns):
         links = ", ".join(column.name for column in columns if column.type == "url")
         raise BadInput(f"No column is named {how.link}. Those with links: {links or 'none'}.")

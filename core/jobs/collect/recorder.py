@@ -262,13 +262,13 @@ class Recorder:
             if is_news(doubt, state.gaps):
                 self.note_gap(doubt)
         self.note_totals([one for one in page.totals if one.sure or not state.columns])
-        state.columns, state.constant = _widen(state, page)
+        state.columns, state.constant = widen(state, page)
         state.signature = page.signature
         if scrolled and self.page and not overlap.earlier and _leaves_gap(self.page, page):
             self.note_gap("Scrolling skipped part of the list, so rows may be missing.")
 
 
-def _widen(state: ListState, page: ListPage) -> tuple[list[Column], dict[str, list[Value]]]:
+def widen(state: ListState, page: ListPage) -> tuple[list[Column], dict[str, list[Value]]]:
     """The columns so far with any new ones.
 
     Detection switches off a column that is rare on a page, or says the same throughout. If other
