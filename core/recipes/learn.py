@@ -6,12 +6,16 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from core.errors import PagelensError
+from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
+from core.recipes.whole_records import NO_LINE
 from core.table.transforms import fit_columns
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.examples import learn_from
 from core.templates.induction.repair import repair
+from core.templates.syntax.editing import with_options
+from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
 
 Records = Literal["all", "one"] | None
@@ -27,13 +31,14 @@ def learn_recipe(
     examples: Mapping[str, str], page_text: PageText, records: Records
 ) -> LearnedRecipe:
     learned, names = learn_from(examples, page_text, records), list(examples)
-    recipe = Recipe(url=page_text.page.url, source=learned.source)
+    source = _without_rest(learned.source, page_text)
+    recipe = Recipe(url=page_text.page.url, source=source)
     if learned.source.parsed.names != names:  # lines follow the page, columns the user
         columns = apply_template(learned.source, page_text).table.columns
         recipe = replace(
             recipe, columns=fit_columns((), sorted(columns, key=lambda c: names.index(c.name)))
         )
-    return LearnedRecipe(recipe, [_summarise(learned.source), *learned.notes], learned.suspect)
+    return LearnedRecipe(recipe, [_summarise(source), *learned.notes], learned.suspect)
 
 
 def repair_recipe(recipe: Recipe, old: TemplateSource, page_text: PageText) -> LearnedRecipe:
@@ -52,6 +57,14 @@ def repair_recipe(recipe: Recipe, old: TemplateSource, page_text: PageText) -> L
     ]
     recipe = replace(recipe, source=new, url=recipe.url and page_text.page.url)
     return LearnedRecipe(recipe, [_summarise(new), *doubts], bool(doubts))
+
+
+def _without_rest(source: TemplateSource, page_text: PageText) -> TemplateSource:
+    """The examples name all that is wanted, so what else the records have is no doubt."""
+    doubts = read_page(Recipe(source=source), page_text).doubts.columns
+    if not any(doubt.startswith(NO_LINE) for doubt in doubts):
+        return source
+    return replace(source, template=print_template(with_options(source.parsed, ["rest=skip"])))
 
 
 def _summarise(source: TemplateSource) -> str:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from core.page.snapshot import Node
 from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe, Source
+from core.recipes.whole_records import WholeRecords, read_whole_records
 from core.structures.detect import find_structures
 from core.structures.doubts import Doubts, find_doubts
 from core.structures.facts.model import Facts, PageFacts
@@ -17,7 +18,7 @@ from core.structures.outliers import Outlier
 from core.structures.page_data.join import add_page_data
 from core.structures.relocate import relocate
 from core.structures.settings import Settings
-from core.structures.signature import DetectedList
+from core.structures.signature import DetectedList, ListSignature
 from core.table.table import DATA_PREFIX, Column, Record, Table
 from core.table.transforms import arrange, fit_columns
 from core.templates.apply import apply_template
@@ -39,6 +40,8 @@ class Extraction(Struct, frozen=True):
     unread: list[str] = []  # the columns of its grid that the page has not drawn
     doubts: Doubts = Doubts()  # about what it may lack
     facts: Facts | None = None  # their kind and origins, if they are the source
+    signature: ListSignature | None = None  # keeps the columns the same at the next look
+    wants_panels: bool = True  # what the records fold away would be read
 
     @property
     def warning(self) -> str:
@@ -48,12 +51,17 @@ class Extraction(Struct, frozen=True):
     @property
     def failure(self) -> str:
         """What was not found, or not for sure; or ""."""
-        what = "Rarely or never found" if self.table.records else "No records. Not found"
-        troubles = {what: self.collapsed, "Found in a new place, but unconfirmed": self.unconfirmed}
-        if sentences := [f"{why}: {', '.join(names)}." for why, names in troubles.items() if names]:
-            return " ".join([*sentences, "The page may have changed."])
+        if changes := describe_changes(self.collapsed, self.unconfirmed, bool(self.table.records)):
+            return changes
         lacking = f"The page shows no {'facts' if self.facts else 'list'}."
         return describe_unread(self.unread) if self.table.columns else lacking
+
+
+def describe_changes(collapsed: list[str], unconfirmed: list[str], has_records: bool) -> str:
+    what = "Rarely or never found" if has_records else "No records. Not found"
+    troubles = {what: collapsed, "Found in a new place, but unconfirmed": unconfirmed}
+    sentences = [f"{why}: {', '.join(names)}." for why, names in troubles.items() if names]
+    return " ".join([*sentences, "The page may have changed."]) if sentences else ""
 
 
 def read_page(
@@ -62,15 +70,29 @@ def read_page(
     functions: Path | None = None,
     roots: Sequence[Node] | None = None,
     offer_data: bool = False,
+    known: ListSignature | None = None,
 ) -> Extraction:
     """`functions` is the user's Python file. With `roots`, a template gives a record for each.
 
-    With `offer_data`, the fields of the page's JSON are there to be switched on.
+    With `offer_data`, the fields of the page's JSON are there to be switched on. `known`
+    is the signature that an earlier look at the same list gave.
     """
     if isinstance(source := recipe.source, TemplateSource):
         callables = load_functions(functions, source.parsed)
-        result = apply_template(source, page_text, roots, callables)
-        found = Extraction(result.table, source, matches=result.matches)
+        if roots is None and source.records == "all":
+            whole = read_whole_records(source, page_text, callables, known)
+        else:
+            whole = WholeRecords(apply_template(source, page_text, roots, callables))
+        result = whole.result
+        found = Extraction(
+            result.table,
+            source,
+            matches=result.matches,
+            unread=whole.unread,
+            doubts=whole.doubts,
+            signature=whole.signature,
+            wants_panels=whole.wants_panels,
+        )
         collapsed, refound, unconfirmed = result.collapsed, result.refound, result.unconfirmed
         if recipe.with_facts and source.records == "one":
             found = _add_facts(found, _find_facts(page_text))
@@ -79,6 +101,7 @@ def read_page(
         found = Extraction(facts.table, source, facts=facts)
         collapsed, refound, unconfirmed = [], [], []
     else:
+        source = replace(source, signature=known or source.signature)
         found = _with_doubts(page_text, _read_list(recipe, source, page_text))
         refound, unconfirmed = [], []
         collapsed = [] if found.fields.records else [column.name for column in found.fields.columns]
@@ -135,7 +158,8 @@ def _with_doubts(page_text: PageText, found: Extraction) -> Extraction:
     signature = found.source.signature if isinstance(found.source, DetectedList) else None
     kinds = signature.schema.folded.kinds if signature else ()
     records = tuple(record.nodes for record in found.fields.records)
-    return replace(found, doubts=find_doubts(page_text, records, found.outliers, kinds))
+    doubts = find_doubts(page_text, records, found.outliers, kinds)
+    return replace(found, doubts=doubts, signature=signature)
 
 
 def _read_list(recipe: Recipe, source: DetectedList, page_text: PageText) -> Extraction:

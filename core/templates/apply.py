@@ -16,7 +16,7 @@ from core.templates.matching.fields import Functions
 from core.templates.matching.matcher import Match
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import tabulate
-from core.templates.syntax.ast import walk
+from core.templates.syntax.ast import TemplateLine, rewrite, walk
 from core.text.page_text import PageText
 
 _SAMPLE = 5
@@ -53,6 +53,32 @@ def apply_template(
     unconfirmed = [name for name in refound if fmean(moved[name]) <= 0.5]
     collapsed = _find_collapsed(source, table, page_text)
     return TemplateResult(table, collapsed, matches, refound, unconfirmed)
+
+
+def apply_in_view(
+    source: TemplateSource, page_text: PageText, functions: Functions | None = None
+) -> TemplateResult:
+    """On a grid that draws only some of its columns. Rows that fill no field here count too.
+
+    A line whose column is out of view must not make do with another, nor may its evidence.
+    """
+
+    def tighten(line: TemplateLine) -> TemplateLine:
+        return replace(line, strict=line.strict or bool(line.hints), required=False)
+
+    lines = (replace(top, children=rewrite(top.children, tighten)) for top in source.parsed.lines)
+    template = replace(source.parsed, lines=tuple(lines))
+    found = Search(template, page_text, functions).everywhere(empty_too=True)
+    needed = {name for line in walk(source.parsed.lines) if line.required for name in line.names}
+    needed &= {name for match in found for each in match.filled for name in each.values}
+    matches = [
+        match
+        for match in found
+        if needed <= {name for each in match.filled for name in each.values}
+        if match.filled or page_text.text(match.root)
+    ]
+    table = tabulate(template, matches)
+    return TemplateResult(table, _find_collapsed(source, table, page_text), matches, [], [])
 
 
 def add_expected(source: TemplateSource, table: Table, url: str) -> TemplateSource:

@@ -26,7 +26,9 @@ from core.page.capture import Capture
 from core.page.geometry import around
 from core.page.snapshot import Node, Snapshot
 from core.recipes.paging import find_paging_for, nodes_of
-from core.recipes.read import read_page
+from core.recipes.read import describe_changes, read_page
+from core.recipes.recipe import Recipe
+from core.recipes.whole_records import list_unlabelled, values_opened_on
 from core.semantics.disclosures import siblings_after
 from core.semantics.index import index_of
 from core.semantics.notices import read_notice
@@ -41,9 +43,10 @@ from core.structures.pager.controls import is_scripted, tokens_of
 from core.structures.pager.locate import Paging, PagingState
 from core.structures.pager.position import Surroundings
 from core.structures.pager.total import ReportedTotal, find_totals
-from core.structures.signature import DetectedList, ListSignature
+from core.structures.signature import ListSignature
 from core.table.cells import cell_text
-from core.table.table import Column, Record
+from core.table.table import Column, Record, Row
+from core.templates.evidence.model import TemplateSource
 from core.text.page_text import PageText
 
 
@@ -73,21 +76,28 @@ class ListPage(Struct, frozen=True, kw_only=True):
     holder: str = ""  # names the element around the records; without records, only if it is empty
     columns: list[Column] = []
     rows: list[SeenRow] = []
-    warning: str = ""
+    collapsed: list[str] = []  # the columns that are no longer found as they should be
+    unconfirmed: list[str] = []
     gaps: tuple[str, ...] = ()  # such as a frame that could not be read
     doubts: Doubts = Doubts()
     folds: list[str] = []  # the keys of all in the records
     unopened: list[Unopened] = []
+    wants_panels: bool = True  # or else only the rows that those may bring
     scrolls: list[Scroll] = []
     totals: list[ReportedTotal] = []
     unread: list[str] = []  # the columns of a wide grid that are not drawn
     across: Scroll | None = None  # what brings those into view
     declared_columns: int = 0
+    unlabelled: list[str] = []  # the fields of a template whose lines name no column
 
     @property
     def contents(self) -> int:
         """Equal for looks that found the same rows."""
         return hash(repr([row.values for row in self.rows]))
+
+    @property
+    def warning(self) -> str:
+        return describe_changes(self.collapsed, self.unconfirmed, bool(self.rows))
 
     @property
     def notice(self) -> bool:
@@ -101,24 +111,26 @@ class Expectation(Struct, frozen=True):
     paging: PagingState
     holder: str
     panels: dict[str, Panel] = {}  # that were opened on this page
+    values: dict[str, Row] = {}  # that a template's lines read in them
 
 
 def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListPage:
     page, recipe = capture.snapshot(), plan.recipe
-    if expected.signature and isinstance(recipe.source, DetectedList):
-        recipe = replace(recipe, source=replace(recipe.source, signature=expected.signature))
     page_text = PageText(page)
     opened_on(page_text).update(expected.panels)
-    found = read_page(recipe, page_text, plan.functions_file, offer_data=plan.offers_data)
+    values_opened_on(page_text).update(expected.values)
+    found = read_page(
+        recipe, page_text, plan.functions_file, None, plan.offers_data, expected.signature
+    )
     records = _in_visual_order(page, found.fields.records)
-    real = [one for one in records if not _is_placeholder(one)]
+    real = [one for one in records if not _is_placeholder(page_text, one)]
     nodes = nodes_of(page, (one.record for one in records))
     basics = ListPage(
         url=page.url,
         language=page.language,
         document=page.nodes[0].handle,
         scripted=is_scripted(page),
-        signature=found.source.signature if isinstance(found.source, DetectedList) else None,
+        signature=found.signature,
         texts=list_texts(page, nodes),
         paging=find_paging_for(
             page, (one.record for one in records), recipe.collect, expected.paging
@@ -137,13 +149,14 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
     scrolls = find_scrolls(place, real, found.fields.columns)
     keys = read_keys([one.node for one in real])
     undrawn = find_undrawn_columns(page_text, found.fields) if found.unread else None
-    detected = tuple(record.nodes for record in found.fields.records if basics.signature)
-    declared = folds_of(page_text, detected).declared.values()
+    listed = tuple(record.nodes for record in found.fields.records if _is_list(recipe))
+    declared = folds_of(page_text, listed).declared.values()
     return replace(
         basics,
         doubts=found.doubts,
         folds=[fold.key for some in declared for fold in some],
-        unopened=list(_find_unopened(page_text, detected)),
+        unopened=list(_find_unopened(page_text, listed)),
+        wants_panels=found.wants_panels,
         busy=len(real) < len(records) or _is_busy(place),
         has_holes=has_holes(place, real),
         is_framed=nodes[0].frame > 0,
@@ -153,13 +166,20 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
             SeenRow(one.record.values, one.node.handle, position_of(one, scrolls), own)
             for one, own in zip(real, keys, strict=True)
         ],
-        warning=replace(found, unread=[]).failure,
+        collapsed=found.collapsed,
+        unconfirmed=found.unconfirmed,
         unread=found.unread,
         across=scroll_across(undrawn) if undrawn and basics.scripted else None,
         declared_columns=undrawn.declared if undrawn else 0,
+        unlabelled=list_unlabelled(recipe.source),
         scrolls=scrolls,
         totals=find_totals(page, nodes, len(real)),
     )
+
+
+def _is_list(recipe: Recipe) -> bool:
+    source = recipe.source
+    return source.records == "all" if isinstance(source, TemplateSource) else True
 
 
 def _find_unopened(page_text: PageText, records: Records) -> Iterator[Unopened]:
@@ -196,10 +216,11 @@ def _outermost(page: Snapshot, number: int) -> list[Node]:
     return [node] if node.box else page.subtree(node)
 
 
-def _is_placeholder(placed: PlacedRecord) -> bool:
+def _is_placeholder(page_text: PageText, placed: PlacedRecord) -> bool:
     if "skeleton" in tokens_of(placed.node):
         return True
     texts = [cell_text(value) for value in placed.record.values.values() if value]
+    texts = texts or [page_text.text(placed.node)]  # its columns may all be out of view
     return all(not re.search(r"\w", text) or is_waiting_text(text) for text in texts)
 
 

@@ -54,13 +54,14 @@ class Navigator:
         def read(capture: Capture, signature: ListSignature | None) -> ListPage:
             holder = self.recorder.page.holder if self.recorder.page else ""
             signature = signature or self.recorder.state.signature
-            expected = Expectation(signature, self.paging, holder, self._unfolder.panels)
+            opened = self._unfolder.panels, self._unfolder.values
+            expected = Expectation(signature, self.paging, holder, *opened)
             if plan.offers_data or plan.recipe.wants_data:
                 capture = responses.attach(capture)
             return compute(read_list_page, capture, plan, expected)
 
         self._tab, self.recorder, self._throttle, self._timeout = tab, recorder, throttle, timeout
-        self._unfolder = Unfolder(tab, throttle, compute)
+        self._unfolder = Unfolder(tab, plan, throttle, compute)
         self.traffic = Traffic(tab, plan.recipe.url)
         self._waiter = Waiter(tab, read, self.traffic, throttle, timeout)
         self.paging: PagingState = recorder.checkpoint.paging

@@ -30,9 +30,11 @@ def sweep_sideways(
     tab.scroll(scroll.handle, -TO_THE_END, sideways=True)
     last = look(views[-1].signature)
     cells: dict[object, Row] = {}
-    for view in (*views, last):
+    placed: set[str] = set()
+    for view in (last, *views, last):
         for row in view.rows:
-            _merge(cells.setdefault(_identify(row), {}), row.values)
+            _merge(cells.setdefault(_identify(row), {}), row.values, placed)
+        placed.update(name for row in view.rows for name in row.values if name in view.unlabelled)
     ours = set(map(_identify, last.rows))
     are_joined = all(
         2 * len(ours.intersection(map(_identify, view.rows))) > len(ours) for view in views
@@ -41,9 +43,12 @@ def sweep_sideways(
     is_whole = are_joined and len(views) < _MOST_STEPS and count >= page.declared_columns
     log.debug("Read %d columns in %d views", count, len(views))
     rows = [replace(row, values=cells[_identify(row)]) for row in last.rows]
+    columns = {column.name: column for view in (last, *views) for column in view.columns}
     return replace(
         last,
         rows=rows,
+        columns=list(columns.values()),
+        collapsed=[name for name in last.collapsed if all(name in v.collapsed for v in views)],
         busy=any(view.busy for view in views),
         unread=[] if is_whole else last.unread,
     )
@@ -57,15 +62,18 @@ def reuse_sweep(swept: ListPage, page: ListPage) -> ListPage | None:
     if any(_identify(a) != _identify(b) or a.values | b.values != a.values for a, b in pairs):
         return None
     rows = [replace(new, values=old.values) for old, new in pairs]
-    return replace(
-        page, rows=rows, columns=swept.columns, signature=swept.signature, unread=swept.unread
-    )
+    known = {name: getattr(swept, name) for name in ("columns", "signature", "unread", "collapsed")}
+    return replace(page, rows=rows, **known)
 
 
-def _merge(known: Row, values: Row) -> None:
-    """A cell that has slid partly under a frozen column shows less than it has."""
+def _merge(known: Row, values: Row, placed: set[str]) -> None:
+    """A cell that has slid partly under a frozen column shows less than it has.
+
+    The fields in `placed` were read in an earlier view, by lines that may now take another column.
+    """
     for name, value in values.items():
-        if len(cell_text(value)) >= len(cell_text(known.get(name))):
+        old, new = cell_text(known.get(name)), cell_text(value)
+        if (bool(old) and old in new) if name in placed else len(new) >= len(old):
             known[name] = value
 
 

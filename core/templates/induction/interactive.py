@@ -185,7 +185,8 @@ class ClickEditor:
         for known in self.template.names:
             records = copy_column(records, known, self.table, known, self.elements)
         columns = [Column(each) for each in (*self.template.names, name)]
-        return template_for(self.page_text, Table(columns, self._fill(records, name, node, lists)))
+        anew = template_for(self.page_text, Table(columns, self._fill(records, name, node, lists)))
+        return replace(anew, options=replace(anew.options, rest=self.template.options.rest))
 
     def _fill(
         self, records: list[Record], name: str, node: Node, lists: list[Table]

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from core.page.snapshot import Node
 from core.templates.matching.elements import Elements, classes
-from core.templates.syntax.ast import FLAGS, HINT_WORDS, OPTION_NAMES, TEXT_TAG, TYPES
+from core.templates.syntax.ast import FLAGS, HINT_WORDS, OPTION_NAMES, REST_CHOICES, TEXT_TAG, TYPES
 
 _MOST = 300  # names for one tag
 
@@ -47,6 +47,7 @@ def completions(typed: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:
     choices = {
         "": [*vocabulary.tags, TEXT_TAG],
         "@": list(OPTION_NAMES),
+        "@rest ": list(REST_CHOICES),
         r"[^\s{\[]+\.": vocabulary.classes.get(tag, []),
         r"[^\s{\[]+\(|[^#].*\[[^\]]+=": vocabulary.attributes.get(tag, []),
         r"[^#{]+\{[^:}]+:": list(TYPES),

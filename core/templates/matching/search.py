@@ -60,6 +60,8 @@ class Search:
                 if empty_too:
                     return selector.with_empty(matches, self._complete(tried))
                 return [match for match in matches if match.filled or not selector.capturing]
+            if empty_too and held and (empty := selector.with_empty([], self._complete(tried))):
+                return empty
         return []
 
     def best(self) -> list[Match]:

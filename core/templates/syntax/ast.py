@@ -20,6 +20,7 @@ TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
 FLAGS = {word: word for word in ("whole", "trim", "hidden")}
 FLAGS |= {"lines": "multiline", "list": "repeated"}
 FLAGS |= {word: word for word in ("joined", "above", "beside", "required", "strict", "anywhere")}
+REST_CHOICES = ("read", "skip")
 HINT_WORDS = ("in", "not", "label", "nth")
 
 
@@ -123,7 +124,7 @@ def attribute_line(name: str, attribute: str) -> TemplateLine:
 
 
 class Options(Struct, frozen=True, rename="camel"):
-    """js-harvester's options. A template sets one with a line such as `@minDepth 5`."""
+    """A template sets one with a line such as `@minDepth 5`. All but `rest` are js-harvester's."""
 
     space_amount: int = 2
     min_depth: int = 3
@@ -133,6 +134,7 @@ class Options(Struct, frozen=True, rename="camel"):
     tag_text_score: int | None = None  # None: 2 * minDepth * tagScore
     tag_attr_score: int | None = None  # None: the same
     tag_text_type_score: int | None = None  # None: twice that
+    rest: str = ""  # one of REST_CHOICES: what becomes of the parts of a record that no line reads
 
 
 OPTION_NAMES = dict(zip(Options.__struct_encode_fields__, Options.__struct_fields__, strict=True))

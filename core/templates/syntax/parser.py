@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import BadInput
-from core.templates.syntax.ast import OPTION_NAMES, Options, Template, TemplateLine
+from core.templates.syntax.ast import OPTION_NAMES, REST_CHOICES, Options, Template, TemplateLine
 from core.templates.syntax.line_parser import LineParser, Mistake, nearest
 
 MAX_LINES = 1000
@@ -62,6 +62,10 @@ def set_option(options: Options, setting: str) -> Options:
     name, _, value = re.sub(r"[\s=:]+", " ", setting).partition(" ")
     if name not in OPTION_NAMES:
         raise Mistake(0, f'Unknown option "{name}".', nearest(name, OPTION_NAMES))
+    if name == "rest":
+        if value not in REST_CHOICES:
+            raise Mistake(len(name) + 1, "Bad value for rest.", "Give read or skip.")
+        return replace(options, rest=value)
     low, high = _OPTION_RANGES.get(name, (0, 10**9))
     whole = name != "completeCoef"
     if not re.fullmatch(r"[0-9]+" if whole else r"[0-9]+(\.[0-9]+)?", value) or not (

@@ -10,6 +10,7 @@ from core.jobs.collect.plan import Plan
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
+from core.recipes.whole_records import has_unseen_content
 from core.structures.facts.model import PageFacts
 from core.table.table import DATA_PREFIX, Row, Table
 from core.table.transforms import fit_columns
@@ -104,13 +105,18 @@ def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple
     """The recipe of a detected list, with a template for the fields that it uses."""
     if isinstance(recipe.source, PageFacts):
         return make_facts_template(analysis, recipe, table)
-    specs = fit_columns(recipe.columns, table.columns)
-    specs = tuple(s for s in specs if s.column.enabled or recipe.collect.link in s.parts)
+    every = fit_columns(recipe.columns, table.columns)
+    specs = tuple(s for s in every if s.column.enabled or recipe.collect.link in s.parts)
     used = {part for spec in specs for part in spec.parts if not part.startswith(DATA_PREFIX)}
     table = Table(
         [replace(c, enabled=True) for c in table.columns if c.name in used], table.records
     )
-    source = TemplateSource(print_template(template_for(analysis.page_text, table)))
+    template = template_for(analysis.page_text, table)
+    # No line can be written for what is not drawn yet. Columns that are off have to stay so.
+    if has_unseen_content(analysis.page_text, table):
+        template = replace(template, options=replace(template.options, rest="read"))
+        specs = every
+    source = TemplateSource(print_template(template))
     news = "This gives the same table as the detected list."
     if wrong := differences(table, apply_template(source, analysis.page_text).table):
         cells = counted(len(table.records) * len(table.columns), "cell")
