@@ -156,6 +156,15 @@ def test_paragraphs_are_one_value(main):
     ]
 
 
+def test_paragraphs_keep_a_link_or_a_smiley_at_their_edge(main):
+    def body(i):
+        more = " <a href=/map>the map</a><p>;-)" if i == 3 else "<p>See <a href=/x>this</a> too"
+        return each("{blurb}", 1, i) + more + each("<p>{blurb}</p>", i % 3, i)
+
+    table = main(items("<time>{date}</time><div>{body}</div>", body=body))
+    assert column(table, "description")[3] == each("{blurb} the map\n;-)", 1, 3)
+
+
 @pytest.mark.parametrize(
     "pair",
     [

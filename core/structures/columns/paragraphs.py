@@ -1,7 +1,8 @@
 """Texts of several paragraphs, such as the body of a comment, which are one value each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.grid import is_cell, is_data_cell
@@ -12,6 +13,7 @@ from core.structures.feature_index import font_of
 from core.text.page_text import is_block
 
 _PARAGRAPHS = frozenset(("p", "blockquote", "pre", "ul", "ol"))
+_IN_PROSE = _PARAGRAPHS | {"a", "b", "code", "em", "i", "strong"}
 _ONE_TEXT = frozenset(("a", *HEADINGS))
 _PIECES = frozenset((TEXT, "br", "span"))
 _LINES = _PIECES | {"p", "div", "ul", "ol", "li", "::marker"}
@@ -29,8 +31,36 @@ def find_prose(paths: FieldPaths, saved: dict[int, bool]) -> tuple[dict[int, boo
         for parent, group in children.items():
             groups[paths.of[parent].key].append(group)
     keys = {key: True for key, some in groups.items() if _is_prose(paths, some)} | saved
-    ends = {group[0].id: group[-1].end for key in keys for group in groups.get(key, ())}
+    ends = dict(span for key in keys for span in _spans_of(paths, groups.get(key, [])))
     return keys, ends | {node.children[0]: node.end for node in _broken_texts(paths)}
+
+
+def _spans_of(paths: FieldPaths, groups: list[list[Node]]) -> Iterator[tuple[int, int]]:
+    """A few texts open or close with what others have in their midst, such as a link."""
+    nodes, content = paths.index.nodes, paths.index.page_text.content
+
+    def kind(node: Node) -> tuple[str, str]:
+        return node.tag, node.attrs.get("class", "")
+
+    def is_blank(node: Node) -> bool:
+        return not any(map(str.strip, content[node.id : node.end]))
+
+    def edge(numbers: Iterable[int]) -> list[Node]:
+        run = takewhile(lambda n: kind(n) in inner or is_blank(n), (nodes[i] for i in numbers))
+        return [node for node in run if node.id in paths.of and not is_blank(node)]
+
+    inside = (node for group in groups for node in nodes[group[0].id : group[-1].end])
+    inner = {kind(node) for node in inside if node.tag in _IN_PROSE}
+    edges = []
+    for group in groups:
+        siblings = nodes[group[0].parent].children
+        before, after = siblings.index(group[0].id), siblings.index(group[-1].id) + 1
+        edges.append([*edge(reversed(siblings[:before])), *edge(siblings[after:])])
+    counts = Counter(one for found in edges for one in set(map(kind, found)))
+    for group, found in zip(groups, edges, strict=True):
+        is_rare = all(3 * counts[kind(node)] <= len(groups) for node in found)
+        parts = [*group, *found] if is_rare else group
+        yield min(node.id for node in parts), max(node.end for node in parts)
 
 
 def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
