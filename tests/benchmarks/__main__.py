@@ -11,6 +11,7 @@ TOPICS = {
     "structures": ["pages", "pydepta"],
     "templates": ["harvester"],
     "collect": [],
+    "changes": [],
     "crawl": ["scrapy"],
 }
 
