@@ -20,6 +20,8 @@ COMMANDS = {
     "learn": "Learn a recipe from example values.",
     "extract": "Apply a recipe or a template to pages.",
     "collect": "Gather a list over all of its pages.",
+    "run": "Run a saved job again, and say what has changed.",
+    "jobs": "List the saved jobs, or delete one.",
     "compare": "List the rows added, removed and changed between two exports.",
     "crawl": "List every URL of a site, with its broken links.",
     "snapshot": "Save a rendered page, to analyse it later.",

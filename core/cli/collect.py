@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from core.cli.app import Host
 from core.cli.cleanup import files_option, make_cleaner
+from core.cli.compare import key_option
 from core.cli.options import (
     FILE,
     for_recipe,
@@ -19,11 +20,14 @@ from core.cli.options import (
 )
 from core.cli.output import Output
 from core.cli.pages import needs_network, standard_input_saved
+from core.cli.saved_runs import saving_run
 from core.cli.terminal import progress_line
 from core.errors import BadInput, PageError
+from core.jobs.cleanup import Cleaner
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.job import CollectJob, open_collect
 from core.jobs.collect.plan import Limits, Plan
+from core.jobs.store import JobStore
 from core.page.source import locate, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe
@@ -38,7 +42,9 @@ USUAL = Limits()
 @click.command()
 @click.argument("start", metavar="SOURCE|RECIPE", type=take_password)
 @click.argument("source", required=False, type=take_password)
-@click.option("-o", "--output", type=FILE, help="Write to this file: .json, .jsonl, .csv or .xlsx.")
+@click.option(
+    "-o", "--output", type=FILE, help="Write to this file: .json, .jsonl, .csv, .xlsx or .sqlite."
+)
 @click.option("--next", "control", metavar="TEXT|CSS", help="The paging control, if not found.")
 @click.option(
     "--paging",
@@ -49,6 +55,8 @@ USUAL = Limits()
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--facts", is_flag=True, help="Add the facts of each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
+@click.option("--save", metavar="NAME", help="Keep this as a job, for the run command.")
+@key_option
 @files_option
 @page_data_option
 @functions_option
@@ -75,6 +83,8 @@ def collect(
     details: Path | None,
     facts: bool,
     link: str | None,
+    save: str | None,
+    key: tuple[str, ...],
     files_folder: Path | None,
     page_data: bool,
     functions: Path | None,
@@ -94,7 +104,11 @@ def collect(
     stored as they come, so --resume can finish a run that was stopped or killed. An incomplete
     run exits with 3.
     """
-    writer = Output(output, typed=typed)
+    writer = Output(output, typed=typed, key=key)
+    if key and save is None and not writer.is_database:
+        raise click.UsageError("--key is for a job that is saved, or for output to SQLite.")
+    if save is not None and "-" in (start, source):
+        raise click.UsageError("A job cannot read standard input again. Save the page as a file.")
     recipe = load_recipe(Path(start)) if source or _is_recipe(start) else Recipe(url=start)
     if not (source := source or recipe.url):
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
@@ -104,20 +118,41 @@ def collect(
     how = replace(how, start="here") if from_here else how
     recipe = replace(recipe, page_data=True) if page_data else recipe
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
-    network = needs_network([source], options) or how.details is not None
     with standard_input_saved([source]) as (saved,):
-        plan = Plan(replace(recipe, url=_address(saved), collect=how), str(functions or ""))
+        plan = Plan(replace(recipe, url=locate_start(saved), collect=how), str(functions or ""))
         check_functions(plan.recipe, functions)
         cleaner = make_cleaner(plan.recipe, files_folder, output, options, delay, profile)
-        with open_collect(plan, resume) as store:
-            with progress_line() as show:
-                job = CollectJob(store, plan, limits, lambda receipt: show(receipt.tally))
-                receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
-            rows = Collection(store, with_source, cleaner=cleaner)
-            status = writer.write_run(rows.columns, rows, rows.account(receipt), rows.language)
-            if status != 3:
+        with (
+            open_collect(plan, resume)
+            if save is None
+            else saving_run(save, plan, limits, options, profile, key, resume)
+        ) as store:
+            status = gather(
+                host, store, plan, limits, options, profile, writer, cleaner, with_source
+            )
+            if status != 3 and save is None:
                 store.delete()
     sys.exit(status)
+
+
+def gather(
+    host: Host,
+    store: JobStore,
+    plan: Plan,
+    limits: Limits,
+    options: TabOptions,
+    profile: bool,
+    writer: Output,
+    cleaner: Cleaner,
+    with_source: bool,
+) -> int:
+    """Run the plan and write its rows. Returns the exit status."""
+    network = needs_network([plan.recipe.url], options) or plan.recipe.collect.details is not None
+    with progress_line() as show:
+        job = CollectJob(store, plan, limits, lambda receipt: show(receipt.tally))
+        receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
+    rows = Collection(store, with_source, cleaner=cleaner)
+    return writer.write_run(rows.columns, rows, rows.account(receipt), rows.language)
 
 
 def _is_recipe(start: str) -> bool:
@@ -149,7 +184,7 @@ def _override(
     return replace(how, paging=paging, next=control or how.next, link=link, details=detail_recipe)
 
 
-def _address(text: str) -> str:
+def locate_start(text: str) -> str:
     try:
         source = locate(text)
     except PageError as error:

@@ -53,15 +53,19 @@ def compare(
     if changes.removed and after.is_complete is None:
         changes.notes.append(f"{new} has no receipt, so it is taken for the whole list.")
     report_changes(changes, output)
+    tell_changes(changes)
     sys.exit(3 if False in (before.is_complete, after.is_complete) else 0)
 
 
-def report_changes(changes: Changes, output: Path | None, since: str = "") -> None:
+def report_changes(changes: Changes, output: Path | None) -> None:
     if output:
         write_changes(output, changes)
     else:
         write_changes_as_json(emit, changes)
+
+
+def tell_changes(changes: Changes, since: str = "") -> None:
     for note in changes.notes:
         say(note)
-    by = f", by {' and '.join(changes.key)}" if changes.key else ""
-    say(f"Compared{since}{by}: {changes.tally}.")
+    by = f" by {' and '.join(changes.key)}" if changes.key else ""
+    say(f"Compared{by}{since}: {changes.tally}.")

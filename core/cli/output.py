@@ -31,12 +31,15 @@ class Output:
         typed: bool | None = None,
         with_source: bool = False,
         text_suffix: str = "",
+        key: Sequence[str] = (),
+        prints_rows: bool = True,
     ) -> None:
         if path and folder:
             raise BadInput("Give either --output or --out-dir, not both.")
         self._path, self.folder, self._typed, self.with_source = path, folder, typed, with_source
         self._suffix = text_suffix or (format_of(path) if path else ".json")
-        self._withheld = 0
+        self._withheld, self._key, self._prints_rows = 0, key, prints_rows
+        self.is_database = self._suffix == ".sqlite"
         if path and not path.absolute().parent.is_dir():
             raise PagelensError(f"Cannot write {path}: there is no such folder.")
         if path:
@@ -85,10 +88,18 @@ class Output:
                 and (receipt.rows or receipt.complete)
                 and self._may_replace(path, receipt.rows > receipt.rows_removed)
             ):
-                write_table(path, columns, rows, typed=self._typed, language=language, about=about)
+                write_table(
+                    path,
+                    columns,
+                    rows,
+                    typed=self._typed,
+                    language=language,
+                    about=about,
+                    key=self._key,
+                )
         except PagelensError as error:
             raise PagelensError(f"{error} The rows are kept: add --resume to get them.") from error
-        if not path and (receipt.rows or receipt.complete):
+        if not path and self._prints_rows and (receipt.rows or receipt.complete):
             write_json(emit, shape_rows(columns, rows, bool(self._typed), language)[1], about)
         for failure in receipt.failures[:_MOST_TOLD]:
             say(f"{failure.url}: {failure.error}")

@@ -62,6 +62,8 @@ def _read_lines(path: Path) -> Dataset:
                 documents.append(decode(line))
         except (msgspec.DecodeError, RecursionError) as error:
             raise BadInput(f"{path}, line {number}: {error}.") from error
+    if not documents:  # as a command leaves it that failed
+        raise BadInput(f"{path} is empty.")
     return _from_documents(documents, path)
 
 

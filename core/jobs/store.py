@@ -35,7 +35,7 @@ class JobStore:
             if writing:
                 stack.enter_context(_sole_use(path))
             self._db = stack.enter_context(closing(_connect(path, "rwc" if writing else "rw")))
-            self._prepare()
+            self._prepare(writing)
             self._open_files = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -84,10 +84,12 @@ class JobStore:
         with self.transaction() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, msgspec.json.encode(value)))
 
-    def _prepare(self) -> None:
+    def _prepare(self, writing: bool) -> None:
         (owner,) = self._db.execute("PRAGMA application_id").fetchone()
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if not self._db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+            if not writing:  # its writer may be about to fill it
+                raise PagelensError(f"{self.path} is empty.")
             self._db.executescript(
                 f"""PRAGMA journal_mode = WAL; BEGIN;
                 PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {VERSION};

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from core.files import data_folder
 from core.jobs.collect.plan import Plan
+from core.jobs.saved import SavedJob
 from core.page.settings import BrowserSettings
 from core.page.source import stem_of
 from core.recipes.file import SUFFIX, save_recipe, to_toml
@@ -25,12 +26,25 @@ def build_command(
     recipe = plan.recipe
     words = [_store_recipe(recipe), *["--functions", plan.functions] * bool(plan.functions)]
     words += ["--online"] * online if recipe.url.startswith("file:") else ["--profile"]
-    if settings:  # the language is in the recipe
-        words += ["--proxy", settings.proxy] * bool(settings.proxy)
-        words += ["--user-agent", settings.user_agent] * bool(settings.user_agent)
-    words += ["-o", str(folder / f"{stem_of(recipe.url)}.csv")]
+    words += [*_describe_settings(settings), "-o", str(folder / f"{stem_of(recipe.url)}.csv")]
+    return _join(["collect", *words])
+
+
+def build_job_command(job: SavedJob, folder: Path, settings: BrowserSettings) -> str:
+    """Its rows and its changes go into `folder`."""
+    rows, changes = (str(folder / f"{job.stem}{end}.csv") for end in ("", "-changes"))
+    return _join(["run", job.name, *_describe_settings(settings), "-o", rows, "--changes", changes])
+
+
+def _describe_settings(settings: BrowserSettings | None) -> list[str]:
+    """The language is in the recipe."""
+    given = {"--proxy": settings.proxy, "--user-agent": settings.user_agent} if settings else {}
+    return [word for option, value in given.items() if value for word in (option, value)]
+
+
+def _join(words: list[str]) -> str:
     join = join_for_powershell if os.name == "nt" else join_for_sh
-    return join([_find_program(), "collect", *words])
+    return join([_find_program(), *words])
 
 
 def _store_recipe(recipe: Recipe) -> str:

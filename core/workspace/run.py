@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from core.jobs.collect.plan import Plan
 from core.jobs.receipt import Receipt, fill_rates
+from core.jobs.saved import SavedJob
 from core.table.table import Table
 from core.table.transforms import Arrangement, arrange
 from core.workspace.draft import Draft, template_of
@@ -31,6 +33,9 @@ class Run:
     fault: str = ""
     page: RunPage = RunPage.OTHER
     is_exported: bool = False  # all of its rows, since it last went on
+    path: Path | None = None  # of its store
+    job: SavedJob | None = None  # that it is a run of
+    changes: str = ""  # since that job's run before, in words
 
     @property
     def plan(self) -> Plan:

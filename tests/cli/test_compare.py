@@ -26,7 +26,7 @@ def test_the_changes_as_json_and_as_a_table(pagelens, export, tmp_path):
     found = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (
         0,
-        "Compared, by title: 1 added, 1 removed, 1 changed.\n",
+        "Compared by title: 1 added, 1 removed, 1 changed.\n",
     )
     assert (found["key"], found["added"], found["removed"]) == ("title", [VASE], [RUG])
     assert found["changed"] == [

@@ -111,6 +111,7 @@ def test_the_json_of_every_command(tmp_path, document):
         ("a.json", b'{"name": "Mug"}', "holds no table"),
         ("a.json", b"[1, 2]", "holds no table"),
         ("a.jsonl", b'{"a": 1}\n{"a": \n', "line 2"),
+        ("a.jsonl", b"", "is empty"),
         ("a.csv", b"", "is empty"),
         ("a.csv", b'a,b\n1,"2\n3,4\n', "quote"),
         ("a.csv", b"a,b\n1,2\n3,4,5\n", "column 3 has no heading"),

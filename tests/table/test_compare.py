@@ -266,6 +266,7 @@ def test_a_column_that_one_run_lacks_is_named_and_derived_ones_are_not():
         ("12345678901234567", "12345678901234500", True),
         ("2026-05-03", "5/3/2026", True),
         ("3 May 2026", "03-May-26", True),
+        ("2026-05-03", "46145", True),
         ("9:05", "09:05:00", True),
         ("true", "TRUE", True),
         ("£14.00", "$14", False),

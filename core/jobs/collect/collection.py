@@ -13,6 +13,7 @@ from core.jobs.columns import add_column, source_columns
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
+from core.recipes.recipe import Recipe
 from core.table.cleanup.run import clean_columns
 from core.table.table import DATA_PREFIX, Column, Row
 from core.table.transforms import arrange_row, fit_columns
@@ -26,11 +27,21 @@ class Collection:
     """
 
     def __init__(
-        self, store: JobStore, with_sources: bool = False, cleaner: Cleaner | None = None
+        self,
+        store: JobStore,
+        with_sources: bool = False,
+        cleaner: Cleaner | None = None,
+        edits: Recipe | None = None,
     ) -> None:
+        """With `edits`, that recipe's columns and clean-up apply in place of the stored ones."""
         self._cleaner = cleaner or Cleaner()
         self._table, self._visits = RowTable(store), Visits(store)
         self.plan = store.get("plan", Plan) or Plan()
+        if edits:
+            self.plan = replace(
+                self.plan,
+                recipe=replace(self.plan.recipe, columns=edits.columns, cleanup=edits.cleanup),
+            )
         self.receipt = store.get("receipt", Receipt) or Receipt()
         state = store.get("shape", ListState) or ListState()
         self.language = state.language

@@ -14,8 +14,8 @@ from core.table.dataset import Dataset
 from core.table.values import kind_of_column, plain
 
 _SAMPLE = 50
-_TYPED = re.compile(r"(.+)_(number|currency|iso)_*")
-_TYPED_FROM = {"number": ("price", "number"), "currency": ("price",), "iso": ("date",)}
+_TYPED = re.compile(r"(.+) (number|currency|iso)")
+_TYPED_FROM = {"number": ("price", "number"), "currency": ("price",), "iso": ("date", "number")}
 _OF_RUN = re.compile(r"(?:row_)*(?:source_url|collected_at)")
 _AGE_NAME = re.compile(r"\b(?:age|ago|date|posted|published|created|updated|activity|seen)\b")
 _BEFORE_FORMULA = re.compile(r"'(?=\s*[-=+@])")  # CSV adds it, and a spreadsheet may keep it
@@ -31,6 +31,7 @@ class ColumnPair:
         if self.has_links:
             self.old, self.new = strip_visits(self.old, self.new)
         self._is_retyped = old_name in old.retyped or name in new.retyped
+        self._has_values = any(map(read_values, self.sample))
 
     @property
     def is_about_run(self) -> bool:
@@ -39,9 +40,7 @@ class ColumnPair:
 
     def is_same(self, old: str, new: str) -> bool:
         old, new = _tidy(old), _tidy(new)
-        return (
-            old == new or differs_by_age(old, new) or (self._is_retyped and is_same_value(old, new))
-        )
+        return old == new or differs_by_age(old, new) or is_same_value(old, new, self._is_retyped)
 
     def changes_by_itself(self, differing: Sequence[tuple[str, str]], compared: int) -> bool:
         """Whether it is a clock, a token or an age without "ago", going by how its cells differ."""
@@ -68,7 +67,7 @@ class ColumnPair:
         return old, [spelling.get(text, text) for text in new] if spelling else new
 
     def _forms(self, text: str) -> Iterable[Hashable]:
-        return (self._is_retyped and not self.has_links and read_values(text)) or (_tidy(text),)
+        return (self._has_values and read_values(text)) or (_tidy(text),)
 
 
 def pair_columns(old: Dataset, new: Dataset) -> tuple[list[ColumnPair], list[str], list[str]]:
@@ -97,12 +96,14 @@ def find_pair(name: str, pairs: Sequence[ColumnPair]) -> ColumnPair:
 def list_own_columns(dataset: Dataset) -> list[str]:
     """Without those that an export derives, as price_number from price; part_number is none."""
 
+    by_folded = {fold_name(name): cells for name, cells in dataset.columns.items()}
+
     def is_derived(name: str) -> bool:
-        if not (found := _TYPED.fullmatch(name)) or found[1] not in dataset.columns:
+        if not (found := _TYPED.fullmatch(fold_name(name))) or found[1] not in by_folded:
             return False
-        pairs = zip(dataset.columns[found[1]], dataset.columns[name], strict=True)
+        pairs = zip(by_folded[found[1]], dataset.columns[name], strict=True)
         sources = (str(source) for source, cell in pairs if cell not in (None, ""))
-        return kind_of_column(islice(sources, _SAMPLE)) in _TYPED_FROM[found[2]]
+        return not len(dataset) or kind_of_column(islice(sources, _SAMPLE)) in _TYPED_FROM[found[2]]
 
     return [name for name in dataset.columns if not is_derived(name)]
 

@@ -17,6 +17,7 @@ _FILE_OF_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|avif)\b", re.IGNOREC
 _SAMPLE = 2000
 _MOST_COLUMNS = 3
 _NEARLY_ALL = 0.9
+_ABOUT_AS_MANY = 0.8
 log = logging.getLogger(__name__)
 
 
@@ -43,15 +44,13 @@ def find_key(pairs: Sequence[ColumnPair]) -> Key:
         old, new = key_values(key)
         share = len(set(old).intersection(new) - {""}) / (size or 1)
         log.debug("As the key, %s finds %.0f%% of the rows", [c.name for c in key], 100 * share)
-        if share >= _NEARLY_ALL and not shares:
-            return key
-        if not shares or (share > 0.5 and roles[key[0]] is not _Role.POSITION):
-            shares[key] = share  # a few values are equal by chance
-        elif roles[key[0]] <= _Role.CODE:
+        # A few amounts are equal by chance, and all positions are.
+        is_telling = roles[key[0]] <= _Role.CODE or (share > 0.5 and roles[key[0]] < _Role.POSITION)
+        if is_telling or not shares:
             shares[key] = share
-        if share >= _NEARLY_ALL:
+        if share >= _ABOUT_AS_MANY:
             break
-    return next((k for k, s in shares.items() if s >= _NEARLY_ALL * max(shares.values())), ())
+    return next((k for k, s in shares.items() if s >= _ABOUT_AS_MANY * max(shares.values())), ())
 
 
 def key_values(key: Key) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
@@ -97,7 +96,7 @@ def _measure_distinctness(key: Key) -> float:
         if size > _SAMPLE and (share := measure([c[:_SAMPLE] for c in columns])) < 0.5:
             return share
         if len(columns) == 1:
-            return len(set(columns[0]) - {""}) / size if size else 1
+            return len(set(columns[0])) / size if size else 1
         return len(set(zip(*columns, strict=True))) / size if size else 1
 
     return min(measure([pair.old for pair in key]), measure([pair.new for pair in key]))

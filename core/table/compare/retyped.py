@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
@@ -15,27 +16,28 @@ _NUMBER = re.compile(
 _GROUPED = re.compile(r"\d*|[1-9]\d{0,2}(?:[.,' ]\d\d\d?)*[.,' ]\d{3}")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?$", re.IGNORECASE)
 _SHORT_YEAR = re.compile(r"^(\d\d?[- ][^\W\d]+[- ])(\d\d)$")
-_DIGIT = re.compile(r"\d")
+_DIGIT, _DIGITS = re.compile(r"\d"), re.compile(r"\d+")
+_DAY_ZERO = date(1899, 12, 30)
 _UNIT = re.compile(r"[^\w\s.,'()%+−-]")
 _LONGEST = 45
 _EXACT_DIGITS = 15
 
 
-def is_same_value(old: str, new: str) -> bool:
-    """
+def is_same_value(old: str, new: str, is_retyped: bool = True) -> bool:
+    """Unless a spreadsheet has had them, only another notation counts: 1.10 is then not 1.1.
+
     >>> is_same_value("1,299.50", "1299,5"), is_same_value("01/02/2026", "02/01/2026")
     (True, False)
     """
-    if len(old) == len(new) and _DIGIT.sub("0", old) == _DIGIT.sub("0", new):
-        is_long = (
-            len(old) > _EXACT_DIGITS and old.isdecimal() and not new[_EXACT_DIGITS:].strip("0")
-        )
-        return is_long and old[: _EXACT_DIGITS - 1] == new[: _EXACT_DIGITS - 1]
+    if _DIGITS.sub("0", old) == _DIGITS.sub("0", new):
+        if not is_retyped:
+            return False
+        if _DIGIT.sub("0", old) == _DIGIT.sub("0", new):
+            return _is_cut(old, new) or _is_cut(new, old)
     if read_values(old).isdisjoint(read_values(new)):
-        return _is_rounded(old, new) or _is_rounded(new, old)
-    return (
-        len({*_UNIT.findall(old + new)} - {"/", ":"}) < 2
-    )  # a cell's format may hold the currency
+        return is_retyped and (_is_short_for(old, new) or _is_short_for(new, old))
+    # A cell's format may hold the currency.
+    return len({*_UNIT.findall(old + new)} - {"/", ":"}) < 2
 
 
 @lru_cache(maxsize=20_000)
@@ -76,8 +78,16 @@ def _read_moments(text: str) -> list[Hashable]:
     return [(day, clock) for day in find_date(_SHORT_YEAR.sub(r"\g<1>20\2", text), {}).values()]
 
 
-def _is_rounded(exact: str, short: str) -> bool:
-    """As 1.23457E+12 is of a bar code."""
+def _is_cut(exact: str, kept: str) -> bool:
+    """A spreadsheet keeps 15 digits of a number, and makes zeros of the rest."""
+    is_long = len(exact) > _EXACT_DIGITS and exact.isdecimal()
+    return is_long and kept == exact[:_EXACT_DIGITS].ljust(len(exact), "0")
+
+
+def _is_short_for(exact: str, short: str) -> bool:
+    """As 1.23457E+12 is for a bar code, and 46145 for a day."""
+    if len(short) == 5 and short.isdecimal():
+        return (_DAY_ZERO + timedelta(int(short)), (0, 0, 0)) in read_values(exact)
     if not exact.isdecimal() or not (found := re.fullmatch(r"\d(?:[.,](\d+))?[eE]\+\d+", short)):
         return False
     return Decimal(f"{Decimal(exact):.{len(found[1] or '')}E}") in read_values(short)
