@@ -2,12 +2,15 @@
 
 import asyncio
 import socket
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Any
 
-from aiohttp.abc import AbstractResolver, ResolveResult
-from aiohttp.helpers import is_ip_address
-from aiohttp.resolver import ThreadedResolver
+AddressInfo = tuple[int, int, int, str, tuple[Any, ...]]  # as `getaddrinfo` gives it
 
+_REMEMBERED_SECONDS = 30
 _NAT64 = ip_network("64:ff9b::/96")
 _LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".intranet", ".lan", ".corp", ".home.arpa")
 
@@ -33,38 +36,40 @@ def _is_local_name(host: str) -> bool:
     return "." not in host.rstrip(".") or host.rstrip(".").endswith(_LOCAL_DOMAINS)
 
 
-class HostResolver(AbstractResolver):
+class HostResolver:
     """A resolver under which a host that was public once never turns private."""
 
     def __init__(self) -> None:
-        self._resolver = ThreadedResolver()
+        self._recent: dict[tuple[str, int, int], tuple[float, Sequence[AddressInfo]]] = {}
         self._private: dict[str, asyncio.Task[bool]] = {}
 
     async def is_private(self, host: str, is_proxied: bool = False) -> bool:
         if host not in self._private:
             self._private[host] = asyncio.create_task(self._look_up(host, is_proxied))
         try:
-            return await self._private[host]
+            return await asyncio.shield(self._private[host])  # others may wait for it too
         except OSError:
             self._private.pop(host, None)  # the next attempt asks again
             raise
 
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
+    async def resolve(self, host: str, port: int, family: int = 0) -> list[AddressInfo]:
         private = await self.is_private(host)
-        found = await self._resolver.resolve(host, port, family)
-        if usable := [address for address in found if private or is_public(address["host"])]:
+        until, found = self._recent.get((host, port, family), (0, ()))
+        if until < time.monotonic():
+            found = await _find_addresses(host, port, family)
+            self._recent[host, port, family] = time.monotonic() + _REMEMBERED_SECONDS, found
+        if usable := [address for address in found if private or is_public(address[4][0])]:
             return usable
         raise OSError(None, "the host's name has come to stand for a private address")
 
-    async def close(self) -> None:
-        await self._resolver.close()
-
     async def _look_up(self, host: str, is_proxied: bool) -> bool:
-        if is_ip_address(host):
-            return not is_public(host)
+        with suppress(ValueError):  # it is a name
+            return not is_public(str(ip_address(host)))
         if is_proxied:  # the proxy may pick any of its addresses
             return await asyncio.to_thread(may_be_private, host, is_proxied)
-        found = await self._resolver.resolve(host, 0, socket.AF_UNSPEC)
-        return not any(is_public(address["host"]) for address in found)
+        return not any(is_public(address[4][0]) for address in await _find_addresses(host, 0, 0))
+
+
+async def _find_addresses(host: str, port: int, family: int) -> Sequence[AddressInfo]:
+    loop = asyncio.get_running_loop()
+    return await loop.getaddrinfo(host, port, family=family, type=socket.SOCK_STREAM)

@@ -1,20 +1,24 @@
-"""The proxy that the browser would use for a URL: by its flags, the environment or the system."""
+"""The proxies that the browser would use for a URL: by its flags, the environment or the system."""
 
 import os
 import re
 import urllib.request
 from contextlib import suppress
 from fnmatch import fnmatch
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from ipaddress import ip_address, ip_network
 from urllib.parse import urlsplit
 
 from core.errors import PagelensError
+from core.net.proxy_script import DISCOVERED, ProxyScript, find_system_scripts, load_script
 from core.page.passwords import Password, find_password
 from core.page.source import take_password
 
+DIRECT = ""  # in a list of proxies: none
 FLAGS_VARIABLE = "QTWEBENGINE_CHROMIUM_FLAGS"
 _PROXY_FLAGS = ("--proxy-server", "--no-proxy-server", "--proxy-pac-url", "--proxy-auto-detect")
+_SCHEMES = ("http", "https", "socks4", "socks5")
+_ALIASES = {"socks": "socks5", "socks5h": "socks5"}
 _LOOPBACK = "localhost;*.localhost;127.0.0.0/8;::1"
 
 
@@ -36,53 +40,77 @@ class Proxies:
     def __init__(self) -> None:
         words = (flag.replace('"', "") for flag in chromium_flags())
         flags = {name: value for name, _, value in (word.partition("=") for word in words)}
+        self.servers: dict[str, str] = {}  # by the scheme of the URL, with commas between them
+        self.scripts: list[str] = []  # their addresses; the first that exists decides
         self._bypass: str | None = None  # without a list of its own, the system decides
         if "--no-proxy-server" in flags:
-            self.servers = {}
-        elif flags.keys() & {"--proxy-pac-url", "--proxy-auto-detect"}:
-            self.servers = {"all": "pac://"}
+            pass
+        elif "--proxy-pac-url" in flags or "--proxy-auto-detect" in flags:
+            self.scripts = [flags.get("--proxy-pac-url", DISCOVERED)]
         elif rules := flags.get("--proxy-server"):
             parts = (rule.rpartition("=") for rule in rules.split(";"))
-            self.servers = {scheme or "all": one.split(",")[0] for scheme, _, one in parts}
+            self.servers = {scheme.strip() or "all": servers for scheme, _, servers in parts}
             self._bypass = flags.get("--proxy-bypass-list", "")
             self._bypass += "" if "<-loopback>" in self._bypass else f";{_LOOPBACK}"
+        elif variables := urllib.request.getproxies_environment():
+            self.scripts = [variables.pop("auto")] if "auto" in variables else []
+            rules = variables.pop("no", "")  # there, a name stands for its subdomains too
+            self._bypass = rules + "," + re.sub(r"(^|,)\s*\.?", r"\1*.", rules)
+            self.servers = variables
         else:
-            self.servers = urllib.request.getproxies()
-            if (
-                urllib.request.getproxies_environment()
-            ):  # there, a name stands for its subdomains too
-                rules = self.servers.pop("no", "")
-                self._bypass = rules + "," + re.sub(r"(^|,)\s*\.?", r"\1*.", rules)
-        self.find = lru_cache(maxsize=1000)(self._find)
+            self.servers, self.scripts = urllib.request.getproxies(), find_system_scripts()
+        self._list_fixed = lru_cache(maxsize=1000)(self._list_for_origin)
 
-    def _find(self, origin: str) -> str | None:
-        """The proxy's address, without its password; None to go straight to the server."""
-        url, servers = urlsplit(origin), self.servers
-        kind = next(filter(servers.get, (url.scheme, "all", "socks")), "")
-        server = servers.get(kind)
-        if not server or server.startswith("direct:") or self._is_bypassed(origin):
-            return None
-        if not re.match(r"https?://|(?!\w+://)", server) or kind == "socks":
-            raise PagelensError(
-                "The browser uses a SOCKS proxy or a proxy script, and a crawl can only use an "
-                "HTTP proxy. Name one with --proxy, or in Preferences."
-            )
-        return _address(server)
+    def find(self, origin: str) -> str | None:
+        """The first proxy to try; None to go straight to the server."""
+        return self.list_for(origin, "/")[0] or None
+
+    def list_for(self, origin: str, path: str) -> list[str]:
+        """The proxies to try in turn, without their passwords. With `scripts`, it blocks."""
+        if self.scripts and _is_listed(origin, _LOOPBACK):
+            return [DIRECT]
+        if script := self._script:
+            return [_usable(proxy) for proxy in script.choose(origin + path)] or [DIRECT]
+        return self._list_fixed(origin)
+
+    @cached_property
+    def _script(self) -> ProxyScript | None:
+        return next(filter(None, map(load_script, self.scripts)), None)
+
+    def _list_for_origin(self, origin: str) -> list[str]:
+        kind = next(filter(self.servers.get, (urlsplit(origin).scheme, "all", "socks")), "")
+        if not kind or self._is_bypassed(origin):
+            return [DIRECT]
+        usual = "socks4" if kind == "socks" else "http"
+        return [_usable(server.strip(), usual) for server in self.servers[kind].split(",")]
 
     def _is_bypassed(self, origin: str) -> bool:
         if self._bypass is None:
             return bool(urllib.request.proxy_bypass(urlsplit(origin).netloc))
-        return any(_matches(rule, origin) for rule in re.findall(r"[^,;\s]+", self._bypass.lower()))
+        return _is_listed(origin, self._bypass)
 
 
 def find_proxy_password(host: str) -> Password | None:
     """For the browser, which takes its proxy from the environment, but not the password."""
-    addresses = map(_address, Proxies().servers.values())
+    addresses = (_address(one) for some in Proxies().servers.values() for one in some.split(","))
     return next((find_password(one) for one in addresses if urlsplit(one).hostname == host), None)
 
 
-def _address(server: str) -> str:
-    return take_password(server if "://" in server else f"http://{server}")
+def _address(server: str, scheme: str = "http") -> str:
+    return take_password(server if "://" in server else f"{scheme}://{server}")
+
+
+def _usable(server: str, usual_scheme: str = "http") -> str:
+    if server.startswith("direct:"):
+        return DIRECT
+    scheme, _, rest = _address(server, usual_scheme).partition("://")
+    if (scheme := _ALIASES.get(scheme.lower(), scheme.lower())) not in _SCHEMES:
+        raise PagelensError(f"A proxy of the kind {scheme} cannot be used. Name one with --proxy.")
+    return f"{scheme}://{rest}"
+
+
+def _is_listed(origin: str, rules: str) -> bool:
+    return any(_matches(rule, origin) for rule in re.findall(r"[^,;\s]+", rules.lower()))
 
 
 def _matches(rule: str, origin: str) -> bool:

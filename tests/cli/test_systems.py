@@ -6,13 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import aiohttp
 import pytest
 
 from core.errors import PagelensError
 from core.files import write_bytes
 from core.jobs.collect.plan import Plan
-from core.jobs.crawl.fetch import _explain_fault
+from core.jobs.crawl.verdicts import judge_fault
 from core.page.settings import BrowserSettings
 from core.page.source import locate, path_of, stem_of
 from core.recipes.recipe import Recipe
@@ -46,16 +45,14 @@ def test_the_entry_without_a_console_is_the_window_command():
 
 
 def test_a_fault_of_tls_in_mid_stream_is_named():
-    error = aiohttp.ClientOSError(1, "[SSL] bad record mac")
-    error.__cause__ = ssl.SSLError(1, "[SSL] bad record mac")
-    assert _explain_fault(error, True).outcome.reason == "the secure connection broke off"
+    error = ssl.SSLError(1, "[SSL] bad record mac")
+    assert judge_fault(error, True)[0].reason == "the secure connection broke off"
 
 
 @windows_only
 def test_a_network_fault_is_told_in_the_systems_words():
-    error = aiohttp.ClientOSError(22, "")
-    error.__cause__ = OSError(22, "The network name is gone.", None, 64)
-    assert _explain_fault(error, True).outcome.reason == "the network name is gone"
+    error = OSError(22, "The network name is gone.", None, 64)
+    assert judge_fault(error, True)[0].reason == "the network name is gone"
 
 
 @windows_only

@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from core.jobs.crawl import content
-from core.jobs.crawl.fetch import PRIVATE, judge_status
+from core.jobs.crawl.fetch import PRIVATE
+from core.jobs.crawl.verdicts import judge_status
 from core.net import private_hosts
 from core.net.cookies import Cookie, profile_folder, save_cookies
 from tests.crawl.pages import links, moved, typed

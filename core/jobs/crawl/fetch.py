@@ -1,37 +1,33 @@
 """Asking for one URL: politely, again if need be, and without reading more than is of use."""
 
 import asyncio
-import os
-import socket
-import ssl
-import sys
 from collections.abc import Callable, Iterable, Mapping
-from http.client import responses
+from contextlib import AsyncExitStack
 from importlib.metadata import version
 from itertools import count
 from typing import NamedTuple
 
-import aiohttp
-from yarl import URL
-
 from core.errors import ErrorKind, PageError
-from core.jobs.crawl.model import FetchResult, Result
+from core.jobs.crawl.model import FetchResult
 from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.verdicts import judge_fault, judge_status
 from core.net.cookie_jar import CookieJar
 from core.net.cookies import Cookie
+from core.net.http import encodings
+from core.net.http.client import HttpClient, locate_server
+from core.net.http.reply import BadReply, Reply
+from core.net.http.trust import HandshakeFault
+from core.net.http.tunnels import ProxyFault, basic_login
 from core.net.private_hosts import HostResolver
 from core.net.proxies import Proxies
-from core.net.retry import BUSY, PASSWORD_ADVICE, http_error
+from core.net.retry import http_error
 from core.net.throttle import Throttle
-from core.net.urls import WEB, origin_of, resolve
+from core.net.urls import WEB, origin_of, path_of, resolve
 from core.page.passwords import Password, find_password
 
 AGENT = "Pagelens"
 PRIVATE = "a public site points to a private address"
 
-_REDIRECTS = (301, 302, 303, 307, 308)
-_DEAD = (400, 404, 410, 414)
-_MAX_HEADER_BYTES = 65_536
 _MAX_HOPS = 5  # on the way to a robots.txt or a sitemap
 
 # How many bytes of a body of this content type are worth reading; 0 for none.
@@ -46,6 +42,7 @@ class Response(NamedTuple):
     private: bool = False  # it came from a private address
     error: PageError | None = None  # for the retry policy
     disposition: str = ""  # the header that suggests a file's name
+    robots_tag: str = ""
 
 
 class Fetcher:
@@ -61,34 +58,25 @@ class Fetcher:
     ) -> None:
         """An answer that keeps coming may outlast the timeout, up to `longest` seconds."""
         self._hosts = HostResolver()
+        self._client = HttpClient(self._hosts)
         self.throttle = Throttle(options.delay)
-        self._timeout = options.timeout
+        self._timeout, self._longest = options.timeout, max(longest, options.timeout)
         self._proxies = Proxies()
         self._own_jar, self._foreign_jar = CookieJar(logins), CookieJar()
         self._logged_in: set[str] = set()
         self._trial = asyncio.Lock()
         self._answered = {origin_of(home)}  # so that silence there is an outage, and no dead link
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self._hosts, limit=0, ssl=_trust_as_browser()),
-            cookie_jar=aiohttp.DummyCookieJar(),  # its own alters values
-            timeout=aiohttp.ClientTimeout(
-                max(longest, options.timeout),
-                sock_connect=options.timeout if longest else None,
-                sock_read=options.timeout if longest else None,
-            ),
-            headers={
-                "User-Agent": options.browser.user_agent
-                or f"{AGENT}/{version('pagelens')} (site crawler)",
-                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-                "Accept-Language": options.browser.accept_language,
-                **(headers or {}),
-            },
-            max_line_size=_MAX_HEADER_BYTES,
-            max_field_size=_MAX_HEADER_BYTES,
-        )
+        self._headers = {
+            "User-Agent": options.browser.user_agent
+            or f"{AGENT}/{version('pagelens')} (site crawler)",
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Language": options.browser.accept_language,
+            "Accept-Encoding": encodings.ACCEPTED,
+            **(headers or {}),
+        }
 
     async def close(self) -> None:
-        await self._session.close()
+        self._client.close()
 
     def log_in(self, url: str) -> None:
         """Send the user's logins to this origin. A foreign link is checked without them."""
@@ -141,158 +129,74 @@ class Fetcher:
     async def _get(
         self, url: str, trusted: bool, body_limit: BodyLimit, password: Password | None
     ) -> Response:
-        proxy = self._proxies.find(origin := origin_of(url))
+        url, origin = url.partition("#")[0], origin_of(url)
+        proxies = await self._list_proxies(origin, path_of(url))
         jar = self._own_jar if origin in self._logged_in else self._foreign_jar
+        identity = {"Authorization": basic_login(password), "Cookie": jar.header_for(url)}
+        end = asyncio.get_running_loop().time() + self._longest
         try:
-            address = URL(url.partition("#")[0], encoded=True)
-            private = await self._hosts.is_private(address.raw_host or "", bool(proxy))
-            if private and not trusted:
-                return Response(FetchResult("skipped", reason=PRIVATE))
-            async with self._session.get(
-                address,
-                allow_redirects=False,
-                headers=_identify(password, jar.header_for(url)),
-                proxy=proxy and _with_password(proxy),
-            ) as reply:
+            async with AsyncExitStack() as stack:
+                async with asyncio.timeout(self._timeout):
+                    private = await self._hosts.is_private(locate_server(origin)[0], any(proxies))
+                    if private and not trusted:
+                        return Response(FetchResult("skipped", reason=PRIVATE))
+                    request = self._client.get(url, self._headers | identity, proxies)
+                    reply = await stack.enter_async_context(request)
                 self._answered.add(origin)
-                jar.take(url, reply.raw_headers)
-                return await _read_response(url, reply, body_limit, private)
+                jar.take(url, reply.fields)
+                response = _read_head(url, reply, private)
+                outcome = response.outcome
+                if outcome.result != "ok" or not (limit := body_limit(outcome.type)):
+                    return response
+                return response._replace(body=await self._read_body(reply, outcome, limit, end))
         except TimeoutError:
-            return _no_response("failed", f"no answer within {self._timeout:g} s")
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            return _explain_fault(error, origin in self._answered)
+            reason = f"no answer within {self._timeout:g} s"
+            outcome, may_pass = FetchResult("failed", reason=reason), True
+        except (BadReply, HandshakeFault, ProxyFault, OSError, ValueError) as error:
+            outcome, may_pass = judge_fault(error, origin in self._answered)
+        fault = PageError(outcome.reason, ErrorKind.NETWORK) if may_pass else None
+        return Response(outcome, error=fault)
+
+    async def _list_proxies(self, origin: str, path: str) -> list[str]:
+        if self._proxies.scripts:
+            return await asyncio.to_thread(self._proxies.list_for, origin, path)
+        return self._proxies.list_for(origin, path)
+
+    async def _read_body(self, reply: Reply, outcome: FetchResult, limit: int, end: float) -> bytes:
+        """The body, unpacked, as far as the limit and the deadlines allow."""
+        chunks, size, now = [], 0, asyncio.get_running_loop().time
+        try:
+            async with asyncio.timeout_at(min(end, now() + self._timeout)) as deadline:
+                async for chunk in reply.read_chunks():
+                    chunks.append(chunk)
+                    if (size := size + len(chunk)) > limit:
+                        break
+                    if deadline.when() != end and not deadline.expired():
+                        deadline.reschedule(min(end, now() + self._timeout))
+        except TimeoutError:
+            if not size:
+                raise
+            outcome.cut_short("read in part: the body did not end in time")
+        body = encodings.unpack(b"".join(chunks), reply.list_header(b"content-encoding"), limit + 1)
+        if max(size, len(body)) > limit:
+            outcome.cut_short(f"read in part: larger than {limit / 2**20:.3g} MB")
+        outcome.size = None if outcome.bounded else len(body)
+        return body
 
 
-def _trust_as_browser() -> ssl.SSLContext | bool:
-    """By the system's own verdict where it gives one, and without Python 3.13's stricter rules."""
-    if sys.platform in ("win32", "darwin"):
-        import truststore
-
-        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    if sys.version_info >= (3, 13):
-        context = ssl.create_default_context()
-        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        return context
-    return True
-
-
-def _identify(password: Password | None, cookies: str) -> dict[str, str]:
-    login = aiohttp.encode_basic_auth(password.user, password.secret) if password else ""
-    return {name: text for name, text in (("Authorization", login), ("Cookie", cookies)) if text}
-
-
-def _with_password(proxy: str) -> URL:
-    password = find_password(proxy)
-    return (
-        URL(proxy).with_user(password.user).with_password(password.secret)
-        if password
-        else URL(proxy)
-    )
-
-
-async def _read_response(
-    url: str, reply: aiohttp.ClientResponse, body_limit: BodyLimit, private: bool
-) -> Response:
-    headers = {name: _text(reply.headers.get(name, "")) for name in _HEADERS}
-    outcome = judge_status(reply.status, headers)
-    outcome.type = headers["Content-Type"].partition(";")[0].strip().lower()
-    length = headers["Content-Length"]
-    outcome.size = int(length) if length.isdecimal() and len(length) < 19 else None
+def _read_head(url: str, reply: Reply, private: bool) -> Response:
+    headers = {name: reply.header(name) for name in ("Location", "cf-mitigated")}
+    outcome, content_type = judge_status(reply.status, headers), reply.content_type
+    outcome.type, outcome.size = content_type.partition(";")[0].strip().lower(), reply.length
     if outcome.result == "redirect":
         outcome.redirect = resolve(url, headers["Location"])
-    limit = body_limit(outcome.type) if outcome.result == "ok" else 0
-    body = await _read(reply, outcome, limit) if limit else b""
     has_failed = outcome.result in ("throttled", "failed")
-    error = http_error(reply.status, headers["Retry-After"]) if has_failed else None
-    content_type, refresh = headers["Content-Type"], headers["Refresh"]
-    disposition = _text(reply.headers.get("Content-Disposition", ""))
-    return Response(outcome, body, content_type, refresh, private, error, disposition)
-
-
-_HEADERS = ("Content-Type", "Content-Length", "Location", "Refresh", "Retry-After", "cf-mitigated")
-
-
-def judge_status(status: int, headers: Mapping[str, str]) -> FetchResult:
-    if status in _REDIRECTS and headers.get("Location"):
-        return FetchResult("redirect", status)
-    if status < 300:
-        return FetchResult("ok", status)
-    reason = f"HTTP {status} {responses.get(status, '')}".strip()
-    if status in _REDIRECTS:
-        return FetchResult("broken", status, reason="a redirect without a target")
-    if headers.get("cf-mitigated") == "challenge":
-        return FetchResult("blocked", status, reason="a check for robots")
-    if status in PASSWORD_ADVICE:
-        return FetchResult("blocked", status, reason=f"{reason}: {PASSWORD_ADVICE[status]}")
-    if status in BUSY:
-        return FetchResult("throttled", status, reason=reason)
-    if status in _DEAD:
-        return FetchResult("broken", status, reason=reason)
-    if status == 408 or status // 100 in (3, 5):
-        return FetchResult("failed", status, reason=reason)
-    return FetchResult("blocked", status, reason=reason)
-
-
-def _text(header: str) -> str:
-    """A header, with the bytes that are not UTF-8 percent-encoded, as browsers send them on."""
-    if header.isascii():
-        return header
-    return "".join(f"%{ord(c) - 0xDC00:X}" if "\udc80" <= c <= "\udcff" else c for c in header)
-
-
-async def _read(reply: aiohttp.ClientResponse, outcome: FetchResult, limit: int) -> bytes:
-    """The body, unpacked, as far as the limit and the deadline allow."""
-    megabytes = f"{limit / 2**20:.3g} MB"
-    if (outcome.size or 0) > limit:
-        outcome.cut_short(f"not read: larger than {megabytes}")
-        return b""
-    chunks, size = [], 0
-    try:
-        while size <= limit and (chunk := await reply.content.readany()):
-            chunks.append(chunk)
-            size += len(chunk)
-    except TimeoutError:
-        if not size:
-            raise
-        outcome.cut_short("read in part: the body did not end in time")
-    if size > limit:
-        outcome.cut_short(f"read in part: larger than {megabytes}")
-    outcome.size = None if outcome.bounded else size
-    return b"".join(chunks)
-
-
-def _explain_fault(error: Exception, has_answered: bool) -> Response:
-    """A host that has answered before is down for now, whatever the fault."""
-    dead: Result = "failed" if has_answered else "broken"
-    if isinstance(error, aiohttp.ClientHttpProxyError):
-        if error.status == 407:
-            return Response(judge_status(407, {}))
-        return _no_response("failed", f"the proxy answered HTTP {error.status}")
-    if isinstance(error, aiohttp.ClientProxyConnectionError):
-        return _no_response("failed", "the proxy cannot be reached")
-    cause = error.__cause__ if isinstance(error, aiohttp.ClientConnectorError) else error
-    if isinstance(error, aiohttp.ClientSSLError):
-        why = getattr(cause, "verify_message", "") or "the TLS handshake failed"
-        return Response(FetchResult(dead, reason=f"no secure connection: {why}"))
-    if isinstance(error, ValueError):
-        return Response(FetchResult("broken", reason="a malformed address"))
-    if isinstance(cause, socket.gaierror):
-        if cause.errno == socket.EAI_AGAIN:
-            return _no_response("failed", "the host could not be looked up")
-        return Response(FetchResult(dead, reason="unknown host"))
-    if isinstance(cause, ConnectionRefusedError):
-        return _no_response(dead, "the connection was refused")
-    reason = "the answer broke off or was not valid HTTP"
-    if cause and isinstance(cause.__cause__, OSError):  # aiohttp's copy has only its number
-        cause = cause.__cause__
-    if isinstance(cause, ssl.SSLError):
-        reason = "the secure connection broke off"
-    elif isinstance(cause, OSError):
-        has_errno = cause.errno and not getattr(cause, "winerror", None)  # there it is mostly 22
-        words = os.strerror(cause.errno or 0) if has_errno else cause.strerror
-        reason = (words or reason).lower().rstrip(".")
-    return _no_response("failed", reason)
-
-
-def _no_response(result: Result, reason: str) -> Response:
-    return Response(FetchResult(result, reason=reason), error=PageError(reason, ErrorKind.NETWORK))
+    return Response(
+        outcome,
+        content_type=content_type,
+        refresh=reply.header("Refresh"),
+        private=private,
+        error=http_error(reply.status, reply.header("Retry-After")) if has_failed else None,
+        disposition=reply.header("Content-Disposition"),
+        robots_tag=b",".join(reply.list_header(b"x-robots-tag")).decode("latin-1"),
+    )
