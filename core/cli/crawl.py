@@ -132,7 +132,7 @@ def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
     files: dict[Part, Path] = {part: path for part in parts if (path := given.pop(part))}
     for part, path in files.items():
         is_list = part == "urls" and path.suffix.lower() in sitemap.FORMATS
-        Output(path, plain=is_list or part == "findings")
+        Output(path, text_suffix=path.suffix if is_list or part == "findings" else "")
     return files
 
 
