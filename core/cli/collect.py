@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from core.cli.app import Host
 from core.cli.cleanup import files_option, make_cleaner
 from core.cli.compare import key_option
+from core.cli.inputs import input_options, merge_inputs
 from core.cli.options import (
     FILE,
     for_recipe,
@@ -27,12 +28,14 @@ from core.jobs.cleanup import Cleaner
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.job import CollectJob, open_collect
 from core.jobs.collect.plan import Limits, Plan
+from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
 from core.page.source import locate, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe
 from core.recipes.read import check_functions
 from core.recipes.recipe import Collecting, Recipe
+from core.recipes.steps import Inputs
 from core.structures.facts.model import PageFacts
 
 COUNT = click.IntRange(1)
@@ -40,7 +43,7 @@ USUAL = Limits()
 
 
 @click.command()
-@click.argument("start", metavar="SOURCE|RECIPE", type=take_password)
+@click.argument("start", metavar="SOURCE|RECIPE", required=False, type=take_password)
 @click.argument("source", required=False, type=take_password)
 @click.option(
     "-o", "--output", type=FILE, help="Write to this file: .json, .jsonl, .csv, .xlsx or .sqlite."
@@ -52,6 +55,7 @@ USUAL = Limits()
     help="With scroll, nothing is clicked; with none, only this page is read.",
 )
 @click.option("--from-here", is_flag=True, help="Do not go back to the list's first page.")
+@input_options
 @click.option("--details", type=FILE, help="A recipe or template for each row's detail page.")
 @click.option("--facts", is_flag=True, help="Add the facts of each row's detail page.")
 @click.option("--link", metavar="COLUMN", help="The links to the detail pages.  [default: url]")
@@ -74,12 +78,13 @@ USUAL = Limits()
 @click.pass_obj
 def collect(
     host: Host,
-    start: str,
+    start: str | None,
     source: str | None,
     output: Path | None,
     control: str | None,
     paging: Literal["auto", "scroll", "none"] | None,
     from_here: bool,
+    inputs: Inputs,
     details: Path | None,
     facts: bool,
     link: str | None,
@@ -109,17 +114,16 @@ def collect(
         raise click.UsageError("--key is for a job that is saved, or for output to SQLite.")
     if save is not None and "-" in (start, source):
         raise click.UsageError("A job cannot read standard input again. Save the page as a file.")
-    recipe = load_recipe(Path(start)) if source or _is_recipe(start) else Recipe(url=start)
-    if not (source := source or recipe.url):
-        raise click.UsageError("Give a SOURCE: this file names no page of its own.")
+    recipe = _find_recipe(start, source, inputs)
     options = for_recipe(options, recipe)
     recipe = replace(recipe, language=options.settings.language)
     how = _override(recipe, paging, control, link, _detail_recipe(details, facts))
     how = replace(how, start="here") if from_here else how
     recipe = replace(recipe, page_data=True) if page_data else recipe
     limits = Limits(max_pages, max_rows, max_time, delay, options.timeout)
-    with standard_input_saved([source]) as (saved,):
-        plan = Plan(replace(recipe, url=locate_start(saved), collect=how), str(functions or ""))
+    with standard_input_saved([recipe.url]) as (saved,):
+        url = saved if recipe.inputs.kind == "urls" else locate_start(saved)  # each fails by name
+        plan = Plan(replace(recipe, url=url, collect=how), str(functions or ""))
         check_functions(plan.recipe, functions)
         cleaner = make_cleaner(plan.recipe, files_folder, output, options, delay, profile)
         with (
@@ -147,12 +151,35 @@ def gather(
     with_source: bool,
 ) -> int:
     """Run the plan and write its rows. Returns the exit status."""
-    network = needs_network([plan.recipe.url], options) or plan.recipe.collect.details is not None
+    recipe = plan.recipe
+    starts = recipe.inputs.values if recipe.inputs.kind == "urls" else [recipe.url]
+    network = needs_network(starts, options) or recipe.collect.details is not None
     with progress_line() as show:
-        job = CollectJob(store, plan, limits, lambda receipt: show(receipt.tally))
+
+        def report(receipt: Receipt) -> None:
+            is_at_input = recipe.inputs.kind and not receipt.detail_pages
+            show(f"{receipt.reason}: {receipt.tally}" if is_at_input else receipt.tally)
+
+        job = CollectJob(store, plan, limits, report)
         receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
     rows = Collection(store, with_source, cleaner=cleaner)
     return writer.write_run(rows.columns, rows, rows.account(receipt), rows.language)
+
+
+def _find_recipe(start: str | None, source: str | None, inputs: Inputs) -> Recipe:
+    """With its address and its inputs. A SOURCE beside a list of addresses is one of them."""
+    if start is None and inputs.kind != "urls":
+        raise click.UsageError("Give a SOURCE or a RECIPE, or addresses with --urls.")
+    is_file = start is not None and (source or _is_recipe(start))
+    recipe, source = (load_recipe(Path(start or "")), source) if is_file else (Recipe(), start)
+    if inputs.kind == "urls" and source:
+        inputs = replace(inputs, values=(source, *inputs.values))
+    inputs = merge_inputs(inputs, recipe.inputs)
+    if not (
+        url := inputs.values[0] if inputs.kind == "urls" and inputs.values else source or recipe.url
+    ):
+        raise click.UsageError("Give a SOURCE: this file names no page of its own.")
+    return replace(recipe, url=url, inputs=inputs)
 
 
 def _is_recipe(start: str) -> bool:

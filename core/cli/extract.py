@@ -10,6 +10,7 @@ import click
 from msgspec.structs import replace
 
 from core.cli.cleanup import files_option, make_cleaner, tell_of_cleanup
+from core.cli.inputs import LIST_FILE, column_option
 from core.cli.options import (
     FILE,
     expand_sources,
@@ -22,7 +23,7 @@ from core.cli.options import (
 )
 from core.cli.output import Output
 from core.cli.pages import print_pages, read_sources, tabs_for
-from core.cli.terminal import progress_line
+from core.cli.terminal import progress_line, say
 from core.errors import BadInput, Cancelled
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.result import PageResult
@@ -56,11 +57,8 @@ from core.templates.syntax.printer import print_template
 @click.option("--scores", is_flag=True, help="Add each record's score, and the maximum score.")
 @output_options
 @files_option
-@click.option(
-    "--urls",
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-    help="Read the pages that this file lists, into one table.",
-)
+@click.option("--urls", type=LIST_FILE, help="Read the pages that this file lists, into one table.")
+@column_option
 @click.option("--scheduler", metavar="ADDRESS", help="Read them on this Dask cluster.")
 @click.option(
     "--tabs", type=click.IntRange(1, 32), help=f"Pages read at once.  [default: up to {TABS}]"
@@ -81,6 +79,7 @@ def extract(
     out_dir: Path | None,
     files_folder: Path | None,
     urls: Path | None,
+    column: str,
     scheduler: str | None,
     tabs: int | None,
     resume: bool,
@@ -108,13 +107,15 @@ def extract(
         raise BadInput("--proxy cannot go with --scheduler. Set https_proxy for the workers.")
     options = for_recipe(options, recipe)
     recipe = replace(recipe, language=options.settings.language)
-    pages = [*sources, *load_urls(urls)] if urls else list(sources) or [recipe.url]
+    pages = [*sources, *load_urls(urls, column, say)] if urls else list(sources) or [recipe.url]
+    if recipe.has_start and not (sources or urls):
+        raise BadInput(f"{file} has steps or inputs that lead to its list. Run it with collect.")
     if pages == [""]:
         raise click.UsageError("Give a SOURCE: this file names no page of its own.")
     writer = Output(output, out_dir, typed, with_source)
     cleaner = make_cleaner(recipe_alone, files_folder, output, options, delay, profile)
     task = Task(
-        partial(extract_page, recipe, functions, root=root, scores=scores),
+        partial(extract_page, recipe, functions, root=root, scores=scores, finds_pager=bool(urls)),
         options,
         tabs or (TABS if urls else tabs_for(pages)),
         delay,

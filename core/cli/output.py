@@ -103,6 +103,8 @@ class Output:
             write_json(emit, shape_rows(columns, rows, bool(self._typed), language)[1], about)
         for failure in receipt.failures[:_MOST_TOLD]:
             say(f"{failure.url}: {failure.error}")
+            if failure.picture:
+                say(f"A picture of the page: {failure.picture}")
         notes = *receipt.warnings[:_MOST_TOLD], *receipt.cleanup_notes, receipt.presses
         for line in filter(None, notes):
             say(line)

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from copy import copy
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -31,6 +32,7 @@ class JobStore:
 
     def __init__(self, path: Path, *, writing: bool = True) -> None:
         self.path = path
+        self.section_number: int | None = None
         with ExitStack() as stack, self._explained():
             if writing:
                 stack.enter_context(_sole_use(path))
@@ -51,6 +53,12 @@ class JobStore:
         """Close the store and remove its files."""
         self.close()
         _remove(self.path)
+
+    def section(self, number: int) -> Self:
+        """The same store, with named values of its own. It lasts for as long as this one does."""
+        section = copy(self)
+        section.section_number = number
+        return section
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -76,13 +84,17 @@ class JobStore:
                 yield from rows
 
     def get(self, name: str, kind: type[T]) -> T | None:
-        found = next(self.query("SELECT value FROM settings WHERE name = ?", name), None)
+        found = next(self.query("SELECT value FROM settings WHERE name = ?", self._key(name)), None)
         with self._explained():
             return msgspec.json.decode(found[0], type=kind) if found else None
 
     def put(self, name: str, value: object) -> None:
         with self.transaction() as db:
-            db.execute("REPLACE INTO settings VALUES (?, ?)", (name, msgspec.json.encode(value)))
+            cells = self._key(name), msgspec.json.encode(value)
+            db.execute("REPLACE INTO settings VALUES (?, ?)", cells)
+
+    def _key(self, name: str) -> str:
+        return name if self.section_number is None else f"{self.section_number}/{name}"
 
     def _prepare(self, writing: bool) -> None:
         (owner,) = self._db.execute("PRAGMA application_id").fetchone()

@@ -1,6 +1,6 @@
 """What the core needs of a browser. `gui/browser/` implements it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from threading import Event
 from typing import Protocol, TypeVar
@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from msgspec import Struct
 
 from core.page.capture import Capture
+from core.page.controls import PageControl, Role
 from core.page.geometry import Box
 from core.page.network import DataRequest
 from core.page.settings import BrowserSettings
@@ -56,6 +57,15 @@ class Tab(Protocol):
 
     def submit(self, handle: int, text: str) -> None:
         """Type a text over that of a field, and press Enter."""
+
+    def type(self, handle: int, text: str) -> str:
+        """Type a text over that of a field. Returns what the field then holds."""
+
+    def press_enter(self, handle: int) -> None:
+        """In a field."""
+
+    def list_controls(self, roles: Sequence[Role]) -> list[PageControl]:
+        """Those of all frames, shown or not."""
 
     def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
         """Scroll an element or a document onward by so many of its sizes; True if it moved."""

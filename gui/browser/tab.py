@@ -3,7 +3,7 @@
 import json
 import time
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import Event
 from typing import Any, NamedTuple
@@ -13,12 +13,13 @@ from msgspec.structs import replace
 
 from core.errors import ErrorKind, PageError
 from core.page.capture import Capture, Extra
+from core.page.controls import PageControl, Role
 from core.page.geometry import Box
 from core.page.network import DataRequest
 from core.page.settings import BrowserSettings
 from core.page.style import PROPERTIES
 from core.page.tab import PixelProbe, TabOptions
-from gui.browser import faults, mouse, pictures, readiness
+from gui.browser import faults, keyboard, mouse, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.devtools import ProtocolError
 from gui.browser.doubts import Doubts
@@ -26,7 +27,6 @@ from gui.browser.page import GuardedPage
 from gui.browser.profile import present_as
 from gui.browser.worlds import Worlds
 
-_ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13}
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
 
 
@@ -48,7 +48,7 @@ class WebTab:
         page: GuardedPage,
         options: TabOptions,
         stopping: Event,
-        scripts: tuple[str, ...] = ("page", "sweep"),
+        scripts: tuple[str, ...] = ("page", "sweep", "controls"),
     ) -> None:
         self.options = options
         self.connection = Connection(page, stopping)
@@ -131,8 +131,30 @@ class WebTab:
         self._act(handle, "select")
         with self.step() as deadline:
             self.connection.call("Input.insertText", deadline, text=text)
-            for key in ({"type": "keyDown", "text": "\r"}, {"type": "keyUp"}):
-                self.connection.call("Input.dispatchKeyEvent", deadline, **key, **_ENTER)
+            keyboard.press_enter(self.connection, deadline)
+
+    def type(self, handle: int, text: str) -> str:
+        with self._acting() as deadline:
+            return keyboard.type_over(self.connection, self.worlds, handle, text, deadline)
+
+    def press_enter(self, handle: int) -> None:
+        self.connection.page.refuse_new_windows()
+        with self._acting() as deadline:
+            self.worlds.call_on(handle, "takeKeys", deadline)
+            keyboard.press_enter(self.connection, deadline)
+
+    def list_controls(self, roles: Sequence[Role]) -> list[PageControl]:
+        with self.worlds.turn, self.step() as deadline:
+            frames = self.worlds.call_everywhere("listControls", deadline, roles, nodes=True)
+        return [
+            replace(control, handle=handle)
+            for text, elements in frames
+            for control, handle in zip(
+                msgspec.json.decode(text["value"], type=list[PageControl]),
+                _handles(elements),
+                strict=True,
+            )
+        ]
 
     def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
         return bool(self._act(handle, "scroll", screens, sideways))

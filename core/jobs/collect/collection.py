@@ -6,9 +6,9 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from core.jobs.cleanup import PAGE, Cleaner
-from core.jobs.collect.plan import Plan
+from core.jobs.collect.plan import Input, Plan
 from core.jobs.collect.recorder import ListState
-from core.jobs.collect.rows import RowTable
+from core.jobs.collect.rows import RowTable, section_of
 from core.jobs.columns import add_column, source_columns
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import Receipt
@@ -46,6 +46,8 @@ class Collection:
         state = store.get("shape", ListState) or ListState()
         self.language = state.language
         self.fields = list(state.columns)
+        self._inputs = store.get("inputs", list[Input]) or []
+        self._input_name = self._add_input_column()
         self._details = {
             c.name: add_column(self.fields, c, "detail_") for c in self._detail_columns()
         }
@@ -81,6 +83,10 @@ class Collection:
         """The rows that were stored after that one, with their ids."""
         for stored in self._table.after(row_id):
             row = stored.values
+            if self._input_name:
+                if not (section := section_of(stored.id)):  # the list of links, while it is read
+                    continue
+                row[self._input_name] = self._inputs[section - 1].value
             if self._details:
                 if (found := self._find_details(self._link_of(row))) is None:
                     continue
@@ -109,6 +115,15 @@ class Collection:
         read = (replace(one, rows=one.rows[:1]) for one in self._visits.results() if one.rows)
         pages = self._cleaner.clean_pages(details, read)
         return {page.url: next(iter(page.rows), None) for page in pages}
+
+    def _add_input_column(self) -> str:
+        """It comes first. Returns its name, which is empty if the recipe has no inputs."""
+        inputs = self.plan.recipe.inputs
+        if not inputs.kind:
+            return ""
+        name = add_column(self.fields, Column(inputs.column), "input_")
+        self.fields.insert(0, self.fields.pop())
+        return name
 
     def _find_details(self, link: str) -> Row | None:
         """None if clean-up has removed them, and so their row."""

@@ -72,12 +72,22 @@ class CollectJob:
         return self.read_details(browser, options)
 
     def walk_list(self, tab: Tab, stopping: Event, is_open: bool = False) -> None:
-        """With `is_open` the tab shows the list: at its start, or where this job was stopped."""
+        """With `is_open` the tab shows the list: at its start, or where this job was stopped.
+
+        A recipe with steps or inputs always begins at its own address.
+        """
         self._deadline = time.monotonic() + self.limits.seconds
         if self._listing.evidence:  # an earlier run got the whole list
             return
+        throttle = Throttle(self.limits.delay, stopping)
+        if self.plan.recipe.has_start:
+            from core.jobs.collect.inputs.walks import InputWalks  # most runs have no use for it
+
+            parts = tab, self.store, self.plan, self.limits, throttle, self._compute
+            self._listing = InputWalks(*parts, self._tell).run()
+            self.store.put("listing", self._listing)
+            return
         if self._paginator is None or not is_open:
-            throttle = Throttle(self.limits.delay, stopping)
             self._paginator = Paginator(
                 tab, self.store, self.plan, self.limits, throttle, self._compute
             )

@@ -28,6 +28,13 @@ class Plan(Struct, frozen=True):
         return one == two and self.functions == other.functions
 
 
+class Input(Struct, frozen=True, array_like=True):
+    """One list of a run that has many. Job stores keep it."""
+
+    value: str  # as its column has it
+    url: str = ""  # where it starts, if not where the recipe does
+
+
 class Limits(Struct, frozen=True):
     pages: int = 10_000
     rows: int = 1_000_000

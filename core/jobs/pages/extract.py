@@ -5,6 +5,7 @@ from typing import Any
 
 from core.jobs.pages.result import PageResult
 from core.page.selectors import Selectors
+from core.recipes.paging import find_paging_for
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.templates.evidence.model import TemplateSource
@@ -19,6 +20,7 @@ def extract_page(
     page_text: PageText,
     root: str | None = None,
     scores: bool = False,
+    finds_pager: bool = False,
 ) -> PageResult:
     roots = None if root is None else Selectors(page_text.page).select(root)
     found = read_page(recipe, page_text, functions, roots)
@@ -36,7 +38,10 @@ def extract_page(
     if recipe.cleanup:  # which is for the caller, who has the rows of all pages
         table = found.fields
         rows = [row | one.values for row, one in zip(table.rows(), table.records, strict=True)]
+    records = found.fields.records if finds_pager and len(found.fields.records) > 1 else []
+    pagers = find_paging_for(page_text.page, records, recipe.collect).pagers if records else []
     return PageResult(
+        next_page=pagers[0].href if pagers else None,
         language=page_text.page.language,
         columns=table.columns,
         rows=rows,

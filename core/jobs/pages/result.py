@@ -21,6 +21,7 @@ class PageResult(Struct, frozen=True, omit_defaults=True, kw_only=True):
     document: dict[str, Any] | str | None = None  # the JSON or plain text, if not just the rows
     warning: str = ""  # why the result is suspect, which makes the exit status 3
     note: str = ""  # something to know, though the result is sound
+    next_page: str | None = None  # where its pager leads; empty if that has no address
     screen: bytes = b""  # a `localisation.screen.Screen` in MessagePack, for a report
 
     is_inferred: bool = False  # its fields are whatever the page has, as an error page has too

@@ -49,6 +49,7 @@ class UrlListRows:
     def receipt(self) -> Receipt:
         visits = self._visits
         failures, warnings, done = visits.failures(), visits.warnings(), visits.done()
+        warnings += _tell_of_pagers(visits)
         left = len(visits.urls()) - done - len(failures)
         receipt = Receipt(
             complete=not (left or failures or warnings),
@@ -63,3 +64,18 @@ class UrlListRows:
         return (
             self._cleaner.account(receipt, self.columns, list(self)) if self._cleaned else receipt
         )
+
+
+def _tell_of_pagers(visits: Visits) -> list[str]:
+    """Unless the list of URLs has their next pages too."""
+    listed = {url.partition("://")[2] or url for url in visits.urls()}
+    cut_short = [
+        one.url
+        for one in visits.results()
+        if one.next_page is not None and one.next_page.partition("://")[2] not in listed
+    ]
+    return [
+        f"The list goes on behind a pager on {counted(len(cut_short), 'page')}, such as {url}. "
+        "To follow pagers, use collect --urls."
+        for url in cut_short[:1]
+    ]

@@ -1,13 +1,22 @@
-"""Lists of URLs as people save them: one to a line, or a column of a CSV file."""
+"""Lists of URLs as people save them: one to a line, or a column of a table."""
 
 import csv
 import re
-import sys
 from collections import Counter
+from itertools import filterfalse
 from pathlib import Path
 
 from core.errors import BadInput
-from core.files import read_text
+from core.jobs.pages.value_list import (
+    Tell,
+    drop_repeats,
+    is_table,
+    name_of,
+    read_column,
+    read_dataset,
+    read_lines,
+    tell_skipped,
+)
 from core.page.source import take_password
 
 _ADDRESS = re.compile(
@@ -20,30 +29,49 @@ _HEADER = re.compile(r"(?:\w+[ _-])?(?:urls?|links?|href)", re.IGNORECASE)
 _NEXT_ADDRESS = re.compile(r"[\s,;]+(?=https?://)", re.IGNORECASE)
 
 
-def load_urls(path: Path) -> list[str]:
-    if str(path) == "-":
-        return parse_urls(sys.stdin.buffer.read().decode("utf-8-sig", "replace"), "Standard input")
-    return parse_urls(read_text(path), str(path))
+def load_urls(path: Path, column: str, tell: Tell) -> list[str]:
+    """`tell` hears of each line that is left out."""
+    origin = name_of(path)
+    if not (column or is_table(path, is_text=False)):
+        return parse_urls("\n".join(read_lines(path)), origin, tell)
+    table = read_dataset(path)
+    counts = {name: sum(map(_is_address, [name, *table.texts(name)])) for name in table.columns}
+    best = max(
+        counts, key=lambda n: bool(counts[n] and _HEADER.fullmatch(n)) * 1e9 + counts[n], default=""
+    )
+    if not column and _is_address(best):  # the column has no heading
+        return _from_first_address([best, *table.texts(best)], origin, tell)
+    return _from_first_address(read_column(table, column or best, origin, tell), origin, tell)
 
 
-def parse_urls(text: str, origin: str) -> list[str]:
+def parse_urls(text: str, origin: str, tell: Tell = lambda note: None) -> list[str]:
     """Blank lines, comments, and titles above the first address are passed over.
 
     Any other line is kept, so that one which is no address fails by name.
 
-    >>> parse_urls("Shops\\nname;link\\nOne;https://example.org/1\\n", "list.csv")
+    >>> parse_urls("Shops\\nname;link\\nOne;https://example.org/1\\n", "list.csv", print)
+    list.csv: passed over 2 headings: “Shops”, “name;link”.
     ['https://example.org/1']
     """
-    lines = [line for line in text.splitlines() if line.strip() and not _is_comment(line)]
+    lines = [line for line in text.splitlines() if line.strip()]
+    tell_skipped(list(filter(_is_comment, lines)), "comment", origin, tell)
+    lines = list(filterfalse(_is_comment, lines))
     cells = _find_column(lines) or [
-        part.strip('"') for line in lines if line.strip()[0] != "#" for part in _split(line.strip())
+        part.strip('"') for line in lines for part in _split(line.strip())
     ]
-    starts = (
-        at for at, cell in enumerate(cells) if _ADDRESS.fullmatch(cell) or _ATTEMPT.match(cell)
-    )
-    if (first := next(starts, None)) is None:
+    return _from_first_address(cells, origin, tell)
+
+
+def _from_first_address(cells: list[str], origin: str, tell: Tell) -> list[str]:
+    if (first := next((at for at, cell in enumerate(cells) if _is_address(cell)), None)) is None:
         raise BadInput(f"{origin} holds no URLs. Write one on each line.")
-    return list(dict.fromkeys(map(take_password, filter(None, cells[first:]))))
+    cells = [take_password(cell.strip()) for cell in cells]
+    tell_skipped([cell for cell in cells[:first] if cell.strip(",; ")], "heading", origin, tell)
+    return drop_repeats(cells[first:], origin, tell)
+
+
+def _is_address(cell: str) -> bool:
+    return bool(_ADDRESS.fullmatch(cell.strip()) or _ATTEMPT.match(cell))
 
 
 def _is_comment(line: str) -> bool:
@@ -73,7 +101,10 @@ def _find_column(lines: list[str]) -> list[str]:
         counts = Counter(at for places in found for at in places)
         named = {at for at, name in enumerate(header) if _HEADER.fullmatch(name)}
         column = max(counts, key=lambda at: (at in named, counts[at], -at))
-        earlier = [row[column] for row in rows[:first] if _ATTEMPT.match("".join(row[column:][:1]))]
+        earlier = [
+            row[column] if _ATTEMPT.match("".join(row[column:][:1])) else delimiter.join(row)
+            for row in rows[:first]
+        ]
         # A row that is too short, or has nothing there, gives what it has.
         return earlier + [
             "".join(row[column:][:1]) or (row[places[0]] if places else " ".join(row).strip())

@@ -1,0 +1,185 @@
+"""What the page has answered to an input: rows, nothing, or the page of its only hit.
+
+The rows on show may be those from before, or suggestions in place of results. They are told from
+results by comparing with the start page, and with the site's answer to a term that matches nothing.
+"""
+
+import re
+from enum import Enum, auto
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from msgspec import Struct
+
+from core.jobs.collect.inputs.looks import Look, Moment, mask, subtract_lines
+from core.jobs.collect.page_checks import check_notices
+from core.structures.signature import ListSignature
+
+NONSENSE = "zqxjkvwq"
+_ENOUGH_ROWS = 5  # to learn a list from; fewer may be the parts of one record
+_HINTS = 3  # lines that a page may add to "No results", such as "Did you mean …"
+
+
+class Verdict(Enum):
+    ROWS = auto()
+    NOTHING = auto()
+    HIT = auto()
+    UNCLEAR = auto()
+
+
+class Answer(Struct, frozen=True):
+    verdict: Verdict
+    look: Look
+    doubt: str = ""
+
+
+class Exchange(Struct, frozen=True):
+    """One input, put to the page."""
+
+    term: str  # empty unless the input was typed
+    before: Moment | None  # None if the input is an address
+    after: Moment
+    expected: ListSignature | None  # the list that was watched
+    was_answered: bool  # by a server
+    was_idle: bool  # the page already stood as the steps would make it
+
+
+class Judge:
+    def __init__(self, signature: ListSignature | None, may_detect: bool) -> None:
+        """`may_detect` if the results may be another list than that of the recipe."""
+        self.known = signature  # the list of results
+        self.may_detect = may_detect
+        self.start: Moment | None = None  # as it was before any input
+        self.blank: Moment | None = None  # after a search for nonsense
+        self._result_paths: set[str] = set()
+
+    def judge(self, exchange: Exchange, is_final: bool) -> Answer:
+        """Unless `is_final`, a list that another input may teach better is left unclear."""
+        look = exchange.after.read(exchange.expected)
+        is_elsewhere = self._is_elsewhere(look.page.url, exchange.term)
+        if answer := self._find_rows(exchange, is_elsewhere, is_final):
+            self._result_paths.add(urlsplit(look.page.url).path)
+            return answer
+        if not is_elsewhere and self.says_nothing(look, exchange.term):
+            return Answer(Verdict.NOTHING, look)
+        start = self.start.any_look.page if self.start else None
+        if (blocker := look.page.blocker) and not (start and start.blocker):
+            raise blocker
+        if not look.rows:
+            check_notices(look.page, start)
+        is_hit = is_elsewhere and not exchange.after.read(None).is_paged
+        return Answer(Verdict.HIT if is_hit and (self.known or is_final) else Verdict.UNCLEAR, look)
+
+    def says_nothing(self, look: Look, term: str) -> bool:
+        start = self.start.read(look.page.signature) if self.start else None
+        has_notice = bool(self._new_notices(look))
+        if not self.blank:
+            frame = start.lines_around() if start and start.rows else None
+            is_emptied = frame is not None and not subtract_lines(look.lines, frame, term)
+            return has_notice or (is_emptied and not look.rows)
+        blank = self.blank.read(look.page.signature)
+        own, usual = look.lines_around(), blank.lines_around()
+        added = subtract_lines(own, usual, term, NONSENSE)
+        if has_notice:
+            return len(added) <= _HINTS or not self.may_detect or self.known is not None
+        lost = subtract_lines(usual, own, term, NONSENSE)
+        is_untouched = start is not None and bool(start.rows) and look.rows == start.rows
+        has_same_rows = mask(look.rows, term, NONSENSE) == mask(blank.rows, term, NONSENSE)
+        return has_same_rows and not (added or lost or is_untouched)
+
+    def _find_rows(self, exchange: Exchange, is_elsewhere: bool, is_final: bool) -> Answer | None:
+        after, term = exchange.after, exchange.term
+        look = after.read(exchange.expected)
+        if is_elsewhere:  # the page of one thing often lists its like
+            main = after.read(None)
+            if not (main.is_paged or main.is_counted or main.share_with(term) == 1):
+                return None
+        is_watched = bool(exchange.expected) or not self.may_detect
+        is_real = is_watched and self._are_real(look, exchange)
+        is_stale = is_real and self._is_unchanged(look, exchange)
+        if is_real and not is_stale and (self.known or self._has_reacted(look, term)):
+            return Answer(Verdict.ROWS, look, self._doubt(look, term))
+        if self.may_detect and (exchange.before is None or not self.known):
+            main = after.read(None)
+            is_other = self._are_real(main, exchange) and not self._is_unchanged(main, exchange)
+            if is_other and (answer := self._take_new_list(main, term, is_final)):
+                return answer
+        is_right = is_stale and self._may_be_unchanged(look, exchange)
+        return Answer(Verdict.ROWS, look) if is_right else None
+
+    def _are_real(self, look: Look, exchange: Exchange) -> bool:
+        """As against none, and those that the site shows in place of none."""
+        term, blank = exchange.term, self.blank and self.blank.read(look.page.signature)
+        if not look.rows:
+            return False
+        if blank and mask(look.rows, term, NONSENSE) == mask(blank.rows, term, NONSENSE):
+            return False
+        notices = self._new_notices(look)
+        if notices and look.share_with(term) < 0.5:
+            return not ((blank and blank.rows) or mask(notices, term) != notices)
+        return True
+
+    def _is_unchanged(self, look: Look, exchange: Exchange) -> bool:
+        before = exchange.before
+        return before is not None and before.read(look.page.signature).rows == look.rows
+
+    def _may_be_unchanged(self, look: Look, exchange: Exchange) -> bool:
+        """An input may match all the rows that were on show. So may the last input's, kept."""
+        assert exchange.before and self.start
+        if exchange.was_idle or look.share_with(exchange.term) == 1:
+            return True
+        signature, term = look.page.signature, exchange.term
+        if self.start.read(signature).rows != look.rows:
+            return False
+        totals = [one.page.totals for one in (look, exchange.before.read(signature))]
+        is_trusted = self.blank is not None or not term
+        return totals[0] != totals[1] or (exchange.was_answered and is_trusted)
+
+    def _has_reacted(self, look: Look, term: str) -> bool:
+        """Whether the start page's list is that of the results: some lists change by themselves."""
+        blank = self.blank and self.blank.read(look.page.signature)
+        return not (blank and blank.rows) or look.share_with(term) >= 0.5
+
+    def _take_new_list(self, look: Look, term: str, is_final: bool) -> Answer | None:
+        is_shown_to_be = look.is_paged or look.is_counted or look.share_with(term) >= 0.5
+        if self._new_notices(look) and not is_shown_to_be and (self.blank or self.known):
+            return None
+        is_likely = is_shown_to_be or not (self.blank or self._new_notices(look))
+        if is_likely and (is_final or look.is_counted or len(look.rows) >= _ENOUGH_ROWS):
+            return Answer(Verdict.ROWS, look)
+        doubt = self._doubt(look, term) or "Nothing shows that these rows are the results."
+        return Answer(Verdict.ROWS, look, doubt) if is_final else None
+
+    def _doubt(self, look: Look, term: str) -> str:
+        notices = self._new_notices(look)
+        if self.blank or not notices or look.is_paged or look.is_counted or look.share_with(term):
+            return ""
+        return f"The page says “{notices[0]}”, so its rows may be mere suggestions."
+
+    def _new_notices(self, look: Look) -> list[str]:
+        usual = self.start.any_look.notices if self.start else []
+        return [notice for notice in look.notices if notice not in usual]
+
+    def _is_elsewhere(self, url: str, term: str) -> bool:
+        if not self.blank or urlsplit(url).path in self._result_paths - {self._blank_path}:
+            return False
+        return not is_search_address(url, term, self.blank.any_look.page.url)
+
+    @property
+    def _blank_path(self) -> str:
+        return urlsplit(self.blank.any_look.page.url).path if self.blank else ""
+
+
+def is_search_address(url: str, term: str, blank_url: str) -> bool:
+    """Whether an address is of the kind that the search for nonsense has led to.
+
+    >>> blank = f"http://a.test/w?find={NONSENSE}"
+    >>> [is_search_address(f"http://a.test/w?{key}=Mug", "Mug", blank) for key in ("find", "title")]
+    [True, False]
+    """
+    here, blank = urlsplit(url), urlsplit(blank_url)
+    if names := {name for name, value in parse_qsl(blank.query) if NONSENSE in value}:
+        values = [value for name, value in parse_qsl(here.query, True) if name in names]
+        return bool(values) and (here.path == blank.path or term in values)
+    pattern = re.escape(unquote(blank.path)).replace(NONSENSE, ".*")
+    pattern = re.sub(r"[^/]*\d[^/]*", "[^/]+", pattern)  # the site's number for the search
+    return re.fullmatch(pattern, unquote(here.path)) is not None

@@ -1,0 +1,119 @@
+"""Working out how a site is searched: which box, set off how, and what its results look like."""
+
+import logging
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from core.errors import BadInput, PageError
+from core.jobs.collect.inputs.judge import NONSENSE, Exchange, Verdict
+from core.jobs.collect.inputs.looks import subtract_lines
+from core.jobs.collect.inputs.named import find_named
+from core.jobs.collect.inputs.search_box import (
+    SearchBox,
+    describe_box,
+    find_opener,
+    find_search_boxes,
+)
+from core.jobs.collect.inputs.starter import Starter
+from core.jobs.collect.inputs.stepper import StepFailed
+from core.recipes.steps import Step
+
+_BOXES_TRIED = 3
+_MOST_TRIALS = 5  # searches for the sake of seeing a longer list
+_NO_BOX = "The page has no field that is plainly a search box. Name one, or record the steps."
+log = logging.getLogger(__name__)
+
+
+class _Effect(IntEnum):
+    NONE = 0
+    SOME = 1  # texts have changed, as they do when results come in an overlay
+    ANSWERED = 2  # the list has changed, or the page
+
+
+class _Trial(NamedTuple):
+    effect: _Effect
+    steps: tuple[Step, ...]
+    exchange: Exchange
+
+
+def set_up_search(starter: Starter) -> None:
+    """Add the steps of a search. A term that matches nothing shows whether a box works."""
+    url, own_steps = starter.plan.recipe.url, starter.plan.recipe.steps
+    starter.steps = own_steps
+    starter.prepare(url)
+    boxes = _find_boxes(starter)
+    if not boxes and (opener := find_opener(starter.tab.list_controls(["button", "link"]))):
+        own_steps += (Step("click", opener.target),)
+        starter.stepper.do(own_steps[-1], "")
+        boxes = _find_boxes(starter)
+    if not boxes:
+        start = starter.judge.start
+        raise (start and start.any_look.page.blocker) or StepFailed(_NO_BOX)
+    _refuse_tie(boxes)
+    trials: list[_Trial] = []
+    for box in boxes[:_BOXES_TRIED]:
+        if trials:
+            starter.steps = own_steps
+            starter.prepare(url)
+        trials.append(_try(starter, box))
+        if trials[-1].effect == _Effect.ANSWERED:
+            break
+    effect, steps, exchange = max(trials, key=lambda trial: trial.effect)
+    if not effect:
+        raise StepFailed(f"{steps[0].sentence}: The page does not react. Record the steps.")
+    starter.steps, starter.judge.blank = (*own_steps, *steps), exchange.after
+    log.info("The search: %s", "; ".join(step.sentence for step in steps))
+
+
+def learn_results(starter: Starter, term: str, lines: list[str]) -> None:
+    """A term has one or two hits, which make no list. Their words may have more."""
+    judge = starter.judge
+    assert judge.blank
+    own = subtract_lines(lines, judge.blank.any_look.lines, term, NONSENSE)
+    texts = [term, *sorted(own, key=len, reverse=True)]
+    words = [word for text in texts for word in re.findall(r"[^\W\d_]{4,}", text.lower())]
+    trials = [word for word in dict.fromkeys(words) if word != term.lower()]
+    for trial in (*trials[: _MOST_TRIALS - 2], term[:1], ""):
+        try:
+            if starter.start(starter.plan.recipe.url, trial, False).verdict == Verdict.ROWS:
+                return
+        except PageError as error:
+            log.info("The search for “%s” taught nothing: %s", trial, error)
+
+
+def _find_boxes(starter: Starter) -> list[SearchBox]:
+    look = starter.survey()
+    controls = starter.tab.list_controls(["field", "button"])
+    if name := starter.plan.recipe.inputs.control:
+        fields = [one for one in controls if one.target.role == "field"]
+        if not (field := find_named(starter, fields, name)):
+            raise BadInput(f"The page has no field “{name}”.")
+        return [describe_box(field, controls)]
+    return find_search_boxes(controls, look.page.url, has_list=bool(look.rows))
+
+
+def _refuse_tie(boxes: list[SearchBox]) -> None:
+    """Such as a filter above each column: a search in the wrong one would find nothing."""
+    best = [box.field for box in boxes if box.rank == boxes[0].rank]
+    is_each_general = boxes[0].rank[3:4] == (True,) and len({one.form for one in best}) == len(best)
+    names = list(dict.fromkeys(one.target.label or one.target.name for one in best))
+    if len(names) > 1 and not is_each_general:
+        listed = ", ".join(f"“{name}”" for name in names[:6])
+        raise StepFailed(f"The page has several search boxes: {listed}. Name the one to use.")
+
+
+def _try(starter: Starter, box: SearchBox) -> _Trial:
+    done, before, trials = 0, None, []
+    for steps in box.ways:
+        exchange = starter.ask(steps[done:], NONSENSE, before)
+        done, before = len(steps), exchange.before
+        assert before
+        old, new = (moment.read(exchange.expected) for moment in (before, exchange.after))
+        has_left = old.page.document != new.page.document
+        has_reacted = old.rows != new.rows or (has_left and not old.rows)
+        effect = _Effect.ANSWERED if has_reacted else _Effect(old.lines != new.lines)
+        trials.append(_Trial(effect, steps, exchange))
+        if has_reacted or has_left:
+            break
+    return max(reversed(trials), key=lambda trial: trial.effect)
