@@ -72,8 +72,11 @@ class Cleaner:
 
     def account(self, receipt: Receipt, columns: Sequence[Column], rows: Sequence[Row]) -> Receipt:
         """The receipt, given the rows that are left."""
-        receipt = replace(receipt, fill_rates=fill_rates(columns, rows))
-        receipt = add_outcomes(receipt, self.outcomes, receipt.rows - len(rows))
+        receipt = replace(
+            add_outcomes(receipt, self.outcomes),
+            rows_removed=receipt.rows - len(rows),  # rows that share a detail page go together
+            fill_rates=fill_rates(columns, rows),
+        )
         if not self.downloader:
             return receipt
         return replace(
@@ -84,13 +87,13 @@ class Cleaner:
         )
 
 
-def add_outcomes(receipt: Receipt, outcomes: list[Outcome], removed: int) -> Receipt:
+def add_outcomes(receipt: Receipt, outcomes: list[Outcome]) -> Receipt:
     """`rows` stays the number that was read, which is what a site's total is about."""
     doubts = [str(outcome) for outcome in outcomes if outcome.is_suspect]
     return replace(
         receipt,
         complete=receipt.complete and not doubts,
-        rows_removed=removed,
+        rows_removed=sum(outcome.removed for outcome in outcomes),
         cleanup=outcomes,
         warnings=receipt.warnings + doubts,
     )

@@ -1,7 +1,7 @@
 """Sorting and filtering the rows of a table."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from core.table.table import Record, Value
 from core.table.transforms import ColumnSpec
@@ -12,7 +12,7 @@ _DIGITS = re.compile(r"\d+")
 _SAMPLE = 1000  # values, from which a column's conventions are learned
 
 
-def filter_records(records: Sequence[Record], shown: Sequence[ColumnSpec], query: str) -> list[int]:
+def filter_records(records: Iterable[Record], shown: Sequence[ColumnSpec], query: str) -> list[int]:
     """The indexes of the records that have every word of the query in some shown column."""
     words = query.casefold().split()
     parts = [part for choice in shown for part in choice.parts]
@@ -25,16 +25,23 @@ def filter_records(records: Sequence[Record], shown: Sequence[ColumnSpec], query
 
 
 def sort_records(
-    records: Sequence[Record], indexes: list[int], by: ColumnSpec, descending: bool, language: str
+    records: Sequence[Record],
+    indexes: list[int],
+    by: ColumnSpec,
+    descending: bool,
+    language: str,
+    paced: Callable[[Iterable[int]], Iterable[int]] = iter,
 ) -> list[int]:
     """Prices, numbers and dates go by their value. Empty cells come last either way."""
-    texts = {index: text for index in indexes if (text := _text(by.value(records[index].values)))}
-    read = _reader(by.column.type, list(texts.values())[:_SAMPLE], language)
-    keys = {index: key for index, text in texts.items() if (key := read(text)) is not None}
-    unread = [index for index in texts if index not in keys]
-    unread.sort(key=lambda index: _natural(texts[index]), reverse=descending)
-    empty = [index for index in indexes if index not in texts]
-    return sorted(keys, key=keys.__getitem__, reverse=descending) + unread + empty
+    texts = {at: text for at in paced(indexes) if (text := _text(by.value(records[at].values)))}
+    read = _reader(by.column.type, list(texts.values())[:_SAMPLE], by.column.language or language)
+    keys = {at: key for at in paced(texts) if (key := read(texts[at])) is not None}
+    unread = {at: _natural(texts[at]) for at in paced(texts) if at not in keys}
+    return [
+        *sorted(keys, key=keys.__getitem__, reverse=descending),
+        *sorted(unread, key=unread.__getitem__, reverse=descending),
+        *(at for at in indexes if at not in texts),
+    ]
 
 
 def _reader(kind: str, texts: list[str], language: str) -> Callable[[str], str | float | None]:

@@ -7,10 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.jobs.collect.plan import Plan
-from core.jobs.receipt import Receipt, fill_rates
+from core.jobs.receipt import Receipt
 from core.jobs.saved import SavedJob
 from core.table.table import Table
-from core.table.transforms import Arrangement, arrange
+from core.table.transforms import Arrangement
 from core.workspace.draft import Draft, template_of
 
 
@@ -26,7 +26,7 @@ class RunPage(Enum):
 @dataclass(eq=False)
 class Run:
     started_with: Plan
-    draft: Draft  # where edits to its columns go
+    draft: Draft  # where edits to its table go
     table: Table = field(default_factory=lambda: Table([], []))  # without those edits
     receipt: Receipt = field(default_factory=Receipt)
     language: str = ""
@@ -39,17 +39,13 @@ class Run:
 
     @property
     def plan(self) -> Plan:
-        recipe = replace(self.started_with.recipe, columns=self.draft.recipe.columns)
+        columns, cleanup = self.draft.edits
+        recipe = replace(self.started_with.recipe, columns=columns, cleanup=cleanup)
         return replace(self.started_with, recipe=recipe)
 
     @property
     def is_stopped_in_tab(self) -> bool:
         return self.receipt.ending == "stopped" and self.page in (RunPage.AWAITED, RunPage.AS_LEFT)
-
-    def receipt_for(self, columns: Arrangement) -> Receipt:
-        """With the fill rates of the columns as they are now. It reads every row."""
-        shown = arrange(self.table, columns)
-        return replace(self.receipt, fill_rates=fill_rates(shown.columns, shown.rows()))
 
     def ends_with(self, shown: Table) -> bool:
         """Whether these are the rows that it read last."""

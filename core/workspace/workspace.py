@@ -8,15 +8,18 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.jobs.collect.plan import Plan
+from core.jobs.downloads.folder import DownloadFolder
 from core.page.settings import BrowserSettings
 from core.recipes.recipe import Collecting, Recipe, Viewport
 from core.structures.facts.model import PageFacts
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList, describe_kept
+from core.table.cleanup.run import Cleaned, Cleanup, Outcome, clean_columns, name_columns
 from core.table.table import Record, Table
 from core.table.transforms import Arrangement, ColumnSpec, arrange, fit_columns, switch_column
 from core.templates.evidence.model import TemplateSource
 from core.templates.syntax.parser import parse_leniently
+from core.workspace.cleaning import Cleaning, CleanupTask
 from core.workspace.document import PageDocument, site_of
 from core.workspace.draft import NO_TEMPLATE, Draft, template_of
 from core.workspace.queries.analysis import PageInfo
@@ -63,6 +66,7 @@ class Workspace:
         self._list_draft = Draft(Recipe())
         self._lists: dict[tuple[str, Hashable], Draft] = {}  # by site, and by list
         self._preferred = LIST
+        self._cleaning = Cleaning()
 
     # What is on show.
 
@@ -120,7 +124,7 @@ class Workspace:
 
     @property
     def table(self) -> Table:
-        """As its source gives it; `columns` has the user's edits."""
+        """As its source gives it; `cleaned` and `columns` have the user's edits."""
         if self.held:
             return self.held.table
         if self.source is TEMPLATE:
@@ -129,7 +133,35 @@ class Workspace:
 
     @property
     def columns(self) -> Arrangement:
-        return fit_columns(self.draft.recipe.columns, self.table.columns)
+        recipe = self.draft.recipe
+        return fit_columns(recipe.columns, clean_columns(self.table.columns, recipe.cleanup))
+
+    @property
+    def cleaning(self) -> Cleaning:
+        draft, owner = self.draft, self.held or self.document
+        steps = draft.recipe.cleanup
+        self._cleaning.want(CleanupTask(owner, self.table, steps, self.language, draft.files))
+        return self._cleaning
+
+    @property
+    def cleaned(self) -> Cleaned:
+        """For a moment after an edit, a large table has only its first rows here."""
+        return self.cleaning.result
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """Of the clean-up steps, in words with the names that columns have now."""
+        name = name_columns(self.draft.recipe.columns)
+        pairs = zip(self.draft.recipe.cleanup, self.cleaned.outcomes, strict=True)
+        return [
+            replace(one, step=step.describe(name), missing=name(one.missing)) for step, one in pairs
+        ]
+
+    @property
+    def taken_names(self) -> frozenset[str]:
+        """Of all fields and columns, also those that this table lacks."""
+        specs = (*self.draft.recipe.columns, *self.columns)
+        return frozenset(name for spec in specs for name in (spec.column.name, *spec.parts))
 
     @property
     def language(self) -> str:
@@ -167,6 +199,7 @@ class Workspace:
     def position_of(self, spec: ColumnSpec) -> int:
         """Among the source's fields. It decides the column's colour, wherever that is moved."""
         names = [column.name for column in self.table.columns]
+        names += [column.name for column in self.cleaned.table.columns if column.name not in names]
         return next(names.index(part) for part in spec.parts if part in names)
 
     def shows_layer(self, layer: str) -> bool:
@@ -319,6 +352,22 @@ class Workspace:
     def switch_column(self, index: int, enabled: bool) -> None:
         if 0 <= index < len(columns := self.columns):
             self.set_columns(switch_column(columns, index, enabled))
+
+    def set_cleanup(self, steps: Cleanup, instead_of: Draft | None = None) -> None:
+        """`instead_of` is a copy of the draft; this takes the place of the edits since then."""
+        if instead_of:
+            self.draft.restore(instead_of)
+        if steps != self.draft.recipe.cleanup:
+            self.draft.edit_cleanup(self.columns, self.table, steps)
+        self._on_change()
+
+    def show_cleaned(self, task: CleanupTask, result: Cleaned) -> None:
+        self.cleaning.take(task, result)
+        self._on_change()
+
+    def set_files(self, draft: Draft, folder: DownloadFolder) -> None:
+        draft.files = folder
+        self._on_change()
 
     def undo(self) -> None:
         self._edit_columns(Draft.undo)

@@ -37,10 +37,10 @@ class FillRates(QTreeWidget):
         for section, width in (0, 130), (2, 62), (3, 96):
             self.header().resizeSection(section, width)
         self.itemChanged.connect(self._switch, Qt.ConnectionType.QueuedConnection)
-        session.watch(lambda it: (it.source, id(it.table), it.columns), self._list)
+        session.watch(lambda it: (it.source, it.cleaned, it.columns), self._list)
 
     def _list(self) -> None:
-        workspace, records = self._workspace, self._workspace.table.records
+        workspace, records = self._workspace, self._workspace.cleaned.table.records
         arrangement = workspace.columns if workspace.source is self._source else ()
         some = records[:: len(records) // _SAMPLE + 1]
         with QSignalBlocker(self):

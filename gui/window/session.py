@@ -160,10 +160,11 @@ class Session(QObject):
     ) -> None:
         """As `write`, for so many records of the table on show: a filter may leave some out."""
         run, table = self.workspace.held, self.workspace.table
-        what = counted(len(table.records), "record")
-        if count != len(table.records):
+        total = len(self.workspace.cleaned.table.records)
+        what = counted(total, "record")
+        if count != total:
             self.write(path, writer, is_empty, f"{count:,} of {what}")
-        elif run and not is_empty:
+        elif run and not is_empty and self.workspace.cleaning.is_current:
             self.write(path, writer, False, what, lambda: self.workspace.mark_exported(run, table))
         else:
             self.write(path, writer, is_empty, what)

@@ -53,9 +53,10 @@ class Status(QStatusBar):
 
     def _summarise(self) -> None:
         workspace, parts = self._session.workspace, []
-        if records := workspace.table.records:
+        if records := workspace.cleaned.table.records:
             columns = sum(spec.column.enabled for spec in workspace.columns)
-            parts += [counted(len(records), "record"), counted(columns, "column")]
+            rows = counted(len(records), "record") if workspace.cleaning.is_whole else "Cleaning up"
+            parts += [rows, counted(columns, "column")]
         if (hidden := workspace.document.hidden_texts) is not None:
             parts.append(counted(hidden, "hidden text"))
         self.summary.setText(", ".join(parts))

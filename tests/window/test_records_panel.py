@@ -52,16 +52,15 @@ def test_columns_are_renamed_hidden_moved_and_merged_with_undo(user, records):
     user.choose("Edit", "Column", "Hide")
     assert headers(records) == ["product", "price", "image", "old_price", "rating"]
     click_cell(user, records, 0, 0)
-    records.commands.merging.aboutToShow.emit()
     user.choose("Edit", "Column", "Merge With", "price")
     assert records.model.text(0, 0) == "Morning Mug £14.00"
 
     user.open(EXAMPLES / "shop/page-2.html")
     assert headers(records) == ["product", "image", "old_price", "rating"]
     for _ in range(4):
-        user.choose("Edit", "Undo Column")
+        user.choose("Edit", "Undo Table")
     assert headers(records) == SHOP and not records.undo.isEnabled()
-    user.choose("Edit", "Redo Column")
+    user.choose("Edit", "Redo Table")
     rename(user, records, "price")
     assert headers(records)[0] == "product" and "already a column" in user.warning
 

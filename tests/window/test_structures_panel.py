@@ -87,5 +87,5 @@ def test_the_list_becomes_a_template_whose_columns_can_be_edited(user):
     user.until(lambda: user.workspace.source is TEMPLATE and records.table().rows() == detected)
     user.choose("Edit", "Column", "Hide")
     user.until(lambda: "title" not in records.table().rows()[0])
-    user.choose("Edit", "Undo Column")
+    user.choose("Edit", "Undo Table")
     user.until(lambda: records.table().rows() == detected)

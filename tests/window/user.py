@@ -185,6 +185,13 @@ class User:
         positions = list(map(self.position_of, names))
         self.workspace.set_columns(merge_columns(self.workspace.columns, positions))
 
+    def clean_up(self, name, *entry):
+        """Choose from a column's menu. Gives the editor of steps."""
+        records = self.window.records
+        records.view.go_to(0, [spec.column.name for spec in records.model.specs].index(name))
+        self.choose("Edit", "Column", *entry)
+        return records.cleanup.editor
+
     def position_of(self, name):
         return [spec.column.name for spec in self.workspace.columns].index(name)
 

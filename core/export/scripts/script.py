@@ -20,6 +20,7 @@ from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.semantics.selectors.stable import find_selector
 from core.structures.pager.total import find_totals
+from core.table.cleanup.cell_steps import Merge
 from core.table.table import Record, Table
 from core.table.transforms import ColumnSpec, fit_columns
 from core.text.page_text import PageText
@@ -71,6 +72,8 @@ class _Writer:
         codes = [self._write_read(), self._write_paging()]
         if self._recipe.collect.details:
             self._gaps.append(f"It does not read the detail pages. {_INSTEAD}")
+        if any(not (isinstance(s, Merge) and s.separator == " ") for s in self._recipe.cleanup):
+            self._gaps.append(f"It does not do the clean-up. {_INSTEAD}")
         helpers = _find_helpers(self._framework, {name for code in codes for name in code.helpers})
         source = Template(_load(self._framework)).substitute(
             notes="\n".join(map(_comment, [_CAVEATS[self._framework], *self._gaps])),

@@ -29,10 +29,10 @@ _NEWER_TYPES = {"image/webp": ".webp", "image/avif": ".avif", "image/jpg": ".jpg
 class DownloadFolder:
     """It only ever adds files."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, look_inside: bool = True) -> None:
         self.path = path.absolute()
         try:
-            entries = list(os.scandir(path)) if path.exists() else []
+            entries = list(os.scandir(path)) if look_inside and path.exists() else []
         except OSError as error:
             raise PagelensError(f"Cannot use the folder {path}: {error.strerror}.") from error
         self._names = {m[1]: m[0] for e in entries if (m := _MARK.fullmatch(e.name))}

@@ -1,7 +1,7 @@
 """The steps that change cells, or make new ones from them."""
 
 import re
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -149,6 +149,8 @@ class ChangeType(FieldStep, frozen=True, tag="change-type"):
 class FillDown(FieldStep, frozen=True, tag="fill-down"):
     """An empty cell with nothing above it in its own list is a misfit."""
 
+    misfit_words: ClassVar[str] = "with nothing above"
+
     def describe(self, name: Naming) -> str:
         return f"Fill {name(self.field)} down"
 
@@ -195,6 +197,7 @@ class Merge(FieldsStep, frozen=True, tag="merge"):
 class Download(FieldStep, frozen=True, tag="download"):
     """It names no folder: where files go is for whoever runs the recipe to say."""
 
+    misfit_words: ClassVar[str] = "without a file"
     into: Filled
 
     @property

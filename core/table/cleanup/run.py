@@ -37,6 +37,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     changed: int = 0  # cells
     removed: int = 0  # rows
     misfits: int = 0  # cells that it could make nothing of
+    trouble: str = Step.misfit_words
     example: str = ""  # the first of them
     missing: str = ""  # the column for lack of which it was left out
     is_suspect: bool = False  # so the table may not be what the recipe is meant to give
@@ -53,7 +54,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         parts = {
             f"{counted(self.changed, 'cell')} changed": self.changed,
             f"{counted(self.removed, 'row')} removed": self.removed,
-            f"{counted(self.misfits, 'cell')} did not fit{example * bool(self.example)}": (
+            f"{counted(self.misfits, 'cell')} {self.trouble}{example * bool(self.example)}": (
                 self.misfits
             ),
         }
@@ -99,7 +100,7 @@ def clean(table: Table, steps: Cleanup, context: Context, specs: Arrangement = (
             continue
         step.apply(copy := WorkingCopy(records, columns, context))
         outcomes[index] = _account(step, step.describe(name), records, copy)
-        misfits.setdefault((step.adds or step.reads)[-1], {}).update(copy.misfits)
+        misfits.setdefault(step.shows_misfits_in, {}).update(copy.misfits)
         records, columns = copy.records, step.change_columns(columns)
         for record in copy if step.adds and records and records[0].sources else ():
             record.sources.update(dict.fromkeys(step.adds, record.sources.get(step.reads[0], ())))
@@ -146,6 +147,10 @@ def _account(step: Step, words: str, before: list[Record], copy: WorkingCopy) ->
         for record in copy.context.paced(before)
         if id(record) not in copy.misfits and record.values.get(step.reads[0])
     )
-    is_suspect = misfits >= _NO_ACCIDENT and not isinstance(step, Download) and not any(fitting)
+    has_failed = misfits >= _NO_ACCIDENT and not any(fitting)
+    is_suspect = bool(misfits) if isinstance(step, Download) else has_failed
     removed = len(before) - len(copy.records)
-    return Outcome(words, copy.changed, removed, misfits, example[:200], is_suspect=is_suspect)
+    trouble = step.misfit_words if misfits else Step.misfit_words
+    return Outcome(
+        words, copy.changed, removed, misfits, trouble, example[:200], is_suspect=is_suspect
+    )

@@ -72,6 +72,7 @@ class Step(Struct, frozen=True, tag_field="do", omit_defaults=True, forbid_unkno
     """It names fields, so renaming, moving or hiding a column does not disturb it."""
 
     removes_rows: ClassVar[bool] = False
+    misfit_words: ClassVar[str] = "did not fit"
 
     @property
     def reads(self) -> tuple[str, ...]:
@@ -80,6 +81,10 @@ class Step(Struct, frozen=True, tag_field="do", omit_defaults=True, forbid_unkno
     @property
     def adds(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def shows_misfits_in(self) -> str:
+        return (self.adds or self.reads)[-1]
 
     def describe(self, name: Naming) -> str:
         """In plain words, with the names that its columns have now."""

@@ -10,6 +10,8 @@ from core.semantics.lexicon import essence
 from core.structures.detect import Structure
 from core.structures.facts.model import Facts, Origin, PageFacts
 from core.table.cells import cell_text
+from core.table.cleanup.editing import find_needed
+from core.table.cleanup.run import clean_columns
 from core.table.table import Record, Table
 from core.table.transforms import Arrangement, fit_columns, switch_column
 from core.templates.induction.examples import learn_from_occurrences
@@ -65,17 +67,18 @@ def _has_better_claim(analysis: PageAnalysis, best: Structure, facts: Facts) -> 
 
 def make_facts_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple[Recipe, str]:
     """A template for the ticked facts, as far as the page shows them as they stand."""
-    specs = [spec for spec in fit_columns(recipe.columns, table.columns) if spec.column.enabled]
-    names = (part for spec in specs for part in spec.parts)
+    steps, made = recipe.cleanup, {name for step in recipe.cleanup for name in step.adds}
+    specs = find_needed(fit_columns(recipe.columns, clean_columns(table.columns, steps)), steps)
+    names = (part for spec in specs for part in spec.parts if part not in made)
     found = {name: some for name in names if (some := _places(analysis, table.records[0], name))}
     if not found:
         raise PagelensError("Tick a fact that the page shows, and then make the template.")
     learned = learn_from_occurrences(found, analysis.page_text, "one")
-    kept = tuple(spec for spec in specs if all(part in found for part in spec.parts))
+    kept = tuple(spec for spec in specs if made.union(found).issuperset(spec.parts))
     news = ["This reads the ticked facts.", *learned.notes]
     if lost := [spec.column.name for spec in specs if spec not in kept]:
         news.append(f"Left out, since no one place on the page has them: {', '.join(lost)}.")
-    return Recipe(source=learned.source, columns=kept), " ".join(news)
+    return Recipe(source=learned.source, columns=kept, cleanup=steps), " ".join(news)
 
 
 def _places(analysis: PageAnalysis, record: Record, name: str) -> list[Occurrence]:

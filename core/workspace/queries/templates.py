@@ -12,6 +12,8 @@ from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.recipes.whole_records import has_unseen_content
 from core.structures.facts.model import PageFacts
+from core.table.cleanup.editing import find_needed
+from core.table.cleanup.run import clean_columns
 from core.table.table import DATA_PREFIX, Row, Table
 from core.table.transforms import fit_columns
 from core.templates.apply import apply_template
@@ -105,8 +107,8 @@ def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple
     """The recipe of a detected list, with a template for the fields that it uses."""
     if isinstance(recipe.source, PageFacts):
         return make_facts_template(analysis, recipe, table)
-    every = fit_columns(recipe.columns, table.columns)
-    specs = tuple(s for s in every if s.column.enabled or recipe.collect.link in s.parts)
+    every = fit_columns(recipe.columns, clean_columns(table.columns, recipe.cleanup))
+    specs = find_needed(every, recipe.cleanup, recipe.collect.link)
     used = {part for spec in specs for part in spec.parts if not part.startswith(DATA_PREFIX)}
     table = Table(
         [replace(c, enabled=True) for c in table.columns if c.name in used], table.records
@@ -121,7 +123,9 @@ def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple
     if wrong := differences(table, apply_template(source, analysis.page_text).table):
         cells = counted(len(table.records) * len(table.columns), "cell")
         news = f"This differs from the detected list in {wrong:,} of {cells}."
-    return Recipe(source=source, columns=specs, collect=recipe.collect), news
+    return Recipe(
+        source=source, columns=specs, cleanup=recipe.cleanup, collect=recipe.collect
+    ), news
 
 
 def add_at(analysis: PageAnalysis, plan: Plan, number: int) -> Edit:

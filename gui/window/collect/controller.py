@@ -16,8 +16,7 @@ from core.jobs.store import JobStore
 from core.jobs.worker import Worker
 from core.page.tab import TabOptions
 from core.table.table import Record, Table
-from core.table.transforms import Arrangement
-from core.workspace.draft import Draft
+from core.workspace.draft import Draft, Edits
 from core.workspace.history import EXPORTED
 from core.workspace.run import Run
 from core.workspace.workspace import Activity
@@ -63,10 +62,11 @@ class CollectController:
         self._hidden.stopping.set()
         self._watcher.tab.connection.stopping.set()
 
-    def keep_columns(self, columns: Arrangement) -> None:
+    def keep_edits(self, edits: Edits) -> None:
         def store() -> None:
             if plan := self._store.get("plan", Plan):
-                self._store.put("plan", replace(plan, recipe=replace(plan.recipe, columns=columns)))
+                recipe = replace(plan.recipe, columns=edits.columns, cleanup=edits.cleanup)
+                self._store.put("plan", replace(plan, recipe=recipe))
 
         self._queue(store, channel=self)
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLayout, QProgressBar, QSizePolicy, QWidget
 
+from core.jobs.cleanup import add_outcomes
 from core.workspace.run import Run
 from core.workspace.workspace import COLLECTED
 from gui.window.fill_rates import FillRates
@@ -17,6 +18,7 @@ _FAILURES_SHOWN, _WARNINGS_SHOWN = 200, 5
 class ReceiptView(QWidget):
     def __init__(self, session: Session, buttons: QLayout) -> None:
         super().__init__()
+        self._workspace = session.workspace
         self.tally, self.verdict = label(role="heading", wrap=True), Message()
         self._progress = named(QProgressBar(textVisible=False), "Progress of the run")
         self.fill_rates = FillRates(session, COLLECTED)
@@ -34,11 +36,13 @@ class ReceiptView(QWidget):
 
     def show_run(self, run: Run, is_going: bool, is_on_show: bool) -> None:
         receipt, details = run.receipt, run.receipt.detail_pages
+        if is_on_show and self._workspace.cleaning.is_whole:
+            receipt = add_outcomes(receipt, self._workspace.outcomes)
         self.origin.setText(f"From {run.plan.recipe.url.partition('://')[2]}")
         self.origin.setVisible(not is_on_show)  # or it would pass for the page in front
         self.tally.setText(receipt.tally)
-        self.presses.setText(receipt.presses)
-        self.presses.setVisible(bool(receipt.pressed))
+        self.presses.setText("\n".join(filter(None, [receipt.presses, *receipt.cleanup_notes])))
+        self.presses.setVisible(bool(self.presses.text()))
         self.fill_rates.setVisible(is_on_show)
         self._progress.setVisible(is_going)
         done, total = (details, receipt.rows) if details else (receipt.rows, receipt.claimed_total)

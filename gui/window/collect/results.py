@@ -43,9 +43,10 @@ class Results(QWidget):
         self.setLayout(column(self._empty))
         session.closing.connect(self._close)
         shell.notice.dismissed.connect(self._give_up_login)
-        session.watch(lambda it: it.run and it.run.draft.recipe.columns, self._keep_columns)
+        session.watch(lambda it: it.run and it.run.draft.edits, self._keep_edits)
         session.watch(lambda it: it.run and it.run.is_exported, self._keep_exported)
         session.watch(lambda it: (it.activity, it.source, it.run and it.run.receipt), self._show)
+        session.watch(lambda it: it.held and it.outcomes, self._show)
         if unfinished := self._unfinished:
             message = f"Collecting {unfinished} was left unfinished."
             shell.notice.offer(message, "Resume", self._resume)
@@ -131,9 +132,9 @@ class Results(QWidget):
         self._come_forward()
         self._workspace.activate(COLLECTED)
 
-    def _keep_columns(self) -> None:
+    def _keep_edits(self) -> None:
         if self._controller:
-            self._controller.keep_columns(self._controller.run.plan.recipe.columns)
+            self._controller.keep_edits(self._controller.run.draft.edits)
 
     def _keep_exported(self) -> None:
         if self._controller:

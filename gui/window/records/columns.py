@@ -1,4 +1,4 @@
-"""Renaming, hiding, moving and merging columns: from the header, from menus and by keys."""
+"""Renaming, hiding and moving columns: from the header, from menus and by keys."""
 
 from functools import partial
 
@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from core.errors import BadInput
 from core.table.transforms import (
     Arrangement,
-    merge_columns,
     move_column,
     rename_column,
     switch_column,
 )
+from gui.window.records.cleanup.commands import CleanupCommands
 from gui.window.records.model import RecordsModel
 from gui.window.records.view import RecordsView
 from gui.window.session import Session
@@ -23,7 +23,9 @@ from gui.window.widgets import action, named
 class ColumnCommands(QObject):
     """They act on the column of the current cell."""
 
-    def __init__(self, session: Session, view: RecordsView, model: RecordsModel) -> None:
+    def __init__(
+        self, session: Session, view: RecordsView, model: RecordsModel, cleanup: CleanupCommands
+    ) -> None:
         super().__init__(view)
         self._workspace, self._warn = session.workspace, session.warned.emit
         self._view, self._model = view, model
@@ -34,8 +36,10 @@ class ColumnCommands(QObject):
         self.right = action(self, "Move Ri&ght", partial(self._step, 1), "arrow-right", "Ctrl+]")
         self.menu = QMenu("Col&umn", view)
         self.menu.addActions([self.rename, self.hide, self.left, self.right])
-        self.merging = self.menu.addMenu("&Merge With")
-        self.merging.aboutToShow.connect(self._offer_merges)
+        for group in (cleanup.on_cells, cleanup.on_rows):
+            self.menu.addSeparator()
+            self.menu.addActions(group)
+        self.menu.aboutToShow.connect(cleanup.enable)
         self.menu.addSeparator()
         for text, order in ("&Ascending", 0), ("&Descending", 1):
             self.menu.addAction(action(self, f"Sort {text}", partial(self._sort, order)))
@@ -62,7 +66,6 @@ class ColumnCommands(QObject):
         self.menu.setEnabled(bool(self._workspace.columns))
         for entry in (self.rename, self.hide, self.left, self.right):
             entry.setEnabled(bool(self._model.specs))
-        self.merging.setEnabled(len(self._model.specs) > 1)
 
     @property
     def _current(self) -> int:
@@ -98,22 +101,11 @@ class ColumnCommands(QObject):
     def _sort(self, order: int) -> None:
         self._header.setSortIndicator(self._current, Qt.SortOrder(order))
 
-    def _offer_merges(self) -> None:
-        self.merging.clear()
-        for other, spec in enumerate(self._model.specs):
-            if other != self._current:
-                self.merging.addAction(_escape(spec.column.name), partial(self._merge, other))
-
-    def _merge(self, other: int) -> None:
-        section = self._current
-        both = [self._position(section), self._position(other)]
-        self._change(merge_columns(self._workspace.columns, both), section - (other < section))
-
     def _offer_switches(self) -> None:
         self.switches.clear()
         for index, spec in enumerate(self._workspace.columns):
             flip = partial(self._workspace.switch_column, index, not spec.column.enabled)
-            text, checked = _escape(spec.column.name), spec.column.enabled
+            text, checked = spec.column.name.replace("&", "&&"), spec.column.enabled
             self.switches.addAction(action(self.switches, text, flip, checked=checked))
 
     def _pop_up(self, point: QPoint) -> None:
@@ -147,7 +139,3 @@ class ColumnCommands(QObject):
         self._renaming = None
         self.editor.hide()
         self._view.setFocus()
-
-
-def _escape(name: str) -> str:
-    return name.replace("&", "&&")

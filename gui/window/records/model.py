@@ -1,6 +1,6 @@
 """A table for Qt's view. Cells are worked out only when shown, so its size does not matter."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
@@ -19,6 +19,7 @@ class RecordsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.specs: list[ColumnSpec] = []  # the columns on show
+        self.misfits: Mapping[str, Mapping[int, str]] = {}  # as clean-up gives them
         self._colours: list[str] = []
         self._records: Sequence[Record] = []
         self._order: Sequence[int] = range(0)  # for each row, the index of its record
@@ -47,7 +48,7 @@ class RecordsModel(QAbstractTableModel):
         return self._records[self._order[row]]
 
     def records(self) -> list[Record]:
-        return [self._records[index] for index in self._order]
+        return list(map(self._records.__getitem__, self._order))
 
     def row(self, row: int) -> Row:
         values = self.record(row).values
@@ -67,6 +68,11 @@ class RecordsModel(QAbstractTableModel):
             return _RIGHT
         if role == Role.ForegroundRole and kind in ("url", "image"):
             return colour("muted")
+        if role in (Role.BackgroundRole, Role.ToolTipRole) and self.misfits:
+            misfits = self.misfits.get(self.specs[index.column()].parts[0], {})
+            if (was := misfits.get(id(self.record(index.row())))) is not None:
+                tip = plain_tip(f"A clean-up step could make nothing of this: {was or 'empty'}")
+                return tip if role == Role.ToolTipRole else colour("danger_soft")
         if role == Role.ToolTipRole and len(text := self.text(index.row(), index.column())) > 20:
             return plain_tip(text)
         return None

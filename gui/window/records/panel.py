@@ -3,27 +3,31 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import partial
-from typing import TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.export.documents import as_json
 from core.export.tables import SPREADSHEETS, clipboard_text, write_table
+from core.jobs.cleanup import add_outcomes
+from core.jobs.receipt import fill_rates
 from core.table.table import Record, Table
 from core.table.transforms import arrange
 from core.table.typed import TypedColumn, typed_columns
 from core.wording import counted
+from core.workspace.cleaning import AT_ONCE
 from core.workspace.queries.nodes import Selection
 from core.workspace.workspace import COLLECTED
+from gui.window.records.cleanup.commands import CleanupCommands
 from gui.window.records.columns import ColumnCommands
 from gui.window.records.export_dialog import ExportDialog
 from gui.window.records.model import RecordsModel
 from gui.window.records.view import RecordsView
+from gui.window.records.work import TableWork
 from gui.window.session import Session
 from gui.window.shell import TABLE_KINDS, Shell
-from gui.window.tasks import Lane
 from gui.window.theme import series
 from gui.window.widgets import (
     GAP,
@@ -38,10 +42,8 @@ from gui.window.widgets import (
     tool_button,
 )
 
-T = TypeVar("T")
 ADVICE = "No records yet. Choose a list under Structures, or switch to Point and click an item."
 MOST_AS_JSON = 200
-_AT_ONCE = 2000  # rows; more are sorted, filtered and copied off the interface thread
 _Key = QKeySequence.StandardKey
 
 
@@ -51,16 +53,19 @@ class RecordsPanel(QWidget):
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self._wanted: list[Record] | None = None  # the records that are being put in order
         self._unwanted: set[str] = set()  # typed columns that the user chose not to export
+        self._is_settled = True  # the model has all the rows that it should
+        self._waiting: Callable[[], object] | None = None  # for that
+        self._work = TableWork(session)
         self._build()
         self._add_actions()
         self._lay_out()
         session.selection_changed.connect(self._follow)
         session.watch(lambda it: (it.source, it.draft, it.held), self._start_afresh)
-        session.watch(lambda it: (id(it.table), it.columns, it.draft.undoable), self._show_columns)
+        session.watch(lambda it: (it.cleaned, it.columns, it.draft.undoable), self._show_columns)
 
     def table(self) -> Table:
         """What is on show: arranged, filtered and sorted."""
-        fields = Table(self._workspace.table.columns, self.model.records())
+        fields = Table(self._workspace.cleaned.table.columns, self.model.records())
         return arrange(fields, self._workspace.draft.recipe.columns)
 
     def _build(self) -> None:
@@ -78,20 +83,34 @@ class RecordsPanel(QWidget):
         self.source, self.count = label(role="heading"), label(role="muted")
 
     def _add_actions(self) -> None:
-        self.commands = ColumnCommands(self._session, self.view, self.model)
+        self.cleanup = CleanupCommands(
+            self._session, self._shell, self.view, self.model, self._work
+        )
+        self.commands = ColumnCommands(self._session, self.view, self.model, self.cleanup)
         undo, redo = self._workspace.undo, self._workspace.redo
-        self.undo = action(self, "&Undo Column Change", undo, "arrow-counter-clockwise", _Key.Undo)
-        self.redo = action(self, "&Redo Column Change", redo, "arrow-clockwise", _Key.Redo)
+        self.undo = action(self, "&Undo Table Edit", undo, "arrow-counter-clockwise", _Key.Undo)
+        self.redo = action(self, "&Redo Table Edit", redo, "arrow-clockwise", _Key.Redo)
         tip = "Copy the selected cells, or else all records"
-        self.copy = action(self, "&Copy Records", self._copy, "copy", _Key.Copy, tip)
+        self.copy = action(
+            self, "&Copy Records", partial(self._when_settled, self._copy), "copy", _Key.Copy, tip
+        )
         self.copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.view.addActions([self.copy, self.commands.menu.menuAction()])
+        self.view.addActions([self.copy, self.cleanup.delete, self.commands.menu.menuAction()])
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         tip = "Save the records for Excel, or as CSV or JSON"
-        self.export = action(self, "&Records…", self._export, "export", tip=tip, short="Export")
+        self.export = action(
+            self,
+            "&Records…",
+            partial(self._when_settled, self._export),
+            "export",
+            tip=tip,
+            short="Export",
+        )
         self._shell.menu("Export").addAction(self.export)
         edit = self._shell.menu("Edit")
-        edit.addActions([self.undo, self.redo, self.copy, self.commands.menu.menuAction()])
+        edit.addActions([self.undo, self.redo, self.copy, self.cleanup.delete])
+        edit.addActions([self.commands.menu.menuAction(), self.cleanup.steps.enter])
+        edit.addActions([self.cleanup.downloads.go, self.cleanup.downloads.move])
         edit.addAction(action(self, "F&ilter Records", self.filter.setFocus, keys="Ctrl+K"))
         edit.addSeparator()
         flip = action(self, "Records as &JSON or Table", self._flip_form, keys="Ctrl+J")
@@ -103,13 +122,20 @@ class RecordsPanel(QWidget):
         buttons = row(tool_button(columns, True), self.undo, self.redo, self.copy, gap=2)
         self._empty = EmptyState(self._pages, "table", ADVICE)
         top = row(self.source, self.forms, self.filter, self.count, None, buttons)
-        layout = column(top, self._empty, gap=GAP // 2)
+        sides = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+        for stretch, side in (1, self._empty), (0, self.cleanup.steps):
+            sides.addWidget(side)
+            sides.setStretchFactor(sides.count() - 1, stretch)
+        sides.setSizes([600, 230])
+        layout = column(top, self.cleanup.editor, sides, gap=GAP // 2)
+        layout.setStretchFactor(sides, 1)
         layout.setContentsMargins(GAP, GAP // 2, GAP, GAP)
         self.setLayout(layout)
 
     def _start_afresh(self) -> None:
         """Another table: neither the last one's order nor its filter applies."""
         self.view.start_afresh()
+        self._waiting = None
         with QSignalBlocker(self.filter):
             self.filter.clear()
         self._show_columns()
@@ -124,9 +150,15 @@ class RecordsPanel(QWidget):
         self.redo.setEnabled(bool(workspace.draft.redoable))
         self.export.setEnabled(bool(workspace.table.records))
         self.commands.enable()
+        self.cleanup.enable()
 
     def _show_rows(self) -> None:
-        records, specs = self._workspace.table.records, self.model.specs
+        cleaning, specs = self._workspace.cleaning, self.model.specs
+        records, self._is_settled = cleaning.result.table.records, False
+        if not cleaning.is_whole and self.view.rowAt(0) > AT_ONCE // 2:
+            self._wanted = None
+            self.count.setText("Cleaning up…")  # the user's place is worth more than a preview
+            return
         query, (sorted_by, descending) = self.filter.text().strip(), self.view.sorted_by()
         if not (query or sorted_by):
             self._wanted = None
@@ -138,37 +170,47 @@ class RecordsPanel(QWidget):
         def order() -> list[int]:
             from core.table.sort_filter import filter_records, sort_records
 
-            found = filter_records(wanted, specs, query)
-            return (
-                sort_records(wanted, found, sorted_by, descending, language) if sorted_by else found
-            )
+            found = filter_records(self._work.paced(wanted), specs, query)
+            if sorted_by:
+                return sort_records(
+                    wanted, found, sorted_by, descending, language, self._work.paced
+                )
+            return found
 
         def show(found: list[int]) -> None:
             if self._wanted is wanted:
                 self._list_rows(wanted, found)
 
-        self._work(len(records), order, show, "order")
-
-    def _work(
-        self, rows: int, job: Callable[[], T], then: Callable[[T], object], channel: str
-    ) -> None:
-        if rows <= _AT_ONCE:
-            then(job())
-        else:
-            self._session.tasks.run(Lane.TABLES, job, then, channel=channel)
+        self._work.run(len(records), order, show, "order")
 
     def _list_rows(self, records: Sequence[Record], order: Sequence[int]) -> None:
+        cleaning = self._workspace.cleaning
+        self.model.misfits = cleaning.result.misfits
         with QSignalBlocker(self.view.selectionModel()):  # only the user moves the selection
             self.model.set_rows(records, order)
         total = counted(len(records), "record")
-        self.count.setText("" if len(order) == len(records) else f"{len(order):,} of {total}")
+        count = "" if len(order) == len(records) else f"{len(order):,} of {total}"
+        self.count.setText(count if cleaning.is_whole else "The first rows; the rest follow…")
         self.copy.setEnabled(bool(order))
         hidden = "Every column is hidden. Choose some under Columns."
         advice = hidden if order else "No record matches. Clear the filter." if records else ""
+        if self._workspace.table.records and not records:
+            advice = "Clean-up leaves no rows." if cleaning.is_whole else "Cleaning up…"
         self._empty.show_content(order and self.model.specs, advice)
         if order:
             self.view.size_columns()
         self._show_form()
+        self._is_settled = cleaning.is_whole
+        if self._waiting and self._is_settled:
+            waiting, self._waiting = self._waiting, None
+            self._session.tasks.post(waiting)
+
+    def _when_settled(self, run: Callable[[], object]) -> None:
+        if self._is_settled:
+            run()
+        else:
+            self._waiting = partial(self._when_settled, run)
+            self._session.notified.emit("One moment: the table is being brought up to date")
 
     def _flip_form(self) -> None:
         self.forms.setCurrentIndex(1 - self.forms.currentIndex())
@@ -190,41 +232,44 @@ class RecordsPanel(QWidget):
         is_json = self._pages.currentWidget() is self.json
 
         def text() -> str:
-            cells = [{c.column.name: c.value(record.values) for c in specs} for record in records]
+            cells = self._work.arranged(records, specs)
             if is_json:
-                return as_json(cells).decode()
+                return as_json(list(cells)).decode()
             return clipboard_text([c.column for c in specs], cells, is_whole).removesuffix("\r\n")
 
         def put(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             self._session.notified.emit(f"Copied {counted(len(records), 'record')}")
 
-        self._work(len(records), text, put, "copy")
+        self._work.run(len(records), text, put, "copy")
 
     def _export(self) -> None:
         workspace, url = self._workspace, self._workspace.plan.recipe.url
         about: dict[str, object] = {"url": url}
         run = copy(workspace.run) if workspace.source is COLLECTED else None
-        table, specs = Table(workspace.table.columns, self.model.records()), workspace.columns
+        table, specs = (
+            Table(workspace.cleaned.table.columns, self.model.records()),
+            workspace.columns,
+        )
+        cleaned, outcomes = workspace.cleaned.table, workspace.outcomes
+        columns, rows = [spec.column for spec in specs], self._work.arranged(table.records, specs)
         language, is_empty = workspace.language, not (table.records and self.model.specs)
 
         if not (path := self._shell.ask_export_path("records", TABLE_KINDS, url)):
             return
 
         def write(without: frozenset[str]) -> None:
-            shown = arrange(table, specs)
-            rows = shown.rows()
             if run:
-                about["receipt"] = run.receipt_for(specs)
-            write_table(path, shown.columns, rows, without=without, language=language, about=about)
+                rates = fill_rates(columns, self._work.arranged(cleaned.records, specs))
+                about["receipt"] = add_outcomes(replace(run.receipt, fill_rates=rates), outcomes)
+            write_table(path, columns, rows, without=without, language=language, about=about)
 
         def save() -> None:
             writer = partial(write, frozenset(self._unwanted))
             self._session.write_records(path, writer, len(table.records), is_empty)
 
         def find_added() -> list[TypedColumn]:
-            shown = arrange(table, specs)
-            return typed_columns(shown.enabled_columns, shown.rows(), language)
+            return typed_columns([one for one in columns if one.enabled], rows, language)
 
         def confirm(added: list[TypedColumn]) -> None:
             if added:
@@ -233,7 +278,7 @@ class RecordsPanel(QWidget):
                 save()
 
         if path.suffix.lower() in SPREADSHEETS:
-            self._work(len(table.records), find_added, confirm, f"export {path}")
+            self._work.run(len(table.records), find_added, confirm, f"export {path}")
         else:
             save()
 

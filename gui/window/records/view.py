@@ -1,5 +1,8 @@
 """The table's view. It keeps each column's width, and the sorting, while columns come and go."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -40,6 +43,8 @@ class RecordsView(QTableView):
         header.sectionEntered.disconnect()
         header.sortIndicatorChanged.connect(self._sort)
         header.sectionResized.connect(self._keep_width)
+        model.modelAboutToBeReset.connect(self._keep_place)
+        model.modelReset.connect(self._return_to_place)
         model.modelReset.connect(self._show_sorting)
         self._show_sorting()
 
@@ -57,12 +62,35 @@ class RecordsView(QTableView):
     def start_afresh(self) -> None:
         self._sorting = _UNSORTED
         self._widths.clear()
+        self.selectionModel().reset()
         self._show_sorting()
         self.scrollToTop()
 
     def size_columns(self) -> None:
         for section, spec in enumerate(self._model.specs):
             self.setColumnWidth(section, self._widths.get(spec.parts) or self._fitting(section))
+
+    def forget_widths(self, fields: Sequence[str]) -> None:
+        for field in fields:
+            self._widths.pop((field,), None)
+
+    def reveal(self, field: str) -> None:
+        """Scroll sideways only."""
+        if (section := self._find_section(field)) is not None:
+            top = self.verticalScrollBar().value()
+            self.scrollTo(self._model.index(max(self.rowAt(0), 0), section))
+            self.verticalScrollBar().setValue(top)
+
+    def go_to_misfit(self, field: str) -> bool:
+        """The next one in that field, if there is any."""
+        model, section = self._model, self._find_section(field)
+        misfits, start = model.misfits.get(field), self.currentIndex().row() + 1
+        if misfits and section is not None:
+            for at in chain(range(start, model.rowCount()), range(start)):
+                if id(model.record(at)) in misfits:
+                    self.go_to(at, section)
+                    return True
+        return False
 
     def go_to(self, row: int, section: int, whole_row: bool = False) -> None:
         """Select a cell, without that counting as the user's choice."""
@@ -82,12 +110,29 @@ class RecordsView(QTableView):
         sections = {at for one in ranges for at in range(one.left(), one.right() + 1)}
         return sorted(rows), sorted(sections)
 
+    def _find_section(self, field: str) -> int | None:
+        return next((at for at, one in enumerate(self._model.specs) if field in one.parts), None)
+
     def _fitting(self, section: int) -> int:
         measure, column = self.fontMetrics().horizontalAdvance, self._model.specs[section].column
         rows = range(min(self._model.rowCount(), 30))
         widest = max(measure(self._model.text(row, section)[:80]) for row in rows)
         cells = min(widest, _WIDEST.get(column.type, 300)) + 3 * GAP
         return max(cells, measure(column.name[:30]) + 7 * GAP)
+
+    def _keep_place(self) -> None:
+        current = self.currentIndex()
+        field = self._model.specs[current.column()].parts[0] if current.isValid() else ""
+        self._place = current.row(), field
+
+    def _return_to_place(self) -> None:
+        """Other columns have come, and the user is still at the same cell."""
+        row, field = self._place
+        if (section := self._find_section(field)) is not None:
+            selection = self.selectionModel()
+            with QSignalBlocker(selection):
+                index = self._model.index(row, section)
+                selection.setCurrentIndex(index, selection.SelectionFlag.ClearAndSelect)
 
     def _keep_width(self, section: int, _: int, width: int) -> None:
         if width and section < len(self._model.specs):
