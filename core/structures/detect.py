@@ -1,12 +1,15 @@
 """The lists and tables of a page, best first."""
 
 import logging
+from bisect import insort
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.page.snapshot import Node
 from core.structures.blocks import Block, Group, most, sample
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.facts.model import PageFacts
@@ -14,7 +17,7 @@ from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.outliers import Outlier, OutlierReason, find_outliers, tabulate_records
 from core.structures.ranking.main_list import why_not_main
 from core.structures.ranking.table_signals import find_table_signals
-from core.structures.ranking.weights import Signals, list_reasons, score_rank
+from core.structures.ranking.weights import MOST_TABLE_GAIN, Signals, list_reasons, score_rank
 from core.structures.relocate import choose_group
 from core.structures.search.candidates import Candidate, candidate_around, find_candidates
 from core.structures.settings import Settings
@@ -53,22 +56,65 @@ class _Draft(NamedTuple):
     signals: Signals
 
 
+class Detection:
+    """A page's structures, each worked out only when it is asked for."""
+
+    def __init__(self, page_text: PageText, settings: Settings = _DEFAULTS) -> None:
+        self.settings, self._index = settings, feature_index_of(page_text)
+        self._found: list[Structure] = []
+        self._rest = self._find_all()
+
+    def take(self, count: int = MOST_STRUCTURES) -> list[Structure]:
+        """The best ones."""
+        wanted = count if self.settings.like is None else MOST_STRUCTURES
+        try:
+            self._found += islice(self._rest, max(wanted - len(self._found), 0))
+        except Exception:
+            self._found, self._rest = [], self._find_all()  # or the next call would find too few
+            raise
+        if self.settings.like is None:
+            return self._found[:count]
+        return list(_drop_duplicates(_put_like_first(self._found, self._index, self.settings)))
+
+    def _find_all(self) -> Iterator[Structure]:
+        found = _finish_all(self._index, replace(self.settings, like=None))
+        return _drop_duplicates(found) if self.settings.like is None else found
+
+
 def find_structures(page_text: PageText, settings: Settings = _DEFAULTS) -> list[Structure]:
-    index = feature_index_of(page_text)
+    return Detection(page_text, settings).take()
+
+
+def _finish_all(index: FeatureIndex, settings: Settings) -> Iterator[Structure]:
     candidates = find_candidates(index, settings)
-    drafts = (_draft(index, candidate) for candidate in candidates[: 3 * MOST_STRUCTURES])
-    wanted = islice((draft for draft in drafts if _is_wanted(draft, settings)), MOST_STRUCTURES)
-    ranked = _drop_headers(sorted(wanted, key=lambda draft: -score_rank(draft.signals)))
     groups = [candidate.group for candidate in candidates]
-    structures = [_finish(draft, replace(settings, like=None), groups) for draft in ranked]
-    if ranked:
-        best, objection = structures[0], why_not_main(ranked[0].tabulation, ranked[0].signals)
-        reasons = best.reasons + ([f"not the main list: {objection}"] if objection else [])
-        structures[0] = replace(best, main=not objection, reasons=reasons)
-    for rank, one in enumerate(structures, 1):
+    drafts = _draft_in_order(index, candidates[: 3 * MOST_STRUCTURES], settings)
+    for rank, draft in enumerate(_drop_headers(drafts), 1):
+        one = _finish(draft, settings, groups)
+        if rank == 1:
+            objection = why_not_main(draft.tabulation, draft.signals)
+            reasons = one.reasons + ([f"not the main list: {objection}"] if objection else [])
+            one = replace(one, main=not objection, reasons=reasons)
         level, count = logging.INFO if rank == 1 else logging.DEBUG, len(one.table.records)
         log.log(level, "List %d: %d records, score %.2f, %s", rank, count, one.score, one.reasons)
-    return _drop_duplicates(_put_like_first(structures, index, settings))
+        yield one
+
+
+def _draft_in_order(
+    index: FeatureIndex, candidates: list[Candidate], settings: Settings
+) -> Iterator[_Draft]:
+    """Best first, and each as soon as no candidate that is left could overtake it."""
+    waiting: list[_Draft] = []
+    count = 0
+    for at, candidate in enumerate(candidates):
+        limit = MOST_TABLE_GAIN * max(one.score for one in candidates[at:])
+        while waiting and score_rank(waiting[0].signals) > limit:
+            yield waiting.pop(0)
+        if _is_wanted(draft := _draft(index, candidate), settings):
+            insort(waiting, draft, key=lambda one: -score_rank(one.signals))
+            if (count := count + 1) == MOST_STRUCTURES:
+                break
+    yield from waiting
 
 
 def _draft(index: FeatureIndex, candidate: Candidate) -> _Draft:
@@ -100,23 +146,24 @@ def _is_wanted(draft: _Draft, settings: Settings) -> bool:
     )
 
 
-def _drop_headers(drafts: list[_Draft]) -> list[_Draft]:
+def _drop_headers(drafts: Iterable[_Draft]) -> Iterator[_Draft]:
     """The headers of one list are not another."""
-    kept: list[_Draft] = []
+    cells: list[Node] = []
     for draft in drafts:
-        cells = [cell for one in kept for cell in one.tabulation.layout.headers.cells]
         firsts = (block.first for block in sample(draft.group.blocks))
         if not most(any(cell.contains(first) for cell in cells) for first in firsts):
-            kept.append(draft)
-    return kept
+            cells += draft.tabulation.layout.headers.cells
+            yield draft
 
 
-def _drop_duplicates(structures: list[Structure]) -> list[Structure]:
+def _drop_duplicates(structures: Iterable[Structure]) -> Iterator[Structure]:
     """A page may show one list twice, as it does a menu in its header and its footer."""
-    seen: dict[str, Structure] = {}
+    seen: set[str] = set()
     for one in structures:
-        seen.setdefault(repr([list(record.values.values()) for record in one.table.records]), one)
-    return [one for one in seen.values() if one.table.enabled_columns]
+        contents = repr([list(record.values.values()) for record in one.table.records])
+        if contents not in seen and one.table.enabled_columns:
+            yield one
+        seen.add(contents)
 
 
 def _put_like_first(

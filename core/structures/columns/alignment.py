@@ -9,6 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from core.semantics.markup import HEADINGS
+from core.structures.columns import weights
 from core.structures.columns.cells import Cell
 from core.structures.columns.multi_values import repeat_key
 from core.structures.columns.paths import FieldPath
@@ -16,8 +17,6 @@ from core.structures.feature_index import font_of
 from core.table.table import Column
 from core.table.values import find_price, kind_of
 
-_ALIKE = 0.5  # the fit that a cell needs to join a slot
-_OUT_OF_ORDER = 0.25  # what it loses if the slot is not between those of its neighbours
 _MOST_SIGNATURES = 12  # that a slot remembers
 _MOST_SLOTS = 400
 _REACH = 80  # in a record of more cells, so far from where it is due does a cell look for its slot
@@ -186,7 +185,9 @@ class _Aligner:
         position = {slot: at for at, slot in enumerate(self.slots)}
         taken = set(chosen)
         free = [slot for slot in self.slots if slot not in taken]
-        takes = [(slot.first.sort, slot.first.column) for slot in free]
+        takers: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for index, slot in enumerate(free):
+            takers[slot.first.sort, slot.first.column].append(index)
         # For each number of free slots passed: the best total so far, and its pairs.
         best: list[tuple[float, tuple[tuple[int, Slot], ...]]] = [(0.0, ())] * (len(free) + 1)
         low = -1
@@ -195,17 +196,19 @@ class _Aligner:
                 low = position[home]
                 continue
             high = next((position[s] for s in chosen[at:] if s), len(self.slots))
-            row, due = [best[0]], at * len(self.slots) / len(signatures)
+            due, fits = at * len(self.slots) / len(signatures), {}
             reach = _REACH if signature.keywords and len(signatures) > _REACH else math.inf
-            for index, slot in enumerate(free):
+            for index in takers[signature.sort, signature.column]:
+                if abs((place := position[free[index]]) - due) < reach:
+                    fit = self._fit(signature, free[index])
+                    fit += weights.OUT_OF_ORDER * (not low < place < high)
+                    if fit >= weights.ENOUGH:
+                        fits[index] = fit
+            row = best[: min(fits, default=len(free)) + 1]
+            for index in range(len(row) - 1, len(free)):
                 option = row[-1] if row[-1][0] >= best[index + 1][0] else best[index + 1]
-                is_near = abs(position[slot] - due) < reach
-                if is_near and takes[index] == (signature.sort, signature.column):
-                    fit = self._fit(signature, slot) - _OUT_OF_ORDER * (
-                        not low < position[slot] < high
-                    )
-                    if fit >= _ALIKE and best[index][0] + fit > option[0] + 1e-9:
-                        option = best[index][0] + fit, (*best[index][1], (at, slot))
+                if index in fits and (total := best[index][0] + fits[index]) > option[0] + 1e-9:
+                    option = total, (*best[index][1], (at, free[index]))
                 row.append(option)
             best = row
         for at, slot in best[-1][1]:
@@ -216,7 +219,8 @@ class _Aligner:
         for other, count in slot.counts.items():
             fit = self._likeness(signature, other)
             total, best = total + fit * count, fit if fit > best else best
-        return (total / sum(slot.counts.values()) + best) / 2 + 0.2 * (signature in slot.counts)
+        familiarity = weights.SEEN_BEFORE * (signature in slot.counts)
+        return (total / sum(slot.counts.values()) + best) / 2 + familiarity
 
     def _meet(self, one: CellSignature, other: CellSignature) -> bool:
         """Whether some record has both paths, which shows that they are two fields."""
@@ -225,28 +229,40 @@ class _Aligner:
 
     def _signature_likeness(self, one: CellSignature, other: CellSignature) -> float:
         here, there = one.path, other.path
-        if one.label and other.label:
-            return 3.0 if one.label == other.label and here.struck == there.struck else 0.0
         if here.struck != there.struck:
             return 0.0
+        if one.label and other.label:
+            return weights.SAME_LABEL * (one.label == other.label)
         is_former = self._is_renamed and not self.rows_with[there, other.column]
+        is_crowded = bool(one.keywords and other.keywords)
         if here == there or (is_former and here.tags == there.tags):
-            alike = 0.8
-        elif self._meet(one, other) and not (one.keywords and other.keywords):
+            alike = weights.SAME_PATH
+        elif not is_crowded and self._meet(one, other):
             return 0.0
         else:
-            alike = 0.3 * _overlap(here.steps, there.steps) + 0.3 * _overlap(here.own, there.own)
-            alike += 0.15 * (here.key == there.key) + 0.5 * (one.column >= 0)
-        alike += 0.15 * (one.font == other.font) + 0.1 * (one.colour == other.colour)
+            alike = _path_likeness(here, there, one.column >= 0)
+        looks = weights.SAME_FONT * (one.font == other.font)
+        alike += looks + weights.SAME_COLOUR * (one.colour == other.colour)
         if one.kind == other.kind:
-            alike += 0.35 if one.kind in ("price", "date") else 0.1
+            is_typed = one.kind in ("price", "date")
+            alike += weights.BOTH_PRICES_OR_DATES if is_typed else weights.SAME_KIND
         elif {one.kind, other.kind} != {"text", "figure"}:
-            alike -= 0.2
-        if one.keywords and other.keywords:
-            alike += 0.8 * _overlap(one.keywords[1:], other.keywords[1:]) - 0.3
-        alike += (0.6 if one.keywords and other.keywords else 0.15) * (one.opens and other.opens)
-        alike += 0.3 * (_heading(here) == _heading(there) != "")
-        return alike - 0.3 * (one.label != other.label)
+            alike += weights.OTHER_KIND
+        if is_crowded:
+            shared = _overlap(one.keywords[1:], other.keywords[1:])
+            alike += weights.SHARED_KEYWORDS * shared + weights.CROWDED
+        if one.opens and other.opens:
+            alike += weights.BOTH_FIRST_IN_CROWD if is_crowded else weights.BOTH_FIRST
+        alike += weights.SAME_HEADING * (_heading(here) == _heading(there) != "")
+        return alike + weights.ONE_LABEL * (one.label != other.label)
+
+
+@lru_cache(maxsize=4096)
+def _path_likeness(one: FieldPath, other: FieldPath, is_in_grid: bool) -> float:
+    alike = weights.SHARED_STEPS * _overlap(one.steps, other.steps)
+    alike += weights.SHARED_OWN_STEPS * _overlap(one.own, other.own)
+    place = weights.SAME_PATH_KEY * (one.key == other.key) + weights.SAME_GRID_COLUMN * is_in_grid
+    return alike + place
 
 
 def _are_twins(slot: Slot, other: Slot) -> bool:

@@ -13,6 +13,7 @@ from core.text.page_text import is_block
 LIST, JOINED, COLUMNS = "list", "joined", "columns"
 _DIGIT = re.compile(r"\d")
 _PARAGRAPH = 60  # letters
+_MOST_FIELDS = 30  # with one path, unless all records have as many
 
 CellGroup = list[Cell]
 
@@ -33,7 +34,9 @@ def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
     found = {key: _classify(some) for key, some in groups.items() if max(map(len, some)) > 1}
     for key in found:
         if (cell := groups[key][0][0]).sort == "url":  # links are a list if their texts are
-            found[key] = LIST if found.get(repeat_key(cell, "text")) == LIST else COLUMNS
+            is_long = found[key] == LIST and max(map(len, groups[key])) > _MOST_FIELDS
+            is_list = is_long or found.get(repeat_key(cell, "text")) == LIST
+            found[key] = LIST if is_list else COLUMNS
     return found | labelled
 
 
@@ -103,6 +106,8 @@ def _classify(groups: list[CellGroup]) -> str:
     varies = len(counts) > 2 or (len(counts) == 2 and max(counts.values()) <= 0.8 * len(groups))
     if any(cell.label for group in groups for cell in group[1:]):
         return COLUMNS
+    if varies and max(counts) > _MOST_FIELDS and min(counts) < max(counts) / 2:
+        return LIST
     if first.sort != "text":
         return LIST if varies else COLUMNS
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]

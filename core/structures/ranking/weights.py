@@ -53,6 +53,8 @@ class Signal(Enum):
 
 
 Signals = dict[Signal, float]  # the degree of each that holds
+# The most by which the signals of its table can raise a list's rank. A paged one is not counted.
+MOST_TABLE_GAIN = max(Signal.PAGED.rank, Signal.COUNTED.rank) * Signal.PRICES.rank
 _MEASURES = (Signal.RECORDS, Signal.LETTERS, Signal.UNLIKE, Signal.WITH_TITLE)
 
 

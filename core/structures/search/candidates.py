@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
+from core.semantics.index import per_page
 from core.structures.blocks import Group, block_of, box_of, count_in, most, regularity
-from core.structures.feature_index import FeatureIndex
+from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.grids.frozen import join_frozen
 from core.structures.grids.upright import upright_groups
 from core.structures.ranking.signals import estimate_score, find_signals
@@ -19,8 +20,10 @@ from core.structures.search.headlines import headline_groups
 from core.structures.search.nesting import are_fields, are_wrappers, count_inside
 from core.structures.search.siblings import sibling_groups
 from core.structures.settings import Settings
+from core.text.page_text import PageText
 
 _MOST_EXPANDED = 30
+_CROWD = 200  # like blocks, from which they are not gone through again for each seed among them
 _MOST_LEVELS = 12  # between a chosen node and its record
 _ALIGNED = 0.7  # of a list's records are in line with another
 # The share of the best score that a rival needs in order to win: if it is more of the same list,
@@ -35,7 +38,8 @@ class Candidate(Struct, frozen=True):
 
 
 def find_candidates(index: FeatureIndex, settings: Settings) -> list[Candidate]:
-    groups = [g for g in _find_groups(index, settings.within) if _qualifies(index, g, settings)]
+    found = _find_groups(index.page_text, settings.within)
+    groups = [group for group in found if _qualifies(index, group, settings)]
     rated = sorted((_rate(index, group) for group in groups), key=lambda one: -one.score)
     kept: list[Candidate] = []
     while rated:
@@ -56,30 +60,41 @@ def candidate_around(index: FeatureIndex, number: int) -> Candidate | None:
             seeds = sibling_groups(index, nodes[node.parent])
             own = [seed for seed in seeds if any(b.first <= node.id < b.end for b in seed.blocks)]
             own = own or [Group([block_of(index, node.id)])]
-            groups += [expand(index, seed, nodes[0]) for seed in own]
+            groups += [expand(index, seed, nodes[0])[0] for seed in own]
     lists = [group for group in _complete_rows(index, groups) if len(group.blocks) > 1]
     sound = [group for group in lists if regularity(group.blocks) >= 0.75] or lists
     rated = [_rate(index, group) for group in sound]
     return max(rated, key=lambda one: (len(one.group.blocks) > 2, one.score), default=None)
 
 
-def _find_groups(index: FeatureIndex, within: int) -> list[Group]:
+@per_page
+def _find_groups(page_text: PageText, within: int) -> list[Group]:
+    index = feature_index_of(page_text)
     scope = index.nodes[within]
     parents = (at for at, kids in index.kids.items() if len(kids) > 1 and scope.contains(at))
     seeds = [group for at in parents for group in sibling_groups(index, index.nodes[at])]
-    groups: list[Group] = []
-    taken: set[tuple[tuple[int, ...], str]] = set()
-    for seed in sorted(seeds, key=lambda seed: -estimate_score(index, seed)):
-        if not most((block.nodes, seed.opener) in taken for block in seed.blocks):
-            groups.append(expand(index, seed, scope))
-            taken.update((block.nodes, seed.opener) for block in groups[-1].blocks)
-            if len(groups) == _MOST_EXPANDED:
-                break
+    groups = list(islice(_expand_best(index, seeds, scope), _MOST_EXPANDED))
     groups = [with_featured(index, group) if not within else group for group in groups]
     groups += headline_groups(index, scope)
     for table, upright in upright_groups(index, scope):
         groups = [upright, *(group for group in groups if not _is_within(group, table))]
     return _complete_rows(index, groups)
+
+
+def _expand_best(index: FeatureIndex, seeds: list[Group], scope: Node) -> Iterator[Group]:
+    """A seed in a crowd that another has found too scattered, as authors are, stays as it is."""
+    taken: set[tuple[tuple[int, ...], str]] = set()
+    scattered: set[tuple[tuple[int, ...], str]] = set()
+    for seed in sorted(seeds, key=lambda seed: -estimate_score(index, seed)):
+        keys = [(block.nodes, seed.opener) for block in seed.blocks]
+        if most(key in taken for key in keys):
+            continue
+        is_scattered = most(key in scattered for key in keys)
+        group, alike = (seed, []) if is_scattered else expand(index, seed, scope)
+        taken.update((block.nodes, seed.opener) for block in group.blocks)
+        if len(alike) > max(_CROWD, 10 * len(group.blocks)):
+            scattered.update((block.nodes, seed.opener) for block in alike)
+        yield group
 
 
 def _is_within(group: Group, node: Node) -> bool:

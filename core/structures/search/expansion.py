@@ -31,8 +31,12 @@ _ENOUGH = 0.65  # of a pattern's features, that a block must have
 _CLOSE = 0.75  # the overlap in features that makes up for another size or place
 
 
-def expand(index: FeatureIndex, seed: Group, scope: Node) -> Group:
-    return Group(_Expansion(index, seed, scope).blocks(), seed.opener)
+def expand(index: FeatureIndex, seed: Group, scope: Node) -> tuple[Group, list[Block]]:
+    """The whole list; and all like blocks, of which some may stand too far off to be part of it."""
+    expansion = _Expansion(index, seed, scope)
+    if not (others := expansion.find_others()):
+        return seed, []
+    return Group(expansion.join(others), seed.opener), others
 
 
 def _find_fold(nodes: list[Node]) -> str:
@@ -62,14 +66,16 @@ class _Expansion:
         self.area = around(box_of(index.page, b.nodes) for b in sample(seed.blocks)) or self.box
         self.linked_share = self._linked_share(seed.blocks)
 
-    def blocks(self) -> list[Block]:
-        own = {block.first: block for block in self.seed.blocks}
+    def find_others(self) -> list[Block]:
+        own = {block.first for block in self.seed.blocks}
         others = [b for b in self._look_alikes() if b.first not in own and self._belongs(b)]
         for pane in find_frozen_beside(self.index, self.parent) if others else ():
             others = [b for b in others if b.end <= pane.id or pane.end <= b.first]
-        if not others:
-            return self.seed.blocks
-        return self._keep_nearby(self._untangle([*own.values(), *others], set(own)))
+        return others
+
+    def join(self, others: list[Block]) -> list[Block]:
+        own = self.seed.blocks
+        return self._keep_nearby(self._untangle([*own, *others], {block.first for block in own}))
 
     def _look_alikes(self) -> list[Block]:
         """A quick sieve, ahead of the closer look of `_belongs`."""
