@@ -16,8 +16,7 @@ from core.jobs.pages.runner import Task
 from core.page.snapshot import Snapshot
 from core.page.tab import TabOptions
 from core.structures.contents import parts_of
-from core.structures.detect import Structure, find_structures
-from core.structures.grids.unread import describe_unread, find_unread_columns
+from core.structures.detect import Structure, describe_gaps, find_structures
 from core.structures.settings import Contents, Settings
 from core.table.table import Table
 from core.text.page_text import PageText
@@ -96,12 +95,12 @@ def _detect(
     described = [_described(page_text, one, settings.contents) for one in structures]
     document = {"url": page.url, "title": page.title, "structures": described}
     first = structures[0].table if structures else Table([], [])
-    warning = describe_unread(find_unread_columns(page_text, first))
+    warning = describe_gaps(page_text, structures[0]) if structures else ""
     return PageResult(
         document=document,
         columns=first.enabled_columns,
         rows=first.rows(),
-        warning=warning and f"{warning} The collect command scrolls to them.",
+        warning=warning,
     )
 
 

@@ -14,7 +14,7 @@ from core.files import replacing
 from core.page.geometry import Box
 from core.page.json_data import decode_json
 from core.page.snapshot import Frame, Node, Notes, Response, Scrollport, Snapshot, TextBox
-from core.page.style import Style
+from core.page.style import Style, intern_style
 
 SUFFIX = ".pagelens"
 VERSION = 1
@@ -98,8 +98,9 @@ def load_picture(path: Path) -> bytes:
 
 
 def _nodes(stored: _Stored) -> list[Node]:
+    styles = list(map(intern_style, stored.styles))
     nodes = [
-        Node(number, handle=0, style=stored.styles[node.style], children=[], **_plain_fields(node))
+        Node(number, handle=0, style=styles[node.style], children=[], **_plain_fields(node))
         for number, node in enumerate(stored.nodes)
     ]
     if nodes[0].parent != -1 or any(not 0 <= node.parent < node.id for node in nodes[1:]):

@@ -24,7 +24,7 @@ from core.page.snapshot import (
     Snapshot,
     TextBox,
 )
-from core.page.style import CONTENTS, UNRENDERED, Style, pixels
+from core.page.style import CONTENTS, UNRENDERED, Style, intern_style, pixels
 
 SCROLLING = ("auto", "scroll")
 _SKIPPED_TYPES = (7, 8, 10)  # processing instructions, comments and doctypes
@@ -184,7 +184,8 @@ class _Builder:
                 found.append(sheet)
 
     def _new_style(self, key: bytes) -> Style:
-        style = self.styles[key] = Style(*[self.strings[i] for i in msgspec.json.decode(key)])
+        values = [self.strings[i] for i in msgspec.json.decode(key)]
+        style = self.styles[key] = intern_style(Style(*values))
         return style
 
     def _read_state(self, raw: Nodes, nodes: list[Node]) -> None:

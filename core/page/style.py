@@ -1,5 +1,7 @@
 """The computed styles that a snapshot keeps."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 
@@ -62,6 +64,12 @@ class Style(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     border_top_left_radius: str = "0px"
     padding_left: str = "0px"
     padding_top: str = "0px"
+
+
+@lru_cache(maxsize=16384)
+def intern_style(style: Style) -> Style:
+    """The instance that earlier pages had, which caches then find without comparing each value."""
+    return style
 
 
 def pixels(length: str) -> float:

@@ -52,7 +52,7 @@ def find_headers_above(
 ) -> Headers:
     """The strip above the first row that is divided where the columns are.
 
-    Unless its markup calls it a header, it needs `fewest` cells.
+    Unless its markup calls it a header, it needs `fewest` cells with words.
     """
     page = page_text.page
     columns = {at: cell for at, cell in columns.items() if cell.box and cell.box.width >= THIN}
@@ -60,7 +60,8 @@ def find_headers_above(
     for strip in _strips_above(page_text, row) if columns else ():
         cells = _cells_of(page, strip)
         is_marked = any(map(is_header_cell, cells)) or page.nodes[strip.parent].tag == "thead"
-        least = max(1 if is_row(strip) and row.tag == "tr" else fewest, _MATCHED * len(columns))
+        needed = 1 if is_row(strip) and row.tag == "tr" else fewest
+        least = max(needed, _MATCHED * len(columns))
         if not is_marked and (len(cells) < least or _is_data(page, strip)):
             continue
         matched = sum(any(_is_in_line(c, below) for c in cells) for below in columns.values())
@@ -69,7 +70,7 @@ def find_headers_above(
             is_plausible = matched >= _MATCHED * len(texts) and all(
                 len(t) <= _LONGEST for t in texts
             )
-            if texts and (is_marked or is_plausible):
+            if texts and (is_marked or (is_plausible and len(texts) >= needed)):
                 merit = is_marked, not _is_filter_row(page, cells), matched, -len(cells)
                 options.append((merit, strip))
     if not options:
@@ -96,17 +97,21 @@ def read_header(page_text: PageText, cell: Node) -> str:
             start = number = node.end
         else:
             number += 1
-    texts = [_read_span(page_text, *span) for span in [*spans, (start, cell.end)]]
+    texts = [_read_span(page_text, cell, *span) for span in [*spans, (start, cell.end)]]
     has_field = any(node.tag in FIELDS for node in page_text.page.subtree(cell))
     return " ".join(filter(None, texts)) or ("" if has_field else page_text.text(cell))
 
 
-def _read_span(page_text: PageText, first: int, end: int) -> str:
+def _read_span(page_text: PageText, cell: Node, first: int, end: int) -> str:
     """Words that have scrolled under a frozen column, or out of view, count too."""
     pieces = page_text.visibility.pieces
     worded = [n.id for n in page_text.page.nodes[first:end] if n.id in pieces and n.text.strip()]
-    reasons = {piece.hidden and piece.hidden.reason for n in worded for piece in pieces[n]}
-    is_whole = reasons <= {None, Reason.COVERED} or (len(worded) == 1 and None in reasons)
+    hidden = [piece.hidden for number in worded for piece in pieces[number]]
+    are_passed = (
+        one.reason == Reason.COVERED or (one.reason == Reason.CLIPPED and one.culprit < cell.parent)
+        for one in filter(None, hidden)
+    )
+    is_whole = all(are_passed) or (len(worded) == 1 and None in hidden)
     return page_text.text_between(first, end, hidden=is_whole)
 
 

@@ -125,8 +125,10 @@ def count_in(count: Callable[[int, int], int], blocks: Iterable[Block]) -> int:
 
 def in_view(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[Block]:
     """Without a carousel's other slides, which make it no larger a part of its page."""
-    waiting = index.page_text.slides.waiting
-    return (waiting and [block for block in blocks if block.first not in waiting]) or blocks
+    aside, hidden = index.page_text.slides.waiting, index.page_text.hidden_slides.nodes
+    if not (aside or hidden):
+        return blocks
+    return [one for one in blocks if one.first not in aside and one.first not in hidden] or blocks
 
 
 def most(answers: Iterable[object]) -> bool:

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from core.page.snapshot import Node
 from core.structures.blocks import Block, Group, most, sample
 from core.structures.columns.build import Schema, Tabulation
+from core.structures.doubts import find_doubts
 from core.structures.facts.model import PageFacts
 from core.structures.feature_index import FeatureIndex, feature_index_of
+from core.structures.grids.unread import describe_unread, find_unread_columns
 from core.structures.outliers import Outlier, OutlierReason, find_outliers, tabulate_records
 from core.structures.ranking.main_list import why_not_main
 from core.structures.ranking.table_signals import find_table_signals
@@ -83,6 +85,21 @@ class Detection:
 
 def find_structures(page_text: PageText, settings: Settings = _DEFAULTS) -> list[Structure]:
     return Detection(page_text, settings).take()
+
+
+def describe_gaps(page_text: PageText, structure: Structure) -> str:
+    """What a list may lack, or "". Only a main one is held to have all that looks like it."""
+    source, table = structure.source, structure.table
+    if isinstance(source, PageFacts) or not source.signature:
+        return ""
+    unread = describe_unread(find_unread_columns(page_text, table))
+    sentences = [f"{unread} A collect scrolls to them."] if unread else []
+    if structure.main:
+        records = tuple(one.nodes for one in table.records)
+        kinds = source.signature.schema.folded.kinds
+        doubts = find_doubts(page_text, records, structure.left_out, kinds)
+        sentences += [*doubts.rows, *doubts.columns]
+    return " ".join(sentences)
 
 
 def _finish_all(index: FeatureIndex, settings: Settings) -> Iterator[Structure]:

@@ -2,25 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 from msgspec import Struct
 
-from core.page.snapshot import Node
-from core.semantics.markup import split_words
-from core.semantics.regions import Region, regions_of
+from core.page.capture import SCROLLING
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
 from core.structures.feature_index import feature_index_of
 from core.structures.folds.finding import folds_of
 from core.structures.folds.panels import text_of
 from core.structures.folds.pressing import find_closed
-from core.structures.folds.records import Fold, Records
+from core.structures.folds.records import Records
+from core.structures.folds.toggles import find_undeclared_toggles
 from core.structures.outliers import Outlier, OutlierReason
 from core.text.page_text import PageText
 
 LEFT_OUT = "Left out as unlike the records, but it may be one"
 HIDDEN_SLIDES = "A carousel has hidden slides that were not read"
+UNDRAWN = "The list keeps room for rows that scrolling cannot reach, after"
 HIDDEN = "Records have hidden text that was not read"
 FOLDED = "Records have folded content that was not opened"
 _SIMILAR = 0.35  # the likeness to the records from which a block without links may be one
@@ -50,9 +50,12 @@ def find_doubts(
     entries = [one.text for one in unlike if _is_entry(page_text, one, records)]
     hidden = [text_of(fold.panel) for fold in folds.find_unread(kinds) if fold.panel]
     closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
-    titles = [_title_of(page_text, fold, records) for fold in closed[:1]]
+    shut = [fold.record for fold in closed] or find_undeclared_toggles(page_text, records)
+    titles = [page_text.text(page_text.page.nodes[records[at][0]]) for at in shut[:1]]
     return Doubts(
-        _say(LEFT_OUT, entries) + _say(HIDDEN_SLIDES, _find_hidden_slides(page_text, records)),
+        _say(LEFT_OUT, entries)
+        + _say(HIDDEN_SLIDES, _find_hidden_slides(page_text, records))
+        + _say(UNDRAWN, _find_undrawn_rows(page_text, records)),
         _say(HIDDEN, hidden) + _say(FOLDED, titles),
     )
 
@@ -66,35 +69,29 @@ def _say(doubt: str, examples: list[str]) -> list[str]:
     return [f"{doubt}: “{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}”" for text in examples[:1]]
 
 
-def _title_of(page_text: PageText, fold: Fold, records: Records) -> str:
-    return page_text.text(page_text.page.nodes[records[fold.record][0]])
-
-
 def _find_hidden_slides(page_text: PageText, records: Records) -> list[str]:
-    """The texts of those that are hidden in place, and are no copies of what is on show."""
+    """The texts of what may be further slides, beside the one that holds the records."""
     page = page_text.page
     first = page.nodes[records[0][0]]
-    line = list(islice((first, *page.ancestors(first)), _SLIDE_LEVELS))
-    top = max((at for at, node in enumerate(line) if _is_carousel(node)), default=0)
-    texts = []
-    for slide, track in pairwise(line[: top + 1]):
-        alike = [node for node in page.elements_in(track) if node.tag == slide.tag]
-        shown = {page_text.text(node, hidden=True) for node in alike if page_text.present[node.id]}
-        hidden = (node for node in alike if not page_text.present[node.id])
-        others = (page_text.text(node, hidden=True) for node in hidden if _is_kin(node, slide))
-        texts += [text for text in others if text and text not in shown]
-    return texts
+    tracks = {node.id for node in islice(page.ancestors(first), _SLIDE_LEVELS)}
+    unread = (slide for slide in page_text.hidden_slides.unread if slide.parent in tracks)
+    return [page_text.text(slide, hidden=True) for slide in unread]
 
 
-def _is_carousel(node: Node) -> bool:
-    names = " ".join(node.attrs.get(key, "") for key in ("class", "id", "aria-roledescription"))
-    return Region.CAROUSEL in regions_of(node, split_words(names))
-
-
-def _is_kin(one: Node, other: Node) -> bool:
-    """The slide on show may have a class more, or its hidden ones may."""
-    own, others = (set(node.attrs.get("class", "").split()) for node in (one, other))
-    return own <= others or not own.isdisjoint(others) or not others
+def _find_undrawn_rows(page_text: PageText, records: Records) -> list[str]:
+    """The last record, if room is kept after it in a box that only a script can scroll."""
+    page = page_text.page
+    rows = (page.nodes[record[-1]] for record in records)
+    last = max(rows, key=lambda row: row.box.bottom if row.box else 0)
+    room = page.nodes[last.parent].box
+    if not (last.box and room):
+        return []
+    above = [node for node in page.ancestors(last) if node.is_element]
+    openings = [node.box for node in above[:_SLIDE_LEVELS] if node.style.overflow_y != "visible"]
+    ports = [node.port for node in above if node.port and node.style.overflow_y in SCROLLING]
+    is_kept = any(box and 0 < box.height < room.bottom - last.box.bottom for box in openings[:1])
+    can_scroll = any(port.content_height > port.box.height + 1 for port in ports)
+    return [page_text.text(last)] if is_kept and not can_scroll else []
 
 
 def _is_entry(page_text: PageText, outlier: Outlier, records: Records) -> bool:

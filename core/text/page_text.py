@@ -6,17 +6,13 @@ from functools import cached_property
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import pixels
 from core.table.values import find_price
+from core.text.hidden_slides import HiddenSlides
 from core.text.slides import Slides
 from core.text.visibility.concealment import Concealment
 from core.text.visibility.fields import FIELDS
 from core.text.visibility.pieces import Visibility, strip_undrawn
-from core.text.visibility.traits import traits_of
+from core.text.visibility.traits import INLINE_TAGS, traits_of
 
-# For elements without a style, because they are not rendered.
-_INLINE_TAGS = frozenset(
-    "#text a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark q s samp "  # noqa: SIM905
-    "slot small span strike strong sub sup time tt u var wbr".split()
-)
 WORD_GAP = 0.15  # of an em; any less and two boxes read as one word
 _CENTS = re.compile(r"\d{3}\D{0,5}")  # with the digit before them, and perhaps a currency
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
@@ -33,9 +29,10 @@ class PageText:
     """
 
     def __init__(self, page: Snapshot) -> None:
-        self.page = page
         self.visibility = Visibility(page)
         self.slides = Slides(page, self.visibility)
+        self.hidden_slides = HiddenSlides(page, self.visibility)
+        self.page = self.hidden_slides.page
         self.indexes: dict[object, object] = {}  # what `semantics.index.per_page` keeps
         # By node id: the text of a text node, of generated content or of a form field. White
         # space is collapsed, but a space at either end is kept. Empty if hidden.
@@ -66,7 +63,8 @@ class PageText:
         return present
 
     def _spares(self, node: Node, hidden: Concealment) -> bool:
-        return hidden.spares_content() or self.slides.spares(node, hidden)
+        is_on_slide = node.id in self.hidden_slides.nodes or self.slides.spares(node, hidden)
+        return is_on_slide or hidden.spares_content()
 
     def text(self, node: Node, hidden: bool = False) -> str:
         """The whole text of a node, on one line; with `hidden`, also what is concealed."""
@@ -164,5 +162,5 @@ def is_block(node: Node) -> bool:
     if node.tag in (TEXT, "::first-letter"):
         return False
     if node.style.display == "none":
-        return node.tag not in _INLINE_TAGS
+        return node.tag not in INLINE_TAGS
     return not traits_of(node.style).inline

@@ -1,20 +1,24 @@
 """What waits outside an opening until a script slides it in.
 
-Such are the slides of a carousel, and the headers and frozen columns that follow a grid's body.
+Such are the slides of a carousel, the headers and frozen columns that follow a grid's body, and the
+rows of a list that imitates scrolling.
 """
 
+import re
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import Node, Snapshot
+from core.text.hidden_slides import contents_of
 from core.text.visibility.concealment import Concealment, Reason
 from core.text.visibility.pieces import Visibility
 
 _FEWEST = 3
 _THIN = 10  # pixels; a narrower box is a handle or a filler
 _TOUCH = 3
+_MOVING = re.compile("scroll|carousel|slider", re.IGNORECASE)
 _OUT_OF_VIEW = (Reason.CLIPPED, Reason.OFF_SCREEN)
 
 
@@ -51,7 +55,8 @@ class Slides:
         if len(boxed) < _FEWEST or (view := self._find_opening(track)) is None:
             return []
         if len({round(box.left) for _, box in boxed}) == 1:
-            return children if self._follows_scroller(track, view) else []
+            is_moved = self._follows_scroller(track, view) or self._imitates_scrolling(boxed, view)
+            return children if is_moved else []
         boxed.sort(key=lambda pair: pair[1].left)
         shown = [node for node, box in boxed if 2 * (box & view).width > min(box.width, view.width)]
         is_row = all(
@@ -90,6 +95,17 @@ class Slides:
             if (box := node.box) and not (node.contains(track.id) or track.contains(node.id))
         )
 
+    def _imitates_scrolling(self, rows: list[tuple[Node, Box]], view: Box) -> bool:
+        """Whether like rows run on past the opening, and are a grid's or are said to move."""
+        are_in_view = {view.top < box.bottom and box.top < view.bottom for _, box in rows}
+        if len(are_in_view) < 2 or not view.area or len({node.tag for node, _ in rows}) > 1:
+            return False
+        first = rows[0][0]
+        above = list(islice(self._page.ancestors(first), 3))
+        near = [*above, *self._page.elements_in(above[1])]
+        names = (node.attrs.get(key, "") for node in near for key in ("class", "role"))
+        return first.attrs.get("role") == "row" or any(map(_MOVING.search, names))
+
     @cached_property
     def _scrollers(self) -> list[Node]:
         return [n for n in self._page.nodes if n.port and n.style.overflow_y in SCROLLING]
@@ -98,7 +114,5 @@ class Slides:
         """A carousel that runs in a loop repeats its ends."""
         start, originals = slides.index(first), dict[tuple[str, ...], Node]()
         for slide in slides[start:] + slides[:start]:
-            inner = self._page.subtree(slide)
-            contents = (one.text.strip() or one.attrs.get("href", "") for one in inner)
-            originals.setdefault(tuple(filter(None, contents)), slide)
+            originals.setdefault(contents_of(self._page, slide), slide)
         return list(originals.values())

@@ -379,3 +379,13 @@ def test_a_raised_number_is_no_digit_of_its_neighbour(main):
 def test_a_dash_is_a_minus_only_where_it_opens_its_line(main):
     table = main(items("<p><b>{town}</b> - {price}</p><p class=change>- {i}.5%</p>"))
     assert has_column(table, PRICES) and column(table, "change")[1] == "- 1.5%"
+
+
+def test_dozens_of_like_values_in_a_record_are_one_list(find):
+    def options(i):
+        return "".join(f"<div><b>Shade {n}</b> <i>({n * i})</i></div>" for n in range(2 + 9 * i))
+
+    page = each("<section><h3>{name}</h3><p>{blurb}</p>{options}</section>", options=options)
+    table = find(page)[0].table
+    assert column(table, "title") == NAMES[:6]
+    assert len(table.columns) < 8

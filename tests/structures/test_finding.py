@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.page.selectors import Selectors
-from core.structures.detect import find_structures
+from core.structures.detect import Detection, find_structures
 from core.structures.settings import Settings
 from core.text.page_text import PageText
 from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
@@ -357,3 +357,12 @@ def test_deep_nesting_needs_no_recursion(render):
         at.innerHTML = %r</script>"""
     best = find_structures(PageText(render(script % each(CARD))))[0]
     assert column(best.table, "title") == SIX
+
+
+def test_structures_come_in_one_order_however_many_are_asked_for(render):
+    side = each("<p><a href=/t/{i}>A walk around {town} and its market</a></p>", 9)
+    page_text = PageText(render(site(f"<div>{each(CARD, 8)}</div><div>{side}</div>")))
+    everything, detection = find_structures(page_text), Detection(page_text)
+    assert len(everything) > 2
+    assert detection.take(1) == everything[:1]
+    assert detection.take() == everything

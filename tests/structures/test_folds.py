@@ -118,20 +118,44 @@ def test_only_an_outlier_that_looks_like_an_entry_is_a_doubt(read, between, is_d
     assert bool(found.doubts.rows) == is_doubted
 
 
+SCRIPT = "<script></script>"
+ARROW = "<button type=button><i class='icon-{}' style='display:block;width:9px;height:9px'></i></button>"
+
+
 @pytest.mark.parametrize(
-    ("outer", "hiding", "start", "is_doubted"),
+    ("before", "after", "is_doubted"),
     [
-        ("class=carousel", "display:none", 6, True),
-        ("aria-roledescription=carousel", "position:absolute;top:0;opacity:0", 6, True),
-        ("class=carousel", "display:none", 0, False),  # a copy
-        ("class=results", "display:none", 6, False),  # decoys, or what a filter has taken out
+        ("", ARROW.format("chevron-down"), True),
+        (ARROW.format("caret-right"), "", True),
+        ("<a href=#>+</a>", "", True),
+        ("", "<button class=row-expander>Details</button>", True),
+        ("", ARROW.format("chevron-right"), False),  # it opens the record's page
+        ("", "<button>+</button>", False),  # it adds to a basket
+        ("", f"<div class=dropdown>{ARROW.format('caret-down')}</div>", False),
+        ("", f"<div><input readonly>{ARROW.format('caret-down')}</div>", False),
+        (ARROW.format("arrow-up") + ARROW.format("vote-arrow-down"), "", False),
     ],
 )
-def test_slides_that_are_hidden_in_place_are_a_doubt(read, outer, hiding, start, is_doubted):
-    hidden = f"<div class=item style={hiding}>{each(CARD, 6, start)}</div>"
-    found = read(f"<div {outer}><div><div class='item on'>{each(CARD)}</div>{hidden}</div></div>")
-    assert len(found.fields.records) == 6
-    assert bool(found.doubts.rows) == is_doubted
+def test_a_toggle_that_does_not_declare_itself_is_a_doubt(read, before, after, is_doubted):
+    found = read(
+        f"<table><tr>{'<th>Column' * 5}{each(f'<tr><td>{before}{ROW}<td>{after}')}</table>{SCRIPT}"
+    )
+    assert has_column(found.table, NAMES[:6])
+    assert bool(found.doubts.columns) == is_doubted
+
+
+def test_a_link_that_stays_on_the_page_is_a_handle(read):
+    found = read(each("<div><a href=#>{name} <b>{price}</b></a><p class=shut>{blurb}</p></div>"))
+    assert has_column(found.table, BLURBS)
+    assert found.warning == ""
+
+
+def test_a_featured_record_is_not_the_root_of_a_tree(main):
+    post = "<article>" + HEAD + "<p>{blurb}</p></article>"
+    rest = f"<ol style=list-style:none>{each(f'<li>{post}</li>', 5, 1)}</ol>"
+    table = main(f"<aside>{each(post, 1)}</aside>{rest}")
+    assert column(table, "title") == NAMES[:6]
+    assert "depth" not in names(table)
 
 
 def test_a_sponsored_entry_stays_and_says_so(main):

@@ -236,3 +236,31 @@ def test_a_table_beside_something_wide_lacks_no_columns(read):
         f"<div style=width:620px;overflow:auto>{wide}<table>{HEAD}{BODY}</table></div>"
     )
     assert find_unread_columns(page_text, find_structures(page_text)[0].table) == []
+
+
+def test_frozen_columns_join_rows_that_need_no_scrolling_sideways(main):
+    def pane(cells, width):
+        table = f"<table width=100%>{each(f'<tr style=height:30px>{cells}', 12)}</table>"
+        return f"<div style='height:200px;width:{width}px;overflow:scroll'>{table}</div>"
+
+    panes = pane("<td>{name}", 200) + pane("<td>{town}<td>{date}<td>{price}", 600)
+    rows = main(f"<div style=display:flex>{panes}</div>").rows()
+    assert [{NAMES[i], TOWNS[i]} <= {*row.values()} for i, row in enumerate(rows)] == [True] * 12
+
+
+def test_a_header_that_is_clipped_away_still_names_its_column(main):
+    def row(cell, texts):
+        cells = "".join(cell.format(300 * at, text) for at, text in enumerate(texts))
+        return f"<div role=row style=position:relative;height:30px>{cells}</div>"
+
+    cell = "<div role=cell style=position:absolute;left:{}px;width:300px>{}</div>"
+    head = row(f"<div>{cell.replace('cell', 'columnheader')}</div>", ["Item", "Place", "Sent"])
+    body = each(row(cell, ["{name}", "{town}", "{date}"]))
+    table = main(f"<div role=grid style=width:590px;overflow:hidden>{head}{body}</div>")
+    assert names(table) == ["item", "place", "sent"]
+
+
+def test_a_title_beside_an_icon_is_no_header(main):
+    line = "<div style=display:flex><div style=width:24px;height:24px;background:red></div><div style=flex:1>{}</div></div>"
+    rows = each(line.format("<a href=/p/{i}>{name} from {town}</a><p>{date}</p>"))
+    assert names(main(f"{line.format('Workshop')}<div>{rows}</div>"))[0] == "title"

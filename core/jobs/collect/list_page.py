@@ -117,6 +117,7 @@ class Expectation(Struct, frozen=True):
 def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListPage:
     page, recipe = capture.snapshot(), plan.recipe
     page_text = PageText(page)
+    page = page_text.page  # where hidden slides have their places
     opened_on(page_text).update(expected.panels)
     values_opened_on(page_text).update(expected.values)
     found = read_page(

@@ -120,6 +120,17 @@ def _kind(text: str) -> str:
     return kind if kind != "text" else "price" if find_price(text) else "figure"
 
 
+class _Traits(Struct, frozen=True, gc=False):
+    """A signature made quick to compare: its path as a number, and its sets as bits."""
+
+    path: int
+    steps: int
+    own: int
+    keywords: int
+    rows: int  # that have its path
+    heading: str
+
+
 class _Aligner:
     def __init__(
         self, slots: list[Slot], rows: Sequence[tuple[CellSignature, ...]], is_renamed: bool
@@ -132,6 +143,9 @@ class _Aligner:
         for at, row in enumerate(rows[:2000]):
             for signature in row:
                 self.rows_with[signature.path, signature.column] |= 1 << at
+        self._bits: dict[str, int] = {}
+        self._places: dict[FieldPath, int] = {}
+        self._traits = lru_cache(None)(self._work_out_traits)
         self._likeness = lru_cache(None)(self._signature_likeness)
 
     def place(self, signatures: tuple[CellSignature, ...], count: int) -> list[Slot | None]:
@@ -215,17 +229,22 @@ class _Aligner:
             chosen[at] = slot
 
     def _fit(self, signature: CellSignature, slot: Slot) -> float:
-        total, best = 0.0, -math.inf
+        total, best, likeness = 0.0, -math.inf, self._likeness
         for other, count in slot.counts.items():
-            fit = self._likeness(signature, other)
+            fit = likeness(signature, other)
             total, best = total + fit * count, fit if fit > best else best
         familiarity = weights.SEEN_BEFORE * (signature in slot.counts)
         return (total / sum(slot.counts.values()) + best) / 2 + familiarity
 
-    def _meet(self, one: CellSignature, other: CellSignature) -> bool:
-        """Whether some record has both paths, which shows that they are two fields."""
-        rows = self.rows_with
-        return rows[one.path, one.column] & rows[other.path, other.column] != 0
+    def _work_out_traits(self, signature: CellSignature) -> _Traits:
+        path = signature.path
+        steps, own, keywords = map(self._as_bits, (path.steps, path.own, signature.keywords[1:]))
+        place = self._places.setdefault(path, len(self._places))
+        rows = self.rows_with[path, signature.column]
+        return _Traits(place, steps, own, keywords, rows, _heading(path))
+
+    def _as_bits(self, words: tuple[str, ...]) -> int:
+        return sum({self._bits.setdefault(word, 1 << len(self._bits)) for word in words})
 
     def _signature_likeness(self, one: CellSignature, other: CellSignature) -> float:
         here, there = one.path, other.path
@@ -233,14 +252,18 @@ class _Aligner:
             return 0.0
         if one.label and other.label:
             return weights.SAME_LABEL * (one.label == other.label)
-        is_former = self._is_renamed and not self.rows_with[there, other.column]
+        ours, theirs = self._traits(one), self._traits(other)
+        is_former = self._is_renamed and not theirs.rows
         is_crowded = bool(one.keywords and other.keywords)
-        if here == there or (is_former and here.tags == there.tags):
+        if ours.path == theirs.path or (is_former and here.tags == there.tags):
             alike = weights.SAME_PATH
-        elif not is_crowded and self._meet(one, other):
-            return 0.0
+        elif ours.rows & theirs.rows and not is_crowded:
+            return 0.0  # some record has both paths, so they are two fields
         else:
-            alike = _path_likeness(here, there, one.column >= 0)
+            alike = weights.SHARED_STEPS * _shared(ours.steps, theirs.steps)
+            alike += weights.SHARED_OWN_STEPS * _shared(ours.own, theirs.own)
+            place = weights.SAME_PATH_KEY * (here.key == there.key)
+            alike += place + weights.SAME_GRID_COLUMN * (one.column >= 0)
         looks = weights.SAME_FONT * (one.font == other.font)
         alike += looks + weights.SAME_COLOUR * (one.colour == other.colour)
         if one.kind == other.kind:
@@ -249,20 +272,17 @@ class _Aligner:
         elif {one.kind, other.kind} != {"text", "figure"}:
             alike += weights.OTHER_KIND
         if is_crowded:
-            shared = _overlap(one.keywords[1:], other.keywords[1:])
+            shared = _shared(ours.keywords, theirs.keywords)
             alike += weights.SHARED_KEYWORDS * shared + weights.CROWDED
         if one.opens and other.opens:
             alike += weights.BOTH_FIRST_IN_CROWD if is_crowded else weights.BOTH_FIRST
-        alike += weights.SAME_HEADING * (_heading(here) == _heading(there) != "")
+        alike += weights.SAME_HEADING * (ours.heading == theirs.heading != "")
         return alike + weights.ONE_LABEL * (one.label != other.label)
 
 
-@lru_cache(maxsize=4096)
-def _path_likeness(one: FieldPath, other: FieldPath, is_in_grid: bool) -> float:
-    alike = weights.SHARED_STEPS * _overlap(one.steps, other.steps)
-    alike += weights.SHARED_OWN_STEPS * _overlap(one.own, other.own)
-    place = weights.SAME_PATH_KEY * (one.key == other.key) + weights.SAME_GRID_COLUMN * is_in_grid
-    return alike + place
+def _shared(one: int, other: int) -> float:
+    """The share of the bits in either that are in both."""
+    return (one & other).bit_count() / (one | other).bit_count() if one or other else 0.5
 
 
 def _are_twins(slot: Slot, other: Slot) -> bool:

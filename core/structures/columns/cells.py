@@ -144,7 +144,7 @@ class CellReader:
     def _attributes(self, node: Node) -> list[Cell]:
         if not node.attrs and node.style.background_image == "none":
             return []
-        found = [("url", link_address(self.page, node))]
+        found = [] if node.attrs.get("href") == "#" else [("url", link_address(self.page, node))]
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))
         if not self.index.letters(node.id, node.end):

@@ -15,7 +15,7 @@ from core.structures.outliers import is_advert_label, says_advert
 from core.table.table import Column, ColumnType, Table, Value
 from core.table.transforms import unused_name
 
-_PARENT_KEY = "parent key"  # among the added columns: the one whose values name a parent
+PARENT_KEY = "parent key"  # among the added columns: the one whose values name a parent
 _LEAST_INDENT, _MOST_INDENT = 10, 80  # pixels for each level
 
 
@@ -29,10 +29,10 @@ def add_context(
     """`put_back` are the outliers among the blocks, which the user knows for what they are."""
     depths = find_depths(index, blocks)
     if any(depths) or "depth" in schema.added:
-        key = schema.added.get(_PARENT_KEY) or _find_key(table)
+        key = schema.added.get(PARENT_KEY) or _find_key(table)
         table, schema = _add(table, schema, "depth", [str(depth) for depth in depths], "number")
         if key:
-            schema = replace(schema, added=schema.added | {_PARENT_KEY: key})
+            schema = replace(schema, added=schema.added | {PARENT_KEY: key})
             table, schema = _add(table, schema, "parent", find_parents(table, depths, key))
     paid = [block not in put_back and says_advert(index, block) for block in blocks]
     if any(paid) and (2 * sum(paid) < len(paid) or "sponsored" in schema.added):
@@ -56,7 +56,10 @@ def find_depths(index: FeatureIndex, blocks: Sequence[Block]) -> list[int]:
             ends.pop()
         depths.append(len(ends))
         ends.append(index.nodes[block.first].end)
-    return depths if any(depths) else _read_indents(index, blocks) or depths
+    depths = depths if any(depths) else _read_indents(index, blocks) or depths
+    # A first record that is set apart from all the others is featured, and no root of theirs.
+    is_featured = len(depths) > 3 and depths == [0, *[1] * (len(depths) - 1)]
+    return [0] * len(depths) if is_featured else depths
 
 
 def _read_indents(index: FeatureIndex, blocks: Sequence[Block]) -> list[int]:

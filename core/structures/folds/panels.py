@@ -11,6 +11,7 @@ from core.semantics.disclosures import is_cell, is_popup, written_in
 from core.semantics.index import per_page
 from core.semantics.lexicon import fold
 from core.structures.pager.lexicon import LOADING
+from core.text.hidden_slides import declares_hidden
 from core.text.page_text import PageText
 from core.text.visibility.pieces import NOT_TEXT, strip_undrawn
 
@@ -18,9 +19,6 @@ from core.text.visibility.pieces import NOT_TEXT, strip_undrawn
 # parent of the outermost ones. A handle is the id of the node on its page.
 Panel = list[Node]
 
-_HIDING_STYLE = re.compile(
-    r"display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|(?<!-)color: ?transp"
-)
 _SPACES = re.compile(r"\s+")
 _MOST_NODES = 5000
 
@@ -123,9 +121,8 @@ def _is_left_out(page_text: PageText, node: Node, is_open: bool, is_wrapper: boo
     attrs, parent = node.attrs, page_text.page.nodes[node.parent]
     return (
         (node.box is None and node.style.display == "none" and parent.box is not None)
-        or "hidden" in attrs
+        or declares_hidden(node)
         or is_popup(node)
-        or _HIDING_STYLE.search(attrs.get("style", "")) is not None
         or not _hiding_classes(page_text).isdisjoint(attrs.get("class", "").split())
     )
 

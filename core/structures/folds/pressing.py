@@ -14,7 +14,7 @@ from core.structures.pager.controls import describe, tokens_of
 from core.structures.pager.safety import find_form
 from core.text.page_text import PageText
 
-_UNFOLDS = compile_words(
+UNFOLDS = compile_words(
     """expand* unfold collapsed disclos* detail* détail* detalle* detalhe* dettagli* szczegół*
     children child_rows sub_rows subrows aufklappen ausklappen erweitern développer déplier
     déployer ampliar desplegar espandi uitvouwen uitklappen rozwiń развернуть раскрыть подробн*""",
@@ -76,7 +76,7 @@ def _judge(
         is_title
         or is_row
         or control.tag == "summary"
-        or any(map(_UNFOLDS.search, (*said.labels, *said.tokens)))
+        or any(map(UNFOLDS.search, (*said.labels, *said.tokens)))
     )
     is_action = said.is_named(*lexicon.ACTION_ICONS, "menu", "dropdown") and not is_title
     is_safe = (is_title or not others) and not (is_action or said.href or said.disabled)
@@ -86,7 +86,7 @@ def _judge(
 
 
 def _other_words(label: str) -> list[str]:
-    return lexicon.find_other_words(_NEUTRAL.sub(" ", _UNFOLDS.sub(" ", label)))
+    return lexicon.find_other_words(_NEUTRAL.sub(" ", UNFOLDS.sub(" ", label)))
 
 
 def _gives_order(label: str) -> bool:

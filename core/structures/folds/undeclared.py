@@ -39,15 +39,19 @@ def find_open_like(spans: RecordSpans, closed: list[Fold]) -> Iterator[Fold]:
 
 
 def follows_handle(spans: RecordSpans, fold: Fold) -> bool:
-    """Whether what comes before a panel invites a click, and is no link."""
+    """Whether what comes before a panel invites a click, and leads to no other page."""
     page, panel, handle = spans.page, spans.nodes[fold.roots[0]], spans.last(fold.record)
     if panel.id < handle.end:
         before = [one for one in page.elements_in(spans.nodes[panel.parent]) if one.id < panel.id]
         if not before:
             return False
         handle = before[-1]
-    is_link = any(up.tag == "a" for up in chain([handle], page.ancestors(handle)))
-    return handle.style.cursor == "pointer" and not is_link
+    links = (up for up in chain([handle], page.ancestors(handle)) if up.tag == "a")
+    return handle.style.cursor == "pointer" and all(map(_stays, links))
+
+
+def _stays(link: Node) -> bool:
+    return link.attrs.get("href", "#").strip().lower().startswith(("#", "javascript:"))
 
 
 def find_cut_columns(spans: RecordSpans) -> Iterator[Fold]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import find_declared_grid, is_row
@@ -86,12 +87,18 @@ def _holders_beside(index: FeatureIndex, holder: Node) -> Iterator[Node]:
 
 def _is_frozen(page: Snapshot, row: Node, scrolling: Node) -> bool:
     """Whether the row stands at an edge of the opening through which the other one scrolls."""
-    scroller = find_scroller(page, scrolling)
+    scroller = find_scroller(page, scrolling) or _find_upright_scroller(page, scrolling)
     if not (scroller and scroller.box and row.box) or scroller.contains(row.id):
         return False
     edges = (scroller.box.left, scroller.box.right)
     touches = any(abs(a - b) <= _TOUCH for a in (row.box.left, row.box.right) for b in edges)
     return touches and row.box.left < scroller.box.right + _TOUCH and row.tag == scrolling.tag
+
+
+def _find_upright_scroller(page: Snapshot, row: Node) -> Node | None:
+    """Where all columns fit, a grid's body only moves up and down."""
+    above = islice(page.ancestors(row), _MOST_LEVELS) if is_row(row) else ()
+    return next((n for n in above if n.is_element and n.style.overflow_x in SCROLLING), None)
 
 
 def _are_stacked(boxes: Sequence[Box]) -> bool:

@@ -33,6 +33,7 @@ class Surroundings:
             records = records[1:]  # a featured record stands apart from its list and the pager
         self._first, self._last = min(r.id for r in records), max(r.end for r in records) - 1
         self.holder = next(up for up in page.ancestors(records[0]) if self.holds_list(up))
+        self._boxes = [record.box for record in records if record.box and record.box.area]
         self.box = self._whole = around(record.box for record in records) or Box(0, 0, 0, 0)
         for scroller in self.scrollers()[:-1]:
             if scroller.port and (self.box & scroller.port.box).area:
@@ -77,7 +78,7 @@ class Surroundings:
         is_detached = not is_pager and ("content" in within or not has_numbers)
         between = (one.box for one in self._headings if self._last < one.id < node.id)
         return {
-            "in another widget": "widget" in within,
+            "in another widget": "widget" in within or self._turns_slides(node),
             "in a roomy pager" if is_pager else "among other content": "content" in within,
             "under another heading": is_detached
             and any(b and b.top >= self.box.bottom for b in between),
@@ -85,6 +86,24 @@ class Surroundings:
             "above the list": box.bottom <= self.box.top,
             "in a side column" if is_level else "off to one side": is_aside,
         }
+
+    def _turns_slides(self, node: Node) -> bool:
+        """A carousel's arrows and dots only show records that have been read with the rest."""
+        if not (self._carousel and self._carousel.contains(node.id)):
+            return False
+        return all(one.attrs.get("href", "#")[:1] == "#" for one in self.page.subtree(node))
+
+    @cached_property
+    def _carousel(self) -> Node | None:
+        """The frame around records that lie on top of one another, or wait to one side."""
+        line = (self.holder, *self.page.ancestors(self.holder))[:4]
+        above, boxes = [(up, up.box) for up in line if up.box], self._boxes
+        views = (box for up, box in above if up.style.overflow_x in ("hidden", "clip"))
+        are_aside = any(b.left >= v.right or b.right <= v.left for v in views for b in boxes)
+        if not (above and boxes and (are_aside or 2 * len(set(boxes)) <= len(boxes))):
+            return None
+        tallest = max(self._whole.height, above[0][1].height) + _BAR_HEIGHT
+        return next((up for up, box in reversed(above) if box.height <= tallest), None)
 
     def is_beside(self, node: Node) -> bool:
         return weigh(self.find_signals(node)) > -1

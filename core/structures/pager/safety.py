@@ -48,7 +48,7 @@ def find_objection(control: Control, near: Surroundings) -> str:
     action = find_link_action("", "", [*node.attrs.items(), *(form.attrs.items() if form else ())])
     if action is Action.METHOD and not control.href:
         is_plain = worded and not any(map(find_other_words, worded))
-        if is_plain and (is_following_address(here, target) or _is_in_pager(control, form, near)):
+        if is_plain and (is_following_address(here, target) or _is_in_pager(control, near)):
             return ""
     return f"it {action}" if action else ""
 
@@ -78,22 +78,26 @@ def find_form(page: Snapshot, node: Node) -> Node | None:
     return next((up for up in page.ancestors(node) if up.tag == "form"), None)
 
 
-def _is_in_pager(control: Control, form: Node | None, near: Surroundings) -> bool:
+def sends_position(page: Snapshot, node: Node) -> bool:
+    """Whether it submits a form with only hidden fields, of which one is a place in a list."""
+    form = find_form(page, node) if _submits(node) else None
+    inner = page.subtree(form) if form else []
+    fields = [one for one in inner if "name" in one.attrs and not _submits(one)]
+    names = {word for one in fields for word in split_words(one.attrs["name"])}
+    return all(one.attrs.get("type") == "hidden" for one in fields) and bool(names & _POSITIONS)
+
+
+def _is_in_pager(control: Control, near: Surroundings) -> bool:
     """A wizard's button says "Next" too, so one that posts needs a second sign."""
     page, node = near.page, control.node
     if any(PAGE.search(one) or (LOAD.search(one) and MORE.search(one)) for one in control.labels):
         return True
-    fields = [
-        one for one in page.subtree(form or node) if "name" in one.attrs and not _submits(one)
-    ]
-    is_bare_form = all(one.attrs.get("type") == "hidden" for one in fields)
-    names = {word for one in fields for word in split_words(one.attrs["name"])}
     bar = near.bar_of(node)
     said = "" if near.holds_list(bar) else fold(text_in(page, bar))
     is_among_numbers = re.search(r"\d \d+ \d", said) and (NEXT.search(said) or BACK.search(said))
     return bool(
         control.is_named("page")
-        or (is_bare_form and names & _POSITIONS)
+        or sends_position(page, node)
         or (is_among_numbers and not lexicon.ACTIONS.search(said))
         or near.is_in_named_pager(node)
     )

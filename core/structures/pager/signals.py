@@ -23,6 +23,7 @@ from core.structures.pager.lexicon import (
     find_other_words,
 )
 from core.structures.pager.position import Surroundings
+from core.structures.pager.safety import sends_position
 from core.structures.pager.weights import WEIGHTS, Signals
 
 Kind = Literal["next", "number", "more", "box"]
@@ -70,6 +71,7 @@ def read_control(
         return None
     row = near.find_row(control, controls)
     in_pager = near.is_in_named_pager(node) or sum(one.text.isdigit() for one in row) > 1
+    in_pager |= sends_position(near.page, node)
     if way is BACKWARD:
         in_pager |= near.has_counter(node) or any(NEXT.search(one.labels[0]) for one in row)
     names_unit = any(PAGE.search(label) or PERIOD.search(label) for label in labels)

@@ -9,6 +9,11 @@ from msgspec import Struct
 from core.page.style import Style, pixels
 from core.text.visibility.colour import Colour, colour_of, colours_in
 
+# For elements without a style, because they are not rendered.
+INLINE_TAGS = frozenset(
+    "#text a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark q s samp "  # noqa: SIM905
+    "slot small span strike strong sub sup time tt u var wbr".split()
+)
 _NOT_CLIPPING = ("inline", "table-row", "table-row-group", "table-header-group", "contents")
 _HARMLESS_FILTERS = re.compile(r"(opacity|blur|grayscale|sepia)\((?:[^()]|\([^()]*\))*\)")
 

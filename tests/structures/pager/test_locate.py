@@ -54,6 +54,8 @@ BELOW = {
     "more-polish": "<div id=it class=i style=width:200px>Pokaż więcej (12)</div>",
     "more-japanese": "<button id=it>もっと見る</button>",
     "none-unknown-words": "<button class=js-load-more>Gosikwuo</button>",
+    "arrow-that-sends-a-position": "<form><input type=hidden name=startRow value=9>"
+    "<input id=it type=submit value=→> rows</form>",
     "after-a-carousel": f"{CAROUSEL}<a id=it href=b>Next</a>",
     "in-shadow-root": "<div><template shadowrootmode=closed><button id=it>Next</button></template></div>",
     "utility-classes": "<button id=it class='disabled:opacity-50'>Next</button>",
