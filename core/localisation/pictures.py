@@ -34,7 +34,7 @@ class Photographer:
         if is_foreign(judge.table.language):
             self._usual = judge.table.language
         wanted = {}
-        for string, verdict in zip(screen.strings, judge.judge_screen(screen)[0], strict=True):
+        for string, verdict in zip(screen.strings, judge.judge_screen(screen), strict=True):
             problems = {problem.identity for problem in verdict.problems} - self._pictured
             if problems and string.box and len(self._pictured) < MAX_PICTURES:
                 self._pictured |= problems

@@ -144,7 +144,7 @@ def _value_slots(
 ) -> list[str]:
     """What is the same in all records belongs to the interface, unless it is a plain cell.
 
-    Records that differ in one text alone are the items of a menu.
+    Records that differ in one text alone are the items of a menu, unless they go by ids.
     """
     varied, cells = [], []
     for name, indexes in slots.items():
@@ -163,8 +163,18 @@ def _value_slots(
         elif found.is_table and not is_control and any(map(is_data_cell, near)):
             cells.append(name)
     shown = [name for name in varied + cells if runs[slots[name][0]].kind == "text"]
-    is_data = found.is_main or len(shown) > 1
+    links = ([runs[index] for index in slots[name]] for name in varied)
+    is_data = found.is_main or len(shown) > 1 or any(_link_to_records(page, own) for own in links)
     return [name for name in varied + cells if is_data and not _are_row_labels(found, name, shown)]
+
+
+def _link_to_records(page: Snapshot, runs: list[TextRun]) -> bool:
+    """Whether their addresses differ in nothing but a number."""
+    elements = (page.nodes[run.element] for run in runs)
+    near = (node for one in elements for node in (one, *islice(page.ancestors(one), 2)))
+    addresses = {node.attrs["href"] for node in near if "href" in node.attrs}
+    shapes = {re.sub(r"[\da-f-]*\d[\da-f-]*", "0", address) for address in addresses}
+    return len(addresses) > 1 and len(shapes) == 1 and not any("#" in shape for shape in shapes)
 
 
 def _are_row_labels(found: _List, name: str, slots: list[str]) -> bool:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from copy import copy
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from core.localisation.check import Check
-from core.localisation.judge import Judge, Verdict, normalise
+from core.localisation.judge import Judge, ScreenData, Verdict
 from core.localisation.screen import Role, Screen, ScreenString
 from core.localisation.shapes import is_value
 from core.text.report import Status, TextItem
@@ -15,13 +16,20 @@ MAX_PICTURES = 3_000
 _PICTURES_PER_COLUMN = 5  # one that holds entries has few that differ
 
 
+class _Judged(NamedTuple):
+    screen: Screen
+    judge: Judge
+    data: ScreenData
+    verdicts: list[Verdict]
+
+
 class Recording:
     def __init__(self) -> None:
         self.items: dict[str, TextItem] = {}  # the distinct visible strings, with their pages
         self.screens: dict[str, Screen] = {}  # by address
         self._whole: dict[str, str] = {}  # each item's text, with what is cut off
         self._pictured: set[object] = set()
-        self._verdicts: dict[str, tuple[Screen, Judge, list[Verdict], set[str]]] = {}
+        self._judged: dict[str, _Judged] = {}
 
     def add(self, items: list[TextItem], screen: Screen) -> None:
         url = screen.url
@@ -61,38 +69,24 @@ class Recording:
         if check is None:
             return list(self.items.values())
         usual = check.choose_language(self.screens.values())
+        judged = [self._judge(one, check.judge_for(one, usual)) for one in self.screens.values()]
+        texts = set().union(*(each.data.texts for each in judged))
         worst: dict[str, Verdict] = {}
-        data: set[str] = set()
-        for screen in self.screens.values():
-            verdicts, own_data = self._judge(screen, check.judge_for(screen, usual))
-            data |= own_data
+        for screen, judge, data, verdicts in judged:
             for string, verdict in zip(screen.strings, verdicts, strict=True):
-                known = worst.get(string.text)
-                if known is None or _weight(verdict) > _weight(known):
+                if verdict.problems:  # unless another screen shows it to be data
+                    verdict = judge.judge(string, data._replace(texts=texts))
+                if _weight(verdict) > _weight(worst.setdefault(string.text, verdict)):
                     worst[string.text] = verdict
-        return [
-            _excuse_data(worst[self._whole[text]], data).mark(item)
-            for text, item in self.items.items()
-        ]
+        return [worst[self._whole[text]].mark(item) for text, item in self.items.items()]
 
-    def _judge(self, screen: Screen, judge: Judge) -> tuple[list[Verdict], set[str]]:
-        known = self._verdicts.get(screen.url)
-        if not (known and known[0] is screen and known[1] is judge):
-            known = self._verdicts[screen.url] = screen, judge, *judge.judge_screen(screen)
-        return known[2:]
+    def _judge(self, screen: Screen, judge: Judge) -> _Judged:
+        known = self._judged.get(screen.url)
+        if not (known and known.screen is screen and known.judge is judge):
+            known = _Judged(screen, judge, judge.find_data(screen), judge.judge_screen(screen))
+            self._judged[screen.url] = known
+        return known
 
 
 def _weight(verdict: Verdict) -> tuple[int, bool]:
     return len(verdict.problems), verdict.status is not Status.DATA
-
-
-def _excuse_data(verdict: Verdict, data: set[str]) -> Verdict:
-    """What one screen shows to be data is data on all."""
-    excused = [p for p in verdict.problems if p.may_be_data and normalise(p.part.text) in data]
-    parts = [
-        part._replace(status=Status.DATA, entries=[])
-        if any(problem.part is part for problem in excused)
-        else part
-        for part in verdict.parts
-    ]
-    return Verdict(parts, [problem for problem in verdict.problems if problem not in excused])

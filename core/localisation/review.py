@@ -27,16 +27,19 @@ _OUT_OF_SIGHT = {
 
 
 def review_screens(check: Check, screens: Callable[[], Iterable[Screen]], subject: str) -> Report:
-    """`screens` is called twice, so that they need not all be in memory."""
+    """`screens` is called three times, so that they need not all be in memory."""
     review = _Review(check.kinds)
     usual, pages, tables = check.choose_language(screens()), set(), {}
+    data: set[str] = set()
+    for screen in screens():
+        data |= check.judge_for(screen, usual).find_data(screen).texts
     for screen in screens():
         judge = check.judge_for(screen, usual)
-        verdicts, data = judge.judge_screen(screen)
+        known = judge.find_data(screen)._replace(texts=data)
         tables[judge.table.language] = judge.table
         pages.add(screen.url)
-        review.data |= data
-        for string, verdict in zip(screen.strings, verdicts, strict=True):
+        for string in screen.strings:
+            verdict = judge.judge(string, known)
             if string.role is not Role.HIDDEN:
                 review.shown.update(entry for part in verdict.parts for entry in part.entries)
             for problem in verdict.problems:
@@ -57,7 +60,6 @@ def review_screens(check: Check, screens: Callable[[], Iterable[Screen]], subjec
 class _Review:
     def __init__(self, checked: list[Kind]) -> None:
         self.checked = checked
-        self.data: set[str] = set()  # what one screen shows to be data is data on all
         self.shown: set[Entry] = set()
         self._problems: dict[object, Problem] = {}
         self._places: dict[object, dict[str, Occurrence]] = {}
@@ -71,27 +73,29 @@ class _Review:
         self.shown.update(problem.part.entries)
         self._problems.setdefault(identity, problem)
         self._roles.setdefault(identity, Counter())[string.role] += 1
-        place = Occurrence(url, " ".join(string.text.split())[:200])
+        place = Occurrence(url, problem.part.text[:200])
         self._places.setdefault(identity, {}).setdefault(url, place)
         if string.picture and identity not in self._pictures:
             self._pictures[identity] = _mark(string.picture, string, problem.part)
 
     def list_findings(self) -> Iterator[Finding]:
-        """Those on the most pages come first."""
-        for identity in sorted(self._problems, key=lambda it: -len(self._places[it])):
+        """What is in sight comes first, and then what is on the most pages."""
+        ranks = {
+            it: (Role.TEXT not in self._roles[it], -len(own)) for it, own in self._places.items()
+        }
+        for identity in sorted(ranks, key=ranks.__getitem__):
             problem, roles = self._problems[identity], self._roles[identity]
-            if problem.may_be_data and normalise(problem.part.text) in self.data:
-                continue
             entries, subject, detail = problem.blamed, problem.part.text, problem.detail
             if problem.kind is Kind.UNTRANSLATED:
-                subject, detail = entries[0].sources[0], _why_untranslated(entries[0])
+                subject = entries[0].sources[0]
+                detail = f"{_why_untranslated(entries[0])} {detail}".strip()
             if Role.TEXT not in roles:
                 detail = f"{detail} {_OUT_OF_SIGHT[roles.most_common(1)[0][0]]}".strip()
             yield Finding(
                 problem.kind,
                 subject,
                 detail,
-                list(self._places[identity].values()),
+                [_without_echo(place, subject) for place in self._places[identity].values()],
                 _name_some(entry.key for entry in entries),
                 _name_some(map(_place_of, entries)),
                 picture=self._pictures.get(identity),
@@ -100,7 +104,7 @@ class _Review:
 
 def _mark(picture: Picture, string: ScreenString, part: Part) -> Picture:
     """Only the nodes that hold the part."""
-    stops = [*(fragment.start for fragment in string.fragments[1:]), len(string.text)]
+    stops = [*string.joints[1:], len(string.text)]
     own = around(
         fragment.box
         for fragment, stop in zip(string.fragments, stops, strict=False)
@@ -109,6 +113,10 @@ def _mark(picture: Picture, string: ScreenString, part: Part) -> Picture:
     return (
         replace(picture, mark=own & picture.mark) if own and (own & picture.mark).area else picture
     )
+
+
+def _without_echo(place: Occurrence, subject: str) -> Occurrence:
+    return Occurrence(place.page) if normalise(place.text) == normalise(subject) else place
 
 
 def _why_untranslated(entry: Entry) -> str:

@@ -48,6 +48,10 @@ class ScreenString(Struct, frozen=True, omit_defaults=True):
     def identity(self) -> tuple[object, ...]:
         return self.text, self.role, self.column, self.fault
 
+    @property
+    def joints(self) -> tuple[int, ...]:
+        return tuple(fragment.start for fragment in self.fragments)
+
     def without_place(self) -> "ScreenString":
         fragments = tuple(Fragment(fragment.start, None) for fragment in self.fragments)
         return replace(self, box=None, scroll_to=0, fragments=fragments)

@@ -2,7 +2,7 @@
 
 import re
 
-from core.localisation.split import count_letters
+from core.localisation.split import count_letters, has_word
 from core.table.values import kind_of
 from core.text.strings.tables import StringTable
 
@@ -25,8 +25,7 @@ _NO_VALUE = re.compile(r"\bundefined\b|\bNaN\b|\[object Object\]")
 
 def is_value(text: str) -> bool:
     """A number, a date, a code, an address or the like, which nobody translates."""
-    letters = count_letters(text)
-    if letters == 0 or (letters == 1 and text.isascii()) or kind_of(text) != "text":
+    if not has_word(text) or kind_of(text) != "text":
         return True
     if len(text) > 200:
         return False

@@ -1,6 +1,7 @@
 """Splitting a string such as a breadcrumb into the entries that it is made of."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ _LOOSE = re.compile(
     rf"{_SIGN}(?={_SIGN}*(?:\s|$))|(?<!\w){_SIGN}|[›»|、。，：！？（）]|(?<![\w.,-])\d+(?:[.,]\d+)*"
 )
 _FIRM = re.compile(r"(?<=[.!?:;])\s|(?<=[。！？])|\n|\s[-–—]\s|[›»|·•/>()]")
-_SEPARATOR = re.compile(r"[›»|·•]|\s[-–—/>]\s|[.!?:]\s|\s\(")
+_CHUNK = re.compile(r"[\n()（）：›»|·•]|:(?=\s|$)|\s[-–—/]\s")
+_SEPARATOR = re.compile(r"[›»|·•]|\s[-–—/>]\s|[.!?:]\s|(?:^|\s)\(")
 
 
 class Span(NamedTuple):
@@ -31,12 +33,36 @@ def split_string(table: StringTable, text: str, joints: tuple[int, ...] = ()) ->
     firm = {0, len(text), *joints, *(at for found in _FIRM.finditer(text) for at in found.span())}
     cuts = sorted(firm.union(at for found in _LOOSE.finditer(text) for at in found.span()))
     matched = _cover(table, text, cuts, firm) if len(cuts) <= MAX_CUTS else []
-    spans = _with_leftovers(text, matched)
+    spans = _with_leftovers(text, matched) if matched else []
     return spans if _is_believable(text, spans) else [Span(0, len(text), whole)]
+
+
+def strip_data(
+    text: str, span: Span, joints: tuple[int, ...], is_data: Callable[[str], bool]
+) -> Span | None:
+    """What is left of "Shelf: 12" or "Oak (3)" without the data at its ends, if anything is."""
+    breaks = (at for found in _CHUNK.finditer(text, span.start, span.stop) for at in found.span())
+    cuts = sorted(
+        {span.start, span.stop, *breaks, *(at for at in joints if span.start < at < span.stop)}
+    )
+    worded = [
+        (start, stop) for start, stop in pairwise(cuts) if not is_data(text[start:stop].strip())
+    ]
+    if not worded or is_data(text[span.start : span.stop]):
+        return None
+    start, stop = worded[0][0], worded[-1][1]
+    is_in_brackets = text.count("(", start, stop) > text.count(")", start, stop)
+    return _trim(text, start, span.stop if is_in_brackets else stop, None)
 
 
 def count_letters(text: str) -> int:
     return sum(map(str.isalpha, text))
+
+
+def has_word(text: str) -> bool:
+    """One letter is a word only in a script such as Chinese."""
+    letters = [character for character in text if character.isalpha()]
+    return len(letters) > 1 or any(letter.lower() == letter.upper() for letter in letters)
 
 
 def _cover(table: StringTable, text: str, cuts: list[int], firm: set[int]) -> list[Span]:
@@ -53,9 +79,14 @@ def _cover(table: StringTable, text: str, cuts: list[int], firm: set[int]) -> li
             ):
                 continue
             part = text[start:stop]
-            if (letters := count_letters(part)) > 1 and (match := table.match(part.strip())):
+            if has_word(part) and (match := table.match(part.strip())):
                 filled = " ".join(match.values)
-                gain = letters - count_letters(filled) - 3 * len(_SEPARATOR.findall(filled)) - 0.5
+                gain = (
+                    count_letters(part)
+                    - count_letters(filled)
+                    - 3 * len(_SEPARATOR.findall(filled))
+                    - 0.5
+                )
                 # Of two that explain the same letters, the one with its own punctuation is meant.
                 gain += len(part.strip().replace(filled, "")) / 1000 - len(filled) / 2000
                 score, before = best[first]
@@ -71,8 +102,6 @@ def _trim(text: str, start: int, stop: int, match: Match | None) -> Span:
 
 def _with_leftovers(text: str, matched: list[Span]) -> list[Span]:
     """What lies between the matches is split further at the signs that set items apart."""
-    if not matched:
-        return []
     spans = list(matched)
     ends = [0, *(at for span in matched for at in span[:2]), len(text)]
     for start, stop in zip(ends[::2], ends[1::2], strict=True):
@@ -91,4 +120,4 @@ def _is_believable(text: str, spans: list[Span]) -> bool:
         is_set_apart = _FIRM.search(text[one.stop - 1 : other.start + 1])
         if is_prose and not is_set_apart and 2 * explained < count_letters(text):
             return False
-    return explained > 0
+    return bool(spans)

@@ -110,7 +110,11 @@ def _interrupts_in_vain(page_text: PageText, node: Node) -> bool:
     """A block that is out of the flow and out of sight does not split the sentence around it."""
     if node.style.position not in ("absolute", "fixed") and node.style.display != "none":
         return False
-    if node.end - node.id > 3 or page_text.page.nodes[node.parent].box is None:
+    if (
+        node.tag == "option"
+        or node.end - node.id > 3
+        or page_text.page.nodes[node.parent].box is None
+    ):
         return False
     pieces = page_text.visibility.pieces
     return all(piece.hidden for i in range(node.id, node.end) for piece in pieces.get(i, ()))

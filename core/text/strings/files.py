@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -43,7 +44,7 @@ class StringFiles:
         files = _name([path.absolute() for path in named])
         files += [file for path in paths if path.is_dir() for file in self._search(path)]
         self._files = [
-            _File(path, language or language_named(self._read(path).language), family)
+            _File(path, language or _tag(self._read(path).language), family)
             for path, language, family in _name(list(dict.fromkeys(file.path for file in files)))
         ]
         self._root = _common_folder(self.paths)
@@ -183,6 +184,11 @@ class StringFiles:
 
 def is_foreign(language: str) -> bool:
     return base_of(language) not in ("", ENGLISH)
+
+
+def _tag(declared: str) -> str:
+    """A language that is unknown to us is still not that of the other files."""
+    return language_named(declared) or declared * bool(re.match("[a-z]{2}", declared))
 
 
 def _name(paths: list[Path]) -> list[_File]:

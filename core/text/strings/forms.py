@@ -40,7 +40,10 @@ _ACCELERATOR = re.compile(r"(?<![&_])[&_](?=[^\W_])")
 _BREAK_TAG = re.compile(r"<br\s*/?>|</?(?:p|li|div)>|\\n", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?\w+(?:\s[^<>]*)?/?>")
 _UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_NEEDLESS_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+_NEEDLESS_SPACE = re.compile(
+    f"(?<=[{UNSPACED}]) (?=[{UNSPACED}{ANYTHING}{NUMBER}])"
+    f"|(?<=[{ANYTHING}{NUMBER}]) (?=[{UNSPACED}])"
+)
 
 
 def tidy(text: str) -> str:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from core.page.settings import as_language_tag
 
 _FOLDERS_ABOVE = 2  # as in de/LC_MESSAGES/app.po
-# Codes that are also words, as in how_to.json or ts/: they count only beside a like file.
+# Codes that are also words, as in how_to.json or ts/.
 _WORDS = frozenset("am an as be id io is my new no or os so to ts".split())  # noqa: SIM905
 
 
@@ -26,26 +26,24 @@ def name_files(paths: list[Path]) -> list[Naming]:
 
     def rank(naming: Naming) -> tuple[bool, int]:
         size = sizes[naming.family]
-        is_believable = bool(naming.language) and (size > 1 or naming.language not in _WORDS)
+        is_believable = bool(naming.language) and (size > 1 or _is_unmistakable(naming.language))
         return is_believable, size if is_believable else not naming.language
 
     return [max(choices, key=rank) for choices in readings]
 
 
-@cache
+@lru_cache(4096)
 def language_named(code: str) -> str:
     """
     >>> [language_named(code) for code in ("pt_BR", "sr@latin", "common")]
     ['pt-BR', 'sr-Latn', '']
     """
-    from babel import localedata
-
     tag = as_language_tag(code.replace("@latin", "-Latn").partition("@")[0]) or ""
     is_well_formed = re.fullmatch(r"[a-z]+(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?", tag)
     script = re.search(r"-([A-Z][a-z]{3})", tag)
     if not is_well_formed or (script and script[1] not in ("Hans", "Hant", "Latn", "Cyrl", "Arab")):
         return ""
-    return tag if localedata.exists(base_of(tag)) else ""
+    return tag if base_of(tag) in _language_names() else ""
 
 
 def base_of(language: str) -> str:
@@ -67,9 +65,21 @@ def describe_language(language: str) -> str:
     >>> describe_language("pt-BR")
     'Portuguese (pt-BR)'
     """
+    return f"{_language_names().get(base_of(language), '')} ({language})".strip()
+
+
+@cache
+def _language_names() -> dict[str, str]:
     from babel import Locale
 
-    return f"{Locale('en').languages.get(base_of(language), '')} ({language})".strip()
+    return dict(Locale("en").languages)
+
+
+def _is_unmistakable(language: str) -> bool:
+    """A rare code, or one that is also a word, counts only beside a like file."""
+    from babel import localedata
+
+    return language not in _WORDS and localedata.exists(base_of(language))
 
 
 def _readings(path: Path) -> Iterator[Naming]:

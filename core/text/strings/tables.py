@@ -15,6 +15,7 @@ WORDS_PER_VALUE = 4  # that a placeholder may stand for, however few words surro
 
 _HOLE = re.compile(f"[{ANYTHING}{NUMBER}]")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_]+")
+_AFFIX = re.compile(f"{ANYTHING}[a-z]{{1,4}}|[a-zA-Z]{{1,3}}{ANYTHING}")
 _NUMERAL = re.compile(r"[-+−]?\d[\d.,' ]*")
 _NESTED = re.compile(r"\$t\((?:[\w-]+:)?([\w.-]+)\)|@(?:\.\w+)?:([\w-]+(?:\.[\w-]+)*)")
 _PATH = re.compile(r"[\w-]+(?:\.[\w-]+)+")
@@ -28,6 +29,7 @@ class Match(NamedTuple):
     cut_short: bool  # the screen shows only a part of the entry, and an ellipsis
     values: list[str]  # of its placeholders, in one letter case
     is_same_case: bool
+    blank_twins: list[Entry]  # without a translation, and with this translation as their source
 
     @property
     def keys(self) -> list[str]:
@@ -106,12 +108,16 @@ class StringTable:
         anchors = (gram for size in range(1, ANCHOR + 1) for gram in _grams(folded, size))
         candidates = (form for a in dict.fromkeys(anchors) for form in self._anchored.get(a, ()))
         found = [form for form in candidates if self._fits(form, text, folded)]
-        most = max((sum(map(len, form.literals)) for form in found), default=0)
-        return [form for form in found if sum(map(len, form.literals)) == most]
+        most = max(map(_specificity, found), default=0)
+        return [form for form in found if _specificity(form) == most]
 
     def _fits(self, form: _Form, text: str, folded: str) -> bool:
         if (values := _values(form.literals, folded)) is None:
             return False
+        is_affix = _AFFIX.fullmatch(form.text)  # "{0}rd" explains "3rd", but not "Oxford"
+        for hole, value in zip(_HOLE.findall(form.text), values, strict=True):
+            if (hole == NUMBER or is_affix) and value and not _NUMERAL.fullmatch(value):
+                return False
         return all(value in self._plain for value in values) or _are_believable(form, text, values)
 
     def _match_shortened(self, text: str) -> list[_Form]:
@@ -125,6 +131,11 @@ class StringTable:
         if longer or tail:
             return [form for string in longer for form in self._plain[string]]
         return [form for form in self._patterns if _begins(form.literals, stem)]
+
+
+def _specificity(form: _Form) -> int:
+    """Digits do not count: "0 of {0}" and "{0} of {1}" explain a string equally well."""
+    return sum(not character.isdigit() for literal in form.literals for character in literal)
 
 
 def _grams(text: str, size: int) -> Iterator[str]:
@@ -151,18 +162,16 @@ def _values(literals: list[str], text: str) -> list[str] | None:
     for literal in middle:
         if (start := rest.find(literal)) < 0:
             return None
-        values.append(rest[:start])
+        values.append(rest[:start].strip())
         rest = rest[start + len(literal) :]
-    return [*values, rest]
+    return [*values, rest.strip()]
 
 
 def _are_believable(form: _Form, text: str, values: list[str]) -> bool:
     """Whether those are believable values, rather than the rest of some other sentence."""
-    for hole, value in zip(_HOLE.findall(form.text), values, strict=True):
-        if hole == NUMBER and value and not _NUMERAL.fullmatch(value):
-            return False
     own = _WORD.findall(" ".join(form.literals))
-    if len(own) == 1 and not any(":" in s or "," in s or '"' in s for s in form.literals):
+    is_framed = any(sign in literal for literal in form.literals for sign in ':,"')
+    if len(own) == 1 and not (is_framed or sum(bool(_NUMERAL.fullmatch(v)) for v in values) > 1):
         # "Order {0}" explains "Order 1048" and "Order B-7", but not "Order history".
         others = [word for word in text.split() if fold(word) != own[0]]
         if any(word.isalpha() and word.islower() for word in others):
@@ -191,6 +200,11 @@ def _best(found: list[_Form], text: str, is_shortened: bool) -> Match:
         for form in found
     ]
     best = max(ranks)
+    twins = [
+        form.entry
+        for form, rank in zip(found, ranks, strict=True)
+        if best[0] and rank == (False, True, True) and not form.entry.texts
+    ]
     found = [form for form, rank in zip(found, ranks, strict=True) if rank == best]
     return Match(
         list(dict.fromkeys(form.entry for form in found)),
@@ -198,4 +212,5 @@ def _best(found: list[_Form], text: str, is_shortened: bool) -> Match:
         is_shortened or text.count("...") > max(form.text.count("...") for form in found),
         (_values(found[0].literals, fold(text)) or []) if len(found[0].literals) > 1 else [],
         best[2] or text.isupper(),
+        list(dict.fromkeys(twins)),
     )

@@ -9,7 +9,7 @@ from typing import Any
 from core.errors import PagelensError
 from core.files import read_bytes, read_text
 from core.text.strings.entries import Catalogue, Entry, written
-from core.text.strings.languages import language_named
+from core.text.strings.languages import base_of, language_named
 
 MAX_VALUES = 1_000_000  # in one file, where YAML's aliases may multiply them
 
@@ -52,8 +52,8 @@ def read_yaml(path: Path) -> Catalogue:
     for tree in documents:
         if isinstance(tree, dict) and len(tree) == 1:  # Rails puts all under the language
             ((name, inner),) = tree.items()
-            if isinstance(inner, dict) and (language := language_named(name)):
-                tree = inner
+            if isinstance(inner, dict) and _is_locale(name, path):
+                tree, language = inner, name
         entries += _flatten(path, tree)
     return Catalogue(entries, language)
 
@@ -74,6 +74,11 @@ def read_properties(path: Path) -> Catalogue:
     except javaproperties.InvalidUEscapeError as error:
         raise PagelensError(f"{path}, line {line}: {error}.") from error
     return Catalogue(list(entries.values()))
+
+
+def _is_locale(name: str, path: Path) -> bool:
+    """Not a section whose name happens to be that of a rare language, as "cat" or "new" is."""
+    return bool(language_named(name)) and (len(base_of(name)) < 3 or name in str(path))
 
 
 def _flatten(path: Path, tree: object) -> Iterator[Entry]:
