@@ -1,6 +1,7 @@
 """`pagelens collect`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Literal
 
@@ -30,6 +31,7 @@ from core.jobs.collect.job import CollectJob, open_collect
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
+from core.jobs.worker import Worker, in_this_process
 from core.page.source import locate, take_password
 from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX, load_recipe
@@ -154,13 +156,15 @@ def gather(
     recipe = plan.recipe
     starts = recipe.inputs.values if recipe.inputs.kind == "urls" else [recipe.url]
     network = needs_network(starts, options) or recipe.collect.details is not None
-    with progress_line() as show:
+    # A list's pages come one after another, so only detail pages gain by more processes.
+    worker = Worker(CollectJob) if recipe.collect.details else nullcontext(in_this_process)
+    with worker as compute, progress_line() as show:
 
         def report(receipt: Receipt) -> None:
             is_at_input = recipe.inputs.kind and not receipt.detail_pages
             show(f"{receipt.reason}: {receipt.tally}" if is_at_input else receipt.tally)
 
-        job = CollectJob(store, plan, limits, report)
+        job = CollectJob(store, plan, limits, report, compute)
         receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
     rows = Collection(store, with_source, cleaner=cleaner)
     return writer.write_run(rows.columns, rows, rows.account(receipt), rows.language)

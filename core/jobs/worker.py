@@ -14,12 +14,13 @@ from core.errors import ErrorKind, PageError
 from core.logs import start_logging
 
 T = TypeVar("T")
+_CORES = min(os.cpu_count() or 1, 8)  # no job has more pages than that at hand
 WORKER_DIED = "The analysis stopped unexpectedly, perhaps for lack of memory."
 
 
-def start_worker() -> ProcessPoolExecutor:
-    """A process for heavy analysis, which never outlives this one."""
-    return ProcessPoolExecutor(1, get_context("spawn"), initializer=prepare_worker)
+def start_worker(most: int = 1) -> ProcessPoolExecutor:
+    """Processes for heavy analysis, which start as they are needed and never outlive this one."""
+    return ProcessPoolExecutor(most, get_context("spawn"), initializer=prepare_worker)
 
 
 class Compute(Protocol):
@@ -31,11 +32,11 @@ def in_this_process(function: Callable[..., T], /, *args: Any) -> T:
 
 
 class Worker:
-    """A `Compute` whose process is replaced if it dies."""
+    """A `Compute` with up to a process for each core. They are replaced if one dies."""
 
     def __init__(self, *functions: Callable[..., object]) -> None:
         """It imports the modules of these functions at once, to be ready for them."""
-        self._pool = start_worker()
+        self._pool = start_worker(_CORES)
         self._pool.submit(id, functions)
 
     def __enter__(self) -> Self:
@@ -50,7 +51,7 @@ class Worker:
             return pool.submit(function, *args).result()
         except BrokenProcessPool as error:
             if pool is self._pool:
-                self._pool = start_worker()
+                self._pool = start_worker(_CORES)
             raise PageError(WORKER_DIED, ErrorKind.ANALYSIS) from error
 
 

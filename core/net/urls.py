@@ -98,3 +98,17 @@ def host_of(url: str) -> str:
 def path_of(url: str) -> str:
     """With its query."""
     return url[len(origin_of(url)) :]
+
+
+def continue_series(before: str, now: str) -> str:
+    """The address that would follow these two, if they differ in one rising number; or "".
+
+    >>> continue_series("/a/7?from=20", "/a/7?from=40"), continue_series("/a", "/a?page=2")
+    ('/a/7?from=60', '')
+    """
+    old, new = (re.split(r"(?<!\d)(\d{1,9})(?!\d)", url) for url in (before, now))
+    changed = [at for at, (one, two) in enumerate(zip(old, new, strict=False)) if one != two]
+    if len(old) != len(new) or len(changed) != 1 or not (at := changed[0]) % 2:
+        return ""
+    following = 2 * int(new[at]) - int(old[at])
+    return "".join([*new[:at], str(following), *new[at + 1 :]]) * (following > int(new[at]))

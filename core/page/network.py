@@ -12,6 +12,7 @@ class DataRequest(Struct, frozen=True):
     post_data: str = ""
     status: int | None = None
     headers: dict[str, str] = {}  # of the answer, in lower case
+    seconds: float = 0  # until the answer began
     is_done: bool = False
     network_error: str = ""
     is_cancelled: bool = False  # by the page itself

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from threading import Event
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -15,6 +15,8 @@ from core.page.settings import BrowserSettings
 
 T = TypeVar("T")
 VIEWPORTS = {"desktop": (1280, 800), "tablet": (820, 1180), "phone": (390, 844)}
+# How the names begin of the activities that a page may not need to be waited for.
+PICTURES, LONG_TIMER, FOREIGN_REQUEST = "pictures", "a timer of", "a request to"
 
 
 class TabOptions(Struct, frozen=True):
@@ -33,6 +35,11 @@ class PixelProbe(Struct, frozen=True, gc=False):
     covered: bool  # by something that may have a pattern or words of its own
 
 
+class Likeness(NamedTuple):
+    path: str  # a CSS selector of tags
+    text: str  # without digits
+
+
 class Tab(Protocol):
     """Blocking calls for any thread but Qt's own. Each has a deadline.
 
@@ -48,6 +55,24 @@ class Tab(Protocol):
         It returns within a few frames on an idle page. Timers that keep re-arming themselves,
         as clocks do, are not waited for.
         """
+
+    def begin(self, url: str, referrer: str = "") -> None:
+        """Go to an address, and return once its document has begun to arrive."""
+
+    def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
+        """Start to load it aside for `begin`, if the page on show links to it and a turn is had."""
+
+    def glance(self, excused: tuple[str, ...]) -> int:
+        """As `settle`, but not for a quiet spell, nor for activities whose names begin so.
+
+        The result is another number whenever the page has changed.
+        """
+
+    def take_activities(self) -> set[str]:
+        """The names of all that was found pending since the last call."""
+
+    def skip_pictures(self, skip: bool) -> None:
+        """Also fonts and media. When that ends, `settle` waits for the pictures that were left."""
 
     def capture(self) -> Capture:
         """The page as it is now. Cheap to send to another process; `.snapshot()` parses it."""
@@ -69,6 +94,15 @@ class Tab(Protocol):
 
     def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
         """Scroll an element or a document onward by so many of its sizes; True if it moved."""
+
+    def describe(self, handle: int) -> Likeness:
+        """What finds an element of the top document again, even once it has been drawn anew."""
+
+    def find_like(self, likeness: Likeness) -> tuple[int, int | None]:
+        """How many elements have that path, and the first usable one that has the text too."""
+
+    def answer_time(self) -> float:
+        """The seconds that the server took for this document."""
 
     def data_requests(self) -> list[DataRequest]:
         """The latest few hundred of this document, oldest first."""

@@ -59,6 +59,7 @@ class Connection:
         self._is_buried = Event()  # unset between a kill and Chromium's notice of it
         self._is_buried.set()
         self.main_frame = ""
+        self.frame_changes = 0  # it rises whenever a frame or its document comes or goes
         self._mended_url = ""  # of the last saved page that was found to be cut short
         self._settings: dict[str, Json] = {}
         self._attach()
@@ -121,6 +122,7 @@ class Connection:
 
     def _attach(self) -> None:
         self._open.add(self)
+        self.frame_changes += 1
         self.devtools = DevTools(self.page, self._on_event)
         self.devtools.renderProcessTerminated.connect(self._reattach)
         for method, params in list(self._settings.items()):
@@ -136,6 +138,7 @@ class Connection:
 
     def _die(self, reason: str) -> None:
         self.death, self._process = reason, 0
+        self.frame_changes += 1
         self.network.clear()
         self.devtools.fail_all(reason)
         self._is_buried.set()
@@ -153,6 +156,8 @@ class Connection:
                 return
         elif listener := self.listeners.get(method):
             listener(event)
+        elif method.startswith("Page.frame"):
+            self.frame_changes += 1
         elif method == "Page.windowOpen" and not event["userGesture"]:
             self.page.refuse_window(QUrl(event["url"]))  # Qt has, without a word
         elif method == "Fetch.requestPaused" and self.page.permits:

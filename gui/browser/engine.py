@@ -21,7 +21,8 @@ FLAGS = [
     # Qt's own setting either lets a saved page's scripts read any file or takes its styles away.
     "--blink-settings=allowFileAccessFromFileURLs=false",
     # The header Origin-Agent-Cluster would move a frame to a process that a capture cannot reach.
-    "--disable-features=BackForwardCache,OriginIsolationHeader",
+    # RenderDocument would build a new frame and widget for each page, a tenth of a load's cost.
+    "--disable-features=BackForwardCache,OriginIsolationHeader,RenderDocument",
     # Scroll bars that took room would make the layout differ with the zoom, and in pictures.
     "--enable-features=FluentOverlayScrollbar,"
     # Speculation rules prefetch past every request filter, unless their queue has no room.
@@ -71,6 +72,7 @@ def start_application(screen: bool, network: bool = True) -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     configure(screen, network)
+    sys.setswitchinterval(0.0005)  # a load calls into Python dozens of times, beside a busy job
     qInstallMessageHandler(partial(_log_qt_message, screen))
     app = QApplication(["pagelens"])
     app.setProperty(SEALED, not network)

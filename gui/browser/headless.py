@@ -1,7 +1,7 @@
 """A browser without a window: Qt keeps the main thread and the job runs beside it."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from threading import Event
 from typing import TypeVar
@@ -22,6 +22,7 @@ from gui.browser.tab import WebTab
 T = TypeVar("T")
 PEEPHOLE = 32  # pixels of the view; the page is laid out at full size, but only these are painted
 LOADS_PER_RENDERER = 50  # a renderer that is reused for ever grows by megabytes with each load
+_OF_A_PAGE = ("connection", "worlds", "_doubts", "_readiness", "_skips_pictures", "_view", "_loads")
 
 
 def dispose(*objects: QObject) -> None:
@@ -56,15 +57,48 @@ class _RenewingTab(WebTab):
 
     def __init__(self, browser: HeadlessBrowser, options: TabOptions) -> None:
         self._browser, self.options = browser, options
+        self._spare: _RenewingTab | None = None
+        self._preloaded: dict[str, Future[str]] = {}  # what the spare has been asked for
         browser.dispatcher.call(lambda: self._create(browser.profile))
 
     def open(self, url: str, referrer: str = "") -> None:
-        self._browser.dispatcher.call(lambda: self._renew(url))
-        self._loads += 1
         with trying_alone(url):
             super().open(url, referrer)
 
+    def begin(self, url: str, referrer: str = "") -> None:
+        request, self._preloaded = self._preloaded.get(url), {}
+        if request and self._spare:
+            skips_pictures = self._skips_pictures
+            for name in _OF_A_PAGE:
+                ours, theirs = vars(self), vars(self._spare)
+                ours[name], theirs[name] = theirs[name], ours[name]
+            self.skip_pictures(skips_pictures)
+            self._await_document(request)
+        else:
+            super().begin(url, referrer)
+
+    def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
+        with self.step() as deadline:
+            referrer = self.worlds.call_everywhere("referrerFor", deadline, url)[0]
+        if referrer and take_turn():
+            self._spare = self._spare or _RenewingTab(self._browser, self.options)
+            self._spare.skip_pictures(self._skips_pictures)
+            self._preloaded = {url: self._spare._request_document(url, referrer)}
+        return url in self._preloaded
+
     def close(self) -> None:
+        if self._spare:
+            self._spare.close()
+        self._close_page()
+
+    def _request_document(self, url: str, referrer: str) -> Future[str]:
+        skips_pictures = self._skips_pictures
+        self._browser.dispatcher.call(lambda: self._renew(url))
+        self.skip_pictures(skips_pictures)
+        self._loads += 1
+        return super()._request_document(url, referrer)
+
+    def _close_page(self) -> None:
         self.connection.close()
         dispose(self.connection.page, self._view)
 
@@ -72,7 +106,7 @@ class _RenewingTab(WebTab):
         profile = profile_for(url, self._browser.profile, self.options.online)
         is_worn = self._loads >= LOADS_PER_RENDERER or self.connection.death
         if is_worn or is_sealed(profile) != self.connection.page.is_sealed:
-            self.close()
+            self._close_page()
             self._create(profile)
 
     def _create(self, profile: QWebEngineProfile) -> None:

@@ -19,6 +19,7 @@ _ENDED_AFTER = 2.5  # seconds without data, in an answer that does not tell its 
 
 class _InFlight(NamedTuple):
     kind: str
+    url: str
     started: float
     # Chromium never ends an uncacheable fetch whose answer the script leaves unread.
     is_unread_at: float = float("inf")
@@ -30,6 +31,7 @@ class NetworkLog:
 
     def __init__(self) -> None:
         self.load_error = self.retry_after = ""  # of the last document
+        self.answer_time = 0.0
         self._is_answered = False
         self._in_flight: dict[str, _InFlight] = {}
         self._data: dict[str, DataRequest] = {}
@@ -48,10 +50,10 @@ class NetworkLog:
         """Then a page that does not answer is not frozen, only between two documents."""
         return self.is_navigating() and not self._is_answered
 
-    def is_waiting(self, longest: float) -> bool:
-        """Whether a request that may change the page has been under way for less than so long."""
+    def under_way(self, longest: float) -> list[str]:
+        """The addresses of the requests that may change the page, unless they take so long."""
         now, requests = time.monotonic(), list(self._in_flight.values())
-        return any(now < min(one.started + longest, one.is_unread_at) for one in requests)
+        return [one.url for one in requests if now < min(one.started + longest, one.is_unread_at)]
 
     def data_requests(self) -> list[DataRequest]:
         now = time.monotonic()
@@ -83,7 +85,7 @@ class NetworkLog:
             return
         if kind == "Document" and is_top:
             kind, self._in_flight, self._is_answered = PAGE, {}, False
-        self._in_flight[request_id] = _InFlight(kind, time.monotonic())
+        self._in_flight[request_id] = _InFlight(kind, request["url"], time.monotonic())
         if kind in _DATA and request_id not in self._data:  # else it is being redirected
             self._data[request_id] = DataRequest(
                 request_id, request["method"], request["url"], request.get("postData", "")
@@ -93,9 +95,11 @@ class NetworkLog:
 
     def _answer(self, request_id: str, known: _InFlight, response: Json) -> None:
         headers = {name.lower(): value for name, value in response["headers"].items()}
-        self._update(request_id, status=response["status"], headers=headers)
+        timing = response.get("timing", {})  # the server's share, whatever kept the page busy
+        seconds = max(timing.get("receiveHeadersEnd", 0) - timing.get("sendStart", 0), 0) / 1000
+        self._update(request_id, status=response["status"], headers=headers, seconds=seconds)
         if known.kind == PAGE:
-            self._is_answered = True
+            self._is_answered, self.answer_time = True, seconds
             self.retry_after, self._data = headers.get("retry-after", ""), {}
         elif known.kind == "Fetch" and "no-store" in headers.get("cache-control", ""):
             length = headers.get("content-length", "")

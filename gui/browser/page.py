@@ -16,12 +16,15 @@ from PySide6.QtWebEngineCore import (
 
 from gui.browser.attendant import Attendant
 from gui.browser.challenges import Challenges
+from gui.browser.dispatch import Dispatcher
 from gui.browser.profile import is_sealed
 
 _Attribute = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _Navigation = QWebEnginePage.NavigationType
 _BEYOND_THE_PAGE = (_Resource.ResourceTypeServiceWorker, _Resource.ResourceTypeSharedWorker)
+_LOADS_PICTURES = _Attribute.AutoLoadImages
+_MEDIA = (_Resource.ResourceTypeFontResource, _Resource.ResourceTypeMedia)
 _ACTIVATION_SECONDS = 5
 _WEB = ("http", "https")
 _LOCAL_SCHEMES = ("file", "data", "blob", "about", "cid", "qrc")
@@ -31,13 +34,19 @@ _NOT_SEALED = "A saved page must be opened afresh, so that it stays offline."
 class RequestFilter(QWebEngineUrlRequestInterceptor):
     online = False  # whether saved pages may use the network
     saved = False  # whether a saved page is on show
+    skips_media = False
     permits: Callable[[str, str], bool] | None = None
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
-        if self.permits and (
-            info.resourceType() in _BEYOND_THE_PAGE
-            or not self.permits(_text(info.requestMethod()), _text(info.requestUrl().toEncoded()))
-        ):
+        if (
+            self.permits
+            and (
+                info.resourceType() in _BEYOND_THE_PAGE
+                or not self.permits(
+                    _text(info.requestMethod()), _text(info.requestUrl().toEncoded())
+                )
+            )
+        ) or (self.skips_media and info.resourceType() in _MEDIA):
             info.block(True)
         elif not self.online and info.resourceType() != _Resource.ResourceTypeMainFrame:
             # A saved page's scripts still run while the next page is on its way.
@@ -59,6 +68,7 @@ class GuardedPage(QWebEnginePage):
         self._profile, self._driven_until = profile, 0.0
         self.expected_url = ""  # where the user or a job has asked to go
         self.attendant: Attendant | None = None
+        self._dispatcher = Dispatcher(self)
         self.is_sealed = is_sealed(profile)
         self.request_filter = RequestFilter(self)
         self.let_online(online)
@@ -96,6 +106,11 @@ class GuardedPage(QWebEnginePage):
     def let_online(self, online: bool) -> None:
         """Whether a saved page may use the network. In a sealed profile it never can."""
         self.request_filter.online = online and not self.is_sealed
+
+    def skip_pictures(self, skip: bool) -> None:
+        """From any thread. Pictures are only put off, so the page hears of no failure."""
+        self.request_filter.skips_media = skip
+        self._dispatcher.post(lambda: self.settings().setAttribute(_LOADS_PICTURES, not skip))
 
     def adopt(self, request: QWebEngineNewWindowRequest) -> None:
         """Become the window that another page has opened, with its opener and its request."""

@@ -7,6 +7,8 @@ from msgspec import Struct, convert
 
 from core.errors import ErrorKind, PageError
 from core.net.retry import http_error
+from core.page.tab import FOREIGN_REQUEST, LONG_TIMER, PICTURES
+from core.semantics.urls import site_of
 from gui.browser import faults
 from gui.browser.connection import Connection
 from gui.browser.devtools import ProtocolError
@@ -18,6 +20,7 @@ POLL = 0.02
 LIMIT_FOR_CHANGES = 1.0
 LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_REQUESTS = 10.0
+_SHORT_TIMER = 100  # milliseconds
 MAX_ELEMENTS = 400_000
 _BARE_DOCUMENT = 3  # html, head and body
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
@@ -36,15 +39,19 @@ class Status(Struct, frozen=True):
     elements: int
     scripted: bool
     redirects: bool
-    timers: bool
+    timers: list[int]  # their delays, in milliseconds
+    lacks_pictures: bool
     quiet: float
     changes: int
     born: float
 
 
-def statuses(worlds: Worlds, deadline: float, patience: float = 0) -> list[Status]:
+def statuses(
+    worlds: Worlds, deadline: float, patience: float = 0, were_skipped: bool = False
+) -> list[Status]:
     """One for each frame, the top one first."""
-    frames = convert(worlds.call_everywhere("status", deadline, patience * 1000), list[Status])
+    answers = worlds.call_everywhere("status", deadline, patience * 1000, were_skipped)
+    frames = convert(answers, list[Status])
     if sum(frame.elements for frame in frames) > MAX_ELEMENTS:
         raise TooLarge(f"The page has more than the limit of {MAX_ELEMENTS:,} elements.")
     return frames
@@ -62,49 +69,78 @@ def error_of(top: Status, connection: Connection) -> PageError | None:
     return None
 
 
-def wait_until_ready(
-    connection: Connection, worlds: Worlds, patience: float, deadline: float, acted: bool
-) -> list[Status]:
-    began = last_work = time.monotonic()
-    document, awaited = 0.0, "changes"
-    while True:
-        connection.news.clear()
-        now = time.monotonic()
-        try:
-            frames = statuses(worlds, deadline, patience)
-        except ProtocolError:  # the document was replaced under the question
-            connection.news.wait(POLL)
-            continue
-        if frames[0].born != document:
-            document, began = frames[0].born, now
-        waited = now - began
-        if (
-            frames[0].http == 407 and not connection.network.is_navigating()
-        ):  # that document never ends
-            break
-        is_parsing = frames[0].stage == "loading" or connection.network.is_navigating()
-        pending = {
-            "the document": is_parsing,
-            "requests": waited < LIMIT_FOR_REQUESTS
-            and connection.network.is_waiting(LIMIT_FOR_REQUESTS),
-            "timers": waited < 2 * patience and any(frame.timers for frame in frames),
-            "a refresh": waited < patience and frames[0].redirects,
-            "pictures": waited < LIMIT_FOR_PICTURES and any(f.stage != "complete" for f in frames),
-        }
-        if reason := next(filter(pending.get, pending), None):
-            last_work, awaited = now, reason
-        else:
-            quiet = min((f.quiet for f in frames if f.scripted or acted), default=QUIET)
-            if quiet >= QUIET or now - last_work > LIMIT_FOR_CHANGES:
+class Readiness:
+    def __init__(self, connection: Connection, worlds: Worlds) -> None:
+        self._connection, self._worlds = connection, worlds
+        self.has_acted = False  # on this page, which may then change without a script
+        self.awaits_skipped = False  # pictures, which are loaded after all
+        self.activities: set[str] = set()  # all that were found pending
+
+    def wait(
+        self, patience: float, deadline: float, excused: tuple[str, ...] | None = None
+    ) -> list[Status]:
+        """Where any activities are `excused`, so is the quiet spell after the last."""
+        connection, network = self._connection, self._connection.network
+        began = last_work = time.monotonic()
+        document, awaited = 0.0, "changes"
+        while True:
+            connection.news.clear()
+            # Before the page is asked, or what a request ends in could fall between the two.
+            now, requests = time.monotonic(), network.under_way(LIMIT_FOR_REQUESTS)
+            try:
+                frames = statuses(self._worlds, deadline, patience, self.awaits_skipped)
+            except ProtocolError:  # the document was replaced under the question
+                connection.news.wait(POLL)
+                continue
+            if frames[0].born != document:
+                document, began = frames[0].born, now
+            waited = now - began
+            if frames[0].http == 407 and not network.is_navigating():  # that document never ends
                 break
-        if now + 10 * POLL > deadline:
-            if is_parsing:
-                connection.send("Page.stopLoading")
-                raise PageError(
-                    "The server did not finish sending the page in time.", ErrorKind.NETWORK
+            is_parsing = frames[0].stage == "loading" or network.is_navigating()
+            requests += network.under_way(LIMIT_FOR_REQUESTS)
+            pending = ["the document"] * is_parsing + _list_work(frames, requests, waited, patience)
+            self.activities.update(pending)
+            if reason := next((one for one in pending if not one.startswith(excused or ())), None):
+                last_work, awaited = now, reason
+                pause = POLL
+            else:
+                quiet = min(
+                    (f.quiet for f in frames if f.scripted or self.has_acted), default=QUIET
                 )
-            break
-        connection.news.wait(POLL)
-    level = logging.INFO if waited > LIMIT_FOR_CHANGES else logging.DEBUG
-    log.log(level, "Waited %.2f s for %s on %s", waited, awaited, frames[0].url)
-    return frames
+                if excused or quiet >= QUIET or now - last_work > LIMIT_FOR_CHANGES:
+                    break
+                pause = QUIET - quiet
+            if now + 10 * POLL > deadline:
+                if is_parsing:
+                    connection.send("Page.stopLoading")
+                    raise PageError(
+                        "The server did not finish sending the page in time.", ErrorKind.NETWORK
+                    )
+                break
+            connection.news.wait(pause)
+        level = logging.INFO if waited > LIMIT_FOR_CHANGES else logging.DEBUG
+        log.log(level, "Waited %.2f s for %s on %s", waited, awaited, frames[0].url)
+        return frames
+
+
+def _list_work(
+    frames: list[Status], requests: list[str], waited: float, patience: float
+) -> list[str]:
+    """The names of the activities that are pending, and still worth waiting for."""
+    top, names = frames[0], []
+    if waited < LIMIT_FOR_REQUESTS:
+        names += [_name_request(url, top.url) for url in requests]
+    if waited < 2 * patience:
+        delays = (delay for frame in frames for delay in frame.timers)
+        names += [f"{LONG_TIMER} {ms} ms" if ms > _SHORT_TIMER else "timers" for ms in delays]
+    if waited < patience and top.redirects:
+        names.append("a refresh")
+    is_incomplete = any(one.stage != "complete" or one.lacks_pictures for one in frames)
+    return names + [PICTURES] * (is_incomplete and waited < LIMIT_FOR_PICTURES)
+
+
+def _name_request(url: str, page: str) -> str:
+    host, own_host = (address.partition("://")[2].partition("/")[0] for address in (url, page))
+    is_own = host == own_host or not url.startswith("http") or site_of(url) == site_of(page)
+    return "the site's own requests" if is_own else f"{FOREIGN_REQUEST} {host}/"

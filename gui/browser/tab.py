@@ -3,7 +3,8 @@
 import json
 import time
 from base64 import b64decode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from threading import Event
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from core.page.geometry import Box
 from core.page.network import DataRequest
 from core.page.settings import BrowserSettings
 from core.page.style import PROPERTIES
-from core.page.tab import PixelProbe, TabOptions
+from core.page.tab import Likeness, PixelProbe, TabOptions
 from gui.browser import faults, keyboard, mouse, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.devtools import ProtocolError
@@ -54,7 +55,8 @@ class WebTab:
         self.connection = Connection(page, stopping)
         self.worlds = Worlds(self.connection, scripts)
         self._doubts = Doubts(self.connection, self.worlds)
-        self._acted = False
+        self._readiness = readiness.Readiness(self.connection, self.worlds)
+        self._skips_pictures = False
         self.apply_settings(options.settings)
 
     def apply_settings(self, settings: BrowserSettings) -> None:
@@ -71,31 +73,31 @@ class WebTab:
 
     def open(self, url: str, referrer: str = "") -> None:
         deadline = time.monotonic() + self.options.timeout
-        self.navigate(url, deadline, referrer)
+        self.begin(url, referrer)
         self._settle(PATIENCE, deadline)
         self.sweep()
 
-    def navigate(self, url: str, deadline: float, referrer: str = "") -> None:
-        """Go to an address, and return once its document has begun to arrive."""
-        self.connection.forget_death()
-        self.connection.page.expected_url = url
-        self.connection.network.clear()
-        self._acted = False
-        try:
-            reply = self.connection.call("Page.navigate", deadline, url=url, referrer=referrer)
-        except Overdue:
-            if not self.connection.network.awaits_server() and self.connection.main_frame:
-                self.connection.kill_renderer(faults.FROZEN)
-            self.connection.send("Page.stopLoading")
-            raise self._silence() from None
-        self.connection.main_frame = reply["frameId"]
-        if reply.get("isDownload"):
-            raise PageError(faults.NOT_A_PAGE)
-        if (code := reply.get("errorText")) and "HTTP_RESPONSE_CODE" not in code:
-            raise faults.network_error(code)
+    def begin(self, url: str, referrer: str = "") -> None:
+        self._await_document(self._request_document(url, referrer))
+
+    def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
+        return False  # the user sees only this page
 
     def settle(self, patience: float = PATIENCE) -> None:
         self._settle(patience, time.monotonic() + self.options.timeout)
+
+    def glance(self, excused: tuple[str, ...]) -> int:
+        frames = self._settle(PATIENCE, time.monotonic() + self.options.timeout, excused)
+        return hash(tuple((frame.born, frame.changes) for frame in frames))
+
+    def take_activities(self) -> set[str]:
+        taken, self._readiness.activities = self._readiness.activities, set()
+        return taken
+
+    def skip_pictures(self, skip: bool) -> None:
+        if skip != self._skips_pictures:
+            self._skips_pictures, self._readiness.awaits_skipped = skip, not skip
+            self.connection.page.skip_pictures(skip)
 
     def sweep(self, thorough: bool = False) -> None:
         if any(self.everywhere("sweep", thorough)) and thorough:
@@ -158,6 +160,20 @@ class WebTab:
 
     def scroll(self, handle: int, screens: float, sideways: bool = False) -> bool:
         return bool(self._act(handle, "scroll", screens, sideways))
+
+    def describe(self, handle: int) -> Likeness:
+        with self.step() as deadline:
+            return Likeness(*self.worlds.call_on(handle, "describe", deadline))
+
+    def find_like(self, likeness: Likeness) -> tuple[int, int | None]:
+        with self.step() as deadline:
+            count, found = self.worlds.call_everywhere("findLike", deadline, *likeness, nodes=True)[
+                0
+            ]
+        return count["value"], next(iter(_handles(found)), None)
+
+    def answer_time(self) -> float:
+        return self.connection.network.answer_time
 
     def data_requests(self) -> list[DataRequest]:
         return self.connection.network.data_requests()
@@ -228,14 +244,39 @@ class WebTab:
             self.connection.kill_renderer(faults.FROZEN)
             raise PageError(faults.FROZEN) from None
 
-    def _settle(self, patience: float, deadline: float) -> None:
+    def _request_document(self, url: str, referrer: str) -> Future[str]:
+        self.connection.forget_death()
+        self.connection.page.expected_url = url
+        self.connection.network.clear()
+        self._readiness.has_acted = False
+        self._readiness.awaits_skipped = False
+        return self.connection.send("Page.navigate", url=url, referrer=referrer)
+
+    def _await_document(self, request: Future[str]) -> None:
+        try:
+            deadline = time.monotonic() + self.options.timeout
+            reply = json.loads(self.connection.wait(request, deadline))
+        except Overdue:
+            if not self.connection.network.awaits_server() and self.connection.main_frame:
+                self.connection.kill_renderer(faults.FROZEN)
+            self.connection.send("Page.stopLoading")
+            raise self._silence() from None
+        self.connection.main_frame = reply["frameId"]
+        self.worlds.forget()  # the reply may overtake the news of the document
+        if reply.get("isDownload"):
+            raise PageError(faults.NOT_A_PAGE)
+        if (code := reply.get("errorText")) and "HTTP_RESPONSE_CODE" not in code:
+            raise faults.network_error(code)
+
+    def _settle(
+        self, patience: float, deadline: float, excused: tuple[str, ...] | None = None
+    ) -> list[readiness.Status]:
         with self.step(deadline):
-            top, *_ = readiness.wait_until_ready(
-                self.connection, self.worlds, patience, deadline, self._acted
-            )
-        if error := readiness.error_of(top, self.connection):
+            frames = self._readiness.wait(patience, deadline, excused)
+        if error := readiness.error_of(frames[0], self.connection):
             with self.step() as deadline:
-                self._doubts.excuse(error, top, self.capture, deadline)
+                self._doubts.excuse(error, frames[0], self.capture, deadline)
+        return frames
 
     def _act(self, handle: int, action: str, *args: object) -> Any:
         with self._acting() as deadline:
@@ -243,7 +284,7 @@ class WebTab:
 
     @contextmanager
     def _acting(self) -> Iterator[float]:
-        self._acted = True
+        self._readiness.has_acted = True
         with self.step() as deadline:
             self.worlds.call_everywhere("act", deadline)
             yield deadline

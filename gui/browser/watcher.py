@@ -141,7 +141,7 @@ class PageWatcher(QObject):
             url, self._wanted = self._wanted, ""
         if url:
             self._reported = ""
-            self.tab.navigate(url, time.monotonic() + self.tab.options.timeout)
+            self.tab.begin(url)
         self._asked_at = time.monotonic()
         with self.tab.step() as deadline:
             frames = readiness.statuses(self.tab.worlds, deadline)

@@ -15,11 +15,14 @@ class Worlds:
         self._connection = connection
         self._source = "\n".join([*map(resources.script, scripts), "null"])
         self._contexts: dict[tuple[str, str], int] = {}  # by frame and document
+        self._as_of = -1  # so many changes of frames
         # Held by whoever changes the page, and by a capture, which must see no such change.
         self.turn = RLock()
 
     def contexts(self, deadline: float) -> list[int]:
         """One for each frame, the top one first."""
+        if (changes := self._connection.frame_changes) == self._as_of and self._contexts:
+            return list(self._contexts.values())
         pending = [self._connection.call("Page.getFrameTree", deadline)["frameTree"]]
         self._connection.main_frame = pending[0]["frame"]["id"]
         contexts: dict[tuple[str, str], int] = {}
@@ -29,10 +32,14 @@ class Worlds:
             try:
                 contexts[key] = self._contexts.get(key) or self._create(key[0], deadline)
             except ProtocolError:
+                changes = -1  # that frame may yet be reached
                 if not contexts:
                     raise
-        self._contexts = contexts
+        self._contexts, self._as_of = contexts, changes
         return list(contexts.values())
+
+    def forget(self) -> None:
+        self._as_of = -1
 
     def call_everywhere(
         self, function: str, deadline: float, *args: object, nodes: bool = False

@@ -115,6 +115,16 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
     }
   }
 
+  // The delays of those that are pending, as timers.js tells them.
+  function askForTimers(patience) {
+    let delays = "";
+    const hear = ({ detail }) => (delays = String(detail));
+    addEventListener("pagelens-delays", hear);
+    dispatchEvent(new CustomEvent("pagelens-timers", { detail: { patience, since: state.acted } }));
+    removeEventListener("pagelens-delays", hear);
+    return (delays.match(/\d{1,9}/g) ?? []).map(Number);
+  }
+
   // Once the next frame has been drawn.
   function nextFrame() {
     if (!runsScripts()) return document.documentElement.animate(null, 20).finished.catch(Object);
@@ -124,6 +134,8 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
   const CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
   const isNode = (thing) => "nodeType" in thing; // the protocol also names pseudo-elements
   const elementOf = (node) => (!isNode(node) ? node.element : node instanceof Element ? node : node.parentElement);
+
+  const wordsOf = (element) => dom(element).textContent.replace(/[\d\s]+/g, "").slice(0, 200);
 
   // Brings a control into view and gives its middle. It will lead on in this tab, not in a new one.
   function approach(control, block) {
@@ -164,12 +176,8 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
     finishAnimations,
     layOutEverything,
 
-    status(patience) {
+    status(patience, wereSkipped) {
       wakeLazyFrames();
-      const question = new CustomEvent("pagelens-timers", {
-        cancelable: true,
-        detail: { patience, since: state.acted },
-      });
       return {
         url: document.URL,
         type: document.contentType,
@@ -180,11 +188,31 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
         redirects: /^\s*[01](\.\d*)?\s*[;,]/.test(
           document.querySelector('meta[http-equiv="refresh" i]')?.content ?? "",
         ),
-        timers: !dispatchEvent(question),
+        timers: askForTimers(patience),
+        lacks_pictures: wereSkipped && [...document.images].some((one) => !one.complete && one.loading !== "lazy"),
         quiet: (performance.now() - state.changed) / 1000,
         changes: state.changes,
         born: performance.timeOrigin,
       };
+    },
+
+    // This page's address, if it links there. Another tab would lack its session storage.
+    referrerFor(url) {
+      const isLinked = [...document.links].some(({ href }) => href === url);
+      return isLinked && /^https?:/.test(origin) && !sessionStorage.length ? document.URL : "";
+    },
+
+    describe(node) {
+      const tags = [];
+      for (let at = dom(elementOf(node)); at; at = dom(at.parentElement)) tags.unshift(CSS.escape(at.localName));
+      return [tags.join(">"), wordsOf(elementOf(node))];
+    },
+
+    findLike(path, words) {
+      const all = [...document.querySelectorAll(path)];
+      const isUsable = (one) => dom(one).checkVisibility() && !dom(one).matches(":disabled, [aria-disabled=true]");
+      const first = all.find((one) => wordsOf(one) === words && isUsable(one));
+      return [all.length, first ? [first] : []];
     },
 
     // Everything that a capture needs besides Chromium's own report.

@@ -4,6 +4,7 @@
   const MAX_CHAIN = 6; // a longer chain of timers is an animation or a poll
   const pending = new Map();
   const now = performance.now.bind(performance);
+  const [tell, Answer] = [dispatchEvent.bind(window), CustomEvent]; // a page may replace them
   let running = null;
 
   const watch = (repeats) => ({
@@ -65,8 +66,10 @@
 
   addEventListener("pagelens-timers", (question) => {
     const { patience, since } = question.detail;
+    const delays = new Set();
     for (const [key, timer] of pending)
       if (timer.expires < now()) pending.delete(key);
-      else if (timer.delay <= patience && timer.set >= since) return question.preventDefault();
+      else if (timer.delay <= patience && timer.set >= since) delays.add(Math.ceil(timer.delay));
+    tell(new Answer("pagelens-delays", { detail: [...delays].join() }));
   });
 })();

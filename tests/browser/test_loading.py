@@ -202,7 +202,7 @@ def test_a_crash_in_mid_load(browser, drive, serve):
     def job(tab):
         read(tab, site)
         renderer = browser.dispatcher.call(tab.connection.page.renderProcessPid)
-        tab.navigate(site + "slow", float("inf"))
+        tab.begin(site + "slow")
         Timer(0.1, os.kill, (renderer, KILL)).start()
         with pytest.raises(PageError, match="crashed"):
             tab.settle()

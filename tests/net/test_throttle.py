@@ -53,3 +53,34 @@ def test_a_stop_ends_the_wait():
     stopping.set()
     with pytest.raises(Cancelled):
         Throttle(60, stopping).sleep(60)
+
+
+def pace(throttle, url="https://a.test/"):
+    """The wait that a turn taken now would impose on the next."""
+    return round(throttle._host(url).delay, 2)
+
+
+def test_the_pace_follows_the_server():
+    throttle, url, paces = Throttle(None), "https://a.test/", []
+    for seconds in [0.05] * 6 + [3.0, 0.05]:
+        throttle.note_answer(url, seconds)
+        paces.append(pace(throttle))
+    assert paces == [0.75, 0.56, 0.42, 0.32, 0.25, 0.25, 3.0, 2.25]
+
+
+def test_a_server_that_is_never_quick_keeps_its_second():
+    throttle = Throttle(None)
+    for _ in range(9):
+        throttle.note_answer("https://a.test/", 1.5)
+    assert pace(throttle) == 1
+
+
+def test_a_refused_pace_and_one_that_was_asked_for_are_not_undercut():
+    refused, asked, given = Throttle(None), Throttle(None), Throttle(0.6)
+    asked.slow_down("https://a.test/", 0.8)
+    for turn in range(20):
+        for throttle in (refused, asked, given):
+            throttle.note_answer("https://a.test/", 0.05)
+        if turn == 8:
+            refused.back_off("https://a.test/", http_error(429, ""), 1)
+    assert [pace(one) for one in (refused, asked, given)] == [0.5, 0.8, 0.6]

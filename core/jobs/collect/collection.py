@@ -88,7 +88,7 @@ class Collection:
                     continue
                 row[self._input_name] = self._inputs[section - 1].value
             if self._details:
-                if (found := self._find_details(self._link_of(row))) is None:
+                if (found := self._find_details(find_link(self.plan.recipe, row))) is None:
                     continue
                 row |= {ours: found.get(theirs) for theirs, ours in self._details.items()}
             yield stored.id, row | dict(zip(self._sources, (stored.url, stored.time), strict=True))
@@ -99,7 +99,9 @@ class Collection:
 
     def links(self) -> Iterator[str]:
         """The addresses of the rows' detail pages."""
-        return filter(None, (self._link_of(stored.values) for stored in self._table.after(0)))
+        return filter(
+            None, (find_link(self.plan.recipe, stored.values) for stored in self._table.after(0))
+        )
 
     @cached_property
     def _cleaned(self) -> list[Row]:
@@ -131,13 +133,6 @@ class Collection:
             return self._cleaned_details[link]
         return next(iter(self._visits.result(link).rows), {})
 
-    def _link_of(self, row: Row) -> str:
-        """A web page cannot send the browser to a file."""
-        value = row.get(self.plan.recipe.collect.link)
-        link = (value[0] if isinstance(value, list) and value else value) or ""
-        allowed = ("http:", "https:", *["file:"] * self.plan.recipe.url.startswith("file:"))
-        return link if isinstance(link, str) and link.startswith(allowed) else ""
-
     def _detail_columns(self) -> list[Column]:
         details = self.plan.recipe.collect.details
         if not details:
@@ -150,3 +145,11 @@ class Collection:
             specs = fit_columns(details.columns, clean_columns(columns, details.cleanup))
             columns = [spec.column for spec in specs]
         return [one for one in columns if one.enabled]
+
+
+def find_link(recipe: Recipe, row: Row) -> str:
+    """To the row's detail page, or "". A web page cannot send the browser to a file."""
+    value = row.get(recipe.collect.link)
+    link = (value[0] if isinstance(value, list) and value else value) or ""
+    allowed = ("http:", "https:", *["file:"] * recipe.url.startswith("file:"))
+    return link if isinstance(link, str) and link.startswith(allowed) else ""

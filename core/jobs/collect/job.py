@@ -2,36 +2,30 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing
-from functools import partial
+from contextlib import closing, nullcontext
 from threading import Event
 
 from msgspec.structs import replace
 
-from core.errors import BLOCKERS, BadInput, Cancelled, ErrorKind
+from core.errors import BadInput, Cancelled
 from core.jobs.collect.collection import Collection
+from core.jobs.collect.details import DetailPages
 from core.jobs.collect.ending import Halt
 from core.jobs.collect.paginator import Paginator
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.collect.recorder import ListState
 from core.jobs.collect.walk import finish_walk
-from core.jobs.pages.extract import extract_page
-from core.jobs.pages.result import PageResult
-from core.jobs.pages.runner import Task, run_pages
 from core.jobs.pages.visits import Visits
-from core.jobs.receipt import FINISHED, Failure, Receipt, fill_rates
+from core.jobs.receipt import FINISHED, Receipt, fill_rates
 from core.jobs.store import JobStore, open_job
 from core.jobs.worker import Compute, in_this_process
 from core.net.throttle import Throttle
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.recipe import Collecting
-from core.semantics.actions import surely_acts
 from core.table.table import Column
-from core.templates.evidence.model import TemplateSource
 from core.wording import counted
 
 KIND = "collect"
-_MOST_REFUSALS = 3  # detail pages in a row that ask for a login
 _OTHER_LIST = (
     "The page showed another list when it was opened again, perhaps without your filters. "
     "Collect the list first, and then add its detail pages."
@@ -58,7 +52,8 @@ class CollectJob:
         self.store, self.plan, self.limits = store, plan, limits
         self._report, self._compute = report, compute
         self._paginator: Paginator | None = None
-        self._deadline = 0.0
+        self._details: DetailPages | None = None
+        self._throttle, self._deadline = Throttle(limits.delay), 0.0
         self._visits = Visits(store)
         self._listing = store.get("listing", Receipt) or Receipt()
         with store.transaction():
@@ -66,10 +61,22 @@ class CollectJob:
                 self._visits.clear()
             store.put("plan", plan)
 
-    def run(self, browser: Browser, options: TabOptions) -> Receipt:
-        with browser.tab(options) as tab:
-            self.walk_list(tab, browser.stopping)
-        return self.read_details(browser, options)
+    def run(
+        self, browser: Browser, options: TabOptions, walk: Callable[[], None] | None = None
+    ) -> Receipt:
+        """`walk` calls `walk_list` with a tab of the caller's, in place of one of the browser's."""
+        if recipe := self.plan.recipe.collect.details:
+            throttle = self._throttle.stopped_by(browser.stopping)
+            self._details = DetailPages(self.store, self.plan, self._compute, throttle)
+            self._details.start(browser, recipe, options)
+        with closing(self._details) if self._details else nullcontext():
+            if walk:
+                walk()
+            else:
+                with browser.tab(options) as tab:
+                    self.walk_list(tab, browser.stopping)
+            receipt = self.read_details()
+        return self._account(receipt)
 
     def walk_list(self, tab: Tab, stopping: Event, is_open: bool = False) -> None:
         """With `is_open` the tab shows the list: at its start, or where this job was stopped.
@@ -79,7 +86,7 @@ class CollectJob:
         self._deadline = time.monotonic() + self.limits.seconds
         if self._listing.evidence:  # an earlier run got the whole list
             return
-        throttle = Throttle(self.limits.delay, stopping)
+        throttle = self._throttle.stopped_by(stopping)
         if self.plan.recipe.has_start:
             from core.jobs.collect.inputs.walks import InputWalks  # most runs have no use for it
 
@@ -101,52 +108,26 @@ class CollectJob:
     def _tell(self, receipt: Receipt) -> None:
         if (how := self.plan.recipe.collect).details and receipt.rows:
             _require_link(how, (self.store.get("shape", ListState) or ListState()).columns)
+            # Where pages have no address, a site may lose its place when another is opened.
+            if self._details and {press.action for press in receipt.pressed} == {"opened"}:
+                self._details.keep_up()
         self._report(receipt)
 
-    def read_details(self, browser: Browser, options: TabOptions) -> Receipt:
-        """Read the detail pages that are still missing, if any, and draw up the receipt."""
-        receipt, recipe = self._listing, self.plan.recipe.collect.details
-        if recipe and receipt.rows and receipt.ending not in ("stopped", "login"):
-            if isinstance(recipe.source, TemplateSource):
-                recipe = replace(recipe, source=replace(recipe.source, records="one"))
-            read = partial(extract_page, recipe, self.plan.functions_file)
-            task = Task(
-                read,
-                options,
-                delay=self.limits.delay,
-                with_data=recipe.wants_data,
-                expects_records=True,
-                is_long_run=True,
-            )
-            try:
-                self._visit_links(browser, task)
-            except Cancelled:
-                receipt = replace(receipt, ending="stopped", reason="Stopped at the detail pages.")
-            except Halt as halt:
-                receipt = replace(receipt, ending=halt.ending, reason=str(halt))
-        return self._account(receipt)
-
-    def _visit_links(self, browser: Browser, task: Task) -> None:
-        urls = []
-        for url in self._visits.plan(Collection(self.store).links()):
-            if surely_acts(url):
-                refusal = Failure(
-                    url, "Not opened: the link may change something.", ErrorKind.UNSAFE
-                )
-                self._visits.record(PageResult(url=url, failure=refusal))
-            else:
-                urls.append(url)
-        done, refusals = self._visits.done(), 0
-        with closing(run_pages(browser, urls, task, self._compute)) as results:
-            for result in results:
-                self._visits.record(result)
-                done += not (failure := result.failure)
-                self._report(replace(self._listing, ending="running", detail_pages=done))
-                refusals = refusals + 1 if failure and failure.kind in BLOCKERS else 0
-                if failure and refusals == _MOST_REFUSALS:
-                    raise Halt("login", failure.error)
+    def read_details(self) -> Receipt:
+        """Those that are still missing, if any."""
+        receipt = self._listing
+        if not (self._details and receipt.rows) or receipt.ending in ("stopped", "login"):
+            return receipt
+        try:
+            for done in self._details.finish():
+                self._report(replace(receipt, ending="running", detail_pages=done))
                 if time.monotonic() > self._deadline:
                     raise Halt("limit", f"The limit of {self.limits.seconds:g} s was reached.")
+        except Cancelled:
+            return replace(receipt, ending="stopped", reason="Stopped at the detail pages.")
+        except Halt as halt:
+            return replace(receipt, ending=halt.ending, reason=str(halt))
+        return receipt
 
     def _account(self, receipt: Receipt) -> Receipt:
         rows = Collection(self.store)

@@ -5,7 +5,10 @@ or a repeated one; anything else raises.
 """
 
 import logging
+from functools import partial
 from urllib.parse import parse_qs, urlsplit
+
+from msgspec.structs import replace
 
 from core.errors import ErrorKind, PageError
 from core.jobs.blockers import was_diverted
@@ -15,12 +18,15 @@ from core.jobs.collect.page_checks import check_next_page, check_notices
 from core.jobs.collect.plan import Plan
 from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.scrolling import TO_THE_END
+from core.jobs.collect.strides import Stride, Strider
 from core.jobs.collect.traffic import Traffic
 from core.jobs.collect.unfold import Unfolder
-from core.jobs.collect.wait import AT_MOST, USUALLY, Test, Waiter
+from core.jobs.collect.wait import AT_MOST, BRIEFLY, USUALLY, Test, Waiter
+from core.jobs.haste import Approach, Haste
 from core.jobs.receipt import Press
 from core.jobs.worker import Compute
 from core.net.throttle import Throttle
+from core.net.urls import continue_series
 from core.page.capture import Capture
 from core.page.responses import ResponseReader
 from core.page.tab import Tab
@@ -71,13 +77,17 @@ class Navigator:
         self.may_go_back = True  # to the checkpoint, to make up for a batch that was skipped
         self.trusts_links = True  # until opening one has proved less than clicking it
         self.has_guessed = False  # the last link was opened, with nothing to show that that will do
-        self._failed_request = ""
+        self.may_hurry = self.may_look_ahead = False
+        self._failed_request = self._preloaded = ""
+        self._haste, self._strider = Haste(), Strider(tab, self.traffic)
+        self._has_open_move = False  # a stride has made the next one already
 
     def open(self, url: str | None) -> ListPage:
         """Where a walk starts. With no address, that is the page on show."""
-        self.has_scrolled, self.is_addressed = True, url is not None
+        self.has_scrolled, self.is_addressed, self._has_open_move = True, url is not None, False
 
         def load() -> ListPage:
+            self.end_haste()
             if url:
                 self._throttle.wait_for_turn(url)
                 self._tab.open(url)
@@ -105,17 +115,39 @@ class Navigator:
             has_paging = bool(page.paging.pagers) or page.paging.is_last
             return has_paging and len(page.rows) >= len(before.rows)
 
-        def attempt() -> ListPage:
-            nonlocal page, opens, is_retry
+        def go() -> None:
+            nonlocal page
+            self._waiter.gave_up = False
             if opens or not is_retry:
                 self._act(pager, before, opens)
             elif not has_news(page := self._waiter.look(USUALLY)):  # it may have retried by itself
                 redrawn = (one for one in page.paging.pagers if one.signature == pager.signature)
                 self._act(next(redrawn, pager), before, opens=False)
-            is_retry = True
+
+        def look() -> ListPage:
+            if opens and self._haste.is_proven and self.may_look_ahead and not self._preloaded:
+                self._preload(continue_series(before.url, pager.href))
+            return self._waiter.look_now()
+
+        def wait() -> ListPage:
+            if opens:
+                self._tab.settle()
+                self._tab.sweep()
+            grace = 0 if self.recorder.find_total() else GRACE_AFTER_PRESS
+            return self._waiter.until(has_news, is_whole, grace)
+
+        def is_ready(page: ListPage) -> bool:
+            return has_news(page) and is_whole(page) and not (page.has_holes or page.busy)
+
+        def attempt() -> ListPage:
+            nonlocal page, opens, is_retry
+            is_hurried = self.may_hurry and not is_retry
+            if not is_hurried:
+                self.end_haste()
+            way = Approach(go, look, wait, lambda it: [row.values for row in it.rows], is_ready)
             try:
-                grace = 0 if self.recorder.find_total() else GRACE_AFTER_PRESS
-                page = self._wait(has_news, is_whole, grace)
+                found = self._haste.read(self._tab, way) if is_hurried else way.take_time()
+                page = self._finish_wait(found, has_news)
                 self._check_page(page, before, has_news(page), is_whole(page))
             except PageError as error:
                 has_navigated = page is before or page.document != before.document
@@ -123,10 +155,17 @@ class Navigator:
                 if not opens and (has_navigated or not page.rows):  # the control has gone
                     raise LostPlace(error) from error
                 raise
+            finally:
+                is_retry = True
             return page
 
         page = self._throttle.retry(self.url, attempt)
+        if doubt := self._haste.take_doubt():
+            self.recorder.warn(doubt)
         has_navigated = page.document != before.document and page.url == pager.href
+        is_new = page.document != before.document
+        seconds = self._tab.answer_time() if is_new else self.traffic.answer_time()
+        self._throttle.note_answer(before.url, seconds)
         self.is_addressed = (opens or has_navigated) and page.url != before.url
         return page
 
@@ -136,13 +175,17 @@ class Navigator:
         """The page one step further, and whether there was room to move."""
         self.url, self.has_scrolled, has_pager = before.url, True, bool(before.paging.pagers)
         has_moved, is_retry = False, is_forced
+        self.end_haste()
 
         def attempt() -> ListPage:
             nonlocal has_moved, is_retry
-            self.traffic.start_move()
-            if is_retry:
+            if self._has_open_move:
+                has_moved, self._has_open_move = True, False
+            elif is_retry:
+                self.traffic.start_move()
                 self._nudge(before)
             else:
+                self.traffic.start_move()
                 has_moved = any(
                     self._tab.scroll(s.handle, s.screens, s.sideways) for s in before.scrolls
                 )
@@ -153,7 +196,32 @@ class Navigator:
             self._check_page(page, before, has_news(page), is_whole=True)
             return page
 
-        return self._throttle.retry(self.url, attempt), has_moved
+        page = self._throttle.retry(self.url, attempt)
+        if has_news(page):
+            self._throttle.note_answer(before.url, self.traffic.answer_time())
+        return page, has_moved
+
+    def stride(
+        self, before: ListPage, pager: Pager | None, batch: int, most: int
+    ) -> tuple[ListPage, Stride] | None:
+        """Many moves like the last, if the list allows. An open move must be the next one made."""
+        if (batches := min(self._strider.begin(before, batch), most)) < 1:
+            return None
+        if pager:
+
+            def click(handle: int) -> None:
+                self._act(replace(pager, handle=handle), before, opens=False)
+
+            stride = self._strider.press(pager.handle, batches, click)
+        else:
+            take_turn = partial(self._throttle.wait_for_turn, before.url)
+            stride = self._strider.scroll(before, batches, take_turn)
+        if not (stride.sizes or stride.has_open_move):
+            return None
+        self._waiter.gave_up = False
+        page = self._finish_wait(self._waiter.look(BRIEFLY), bool) if stride.sizes else before
+        self._has_open_move = stride.has_open_move
+        return page, stride
 
     def scroll_to_start(self, page: ListPage) -> ListPage:
         """A list that recycles its rows shows only those near the place that it is scrolled to."""
@@ -165,7 +233,12 @@ class Navigator:
 
     def look_again(self, has_news: Test) -> ListPage:
         """After a stop, perhaps in the middle of a move."""
+        self._has_open_move = False
         return self._wait(has_news, lambda _: False, GRACE_AFTER_SCROLL)
+
+    def end_haste(self) -> None:
+        self._tab.skip_pictures(False)
+        self._preloaded = ""
 
     def _is_plain_link(self, pager: Pager, page: ListPage) -> bool:
         """Whether its address will do. A script may keep filters that the address lacks."""
@@ -180,18 +253,28 @@ class Navigator:
         )
 
     def _act(self, pager: Pager, page: ListPage, opens: bool) -> None:
-        self._throttle.wait_for_turn(page.url)
+        if self._has_open_move:
+            self._has_open_move = False
+            return
+        if not (opens and pager.href == self._preloaded):
+            self._throttle.wait_for_turn(page.url)
+        self._preloaded = ""
         self.traffic.start_move()
         label = "" if pager.kind in ("number", "box") else pager.label or "→"
         press = Press("opened" if opens else "typed" if pager.kind == "box" else "clicked", label)
         log.info("%s “%s” on %s", press.action.capitalize(), pager.label, page.url)
         self.recorder.note_press(press)
         if opens:
-            self._tab.open(pager.href, page.url if page.url.startswith("http") else "")
+            self._tab.begin(pager.href, page.url if page.url.startswith("http") else "")
         elif pager.kind == "box":
             self._tab.submit(pager.handle, str(pager.number))
         else:
             self._tab.click(pager.handle)
+
+    def _preload(self, url: str) -> None:
+        """Only if the host's turn has come: waiting for it would hold up the page on show."""
+        if url and self._tab.preload(url, lambda: not self._throttle.take_turn(url)):
+            self._preloaded = url
 
     def _nudge(self, page: ListPage) -> None:
         """Away and back, since a list asks for more only as its end comes into view."""
@@ -204,7 +287,9 @@ class Navigator:
     def _wait(
         self, has_news: Test, is_whole: Test, grace: float, longest: float = AT_MOST
     ) -> ListPage:
-        page = self._waiter.until(has_news, is_whole, grace, longest)
+        return self._finish_wait(self._waiter.until(has_news, is_whole, grace, longest), has_news)
+
+    def _finish_wait(self, page: ListPage, has_news: Test) -> ListPage:
         self.recorder.note_unread(page)
         if self._waiter.gave_up:
             still_loading = f"was still loading after {self._timeout:g} s."

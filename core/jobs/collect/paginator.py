@@ -3,7 +3,9 @@
 import logging
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
 
 from core.errors import BLOCKERS, ErrorKind, PageError
 from core.jobs.blockers import was_diverted
@@ -137,7 +139,7 @@ class Paginator:
             self._check_limits()
         if self._recipe.collect.paging == "none":
             raise judge_end(self.recorder, self._page.paging, None, is_asked=True)
-        if self._page.rows and self._scroll():
+        if self._stride() or (self._page.rows and self._scroll()):
             return
         pagers = self._page.paging.pagers[:_PAGERS_TRIED]
         if any(self._turn(pager) for pager in pagers):
@@ -148,10 +150,33 @@ class Paginator:
             return
         raise self._end(_NOTHING_NEW if self._page.paging.pagers else "")
 
+    def _stride(self) -> bool:
+        """Let a list that only grows do so many times. False if an ordinary move must follow."""
+        before, recorder, navigator = self._page, self.recorder, self.navigator
+        if not (before and (batch := recorder.growth)):
+            return False
+        pager = next(iter(before.paging.pagers), None)
+        is_pressed = pager and pager.signature == navigator.paging.signature
+        if not (is_pressed and not self._scrolling_pays if pager else navigator.has_scrolled):
+            return False
+        self._check_limits()
+        pages = self._limits.pages - recorder.progress.pages
+        most = min(pages, (self._limits.rows - recorder.rows) // batch) - 1
+        if not (made := navigator.stride(before, pager, batch, most)):
+            return False
+        page, (sizes, has_open_move) = made
+        if has_open_move:  # as it was before that move
+            shown = page.rows[: len(before.rows) + sum(sizes)]
+            page = replace(page, rows=shown, paging=before.paging)
+        if (last := self._enter(page, sizes=sizes)) in (Batch.REPEATS, Batch.FIRST_PAGE):
+            self._barren.add_scroll(last, is_delivery=True)
+        return last == Batch.ROWS and not has_open_move
+
     def _scroll(self) -> bool:
         """Scroll until rows come or the end is reached. Beside a pager, only if that ever pays."""
         assert self._page
-        if not self._page.scripted or (self._page.paging.pagers and self._scrolling_pays is False):
+        is_paged = self._page.paging.pagers or self.navigator.paging.number > 1
+        if not self._page.scripted or (is_paged and self._scrolling_pays is False):
             return False
         has_moved, nudges = True, 0
         while has_moved or (nudges < FEW and self._is_promised_more()):
@@ -187,6 +212,11 @@ class Paginator:
         navigator, before, state = self.navigator, self._page, self.navigator.paging
         number = pager.number or state.number + (pager.kind != "more")
         navigator.paging = PagingState(number, pager.signature)
+        navigator.may_hurry = not (self._scrolling_pays or before.across or self._barren)
+        navigator.may_look_ahead = (
+            self.recorder.progress.pages + 1 < self._limits.pages
+            and self.recorder.rows + len(before.rows) < self._limits.rows
+        )
         page = navigator.press(pager, before, self._has_news)
         if navigator.is_addressed and not (self._barren or self._has_news(page)):
             if navigator.has_guessed:
@@ -238,12 +268,14 @@ class Paginator:
     def _has_news(self, page: ListPage) -> bool:
         return bool(self.recorder.find_new_rows(page, self.navigator.has_scrolled))
 
-    def _enter(self, page: ListPage, may_be_checkpoint: bool = False) -> Batch:
+    def _enter(
+        self, page: ListPage, may_be_checkpoint: bool = False, sizes: Sequence[int] = ()
+    ) -> Batch:
         navigator, recorder, self._page = self.navigator, self.recorder, page
         if not page.rows:
             return Batch.NOTHING
         paging = navigator.paging if may_be_checkpoint and not self._barren else None
-        batch = recorder.enter(page, navigator.has_scrolled, paging)
+        batch = recorder.enter(page, navigator.has_scrolled, paging, sizes)
         if payload := navigator.traffic.last_payload():
             recorder.note_totals(payload.find_totals(recorder.rows))
         if batch == Batch.ROWS:

@@ -1,8 +1,9 @@
 """Entering what each look at a list found into the job's store, once and in order."""
 
 import logging
+from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -75,9 +76,11 @@ class Recorder:
         self.progress = self.checkpoint.progress
         self.rows = self._table.count()
         self.page: ListPage | None = None  # the last that was entered
+        self.growth = 0  # the rows of the last batch, if they were added after all the others
         self.recycles = self.is_cut_short = False
         self._ids: list[int | None] = []  # of that page's rows in the store; None for repeats
         self._keys: set[tuple[str, str]] = set()  # of the rows since the last press
+        self._last_overlap: tuple[ListPage | None, ListPage, bool, Overlap] | None = None
         self._last_row = self.checkpoint.last_row
         self._replay = replay = Replay(self._table.after(), self.state.columns, self._last_row)
         self._memory, self._seen, self._first = replay.memory, replay.seen, replay.first_fingerprint
@@ -114,19 +117,35 @@ class Recorder:
             (one for one in matches if is_long or (one.sure and one.total == max(sure))), None
         )
 
-    def enter(self, page: ListPage, scrolled: bool, paging: PagingState | None = None) -> Batch:
-        """With `paging`, the page's address leads back to it, so it becomes the checkpoint."""
+    def enter(
+        self,
+        page: ListPage,
+        scrolled: bool,
+        paging: PagingState | None = None,
+        sizes: Sequence[int] = (),
+    ) -> Batch:
+        """With `paging`, the page's address leads back to it, so it becomes the checkpoint.
+
+        `sizes` are those of the batches in which the new rows came, if there were several.
+        The result is then that of the last.
+        """
         overlap = self._overlap(page, scrolled)
         fresh = [index for index in range(len(page.rows)) if index not in overlap.earlier]
         before = Checkpoint(page.url, self.progress, self._last_row, paging or PagingState())
         with self._store.transaction():
             ids = self._refresh(page, overlap)
             self._learn(page, overlap, scrolled)
-            batch = self._add(page, fresh, overlap, ids) if fresh else Batch.NOTHING
+            parts = [fresh[a:b] for a, b in pairwise([0, *accumulate(sizes[:-1]), len(fresh)])]
+            batches = [self._add(page, part, overlap, ids) for part in parts if part]
+            batch = batches[-1] if batches else Batch.NOTHING
+            if any(one != two == Batch.ROWS for one, two in pairwise(batches)):
+                self.note_gap(f"A batch in the middle of {page.url} had no new rows.")
             if paging and batch == Batch.ROWS:
                 self.checkpoint = before
                 self._store.put("checkpoint", before)
             self.save()
+        has_all = self.page and len(overlap.earlier) == len(self.page.rows) <= min(fresh, default=0)
+        self.growth = len(parts[-1]) if has_all and set(batches) == {Batch.ROWS} else 0
         self.page, self._ids = page, ids
         if not scrolled:
             self._keys.clear()
@@ -177,6 +196,10 @@ class Recorder:
         log.info("Doubt: %s", doubt)
         self.state.gaps = list(dict.fromkeys([*self.state.gaps, doubt]))
 
+    def warn(self, doubt: str) -> None:
+        """Unlike a gap, it is not dispelled by the site's total."""
+        self.state.warnings = list(dict.fromkeys([*self.state.warnings, doubt]))
+
     def note_unread(self, page: ListPage) -> None:
         self.state.unread = list(dict.fromkeys([*self.state.unread, *page.gaps]))[:10]
 
@@ -196,7 +219,12 @@ class Recorder:
         self.state.totals = [] if self.state.starts_midway else [*self.state.totals, *news][:20]
 
     def _overlap(self, page: ListPage, scrolled: bool) -> Overlap:
-        return find_overlap(self.page.rows if self.page else [], page.rows, page.columns, scrolled)
+        """Each look is asked about several times."""
+        before, known = self.page.rows if self.page else [], self._last_overlap
+        if not (known and known[0] is self.page and known[1] is page and known[2] == scrolled):
+            found = find_overlap(before, page.rows, page.columns, scrolled)
+            known = self._last_overlap = self.page, page, scrolled, found
+        return known[3]
 
     def _add(
         self, page: ListPage, fresh: list[int], overlap: Overlap, ids: list[int | None]
@@ -256,7 +284,7 @@ class Recorder:
         if not state.columns:  # later pages may rightly lack a field
             state.language, state.warnings = page.language, [page.warning] * bool(page.warning)
         if page.unread and not (self.page and self.page.unread):
-            state.warnings = list(dict.fromkeys([*state.warnings, describe_unread(page.unread)]))
+            self.warn(describe_unread(page.unread))
         state.warnings += [one for one in page.doubts.columns if is_news(one, state.warnings)]
         for doubt in page.doubts.rows:
             if is_news(doubt, state.gaps):

@@ -10,7 +10,7 @@ from core.structures.grids.unread import UndrawnColumns
 from core.structures.pager.position import Surroundings
 from core.table.table import Column, Record
 
-_STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
+STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
 TO_THE_END = 1e5
 
 
@@ -38,7 +38,7 @@ def find_scrolls(
         for node in (place.holder, *place.page.ancestors(place.holder)):
             port, is_scrollable = node.port, node.style.overflow_x in SCROLLING or node.parent < 0
             if port and is_scrollable and port.content_width > port.box.width + first.width:
-                return [Scroll(node.handle, _STEP, port.scroll_x, True, node.parent >= 0), *scrolls]
+                return [Scroll(node.handle, STEP, port.scroll_x, True, node.parent >= 0), *scrolls]
     return scrolls
 
 
@@ -46,7 +46,7 @@ def scroll_across(columns: UndrawnColumns) -> Scroll | None:
     node = columns.scroller
     if node is None or node.port is None:
         return None
-    return Scroll(node.handle, _STEP * columns.moving_share, node.port.scroll_x, sideways=True)
+    return Scroll(node.handle, STEP * columns.moving_share, node.port.scroll_x, sideways=True)
 
 
 def position_of(record: PlacedRecord, scrolls: Sequence[Scroll]) -> float:
@@ -93,5 +93,5 @@ def _scroll_down(
     is_behind = (
         max(records[-1].box.bottom, place.holder.box.bottom if place.holder.box else 0) < top
     )
-    screens = TO_THE_END if is_behind else max((target.box.top - top) / height, _STEP)
+    screens = TO_THE_END if is_behind else max((target.box.top - top) / height, STEP)
     return Scroll(scroller.handle, screens, port.scroll_y, is_inner=scroller.parent >= 0)

@@ -77,6 +77,14 @@ class Traffic:
                     break
         self._background |= set(map(_endpoint, requests))
 
+    def note_shown(self) -> None:
+        """The rows of all answers so far have come, though they have not been read."""
+        self._shown = {one.id for one in self._tab.data_requests()}
+
+    def answer_time(self) -> float:
+        """That of the last move's slowest request for rows; 0 without any."""
+        return max((one.seconds for one in self._since_move(self._list_requests())), default=0)
+
     def is_waiting(self, surely: bool = False) -> bool:
         """Whether rows may be on their way; with `surely`, whether they are."""
         waiting = (

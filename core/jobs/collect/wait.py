@@ -36,6 +36,9 @@ class Waiter:
 
     def look(self, patience: float) -> ListPage:
         self._tab.settle(patience)
+        return self.look_now()
+
+    def look_now(self) -> ListPage:
         capture = self._tab.capture()
         if self._last is None or self._last[0] != capture:
             page = self._read(capture, None)

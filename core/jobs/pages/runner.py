@@ -1,23 +1,26 @@
 """The one runner for many pages. Whatever goes wrong with a page is that page's failure."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import islice
 from queue import SimpleQueue
+from threading import Semaphore
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.errors import Cancelled
+from core.errors import Cancelled, PageError
 from core.jobs.columns import timestamp
 from core.jobs.error_pages import find_substitute
+from core.jobs.haste import Approach, Haste
 from core.jobs.pages.result import PageResult
 from core.jobs.receipt import Failure
 from core.jobs.worker import Compute, in_this_process
 from core.net.throttle import Throttle
 from core.page.archive import load_snapshot
 from core.page.capture import Capture
+from core.page.passwords import trying_alone
 from core.page.responses import ResponseReader
 from core.page.source import Source, locate
 from core.page.tab import Browser, Tab, TabOptions
@@ -47,25 +50,57 @@ def run_pages(
     task: Task,
     compute: Compute = in_this_process,
     throttle: Throttle | None = None,
+    room: Semaphore | None = None,
 ) -> Generator[PageResult, None, None]:
-    """A result for each source. The next pages load while the last ones are analysed."""
+    """A result for each source. The next pages load while the last ones are analysed.
+
+    `room` limits the pages that are under way, where that is to be fewer than the tabs for a while.
+    """
     turns = throttle or Throttle(task.delay, browser.stopping)
     tabs: SimpleQueue[Tab] = SimpleQueue()
+    haste = Haste(trials=TABS)
 
     def attempt(source: Source) -> PageResult:
         if source.path and source.is_snapshot:
             return _analyse(task, source, PageText(load_snapshot(source.path)))
-        tab = tabs.get()
-        try:
-            turns.wait_for_turn(source.url)
+        with take_tab(source.url) as tab:
+            if task.is_long_run and not (source.path or task.capture or task.illustrate):
+                return hurry(tab, source)
+            tab.skip_pictures(False)
             tab.open(source.url)
             page = capture(tab)
             if task.illustrate:
                 return task.illustrate(tab, _analyse(task, source, page))
-        finally:
-            tabs.put(tab)
         is_parsed = isinstance(page, PageText)  # and so too slow to send
         return (in_this_process if is_parsed else compute)(_analyse, task, source, page)
+
+    @contextmanager
+    def take_tab(url: str) -> Iterator[Tab]:
+        with room or nullcontext():
+            tab = tabs.get()
+            try:
+                turns.wait_for_turn(url)
+                yield tab
+                turns.note_answer(url, tab.answer_time())
+            finally:
+                tabs.put(tab)
+
+    def hurry(tab: Tab, source: Source) -> PageResult:
+        def look() -> PageResult:
+            try:
+                return compute(_analyse, task, source, capture(tab))
+            except PageError:  # what is wrong with it shows once it has settled
+                return PageResult()
+
+        def wait() -> PageResult:
+            tab.settle()
+            tab.sweep()
+            return compute(_analyse, task, source, capture(tab))
+
+        way = Approach(lambda: tab.begin(source.url), look, wait, lambda it: it.rows, _is_whole)
+        with trying_alone(source.url):
+            result = haste.read(tab, way)
+        return replace(result, warning=result.warning or haste.take_doubt())
 
     def capture(tab: Tab) -> Capture | PageText:
         if task.capture:
@@ -100,6 +135,12 @@ def run_pages(
                 pending.remove(future)
                 yield future.result()
                 pending += [threads.submit(visit, text) for text in islice(waiting, 1)]
+
+
+def _is_whole(result: PageResult) -> bool:
+    names = (column.name for column in result.columns if column.enabled)
+    has_all = all(any(row.get(name) for row in result.rows) for name in names)
+    return result.has_values and has_all and not (result.warning or result.is_slight)
 
 
 def _analyse(task: Task, source: Source, taken: Capture | PageText) -> PageResult:

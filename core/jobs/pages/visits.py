@@ -33,6 +33,11 @@ class Visits:
             ORDER BY coalesce(error, outcome) IS NOT NULL, id"""
         return [url for (url,) in self._store.query(query)]
 
+    def add(self, url: str) -> bool:
+        """Whether it is new."""
+        with self._store.transaction() as db:
+            return db.execute("INSERT OR IGNORE INTO visits (url) VALUES (?)", (url,)).rowcount > 0
+
     def urls(self) -> list[str]:
         return [url for (url,) in self._store.query("SELECT url FROM visits ORDER BY id")]
 

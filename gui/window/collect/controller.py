@@ -90,13 +90,15 @@ class CollectController:
                     job = self._job = CollectJob(
                         self._store, plan, limits, self._report, self._compute
                     )
-                with self._watcher.borrow() as tab:
-                    if self._hidden.stopping.is_set():  # Stop came before the tab was ours
-                        tab.connection.stopping.set()
-                    job.walk_list(tab, tab.connection.stopping, is_open)
-                job.read_details(self._hidden, options)
+                job.run(self._hidden, options, partial(self._walk, job, is_open))
         finally:
             self._publish()
+
+    def _walk(self, job: CollectJob, is_open: bool) -> None:
+        with self._watcher.borrow() as tab:
+            if self._hidden.stopping.is_set():  # Stop came before the tab was ours
+                tab.connection.stopping.set()
+            job.walk_list(tab, tab.connection.stopping, is_open)
 
     def _compute(self, function: Callable[..., T], /, *args: object) -> T:
         assert self._worker

@@ -1,0 +1,142 @@
+"""Pages that are taken early, or loaded ahead, give the rows that patience would."""
+
+import json
+from threading import Event
+
+import pytest
+
+from core.recipes.recipe import Collecting, Recipe
+from core.templates.evidence.model import TemplateSource
+from tests.jobs import sites
+from tests.jobs.sites import by_number, listing, next_link, row
+
+PAGES, SIZE = 6, 5
+DOT = 200, {"Content-Type": "image/svg+xml"}, '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>'  # fmt: skip
+SIZED = "width=40 height=40"
+
+
+def shop(extra=lambda number: "", script=lambda page: "", pages=PAGES):
+    def draw(page):
+        rows = [row(n, extra(n)) for n in range((page - 1) * SIZE, page * SIZE)]
+        return listing(rows, f"{next_link(page, pages)}<script>{script(page)}</script>")
+
+    return {"/": by_number(draw), "/dot": DOT}
+
+
+def picture(attributes):
+    return lambda number: f"<img src=/dot?{number} {attributes}>"
+
+
+def reprice(delay):
+    change = "for (const p of document.querySelectorAll('.price')) p.textContent += ' net'"
+    return f"setTimeout(() => {{ {change} }}, {delay});"
+
+
+def pages_asked(site):
+    return [path for path in site.requests if path.startswith("/?page")]
+
+
+def test_later_pages_go_without_pictures_and_each_is_asked_for_once(collect, serve):
+    site = serve(shop(picture(SIZED)))
+    rows, receipt = collect(site)
+    assert [one["image"] for one in rows] == [f"{site}dot?{n}" for n in range(PAGES * SIZE)]
+    assert receipt.complete and pages_asked(site) == [f"/?page={n}" for n in range(2, PAGES + 1)]
+    loaded = {int(path[5:]) for path in site.requests if path.startswith("/dot")}
+    assert loaded.isdisjoint(range(2 * SIZE, (PAGES - 1) * SIZE))  # the last stays on show
+
+
+def test_pictures_that_the_rows_depend_on_are_loaded(collect, serve):
+    onload = """onload="this.after('Seen ' + this.src.split('?')[1])" """
+    rows, receipt = collect(serve(shop(picture(SIZED + " " + onload))))
+    assert all(f"Seen {n}" in one.values() for n, one in enumerate(rows))
+    assert receipt.complete and len(rows) == PAGES * SIZE
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        lambda page: reprice(700),
+        lambda page: "setTimeout(Date, 900);" + reprice(300) * (page == 4),
+        lambda page: f"if ({page} == 4) fetch('/dot').then(() => {{ {reprice(0)} }})",
+    ],
+    ids=["on every page", "a new timer", "a new request"],
+)
+def test_values_that_come_late_are_waited_for(collect, serve, script):
+    rows, receipt = collect(serve(shop(script=script)))
+    late = ["net" in script(1 + n // SIZE) for n in range(PAGES * SIZE)]
+    expected = [n // SIZE == 3 for n in range(len(late))] if "fetch" in script(1) else late
+    assert [one["price"].endswith("net") for one in rows] == expected
+    assert receipt.complete
+
+
+def test_rows_that_come_late_on_one_page_only_are_waited_for(collect, serve):
+    def script(page):
+        hide = "const held = [...list.children].slice(2); held.forEach((one) => one.remove());"
+        return f"{hide * (page == 4)} setTimeout(() => {page} == 4 && list.append(...held), 900)"
+
+    rows, receipt = collect(serve(shop(script=script)))
+    assert [one["title"] for one in rows] == sites.titles(PAGES * SIZE) and receipt.complete
+
+
+def test_a_page_that_disproves_the_haste_makes_the_run_doubtful(collect, serve):
+    site = serve(shop(script=lambda page: reprice(1500) if page > 3 else "setTimeout(Date, 1500)"))
+    rows, receipt = collect(site)
+    is_right = all(one["price"].endswith("net") for one in rows[3 * SIZE :])
+    assert is_right or "Values changed after" in receipt.warnings[0]
+    assert receipt.complete == is_right
+
+
+def test_no_page_is_loaded_ahead_past_a_limit(collect, serve):
+    site = serve(shop())
+    rows, _ = collect(site, pages=4)
+    assert len(rows) == 4 * SIZE and pages_asked(site)[-1] == "/?page=4"
+
+
+def test_a_list_that_depends_on_session_storage_stays_in_its_tab(collect, serve):
+    def script(page):
+        return "sessionStorage.all = 1" if page == 1 else "sessionStorage.all || list.lastChild.remove()"  # fmt: skip
+
+    rows, _ = collect(serve(shop(script=script)))
+    assert [one["title"] for one in rows] == sites.titles(PAGES * SIZE)
+
+
+def test_detail_pages_go_without_pictures_but_not_without_a_late_value(collect, serve):
+    routes, titles = sites.shop(pages=4)
+    for number in range(len(titles)):
+        routes[f"/item/{number}"] += f"<img src=/dot?{number} {SIZED}>"
+    late = (
+        "const dd = document.querySelector('.weight'), was = dd.textContent; dd.textContent = '';"
+    )
+    routes["/item/17"] += f"<script>{late} onload = () => setTimeout(() => dd.append(was), 400)</script>"  # fmt: skip
+    site = serve(routes | {"/dot": DOT})
+    details = Recipe(source=TemplateSource('dd{weight} label "Weight"'))
+    rows, receipt = collect(site, Collecting(link="url", details=details))
+    assert [one["weight"] for one in rows] == [f"{n + 1} kg" for n in range(len(titles))]
+    assert receipt.complete and "/dot?19" not in site.requests
+
+
+def test_an_application_is_paged_without_pictures(collect, serve):
+    script = """let at = 0; async function turn() {
+        list.innerHTML = (await (await fetch(`/rows?page=${++at}`)).json()).join("");
+        next.disabled = at == 6 }; next.onclick = turn; turn()"""
+
+    def answer(page):
+        rows = [row(n, picture(SIZED)(n)) for n in range((page - 1) * SIZE, page * SIZE)]
+        return json.dumps(rows)
+
+    routes, titles = sites.scripted("<div id=list></div><button id=next>Next</button>", script, 30)
+    site = serve(routes | {"/rows": by_number(answer), "/dot": DOT})
+    rows, receipt = collect(site)
+    assert [one["title"] for one in rows] == titles and receipt.complete
+    assert "/dot?20" not in site.requests
+
+
+def test_detail_pages_are_read_while_the_list_is_walked(collect, serve):
+    routes, titles = sites.shop(pages=4)
+    draw, first, has_detail = routes["/"], routes["/item/0"], Event()
+    routes["/item/0"] = lambda request: has_detail.set() or first
+    routes["/?page=4"] = lambda request: has_detail.wait(20) and draw(request)
+    details = Recipe(source=TemplateSource('dd{weight} label "Weight"'))
+    rows, receipt = collect(site := serve(routes), Collecting(link="url", details=details))
+    assert receipt.complete and receipt.detail_pages == len(rows) == len(titles)
+    assert len(site.requests) == len(set(site.requests))
