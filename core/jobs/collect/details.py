@@ -38,8 +38,9 @@ class DetailPages:
         self._links: SimpleQueue[str] = SimpleQueue()  # an empty one ends them
         self._results: SimpleQueue[PageResult | Exception | None] = SimpleQueue()
         self._room = Semaphore(TABS - 1)  # the list has one document under way too
-        self._asked: set[str] = set()
-        self._last_row, self._refusals, self._is_closed = 0, 0, False
+        self._asked: dict[str, int] = {}  # each with its place in their order
+        self._refused: set[int] = set()
+        self._last_row, self._is_closed = 0, False
 
     def start(self, browser: Browser, recipe: Recipe, options: TabOptions) -> None:
         """No page is opened before one is asked for."""
@@ -82,7 +83,7 @@ class DetailPages:
     def _ask(self, link: str) -> None:
         if link in self._asked:
             return
-        self._asked.add(link)
+        self._asked[link] = len(self._asked)
         if surely_acts(link):
             refusal = Failure(link, "Not opened: the link may change something.", ErrorKind.UNSAFE)
             self._visits.record(PageResult(url=link, failure=refusal))
@@ -94,10 +95,11 @@ class DetailPages:
             raise result
         if result:
             self._visits.record(result)
-            failure = result.failure
-            self._refusals = self._refusals + 1 if failure and failure.kind in BLOCKERS else 0
-            if failure and self._refusals == _MOST_REFUSALS:
-                raise Halt("login", failure.error)
+        if result and result.failure and result.failure.kind in BLOCKERS:
+            self._refused.add(place := self._asked[result.url])
+            firsts = range(place - _MOST_REFUSALS + 1, place + 1)  # they end in any order
+            if any(self._refused.issuperset(range(at, at + _MOST_REFUSALS)) for at in firsts):
+                raise Halt("login", result.failure.error)
         return result
 
     def _read(self, pages: Generator[PageResult, None, None]) -> None:
