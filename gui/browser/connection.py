@@ -31,6 +31,7 @@ _BUFFERS = {
     "maxResourceBufferSize": 12_000_000,
     "maxPostDataSize": 65_536,
 }
+MAX_ELEMENTS = 400_000
 _BURIAL = 5.0  # seconds that Chromium may take to notice a killed renderer
 
 
@@ -64,6 +65,7 @@ class Connection:
         self._settings: dict[str, Json] = {}
         self._attach()
         start = resources.script("timers") + resources.script("guards")
+        start += f"{resources.script('outsize')}({MAX_ELEMENTS});"
         self.keep("Page.enable")
         self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.keep("Network.enable", **_BUFFERS)

@@ -10,7 +10,7 @@ from core.net.retry import http_error
 from core.page.tab import FOREIGN_REQUEST, LONG_TIMER, PICTURES
 from core.semantics.urls import site_of
 from gui.browser import faults
-from gui.browser.connection import Connection
+from gui.browser.connection import MAX_ELEMENTS, Connection
 from gui.browser.devtools import ProtocolError
 from gui.browser.worlds import Worlds
 
@@ -21,7 +21,6 @@ LIMIT_FOR_CHANGES = 1.0
 LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_REQUESTS = 10.0
 _SHORT_TIMER = 100  # milliseconds
-MAX_ELEMENTS = 400_000
 _BARE_DOCUMENT = 3  # html, head and body
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
 log = logging.getLogger(__name__)

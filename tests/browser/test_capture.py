@@ -120,6 +120,14 @@ def test_a_deep_page_needs_no_recursion(render):
     assert text_of(render(f"<body><script>{script}</script>")) == "deep"
 
 
+def test_a_large_page_is_laid_out_once_it_has_been_parsed(render):
+    measure = "<script>requestAnimationFrame(Date); last.append(' ', last.offsetWidth)</script>"
+    page = render(
+        f"<div hidden>{'<br>' * 90_000}</div><p id=last style=width:70px>end</p>{measure}"
+    )
+    assert text_of(page) == "end 70"
+
+
 def test_too_many_elements_are_refused(render):
     with pytest.raises(PageError, match="limit of 400,000 elements"):
         render("<div hidden>" + "<br>" * 400_001)

@@ -279,6 +279,7 @@ class Paginator:
         if payload := navigator.traffic.last_payload():
             recorder.note_totals(payload.find_totals(recorder.rows))
         if batch == Batch.ROWS:
+            log.debug("%s so far", counted(recorder.rows, "row"))
             self._barren.end_with_rows(recorder, page)
         return batch
 
