@@ -2,16 +2,15 @@
 
 import re
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
-from core.semantics.index import index_of
 from core.semantics.lexicon import fold
-from core.semantics.metadata import metadata_of
-from core.semantics.regions import Region, declared_region
-from core.text.page_text import PageText
+
+if TYPE_CHECKING:
+    from core.text.page_text import PageText
 
 LONGEST_NOTICE = 200
 _LONGEST_ERROR_PAGE = 600  # characters, apart from the site's menus and links
-_AROUND_CONTENT = (Region.MENU, Region.HEADER, Region.FOOTER, Region.ASIDE, Region.DIALOG)
 
 
 class Notice(Enum):
@@ -81,17 +80,22 @@ def read_notice(text: str) -> Notice | None:
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(text)), None)
 
 
-def find_error_notice(page_text: PageText) -> tuple[Notice, str] | None:
+def find_error_notice(page_text: "PageText") -> tuple[Notice, str] | None:
     """The error that a page shows in place of its content: in its heading, or on an empty page."""
+    from core.semantics.index import index_of  # late: a plain crawl reads notices without these
+    from core.semantics.metadata import metadata_of
+    from core.semantics.regions import Region, declared_region
+
+    surroundings = (Region.MENU, Region.HEADER, Region.FOOTER, Region.ASIDE, Region.DIALOG)
     page, index, texts, length = page_text.page, index_of(page_text), list[str](), 0
     heading = "".join(page_text.text(page.nodes[i]) for i in index.by_tag.get("h1", [])[:1])
     names = [metadata_of(page_text).title_start, heading]
     for name in names:
-        if notice := _read_error_heading(name):
+        if notice := read_error_heading(name):
             return notice, name
     for number in index.worded:
         around = page.ancestors(page.nodes[number])
-        if not any(up.tag == "a" or declared_region(up) in _AROUND_CONTENT for up in around):
+        if not any(up.tag == "a" or declared_region(up) in surroundings for up in around):
             texts.append(page_text.content[number].strip())
             if (length := length + len(texts[-1])) > _LONGEST_ERROR_PAGE:
                 return None
@@ -102,10 +106,10 @@ def find_error_notice(page_text: PageText) -> tuple[Notice, str] | None:
     return None
 
 
-def _read_error_heading(text: str) -> Notice | None:
+def read_error_heading(text: str) -> Notice | None:
     """Only a heading that says little else counts, since a title may well be about an error.
 
-    >>> _read_error_heading("404"), _read_error_heading("Why nginx says not found for my new site")
+    >>> read_error_heading("404"), read_error_heading("Why nginx says not found for my new site")
     (<Notice.NOT_FOUND: 2>, None)
     """
     text = fold(text)
