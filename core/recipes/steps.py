@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from core.page.controls import Target
+from core.wording import counted
 
 Action = Literal["type", "choose", "tick", "untick", "click", "enter", "dismiss"]
 InputKind = Literal["", "terms", "urls", "options", "links"]
@@ -65,3 +66,6 @@ class Inputs(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def noun(self) -> str:
         return _WORDS[self.kind][1]
+
+    def count(self, number: int) -> str:
+        return counted(number, self.noun, "addresses" * (self.kind == "urls"))

@@ -60,7 +60,7 @@ class Draft:
     @property
     def has_list_edits(self) -> bool:
         recipe, source = self.recipe, self.recipe.source
-        is_set_up = any(self.edits) or recipe.collect != Collecting()
+        is_set_up = any(self.edits) or recipe.has_start or recipe.collect != Collecting()
         has_kept = isinstance(source, DetectedList) and bool(source.kept)
         return has_kept or (is_set_up and not isinstance(source, TemplateSource))
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from core.workspace.document import PageDocument
 from core.workspace.run import Run
+from core.workspace.start import Start
 
 
 @dataclass(eq=False)
 class TabState:
     document: PageDocument = field(default_factory=PageDocument)
     held: Run | None = None  # on show in place of the page's own table
+    start: Start | None = None  # of the site that it shows

@@ -11,6 +11,7 @@ from core.jobs.collect.plan import Plan
 from core.jobs.downloads.folder import DownloadFolder
 from core.page.settings import BrowserSettings
 from core.recipes.recipe import Collecting, Recipe, Viewport
+from core.recipes.steps import Inputs
 from core.structures.facts.model import PageFacts
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList, describe_kept
@@ -27,6 +28,7 @@ from core.workspace.queries.nodes import Selection
 from core.workspace.queries.structures import Detected, identify
 from core.workspace.queries.templates import Preview
 from core.workspace.run import Run, RunPage, find_detail_links
+from core.workspace.start import Start, Steps, place_of
 from core.workspace.tab import TabState
 
 
@@ -40,6 +42,8 @@ class Activity(Enum):
     IDLE = auto()
     CHOOSING_PAGER = auto()
     CHOOSING_DETAILS = auto()
+    CHOOSING_LINK = auto()
+    STEPPING = auto()  # recording steps, or testing them
     COLLECTING = auto()
 
 
@@ -65,6 +69,7 @@ class Workspace:
         self.run_tab: TabState | None = None  # where it is going, or last went
         self._list_draft = Draft(Recipe())
         self._lists: dict[tuple[str, Hashable], Draft] = {}  # by site, and by list
+        self._starts: list[Start] = []  # the one used last comes last
         self._preferred = LIST
         self._cleaning = Cleaning()
 
@@ -85,7 +90,11 @@ class Workspace:
 
     @property
     def is_choosing(self) -> bool:
-        return self.activity in (Activity.CHOOSING_PAGER, Activity.CHOOSING_DETAILS)
+        return self.activity in (
+            Activity.CHOOSING_PAGER,
+            Activity.CHOOSING_DETAILS,
+            Activity.CHOOSING_LINK,
+        )
 
     @property
     def source(self) -> ActiveSource:
@@ -106,15 +115,24 @@ class Workspace:
         return self.template_draft if self.source is TEMPLATE else self._list_draft
 
     @property
+    def planned_draft(self) -> Draft:
+        """With steps or inputs, that of the list that they lead to, wherever that is."""
+        start = self.tab.start
+        is_led = start and start.is_set and self.source is LIST and not self.held
+        return start.draft if start and is_led else self.draft
+
+    @property
     def plan(self) -> Plan:
         """What gives the table on show. Save, Collect and Copy as Command all take this one."""
         if self.held:
             return self.held.plan
-        recipe, page = self.draft.recipe, self.document.page
+        recipe, page = self.planned_draft.recipe, self.document.page
         source = self.valid_template if self.source is TEMPLATE else recipe.source
         url = page.url if page else recipe.url
         setting = {"viewport": self.viewport, "language": self.settings.locale}
-        recipe = replace(recipe, url=url, source=source, **setting)
+        recipe = replace(recipe, url=url, source=source, steps=(), inputs=Inputs(), **setting)
+        if (start := self.tab.start) and start.is_set:
+            recipe = start.apply(recipe)
         return Plan(recipe, str(self.functions_file or ""))
 
     @property
@@ -188,7 +206,8 @@ class Workspace:
         """Whether this is the page of a saved recipe, and lacks that recipe's list."""
         page, lists = self.document.page, self.document.lists
         recipes = (draft.saved for draft in self._lists.values() if draft.saved)
-        wanted = {identify(one.source) for one in recipes if page and one.url == page.url}
+        here = (one for one in recipes if page and one.url == page.url and not one.has_start)
+        wanted = {identify(one.source) for one in here}
         found = {None, *(identify(one.source) for one in lists.structures)}
         return self.document.has_current_lists and not wanted <= found
 
@@ -272,6 +291,12 @@ class Workspace:
         elif self.source is not TEMPLATE:
             self.document.preview = Preview()
         self.document.page, self.document.selection = page, Selection(page.kept)
+        if self.activity is Activity.STEPPING and self.tab.start:
+            self.tab.start.places.add(place_of(page.url))
+        elif page.is_new and not (
+            self.run and self.held is self.run and self.run.page is RunPage.AWAITED
+        ):
+            self.tab.start = next((s for s in reversed(self._starts) if s.covers(page.url)), None)
         if self.run_tab is not self.tab:
             if page.is_new and self.run:
                 self.leave_run()
@@ -302,6 +327,7 @@ class Workspace:
             draft = unnamed or self._lists.pop(key, None) or Draft(Recipe())
             draft.recipe = replace(draft.recipe, source=chosen.source)
             self._list_draft = self._lists[key] = draft
+            self._aim_start()
         self._on_change()
 
     def show_preview(self, preview: Preview) -> None:
@@ -313,6 +339,10 @@ class Workspace:
     def open_draft(self, draft: Draft) -> None:
         """Work on another recipe. What it replaces, if unsaved, can be opened again."""
         old: Draft | None
+        if draft.recipe.url:
+            known = self.tab.start
+            is_reviewed = bool(known and known.is_reviewed and known.steps == draft.recipe.steps)
+            self._take_start(Start.of(draft.recipe, draft, is_reviewed))
         if isinstance(source := draft.recipe.source, TemplateSource):
             old, self.template_draft = self.template_draft, draft
             self.document.preview = Preview()
@@ -381,6 +411,31 @@ class Workspace:
             run.started_with = replace(run.plan, recipe=replace(run.plan.recipe, collect=how))
         self._on_change()
 
+    def edit_start(
+        self, steps: Steps | None = None, inputs: Inputs | None = None, url: str | None = None
+    ) -> None:
+        """What is not given stays. A start that had nothing in it begins at the page on show."""
+        start, page = self.tab.start, self.document.page
+        if not start or not (start.is_set or self.activity is Activity.STEPPING):
+            start = self._take_start(Start(page.url if page else ""))
+            self._aim_start()
+        start.edit(steps, inputs, url)
+        start.write_to(self.template_draft if self.source is TEMPLATE else start.draft)
+        self.leave_run()
+
+    def _take_start(self, start: Start) -> Start:
+        self._starts = [*(one for one in self._starts if one.url != start.url), start]
+        self.tab.start = start
+        return start
+
+    def _aim_start(self) -> None:
+        """At the list on show."""
+        start, page, chosen = self.tab.start, self.document.page, self.document.structure
+        if start and page and chosen and start.may_lead_to(chosen.source, page.url):
+            start.draft = self._list_draft
+            if start.is_set:
+                start.write_to(start.draft)
+
     def mark_saved(self, draft: Draft, recipe: Recipe, path: Path, is_current: bool = True) -> None:
         """`is_current` unless the draft has been edited since that recipe was taken from it."""
         draft.path, draft.saved, draft.is_pinned = path, recipe, True
@@ -431,6 +486,9 @@ class Workspace:
         if run is not self.run:
             run.table = _NO_TABLE
         self.run = self.tab.held = run
+        start, recipe = self.tab.start, run.plan.recipe
+        if recipe.has_start and not (start and start.apply(recipe) == recipe):  # as of a saved job
+            self._take_start(Start.of(recipe, run.draft, is_reviewed=True))
         self.run_tab = self.tab
         run.fault, run.page, run.is_exported = "", RunPage.OTHER, False
         self.begin(Activity.COLLECTING)

@@ -42,7 +42,9 @@ class RecipeCommands(QObject):
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self._autosave)
         session.closing.connect(self._autosave)
-        session.watch(lambda it: (it.template_draft.recipe, it.draft.recipe), self._note_changes)
+        session.watch(
+            lambda it: (it.template_draft.recipe, it.planned_draft.recipe), self._note_changes
+        )
         session.changed.connect(self._enable)
         self._enable()
 
@@ -62,7 +64,8 @@ class RecipeCommands(QObject):
 
     def save(self, choose: bool = False) -> None:
         """First at once, so that nothing is lost; then again with what the page has to teach."""
-        workspace, draft, plan = self._workspace, self._workspace.draft, self._workspace.plan
+        workspace = self._workspace
+        draft, plan = workspace.planned_draft, workspace.plan
         try:
             parse(template_of(draft.recipe).template, "Not saved. The template")
         except PagelensError as error:
@@ -72,7 +75,8 @@ class RecipeCommands(QObject):
         ask_path = partial(self._shell.ask_save_path, "Save the recipe", stem, KINDS)
         if not (path := draft.path if draft.path and not choose else ask_path()):
             return
-        url = plan.recipe.url if workspace.held else draft.recipe.url or plan.recipe.url
+        is_fixed = workspace.held or plan.recipe.has_start
+        url = plan.recipe.url if is_fixed else draft.recipe.url or plan.recipe.url
         recipe, is_edited = replace(plan.recipe, url=url), draft.has_new_template
 
         def write_again(taught: Recipe) -> None:
@@ -109,8 +113,9 @@ class RecipeCommands(QObject):
 
     def _enable(self) -> None:
         workspace = self._workspace
+        has_work = workspace.source is not LIST or bool(workspace.table.records)
         for entry in (self.saving, self._saving_as):
-            entry.setEnabled(workspace.source is not LIST or bool(workspace.table.records))
+            entry.setEnabled(has_work or workspace.plan.recipe.has_start)
         self._back.setEnabled(workspace.replaced is not None)
         is_idle = not workspace.is_choosing and workspace.tab is not workspace.busy_tab
         self.make_template.setEnabled(is_idle and workspace.document.structure is not None)
@@ -118,7 +123,7 @@ class RecipeCommands(QObject):
     def _begin(self, draft: Draft | None = None, news: str = "") -> None:
         draft = draft or Draft(Recipe(source=NO_TEMPLATE))
         self._workspace.open_draft(draft)
-        url = draft.recipe.url
+        url = "" if news and draft.recipe.has_start else draft.recipe.url  # just made, on its list
         if url and Path(url).suffix.lower() != SUFFIX:
             # A cached copy would hide the very change that the user has come to look at.
             profile, visit = self._session.tabs.profile, partial(self._shell.open, url)
@@ -177,7 +182,7 @@ class RecipeCommands(QObject):
         )
 
     def _note_changes(self) -> None:
-        workspace, draft = self._workspace, self._workspace.draft
+        workspace, draft = self._workspace, self._workspace.planned_draft
         self._unkept[self._template_file] = workspace.template_draft.recipe
         if draft.has_list_edits and not draft.is_saved and workspace.plan.recipe.url:
             self._unkept[self._list_file] = workspace.plan.recipe

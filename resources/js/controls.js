@@ -42,7 +42,7 @@ pagelens.listControls ?? (() => {
     return secrets.has(element);
   }
 
-  function roleOf(element) {
+  function roleOf(element, mayBeItem = true) {
     if (element instanceof HTMLInputElement) {
       if (["hidden", "file"].includes(element.type)) return "";
       return TYPES[element.type] ?? (element.readOnly && element.role === "combobox" ? "dropdown" : "field");
@@ -51,6 +51,7 @@ pagelens.listControls ?? (() => {
     if (element.ariaHasPopup === "listbox") return "dropdown";
     const role = ROLES[element.role] ?? TAGS[element.localName];
     if (role || element.matches("a[href]")) return role ?? "link";
+    if (!mayBeItem) return "";
     const points = (one) => one && getComputedStyle(one).cursor === "pointer";
     return element.hasAttribute("onclick") || (points(element) && !points(parentOf(element))) ? "item" : "";
   }
@@ -175,7 +176,7 @@ pagelens.listControls ?? (() => {
   }
 
   const findControls = (roles) =>
-    [...elements()].map((one) => [one, roleOf(one)]).filter(([one, role]) => roles.includes(role) && !isSecret(one));
+    [...elements()].map((one) => [one, roleOf(one, roles.includes("item"))]).filter(([one, role]) => roles.includes(role) && !isSecret(one));
 
   Object.assign(pagelens, {
     ancestors,

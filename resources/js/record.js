@@ -29,7 +29,7 @@
   function on(type, react) {
     const listen = (event) => {
       const path = event.composedPath().filter((node) => node instanceof Element);
-      const element = path.find((one) => roleOf(one) && roleOf(one) !== "item") ?? path.find(roleOf);
+      const element = path.find((one) => roleOf(one) && roleOf(one) !== "item") ?? path.find((one) => roleOf(one));
       if (event.isTrusted && element) react(element, roleOf(element), event);
     };
     addEventListener(type, listen, { capture: true, signal: pagelens.recording.signal });

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from core.jobs.cleanup import PAGE, Cleaner
+from core.jobs.cleanup import LIST, PAGE, Cleaner
 from core.jobs.collect.plan import Input, Plan
 from core.jobs.collect.recorder import ListState
 from core.jobs.collect.rows import RowTable, section_of
@@ -87,6 +87,7 @@ class Collection:
                 if not (section := section_of(stored.id)):  # the list of links, while it is read
                     continue
                 row[self._input_name] = self._inputs[section - 1].value
+                row[LIST] = str(section)
             if self._details:
                 if (found := self._find_details(find_link(self.plan.recipe, row))) is None:
                     continue

@@ -135,7 +135,7 @@ class CollectJob:
         warnings = receipt.warnings + self._visits.warnings()
         if self.plan.recipe.wants_data and (lacking := rows.count_without_data()):
             warnings.append(f"No page data was found for {counted(lacking, 'row')}.")
-        sample = self.plan.sample_link
+        sample = "" if self.plan.recipe.has_start else self.plan.sample_link
         if sample and receipt.ending in FINISHED and sample not in rows.links():
             warnings.append(_OTHER_LIST)
         done = self._visits.done()

@@ -4,8 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLayout, QProgressBar, QSizePolicy, QWidget
 
 from core.jobs.cleanup import add_outcomes
+from core.jobs.receipt import Receipt
 from core.workspace.run import Run
 from core.workspace.workspace import COLLECTED
+from gui.window.collect.input_results import InputResults
 from gui.window.fill_rates import FillRates
 from gui.window.session import Session
 from gui.window.theme import icon
@@ -26,11 +28,12 @@ class ReceiptView(QWidget):
         self.failures.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.failures.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.failures.setMaximumHeight(130)
+        self.inputs = InputResults()
         self.presses = label(role="muted", wrap=True)
         self.origin = label(role="muted")
         self.origin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         top = self.origin, self.tally, self._progress, self.verdict, self.presses, buttons
-        layout = column(*top, self.failures, self.fill_rates, None)
+        layout = column(*top, self.inputs, self.failures, self.fill_rates, None)
         layout.setStretchFactor(self.fill_rates, 1000)  # the spacer gets the room only without it
         self.setLayout(layout)
 
@@ -49,7 +52,9 @@ class ReceiptView(QWidget):
         self._progress.setRange(0, total if total and done <= total else 0)
         self._progress.setValue(done)
         if is_going:
-            self.verdict.say("Reading detail pages…" if details else "Collecting…")
+            is_at_input = run.plan.recipe.inputs.kind and receipt.reason != Receipt().reason
+            doing = receipt.reason if is_at_input and receipt.ending == "running" else "Collecting"
+            self.verdict.say("Reading detail pages…" if details else f"{doing}…")
         elif receipt.complete and not run.fault:
             self.verdict.say(f"Complete. {receipt.reason}", "good")
         else:
@@ -57,9 +62,12 @@ class ReceiptView(QWidget):
             self.verdict.complain(
                 " ".join(["Incomplete.", reason, *receipt.warnings[:_WARNINGS_SHOWN]])
             )
+        self.inputs.show_receipt(Receipt() if is_going else receipt, run.plan.recipe.inputs)
+        reasons = {one.reason for one in receipt.inputs}  # which that list has told
+        failures = [one for one in receipt.failures if one.error.split("”: ", 1)[-1] not in reasons]
         self.failures.clear()
-        self.failures.setVisible(bool(receipt.failures) and not is_going)
-        for failure in receipt.failures[:_FAILURES_SHOWN]:
+        self.failures.setVisible(bool(failures) and not is_going)
+        for failure in failures[:_FAILURES_SHOWN]:
             add_row(self.failures, (failure.url, failure.error)).setIcon(
                 0, icon("warning", "danger")
             )

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from core.jobs.collect.ending import Halt
 from core.jobs.receipt import FINISHED, Ending, Failure, InputOutcome, InputResult, Press, Receipt
 from core.recipes.steps import Inputs
-from core.wording import counted
 
 UNFINISHED: tuple[Ending, ...] = ("running", "stopped", "login", "limit")
 OUTCOMES: dict[InputOutcome, str] = {
@@ -39,9 +38,8 @@ def add_up(
     outcomes, presses = Counter(map(outcome_of, receipts)), Counter[Press]()
     for press in (press for receipt in receipts for press in receipt.pressed):
         presses[replace(press, times=1)] += press.times
-    plural = "addresses" if inputs.kind == "urls" else ""
     said = ", ".join(f"{outcomes[one]:,} {OUTCOMES[one]}" for one in OUTCOMES if outcomes[one])
-    summary = f"{counted(len(values), inputs.noun, plural)}: {said}." if values else ""
+    summary = f"{inputs.count(len(values))}: {said}." if values else ""
     is_over = all(one.ending in FINISHED for one in receipts)
     return Receipt(
         evidence="each-input" if all(one.evidence for one in receipts) and not halt else None,

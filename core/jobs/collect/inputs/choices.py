@@ -10,12 +10,13 @@ from core.jobs.collect.inputs.search_box import find_button
 from core.jobs.collect.inputs.starter import Starter
 from core.jobs.collect.plan import Input
 from core.page.capture import Capture
+from core.page.snapshot import Node
 from core.recipes.steps import Step
 from core.structures.detect import find_structures
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList
 from core.table.cells import cell_text
-from core.table.table import Row
+from core.table.table import Row, Table
 from core.text.page_text import PageText
 
 
@@ -52,7 +53,7 @@ def find_link_list(starter: Starter) -> LinkList:
     name = starter.plan.recipe.inputs.control
     if not (link := find_named(starter, starter.tab.list_controls(["link"]), name)):
         raise BadInput(f"The page has no link “{name}”.")
-    if not (found := starter.compute(_read_link_list, starter.tab.capture(), link.handle)):
+    if not (found := starter.compute(_read_captured, starter.tab.capture(), link.handle)):
         raise BadInput(f"The link “{name}” is not one of a list.")
     return found
 
@@ -69,21 +70,23 @@ def list_links(links: LinkList, rows: Iterable[Row]) -> list[Input]:
     return [Input(name, url) for url, name in found.items()]
 
 
-def _read_link_list(capture: Capture, handle: int) -> LinkList | None:
-    page_text = PageText(page := capture.snapshot())
-    link = next(node for node in page.nodes if node.handle == handle)
-    address = page.resolve(link, link.attrs.get("href", ""))
-    for found in find_structures(page_text, Settings(like=link.id, keep_outliers=True))[:1]:
+def read_link_list(page_text: PageText, link: Node) -> tuple[LinkList, Table] | None:
+    address = page_text.page.resolve(link, link.attrs.get("href", ""))
+    for found in find_structures(page_text, Settings(like=link.id))[:1]:
+        texts = [one.name for one in found.table.columns if one.type not in ("url", "image")]
         for record in found.table.records:
-            inside = [n for n, nodes in record.sources.items() if any(map(link.contains, nodes))]
-            names = [n for n, value in record.values.items() if address in _as_list(value)]
+            names = [name for name, value in record.values.items() if address in _as_list(value)]
             if names and isinstance(found.source, DetectedList):
-                texts = [
-                    one.name for one in found.table.columns if one.type not in ("url", "image")
-                ]
-                words = next((name for name in texts if name in inside), "".join(texts[:1]))
-                return LinkList(found.source, found.main, names[0], words)
+                inside = (n for n in texts if any(map(link.contains, record.sources.get(n, ()))))
+                words = next(inside, "".join(texts[:1]))
+                return LinkList(found.source, found.main, names[0], words), found.table
     return None
+
+
+def _read_captured(capture: Capture, handle: int) -> LinkList | None:
+    page = capture.snapshot()
+    found = read_link_list(PageText(page), next(one for one in page.nodes if one.handle == handle))
+    return found[0] if found else None
 
 
 def _as_list(value: str | list[str] | None) -> list[str]:

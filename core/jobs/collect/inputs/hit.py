@@ -12,6 +12,7 @@ from core.table.table import Column, Row
 from core.text.page_text import PageText
 
 HIT_COLUMNS = [Column("title"), Column("url", "url")]  # if no search has shown a list
+_SAME = {"price", "sku", "brand", "availability", "author", "date"}  # on a page as in its row
 
 
 def read_hit(capture: Capture, term: str, columns: Sequence[Column]) -> Row | None:
@@ -26,7 +27,9 @@ def read_hit(capture: Capture, term: str, columns: Sequence[Column]) -> Row | No
     facts = next(iter(read_page(Recipe(source=PageFacts()), page_text).fields.rows()), {})
     headings = (page_text.text(node) for node in page.nodes if node.tag == "h1")
     heading = facts.get("name") or facts.get("headline") or next(filter(None, headings), page.title)
-    row = {column.name: facts[column.name] for column in columns if facts.get(column.name)}
+    row = {
+        column.name: facts[column.name] for column in columns if column.name in _SAME & facts.keys()
+    }
     for kind, usual, value in (("text", ("title", "name"), heading), ("url", ("url",), page.url)):
         names = [column.name for column in columns if column.type == kind and column.enabled]
         row |= dict.fromkeys(sorted(names, key=lambda name: name not in usual)[:1], value)

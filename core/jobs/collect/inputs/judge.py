@@ -11,12 +11,19 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from msgspec import Struct
 
 from core.jobs.collect.inputs.looks import Look, Moment, mask, subtract_lines
+from core.jobs.collect.inputs.stepper import StepFailed
 from core.jobs.collect.page_checks import check_notices
+from core.semantics.lexicon import fold
 from core.structures.signature import ListSignature
 
 NONSENSE = "zqxjkvwq"
 _ENOUGH_ROWS = 5  # to learn a list from; fewer may be the parts of one record
 _HINTS = 3  # lines that a page may add to "No results", such as "Did you mean …"
+_REFUSAL = (
+    r"too (?:short|long|common|many)|(?:at least|minimum(?: of)?|more than) \w+ (?:char|letter)"
+    r"|\binvalid|not valid|syntax error|wait \w+ second|zu kurz|mindestens \w+ zeichen|ungultig"
+    r"|trop court|au moins \w+ caract|demasiado cort|al menos \w+ caract|слишком коротк"
+)
 
 
 class Verdict(Enum):
@@ -60,6 +67,8 @@ class Judge:
             self._result_paths.add(urlsplit(look.page.url).path)
             return answer
         if not is_elsewhere and self.says_nothing(look, exchange.term):
+            if refusal := self._find_refusal(look, exchange.term):
+                raise StepFailed(f"The site says: “{refusal}”")
             return Answer(Verdict.NOTHING, look)
         start = self.start.any_look.page if self.start else None
         if (blocker := look.page.blocker) and not (start and start.blocker):
@@ -85,6 +94,13 @@ class Judge:
         is_untouched = start is not None and bool(start.rows) and look.rows == start.rows
         has_same_rows = mask(look.rows, term, NONSENSE) == mask(blank.rows, term, NONSENSE)
         return has_same_rows and not (added or lost or is_untouched)
+
+    def _find_refusal(self, look: Look, term: str) -> str:
+        """A site may say "No results" under its complaint about the term."""
+        usual = [line for one in (self.start, self.blank) if one for line in one.any_look.lines]
+        echo = fold(term) if re.search(_REFUSAL, fold(term)) else "\0"
+        new = (line for line in look.lines if line not in usual)
+        return next((line for line in new if re.search(_REFUSAL, line.replace(echo, ""))), "")
 
     def _find_rows(self, exchange: Exchange, is_elsewhere: bool, is_final: bool) -> Answer | None:
         after, term = exchange.after, exchange.term
