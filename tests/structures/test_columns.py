@@ -156,6 +156,14 @@ def test_paragraphs_are_one_value(main):
     ]
 
 
+def test_a_date_that_opens_a_few_texts_stays_on_their_line(main):
+    dated = lambda i: "<span class=when style=color:gray>2 May 2026 - </span>" * (i == 4)  # noqa: E731
+    table = main(
+        items("<div><span>{dated}{blurb} It is sent by post.</span></div>", 10, dated=dated)
+    )
+    assert column(table, "description")[4] == each("2 May 2026 - {blurb} It is sent by post.", 1, 4)
+
+
 def test_paragraphs_keep_a_link_or_a_smiley_at_their_edge(main):
     def body(i):
         more = " <a href=/map>the map</a><p>;-)" if i == 3 else "<p>See <a href=/x>this</a> too"

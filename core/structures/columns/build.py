@@ -75,7 +75,7 @@ class Tabulation:
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
-        rows = [gather_repeats(row, repeats) for row in rows]
+        rows = [gather_repeats(index.page_text, row, repeats) for row in rows]
         self.rows = align(rows, self._slots, crowded, paths.is_renamed)
         self.stats = self._column_stats()
 

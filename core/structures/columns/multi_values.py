@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
+from core.semantics.element_values import text_with_breaks, trim_separators
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
 from core.table.values import find_price
-from core.text.page_text import is_block
+from core.text.page_text import PageText, is_block
 
 LIST, JOINED, COLUMNS = "list", "joined", "columns"
 _DIGIT = re.compile(r"\d")
@@ -40,7 +41,7 @@ def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
     return found | labelled
 
 
-def gather_repeats(row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
+def gather_repeats(page_text: PageText, row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
     """The row with each list, and each text of several paragraphs, as one cell."""
     if not repeats:
         return row
@@ -50,11 +51,24 @@ def gather_repeats(row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
     gathered = [(repeats.get(key, COLUMNS), group) for key, group in groups.items()]
     for repeat, group in [*gathered, *((LIST, run) for run in runs)]:
         if repeat != COLUMNS:
-            texts = [cell.text for cell in group]
-            group[0].value = texts if repeat == LIST else "\n".join(texts)
+            texts, longest = [cell.text for cell in group], max(group, key=lambda c: len(c.text))
+            group[0].value = texts if repeat == LIST else _join(page_text, group)
+            if repeat == JOINED:  # it looks like its longest part, and not like a date before that
+                group[0].owner, group[0].path = longest.owner, longest.path
             group[0].sources = tuple(source for cell in group for source in cell.sources)
             gone.update(map(id, group[1:]))
     return [cell for cell in row if id(cell) not in gone]
+
+
+def _join(page_text: PageText, group: CellGroup) -> str:
+    """Parts that follow each other read as they do on the page."""
+    sources = [source for cell in group for source in cell.sources]
+    shown = (
+        number for number in range(sources[0], sources[-1]) if page_text.content[number].strip()
+    )
+    if len(group) == 1 or any(cell.label for cell in group) or not set(sources).issuperset(shown):
+        return "\n".join(cell.text for cell in group)
+    return trim_separators(text_with_breaks(page_text, sources[0], sources[-1] + 1))
 
 
 def _labelled_runs(row: list[Cell]) -> list[CellGroup]:
