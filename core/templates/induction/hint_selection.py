@@ -1,14 +1,15 @@
 """Choosing the few, readable hints that tell some elements from the others."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
+from core.semantics.grid import is_cell
 from core.semantics.labels import as_label, label_of, words_before
-from core.semantics.names import is_fleeting
+from core.semantics.names import is_fleeting, is_generated
 from core.templates.induction.accessors import read_alike, read_values
 from core.templates.matching.elements import Elements, classes
 from core.templates.matching.fields import text_pieces
@@ -19,6 +20,7 @@ from core.text.page_text import PageText
 _MOST_HINTS = 4
 _PLAIN_TAGS = ("div", "span")
 _LONGEST_VALUE = 40
+_SHAPES = (r"^\d", r"^\D", r"\d", r"\d$", r"\d{5}", "^[^,]+$")
 _TELLING = re.compile(
     "itemprop|itemtype|property|role|rel|name|type|headers|aria-colindex|data-.*|.+-(?:field|id|key)"
 )
@@ -39,17 +41,24 @@ def hints_for(
     `floor` is the depth above which containers say nothing, `far` asks for a hint that reaches
     any depth, and `counted` allows a position.
     """
-    offered = dict(_candidates(nodes, elements, floor, counted))
-    offered.update(_exclusions(rivals, elements, floor))
-    worth = {h: offered[h] for h in offered if all(elements.satisfies(n, h, line) for n in nodes)}
-    passing = {h: {n.id for n in rivals if elements.satisfies(n, h, line)} for h in worth}
+    worth: dict[Hint, float] = {}
+    passing: dict[Hint, set[int]] = {}  # the rivals for which it holds
+
+    def offer(hints: Iterable[tuple[Hint, float]]) -> None:
+        for hint, value in dict(hints).items():
+            if hint not in passing and all(elements.satisfies(n, hint, line) for n in nodes):
+                worth[hint] = value
+                passing[hint] = {n.id for n in rivals if elements.satisfies(n, hint, line)}
+
+    offer(_candidates(nodes, elements, floor, counted))
     left = {node.id for node in rivals}
     chosen: list[Hint] = []
     # Even without rivals on this page, one good name makes a line clearer and safer on the next.
     names = [h for h in worth if worth[h] >= 0.95 or (far and h.locates)]
-    while worth and len(chosen) < _MOST_HINTS:
-        best = max(worth, key=lambda hint: len(left - passing[hint]) * worth[hint])
-        if left <= passing[best]:
+    while left and len(chosen) < _MOST_HINTS:
+        offer(_exclusions([node for node in rivals if node.id in left], elements, floor))
+        best = max(worth, key=lambda hint: len(left - passing[hint]) * worth[hint], default=None)
+        if best is None or left <= passing[best]:
             break
         chosen.append(best)
         left &= passing[best]
@@ -61,13 +70,25 @@ def hints_for(
 
 
 def add_type(
-    line: TemplateLine, nodes: Sequence[Node], rivals: Sequence[Node], page_text: PageText
+    line: TemplateLine,
+    nodes: Sequence[Node],
+    rivals: Sequence[Node],
+    page_text: PageText,
+    fewest: int,
 ) -> TemplateLine:
-    """The line with a type that every node passes, if that rules out more of the rivals."""
+    """The line with a type that every node passes, if that rules out more of the rivals.
+
+    A word needs `fewest` nodes to go by.
+    """
     if not (line.text and rivals) or line.text.type or line.joined:
         return line
-    words = re.findall(r"[^\W\d]{3,}|[%+(]", " ".join(text_pieces(nodes[0], line, page_text)))
-    kinds = [("price", ""), ("number", ""), ("date", ""), *(("with", word) for word in words[:5])]
+    text = " ".join(text_pieces(nodes[0], line, page_text))
+    kinds = [("price", ""), ("number", ""), ("date", "")]
+    if len(nodes) >= fewest:
+        parts = [*re.findall(r"[%+(,@]", text), *re.findall(r"[^\W\d]{3,}", text)[:5]]
+        kinds += [("with", part) for part in dict.fromkeys(parts)]
+    if len(nodes) >= min(fewest, 2):
+        kinds += [("pattern", shape) for shape in _SHAPES]
     options = [replace(line, text=TextField(line.text.name, *kind)) for kind in kinds]
     fitting = [line, *(each for each in options if read_alike(each, line, nodes, page_text))]
     return min(fitting, key=lambda each: sum(len(read_values(each, n, page_text)) for n in rivals))
@@ -87,7 +108,7 @@ def _candidates(
                 yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
             yield Hint("attribute", name), 0.55
     if label := label_of(elements.page_text, node):
-        yield Hint("label", label), 0.99
+        yield Hint("label", label), 1.01 if is_cell(node) else 0.99  # a header outlasts classes
     elif len(nodes) >= 3 and (before := words_before(elements.page_text, node.id)):
         text = as_label(elements.page_text.content[before.id])
         if text and not re.search(r"\d", text):  # words before every value are nearly as good
@@ -124,7 +145,7 @@ def _names(node: Node) -> list[tuple[str, str]]:
 
 
 def _worth(name: str) -> float:
-    return 0.5 if is_fleeting(name) else 1
+    return 0.3 if is_generated(name) else 0.5 if is_fleeting(name) else 1
 
 
 def lasting_classes(node: Node) -> set[str]:

@@ -32,11 +32,12 @@ from core.templates.induction.counterparts import (
     fill_counterparts,
     record_at,
 )
+from core.templates.induction.first_line import root_line, without_extra_records
 from core.templates.induction.hint_selection import lasting_classes
 from core.templates.induction.insert_field import FieldInserter
 from core.templates.induction.lines import margin_line
 from core.templates.induction.refining import count_errors, refine
-from core.templates.induction.tables import root_line, template_for, without_extra_records
+from core.templates.induction.tables import template_for
 from core.templates.induction.targets import Target, targets_for
 from core.templates.matching.context import DEPTH, PARENT, Context
 from core.templates.matching.elements import elements_of

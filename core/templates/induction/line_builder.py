@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import permutations
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -10,9 +11,10 @@ from core.templates.induction.accessors import read_values
 from core.templates.induction.hint_selection import add_type, hints_for
 from core.templates.induction.targets import NodesByRecord, Target
 from core.templates.matching.elements import Elements, between
-from core.templates.syntax.ast import TemplateLine
+from core.templates.syntax.ast import Hint, TemplateLine
 
 _SAMPLE = 10  # rivals of one kind
+_SHARED_BY = 3  # values, from which a word that they all have is no chance
 
 
 class LineBuilder:
@@ -52,13 +54,31 @@ class LineBuilder:
         hints = hints_for(line, nodes, rivals, elements, floor=floor, far=is_far)
         if is_far and not any(hint.locates for hint in hints):  # a position alone needs its parent
             hints = tuple(hint for hint in hints if hint.kind != "nth")
-        rivals = [node for node in rivals if all(elements.satisfies(node, h, line) for h in hints)]
         # A line that some records lack must not make do with another element there.
         optional = (
             len(target.nodes) < len(scopes) and bool(line.names or hints) and not line.is_outside
         )
+        depths = {elements.depth[n.id] - rows[i] for i in rows for n in target.nodes[i]}
+        if has_sunk and 0 in depths and not any(hint.locates for hint in hints):
+            # Elements at several depths need a hint to count as alike, if only the record's name.
+            hints += hints_for(line, nodes, [], elements, floor=floor - 1, far=True)
         line = replace(line, hints=hints, strict=line.strict or optional or line.joined)
-        return add_type(line, nodes, rivals, elements.page_text) if line.strict else line
+        return self._add_type(line, target, rivals) if line.strict else line
+
+    def _add_type(self, line: TemplateLine, target: Target, rivals: list[Node]) -> TemplateLine:
+        """In place of a position from the end, if it does as well: it says more."""
+        elements, page_text = self.elements, self.elements.page_text
+        fewest = 1 if target.is_last_resort else _SHARED_BY
+
+        def typed(hints: tuple[Hint, ...]) -> tuple[TemplateLine, int]:
+            left = [
+                node for node in rivals if all(elements.satisfies(node, h, line) for h in hints)
+            ]
+            best = add_type(replace(line, hints=hints), target.all_nodes, left, page_text, fewest)
+            return best, sum(bool(read_values(best, node, page_text)) for node in left)
+
+        plain = tuple(hint for hint in line.hints if hint.kind != "nth" or int(hint.name) > 0)
+        return min(map(typed, dict.fromkeys((plain, line.hints))), key=itemgetter(1))[0]
 
     def _rivals(self, target: Target, scopes: NodesByRecord, inner: int) -> list[Node]:
         """The other elements that the line might take."""

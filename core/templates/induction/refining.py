@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from core.table.table import Record
+from core.templates.induction.accessors import read_alike
 from core.templates.induction.counterparts import find_counterparts
 from core.templates.induction.targets import (
     NodesByRecord,
@@ -42,8 +43,13 @@ def refine(
     """The targets after every change that lessens the errors of a trial, simplest changes first."""
     wrong, trials = trial(targets), _EFFORT // (len(targets) * max(len(scopes), 30) + 1)
     hopeless: set[Target] = set()
+    wrong_before = wrong.total()
     while trials > 0:
         erring = [s for s in targets if s not in hopeless and wrong.keys() & set(s.line.names)]
+        if not erring and wrong.total() < wrong_before and wrong:
+            wrong_before = wrong.total()  # a line may be mended now that its neighbour is
+            hopeless.clear()
+            continue
         if not erring:
             break
         target, before = erring[0], targets
@@ -65,6 +71,11 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
     strict = target.with_flags(strict=True)
     if not target.line.strict:
         yield [strict]
+    own_text = replace(strict.line, whole=False, multiline=False)
+    if target.line.whole and read_alike(
+        own_text, target.line, target.all_nodes, elements.page_text
+    ):
+        yield [Target(own_text, target.nodes)]
     if (text := target.line.text) and not text.type and _meets_dashes(target, scopes, elements):
         yield [
             Target(replace(strict.line, text=TextField(text.name, "pattern", r"\w")), target.nodes)
@@ -77,10 +88,15 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         yield [*(each.with_flags(strict=True) for each in (containers[0], containers[-1])), strict]
         yield [*(each.with_flags(strict=True) for each in containers), strict]
     yield [target.with_flags(strict=True, anywhere=True)]
-    for key in (elements.kind, lambda node: (elements.path(node), elements.position(node))):
-        parts = group_nodes((key(n), at, n) for at, nodes in target.nodes.items() for n in nodes)
-        if 1 < len(parts) <= 4:
-            yield [Target(strict.line, nodes) for nodes in parts.values()]
+    keys = elements.kind, lambda node: (elements.path(node), elements.position(node))
+    splits = [
+        group_nodes((key(n), at, n) for at, nodes in target.nodes.items() for n in nodes)
+        for key in keys
+    ]
+    for is_last_resort in (False, True):
+        yield from [[replace(strict, is_last_resort=True)]] * is_last_resort
+        for parts in (each for each in splits if 1 < len(each) <= 4):
+            yield [Target(strict.line, nodes, is_last_resort) for nodes in parts.values()]
 
 
 def _meets_dashes(target: Target, scopes: NodesByRecord, elements: Elements) -> bool:

@@ -8,11 +8,11 @@ from itertools import chain, islice, pairwise
 
 from msgspec.structs import replace
 
-from core.page.snapshot import Node
 from core.table.table import Record, Table
-from core.templates.induction.hint_selection import hints_for
+from core.templates.induction.first_line import root_line, without_extra_records
 from core.templates.induction.line_builder import LineBuilder
 from core.templates.induction.refining import count_errors, refine
+from core.templates.induction.simplifying import simplify
 from core.templates.induction.targets import (
     NodesByRecord,
     Target,
@@ -25,8 +25,7 @@ from core.templates.matching.context import Context
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine, walk
-from core.templates.syntax.editing import with_line
+from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine
 from core.text.page_text import PageText
 
 
@@ -52,11 +51,15 @@ def template_for(page_text: PageText, table: Table) -> Template:
         first = replace(first, tag=opening.tag, hints=opening.hints, strict=False)
         return Template((replace(first, children=(*above, *first.children)), *others))
 
-    def trial(targets: list[Target]) -> Counter[str]:
-        matches = Search(template(targets), page_text).at_roots(roots, pinned=True)
+    def count_errors_of(attempt: Template) -> Counter[str]:
+        matches = Search(attempt, page_text).at_roots(roots, pinned=True)
         return count_errors(records, map(record_of, matches), names)
 
-    best = template(refine(targets, scopes, elements, trial))
+    def trial(targets: list[Target]) -> Counter[str]:
+        return count_errors_of(template(targets))
+
+    targets = _join_pieces(refine(targets, scopes, elements, trial), records, elements, trial)
+    best = simplify(template(targets), count_errors_of, len(records))
     best = without_extra_records(best, roots, partial(Search, page_text=page_text))
     first, *others = best.lines
     return replace(best, lines=(replace(first, attributes=(*first.attributes, *placed)), *others))
@@ -73,45 +76,24 @@ def differences(wanted: Table, found: Table) -> int:
     return count_errors(wanted.records, same.values(), names).total() + extra * len(names)
 
 
-def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
-    line, ours = TemplateLine(tag_for(roots)), {root.id for root in roots}
-    present = elements.page_text.present
-    rivals = [elements.nodes[i] for i in elements.tagged(line.tag) if present[i] and i not in ours]
-    hints = hints_for(line, roots, rivals, elements, floor=2, far=True, counted=False)
-    return replace(line, hints=hints)
-
-
-def without_extra_records(
-    template: Template, roots: list[Node], search: Callable[[Template], Search]
-) -> Template:
-    """Where headings or adverts pass for records, require a field that they lack."""
-    ours = {root.id for root in roots}
-
-    def found(template: Template) -> set[int]:
-        finder = search(template)
-        return {finder.elements.owner(match.root.id, ours) for match in finder.everywhere()}
-
-    def require(template: Template) -> tuple[Template, set[int]]:
-        best = found(template)
-        for attempt in _with_one_required(template) if best - ours else ():
-            now = found(attempt)
-            if now & ours >= best & ours and len(now - ours) < len(best - ours):
-                template, best = attempt, now
-            if best <= ours:
-                break
-        return template, best
-
-    options = [require(template)]
-    if ours - options[0][1]:  # records so poor that they were taken for something else
-        first, *others = template.lines
-        options.append(require(replace(template, lines=(replace(first, strict=True), *others))))
-    return min(options, key=lambda option: len(option[1] ^ ours))[0]
-
-
-def _with_one_required(template: Template) -> Iterator[Template]:
-    for line in [line for line in walk(template.lines) if line.names and not line.is_outside][:12]:
-        for strict in (line.strict, True):
-            yield with_line(template, line, replace(line, required=True, strict=strict))
+def _join_pieces(
+    targets: list[Target],
+    records: list[Record],
+    elements: Elements,
+    trial: Callable[[list[Target]], Counter[str]],
+) -> list[Target]:
+    """A text that errs, or takes a line for each way that records hold it, may do with one line
+    that joins its pieces."""
+    counts, wrong = Counter(name for t in targets for name in t.line.names), trial(targets)
+    for name in [name for name, count in counts.items() if count > 1 or wrong[name]]:
+        own = [target for target in targets if name in target.line.names]
+        if targets[0] in own or any(t.line.attributes or t.line.repeated for t in own):
+            continue
+        if len(joined := targets_for(name, records, elements, in_parts=True)) == 1:
+            attempt = [*(target for target in targets if target not in own), *joined]
+            if ((left := trial(attempt)).total(), 1) < (wrong.total(), len(own)):
+                targets, wrong = attempt, left
+    return targets
 
 
 def _fit_nodes(records: list[Record], names: list[str], elements: Elements) -> Iterator[Record]:

@@ -32,6 +32,7 @@ _MOST_LEVELS = 6  # above a value's source, in which an element may still have j
 class Target(Struct, frozen=True, eq=False):
     line: TemplateLine  # still without hints and children
     nodes: NodesByRecord
+    is_last_resort: bool = False  # its line may go by a word that only its values on this page have
 
     @property
     def all_nodes(self) -> list[Node]:
@@ -70,16 +71,23 @@ def group_nodes(entries: Iterable[tuple[Key, int, Node]]) -> dict[Key, NodesByRe
 
 
 def targets_for(
-    name: str, records: list[Record], elements: Elements, on_root: bool = True
+    name: str,
+    records: list[Record],
+    elements: Elements,
+    on_root: bool = True,
+    in_parts: bool = False,
 ) -> list[Target]:
-    """How to read one column. Unless `on_root`, no text is read from a record's first element."""
+    """How to read one column. Unless `on_root`, no text is read from a record's first element.
+
+    With `in_parts`, its texts are joined from their pieces even where one element holds them.
+    """
     sources = (number for record in records for number in record.sources.get(name, ())[:1])
     is_folded = not all(elements.page_text.present[number] for number in sources)
     cells = [list(_accessors_per_item(name, one, elements, on_root, is_folded)) for one in records]
     pairs = list(zip((record.values.get(name) for record in records), cells, strict=True))
     chosen = _by_majority(cells, elements)
-    if any(value and isinstance(value, str) and not cell for value, cell in pairs):
-        chosen = _in_parts(name, records, elements) or chosen
+    if in_parts or any(value and isinstance(value, str) and not cell for value, cell in pairs):
+        chosen = _in_parts(name, records, elements, in_parts) or chosen
     repeated = any(isinstance(value, list) and cell[1:] for value, cell in pairs)
     beside = bool(chosen) and all(_is_beside(n, records[at], elements) for _, at, n in chosen)
     above = not beside and any(node.id < records[index].nodes[0] for _, index, node in chosen)
@@ -107,18 +115,24 @@ def _is_beside(node: Node, record: Record, elements: Elements) -> bool:
 
 def _by_majority(cells: list[list[list[Accessor]]], elements: Elements) -> list[_Choice]:
     """Each value is read in the way that suits most of the others."""
-    every = [option for cell in cells for options in cell for option in options]
-    by_tag = Counter((line, node.tag) for line, node in every)
-    by_path = Counter((line, elements.path(node)) for line, node in every)
+    every = [options for cell in cells for options in cell]
+    by_tag = Counter(way for some in every for way in {(line, node.tag) for line, node in some})
+    by_path = Counter((line, elements.path(node)) for some in every for line, node in some)
 
-    def votes(option: Accessor) -> tuple[int, int]:
-        return by_tag[option[0], option[1].tag], by_path[option[0], elements.path(option[1])]
+    ways = list(dict.fromkeys((line, node.tag) for some in every for line, node in some))
+    rank = {way: (by_tag[way], -at) for at, way in enumerate(ways)}  # of equals, the innermost
+
+    def votes(option: Accessor) -> tuple[tuple[int, int], int]:
+        line, node = option
+        return rank[line, node.tag], by_path[line, elements.path(node)]
 
     best = ((at, max(options, key=votes)) for at, cell in enumerate(cells) for options in cell)
     return [(line, index, node) for index, (line, node) in best]
 
 
-def _in_parts(name: str, records: list[Record], elements: Elements) -> list[_Choice]:
+def _in_parts(
+    name: str, records: list[Record], elements: Elements, by_piece: bool
+) -> list[_Choice]:
     """For texts that no one element holds: several elements, or else several pieces of text."""
     page_text, nodes = elements.page_text, elements.nodes
     sources = {
@@ -138,7 +152,7 @@ def _in_parts(name: str, records: list[Record], elements: Elements) -> list[_Cho
     has_one_tag = len({node.tag for some in holders.values() for node in some}) == 1
     options = [
         (replace(joined, whole=parts is holders, trim=trim, multiline=multiline), parts)
-        for parts in ((holders, pieces) if has_one_tag else (pieces, holders))
+        for parts in ((holders, pieces) if has_one_tag and not by_piece else (pieces, holders))
         for multiline in (False, True)
         for trim in (False, True)
     ]
@@ -232,4 +246,4 @@ def join_targets(one: Target, two: Target, page_text: PageText) -> Target | None
         attributes=one.line.attributes + two.line.attributes,
         strict=one.line.strict or two.line.strict,
     )
-    return Target(line, one.nodes | two.nodes)
+    return Target(line, one.nodes | two.nodes, one.is_last_resort or two.is_last_resort)

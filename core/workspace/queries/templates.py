@@ -120,7 +120,11 @@ def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple
         specs = every
     source = TemplateSource(print_template(template))
     news = "This gives the same table as the detected list."
-    if wrong := differences(table, apply_template(source, analysis.page_text).table):
+    found = apply_template(source, analysis.page_text).table
+    wrong, more = differences(table, found), len(found.records) - len(table.records)
+    if more > 0 and wrong == more * len(table.columns):
+        news = f"This gives the detected list, and {counted(more, 'record')} that it left out."
+    elif wrong:
         cells = counted(len(table.records) * len(table.columns), "cell")
         news = f"This differs from the detected list in {wrong:,} of {cells}."
     return Recipe(

@@ -9,6 +9,7 @@ from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
 from core.table import transforms
+from core.table.table import Table
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.tables import differences, template_for
@@ -93,6 +94,57 @@ def test_the_same_table_from_a_short_template(read, page):
     template = print_template(template_for(page_text, table))
     assert rows(template, page_text, table.columns) == table.rows()
     assert template.count("\n") <= len(table.enabled_columns) + 3
+
+
+def made(read, page):
+    page_text = read(page)
+    table = find_structures(page_text)[0].table
+    template = print_template(template_for(page_text, table))
+    assert rows(template, page_text, table.columns) == table.rows()
+    return template
+
+
+def test_an_address_takes_one_line_for_each_part_and_none_of_its_words(read):
+    template = made(
+        read,
+        listed(
+            lambda n, name: (
+                f"<div class=place><h3>{name}</h3><p><span>{n} Mill Road</span><br>"
+                + f"<span>{('Suite B', '2nd floor')[n > 1]}</span><br>" * (n % 2)
+                + f"<span>{name.split()[0]}town, LT {n}00</span><br>"
+                + f"<span><a href=tel:555010{n}>555 010{n}</a></span>" * (n != 2)
+                + "</p></div>"
+            )
+        ),
+    )
+    lines = [line for line in template.splitlines() if "{" in line]
+    assert len(lines) == len(
+        {line.partition("{")[2].partition("}")[0].split(":")[0] for line in lines}
+    )
+    assert not any(word in template for word in ("nth -", "town", "Suite"))
+
+
+def test_an_advert_is_ruled_out_by_its_name_and_not_by_a_field_that_records_may_lack(read):
+    card = "<li class='item {}'><a href=/{}>{}</a> {}</li>"
+    cards = [card.format("", n, name, f"<b>£{n}.50</b>") for n, name in enumerate(NAMES)]
+    page_text = read(
+        f"<ul>{''.join(cards)}{card.format('promo', 'join', 'Join our club', '')}</ul>"
+    )
+    table = find_structures(page_text)[0].table
+    template = print_template(template_for(page_text, Table(table.columns, table.records[:5])))
+    assert template.startswith("li.item not .promo\n")
+    assert "required" not in template
+
+
+def test_a_section_is_read_from_its_heading_and_not_from_a_box_that_others_share(read):
+    def section(n, name):
+        aside = "<div class=top><h4 style=font-weight:normal>Also</h4> <i>see below</i></div>" * (
+            n == 1
+        )
+        heading = f"<div class=top><div><h2>Day {n}</h2></div></div>" * (n % 3 == 0)
+        return f"{heading}{aside}<p class=event><a href=/{n}>{name}</a> <b>£{n}.50</b></p>"
+
+    assert "  h2{section}" in made(read, listed(section))
 
 
 def test_it_carries_over_to_the_next_page(read):

@@ -1,0 +1,89 @@
+"""A template's first line: which elements are its records, and which are not."""
+
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from core.page.snapshot import Node
+from core.templates.induction.hint_selection import hints_for
+from core.templates.induction.targets import tag_for
+from core.templates.matching.elements import Elements, between
+from core.templates.matching.search import Search
+from core.templates.syntax.ast import Hint, Template, TemplateLine, walk
+from core.templates.syntax.editing import with_line
+
+_MOST_HINTS = 2  # that the first line keeps if it can do without the others
+
+
+def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
+    line, ours = TemplateLine(tag_for(roots)), {root.id for root in roots}
+    present = elements.page_text.present
+    rivals = [elements.nodes[i] for i in elements.tagged(line.tag) if present[i] and i not in ours]
+    hints = hints_for(line, roots, rivals, elements, floor=2, far=True, counted=False)
+    return replace(line, hints=hints)
+
+
+def without_extra_records(
+    template: Template, roots: list[Node], search: Callable[[Template], Search]
+) -> Template:
+    """Rules out the headings or adverts that pass for records, or requires what they lack."""
+    ours, elements = {root.id for root in roots}, search(template).elements
+
+    def found(template: Template) -> set[int]:
+        return {elements.owner(match.root.id, ours) for match in search(template).everywhere()}
+
+    def attempts(template: Template, extra: set[int]) -> Iterator[Template]:
+        """One hint comes first, since a required field also costs the records that lack it."""
+        ruled_out = _ruling_out(template, roots, extra, elements)
+        if len(ruled_out.lines[0].hints) == len(template.lines[0].hints) + 1:
+            yield ruled_out
+        yield from _with_one_required(template)
+        yield ruled_out
+
+    def narrow(template: Template) -> tuple[Template, set[int]]:
+        best = found(template)
+        for attempt in attempts(template, best - ours) if best - ours else ():
+            now = found(attempt)
+            if now & ours >= best & ours and len(now - ours) < len(best - ours):
+                template, best = attempt, now
+            if best <= ours:
+                break
+        return template, best
+
+    options = [narrow(template)]
+    if ours - options[0][1]:  # records so poor that they were taken for something else
+        first, *others = template.lines
+        options.append(narrow(replace(template, lines=(replace(first, strict=True), *others))))
+    template, best = min(options, key=lambda option: len(option[1] ^ ours))
+    for spare in [hint for hint in reversed(template.lines[0].hints) if hint.kind == "not"]:
+        hints = template.lines[0].hints
+        attempt = _with_hints(template, tuple(hint for hint in hints if hint != spare))
+        if len(hints) > _MOST_HINTS and found(attempt) == best:
+            template = attempt
+    return template
+
+
+def _with_hints(template: Template, hints: tuple[Hint, ...]) -> Template:
+    first, *others = template.lines
+    return replace(template, lines=(replace(first, hints=hints), *others))
+
+
+def _ruling_out(
+    template: Template, roots: list[Node], extra: set[int], elements: Elements
+) -> Template:
+    first, starts = template.lines[0], [root.id for root in roots]
+
+    rivals = [elements.nodes[number] for number in sorted(extra)]
+    for node in list(rivals):  # or else a wrapper would take its place
+        around = elements.page.ancestors(node)
+        rivals += takewhile(lambda up: not between(starts, up.id, up.end), around)
+    hints = hints_for(first, roots, rivals, elements, floor=2, counted=False)
+    more = [hint for hint in hints if not all(elements.satisfies(n, hint, first) for n in rivals)]
+    return _with_hints(template, tuple(dict.fromkeys((*first.hints, *more))))
+
+
+def _with_one_required(template: Template) -> Iterator[Template]:
+    for line in [line for line in walk(template.lines) if line.names and not line.is_outside][:12]:
+        for strict in (line.strict, True):
+            yield with_line(template, line, replace(line, required=True, strict=strict))
