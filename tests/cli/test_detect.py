@@ -4,6 +4,7 @@ import json
 import pytest
 
 from resources import EXAMPLES
+from tests.structures.pages import CARD, each, site
 
 SHOP, SEARCH = EXAMPLES / "shop/index.html", EXAMPLES / "search/index.html"
 
@@ -50,3 +51,11 @@ def test_a_spreadsheet_holds_the_first_list(pagelens, tmp_path):
 def test_a_selector_that_fails_is_explained(pagelens, css, status, words):
     done = pagelens("detect", SHOP, "--root", css)
     assert done.returncode == status and words in done.stderr and "Traceback" not in done.stderr
+
+
+def test_what_the_main_list_may_lack_is_said(pagelens, tmp_path):
+    cards = each(CARD.replace("<h3>", "<button class=expander>+</button><h3>"))
+    (tmp_path / "p.html").write_text(site(f"{cards}<script></script>"), "utf-8")
+    done = pagelens("detect", "p.html")
+    assert (done.returncode, "folded content" in done.stderr) == (3, True)
+    assert len(json.loads(done.stdout)["structures"][0]["records"]) == 6

@@ -54,6 +54,38 @@ def test_equal_rows_with_keys_of_their_own_are_all_kept(collect, serve):
     assert receipt.complete
 
 
+def test_columns_keep_their_order_however_their_cells_are_drawn(collect, serve):
+    backwards = grid(12, 8)["/"].replace(
+        '</div>`).join("");\n  head', '</div>`).reverse().join("");\n  head'
+    )
+    assert "reverse" in backwards
+    rows, _ = collect(serve({"/": backwards}))
+    assert list(cells_of(rows)[0]) == [f"week_{c}" for c in range(12)]
+
+
+TREE = """<!doctype html><h1>Parts</h1><div id=box style="width:700px;height:330px;overflow:auto">
+<div id=rows style="position:relative;height:1800px"></div></div>
+<script>
+const depth = r => r %% 30 ? 1 + (r %% 15 != 1) : 0;
+(box.onscroll = () => {
+  const top = box.scrollTop / 30 | 0;
+  rows.innerHTML = [...Array(60).keys()].slice(top, top + 12).map(r => `<div %s
+    style="position:absolute;top:${r * 30}px;height:30px;width:650px">
+    <b style=margin-left:${depth(r) * 20}px>Part ${r}</b> <i style=float:right>$${r}.50</i></div>`).join("");
+})()
+</script>"""
+
+
+@pytest.mark.parametrize("level", ["aria-level=${depth(r)+1}", ""], ids=["declared", "indented"])
+def test_a_parent_that_has_scrolled_away_is_still_named(collect, serve, level):
+    rows, receipt = collect(serve({"/": TREE % level}))
+    parents = [r // 30 * 30 if r % 15 == 1 else (r - 1) // 15 * 15 + 1 for r in range(60)]
+    assert [row.get("parent") for row in rows] == [
+        f"Part {parent}" if r % 30 else None for r, parent in enumerate(parents)
+    ]
+    assert receipt.complete
+
+
 def look(start, key):
     return [
         SeenRow({"a": "same"}, 0, 30.0 * at, {"data-k": key(at)}) for at in range(start, start + 5)

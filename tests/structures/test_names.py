@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.structures.pages import NAMES, TOWNS, column, each, names
+from tests.structures.pages import CARD, NAMES, TOWNS, column, each, names
 
 TITLE = '<h3><a href="/p/{i}">{name}</a></h3>'
 
@@ -74,3 +74,16 @@ def test_numbered_names_are_in_order_and_the_same_on_every_page(main):
     for table in page(0, None), page(12, 15):
         assert names(table) == ["title", "url", "text", "text_2", "text_3"]
         assert column(table, "text")[0] == "Ashby" and column(table, "text_3")[0] is None
+
+
+@pytest.mark.parametrize(
+    ("field", "name"),
+    [
+        ("<p><a href=/category/{town}>{town}</a></p>", "category"),
+        ("<p>{price} delivery</p>", "shipping"),
+        ("<p itemprop=location><span itemprop=name>{town}</span></p>", "location"),
+        ("<a href=/edit/{i} aria-label=Edit><img width=3 height=3></a>", "edit_url"),
+    ],
+)
+def test_a_field_is_named_by_what_stands_with_it(main, field, name):
+    assert name in names(main(each(CARD.replace("<button>", f"{field}<button>"))))

@@ -89,3 +89,22 @@ def test_the_list_becomes_a_template_whose_columns_can_be_edited(user):
     user.until(lambda: "title" not in records.table().rows()[0])
     user.choose("Edit", "Undo Table")
     user.until(lambda: records.table().rows() == detected)
+
+
+def test_a_large_page_shows_its_main_list_before_the_others(user, panel, tmp_path):
+    (tmp_path / "p.html").write_text(site(f"<main>{each(CARD, 400)}</main>"))
+    shown = []
+    user.session.changed.connect(lambda: shown.append(len(user.session.document.lists.structures)))
+    user.open(tmp_path / "p.html")
+    user.until(lambda: panel.ranking.count() > 1)
+    assert next(filter(None, shown)) == 1
+    assert len(titles(user)) == 400
+
+
+def test_the_panel_says_what_a_list_may_lack(user, panel, tmp_path):
+    cards = each(CARD.replace("<h3>", "<button class=expander>+</button><h3>"))
+    (tmp_path / "p.html").write_text(site(f"<main>{cards}</main><script></script>"))
+    user.open(tmp_path / "p.html")
+    user.until(lambda: "folded content" in panel.gaps.text())
+    user.open(EXAMPLES / "shop/index.html")
+    user.until(panel.gaps.isHidden)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import ErrorKind, PageError
+from core.jobs.collect.lineage import Lineage
 from core.jobs.collect.list_page import ListPage, Unopened
 from core.jobs.collect.plan import Plan
 from core.jobs.receipt import Press
@@ -52,6 +53,7 @@ class Unfolder:
         self.panels: dict[str, Panel] = {}  # by key, of the records on show
         self.values: dict[str, Row] = {}  # likewise
         self._with_panels: set[str] = set()  # the kinds that have shown one, and no rows
+        self._lineage = Lineage()
         self._tried: set[str] = set()
         self._misses: dict[str, int] = {}  # by kind
         self._asks_site = True  # the last press made a request
@@ -79,7 +81,7 @@ class Unfolder:
                 note(Press("clicked", one.label))
                 self._tab.click(opened.closer)
             page = look()
-        return page
+        return self._lineage.add_parents(page)
 
     def _is_due(self, one: Unopened, page: ListPage) -> bool:
         if one.kind in self._with_panels and not page.wants_panels:

@@ -1,22 +1,20 @@
 """Columns that say where a record stands: its depth and parent in a tree, and who paid for it."""
 
 from collections.abc import Container, Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
-from core.page.geometry import Box
-from core.semantics.disclosures import find_disclosures
 from core.semantics.element_values import YES
 from core.structures.blocks import Block
 from core.structures.columns.build import Schema
+from core.structures.columns.depth import find_depths
 from core.structures.feature_index import FeatureIndex
 from core.structures.outliers import is_advert_label, says_advert
 from core.table.table import Column, ColumnType, Table, Value
 from core.table.transforms import unused_name
 
 PARENT_KEY = "parent key"  # among the added columns: the one whose values name a parent
-_LEAST_INDENT, _MOST_INDENT = 10, 80  # pixels for each level
+_INDENTATION = "indentation"  # also kept there: how the levels of a tree are indented
 
 
 def add_context(
@@ -27,7 +25,9 @@ def add_context(
     schema: Schema,
 ) -> tuple[Table, Schema]:
     """`put_back` are the outliers among the blocks, which the user knows for what they are."""
-    depths = find_depths(index, blocks)
+    depths, indentation = find_depths(index, blocks, schema.added.get(_INDENTATION, ""))
+    if indentation:
+        schema = replace(schema, added=schema.added | {_INDENTATION: indentation})
     if any(depths) or "depth" in schema.added:
         key = schema.added.get(PARENT_KEY) or _find_key(table)
         table, schema = _add(table, schema, "depth", [str(depth) for depth in depths], "number")
@@ -41,58 +41,6 @@ def add_context(
             schema = replace(schema, added={"sponsored": "sponsored"} | schema.added)
         table, schema = _add(table, schema, "sponsored", [YES if one else None for one in paid])
     return table, schema
-
-
-def find_depths(index: FeatureIndex, blocks: Sequence[Block]) -> list[int]:
-    """From 0: as the records declare it, lie within each other, or are indented."""
-    levels = [index.nodes[block.first].attrs.get("aria-level", "") for block in blocks]
-    if all(level.isdecimal() and len(level) < 4 for level in levels):
-        least = min(1, *map(int, levels))
-        if index.nodes[blocks[0].first].attrs.get("role") != "heading":
-            return [int(level) - least for level in levels]
-    depths, ends = [], list[int]()
-    for block in blocks:
-        while ends and ends[-1] <= block.first:
-            ends.pop()
-        depths.append(len(ends))
-        ends.append(index.nodes[block.first].end)
-    depths = depths if any(depths) else _read_indents(index, blocks) or depths
-    # A first record that is set apart from all the others is featured, and no root of theirs.
-    is_featured = len(depths) > 3 and depths == [0, *[1] * (len(depths) - 1)]
-    return [0] * len(depths) if is_featured else depths
-
-
-def _read_indents(index: FeatureIndex, blocks: Sequence[Block]) -> list[int]:
-    """The steps by which their first words move in, if each is at most one more than the last."""
-    boxes: list[Box] = []
-    for block in blocks:
-        text = next((index.nodes[at] for at in index.texts_from(block.first, 1)), None)
-        if text is None or text.id >= block.end or not text.lines:
-            return []
-        boxes.append(text.lines[0].box)
-    is_rtl = index.nodes[blocks[0].first].style.direction == "rtl"
-    edges = [-box.right if is_rtl else box.left for box in boxes]
-    indents = [edge - edges[0] for edge in edges]
-    step = min((indent for indent in indents if indent > 3), default=0)
-    if not _LEAST_INDENT <= step <= _MOST_INDENT or any(a.top >= b.top for a, b in pairwise(boxes)):
-        return []
-    depths = [round(indent / step) for indent in indents]
-    is_even = all(abs(one - depth * step) < 3 for one, depth in zip(indents, depths, strict=True))
-    is_tree = min(depths) == 0 and all(b <= a + 1 for a, b in pairwise(depths))
-    ends = [box.left if is_rtl else box.right for box in boxes]
-    middles = [box.left + box.width / 2 for box in boxes]
-    is_ragged = all(max(side) - min(side) > 3 for side in (ends, middles))
-    return depths if is_even and is_tree and is_ragged and _is_nested(index, blocks, depths) else []
-
-
-def _is_nested(index: FeatureIndex, blocks: Sequence[Block], depths: list[int]) -> bool:
-    """One step may be no more than an icon that some records have, so it needs another sign."""
-    if max(depths) > 1:
-        return True
-    parent, child = (blocks[depths.index(1) + offset] for offset in (-1, 0))
-    above = [len(index.tree.tags_above(block.first)) for block in (parent, child)]
-    controls = find_disclosures(index.page_text)
-    return above[1] > above[0] or any(parent.first <= at < parent.end for at in controls)
 
 
 def _find_key(table: Table) -> str:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from core.page.snapshot import Node
 from core.page.style import pixels
+from core.semantics.element_values import NO, YES
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import is_bold
 from core.structures.blocks import most
@@ -12,9 +14,11 @@ from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import (
     as_name,
     name_by_content,
+    name_in_address,
     name_in_attributes,
     name_in_header,
     name_in_markup,
+    name_in_values,
 )
 from core.table.table import Column
 from core.table.transforms import unused_name
@@ -35,6 +39,7 @@ _VAGUE = (
     "percent",
     "size",
 )  # shapes of value that markup may name better
+_AMOUNTS = ("shipping", "discount", "salary")  # that are not called a price
 _PERSONS = ("author", "user")
 _FIGURES = ("date", "discount", "phone", "postcode", "quantity", "rating", "salary", "year")
 _WORDS = (*_PERSONS, "address", "brand", "city", "company", "description", "location", "name")
@@ -132,7 +137,9 @@ def _names(
     cell, text = one.first, caption.slot.column.name if caption and caption.slot.column else ""
     if cell.sort == "url":
         yield role
-        yield f"{text}_url" if text else "email" if cell.text.startswith("mailto:") else "link"
+        text = text or _name_by_tooltip([own.owner for own in one.cells.values()])
+        yield "email" if cell.text.startswith("mailto:") and not caption else ""
+        yield f"{text}_url" if text else "link"
     if cell.sort != "text":
         yield {"tooltip": "full_title", "time": f"{text or 'date'}_exact"}.get(cell.sort, cell.sort)
     label = as_name(cell.label)
@@ -140,13 +147,14 @@ def _names(
     yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role
-    marked = _name_by_markup(one, columns)
+    marked, mentioned = _name_by_markup(one, columns), name_in_values(one.texts)
     if one.type == "price":
-        yield marked if marked in ("shipping", "discount", "salary") else "price"
+        yield next((name for name in (marked, mentioned) if name in _AMOUNTS), "price")
     yield "date" if one.type == "date" else ""
     # A button goes by its words. Any other constant may be something else on the next page.
     is_constant = not one.variety and one.length < 20
-    yield as_name(one.texts[0]) if is_constant and is_off and _is_control(one) else ""
+    is_button = is_constant and is_off and _is_control(one) and one.texts[0] not in (YES, NO)
+    yield as_name(one.texts[0]) if is_button else ""
     yield "rank" if _counts_up(one) else ""
     yield "rating" if _is_score(one, marked, columns) else ""
     shape = name_by_content(one.texts)
@@ -154,7 +162,14 @@ def _names(
     yield shape
     yield marked
     yield _caption_before(one, columns)
-    yield "badge" if is_constant and one.fill < 0.9 and one.first.owner.tag != "a" else ""
+    yield _name_by_link(one, columns)
+    yield mentioned
+    is_badge = len(set(one.texts)) == 1 and one.length < 20 and one.type == "text"
+    yield (
+        "badge"
+        if (is_constant or is_badge) and one.fill < 0.9 and one.first.owner.tag != "a"
+        else ""
+    )
     yield "tags" if one.is_list else "description" if one.is_prose else one.type
 
 
@@ -172,6 +187,18 @@ def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:
         or (name not in FIELD_BY_WORD and any(name_in_markup(f.first.path) == name for f in others))
     )
     return "" if is_wrong else name
+
+
+def _name_by_tooltip(elements: list[Node]) -> str:
+    """What they are all called for those who cannot see their icon, such as "Edit"."""
+    tips = {node.attrs.get("aria-label") or node.attrs.get("title", "") for node in elements}
+    return as_name(tip) if len(tips) == 1 and len((tip := tips.pop()).split()) <= 2 else ""
+
+
+def _name_by_link(one: ColumnStats, columns: list[ColumnStats]) -> str:
+    """A text that leads to "/category/lamps" is a category."""
+    links = (f for f in columns if one.is_link and f.first.sort == "url" and f.contains(one))
+    return next((name_in_address(link.texts) for link in links), "")
 
 
 def _counts_up(one: ColumnStats) -> bool:
@@ -240,6 +267,7 @@ def _is_noise(one: ColumnStats) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
     cell, owner = one.first, one.first.owner
     acts = owner.tag == "button" or owner.attrs.get("href", "")[:1] == "#"
+    acts |= "#" in owner.attrs.get("href", "") and one.length < 10 and one.texts[0].islower()
     acts |= one.is_link and _BUTTON.search(" ".join(cell.path.own)) is not None
     if acts and one.is_text and one.variety < 0.25 and not one.has_figures:
         return True

@@ -16,11 +16,11 @@ _STYLING = """
     active align alone auto base black block blue body bold border bottom button caption card cell
     center clamp clamped clear clearfix column container content dark data default detail details
     display dynamic element ellipsis entry even field first flex float fluid font footer full gray
-    green grey grid group head header heading hidden holder icon info inline inner italic item items
-    label large last lead leading left light line link list main media medium meta module mute muted
-    negative none normal nowrap outer panel positive post primary product pull regular relative
-    result right rounded secondary section semibold size small span strong style subtle table text
-    tile truncate typography uppercase value view visible white widget wrap wrapper
+    green grey grid group head header heading hidden holder icon index info inline inner italic item
+    items label large last lead leading left light line link list main media medium meta module mute
+    muted negative none normal nowrap outer panel positive post primary product pull regular
+    relative result right rounded secondary section semibold size small span strong style subtle
+    table text tile truncate typography uppercase value view visible white widget wrap wrapper
 """
 # Words for a state, a colour or a kind of control, which say how a value shows and not what it is.
 _PRESENTATION = """
@@ -93,8 +93,12 @@ def name_in_attributes(node: Node) -> str:
 @lru_cache(maxsize=1024)
 def name_in_markup(path: FieldPath) -> str:
     """An itemprop, or else a class that means something."""
+    props = [step for step in path.steps if step[0] == "@"]
     for step in reversed(path.own):
         if step[0] == "@":
+            # The name of a place or a brand goes by what it is the name of.
+            is_inner = step == "@name" and props[1:] and props[-2][1:] in FIELD_BY_WORD
+            step = props[-2] if is_inner else step
             return as_name(" ".join(split_words(step)))
     classes = [step[1:61] for step in (*path.own, *path.steps[::-1][:6]) if step[0] == "."]
     # A class with a colon is a conditional style.
@@ -124,6 +128,31 @@ def name_by_content(texts: list[str]) -> str:
     plural = max(sorted(units), key=len, default="")
     is_one_unit = all(unit[:3] == plural[:3] for unit in units)
     return plural if units.total() >= enough and is_one_unit else ""
+
+
+def name_in_values(texts: list[str]) -> str:
+    """
+    >>> name_in_values(["Free delivery", "+$4.50 delivery"]), name_in_values(["Oak", "In stock"])
+    ('shipping', '')
+    """
+    words = (split_words(text) for text in texts if len(text) < 40)
+    return _find_usual_field([some for some in words if len(some) <= 3], len(texts))
+
+
+def name_in_address(addresses: list[str]) -> str:
+    """
+    >>> name_in_address(["https://a.example/brand/oak", "https://a.example/brand/elm/"])
+    'brand'
+    """
+    steps = [re.split("[?#]", one)[0].rstrip("/").split("/")[-2:-1] for one in addresses]
+    return _find_usual_field(steps, len(addresses))
+
+
+def _find_usual_field(words: list[list[str]], count: int) -> str:
+    """The one that most of `count` values mention."""
+    named = Counter(n for some in words for n in {FIELD_BY_WORD.get(word) for word in some} if n)
+    usual = (name for name in sorted(named) if named[name] >= max(2, 0.7 * count))
+    return next((name for name in usual if name not in ("title", "name")), "")
 
 
 def is_telling_class(name: str) -> bool:

@@ -172,6 +172,10 @@ def _side_by_side(index: FeatureIndex, root: Node) -> list[Node]:
     boxes = [part.box for part in parts if part.box and part.style.display != "inline"]
     ordered = sorted(boxes, key=lambda box: box.left)
     in_a_row = all(a.right <= b.left + 1 for a, b in pairwise(ordered))
+    if all(part.style.position == "absolute" for part in parts):  # drawn in any order
+        parts.sort(
+            key=lambda part: part.box.left if part.box else 0, reverse=root.style.direction == "rtl"
+        )
     return parts if in_a_row and len(boxes) == len(parts) else []
 
 

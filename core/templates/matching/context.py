@@ -5,7 +5,8 @@ from functools import cached_property
 
 from core.semantics.element_values import YES
 from core.structures.blocks import Block
-from core.structures.columns.context import find_depths, find_parents
+from core.structures.columns.context import find_parents
+from core.structures.columns.depth import find_depths
 from core.structures.feature_index import feature_index_of
 from core.structures.outliers import says_advert
 from core.table.table import Record, Table, Value
@@ -62,4 +63,4 @@ class Context:
 
     @cached_property
     def _depths(self) -> list[int]:
-        return find_depths(feature_index_of(self._page_text), self._blocks)
+        return find_depths(feature_index_of(self._page_text), self._blocks)[0]

@@ -22,8 +22,11 @@ NOT_TEXT = frozenset(
 )
 SMALLEST_LINE = 4.5  # pixels high
 SMALLEST_LETTER = 8.0  # square pixels
-_UNDRAWN = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # and the glyphs of icon fonts
-_BLANK = re.compile(r"[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]*")
+# Also the glyphs of icon fonts.
+_UNDRAWN = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_BLANK = re.compile(
+    r"[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff\U000f0000-\U0010ffff]*"
+)
 
 
 class Piece(Struct, frozen=True, gc=False):

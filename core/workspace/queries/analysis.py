@@ -13,7 +13,8 @@ from core.page.geometry import Box
 from core.page.selectors import Selectors
 from core.page.snapshot import Snapshot
 from core.recipes.read import Extraction
-from core.structures.detect import Structure, find_structures
+from core.structures.detect import Detection, Structure, find_structures
+from core.structures.settings import Settings
 from core.structures.signature import DetectedList
 from core.table.table import Table
 from core.text.page_text import PageText
@@ -27,6 +28,7 @@ class PageAnalysis:
     def __init__(self, page: Snapshot, number: int = 0) -> None:
         self.page, self.number = page, number
         self.answers = ProbeResults()
+        self._detection: Detection | None = None
         self.structures: list[Structure] = []  # as last detected, for their overlays
         self.extraction = Extraction(Table([], []), DetectedList())  # likewise, of the template
 
@@ -56,6 +58,12 @@ class PageAnalysis:
     @cached_property
     def default_structures(self) -> list[Structure]:
         return find_structures(self.page_text)
+
+    def detect(self, settings: Settings) -> Detection:
+        """It goes on from where it was, if the settings are the last ones."""
+        if self._detection is None or self._detection.settings != settings:
+            self._detection = Detection(self.page_text, settings)
+        return self._detection
 
     def learn(self, answers: ProbeResults) -> None:
         self.answers = answers

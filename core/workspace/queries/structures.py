@@ -10,7 +10,7 @@ from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_ove
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe, Source
 from core.structures.blocks import box_of
-from core.structures.detect import Structure, find_structures
+from core.structures.detect import Structure, describe_gaps
 from core.structures.facts.model import PageFacts
 from core.structures.page_data.join import add_page_data
 from core.structures.settings import Settings
@@ -60,7 +60,7 @@ def detect_lists(
 ) -> Detected:
     """The `pinned` lists are read as a command reads them, in place of what detection found."""
     settings = replace(settings, like=_find(analysis, like), within=_find(analysis, within) or 0)
-    structures = find_structures(analysis.page_text, settings)
+    structures = analysis.detect(settings).take()
     for source in (one for one in pinned if isinstance(one, DetectedList)):
         source = replace(source, contents=settings.contents, tolerance=settings.tolerance)
         found = read_page(Recipe(source=source), analysis.page_text)
@@ -85,6 +85,21 @@ def detect_lists(
         structures = add_this_page(analysis, structures, PageFacts() in pinned)
     analysis.structures = structures
     return Detected(structures, like, analysis.number)
+
+
+def detect_main_list(analysis: PageAnalysis, settings: Settings) -> Detected | None:
+    """Ahead of `detect_lists`, where that will surely put the same list first."""
+    best = analysis.detect(settings).take(1)
+    if not (best and best[0].main) or add_this_page(analysis, best, False)[0] is not best[0]:
+        return None
+    table = add_page_data(analysis.page_text, best[0].table, False)
+    analysis.structures = [replace(best[0], table=table)]
+    return Detected(analysis.structures, None, analysis.number)
+
+
+def describe_list_gaps(analysis: PageAnalysis, chosen: int) -> str:
+    found = analysis.structures[chosen : chosen + 1]
+    return "".join(describe_gaps(analysis.page_text, structure) for structure in found)
 
 
 def outline_list(analysis: PageAnalysis, chosen: int, colour: str) -> list[AnchoredShapes]:

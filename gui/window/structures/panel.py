@@ -1,5 +1,7 @@
 """The Structures panel. It asks the worker for the page's lists, and shows the chosen one."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidgetItem, QWidget
@@ -35,6 +37,7 @@ from gui.window.widgets import (
 ADVICE = "Open a page, and its lists and tables appear here."
 NOTHING = "No list found. Switch to Point and click one item, or loosen the options below."
 LOST = "The recipe's list is not on this page. The page may have changed."
+_LARGE_PAGE = 3000  # nodes, from which the main list is shown before the others are found
 
 
 class StructuresPanel(QWidget):
@@ -69,7 +72,7 @@ class StructuresPanel(QWidget):
         self.ranking.itemClicked.connect(self._bring_into_view)
         self.ranking.itemActivated.connect(self._bring_into_view)
         self._empty = EmptyState(self.ranking, "list-dashes", ADVICE)
-        self.summary, self.problem = label(role="muted"), Message()
+        self.summary, self.problem, self.gaps = label(role="muted"), Message(), Message()
         tip = self.find_like.toolTip()
         self.like_button = button("Find items like this", self._find_like, "primary", tip)
         inspect = button("Inspect", self._shell.show_inspector)
@@ -83,7 +86,7 @@ class StructuresPanel(QWidget):
         details.picked.connect(self._pick)
         tools = row(self.summary, None, tool_button(recipes.make_template, True), recipes.saving)
         body = halves(self._empty, details, 40)
-        self.setLayout(column(tools, self.problem, self.offer, body, margin=GAP))
+        self.setLayout(column(tools, self.problem, self.gaps, self.offer, body, margin=GAP))
 
     def _forget_page(self) -> None:
         self._like, self._within = self._session.document.lists.like, None
@@ -99,7 +102,20 @@ class StructuresPanel(QWidget):
     def _detect(self) -> None:
         wishes = self.details.controls.settings, self._like, self._within
         pinned, show = self._workspace.pinned_lists, self._workspace.show_lists
-        self._session.ask(queries.detect_lists, *wishes, pinned, then=show)
+        ask_all = partial(self._session.ask, queries.detect_lists, *wishes, pinned, then=show)
+        document = self._session.document
+        is_large = document.page is not None and document.page.nodes >= _LARGE_PAGE
+        if not is_large or pinned or self._like or self._within or document.lists.structures:
+            ask_all()
+            return
+
+        def show_main(found: Detected | None) -> None:
+            if found:
+                show(found)
+            ask_all()
+
+        channel = queries.detect_lists  # so that a later wish replaces this one
+        self._session.ask(queries.detect_main_list, wishes[0], then=show_main, channel=channel)
 
     def _list(self) -> None:
         document, found = self._session.document, self._session.document.lists
@@ -119,8 +135,11 @@ class StructuresPanel(QWidget):
         document = self._session.document
         self.details.list_outliers(document.structure)
         self._highlight()
+        if not document.structure:
+            self.gaps.say("")
         if document.has_current_lists:
             chosen = document.chosen
+            self._session.ask(queries.describe_list_gaps, chosen, then=self.gaps.say)
             self._session.draw_query("structures", queries.outline_list, chosen, series(chosen))
 
     def _tint(self) -> None:
