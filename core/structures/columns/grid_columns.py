@@ -92,9 +92,13 @@ def _is_reworded(one: str, other: str) -> bool:
 
     >>> _is_reworded("name ▲", "name"), _is_reworded("title 1-9 of 30", "title 10-18 of 30")
     (True, True)
+    >>> _is_reworded("title 1-1 of 1 page here", "title 1-5 of 5 pages here")
+    True
     >>> _is_reworded("net", "tax"), _is_reworded("week 1", "week 9")
     (False, False)
     """
+    # What follows a range counts records, in words that change with their number.
+    one, other = (re.sub(r"\d+ ?[-–] ?\d+ \D+ \d.*", "", text) for text in (one, other))
     words = [re.findall(r"[^\W\d_]+", text) for text in (one, other)]
     numbers = [re.findall(r"\d+", text) for text in (one, other)]
     is_series = len(numbers[0]) == len(numbers[1]) == 1 and numbers[0] != numbers[1]
