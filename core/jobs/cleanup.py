@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # they take long to load
 # Keys in a row that no column has.
 PAGE = "\0page"  # the address that it was read from
 LIST = "\0list"  # whatever tells its list from the job's other lists
+_PLACE = "\0place"  # among the rows of its page
 
 
 class Cleaner:
@@ -57,18 +58,19 @@ class Cleaner:
             | {
                 PAGE: page.document["url"] if isinstance(page.document, dict) else page.url,
                 LIST: str(index),
+                _PLACE: str(place),
             }
             for index, page in enumerate(pages)
-            for row in page.rows
+            for place, row in enumerate(page.rows)
         )
         columns, cleaned = self.clean(
             recipe, join_columns(pages), rows, lambda row: pages[int(str(row[LIST]))].language
         )
-        pages = [replace(page, columns=columns, rows=[]) for page in pages]
+        kept: list[dict[int, Row]] = [{} for _ in pages]
         for row in cleaned:
             del row[PAGE]
-            pages[int(str(row.pop(LIST)))].rows.append(row)
-        return pages
+            kept[int(str(row.pop(LIST)))][int(str(row.pop(_PLACE)))] = row
+        return [_with_rows(page, columns, own) for page, own in zip(pages, kept, strict=True)]
 
     def account(self, receipt: Receipt, columns: Sequence[Column], rows: Sequence[Row]) -> Receipt:
         """The receipt, given the rows that are left."""
@@ -85,6 +87,13 @@ class Cleaner:
             files=self.downloader.saved,
             failures=receipt.failures + self.downloader.failures,
         )
+
+
+def _with_rows(page: PageResult, columns: list[Column], rows: dict[int, Row]) -> PageResult:
+    document = page.document
+    if isinstance(document, dict) and document.get("scores"):  # one for each row
+        document = document | {"scores": [document["scores"][place] for place in rows]}
+    return replace(page, columns=columns, rows=list(rows.values()), document=document)
 
 
 def add_outcomes(receipt: Receipt, outcomes: list[Outcome]) -> Receipt:

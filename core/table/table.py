@@ -24,7 +24,7 @@ def identifying_columns(columns: Sequence[Column]) -> list[Column]:
     return [column for column in shown if column.type != "image"] or shown
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, gc=False):  # in no cycle, and too many to look through
     nodes: tuple[int, ...]  # the sibling nodes that make up the record
     values: Row  # by column name; absent where the record lacks the field
     sources: dict[str, tuple[int, ...]]  # the nodes that each value was read from

@@ -19,11 +19,13 @@ from core.table.cleanup.cell_steps import (
     TakePart,
     Trim,
 )
+from core.table.cleanup.editing import add_step, describe_deletion, follow_steps
 from core.table.cleanup.parts import Edge, Rule
 from core.table.cleanup.row_steps import DeleteRows, DropDuplicates, KeepRows
 from core.table.cleanup.run import clean, clean_columns
 from core.table.cleanup.step import Context
 from core.table.table import Column, Record, Table
+from core.table.transforms import arrange, fit_columns, merge_columns
 from core.table.typed import typed_columns
 
 STEPS = [
@@ -180,3 +182,47 @@ def test_steps_survive_the_file():
 def test_a_wrong_step_is_refused(step):
     with pytest.raises(BadInput, match="cleanup"):
         from_toml(f"version = 2\ncleanup = [{{{step}}}]\n[list]", "recipe")
+
+
+def delete(table, *rows):
+    chosen = [table.records[at] for at in rows]
+    return describe_deletion(table, chosen, fit_columns((), table.columns), Context())
+
+
+def test_a_deleted_row_stays_deleted_at_another_price_and_without_its_details():
+    def shop(price, **details):
+        table = table_of(name=["Mug", "Jug"], link=["/1", "/2"], price=[price, "£2"], **details)
+        kinds = {"link": "url", "price": "price"}
+        return Table(
+            [Column(c.name, kinds.get(c.name, "text")) for c in table.columns], table.records
+        )
+
+    step = delete(shop("£1", a=["x", "y"], b=["x", "y"], c=["x", "y"]), 0)
+    assert [row["name"] for row in clean(shop("£9"), (step,), Context()).table.rows()] == ["Jug"]
+
+
+def test_deleting_one_of_two_equal_rows_leaves_the_other():
+    table = table_of(a=["x", "x", "y"], collected_at=["1", "2", "3"])
+    assert len(clean(table, (delete(table, 0),), Context()).table.records) == 2
+    assert delete(table, 0, 1) == DeleteRows(("a",), (("x",),))
+
+
+def test_columns_follow_their_steps_there_and_back():
+    table = table_of(a=["£1, x"], b=["2"], c=["3"])
+    start = fit_columns((), table.columns)
+    steps = Split("a", ",", ("x", "y")), Merge(("b", "c")), ChangeType("b", "date")
+    specs = follow_steps(start, table, (), steps)
+    assert [(one.parts, one.column.type) for one in specs[1:]] == [
+        (("x",), "price"),
+        (("y",), "text"),
+        (("b", "c"), "date"),
+    ]
+    assert follow_steps(specs, table, steps, ()) == start
+
+
+def test_a_step_on_a_column_that_an_older_recipe_merged_reads_all_of_it():
+    table = table_of(a=["x"], b=["y"])
+    specs = merge_columns(fit_columns((), table.columns), [0, 1])
+    steps = add_step((), Replace("a", "x y", "z"), specs)
+    cleaned = clean(table, steps, Context()).table
+    assert arrange(cleaned, follow_steps(specs, table, (), steps)).rows() == [{"a": "z"}]

@@ -83,6 +83,7 @@ class Collection:
         """The rows that were stored after that one, with their ids."""
         for stored in self._table.after(row_id):
             row = stored.values
+            row[PAGE] = stored.url
             if self._input_name:
                 if not (section := section_of(stored.id)):  # the list of links, while it is read
                     continue
@@ -106,7 +107,7 @@ class Collection:
 
     @cached_property
     def _cleaned(self) -> list[Row]:
-        rows = (row | {PAGE: row[self._sources[0]]} for _, row in self.after(0))
+        rows = (row for _, row in self.after(0))
         return self._cleaner.clean(self.plan.recipe, self.fields, rows, self.language)[1]
 
     @cached_property

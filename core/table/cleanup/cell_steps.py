@@ -63,7 +63,7 @@ class TakePart(FieldStep, frozen=True, tag="take-part"):
         return (self.into,)
 
     def describe(self, name: Naming) -> str:
-        like = "".join(f", like {quoted(part)}" for _, part in self.examples[:1])
+        like = next((f", like {quoted(part)}" for _, part in self.examples if part), "")
         return f"Take {name(self.into)} from {name(self.field)}{like}"
 
     def apply(self, copy: WorkingCopy) -> None:

@@ -18,6 +18,7 @@ from core.table.values import is_relative_time, kind_of_column
 MOST_DELETED = 1000  # rows in one step, since the recipe has to list them
 MOST_PARTS = 20
 _SEPARATORS = ("\n", "|", "·", "•", ";", " – ", " — ", " - ", " > ", " › ", ",", "/", ":", " ")
+_OF_THE_RUN = ("source_url", "collected_at")
 _SAMPLE = 40  # rows, from which a new column's type is told
 
 
@@ -109,7 +110,7 @@ def describe_deletion(
     if len(chosen) > MOST_DELETED:
         raise BadInput(f"To remove more than {MOST_DELETED:,} rows, use Keep Rows Where.")
     columns = [replace(spec.column, name=spec.parts[0]) for spec in shown]
-    columns = identifying_columns(columns) or columns
+    columns = identifying_columns([c for c in columns if c.name not in _OF_THE_RUN]) or columns
     lasting = [
         column
         for column in columns

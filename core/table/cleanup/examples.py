@@ -7,27 +7,36 @@ simple one whose parts look like the examples, and stand between the same neighb
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import groupby, product
+from functools import cache
+from itertools import product
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from core.errors import BadInput
 from core.table.cleanup.parts import LONGEST, Edge, Rule, cut, find_part, find_places, pick
+from core.table.cleanup.resemblance import Likeness, Span, is_unspaced
 from core.table.cleanup.step import quoted
 
-Span = tuple[int, int]
 _Pattern = tuple[str, float]  # and its cost
 _MOST_CELLS, _MOST_CHARACTERS = 60, 6000  # that the rules are tried on
 _MOST_OCCURRENCES = 3
+_FEW = 4
 _REACH = 3  # tokens on each side of an edge
 _TOKENS = re.compile(r"\d+|[^\W\d_]+|[^\S\n]+|.", re.DOTALL)
 _NUMBERS = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}(?!\d))*|" + _TOKENS.pattern, re.DOTALL)
+_LETTER = re.compile(r"[^\W\d_]")
+_WITHIN_WORD = re.compile(r"\d\d|[^\W\d]{2}")
 
 # What a rule costs, in units of the share of cells that it must fit better to be preferred.
 _COSTS = {"{number}": 0.008, "{digits}": 0.01, "{word}": 0.012, "{Word}": 0.014, "{mark}": 0.03}
-_LITERAL_MARK, _LITERAL_WORD, _LITERAL_DIGITS = 0.004, 0.013, 0.06
+_LITERAL_MARK, _LITERAL_WORD = 0.004, 0.008
 _CHECK = -0.006  # a token that only confirms the part's own kind turns wrong values into misfits
-_EACH_COUNT, _FROM_THE_END, _NO_PATTERN = 0.02, 0.003, 0.15
+_EACH_RULE = 0.02
+_DOUBT = 2  # cells that are added to the count, so that a few weigh less against the costs
+_LABEL = 0.02  # taken off for a label before the part that every cell has
+_OWN_WORD = 0.015  # words vary more than what stands around them
+_EACH_COUNT, _FROM_THE_END, _BACKWARDS, _NO_PATTERN = 0.012, 0.003, 0.002, 0.15
 
 
 class _Example(NamedTuple):
@@ -41,6 +50,12 @@ class _Choice(NamedTuple):
     edge: Edge
 
 
+class _Found(NamedTuple):
+    rule: Rule
+    examples: int  # that it gives
+    score: float
+
+
 def learn_rules(
     examples: Sequence[tuple[str, str]],
     cells: Sequence[str],
@@ -48,25 +63,47 @@ def learn_rules(
 ) -> tuple[Rule, ...]:
     """Rules that give each example's part. There are several if the cells are of several forms.
 
+    An empty part says that its cell has none.
+
     >>> cells = ["Thomasville, GA 31792", "New York, NY 10001"]
     >>> find_part(learn_rules([(cells[0], "Thomasville")], cells), cells[1])
     'New York'
     """
-    left = [_locate(text.strip(), part) for text, part in examples]
-    sample, rules = _sample(cells), list[Rule]()
-    while left:
-        found = [
-            best
-            for seed in left
-            for span in seed.spans
-            if (best := _find_rule(seed.text, span, left, sample, pause))
-        ]
-        if not found:
-            raise BadInput("No rule gives all of these parts. Check them, or take one out.")
-        rules.append(max(found, key=lambda best: best[0])[1])
-        left = [one for one in left if find_part(rules, one.text) is None]
-        sample = [text for text in sample if find_part(rules, text) is None]
-    return tuple(rules)
+    located, sample = [_locate(text.strip(), part) for text, part in examples], _sample(cells)
+    if (best := _find_rules(located, sample, len(sample) + _DOUBT, pause)) is None:
+        raise BadInput("No rule gives all of these parts. Check them, or take one out.")
+    return best[1]
+
+
+def _find_rules(
+    examples: list[_Example], sample: list[str], scale: int, pause: Callable[[], object]
+) -> tuple[float, tuple[Rule, ...]] | None:
+    """One rule for as many examples as can be, or else the best rule, and others for the rest."""
+    if not any(one.part for one in examples):
+        return 0, ()
+    found = [
+        one
+        for seed in examples
+        for span in seed.spans
+        for one in _list_rules(seed.text, span, examples, sample, scale, pause)
+    ]
+    found.sort(key=lambda one: -one.score)
+    widest = sorted(found, key=lambda one: -one.examples)[:1]
+    tried = dict.fromkeys(widest + found[: len(examples) <= _FEW])
+    lists = []
+    for best in tried:
+        parts = {
+            text: find_part([best.rule], text) for text in (*sample, *(e.text for e in examples))
+        }
+        rule = replace(
+            best.rule, allows_letters=any(_LETTER.search(p or "") for p in parts.values())
+        )
+        left = [one for one in examples if parts[one.text] is None]
+        if rest := _find_rules(
+            left, [text for text in sample if parts[text] is None], scale, pause
+        ):
+            lists.append((best.score + rest[0] - _EACH_RULE, (rule, *rest[1])))
+    return max(lists, key=lambda one: one[0], default=None)
 
 
 def _locate(text: str, typed: str) -> _Example:
@@ -75,7 +112,9 @@ def _locate(text: str, typed: str) -> _Example:
         raise BadInput(f"Parts are taken only from cells of up to {LONGEST:,} characters.")
     pattern = r"\s+".join(map(re.escape, typed.split()))
     found = [*re.finditer(pattern, text)] or [*re.finditer(pattern, text, re.IGNORECASE)]
-    if not (pattern and found):
+    if not pattern:
+        return _Example(text, "", [])
+    if not found:
         raise BadInput(f"{quoted(typed)} is not a part of {quoted(text)}.")
     edges = {0, *(token.end() for token in _TOKENS.finditer(text))}
     found = [one for one in found if edges.issuperset(one.span())] or found
@@ -88,22 +127,28 @@ def _sample(cells: Sequence[str]) -> list[str]:
     return texts[:: max(len(texts) // _MOST_CELLS, size // _MOST_CHARACTERS) + 1]
 
 
-def _find_rule(
-    text: str, span: Span, examples: list[_Example], sample: list[str], pause: Callable[[], object]
-) -> tuple[tuple[int, float], Rule] | None:
-    """The best that gives this span, and no example a wrong part; with its rank."""
+def _list_rules(
+    text: str,
+    span: Span,
+    examples: list[_Example],
+    sample: list[str],
+    scale: int,
+    pause: Callable[[], object],
+) -> list[_Found]:
+    """Rules that give this span and no example a wrong part: the best for each number of them."""
     known = [one.text for one in examples]
     texts = [text, *known, *(one for one in sample if one not in known)]
-    models = [_describe(text, span)]
-    models += [_describe(one.text, one.spans[0]) for one in examples if one.text != text]
+    models = [Likeness(text, span, texts)]
+    models += [
+        Likeness(one.text, one.spans[0], texts) for one in examples if one.part and one.text != text
+    ]
     starts, ends = (_find_edges(texts, span, side, pause) for side in (0, 1))
 
     @cache
     def resemblance(index: int, part: Span | None) -> float:
-        look = part and _describe(texts[index], part)
-        return max(_compare(model, look) for model in models) if look else 0
+        return max(model.rate(texts[index], part) for model in models) if part else 0
 
-    best = None
+    best: dict[int, _Found] = {}
     for backwards, firsts, seconds in (False, starts, ends), (True, ends, starts):
         anchors: dict[tuple[int | None, ...], _Choice] = {}
         for places, choice in firsts.items():
@@ -121,12 +166,12 @@ def _find_rule(
                 got = [(one, part) for one, part in zip(examples, parts, strict=False) if part]
                 if any(one.text[slice(*part)] != one.part for one, part in got):
                     continue
-                fits = [resemblance(n, part) for n, part in enumerate(parts, len(examples) + 1)]
-                rank = len(got), sum(fits) / (len(fits) + 1) - first.cost - second.cost
-                if got and (best is None or rank > best[0]):
+                fit = sum(resemblance(n, part) for n, part in enumerate(parts, len(examples) + 1))
+                score = fit / scale - first.cost - second.cost - _BACKWARDS * backwards
+                if got and (len(got) not in best or score > best[len(got)].score):
                     edges = (second.edge, first.edge) if backwards else (first.edge, second.edge)
-                    best = rank, Rule(*edges, backwards)
-    return best
+                    best[len(got)] = _Found(Rule(*edges, backwards), len(got), score)
+    return list(best.values())
 
 
 def _find_edges(
@@ -138,6 +183,11 @@ def _find_edges(
     afters = _list_patterns(text[at:], False, 0 if side else span[1] - span[0])
     edges: dict[tuple[tuple[int, ...], ...], _Choice] = {}
 
+    is_within_word = (
+        bool(at) and _WITHIN_WORD.fullmatch(text[at - 1 : at + 1]) and not is_unspaced(text[at])
+    )
+    may_count = is_within_word or len(set(map(len, texts))) == 1  # characters, that is
+
     def find_everywhere(before: str, after: str) -> list[set[int]]:
         pause()
         return [set(find_places(before, after, each)) for each in texts]
@@ -145,13 +195,23 @@ def _find_edges(
     lefts_of = [(before, cost, find_everywhere(before, "")) for before, cost in befores]
     rights_of = [(after, cost, find_everywhere("", after)) for after, cost in afters]
     for (before, one, lefts), (after, other, rights) in product(lefts_of, rights_of):
-        if at in lefts[0] and at in rights[0]:
+        if at in lefts[0] and at in rights[0] and (before or after or may_count):
             pause()
             places = tuple(tuple(sorted(a & b)) for a, b in zip(lefts, rights, strict=True))
             cost = one + other if before or after else _NO_PATTERN
+            if (before, after) == ("", " {number}") and not text[at - 1].isdecimal():
+                cost = _LITERAL_MARK / 2  # a name of more words is likelier than one with digits
+            if not side and len(texts) > _FEW and all(places) and _is_label(before):
+                cost -= _LABEL
             if places not in edges or cost < edges[places].cost:
                 edges[places] = _Choice(cost, Edge(before, after))
     return edges
+
+
+def _is_label(pattern: str) -> bool:
+    """A word with a capital may be a value that just this page's cells share."""
+    literal = re.sub(r"\{.*?\}", "", pattern)
+    return bool(_LETTER.search(literal)) and (literal.islower() or ":" in literal)
 
 
 def _list_patterns(text: str, is_before: bool, own: int) -> list[_Pattern]:
@@ -170,7 +230,7 @@ def _list_patterns(text: str, is_before: bool, own: int) -> list[_Pattern]:
             ]
             patterns = dict(grown) | patterns
     nearest = text[-1:] if is_before else text[:1]
-    if nearest.isalpha() and unicodedata.east_asian_width(nearest) == "W":  # words have no spaces
+    if is_unspaced(nearest):
         patterns.setdefault(nearest, _LITERAL_WORD)
     return list(patterns.items())
 
@@ -187,6 +247,7 @@ def _generalise(token: str, is_own: bool) -> list[_Pattern]:
     if token[0].isalnum():
         options = [("{word}", _COSTS["{word}"])]
         options += [("{Word}", _COSTS["{Word}"])] * token[0].isupper()
+        options = [(name, cost + _OWN_WORD * is_own) for name, cost in options]
         if token.isupper() and len(token) > 1:
             options.append(("{CAPITALS}", _CHECK if is_own else _COSTS["{word}"]))
         return options + [(literal, _LITERAL_WORD + 0.02 * is_own)] * (len(token) < 30)
@@ -207,66 +268,3 @@ def _count(
         cost = (abs(nth) - 1) * (_EACH_COUNT if is_counted else 0.001)
         cost += _FROM_THE_END * ((nth < 0) != nearest_last)
         yield _Choice(choice.cost + cost, Edge(choice.edge.before, choice.edge.after, nth))
-
-
-class _Look(NamedTuple):
-    """A part and its neighbours, by the kinds of their characters."""
-
-    before: str  # the nearest first
-    shape: str
-    after: str
-    size: int
-
-
-def _describe(text: str, span: Span) -> _Look:
-    start, end = span
-    before, after = _shape(text[max(start - 40, 0) : start]), _shape(text[end : end + 40])
-    return _Look(f"{before[::-1]}^", _shape(text[start:end]), f"{after}^", end - start)
-
-
-@lru_cache(maxsize=4096)
-def _shape(text: str) -> str:
-    """
-    >>> _shape("New York, NY 10001")
-    'a a, a 9'
-    """
-    return "".join(kind for kind, _ in groupby(map(_kind, text)))
-
-
-@cache
-def _kind(character: str) -> str:
-    category = unicodedata.category(character)
-    if character.isspace():
-        return "\n" if character == "\n" else " "
-    return {"L": "a", "M": "a", "N": "9"}.get(category[0]) or {"Sc": "$"}.get(category, character)
-
-
-@lru_cache(maxsize=4096)
-def _compare(model: _Look, look: _Look) -> float:
-    """Up to 1. Below 0 if the cell would be better left as a misfit."""
-    score = 1.0
-    for ours, theirs, own in (
-        (model.before, look.before, look.shape[0]),
-        (model.after, look.after, look.shape[-1]),
-    ):
-        score -= _compare_neighbours(ours, theirs, own)
-    kinds, strange = set(model.shape), set(look.shape) - set(model.shape)
-    separators = {side.strip()[0] for side in (model.before, model.after)} - set("a9^")
-    score -= 0.8 * len(strange & separators)
-    score -= 0.6 * len((kinds - set(look.shape)) & set("a9")) + 0.5 * len(strange & set("a9"))
-    score -= 0.05 * len(strange) + 0.15 * len(kinds - set(look.shape) - set("a9 .,"))
-    score -= 0.15 * (model.shape[0] != look.shape[0]) + 0.15 * (model.shape[-1] != look.shape[-1])
-    score -= 0.04 * (model.shape != look.shape)
-    return score - 0.08 * abs(model.size - look.size) / max(model.size, look.size)
-
-
-def _compare_neighbours(ours: str, theirs: str, own: str) -> float:
-    """What it costs that a part has other neighbours on one side than the example has."""
-    if theirs[0] == own and own in "a9" and ours[0] not in "a9":
-        return 1.0  # it cuts a word
-    if own == "9" and re.match("[.,]9", theirs) and not re.match("[.,]9", ours):
-        return 0.8  # or a number
-    one, other = ours.replace(" ", ""), theirs.replace(" ", "")
-    if one[0] != other[0]:
-        return 0.15 if "^" in (one[0], other[0]) and other[0] not in "a9" else 0.35
-    return 0.1 * (ours[0] != theirs[0]) + 0.03 * (one[1:2] != other[1:2])

@@ -42,6 +42,7 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     start: Edge
     end: Edge
     backwards: bool = False
+    allows_letters: bool = True  # in the part
 
 
 def find_part(rules: Sequence[Rule], text: str) -> str | None:
@@ -54,8 +55,9 @@ def find_part(rules: Sequence[Rule], text: str) -> str | None:
         first, second = (rule.end, rule.start) if rule.backwards else (rule.start, rule.end)
         anchor = pick(find_places(first.before, first.after, text), first.nth)
         places = find_places(second.before, second.after, text) if anchor is not None else []
-        if part := cut(text, anchor, places, second.nth, rule.backwards):
-            return text[slice(*part)]
+        span = cut(text, anchor, places, second.nth, rule.backwards)
+        if span and (rule.allows_letters or not any(map(str.isalpha, text[slice(*span)]))):
+            return text[slice(*span)]
     return None
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
+from itertools import compress
 from typing import Any, ClassVar, Literal
 
 from core.table.cells import cell_text
@@ -81,14 +82,22 @@ class DeleteRows(FieldsStep, frozen=True, tag="delete-rows"):
     rows: tuple[tuple[str, ...], ...]  # the texts of each in those fields
     once: bool = False  # each entry deletes one row, and its equals stay
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if any(len(row) != len(self.fields) for row in self.rows):
+            raise ValueError("Each row needs a text for each field")
+
     def describe(self, name: Naming) -> str:
         first = next((quoted(text) for row in self.rows for text in row if text), "empty")
         return f"Delete {counted(len(self.rows), 'row')}: {first}{', …' * (len(self.rows) > 1)}"
 
     def apply(self, copy: WorkingCopy) -> None:
-        left, kept = Counter(self.rows), []
+        names = {column.name for column in copy.columns}
+        present = [name in names for name in self.fields]  # those of detail pages may be missing
+        fields = tuple(compress(self.fields, present))
+        left, kept = Counter(tuple(compress(row, present)) for row in self.rows), []
         for record in copy:
-            if left[key := key_of(record, self.fields)]:
+            if left[key := key_of(record, fields)]:
                 left[key] -= self.once
             else:
                 kept.append(record)

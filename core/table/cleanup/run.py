@@ -133,10 +133,12 @@ def _copy(record: Record, names: dict[str, str]) -> Record:
 
 
 def _find_missing(step: Step, columns: Sequence[Column]) -> str:
-    """A merge or a deletion can do with some of its fields."""
-    names = {column.name for column in columns}
-    missing = [name for name in step.reads if name not in names]
-    can_do = isinstance(step, Merge | DeleteRows) and len(missing) < len(step.reads)
+    """A merge can do with one of its fields. A row is known by a link, or by half of them."""
+    present = {column.name: column for column in columns if column.name in step.reads}
+    missing = [name for name in step.reads if name not in present]
+    has_link = any(column.type == "url" for column in present.values())
+    is_known = isinstance(step, DeleteRows) and (len(present) >= len(missing) or has_link)
+    can_do = is_known or (isinstance(step, Merge) and present)
     return missing[0] if missing and not can_do else ""
 
 

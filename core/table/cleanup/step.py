@@ -96,7 +96,8 @@ class Step(Struct, frozen=True, tag_field="do", omit_defaults=True, forbid_unkno
     def change_columns(self, columns: list[Column]) -> list[Column]:
         """Those that it adds follow the one that it reads."""
         at = max(at for at, column in enumerate(columns, 1) if column.name in self.reads)
-        return [*columns[:at], *map(Column, self.adds), *columns[at:]]
+        new = [name for name in self.adds if all(name != column.name for column in columns)]
+        return [*columns[:at], *map(Column, new), *columns[at:]]
 
     def apply(self, copy: WorkingCopy) -> None:
         raise NotImplementedError
@@ -104,6 +105,10 @@ class Step(Struct, frozen=True, tag_field="do", omit_defaults=True, forbid_unkno
 
 class FieldStep(Step, frozen=True):
     field: str
+
+    def __post_init__(self) -> None:
+        if len({self.field, *self.adds}) <= len(self.adds):
+            raise ValueError("Each new field needs a name of its own")
 
     @property
     def reads(self) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ class CleanupCommands(QObject):
         self.steps = StepList(session, view, self.editor, self.downloads)
         self.merging = QMenu("&Merge With", view)
         self.merging.aboutToShow.connect(self._offer_merges)
-        self._download = self._entry("Download Fi&les…", self._add_download, "download-simple")
+        self._download = self._entry("Dow&nload Files…", self._add_download, "download-simple")
         self.on_cells = [
             self._entry("Split by &Example…", self._take_part, "magic-wand", "Ctrl+Shift+E"),
             self._entry("&Split at a Separator…", self._split, "scissors"),

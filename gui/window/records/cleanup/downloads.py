@@ -7,6 +7,7 @@ from threading import Event
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from core.jobs.cleanup import PAGE
 from core.jobs.downloads.folder import DownloadFolder
 from core.jobs.receipt import Failure
 from core.table.cleanup.cell_steps import Download
@@ -82,7 +83,8 @@ class FileDownloads(QObject):
             records = task.run(self._work.give_way).table.records
             cells = (one.values.get(name) for one in self._work.paced(records) for name in fields)
             links = dict.fromkeys(link for cell in cells for link in texts_of(cell) if link)
-            downloader.download(list(links), [page])
+            pages = {str(one.values.get(PAGE) or page) for one in self._work.paced(records)}
+            downloader.download(list(links), pages)
             return DownloadFolder(path)
 
         def end(folder: DownloadFolder | None) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from core.errors import BadInput
 from core.table.cleanup.cell_steps import Download, TakePart
@@ -24,6 +24,7 @@ from gui.window.records.work import TableWork
 from gui.window.session import Session
 from gui.window.widgets import GAP, Message, button, column, row
 
+_PREVIEW_ROWS = 7  # that the panel grows to show, with the header
 _EXAMPLE_ADVICE = "If a row comes out wrong, click it and type its part too."
 
 
@@ -79,6 +80,9 @@ class StepEditor(QFrame):
         self._top.insertWidget(0, self.form, 1)
         self.another.setVisible(isinstance(step, TakePart))
         self.form.changed.connect(self._preview)
+        self._view.setMinimumHeight(
+            _PREVIEW_ROWS * self._view.verticalHeader().defaultSectionSize()
+        )
         self.show()
         self._preview()
         (self.form if self.form.focusProxy() else self.apply).setFocus()
@@ -99,11 +103,15 @@ class StepEditor(QFrame):
             self.form.deleteLater()
             self.form = self._draft = self._when_ready = None
             self.hide()
+            self._view.setMinimumHeight(0)
             if has_focus:
                 self._view.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        is_enter, focus = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter), self.focusWidget()
+        if is_enter and isinstance(focus, QPushButton) and not focus.menu():
+            focus.click()
+        elif is_enter:
             is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             self._take_another() if is_shifted and self.another.isVisible() else self._apply()
         elif event.key() == Qt.Key.Key_Escape:

@@ -157,7 +157,9 @@ class KeepForm(Form[KeepRows]):
         verbs = {"keep": "Keep", "remove": "Remove"}
         self.verb = self.add_choice("Keep or remove", verbs, list(verbs)[self.step.opposite])
         self.test = self.add_choice("Test", {one: one for one in get_args(Test)}, self.step.test)
-        self.value = self.add_text("Value to test for", self.step.value)
+        self.value = self.add_text(
+            "Value to test for", "" if self.target.is_new else self.step.value
+        )
         return [self.verb, label(f"rows where {self.target.name}"), self.test, self.value]
 
     def read(self) -> KeepRows | None:
