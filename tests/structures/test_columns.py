@@ -164,6 +164,21 @@ def test_a_date_that_opens_a_few_texts_stays_on_their_line(main):
     assert column(table, "description")[4] == each("2 May 2026 - {blurb} It is sent by post.", 1, 4)
 
 
+def test_rare_classes_tell_the_badges_of_one_path_apart(main):
+    kinds = ["sale watched", "watched", "", "sold sale", "", "watched sold", "", "sale", "", "sold"]
+    texts = {"sale": "{}0 saved", "watched": "{}1 views", "sold": "{}2 sales"}
+    badge = "<p class={}><b>{}</b></p>"
+    kinds += [""] * 4
+
+    def badges(i):
+        return "".join(badge.format(kind, texts[kind].format(i + 1)) for kind in kinds[i].split())
+
+    table = main(items("<i>{price}</i>{badges}", len(kinds), badges=badges))
+    for kind, text in texts.items():
+        values = [text.format(i + 1) if kind in own else None for i, own in enumerate(kinds)]
+        assert values in [[one.values.get(c.name) for one in table.records] for c in table.columns]
+
+
 def test_paragraphs_keep_a_link_or_a_smiley_at_their_edge(main):
     def body(i):
         more = " <a href=/map>the map</a><p>;-)" if i == 3 else "<p>See <a href=/x>this</a> too"

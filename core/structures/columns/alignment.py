@@ -78,10 +78,13 @@ def align(
 
 def _sign_cells(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[CellSignature, ...]]:
     tokens: dict[int, set[str]] = {}
+    # Classes that few records have may still tell the cells of a crowded path apart.
+    counts = (Counter(c.path for c in row if repeat_key(c) in crowded) for row in rows if crowded)
+    repeated = {path for some in counts for path, count in some.items() if count > 1}
     for row in rows:
         met: Counter[str] = Counter()
         for cell in row:
-            if (key := repeat_key(cell)) in crowded:
+            if (key := repeat_key(cell)) in crowded and cell.path in repeated:
                 met[key] += 1
                 tokens[id(cell)] = {*_tokens(cell), f"number {met[key]}"}
     seen = Counter(token for found in tokens.values() for token in found)
