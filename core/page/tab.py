@@ -101,8 +101,8 @@ class Tab(Protocol):
     def find_like(self, likeness: Likeness) -> tuple[int, int | None]:
         """How many elements have that path, and the first usable one that has the text too."""
 
-    def answer_time(self) -> float:
-        """The seconds that the server took for this document."""
+    def document_request(self) -> DataRequest:
+        """The one that brought the page itself."""
 
     def data_requests(self) -> list[DataRequest]:
         """The latest few hundred of this document, oldest first."""

@@ -32,6 +32,7 @@ _BUFFERS = {
     "maxPostDataSize": 65_536,
 }
 MAX_ELEMENTS = 400_000
+_LOADS_PER_CLEAN_UP = 20
 _BURIAL = 5.0  # seconds that Chromium may take to notice a killed renderer
 
 
@@ -53,6 +54,8 @@ class Connection:
         self.page, self._profile = page, page.profile()
         self.stopping = stopping
         self.news = Event()  # set whenever something happens that may end a wait
+        self.is_parsed = Event()  # the document that was last asked for
+        self._loads = 0
         self.network = NetworkLog()
         self.listeners: dict[str, Callable[[Json], object]] = {}  # by event, on Qt's thread
         self.death = ""  # why the renderer is gone, until the next navigation
@@ -158,6 +161,9 @@ class Connection:
                 return
         elif listener := self.listeners.get(method):
             listener(event)
+        elif method == "Page.domContentEventFired":
+            self.is_parsed.set()
+            self._count_load()
         elif method.startswith("Page.frame"):
             self.frame_changes += 1
         elif method == "Page.windowOpen" and not event["userGesture"]:
@@ -170,6 +176,12 @@ class Connection:
         elif method == "Fetch.requestPaused":
             self._serve_file(event["requestId"], event["request"]["url"])
         self.news.set()
+
+    def _count_load(self) -> None:
+        """The renderer keeps megabytes of each page that it has left, until it is told not to."""
+        self._loads += 1
+        if self._loads % _LOADS_PER_CLEAN_UP == 0:
+            self.send("HeapProfiler.collectGarbage")
 
     def _serve_file(self, request: str, url: str) -> None:
         # Reading from a share logs in to its host, so that must be the one that the user named.

@@ -1,8 +1,9 @@
 """A browser without a window: Qt keeps the main thread and the job runs beside it."""
 
+import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from threading import Event
 from typing import TypeVar
 
@@ -10,8 +11,10 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
+import resources
 from core.page.passwords import trying_alone
 from core.page.tab import Browser, TabOptions
+from gui.browser.devtools import ProtocolError
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
 from gui.browser.logins import add_cookies, borrow_profile
@@ -21,8 +24,8 @@ from gui.browser.tab import WebTab
 
 T = TypeVar("T")
 PEEPHOLE = 32  # pixels of the view; the page is laid out at full size, but only these are painted
-LOADS_PER_RENDERER = 50  # a renderer that is reused for ever grows by megabytes with each load
-_OF_A_PAGE = ("connection", "worlds", "_doubts", "_readiness", "_skips_pictures", "_view", "_loads")
+_PARSING = 0.2  # seconds that a page gets to show its links
+_OF_A_PAGE = ("connection", "worlds", "_doubts", "_readiness", "_skips_pictures", "_view")
 
 
 def dispose(*objects: QObject) -> None:
@@ -53,7 +56,7 @@ class HeadlessBrowser:
 
 
 class _RenewingTab(WebTab):
-    """It gets a fresh page after many loads, after its renderer's death, and to change profile."""
+    """It gets a fresh page after its renderer's death, to change profile, and from its spare."""
 
     def __init__(self, browser: HeadlessBrowser, options: TabOptions) -> None:
         self._browser, self.options = browser, options
@@ -78,9 +81,12 @@ class _RenewingTab(WebTab):
             super().begin(url, referrer)
 
     def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
-        with self.step() as deadline:
-            referrer = self.worlds.call_everywhere("referrerFor", deadline, url)[0]
-        if referrer and take_turn():
+        self.connection.is_parsed.wait(_PARSING)
+        question, referrer = f"{resources.script('referrer')}({json.dumps(url)})", None
+        with suppress(ProtocolError), self.step() as deadline:
+            reply = self.connection.call("Runtime.evaluate", deadline, expression=question)
+            referrer = reply["result"].get("value")
+        if isinstance(referrer, str) and take_turn():
             self._spare = self._spare or _RenewingTab(self._browser, self.options)
             self._spare.skip_pictures(self._skips_pictures)
             self._preloaded = {url: self._spare._request_document(url, referrer)}
@@ -95,7 +101,6 @@ class _RenewingTab(WebTab):
         skips_pictures = self._skips_pictures
         self._browser.dispatcher.call(lambda: self._renew(url))
         self.skip_pictures(skips_pictures)
-        self._loads += 1
         return super()._request_document(url, referrer)
 
     def _close_page(self) -> None:
@@ -104,8 +109,7 @@ class _RenewingTab(WebTab):
 
     def _renew(self, url: str) -> None:
         profile = profile_for(url, self._browser.profile, self.options.online)
-        is_worn = self._loads >= LOADS_PER_RENDERER or self.connection.death
-        if is_worn or is_sealed(profile) != self.connection.page.is_sealed:
+        if self.connection.death or is_sealed(profile) != self.connection.page.is_sealed:
             self._close_page()
             self._create(profile)
 
@@ -129,7 +133,6 @@ class _RenewingTab(WebTab):
             mobile=False,
             dontSetVisibleSize=True,
         )
-        self._loads = 0
 
 
 def run_beside_qt(job: Callable[[], T]) -> T:

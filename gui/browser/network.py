@@ -31,7 +31,7 @@ class NetworkLog:
 
     def __init__(self) -> None:
         self.load_error = self.retry_after = ""  # of the last document
-        self.answer_time = 0.0
+        self.document = DataRequest("", "GET", "")
         self._is_answered = False
         self._in_flight: dict[str, _InFlight] = {}
         self._data: dict[str, DataRequest] = {}
@@ -99,7 +99,8 @@ class NetworkLog:
         seconds = max(timing.get("receiveHeadersEnd", 0) - timing.get("sendStart", 0), 0) / 1000
         self._update(request_id, status=response["status"], headers=headers, seconds=seconds)
         if known.kind == PAGE:
-            self._is_answered, self.answer_time = True, seconds
+            self._is_answered = True
+            self.document = DataRequest(request_id, "GET", known.url, seconds=seconds)
             self.retry_after, self._data = headers.get("retry-after", ""), {}
         elif known.kind == "Fetch" and "no-store" in headers.get("cache-control", ""):
             length = headers.get("content-length", "")

@@ -102,7 +102,7 @@ class Readiness:
             self.activities.update(pending)
             if reason := next((one for one in pending if not one.startswith(excused or ())), None):
                 last_work, awaited = now, reason
-                pause = POLL
+                pause = POLL * (5 if requests else 1)  # the end of a request is news
             else:
                 quiet = min(
                     (f.quiet for f in frames if f.scripted or self.has_acted), default=QUIET

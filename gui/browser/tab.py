@@ -172,8 +172,8 @@ class WebTab:
             ]
         return count["value"], next(iter(_handles(found)), None)
 
-    def answer_time(self) -> float:
-        return self.connection.network.answer_time
+    def document_request(self) -> DataRequest:
+        return self.connection.network.document
 
     def data_requests(self) -> list[DataRequest]:
         return self.connection.network.data_requests()
@@ -248,6 +248,7 @@ class WebTab:
         self.connection.forget_death()
         self.connection.page.expected_url = url
         self.connection.network.clear()
+        self.connection.is_parsed.clear()
         self._readiness.has_acted = False
         self._readiness.awaits_skipped = False
         return self.connection.send("Page.navigate", url=url, referrer=referrer)

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from itertools import count
 from threading import Event, Lock, Thread
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -24,7 +23,6 @@ IDLE_POLL = 0.25
 FIRST_LOOK = 1.0  # seconds after which a page that is still loading is captured anyway
 RESTLESS = 3.0  # and one that never stops changing
 UNRESPONSIVE = 1.5
-LOADS_PER_CLEAN_UP = 10
 THAW_DELAY = 50  # milliseconds, for a drawn frame to get from Chromium to the screen
 
 
@@ -48,7 +46,6 @@ class PageWatcher(QObject):
         self._changes: list[int] | None = None  # as of the last capture of this document
         self._is_new = True
         self._reported = ""
-        self._loads = count(1)
         self._thaw = QTimer(self, singleShot=True, interval=THAW_DELAY)
         self._thaw.timeout.connect(lambda: view.freeze(False))
         view.loadFinished.connect(self._wake.set)
@@ -98,11 +95,6 @@ class PageWatcher(QObject):
                 self.tab.everywhere("nextFrame")  # or else the changed page would show for a moment
             finally:
                 self._dispatcher.post(self._thaw.start)
-
-    def count_load(self) -> None:
-        """The renderer keeps megabytes of each page that it has left, until it is told not to."""
-        if next(self._loads) % LOADS_PER_CLEAN_UP == 0:
-            self.tab.connection.send("HeapProfiler.collectGarbage")
 
     def close(self) -> None:
         self._closed.set()
@@ -158,7 +150,6 @@ class PageWatcher(QObject):
         self._document, self._arrival = top.born, time.monotonic()
         self._changes, self._is_new, self.is_paused, self._reported = None, True, False, ""
         self.arrived.emit(top.url)
-        self.count_load()
         if error := readiness.error_of(top, self.tab.connection):
             self._report(error)
 

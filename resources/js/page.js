@@ -196,12 +196,6 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
       };
     },
 
-    // This page's address, if it links there. Another tab would lack its session storage.
-    referrerFor(url) {
-      const isLinked = [...document.links].some(({ href }) => href === url);
-      return isLinked && /^https?:/.test(origin) && !sessionStorage.length ? document.URL : "";
-    },
-
     describe(node) {
       const tags = [];
       for (let at = dom(elementOf(node)); at; at = dom(at.parentElement)) tags.unshift(CSS.escape(at.localName));

@@ -4,6 +4,7 @@ A move that fails is retried here. What comes back is a page of the list, though
 or a repeated one; anything else raises.
 """
 
+from core.jobs.collect.turning import Turn, Turner
 import logging
 from functools import partial
 from urllib.parse import parse_qs, urlsplit
@@ -77,9 +78,8 @@ class Navigator:
         self.may_go_back = True  # to the checkpoint, to make up for a batch that was skipped
         self.trusts_links = True  # until opening one has proved less than clicking it
         self.has_guessed = False  # the last link was opened, with nothing to show that that will do
-        self.may_hurry = self.may_look_ahead = False
-        self._failed_request = self._preloaded = ""
-        self._haste, self._strider = Haste(), Strider(tab, self.traffic)
+        self._failed_request = ""
+        self.turner, self._strider = Turner(tab, self._waiter, throttle), Strider(tab, self.traffic)
         self._has_open_move = False  # a stride has made the next one already
 
     def open(self, url: str | None) -> ListPage:
@@ -87,7 +87,7 @@ class Navigator:
         self.has_scrolled, self.is_addressed, self._has_open_move = True, url is not None, False
 
         def load() -> ListPage:
-            self.end_haste()
+            self.turner.end_haste()
             if url:
                 self._throttle.wait_for_turn(url)
                 self._tab.open(url)
@@ -101,7 +101,7 @@ class Navigator:
         self.url, self._failed_request = url or self.url, ""
         return self._throttle.retry(url, load) if url else load()
 
-    def press(self, pager: Pager, before: ListPage, has_news: Test) -> ListPage:
+    def press(self, pager: Pager, before: ListPage, has_news: Test, may_hurry: bool = False) -> ListPage:
         self.url, self.has_scrolled = pager.href or before.url, False
         if before.url.startswith("file:") and pager.href.startswith("http"):
             raise Halt("failed", "The list continues on the web, and saved pages stay offline.")
@@ -110,45 +110,22 @@ class Navigator:
         self.has_guessed = opens and before.scripted and self.recorder.progress.pages <= 1
         page, is_retry = before, False
 
-        def is_whole(page: ListPage) -> bool:
-            """A page that is shorter than the last, or has lost its pager, may be half drawn."""
-            has_paging = bool(page.paging.pagers) or page.paging.is_last
-            return has_paging and len(page.rows) >= len(before.rows)
-
-        def go() -> None:
+        def act() -> None:
             nonlocal page
-            self._waiter.gave_up = False
             if opens or not is_retry:
                 self._act(pager, before, opens)
             elif not has_news(page := self._waiter.look(USUALLY)):  # it may have retried by itself
                 redrawn = (one for one in page.paging.pagers if one.signature == pager.signature)
                 self._act(next(redrawn, pager), before, opens=False)
 
-        def look() -> ListPage:
-            if opens and self._haste.is_proven and self.may_look_ahead and not self._preloaded:
-                self._preload(continue_series(before.url, pager.href))
-            return self._waiter.look_now()
-
-        def wait() -> ListPage:
-            if opens:
-                self._tab.settle()
-                self._tab.sweep()
-            grace = 0 if self.recorder.find_total() else GRACE_AFTER_PRESS
-            return self._waiter.until(has_news, is_whole, grace)
-
-        def is_ready(page: ListPage) -> bool:
-            return has_news(page) and is_whole(page) and not (page.has_holes or page.busy)
-
         def attempt() -> ListPage:
             nonlocal page, opens, is_retry
-            is_hurried = self.may_hurry and not is_retry
-            if not is_hurried:
-                self.end_haste()
-            way = Approach(go, look, wait, lambda it: [row.values for row in it.rows], is_ready)
+            is_settled = self.recorder.find_total() or (opens and self.traffic.is_served_whole)
+            turn = Turn(before, pager, opens, has_news, 0 if is_settled else GRACE_AFTER_PRESS)
+            make = self.turner.hurry if may_hurry and not is_retry else self.turner.take_time
             try:
-                found = self._haste.read(self._tab, way) if is_hurried else way.take_time()
-                page = self._finish_wait(found, has_news)
-                self._check_page(page, before, has_news(page), is_whole(page))
+                page = self._finish_wait(make(turn, act), has_news)
+                self._check_page(page, before, has_news(page), turn.is_whole(page))
             except PageError as error:
                 has_navigated = page is before or page.document != before.document
                 opens |= can_open and has_navigated
@@ -160,12 +137,12 @@ class Navigator:
             return page
 
         page = self._throttle.retry(self.url, attempt)
-        if doubt := self._haste.take_doubt():
+        if doubt := self.turner.haste.take_doubt():
             self.recorder.warn(doubt)
-        has_navigated = page.document != before.document and page.url == pager.href
         is_new = page.document != before.document
-        seconds = self._tab.answer_time() if is_new else self.traffic.answer_time()
+        seconds = self._tab.document_request().seconds if is_new else self.traffic.answer_time()
         self._throttle.note_answer(before.url, seconds)
+        has_navigated = is_new and page.url == pager.href
         self.is_addressed = (opens or has_navigated) and page.url != before.url
         return page
 
@@ -175,7 +152,7 @@ class Navigator:
         """The page one step further, and whether there was room to move."""
         self.url, self.has_scrolled, has_pager = before.url, True, bool(before.paging.pagers)
         has_moved, is_retry = False, is_forced
-        self.end_haste()
+        self.turner.end_haste()
 
         def attempt() -> ListPage:
             nonlocal has_moved, is_retry
@@ -236,10 +213,6 @@ class Navigator:
         self._has_open_move = False
         return self._wait(has_news, lambda _: False, GRACE_AFTER_SCROLL)
 
-    def end_haste(self) -> None:
-        self._tab.skip_pictures(False)
-        self._preloaded = ""
-
     def _is_plain_link(self, pager: Pager, page: ListPage) -> bool:
         """Whether its address will do. A script may keep filters that the address lacks."""
         if not page.scripted or (self.is_addressed and self.recorder.progress.pages > 1):
@@ -256,9 +229,7 @@ class Navigator:
         if self._has_open_move:
             self._has_open_move = False
             return
-        if not (opens and pager.href == self._preloaded):
-            self._throttle.wait_for_turn(page.url)
-        self._preloaded = ""
+        self.turner.wait_for_turn(page, pager.href * opens)
         self.traffic.start_move()
         label = "" if pager.kind in ("number", "box") else pager.label or "→"
         press = Press("opened" if opens else "typed" if pager.kind == "box" else "clicked", label)
@@ -270,11 +241,6 @@ class Navigator:
             self._tab.submit(pager.handle, str(pager.number))
         else:
             self._tab.click(pager.handle)
-
-    def _preload(self, url: str) -> None:
-        """Only if the host's turn has come: waiting for it would hold up the page on show."""
-        if url and self._tab.preload(url, lambda: not self._throttle.take_turn(url)):
-            self._preloaded = url
 
     def _nudge(self, page: ListPage) -> None:
         """Away and back, since a list asks for more only as its end comes into view."""

@@ -212,12 +212,12 @@ class Paginator:
         navigator, before, state = self.navigator, self._page, self.navigator.paging
         number = pager.number or state.number + (pager.kind != "more")
         navigator.paging = PagingState(number, pager.signature)
-        navigator.may_hurry = not (self._scrolling_pays or before.across or self._barren)
-        navigator.may_look_ahead = (
+        may_hurry = not (self._scrolling_pays or before.across or self._barren)
+        navigator.turner.may_look_ahead = (
             self.recorder.progress.pages + 1 < self._limits.pages
             and self.recorder.rows + len(before.rows) < self._limits.rows
         )
-        page = navigator.press(pager, before, self._has_news)
+        page = navigator.press(pager, before, self._has_news, may_hurry)
         if navigator.is_addressed and not (self._barren or self._has_news(page)):
             if navigator.has_guessed:
                 raise PageError("The next page repeated the last one.", ErrorKind.ERROR_PAGE)

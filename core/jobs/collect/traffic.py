@@ -54,6 +54,7 @@ class Traffic:
         self._reported: set[str] = set()  # failed requests, by identity
         self._excused: set[str] = set()  # the same, and their endpoints unless they are the list's
         self._payloads: dict[str, Payload] = {}
+        self.is_served_whole = False  # the first rows stood in the document as it was sent
 
     @property
     def feeds_list(self) -> bool:
@@ -66,6 +67,9 @@ class Traffic:
     def learn(self, rows: Sequence[Row]) -> None:
         """These rows have just come, and the page is whole."""
         requests, samples = self._tab.data_requests(), _sample_texts(rows)
+        if samples and not self._samples:
+            document = self._tab.read_body(self._tab.document_request()) or ""
+            self.is_served_whole = find_items(document, samples) is not None
         self._shown, self._samples = {one.id for one in requests}, samples
         answered = [one for one in requests if one.is_done and not one.has_failed]
         if samples and not any(map(self._is_known, self._since_move(answered))):

@@ -93,7 +93,7 @@ class Waiter:
                         "a request" if is_awaited else "more rows",
                     )
                     return page
-                self._throttle.sleep(_POLL)
+                self._throttle.sleep(min(_POLL, max(began + limit - time.monotonic(), 0)))
                 patience = USUALLY
             page = self.look(patience)
 

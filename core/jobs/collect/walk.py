@@ -32,7 +32,7 @@ def finish_walk(paginator: Paginator, is_open: bool, report: Callable[[], object
         halt = Halt("login" if failure.kind in BLOCKERS else "failed", failure.error)
         failures = [failure] * (halt.ending == "failed")
     log.info("The walk ended (%s): %s %s", halt.ending, halt, " ".join(halt.doubts))
-    paginator.navigator.end_haste()
+    paginator.navigator.turner.end_haste()
     paginator.recorder.save()
     receipt = paginator.recorder.receipt()
     doubts = halt.doubts if halt.doubts or halt.evidence else paginator.recorder.state.gaps

@@ -81,7 +81,7 @@ def run_pages(
             try:
                 turns.wait_for_turn(url)
                 yield tab
-                turns.note_answer(url, tab.answer_time())
+                turns.note_answer(url, tab.document_request().seconds)
             finally:
                 tabs.put(tab)
 

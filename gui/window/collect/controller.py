@@ -105,8 +105,6 @@ class CollectController:
         return self._worker(function, *args)
 
     def _report(self, receipt: Receipt) -> None:
-        if not receipt.detail_pages:
-            self._watcher.count_load()
         if (began := time.monotonic()) >= self._next_showing:
             self._publish(receipt, whole=receipt.detail_pages > 0)
             self._next_showing = began + max(_SHOW_EVERY, 10 * (time.monotonic() - began))
