@@ -9,6 +9,12 @@ import resources
 from gui.browser.connection import Connection
 from gui.browser.devtools import Json, ProtocolError
 
+_NO_CONTEXT = "Cannot find context"
+
+
+class _Replaced(ProtocolError):
+    """A new document came before the call did, so the call has not run."""
+
 
 class Worlds:
     def __init__(self, connection: Connection, scripts: tuple[str, ...]) -> None:
@@ -54,25 +60,9 @@ class Worlds:
             form = {
                 "serializationOptions": {"serialization": "deep", "additionalParameters": limits}
             }
-        replies = [
-            self._connection.send(
-                "Runtime.evaluate",
-                expression=_call(function, args),
-                contextId=context,
-                awaitPromise=True,
-                **form,
-            )
-            for context in self.contexts(deadline)
-        ]
-        results = []
-        for reply in replies:
-            try:
-                results.append(_value(json.loads(self._connection.wait(reply, deadline))))
-            except ProtocolError:
-                self._contexts = {}
-                if not results:
-                    raise
-        return results
+        with suppress(_Replaced):
+            return self._evaluate(_call(function, args), form, deadline)
+        return self._evaluate(_call(function, args), form, deadline)
 
     def tell_everywhere(self, function: str, *args: object) -> None:
         """For putting things back: it waits for nothing, so it also works after a stop."""
@@ -116,6 +106,27 @@ class Worlds:
                 returnByValue=True,
             )
         return _value(reply)
+
+    def _evaluate(self, expression: str, form: Json, deadline: float) -> list[Any]:
+        replies = [
+            self._connection.send(
+                "Runtime.evaluate",
+                expression=expression,
+                contextId=context,
+                awaitPromise=True,
+                **form,
+            )
+            for context in self.contexts(deadline)
+        ]
+        results = []
+        for reply in replies:
+            try:
+                results.append(_value(json.loads(self._connection.wait(reply, deadline))))
+            except ProtocolError as error:
+                self._contexts = {}
+                if not results:
+                    raise _Replaced(str(error)) if _NO_CONTEXT in str(error) else error from None
+        return results
 
     def _create(self, frame: str, deadline: float) -> int:
         world = self._connection.call(

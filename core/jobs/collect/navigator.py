@@ -4,7 +4,6 @@ A move that fails is retried here. What comes back is a page of the list, though
 or a repeated one; anything else raises.
 """
 
-from core.jobs.collect.turning import Turn, Turner
 import logging
 from functools import partial
 from urllib.parse import parse_qs, urlsplit
@@ -21,13 +20,12 @@ from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.scrolling import TO_THE_END
 from core.jobs.collect.strides import Stride, Strider
 from core.jobs.collect.traffic import Traffic
+from core.jobs.collect.turning import Turn, Turner
 from core.jobs.collect.unfold import Unfolder
 from core.jobs.collect.wait import AT_MOST, BRIEFLY, USUALLY, Test, Waiter
-from core.jobs.haste import Approach, Haste
 from core.jobs.receipt import Press
 from core.jobs.worker import Compute
 from core.net.throttle import Throttle
-from core.net.urls import continue_series
 from core.page.capture import Capture
 from core.page.responses import ResponseReader
 from core.page.tab import Tab
@@ -101,7 +99,9 @@ class Navigator:
         self.url, self._failed_request = url or self.url, ""
         return self._throttle.retry(url, load) if url else load()
 
-    def press(self, pager: Pager, before: ListPage, has_news: Test, may_hurry: bool = False) -> ListPage:
+    def press(
+        self, pager: Pager, before: ListPage, has_news: Test, may_hurry: bool = False
+    ) -> ListPage:
         self.url, self.has_scrolled = pager.href or before.url, False
         if before.url.startswith("file:") and pager.href.startswith("http"):
             raise Halt("failed", "The list continues on the web, and saved pages stay offline.")

@@ -1,6 +1,5 @@
 """Getting to the page that a pager leads to as soon as is safe, and starting on the one after."""
 
-from core.table.table import Row
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from core.net.throttle import Throttle
 from core.net.urls import continue_series
 from core.page.tab import Tab
 from core.structures.pager.locate import Pager
+from core.table.table import Row
 
 
 class Turn(NamedTuple):
