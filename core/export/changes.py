@@ -6,17 +6,17 @@ from pathlib import Path
 from core.export.tables import format_of, write_json_lists, write_table
 from core.files import replacing
 from core.table.compare.changes import Changes
-from core.table.compare.listing import list_changes, tabulate_changes
+from core.table.compare.listing import list_changes
 from core.table.table import Column
 
 
-def write_changes(path: Path, changes: Changes) -> None:
+def write_changes(path: Path, changes: Changes, with_same: bool = False) -> None:
     """Also if there are none: the last run's file would pass for this one's."""
     if (suffix := format_of(path)) == ".json":
         with replacing(path) as stream:
             write_changes_as_json(stream.write, changes)
         return
-    dataset = tabulate_changes(changes, list_changes(changes))
+    dataset = list_changes(changes, with_same).table
     if suffix == ".sqlite":
         from core.export.database import write_database
 

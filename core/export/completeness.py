@@ -7,12 +7,15 @@ import hashlib
 import logging
 from collections.abc import Mapping
 from pathlib import Path
+from string import ascii_letters
 
 from core.errors import PagelensError
 from core.files import data_folder
 
 WORKBOOK_PROPERTY = "Pagelens run complete"  # spreadsheets keep it when they save
-_FILES_KEPT = 2000
+_FOLDER = "exports-1"  # with the version of its format
+_FILES_KEPT = 1000
+_NO_LETTERS = bytes(set(range(256)) - set(f"{ascii_letters}\n".encode()))
 _ENDINGS = {True: ".complete", False: ".incomplete"}
 log = logging.getLogger(__name__)
 
@@ -30,30 +33,34 @@ def note_completeness(path: Path, is_complete: bool | None) -> None:
     if is_complete is None or not path.is_file():
         return
     try:
-        note = _locate_note(path)
-        note.parent.mkdir(exist_ok=True)
-        note.with_suffix(_ENDINGS[not is_complete]).unlink(missing_ok=True)
-        note.with_suffix(_ENDINGS[is_complete]).touch()
-        if len(notes := list(note.parent.iterdir())) > _FILES_KEPT:
-            min(notes, key=lambda one: one.stat().st_mtime).unlink()
+        folder = data_folder() / _FOLDER
+        folder.mkdir(exist_ok=True)
+        for digest in _digest(path):
+            (folder / (digest + _ENDINGS[not is_complete])).unlink(missing_ok=True)
+            (folder / (digest + _ENDINGS[is_complete])).touch()
+        if len(notes := list(folder.iterdir())) > 2 * _FILES_KEPT:
+            for note in sorted(notes, key=lambda one: one.stat().st_mtime)[: -2 * _FILES_KEPT]:
+                note.unlink()
     except (OSError, PagelensError) as error:  # the export itself has succeeded
         log.warning("Cannot note whether %s is complete: %s", path, error)
 
 
 def recall_completeness(path: Path) -> bool | None:
-    if not path.is_file():
-        return None
     try:
-        note = _locate_note(path)
-        return next(
-            (said for said, end in _ENDINGS.items() if note.with_suffix(end).exists()), None
-        )
+        for digest in _digest(path) if path.is_file() else ():
+            for is_complete, ending in _ENDINGS.items():
+                if (data_folder() / _FOLDER / (digest + ending)).exists():
+                    return is_complete
     except (OSError, PagelensError) as error:
         log.warning("Cannot tell whether %s is complete: %s", path, error)
-        return None
+    return None
 
 
-def _locate_note(path: Path) -> Path:
+def _digest(path: Path) -> list[str]:
+    """Of all of it; then of its letters and lines, which stay when a spreadsheet saves it again."""
+    whole, letters = hashlib.sha256(), hashlib.sha256(b"letters")
     with path.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
-    return data_folder() / "exports-1" / digest
+        while chunk := stream.read(2**20):
+            whole.update(chunk)
+            letters.update(chunk.translate(None, _NO_LETTERS))
+    return [one.hexdigest()[:32] for one in (whole, letters)]

@@ -13,7 +13,9 @@ from core.recipes.recipe import Recipe
 from core.table.cleanup.cell_steps import Download
 from core.table.compare.changes import Changes, Comparing, compare_runs
 from core.table.dataset import Dataset
+from core.workspace.draft import Draft
 from core.workspace.history import JOB, StoredRun, delete_run, list_stored, open_run
+from core.workspace.run import Run
 
 RUNS_KEPT = 10  # of each job
 
@@ -42,6 +44,13 @@ def open_job_run(job: SavedJob, resume: bool) -> JobStore:
     store = open_run()
     store.put(JOB, job.name)
     return store
+
+
+def rejoin_job(run: Run, name: str) -> None:
+    """A stored run gets the columns and the clean-up that its job has by now."""
+    run.job = next((job for job in list_jobs() if is_same_name(job.name, name)), None)
+    if run.job and run.job.plan.is_same_job(run.plan):
+        run.draft = Draft(run.job.plan.recipe)
 
 
 def prune_runs(name: str) -> None:

@@ -33,6 +33,7 @@ from core.page.tab import TabOptions
 from core.recipes.file import SUFFIX
 from core.workspace.queries.nodes import Selection
 from gui.browser.view import PageView
+from gui.window.changes.panel import ChangesPanel
 from gui.window.collect.panel import CollectPanel
 from gui.window.docks import Docks
 from gui.window.downloads import Downloads
@@ -243,7 +244,8 @@ class MainWindow(QMainWindow):
         session, keys = self.session, QKeySequence.StandardKey.Find
         self.records = RecordsPanel(session, self)
         self.records.setMinimumWidth(520)  # its row of tools would ask for more
-        self.docks.table.setWidget(self.records)
+        self.changes = ChangesPanel(session, self, self.records)
+        self.docks.table.setWidget(self.changes)
         find = action(self, "&Find in Page", self.area.find_bar.enter, "magnifying-glass", keys)
         self.menu("Edit").addAction(find)
         self.structures = StructuresPanel(session, self, self.recipes)
@@ -251,11 +253,12 @@ class MainWindow(QMainWindow):
         self.template = TemplatePanel(session, self, self.recipes)
         self.inspector = Inspector(session, self)
         self.site = SitePanel(session, self)
-        self.collect = CollectPanel(session, self)
+        self.collect = CollectPanel(session, self, self.area.start_page.jobs)
+        self.jobs = self.collect.jobs
 
     def _add_last_entries(self) -> None:
         file, pictures = self.menu("File"), Pictures(self.session, self)
-        self.export = ExportButton(self.records.export, self.site)
+        self.export = ExportButton(self.records.export, self.changes, self.site)
         self.addAction(self.export.defaultAction())
         self.toolbar.addWidget(self.export)
         self.menu("Export").addAction(pictures.picture)

@@ -1,10 +1,11 @@
-"""What the window shows before any page is open: the examples and the recent pages."""
+"""What the window shows before any page is open: saved jobs, the examples and recent pages."""
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QToolButton
 
 import resources
+from gui.window.job_list import JobList
 from gui.window.theme import icon
 from gui.window.widgets import GAP, button, column, holding, label, plain_tip, row
 
@@ -44,10 +45,16 @@ class StartPage(QScrollArea):
             cards.addWidget(card, index // 2, index % 2)
         self._recent_heading = label("Recent", "heading")
         self._recent = column(gap=0)
+        self.jobs = JobList()
         body = column(
-            heading, label("Try an example", "heading"), cards, self._recent_heading, self._recent
+            heading,
+            self.jobs,
+            label("Try an example", "heading"),
+            cards,
+            self._recent_heading,
+            self._recent,
         )
-        body.insertSpacing(3, 2 * GAP)
+        body.insertSpacing(4, 2 * GAP)
         body.insertSpacing(1, 2 * GAP)
         middle = holding(body)
         middle.setMaximumWidth(WIDTH)

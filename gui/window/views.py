@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QTableView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from gui.window.widgets import named, plain_tip
 
@@ -12,6 +18,15 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 V = TypeVar("V", bound=QTableView)
+
+
+class AddressCells(QStyledItemDelegate):
+    """Addresses start alike, so it is their start that gives way."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if option.text.startswith(("http://", "https://", "file://")):
+            option.textElideMode = Qt.TextElideMode.ElideLeft
 
 
 def set_up_table(view: V, name: str, by_row: bool = True, sortable: bool = False) -> V:

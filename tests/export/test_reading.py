@@ -72,6 +72,12 @@ def test_csv_as_a_german_spreadsheet_saves_it(tmp_path):
     assert (changes.key, changes.tally, changes.changed) == (["SKU"], "1 changed", {2: ["added"]})
 
 
+def test_csv_that_is_saved_again_is_still_known_to_be_incomplete(tmp_path):
+    write_table(path := tmp_path / "a.csv", COLUMNS, ROWS[2:], about={"receipt": Receipt()})
+    path.write_text(path.read_text("utf-8-sig").replace('"', "").replace(",", ";"), "utf-8")
+    assert read_table(path).is_complete is False
+
+
 def test_csv_as_exported_is_compared_to_the_letter(tmp_path):
     old, new = (export(tmp_path / f"{n}.csv", [ROWS[0] | {"tags": n}]) for n in ("1.10", "1.1"))
     assert compare_runs(old, new).changed == {0: ["tags"]}

@@ -70,6 +70,7 @@ def orders(numbers):
         (shop(url=lambda n: f"{SITE}/maker"), shop(url=lambda n: f"{SITE}/maker"), ["title"], "no changes"),
         (years(lambda at: str(at * 7)), years(lambda at: str(at * 7 or 99)), ["country", "year"], "1 changed"),
         (searched(range(4)), searched(range(5)), ["url", "search"], "2 added"),
+        ([{"search": "red"} | row for row in shop()], [{"search": "big"} | row for row in shop([1])], ["search", "url"], "1 added, 8 removed"),
         (orders(range(6)), orders(range(1, 8)), ["order"], "2 added, 1 removed"),
         (shop([0]), shop([0], price=lambda n: "£1"), ["url"], "1 changed"),
         (shop([0], url=lambda n: f"{SITE}/?id=1"), shop([1], url=lambda n: f"{SITE}/?id=2"), ["url"], "1 added, 1 removed"),

@@ -29,6 +29,7 @@ _AFTER = (
     "ago|fa|geleden|sedan|siden|sitten|temu|назад|тому|önce|atrás|yang lalu|trước|ezelőtt"
     "|left|remaining"
 )
+_FUTURE = ("in ", "dans ", "en ", "em ", "tra ", "über ")  # alone in a cell: not "Ships in 3 days"
 _NOW = (
     "just now|right now|moments? ago|seconds ago|today|yesterday|last (?:week|month|year)"
     "|gerade eben|heute|(?:vor)?gestern|à l['’]instant|aujourd['’]hui|hoy|ayer|hoje|ontem|oggi"
@@ -41,11 +42,13 @@ _EASTERN = (
 )
 _AGE = (
     rf"\b(?:{_BEFORE}) {_ABOUT}{_SPANS}|(?:för |for )?{_ABOUT}{_SPANS} (?:{_AFTER})\b"
-    rf"|\b(?:{_NOW})\b|{_EASTERN}|^(?:(?:in|dans|en|em|tra|über) {_ABOUT}{_SPANS}|now|hier)$"
+    rf"|\b(?:{_NOW})\b|{_EASTERN}|^(?:(?:{'|'.join(_FUTURE)}){_ABOUT}{_SPANS}|now|hier)$"
 )
-# Every age has one of these, and they are far quicker to look for.
-_SIGNS = frozenset(re.findall(r"[^\W\d]+", f"{_BEFORE} {_AFTER} {_NOW} dans en em tra hier idag"))
-_SIGNS -= {"a", "i", "y", "l", "s"}
+# Every age has one of these words or starts, and they are far quicker to look for.
+_SIGNS = set(re.findall(r"[^\W\d]{2,}", f"{_BEFORE} {_AFTER} {_NOW} hier idag igår vorgestern")) - {
+    "in"
+}
+_FIRST_EASTERN = "\u3000"
 _WORD = re.compile(r"[^\W\d]+")
 _MASK = "\0"
 
@@ -63,7 +66,8 @@ def mask_ages(text: str) -> str:
     True
     """
     lower = text.lower()
-    if lower.isascii() and _SIGNS.isdisjoint(_WORD.findall(lower)):
+    has_words = lower.isascii() or max(lower) < _FIRST_EASTERN
+    if has_words and _SIGNS.isdisjoint(_WORD.findall(lower)) and not lower.startswith(_FUTURE):
         return text
     masked, count = _compile(_AGE).subn(_MASK, lower)
     return masked if count else text

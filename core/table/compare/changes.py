@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Sized
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -42,16 +43,23 @@ class Changes:
     notes: list[str] = field(default_factory=list)
 
     @property
+    def count(self) -> int:
+        return sum(map(len, self._rows_by_kind.values()))
+
+    @property
     def tally(self) -> str:
-        counts = {
+        parts = [f"{len(rows):,} {kind}" for kind, rows in self._rows_by_kind.items() if rows]
+        return ", ".join(parts) or "no changes"
+
+    @property
+    def _rows_by_kind(self) -> dict[str, Sized]:
+        return {
             "added": self.added,
             "removed": self.removed,
             "changed": self.changed,
             "not seen before": self.not_seen_before,
             "not reached": self.not_reached,
         }
-        parts = [f"{len(rows):,} {what}" for what, rows in counts.items() if rows]
-        return ", ".join(parts) or "no changes"
 
 
 def compare_runs(old: Dataset, new: Dataset, how: Comparing | None = None) -> Changes:

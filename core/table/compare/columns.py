@@ -40,7 +40,9 @@ class ColumnPair:
 
     def is_same(self, old: str, new: str) -> bool:
         old, new = _tidy(old), _tidy(new)
-        return old == new or differs_by_age(old, new) or is_same_value(old, new, self._is_retyped)
+        if old == new or is_same_value(old, new, self._is_retyped):
+            return True
+        return differs_by_age(old, new)
 
     def changes_by_itself(self, differing: Sequence[tuple[str, str]], compared: int) -> bool:
         """Whether it is a clock, a token or an age without "ago", going by how its cells differ."""

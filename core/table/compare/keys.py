@@ -14,6 +14,7 @@ _ID_NAME = re.compile(
 )
 _TITLE_NAME = re.compile(r"(?:.*\W)?(?:title|name|headline)")
 _FILE_OF_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|avif)\b", re.IGNORECASE)
+_INPUT_NAMES = ("search", "start_url", "option", "list")  # of the first column, in a run of many
 _SAMPLE = 2000
 _MOST_COLUMNS = 3
 _NEARLY_ALL = 0.9
@@ -36,7 +37,15 @@ class _Role(IntEnum):
 
 
 def find_key(pairs: Sequence[ColumnPair]) -> Key:
-    """The likeliest of those that find about as many rows again as any; empty if rows have none."""
+    """Empty if the rows have none. A record is a row of its own under each search that finds it."""
+    key, first = _choose_key(pairs), pairs[0]
+    if key and first.name in _INPUT_NAMES:
+        return first, *(pair for pair in key if pair is not first)
+    return key
+
+
+def _choose_key(pairs: Sequence[ColumnPair]) -> Key:
+    """The likeliest of those that find about as many rows again as any."""
     roles = {pair: _role_of(pair) for pair in pairs if pair.sample}
     size = min(len(pairs[0].old), len(pairs[0].new))
     shares: dict[Key, float] = {}

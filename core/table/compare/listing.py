@@ -1,8 +1,8 @@
 """A comparison as one table, for the window and for spreadsheets."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
 from core.table.compare.changes import Changes
 from core.table.compare.columns import list_own_columns
@@ -19,57 +19,48 @@ class Verdict(StrEnum):
     SAME = "same"
 
 
-class Change(NamedTuple):
-    verdict: Verdict
-    old: int | None  # its row in each run
-    new: int | None
+@dataclass(frozen=True)
+class Listing:
+    table: Dataset = field(default_factory=Dataset)  # its first column has the verdicts
+    verdicts: Sequence[Verdict] = ()
+    changed: Sequence[Sequence[str]] = ()  # the columns, for each row
+    old_of: dict[str, str] = field(default_factory=dict)  # whose old values each such column has
 
 
-def list_changes(changes: Changes, with_same: bool = False) -> list[Change]:
-    matches, changed = changes.matches, changes.changed
-    same = (at for at in matches if at not in changed) if with_same else ()
-    return [
-        *(Change(Verdict.ADDED, None, at) for at in changes.added),
-        *(Change(Verdict.REMOVED, at, None) for at in changes.removed),
-        *(Change(Verdict.CHANGED, matches[at], at) for at in changed),
-        *(Change(Verdict.NOT_SEEN_BEFORE, None, at) for at in changes.not_seen_before),
-        *(Change(Verdict.NOT_REACHED, at, None) for at in changes.not_reached),
-        *(Change(Verdict.SAME, matches[at], at) for at in same),
+def list_changes(changes: Changes, with_same: bool = False) -> Listing:
+    """A row that is gone has its last values. A column with a change is followed by its old."""
+    old, new, matches = changes.old, changes.new, changes.matches
+    same = [at for at in matches if at not in changes.changed] if with_same else []
+    groups = (
+        (Verdict.ADDED, new, changes.added),
+        (Verdict.REMOVED, old, changes.removed),
+        (Verdict.CHANGED, new, list(changes.changed)),
+        (Verdict.NOT_SEEN_BEFORE, new, changes.not_seen_before),
+        (Verdict.NOT_REACHED, old, changes.not_reached),
+        (Verdict.SAME, new, same),
+    )
+    verdicts = [verdict for verdict, _, rows in groups for _ in rows]
+    places = [at for _, _, rows in groups for at in rows]
+    changed = [
+        changes.changed[at] if verdict is Verdict.CHANGED else ()
+        for verdict, at in zip(verdicts, places, strict=True)
     ]
-
-
-def list_names(changes: Changes) -> list[str]:
-    return list_own_columns(changes.new if changes.new.columns else changes.old)
-
-
-def get_cell(changes: Changes, change: Change, name: str) -> object:
-    """As it is now or, for a row that is gone, as it was."""
-    if change.new is not None:
-        return changes.new.columns[name][change.new]
-    cells = changes.old.columns.get(changes.old_names.get(name, name))
-    return None if cells is None or change.old is None else cells[change.old]
-
-
-def is_changed(changes: Changes, change: Change, name: str) -> bool:
-    return change.new is not None and name in changes.changed.get(change.new, ())
-
-
-def get_old_cell(changes: Changes, change: Change, name: str) -> object:
-    return get_cell(changes, change._replace(new=None), name)
-
-
-def tabulate_changes(changes: Changes, listed: Sequence[Change]) -> Dataset:
-    """Each column that has a change is followed by one of its old values."""
-    names = list_names(changes)
-    taken, changed = set(names), {name for row in changes.changed.values() for name in row}
-    columns: dict[str, Sequence[object]] = {
-        unused_name("change", taken): [one.verdict.value for one in listed]
-    }
+    names = list_own_columns(new if new.columns else old)
+    taken, having = set(names), {name for row in changes.changed.values() for name in row}
+    columns: dict[str, Sequence[object]] = {unused_name("change", taken): list(map(str, verdicts))}
+    old_of = {}
     for name in names:
-        columns[name] = [get_cell(changes, one, name) for one in listed]
-        if name in changed:
-            columns[unused_name(f"old_{name}", taken)] = [
-                get_old_cell(changes, one, name) if is_changed(changes, one, name) else None
-                for one in listed
+        before = old.columns.get(changes.old_names.get(name, name)) or [None] * len(old)
+        columns[name] = [
+            cells[at]
+            for _, run, rows in groups
+            if rows and (cells := before if run is old else new.columns[name])
+            for at in rows
+        ]
+        if name in having:
+            old_of[beside := unused_name(f"old_{name}", taken)] = name
+            columns[beside] = [
+                before[matches[at]] if name in row else None
+                for at, row in zip(places, changed, strict=True)
             ]
-    return Dataset(columns)
+    return Listing(Dataset(columns), verdicts, changed, old_of)

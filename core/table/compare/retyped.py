@@ -13,6 +13,8 @@ _NUMBER = re.compile(
     r"(?P<before>[-−+(]?[^\w\s.,(-]?[-−]? ?)(?P<digits>\d[\d.,' ]{0,40}?|[.,]\d+)"
     r"(?P<exponent>[eE][-+]?\d{1,3})? ?(?P<after>[^\w\s.,)]?\)?)"
 )
+_PLAIN = re.compile(r"[$£€]?(\d{1,40}(?:[.,]\d\d?)?)", re.ASCII)
+_TWO_WORDS = re.compile(r"[^\W\d]{3} [^\W\d]")
 _GROUPED = re.compile(r"\d*|[1-9]\d{0,2}(?:[.,' ]\d\d\d?)*[.,' ]\d{3}")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?$", re.IGNORECASE)
 _SHORT_YEAR = re.compile(r"^(\d\d?[- ][^\W\d]+[- ])(\d\d)$")
@@ -29,11 +31,18 @@ def is_same_value(old: str, new: str, is_retyped: bool = True) -> bool:
     >>> is_same_value("1,299.50", "1299,5"), is_same_value("01/02/2026", "02/01/2026")
     (True, False)
     """
+    if (one := _read_plain(old)) is not None and (other := _read_plain(new)) is not None:
+        if one != other:  # the usual case, so it has to be quick
+            return is_retyped and (_is_cut(old, new) or _is_cut(new, old))
+        if is_retyped and old[0].isdecimal():
+            return True
+    elif not (read_values(old) and read_values(new)):
+        return False
     if _DIGITS.sub("0", old) == _DIGITS.sub("0", new):
         if not is_retyped:
             return False
         if _DIGIT.sub("0", old) == _DIGIT.sub("0", new):
-            return _is_cut(old, new) or _is_cut(new, old)
+            return False
     if read_values(old).isdisjoint(read_values(new)):
         return is_retyped and (_is_short_for(old, new) or _is_short_for(new, old))
     # A cell's format may hold the currency.
@@ -43,7 +52,9 @@ def is_same_value(old: str, new: str, is_retyped: bool = True) -> bool:
 @lru_cache(maxsize=20_000)
 def read_values(text: str) -> frozenset[Hashable]:
     """All that it may stand for, since the spreadsheet's language is not known."""
-    if len(text) > _LONGEST:
+    if (number := _read_plain(text)) is not None:
+        return frozenset([number])
+    if len(text) > _LONGEST or _TWO_WORDS.search(text):
         return frozenset()
     if text.lower() in ("true", "false"):
         return frozenset([text.lower()])
@@ -51,9 +62,12 @@ def read_values(text: str) -> frozenset[Hashable]:
     return frozenset(_read_numbers(text) or _read_moments(text))
 
 
+def _read_plain(text: str) -> Decimal | None:
+    """A number that means the same in every language."""
+    return Decimal(found[1].replace(",", ".")) if (found := _PLAIN.fullmatch(text)) else None
+
+
 def _read_numbers(text: str) -> list[Decimal]:
-    if text.isdecimal():
-        return [Decimal(text)]
     if not (found := _NUMBER.fullmatch(text)):
         return []
     numbers, digits = [], found["digits"]

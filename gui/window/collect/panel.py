@@ -18,6 +18,8 @@ from gui.window.collect.details import DetailsView
 from gui.window.collect.logins import Logins
 from gui.window.collect.paging import PagingView
 from gui.window.collect.results import Results
+from gui.window.collect.saved import SavedJobs
+from gui.window.job_list import JobList
 from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.widgets import GAP, action, button, column, holding, label, row, tool_button
@@ -26,11 +28,12 @@ _WHERE = "This is not the first page of the list. Where should collecting start?
 
 
 class CollectPanel(QWidget):
-    def __init__(self, session: Session, shell: Shell) -> None:
+    def __init__(self, session: Session, shell: Shell, listed: JobList) -> None:
         super().__init__()
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self.results = Results(session, shell, partial(shell.show_panel, self))
         self._add_actions()
+        self.jobs = SavedJobs(session, shell, self.results, listed)
         self._build()
         shell.add_panel(self, "Collect")
         shell.point.toggled.connect(self._stop_choosing)
@@ -160,6 +163,9 @@ class CollectPanel(QWidget):
         self._session.set_selection(Selection(), self)
 
     def _copy(self) -> None:
+        if (run := self._workspace.held) and run.job and run.job.plan.is_same_job(run.plan):
+            self.jobs.copy_command(run.job)
+            return
         folder = Path(str(self._shell.settings.value("folder", Path.home())))
         try:
             options = self._session.tab_options

@@ -8,10 +8,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.errors import BLOCKERS, PagelensError
+from core.jobs.collect.plan import Limits
 from core.jobs.receipt import FINISHED
 from core.jobs.store import JobStore, is_in_use
 from core.wording import counted
-from core.workspace.history import open_run
+from core.workspace.history import JOB, open_run
+from core.workspace.job_runs import rejoin_job
 from core.workspace.run import Run, RunPage
 from core.workspace.workspace import COLLECTED, Activity
 from gui.window.collect.controller import CollectController
@@ -19,6 +21,7 @@ from gui.window.collect.earlier import EarlierRuns
 from gui.window.collect.receipt import ReceiptView
 from gui.window.session import Session
 from gui.window.shell import Shell
+from gui.window.tasks import Lane
 from gui.window.widgets import EmptyState, action, button_for, column, row
 
 ADVICE = "Press Collect to gather the list from all of its pages."
@@ -30,15 +33,16 @@ class Results(QWidget):
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self._come_forward = come_forward
         self._controller: CollectController | None = None
+        self._store: JobStore | None = None
         self.stop = action(self, "S&top Collecting", self._stop, "stop", "Ctrl+.")
         self.resume = action(self, "&Resume", self._resume, "play", "Ctrl+Shift+R")
         self.show_rows = action(self, "Show the Collected R&ows", self._show_rows, "table")
-        self.earlier = EarlierRuns(self, self._show_earlier).menuAction()
+        self.earlier = EarlierRuns(self, self.show_earlier).menuAction()
         self.stop_button = button_for(self.stop, "Stop", tip="Stop, and keep the rows so far")
         self.resume_button = button_for(self.resume, "Resume", "primary", "Get what is missing")
         rows_button = button_for(self.show_rows, "Show these rows")
-        buttons = row(self.stop_button, self.resume_button, rows_button, None)
-        self.receipt = ReceiptView(session, buttons)
+        self.buttons = row(self.stop_button, self.resume_button, rows_button, None)
+        self.receipt = ReceiptView(session, self.buttons)
         self._empty = EmptyState(self.receipt, "stack-simple", ADVICE)
         self.setLayout(column(self._empty))
         session.closing.connect(self._close)
@@ -51,7 +55,7 @@ class Results(QWidget):
             message = f"Collecting {unfinished} was left unfinished."
             shell.notice.offer(message, "Resume", self._resume)
 
-    def start(self, run: Run, is_open: bool) -> None:
+    def start(self, run: Run, is_open: bool, limits: Limits | None = None) -> None:
         """A new run, or the last one again; `is_open` if the page on show is where it goes on."""
         last = self._workspace.run
         if run is not last and not self._open(open_run, run):
@@ -59,7 +63,7 @@ class Results(QWidget):
         assert self._controller
         session, shell = self._session, self._shell
         shell.notice.hide()
-        if last and last is not run and last.table.records and not last.is_exported:
+        if last and last is not run and last.table.records and not (last.is_exported or last.job):
             rows = counted(len(last.table.records), "row")
             session.notified.emit(f"The last run's {rows}: see Collect > Show an Earlier Run")
         session.recovered.emit()
@@ -71,7 +75,7 @@ class Results(QWidget):
             session.tabs.make_room(run.plan.recipe.url)
         self._workspace.start_run(run)
         session.leave_page()
-        limits = shell.preferences.limits.read(session.tab_options.timeout)
+        limits = limits or shell.preferences.limits.read(session.tab_options.timeout)
         self._controller.start(limits, is_open, self._end)
         self._come_forward()
 
@@ -95,12 +99,16 @@ class Results(QWidget):
 
     def _open(self, open_store: Callable[[], JobStore], run: Run | None = None) -> bool:
         try:
-            controller = CollectController(self._session, open_store(), run)
+            store = open_store()
+            job_name = store.get(JOB, str)
+            controller = CollectController(self._session, store, run)
         except PagelensError as error:
             self._session.warned.emit(str(error))
             return False
         self._close()
-        self._controller = controller
+        self._controller, self._store, controller.run.path = controller, store, store.path
+        if job_name:
+            rejoin_job(controller.run, job_name)
         if self._shell.settings.value("collect/store") != str(controller.path):
             self._shell.settings.remove("collect/unfinished")  # that was about another run
         self._shell.settings.setValue("collect/store", str(controller.path))
@@ -108,9 +116,15 @@ class Results(QWidget):
             self._workspace.show_run(controller.run)
         return True
 
-    def _show_earlier(self, path: Path) -> None:
-        if self._open(partial(JobStore, path)):
+    def show_earlier(self, path: Path) -> None:
+        is_open = self._controller and self._controller.path == path
+        if is_open or self._open(partial(JobStore, path)):
             self._show_rows()
+
+    def keep(self, name: str, value: object) -> None:
+        """In the store of the run."""
+        if self._store:
+            self._session.tasks.run(Lane.COLLECT, partial(self._store.put, name, value))
 
     def _stop(self) -> None:
         if self._controller:

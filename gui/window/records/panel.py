@@ -254,6 +254,7 @@ class RecordsPanel(QWidget):
         cleaned, outcomes = workspace.cleaned.table, workspace.outcomes
         columns, rows = [spec.column for spec in specs], self._work.arranged(table.records, specs)
         language, is_empty = workspace.language, not (table.records and self.model.specs)
+        key = run.job.comparing.key if run and run.job else ()
 
         if not (path := self._shell.ask_export_path("records", TABLE_KINDS, url)):
             return
@@ -262,7 +263,9 @@ class RecordsPanel(QWidget):
             if run:
                 rates = fill_rates(columns, self._work.arranged(cleaned.records, specs))
                 about["receipt"] = add_outcomes(replace(run.receipt, fill_rates=rates), outcomes)
-            write_table(path, columns, rows, without=without, language=language, about=about)
+            write_table(
+                path, columns, rows, without=without, language=language, about=about, key=key
+            )
 
         def save() -> None:
             writer = partial(write, frozenset(self._unwanted))

@@ -4,26 +4,17 @@ from collections.abc import Sequence
 from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QTableView
 
 from core.table.transforms import ColumnSpec
 from gui.window.records.model import RecordsModel
-from gui.window.views import Index, set_up_table
+from gui.window.views import AddressCells, set_up_table
 from gui.window.widgets import GAP
 
 _WIDEST = {"url": 190, "image": 150}  # pixels
 _Parts = tuple[str, ...]  # they stand for a column, whatever it is called and wherever it is
 _Sorting = tuple[_Parts, Qt.SortOrder]
 _UNSORTED: _Sorting = (), Qt.SortOrder.AscendingOrder
-
-
-class _Cells(QStyledItemDelegate):
-    """Addresses start alike, so it is their start that gives way."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if option.text.startswith(("http://", "https://", "file://")):
-            option.textElideMode = Qt.TextElideMode.ElideLeft
 
 
 class RecordsView(QTableView):
@@ -36,7 +27,7 @@ class RecordsView(QTableView):
         self._sorting = self._sorting_before = _UNSORTED
         self.setModel(model)
         set_up_table(self, "Records", by_row=False, sortable=True)
-        self.setItemDelegate(_Cells(self))
+        self.setItemDelegate(AddressCells(self))
         self.setStyleSheet("QTableView::item { padding: 0 5px }")
         header = self.horizontalHeader()
         header.sectionPressed.disconnect()  # a click sorts; it does not select the column too
