@@ -94,8 +94,9 @@ class CollectPanel(QWidget):
             self.results.start(run, is_open=False)
         elif run is None or (shown and not run.ends_with(shown.table)):
             workspace.leave_run()
-            how = workspace.plan.recipe.collect
-            self._session.ask(queries.look_ahead, workspace.table.records, how, then=self._begin)
+            how, records = workspace.plan.recipe.collect, workspace.table.records
+            # On a channel of its own: the paging view asks the same whenever the page changes.
+            self._session.ask(queries.look_ahead, records, how, then=self._begin, channel=self)
         elif run.receipt.can_resume:
             self.results.resume.trigger()
         else:
