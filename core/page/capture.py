@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.page.columns import spread_over_columns
 from core.page.dom_snapshot_schema import Document, Nodes, Rect, decode_reply
 from core.page.frames import describe_unread_frames
 from core.page.geometry import Box, around
@@ -38,6 +39,9 @@ class Extra(Struct, frozen=True):
     scroll: tuple[float, float] = (0, 0)
     backdrop: tuple[str, str] | None = None  # the colour and filter behind a modal dialog
     ink: str = ""  # the colour of the placeholder that a field is showing
+    first_line_ink: str = ""
+    outline: float = 0  # how far a thick one reaches
+    column_pitch: float = 0  # from one CSS column to the next
     ours: bool = False  # an overlay, which is no part of the page
 
 
@@ -56,7 +60,9 @@ class Capture(Struct, frozen=True):
         gc.disable()  # nothing here makes a cycle, and collecting would double the time
         try:
             page = _Builder(self).build()
-            notes = Notes(gaps=self.gaps + describe_unread_frames(page, self.is_early))
+            inks = {at: one.first_line_ink for at, one in self.extras.items() if one.first_line_ink}
+            gaps = self.gaps + describe_unread_frames(page, self.is_early)
+            notes = Notes(gaps=gaps, first_line_inks=inks)
             return replace(page, notes=notes, responses=self.responses)
         finally:
             if collecting:
@@ -76,6 +82,11 @@ class _Builder:
     def build(self) -> Snapshot:
         self._number(self._read_documents())
         self._close_subtrees()
+        pitches = {
+            at: one.column_pitch for at, one in self.capture.extras.items() if one.column_pitch
+        }
+        for node in (node for node in self.nodes if node.handle in pitches) if pitches else ():
+            spread_over_columns(self.nodes, node, pitches[node.handle])
         viewport = self.nodes[0].box or Box(0, 0, 0, 0)
         return Snapshot(self.nodes, self.frames, round(viewport.width), round(viewport.height))
 
@@ -173,6 +184,8 @@ class _Builder:
             extra = extras[node.handle]
             if extra.ink and node.box:
                 node.style = replace(node.style, color=extra.ink)
+            if extra.outline and node.box:  # it paints much as a shadow's spread does
+                node.style = replace(node.style, box_shadow=f"0px 0px 0px {extra.outline}px")
             if extra.backdrop:
                 colour, blur = extra.backdrop
                 style = Style(

@@ -83,6 +83,7 @@ class Notes(Struct, frozen=True):
     illegible: frozenset[tuple[int, int]] = frozenset()
     unslotted: dict[int, str] = {}  # by shadow host: the text of children that no slot takes
     gaps: tuple[str, ...] = ()  # why the snapshot may lack part of the page, in sentences
+    first_line_inks: dict[int, str] = {}  # by a block's handle: the colour of its ::first-line
 
 
 class Response(Struct, frozen=True):

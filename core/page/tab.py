@@ -28,11 +28,20 @@ class TabOptions(Struct, frozen=True):
     settings: BrowserSettings = BrowserSettings()
 
 
+class Scroll(Struct, frozen=True, gc=False):
+    """Of an element or a frame's document, by so many pixels."""
+
+    handle: int
+    across: float
+    down: float
+
+
 class PixelProbe(Struct, frozen=True, gc=False):
     """A line or word that only rendered pixels can show to be legible."""
 
     box: Box
     covered: bool  # by something that may have a pattern or words of its own
+    scroll: Scroll | None = None  # that brings it out of its pane, and to the box
 
 
 class Likeness(NamedTuple):
@@ -124,6 +133,9 @@ class Tab(Protocol):
 
     def ink(self, probes: list[PixelProbe]) -> list[int | None]:
         """For each, how far its text stands out in rendered pixels: 0 to 255, or None."""
+
+    def lay_out(self, handles: list[int]) -> None:
+        """Have these elements render what they skip while they are off screen."""
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
         """For each shadow host, the text of each of its own children, by handle."""

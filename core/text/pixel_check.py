@@ -15,6 +15,7 @@ TextKey = tuple[int, int]  # a text's handle, and where in it a line or word sta
 class Probes(Struct, frozen=True):
     probes: dict[TextKey, PixelProbe]  # such as texts on or under pictures
     hosts: list[int]  # of shadow trees
+    skipped: list[int]  # boxes that render nothing while off screen, and that no script reaches
 
 
 class ProbeResults(Struct, frozen=True):
@@ -29,26 +30,35 @@ def read_with_pixel_check(tab: Tab) -> PageText:
     tab.sweep(thorough=True)
     page_text = PageText(tab.capture().snapshot())
     pending = pending_probes(page_text.visibility, ProbeResults())
+    if pending.skipped:
+        tab.lay_out(pending.skipped)
+        page_text = PageText(tab.capture().snapshot())
+        pending = pending_probes(page_text.visibility, ProbeResults())
     return recheck(page_text, run_probes(tab, pending, ProbeResults()))
 
 
 def capture_with_pixel_check(tab: Tab) -> Snapshot:
-    return read_with_pixel_check(tab).page
+    return read_with_pixel_check(tab).visibility.page
 
 
 def recheck(page_text: PageText, results: ProbeResults) -> PageText:
     """Visibility is worked out again only if the closer look has changed something."""
-    page = apply_probe_results(page_text.page, results)
+    page = apply_probe_results(page_text.visibility.page, results)
     return page_text if page.notes == page_text.page.notes else PageText(page)
 
 
 def pending_probes(visibility: Visibility, known: ProbeResults) -> Probes:
     nodes = visibility.page.nodes
     probes = {(nodes[i].handle, start): probe for (i, start), probe in visibility.probes.items()}
-    hosts = {nodes[node.parent].handle for node in nodes if node.in_shadow}
+    shadowed = [node for node in nodes if node.in_shadow]
+    hosts = {nodes[node.parent].handle for node in shadowed}
+    lazy = (
+        node for node in shadowed if node.is_element and node.style.content_visibility == "auto"
+    )
     return Probes(
         {key: probe for key, probe in probes.items() if key not in known.ink},
         sorted(hosts - known.children.keys()),
+        [node.handle for node in lazy if not any(nodes[child].box for child in node.children)],
     )
 
 

@@ -1,6 +1,7 @@
 """Visible text as a plain document that keeps paragraphs, list items and table rows apart."""
 
 from core.page.snapshot import Node, Snapshot
+from core.page.style import pixels
 from core.text.page_text import is_block
 from core.text.runs import TextRun
 
@@ -14,7 +15,7 @@ def plain_text(page: Snapshot, runs: list[TextRun]) -> str:
     for run in runs:
         if run.hidden is None:
             joint = _joint(page, previous, run) if previous else ""
-            parts += [joint, _marker(page, run, marked), run.text]
+            parts += [joint, _marker(page, run, marked), run.indent, run.text]
             previous = run
     return "".join([*parts, "\n"]) if parts else ""
 
@@ -29,8 +30,11 @@ def _joint(page: Snapshot, before: TextRun, after: TextRun) -> str:
         overlap = min(before.box.bottom, after.box.bottom) - max(before.box.top, after.box.top)
         if overlap > 0.5 * max(before.box.height, after.box.height):
             return " " if one is other else "\t"
-    is_in_row = cell is not None and cell is next_cell
-    return "\n\n" if {one.tag, other.tag} & _PARAGRAPHS and not is_in_row else "\n"
+        is_code = one.style.white_space_collapse == other.style.white_space_collapse == "preserve"
+        if is_code and -overlap > pixels(other.style.font_size):  # a blank line
+            return "\n\n"
+    is_together = one is other or (cell is not None and cell is next_cell)
+    return "\n\n" if {one.tag, other.tag} & _PARAGRAPHS and not is_together else "\n"
 
 
 def _block(page: Snapshot, run: TextRun) -> Node:

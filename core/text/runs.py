@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node
+from core.text.counters import are_tiles, is_counter
 from core.text.page_text import PageText, is_block
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.fields import FIELDS
@@ -25,6 +26,7 @@ class TextRun(Struct, gc=False):
     box: Box | None
     hidden: Concealment | None = None
     kind: str = "text"  # or "link" and "image", for hidden ones that have no text
+    indent: str = ""  # of its first line, where the page keeps white space
 
     @property
     def string(self) -> str:
@@ -57,29 +59,35 @@ def _paragraphs(page_text: PageText) -> Iterator[list[_Part]]:
     parts: list[_Part] = []
     last: Node | None = None  # the last visible text
     gap, is_broken = "", False
+    counter: Node | None = None  # the last one; no block within it breaks the line
     stack = [(0, 0)]  # a negative id stands for the end of a block
     while stack:
         number, item = stack.pop()
         if number < 0:
-            is_broken = True
+            is_broken, gap = True, gap and " "
             continue
         node = nodes[number]
         if node.tag != TEXT:
             if node.tag in NOT_TEXT or node.tag == "::marker":
                 continue
-            is_apart = is_block(node) or node.tag in _CONTROLS
+            is_counted = counter is not None and counter.contains(number)
+            is_boxed = node.style.display.startswith("inline-")
+            if not is_counted and is_counter(page_text.visibility, node):
+                counter = node
+            is_apart = (is_block(node) and not is_counted) or node.tag in _CONTROLS
             if node.tag == "br":
-                gap = "\n" if node.box or last is None else gap
+                if node.box or last is None:
+                    gap = gap + "\n" if _keeps_spaces(node) else "\n"
             elif is_apart and not _interrupts_in_vain(page_text, node):
-                is_broken, item = True, 0
+                is_broken, item, gap = True, 0, gap and " "
                 stack.append((-1, 0))
-            elif not item and (node.tag == "a" or node.style.display.startswith("inline-")):
+            elif not item and (node.tag == "a" or is_boxed):
                 item = number
             stack += [(child, item) for child in reversed(_in_reading_order(nodes, node))]
         for piece in pieces.get(number, ()):
             text = strip_undrawn(piece.text)
             if text[:1].isspace():
-                gap = gap or " "
+                gap = _widen(gap, node, text.removesuffix(text.lstrip()), is_broken or not parts)
             if is_blank(text):
                 continue
             is_visible = piece.hidden is None
@@ -93,9 +101,33 @@ def _paragraphs(page_text: PageText) -> Iterator[list[_Part]]:
             is_broken = False
             if is_visible:
                 last = node
-            gap = " " if text[-1].isspace() else "" if is_visible else gap
+            if text[-1].isspace():
+                gap = _spacing(node, text.removeprefix(text.rstrip()))
+            elif is_visible:
+                gap = ""
     if parts:
         yield parts
+
+
+def _keeps_spaces(node: Node) -> bool:
+    return node.style.white_space_collapse in ("preserve", "break-spaces")
+
+
+def _spacing(node: Node, space: str) -> str:
+    """White space as the node shows it."""
+    if node.style.white_space_collapse == "collapse":
+        return " "
+    return space if _keeps_spaces(node) else "\n" * space.count("\n") or " "
+
+
+def _widen(gap: str, node: Node, space: str, starts_block: bool) -> str:
+    """The gap with the white space that a text starts with. Indentation follows a line break."""
+    if starts_block and "\n" not in gap and (_keeps_spaces(node) or "\xa0\xa0" in space):
+        gap = "\n"
+    if "\xa0" in space and "\n" in gap:
+        return gap + " " * len(space.strip("\n\t "))
+    more = _spacing(node, space)
+    return gap + more if _keeps_spaces(node) or more != " " else gap or more
 
 
 def _touch(page_text: PageText, before: Node, after: Node) -> bool:
@@ -103,7 +135,9 @@ def _touch(page_text: PageText, before: Node, after: Node) -> bool:
         return True
     controls = (page_text.page.nodes[node.parent].tag == "button" for node in (before, after))
     is_control = before.parent != after.parent and any(controls)
-    return before.id < after.id and not is_control and page_text.touch(before, after)
+    if before.id > after.id or is_control:
+        return False
+    return page_text.touch(before, after) or are_tiles(page_text.visibility, before, after)
 
 
 def _interrupts_in_vain(page_text: PageText, node: Node) -> bool:
@@ -157,20 +191,25 @@ def _split_items(page_text: PageText, parts: list[_Part]) -> list[list[_Part]]:
 def _run(page_text: PageText, parts: list[_Part]) -> TextRun:
     nodes = page_text.page.nodes
     text = "".join(part.gap + _text_of(part) for part in parts).strip()
+    _, is_new_line, indent = parts[0].gap.rpartition("\n")
     ids = list(dict.fromkeys(part.node.id for part in parts))
     first, last = min(ids), max(ids)
     element = nodes[first]
     while element.parent >= 0 and not (element.is_element and element.end > last):
         element = nodes[element.parent]
     box = around(part.piece.box for part in parts)
-    return TextRun(text, ids, element.id, box, parts[0].piece.hidden)
+    return TextRun(
+        text, ids, element.id, box, parts[0].piece.hidden, indent=indent * bool(is_new_line)
+    )
 
 
 def _text_of(part: _Part) -> str:
     text = strip_undrawn(part.piece.text)
     if part.node.style.white_space_collapse == "collapse":
         return " ".join(text.split())
-    return text.strip(" ") if "\n" not in text else text
+    if _keeps_spaces(part.node):
+        return text.strip()
+    return "\n".join(" ".join(line.split()) for line in text.strip().split("\n"))
 
 
 def _without_overprints(runs: list[TextRun]) -> list[TextRun]:

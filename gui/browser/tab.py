@@ -19,7 +19,7 @@ from core.page.geometry import Box
 from core.page.network import DataRequest
 from core.page.settings import BrowserSettings
 from core.page.style import PROPERTIES
-from core.page.tab import Likeness, PixelProbe, TabOptions
+from core.page.tab import Likeness, PixelProbe, Scroll, TabOptions
 from gui.browser import faults, keyboard, mouse, pictures, readiness
 from gui.browser.connection import Connection, Overdue
 from gui.browser.devtools import ProtocolError
@@ -29,6 +29,12 @@ from gui.browser.profile import present_as
 from gui.browser.worlds import Worlds
 
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
+_SWEEP_SHARE = 0.6  # of a step's time
+_MAX_PANE_STOPS = 8
+_UNSWEPT = (
+    "Scrolling was still bringing text out when the time was up, so some may be missing. "
+    "A longer timeout would read more."
+)
 
 
 class _Facts(NamedTuple):
@@ -38,6 +44,7 @@ class _Facts(NamedTuple):
     born: float
     scale: float  # CSS zoom on a frame changes that frame's
     stilled: int
+    is_unswept: bool
     extras: list[Extra]
 
 
@@ -100,7 +107,10 @@ class WebTab:
             self.connection.page.skip_pictures(skip)
 
     def sweep(self, thorough: bool = False) -> None:
-        if any(self.everywhere("sweep", thorough)) and thorough:
+        if (
+            any(self.everywhere("sweep", thorough, self.options.timeout * _SWEEP_SHARE))
+            and thorough
+        ):
             self.settle()
 
     def capture(self) -> Capture:
@@ -118,6 +128,7 @@ class WebTab:
                 extras |= zip(_handles(elements), one.extras, strict=True)
             taken = self.connection.wait(reply, deadline)
             gaps = self._doubts.find(facts[0].url, facts[0].born, deadline)
+            gaps += (_UNSWEPT,) * any(one.is_unswept for one in facts)
             return Capture(taken, facts[0].scale, extras, gaps=gaps, is_early=is_early)
 
     def is_awaiting_frame(self) -> bool:
@@ -199,19 +210,21 @@ class WebTab:
         return [crops.get(index, b"") for index in range(len(areas))]
 
     def ink(self, probes: list[PixelProbe]) -> list[int | None]:
+        stops: dict[Scroll | None, list[int]] = {None: []}
+        for index, probe in enumerate(probes):
+            stops.setdefault(probe.scroll, []).append(index)
         inks: dict[int, int] = {}
         with self.worlds.turn, suppress(pictures.Undrawn):  # then the styles have the last word
-            bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(probes)]
-            for band in bands:
-                inks |= band.evident()
-            if unclear := [band for band in bands if not band.probes.keys() <= inks.keys()]:
-                try:
-                    self.everywhere("drawText", False)
-                    for band in unclear:
-                        inks |= band.differences(self.picture(band.area))
-                finally:
-                    self.worlds.tell_everywhere("drawText", True)
+            for scroll, own in list(stops.items())[: 1 + _MAX_PANE_STOPS]:
+                with suppress(ProtocolError), self._scrolled(scroll):  # the pane may have gone
+                    found = self._measure_ink([probes[index] for index in own])
+                    inks |= {own[position]: ink for position, ink in found.items()}
         return [inks.get(index) for index in range(len(probes))]
+
+    def lay_out(self, handles: list[int]) -> None:
+        for handle in handles:
+            with suppress(ProtocolError), self.step() as deadline:
+                self.worlds.call_on(handle, "layOut", deadline)
 
     def light_children(self, hosts: list[int]) -> list[dict[int, str]]:
         send = self.connection.send
@@ -268,6 +281,34 @@ class WebTab:
             raise PageError(faults.NOT_A_PAGE)
         if (code := reply.get("errorText")) and "HTTP_RESPONSE_CODE" not in code:
             raise faults.network_error(code)
+
+    def _measure_ink(self, probes: list[PixelProbe]) -> dict[int, int]:
+        inks: dict[int, int] = {}
+        bands = [pictures.Band(*band, self.picture(band[0])) for band in pictures.bands(probes)]
+        for band in bands:
+            inks |= band.evident()
+        if unclear := [band for band in bands if not band.probes.keys() <= inks.keys()]:
+            try:
+                self.everywhere("drawText", False)
+                for band in unclear:
+                    inks |= band.differences(self.picture(band.area))
+            finally:
+                self.worlds.tell_everywhere("drawText", True)
+        return inks
+
+    @contextmanager
+    def _scrolled(self, scroll: Scroll | None) -> Iterator[None]:
+        def move(sign: int) -> None:
+            if scroll:
+                with self.step() as deadline:
+                    way = sign * scroll.across, sign * scroll.down
+                    self.worlds.call_on(scroll.handle, "scrollBy", deadline, *way)
+
+        move(1)
+        try:
+            yield
+        finally:
+            move(-1)
 
     def _settle(
         self, patience: float, deadline: float, excused: tuple[str, ...] | None = None

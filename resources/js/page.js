@@ -100,6 +100,37 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
     return extra;
   }
 
+  const stylesFirstLines = (rules) =>
+    [...rules].some((rule) => rule.selectorText?.includes(":first-line") || (rule.cssRules?.length && stylesFirstLines(rule.cssRules)));
+
+  function hasFirstLineStyles() {
+    return [...document.styleSheets].some((one) => {
+      try {
+        return stylesFirstLines(one.cssRules);
+      } catch {
+        return false; // it is of another origin
+      }
+    });
+  }
+
+  // As `extraOf`, for what is too rare to ask about unless the page's text is wanted.
+  function rareExtraOf(element, firstLines) {
+    const style = getComputedStyle(element);
+    let extra;
+    if (style.outlineStyle !== "none" && parseFloat(style.outlineWidth) >= 12)
+      extra = { outline: parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset) };
+    if (style.columns !== "auto" && style.columns !== "auto auto") {
+      const gap = parseFloat(style.columnGap.endsWith("px") ? style.columnGap : style.fontSize);
+      const room = dom(element).clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) + gap;
+      const fitting = Math.max(1, Math.floor(room / ((parseFloat(style.columnWidth) || 0) + gap)));
+      const pitch = room / Math.min(fitting, parseInt(style.columnCount) || fitting);
+      if (pitch > 0 && style.writingMode === "horizontal-tb")
+        extra = { ...extra, column_pitch: style.direction === "rtl" ? -pitch : pitch };
+    }
+    const ink = firstLines && getComputedStyle(element, "::first-line").webkitTextFillColor;
+    return ink && ink !== style.webkitTextFillColor ? { ...extra, first_line_ink: ink } : extra;
+  }
+
   // A reader who scrolls gets to see these. Loading starts as soon as the attribute changes.
   const woken = new WeakSet();
   const waking = new Set();
@@ -166,6 +197,7 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
   }
 
   return {
+    state,
     overlays,
     dom,
     elementOf,
@@ -216,9 +248,13 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
       state.size = size();
       stillText();
       finishAnimations();
-      const extras = layOutEverything().map((element) => [element, extraOf(element)]);
+      const firstLines = state.isThorough && hasFirstLineStyles();
+      const extras = layOutEverything().map((element) => {
+        const [usual, rare] = [extraOf(element), state.isThorough && rareExtraOf(element, firstLines)];
+        return [element, rare ? { ...usual, ...rare } : usual];
+      });
       const known = [...extras.filter(([, extra]) => extra), ...[...overlays].map((o) => [o, { ours: true }])];
-      const facts = [document.URL, performance.timeOrigin, devicePixelRatio, stilled.length, known.map(([, extra]) => extra)];
+      const facts = [document.URL, performance.timeOrigin, devicePixelRatio, stilled.length, !!state.isUnswept, known.map(([, extra]) => extra)];
       return [JSON.stringify(facts), known.map(([element]) => element)];
     },
 
@@ -309,6 +345,16 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
         : { top: screens * Math.min(box.clientHeight, innerHeight) };
       box.scrollBy({ ...step, behavior: "instant" });
       return Math.abs(box.scrollLeft - left) + Math.abs(box.scrollTop - top) >= 1;
+    },
+
+    // For a box in a closed shadow tree, which `layOutEverything` does not reach.
+    layOut(node) {
+      hold(node, { contentVisibility: "visible" });
+      touch();
+    },
+
+    scrollBy(node, left, top) {
+      dom(node === document ? document.scrollingElement : node).scrollBy({ left, top, behavior: "instant" });
     },
 
     show(node) {

@@ -1,6 +1,6 @@
 // Scrolls past what may appear only then, as a reader would, and keeps it as it then looked.
 pagelens.sweep ??= (() => {
-  const MAX_STOPS = 40;
+  const MAX_STOPS = 40; // of those that bring nothing out
   const SHOWN = { opacityProperty: true, visibilityProperty: true };
   const LOOK = ["opacity", "visibility", "transform", "translate", "scale", "clipPath", "filter"];
   const { dom, nextFrame } = pagelens;
@@ -39,16 +39,25 @@ pagelens.sweep ??= (() => {
     return isBar ? null : Object.fromEntries(LOOK.map((name) => [name, style[name]]));
   }
 
-  return async (thorough) => {
+  // In an application, this often scrolls in place of the page.
+  const isMainPane = (element) =>
+    dom(element).clientHeight * dom(element).clientWidth > 0.4 * innerHeight * innerWidth &&
+    dom(element).scrollHeight > dom(element).clientHeight + 1 &&
+    /auto|scroll/.test(getComputedStyle(element).overflowY);
+
+  return async (thorough, seconds) => {
+    const limit = performance.now() + 1000 * seconds;
+    pagelens.state.isThorough ||= thorough;
     const isDriven = document.getAnimations().some(({ timeline }) => timeline !== document.timeline);
     if (!pagelens.isScripted() && !isDriven) return false;
     const page = document.scrollingElement ?? document.documentElement;
-    const waiting = new Set(pagelens.layOutEverything().filter(mayFadeIn));
-    const stride = Math.max(innerHeight * 0.7, page.scrollHeight / MAX_STOPS);
-    const end = thorough && page.scrollHeight > innerHeight ? page.scrollHeight : 0;
-    if (!waiting.size && !end) return false;
+    const rendered = pagelens.layOutEverything();
+    const waiting = new Set(rendered.filter(mayFadeIn));
+    const isLong = page.scrollHeight > innerHeight;
+    const long = !thorough ? [] : isLong ? [page] : rendered.filter(isMainPane).slice(0, 2);
+    if (!waiting.size && !long.length) return false;
 
-    const before = new Map([[page, [page.scrollLeft, page.scrollTop]]]);
+    const before = new Map([page, ...long].map((box) => [box, [dom(box).scrollLeft, dom(box).scrollTop]]));
     const looks = new Map();
     const changed = new Set();
     const observer = new MutationObserver((all) => all.forEach(({ target }) => changed.add(target)));
@@ -65,22 +74,44 @@ pagelens.sweep ??= (() => {
       changed.clear();
     }
 
-    for (let top = 0; top < end; top += stride) {
-      page.scrollTo({ top, behavior: "instant" });
-      await look();
+    // Whether it got to the end in time.
+    async function pass(box, end, stride) {
+      for (let top = 0; top < end; top += stride) {
+        if (performance.now() > limit) return false;
+        dom(box).scrollTo({ top, behavior: "instant" });
+        await look();
+      }
+      return true;
     }
-    let stops = 0;
+
+    let isCutShort = false;
+    for (const box of long) {
+      const [end, screen] = [dom(box).scrollHeight, 0.7 * Math.min(dom(box).clientHeight, innerHeight)];
+      const countText = () => (end > MAX_STOPS * screen ? dom(box).innerText.length : 0);
+      const count = countText();
+      await pass(box, end, Math.max(screen, end / MAX_STOPS));
+      // Long strides have brought text out, so more may wait between them.
+      if (countText() > count + MAX_STOPS) isCutShort ||= !(await pass(box, end, screen));
+    }
+    let [idle, fruitful] = [0, 0];
     for (const element of waiting) {
-      if (stops++ === MAX_STOPS) break;
+      if (idle === MAX_STOPS) break;
+      if (performance.now() > limit) {
+        isCutShort ||= fruitful > idle;
+        break;
+      }
       for (const box of scrollers(element))
         if (!before.has(box)) before.set(box, [dom(box).scrollLeft, dom(box).scrollTop]);
       dom(element).scrollIntoView({ block: "center", behavior: "instant" });
       await look();
+      if (dom(element).checkVisibility(SHOWN)) fruitful++;
+      else idle++;
       for (const other of waiting)
         if (other === element || (isInView(other) && !scrollers(other).length))
           tried.add(other), waiting.delete(other);
     }
     observer.disconnect();
+    pagelens.state.isUnswept = isCutShort;
 
     for (const [box, [left, top]] of before) dom(box).scrollTo({ left, top, behavior: "instant" });
     await react();

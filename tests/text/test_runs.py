@@ -64,6 +64,58 @@ def test_plain_text_keeps_its_shape(render):
 
 
 @pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<pre>  a\n\n\t<b>b</b> <i>c</i>   d\n    <b>e</b>\n</pre>", "  a\n\n\tb c   d\n    e"),
+        ("<pre><div>a:</div><div>  <b>b</b></div><div>\n</div><div><i> </i><i> c</i></div>", "a:\n  b\n\n  c"),
+        ("<style>i{display:inline-block}</style><pre><i>a:</i>\n<i>  <b>b</b></i>", "a:\n  b"),
+        ("<pre><i>a:<br></i><i>  b<br></i><br>c", "a:\n  b\n\nc"),
+        ("<code>a:<br>&nbsp;&nbsp;<b>b</b><br><i>&nbsp; &nbsp;</i>c</code>", "a:\n  b\n   c"),
+        ("<table><tr><td>1<td style='white-space:pre'>  <b>b</b></table>", "1\t  b"),
+        ("<p style='white-space:pre-line'> a\n   <b>b</b>\nc  d", "a\nb\nc d"),
+        ("<p>\n  a\n  <b>b</b>", "a b"),
+    ],
+)  # fmt: skip
+def test_code_keeps_its_indentation(read, html, text):
+    assert plain_text(read(html).page, find_runs(read(html))) == f"{text}\n"
+
+
+def wheels(digits):
+    strip = "".join(f"<div>{digit}</div>" for digit in range(10))
+    style = "display:inline-block;width:.9em;height:20px;line-height:20px;overflow:hidden"
+    return "".join(
+        f"<i style='{style}'><div style='translate:0 -{d}0%'>{strip}</div></i>" for d in digits
+    )
+
+
+def tiles(digits, tag="i"):
+    boxes = "".join(f"<{tag} style='padding:6px'>{digit}</{tag}>" for digit in digits)
+    return f"<div style='display:flex;gap:3px'>{boxes}</div>"
+
+
+@pytest.mark.parametrize(
+    ("html", "strings"),
+    [
+        (f"<div>Sold {wheels('107')} today</div>", ["Sold 107 today"]),
+        (f"<div>Now <b style='display:inline-flex'>{wheels('1')}<b>,</b>{wheels('234')}</b> left", ["Now 1,234 left"]),
+        (f"<div style='display:flex'>{wheels('12')}</div>", ["12"]),
+        (tiles("2507"), ["2507"]),
+        (tiles("21"), ["2", "1"]),
+        (tiles("123"), ["1", "2", "3"]),
+        (tiles("975", "button"), ["9", "7", "5"]),
+    ],
+    ids=range(7),
+)  # fmt: skip
+def test_digits_in_adjacent_boxes_are_one_number(findings, html, strings):
+    assert [finding.text for finding in findings(html) if not finding.reason] == strings
+
+
+def test_a_word_that_loses_letters_is_truncated(findings):
+    (found,) = findings("<p style='font:20px monospace;width:8ch;overflow:hidden'>Preferences")
+    assert (found.text, found.truncated) == ("Preferences", True)
+
+
+@pytest.mark.parametrize(
     ("name", "category", "property"),
     [
         ("display", "interface", "display: none"),
@@ -135,7 +187,7 @@ def test_a_closed_menu_gets_one_mark(render):
 
 @given(st.text(min_size=1).filter(str.strip))
 def test_words_tile_their_line(text):
-    words = words_of(TextBox(Box(0, 0, 500, 20), 0, len(text)), text)
+    words = words_of(TextBox(Box(0, 0, 500, 20), 0, len(text)), text, 16)
     assert "".join(text[word.start : word.stop] for word in words) == text
     assert sum(word.box.width for word in words) == pytest.approx(500)
 

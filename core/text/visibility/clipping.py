@@ -13,6 +13,7 @@ from core.page.style import Style, pixels
 
 FAR = 1e9
 EVERYWHERE = Box(-FAR, -FAR, FAR, FAR)
+_NEAR_TOP = 10.0
 SLIT = 4.0  # nothing can be read through an opening narrower than this
 
 
@@ -42,6 +43,7 @@ class Space(Struct, eq=False, gc=False):
     outer: Space | None = None
     opening: Box = EVERYWHERE  # in the outer space
     travel: Box = Box(0, 0, 0, 0)  # how far scrolling moves its content, in each direction
+    is_resting: bool = False  # of a sticky box: it has yet to move, and then only hides more
 
 
 class ClipContext(Struct, frozen=True, gc=False):
@@ -84,6 +86,13 @@ def inside_overflow(
     reach = reach_of(seen, travel)
     space = Space(node.id, place.space, seen, travel)
     return ClipContext(Clip(reach, reach, node.id, property), space, place.pinned)
+
+
+def is_resting(bar: Box, space: Space) -> bool:
+    """Whether a sticky box is at the top of an unscrolled space, or in one that cannot scroll."""
+    travel = space.travel
+    is_at_top = travel.bottom == 0 and abs(bar.top - space.opening.top) < _NEAR_TOP
+    return travel.width == 0 and (travel.height == 0 or is_at_top)
 
 
 def reach_of(box: Box, travel: Box) -> Box:

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node
 from core.page.style import pixels
+from core.page.tab import Scroll
+from core.text.visibility.clipping import Space
 from core.text.visibility.colour import LEGIBLE, WHITE, Colour, contrast, over
 from core.text.visibility.concealment import Category, Concealment, Reason
 from core.text.visibility.ink import BLUR_PER_EM, SVG_TEXT, Ink, ink_of, with_background
@@ -22,6 +24,7 @@ class LegibilityResult(Struct, frozen=True, gc=False):
     hidden: Concealment | None = None
     if_illegible: Concealment | None = None  # what hides the text if pixels say that something does
     uneven: bool = False  # it may differ from word to word
+    scroll: Scroll | None = None  # that it takes to picture the text
 
 
 CLEARLY_VISIBLE = LegibilityResult()
@@ -32,11 +35,11 @@ class Legibility:
         self._scene = scene
         self._sheets = Sheets(scene)
 
-    def judge(self, node: Node, box: Box) -> LegibilityResult:
-        """Of the part of a node's text that lies in one line or word."""
+    def judge(self, node: Node, box: Box, colour: str = "") -> LegibilityResult:
+        """Of the part of a node's text that lies in one line or word, and may have a colour."""
         nodes, state = self._scene.page.nodes, self._scene.states[node.id]
         element = node if node.tag != TEXT else nodes[node.parent]
-        ink = self._ink(node, element, state)
+        ink = self._ink(node, element, state, colour)
         if not (ink.colours or ink.unknown):
             return LegibilityResult(_ink_fault(Reason.TRANSPARENT, element))
         if state.blur and state.blur > BLUR_PER_EM * pixels(node.style.font_size):
@@ -68,10 +71,12 @@ class Legibility:
                 if_illegible = _blame_cover(sheet, state)
             elif (strength := strength * _transmission(sheet, node)) < LEGIBLE:
                 return LegibilityResult(_blame_cover(sheet, state), uneven=uneven)
-        if if_illegible and not self._is_on_show(core, state, order, above):
+        scroll = self._scroll_to(box, state.flow.space) if if_illegible else None
+        spot = core.moved(-scroll.across, -scroll.down) if scroll else core
+        if if_illegible and not self._is_on_show(spot, state, order, above):
             if_illegible = None
         return (
-            LegibilityResult(None, if_illegible, uneven)
+            LegibilityResult(None, if_illegible, uneven, scroll)
             if if_illegible or uneven
             else CLEARLY_VISIBLE
         )
@@ -90,6 +95,7 @@ class Legibility:
         found = [(sheet, core) for sheet in sheets.across(core, space)] + sheets.outside(
             core, space
         )
+        found += [(sheet, core) for sheet in sheets.resting(core, space) if sheet.order > order]
         if state.flow.pinned:
             found += sheets.inside(core, space)
         under: list[Sheet] = []
@@ -111,8 +117,25 @@ class Legibility:
             above.append(_as_unsure(patches[0]))
         return under, above, uneven
 
+    def _scroll_to(self, box: Box, space: Space) -> Scroll | None:
+        """What brings a box to the middle of its pane, clear of bars, in steps that many share."""
+        opening, travel = space.opening, space.travel
+        if space.node <= 0 or opening.contains(box):
+            return None
+        across, down = (
+            0.0,
+            _step(box.top + box.bottom - opening.top - opening.bottom, opening.height),
+        )
+        if box.left < opening.left or box.right > opening.right:
+            across = _step(box.left + box.right - opening.left - opening.right, opening.width)
+        return Scroll(
+            self._scene.page.nodes[space.node].handle,
+            round(min(max(across, -travel.right), -travel.left)),
+            round(min(max(down, -travel.bottom), -travel.top)),
+        )
+
     def _is_on_show(self, box: Box, state: PaintState, order: Order, above: list[Sheet]) -> bool:
-        """Whether a picture of the page, scrolled as it is now, would be fair to this text."""
+        """Whether a picture of the page would be fair to a text at this spot."""
         space = state.flow.space
         if state.text_background or box.left < 0:  # the picture without text would still show it
             return False
@@ -127,11 +150,18 @@ class Legibility:
             space = space.outer
         return True
 
-    def _ink(self, node: Node, element: Node, state: PaintState) -> Ink:
-        ink = ink_of(node.style, element.tag in SVG_TEXT)
+    def _ink(self, node: Node, element: Node, state: PaintState, colour: str = "") -> Ink:
+        ink = ink_of(
+            replace(node.style, color=colour) if colour else node.style, element.tag in SVG_TEXT
+        )
         if state.text_background:
             return with_background(ink, self._scene.page.nodes[state.text_background].style)
         return ink
+
+
+def _step(twice_the_way: float, size: float) -> float:
+    """The way, rounded to halves of the size."""
+    return round(twice_the_way / size) * size / 2
 
 
 def _strength(

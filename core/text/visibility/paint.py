@@ -44,6 +44,7 @@ class Sheets:
         self._bands: defaultdict[tuple[Space, int, int], list[Sheet]] = defaultdict(list)
         self._wide: defaultdict[Space, list[Sheet]] = defaultdict(list)
         self._known: set[Space] = set()
+        self._resting: defaultdict[Space | None, list[Space]] = defaultdict(list)
         self._canvases: set[int] = set()
         for node, state in zip(scene.page.nodes, scene.states, strict=True):
             if node.box is None or node.tag == TEXT or state.veil is not None:
@@ -90,6 +91,11 @@ class Sheets:
                 stretch = reach_of(box, inner.travel)
                 found += [(sheet, stretch) for sheet in self.across(stretch, inner)]
         return found
+
+    def resting(self, box: Box, space: Space) -> list[Sheet]:
+        """Those of sticky bars from under which no scrolling brings the box out."""
+        bars = self._resting.get(space, ())
+        return [replace(sheet, pinned=True) for bar in bars for sheet in self.across(box, bar)]
 
     def passing(self, box: Box, space: Space) -> list[Sheet]:
         """Sheets of other spaces that are at the same spot for now, until something scrolls."""
@@ -159,6 +165,8 @@ class Sheets:
         box, space = sheet.box, sheet.space
         if box.width < 2 or box.height < 2:
             return
+        if space not in self._known and space.is_resting:
+            self._resting[space.outer].append(space)
         self._known.add(space)
         size = _BAND if box.height < _TALL_BAND else _TALL_BAND
         if box.height > _TALL_BAND * 64:

@@ -9,7 +9,9 @@ from core.page.geometry import Box, around
 from core.page.snapshot import TEXT, Node, Snapshot, TextBox
 from core.page.style import pixels
 from core.page.tab import PixelProbe
+from core.text.visibility.clipping import ClipContext
 from core.text.visibility.concealment import Category, Concealment, Reason
+from core.text.visibility.ellipsis import before_ellipsis, find_unreported
 from core.text.visibility.fields import FIELDS, characters_that_fit, field_text
 from core.text.visibility.ink import SVG_TEXT
 from core.text.visibility.legibility import Legibility
@@ -107,23 +109,32 @@ class Visibility:
         self.pieces[node.id] = pieces
 
     def _read_lines(self, node: Node, text: str, lines: tuple[TextBox, ...]) -> list[Piece]:
+        scene = self.scene
+        place = scene.clip_context_of(node) if node.tag in FIELDS else scene.states[node.id].flow
+        last = lines[-1]
+        unreported = [*find_unreported(node, text, last)] if last.stop < len(text) else []
         judged: list[tuple[TextBox, Concealment | None]] = []
-        for line in lines:
+        for line in (*lines, *unreported):
             if len(lines) > 1 and not text[line.start : line.stop].strip():
                 continue
-            hidden, uneven = self._judge(node, text, line)
+            own, opening = place, place.clip.open
+            is_long = line.box.right > opening.right or line.box.left < opening.left
+            if (is_long or (unreported and line is last)) and node.tag not in FIELDS:
+                own = before_ellipsis(self.page, node, line.box, place)
+            hidden, uneven = self._judge(node, text, line, own)
             if uneven and node.tag not in FIELDS:
                 self.probes.pop((node.id, line.start), None)
-                judged += [
-                    (word, self._judge(node, text, word)[0]) for word in words_of(line, text)
-                ]
+                words = words_of(line, text, pixels(node.style.font_size))
+                judged += [(word, self._judge(node, text, word, own)[0]) for word in words]
             else:
                 judged.append((line, hidden))
         if all(hidden is None for _, hidden in judged):
             return [Piece(text, node.box)]
         return _merge(text, sorted(judged, key=lambda pair: pair[0].start))
 
-    def _judge(self, node: Node, text: str, line: TextBox) -> tuple[Concealment | None, bool]:
+    def _judge(
+        self, node: Node, text: str, line: TextBox, place: ClipContext
+    ) -> tuple[Concealment | None, bool]:
         """Why a line or word is hidden, and whether its parts may fare differently."""
         box, scene = line.box, self.scene
         height = box.bottom - box.top
@@ -133,7 +144,6 @@ class Visibility:
                 node.tag not in FIELDS and box.area < SMALLEST_LETTER * letters
             ):
                 return self._why_tiny(node), False
-        place = scene.clip_context_of(node) if node.tag in FIELDS else scene.states[node.id].flow
         is_cut = not place.clip.open.contains(box)
         if is_cut:
             if not is_within(box, place.clip.open):
@@ -145,15 +155,27 @@ class Visibility:
             if node.tag not in FIELDS and (cut := why_grazed(scene, node, box, place.clip)):
                 self.grazed[node.id] = cut
             box = box & place.clip.open
-        verdict = self._legibility.judge(node, box)
+        colour = self._first_line_ink(node, line.box) if self.page.notes.first_line_inks else ""
+        verdict = self._legibility.judge(node, box, colour)
         hidden = verdict.hidden
         if verdict.if_illegible:
-            self.probes[node.id, line.start] = PixelProbe(
-                box, verdict.if_illegible.category is Category.COVERED
-            )
+            scroll, is_covered = verdict.scroll, verdict.if_illegible.category is Category.COVERED
+            spot = box.moved(-scroll.across, -scroll.down) if scroll else box
+            self.probes[node.id, line.start] = PixelProbe(spot, is_covered, scroll)
             if (node.id, line.start) in self.page.notes.illegible:
                 hidden = replace(verdict.if_illegible, by_pixels=True)
         return hidden, is_cut or verdict.uneven
+
+    def _first_line_ink(self, node: Node, line: Box) -> str:
+        """The colour that a block gives its first line, if the text is in it and inherits that."""
+        for block in self.page.ancestors(node):
+            if block.style.color != node.style.color:
+                break
+            if ink := self.page.notes.first_line_inks.get(block.handle):
+                texts = (self.page.nodes[number] for number in range(block.id, node.id + 1))
+                first = next((text.lines[0].box for text in texts if text.lines), line)
+                return ink * (line.top < first.top + first.height / 2)
+        return ""
 
     def _why_without_lines(self, node: Node) -> Concealment | None:
         """Lines that a clamp drops are never laid out; a first letter has a node of its own."""

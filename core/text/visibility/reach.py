@@ -3,6 +3,7 @@
 import re
 from itertools import islice, takewhile
 
+from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import DOCUMENT, Node
 from core.text.visibility.clipping import SLIT, Clip
@@ -89,7 +90,13 @@ def _runs_on(
     scene: Scene, lineage: list[Node], movers: list[Node], holder: Node, box: Box, opening: Box
 ) -> bool:
     """Whether the text continues a block that starts in view, as it does behind an ellipsis."""
-    if holder.tag in (DOCUMENT, "svg") or holder.port is not None:
+    if holder.tag in (DOCUMENT, "svg"):
+        return False
+    is_beside = box.left < opening.left or box.right > opening.right
+    if (
+        holder.port
+        and (holder.style.overflow_x if is_beside else holder.style.overflow_y) in SCROLLING
+    ):
         return False
     elements = [n for n in (*lineage, holder) if n.is_element and n.box is not None]
     block = next((n for n in elements if not traits_of(n.style).inline), holder)

@@ -17,6 +17,7 @@ from core.text.visibility.clipping import (
     ClipContext,
     Space,
     inside_overflow,
+    is_resting,
     overflow_box,
 )
 from core.text.visibility.concealment import Category, Concealment, Reason
@@ -25,6 +26,7 @@ from core.text.visibility.traits import Traits, traits_of
 Order = tuple[int, ...]  # what compares greater is painted later
 # The phases in which CSS paints the content of one layer.
 OWN_BACKGROUND, BELOW, BLOCKS, FLOATS, INLINES = range(5)
+BEHIND = -1  # in a 3D scene, further away than the layer itself
 NEARLY_CLEAR = 0.05
 
 _FALLBACK_HOLDERS = ("canvas", "video", "audio", "object", "progress", "meter")
@@ -162,7 +164,8 @@ class Scene:
         style, position = node.style, node.style.position
         place = {"absolute": state.absolute, "fixed": state.fixed}.get(position, state.flow)
         if position == "sticky":
-            place = ClipContext(place.clip, Space(node.id, place.space), place.pinned)
+            space = Space(node.id, place.space, is_resting=is_resting(box, place.space))
+            place = ClipContext(place.clip, space, place.pinned)
         cuts = []  # unlike overflow, these reach descendants in any containing block
         if style.clip != "auto" and position in ("absolute", "fixed"):
             cuts.append((shapes.clip_rect(style.clip, box), f"clip: {style.clip}"))
@@ -204,12 +207,17 @@ class Scene:
         is_item = traits_of(parent.style).arranges
         stacks = traits.stacks or (is_item and style.z_index != "auto") or parent.tag == DOCUMENT
         if stacks or style.position != "static":
+            if traits.depth and parent.style.transform_style != "flat":
+                depth = -traits.depth if state.flipped else traits.depth
+                state.layer_base = (*state.context, INLINES + 1 if depth > 0 else BEHIND, depth)
             if style.z_index[0] == "-" and (is_item or style.position != "static"):
                 # Chromium ranks such a layer above its context's content, which paints later.
                 state.layer_base = (*state.context, BELOW)
             state.order = (*state.layer_base, INLINES + 1 + node.layer, node.id)
             if stacks:
                 state.context = state.order
+            if style.transform_style != "flat":  # its layers are ordered by depth first
+                state.layer_base = (*state.order, INLINES + 1, 0)
         elif is_item or traits.inline:
             rank = node.id + int(style.order) * len(self.page.nodes)
             state.order = (*state.order, INLINES, rank)

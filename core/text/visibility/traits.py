@@ -26,6 +26,7 @@ class Traits(Struct, frozen=True, gc=False):
     unpredictable: bool  # only rendered pixels can tell what it does to its content
     slanted: bool  # its box is larger than what it paints
     flips: bool
+    depth: int  # pixels towards the viewer
     holds_fixed: bool  # a containing block for fixed elements
     stacks: bool  # a stacking context
     overflow: bool
@@ -93,6 +94,7 @@ def traits_of(style: Style) -> Traits:
         unpredictable=unpredictable or (overflow and radius.endswith("%")),
         slanted=abs(matrix[1]) + abs(matrix[4]) > 0.01 or style.rotate not in ("none", "0deg"),
         flips=(matrix[10] < 0) != _turns_over(style.rotate),
+        depth=round(matrix[14] + sum(map(pixels, style.translate.split()[2:]))),
         holds_fixed=holds_fixed,
         stacks=stacks,
         overflow=overflow and style.display not in _NOT_CLIPPING,

@@ -182,7 +182,7 @@ class TextPanel(QWidget):
         if not self._is_swept:
             self._is_swept = True
             with self._session.examining(tab, with_overlays=True):
-                tab.everywhere("sweep", True)
+                tab.everywhere("sweep", True, tab.options.timeout / 2)
 
     def _check_pixels(self, open_and_known: tuple[Probes, ProbeResults]) -> None:
         session, (asked, known) = self._session, open_and_known
@@ -195,6 +195,8 @@ class TextPanel(QWidget):
             self._ask(self._show)
             session.outline_hidden()
 
+        if asked.skipped:  # the page then changes, and is captured again
+            session.in_tab(lambda tab: tab.lay_out(asked.skipped), channel="lay out")
         if asked.probes or asked.hosts:
             session.in_tab(
                 probe,
