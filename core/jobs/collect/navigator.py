@@ -152,7 +152,6 @@ class Navigator:
         """The page one step further, and whether there was room to move."""
         self.url, self.has_scrolled, has_pager = before.url, True, bool(before.paging.pagers)
         has_moved, is_retry = False, is_forced
-        self.turner.end_haste()
 
         def attempt() -> ListPage:
             nonlocal has_moved, is_retry

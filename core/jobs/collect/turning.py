@@ -47,7 +47,9 @@ class Turner:
         return self.haste.read(self._tab, Approach(go, look, wait, _values_of, turn.is_ready))
 
     def take_time(self, turn: Turn, press: Callable[[], object]) -> ListPage:
-        self.end_haste()
+        if not self.haste.is_proven:  # or a long list would ask for all its pictures at once
+            self.end_haste()
+        self._preloaded = ""
         press()
         return self._wait(turn)
 
