@@ -136,7 +136,7 @@ def run_options(command: Command) -> Command:
             "--delay",
             type=click.FloatRange(0, 3600),
             metavar="SECONDS",
-            help="Time between requests to a host.  [default: 1; 0 for this machine]",
+            help="A fixed time between requests to a host.  [default: 1, then as it allows]",
         ),
         typed_option,
         click.option("--with-source", is_flag=True, help="Add each row's source URL and time."),

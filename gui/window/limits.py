@@ -19,6 +19,8 @@ class LimitsForm:
         self.rows = self._number("rows", "Most &rows", _USUAL.rows, 1, 10**8)
         self.minutes = self._number("minutes", "Most &minutes", _USUAL.seconds / 60, 1, 10**6)
         self.delay = self._number("delay", "&Seconds between requests", POLITE_DELAY, 0, 3600, 1)
+        self.delay.valueChanged.connect(self._explain_delay)
+        self._explain_delay()
         self._kept = {key: box.value() for key, box in self._boxes.items()}
 
     def keep(self) -> None:
@@ -34,6 +36,10 @@ class LimitsForm:
         delay = None if self.delay.value() == POLITE_DELAY else self.delay.value()
         pages, rows = int(self.pages.value()), int(self.rows.value())
         return Limits(pages, rows, self.minutes.value() * 60, delay, timeout)
+
+    def _explain_delay(self) -> None:
+        is_usual = self.delay.value() == POLITE_DELAY
+        self.delay.setSuffix(" at first, then as the server allows" * is_usual)
 
     def _number(
         self, key: str, title: str, usual: float, least: float, most: float, decimals: int = 0
