@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.controls import Target
 from core.wording import counted
@@ -69,3 +70,9 @@ class Inputs(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     def count(self, number: int) -> str:
         return counted(number, self.noun, "addresses" * (self.kind == "urls"))
+
+
+def fit_steps(steps: tuple[Step, ...], inputs: Inputs) -> tuple[Step, ...]:
+    """A step varies only if it can take these inputs. Otherwise it has its own value."""
+    takers = {"terms": ("type", "choose"), "options": ("choose",)}.get(inputs.kind, ())
+    return tuple(replace(step, varies=step.varies and step.action in takers) for step in steps)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from core.recipes.recipe import Recipe, Source
-from core.recipes.steps import Inputs, Step
+from core.recipes.steps import Inputs, Step, fit_steps
 from core.structures.signature import DetectedList
 from core.workspace.draft import Draft, template_of
 
@@ -48,13 +48,9 @@ class Start:
         return "Point at one of the links." if inputs.kind == "links" and not inputs.control else ""
 
     def edit(self, steps: Steps | None, inputs: Inputs | None, url: str | None) -> None:
-        """A step goes on varying only if it can take the inputs."""
         self.url = url or self.url
-        self.steps = self.steps if steps is None else steps
         self.inputs = self.inputs if inputs is None else inputs
-        takers = {"terms": ("type", "choose"), "options": ("choose",)}.get(self.inputs.kind, ())
-        if self.varied and self.varied.action not in takers:
-            self.steps = vary_step(self.steps, None)
+        self.steps = fit_steps(self.steps if steps is None else steps, self.inputs)
 
     def covers(self, url: str) -> bool:
         starts = [self.url, *self.inputs.values * (self.inputs.kind == "urls")]

@@ -119,9 +119,14 @@ def _read_terms(path: Path, column: str, tell: Tell) -> list[str]:
 
 def _read_one_column(path: Path) -> list[str]:
     """Nothing if it has several. A mark that only some lines have is part of their terms."""
-    lines = [line for line in read_lines(path) if line.strip(' \t,;"')]
-    lines = lines[1:] if lines and re.fullmatch(r'"?sep=."?', lines[0]) else lines
-    cells = [line.strip(" \t,;") for line in lines]
+    records = re.findall(r'(?m)^(?:"(?:[^"]|"")*"(?=[,;\t]*$))?.*', read_text(path))
+    cells = [one for one in records if one.strip(' \t,;"') and not re.fullmatch('"?sep=."?', one)]
+    for mark in ",;\t":  # spreadsheets write empty columns too
+        if all(cell.startswith(mark) for cell in cells):
+            cells = [cell.lstrip(mark) for cell in cells]
+        if 2 * sum(cell.rstrip(" ").endswith(mark) for cell in cells) > len(cells):
+            cells = [cell.rstrip(f" {mark}") for cell in cells]
+    cells = [cell.strip() for cell in cells]
     bare = [re.sub(r'"[^"]*"', "", cell) for cell in cells]
     if any(2 * sum(mark in cell for cell in bare) > len(bare) for mark in ",;\t|"):
         return []

@@ -18,6 +18,7 @@ from gui.window.collect.details import DetailsView
 from gui.window.collect.logins import Logins
 from gui.window.collect.paging import PagingView
 from gui.window.collect.results import Results
+from gui.window.collect.start import StartView
 from gui.window.collect.saved import SavedJobs
 from gui.window.job_list import JobList
 from gui.window.session import Session
@@ -32,6 +33,7 @@ class CollectPanel(QWidget):
         super().__init__()
         self._session, self._shell, self._workspace = session, shell, session.workspace
         self.results = Results(session, shell, partial(shell.show_panel, self))
+        self.start = StartView(session, shell, partial(shell.show_panel, self))
         self._add_actions()
         self.jobs = SavedJobs(session, shell, self.results, listed)
         self._build()
@@ -63,6 +65,7 @@ class CollectPanel(QWidget):
         )
         for group in (
             (self.collect, results.stop, results.resume, results.show_rows, results.earlier),
+            (self.start.for_each, self.start.steps.record),
             (self.add_details, self.choose, self.limits),
             (self.copy, Logins(self._session, self).clear),
         ):
@@ -79,7 +82,7 @@ class CollectPanel(QWidget):
         heading = row(label("Detail pages", "heading"), None, cancel, self._go)
         self._choosing = holding(column(heading, self.details))
         tools = row(tool_button(self.copy, with_text=True), None, self.limits)
-        layout = column(self.paging, self._choosing, self.results, tools, margin=GAP)
+        layout = column(self.start, self.paging, self._choosing, self.results, tools, margin=GAP)
         for tall in (self._choosing, self.results):
             layout.setStretchFactor(tall, 1)
         self.setLayout(layout)
@@ -92,7 +95,12 @@ class CollectPanel(QWidget):
                 run.started_with = replace(run.started_with, sample_link=self.details.sample_link)
             workspace.set_collecting(self.details.add_to(run.plan.recipe.collect))
             self.results.start(run, is_open=False)
-        elif run is None or (shown and not run.ends_with(shown.table)):
+        elif run is None and workspace.plan.recipe.has_start:
+            if self.start.may_run(self._collect):
+                self.results.start(Run(workspace.plan, workspace.planned_draft), is_open=False)
+        elif run is None or (
+            shown and not run.plan.recipe.has_start and not run.ends_with(shown.table)
+        ):
             workspace.leave_run()
             how, records = workspace.plan.recipe.collect, workspace.table.records
             # On a channel of its own: the paging view asks the same whenever the page changes.
@@ -184,10 +192,11 @@ class CollectPanel(QWidget):
         is_here = page is not None and page.is_live
         has_list = is_idle and bool(workspace.table.records and (is_here or workspace.held))
         has_fields = bool(self.details.sample.values or workspace.plan.recipe.collect.details)
+        has_job = has_list or (is_idle and workspace.plan.recipe.has_start)
         for control in (self.collect, self._go):
-            control.setEnabled(has_fields if is_choosing else has_list)
+            control.setEnabled(has_fields if is_choosing else has_job)
         self.add_details.setEnabled(has_list and bool(workspace.detail_links))
-        self.copy.setEnabled(has_list)
+        self.copy.setEnabled(has_job)
         self.choose.setEnabled(has_list and is_here)
         self.paging.setEnabled(has_list and is_here)
         self.paging.setVisible(not is_choosing)

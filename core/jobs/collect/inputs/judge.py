@@ -9,11 +9,13 @@ from enum import Enum, auto
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.jobs.collect.inputs.looks import Look, Moment, mask, subtract_lines
 from core.jobs.collect.inputs.stepper import StepFailed
-from core.jobs.collect.page_checks import check_notices
+from core.jobs.error_pages import notice_error
 from core.semantics.lexicon import fold
+from core.semantics.notices import Notice, read_notice
 from core.structures.signature import ListSignature
 
 NONSENSE = "zqxjkvwq"
@@ -47,6 +49,7 @@ class Exchange(Struct, frozen=True):
     after: Moment
     expected: ListSignature | None  # the list that was watched
     was_answered: bool  # by a server
+    has_steps: bool
     was_idle: bool  # the page already stood as the steps would make it
 
 
@@ -58,6 +61,15 @@ class Judge:
         self.start: Moment | None = None  # as it was before any input
         self.blank: Moment | None = None  # after a search for nonsense
         self._result_paths: set[str] = set()
+        self._site = ""
+        self._known_by_site: dict[str, ListSignature | None] = {}
+
+    def turn_to(self, url: str) -> None:
+        """What one site's list looks like says nothing of another's."""
+        site, last = urlsplit(url).netloc, self._site
+        if self.may_detect and last and site != last:
+            self._known_by_site[last], self.known = self.known, self._known_by_site.get(site)
+        self._site = site
 
     def judge(self, exchange: Exchange, is_final: bool) -> Answer:
         """Unless `is_final`, a list that another input may teach better is left unclear."""
@@ -66,15 +78,9 @@ class Judge:
         if answer := self._find_rows(exchange, is_elsewhere, is_final):
             self._result_paths.add(urlsplit(look.page.url).path)
             return answer
+        self._check_complaints(look, exchange.term, is_elsewhere)
         if not is_elsewhere and self.says_nothing(look, exchange.term):
-            if refusal := self._find_refusal(look, exchange.term):
-                raise StepFailed(f"The site says: “{refusal}”")
             return Answer(Verdict.NOTHING, look)
-        start = self.start.any_look.page if self.start else None
-        if (blocker := look.page.blocker) and not (start and start.blocker):
-            raise blocker
-        if not look.rows:
-            check_notices(look.page, start)
         is_hit = is_elsewhere and not exchange.after.read(None).is_paged
         return Answer(Verdict.HIT if is_hit and (self.known or is_final) else Verdict.UNCLEAR, look)
 
@@ -83,7 +89,9 @@ class Judge:
         has_notice = bool(self._new_notices(look))
         if not self.blank:
             frame = start.lines_around() if start and start.rows else None
-            is_emptied = frame is not None and not subtract_lines(look.lines, frame, term)
+            is_emptied = frame is not None and (
+                not subtract_lines(look.lines, frame, term) and 2 * len(look.lines) >= len(frame)
+            )
             return has_notice or (is_emptied and not look.rows)
         blank = self.blank.read(look.page.signature)
         own, usual = look.lines_around(), blank.lines_around()
@@ -95,12 +103,21 @@ class Judge:
         has_same_rows = mask(look.rows, term, NONSENSE) == mask(blank.rows, term, NONSENSE)
         return has_same_rows and not (added or lost or is_untouched)
 
-    def _find_refusal(self, look: Look, term: str) -> str:
-        """A site may say "No results" under its complaint about the term."""
-        usual = [line for one in (self.start, self.blank) if one for line in one.any_look.lines]
-        echo = fold(term) if re.search(_REFUSAL, fold(term)) else "\0"
-        new = (line for line in look.lines if line not in usual)
-        return next((line for line in new if re.search(_REFUSAL, line.replace(echo, ""))), "")
+    def _check_complaints(self, look: Look, term: str, is_elsewhere: bool) -> None:
+        """A page may say "No results" under a login form, an error, or a complaint at the term."""
+        if look.page.blocker and not (self.start and self.start.any_look.page.blocker):
+            raise look.page.blocker
+        usual = {line for one in (self.start, self.blank) if one for line in one.any_look.lines}
+        echo = fold(term) if read_notice(term) or re.search(_REFUSAL, fold(term)) else "\0"
+        is_empty = Notice.NO_RESULTS in map(read_notice, look.notices)
+        for text in [] if is_elsewhere else look.page.texts:
+            line = "" if fold(text) in usual else fold(text).replace(echo, "")
+            notice = read_notice(line)
+            is_absent = notice == Notice.NOT_FOUND and not (term or is_empty or "?" in line)
+            if (is_absent or notice == Notice.FAILURE) and (error := notice_error(notice, text)):
+                raise error
+            if term and re.search(_REFUSAL, line):
+                raise StepFailed(f"The site says: “{text}”")
 
     def _find_rows(self, exchange: Exchange, is_elsewhere: bool, is_final: bool) -> Answer | None:
         after, term = exchange.after, exchange.term
@@ -112,14 +129,20 @@ class Judge:
         is_watched = bool(exchange.expected) or not self.may_detect
         is_real = is_watched and self._are_real(look, exchange)
         is_stale = is_real and self._is_unchanged(look, exchange)
-        if is_real and not is_stale and (self.known or self._has_reacted(look, term)):
-            return Answer(Verdict.ROWS, look, self._doubt(look, term))
+        if is_real and not is_stale:
+            if self.known or not self.may_detect:
+                return Answer(Verdict.ROWS, look, self._doubt(look, term))
+            if self._has_reacted(look, term) and _keeps_columns(look, exchange):
+                return Answer(Verdict.ROWS, _follow(look, exchange), self._doubt(look, term))
         if self.may_detect and (exchange.before is None or not self.known):
             main = after.read(None)
             is_other = self._are_real(main, exchange) and not self._is_unchanged(main, exchange)
             if is_other and (answer := self._take_new_list(main, term, is_final)):
                 return answer
-        is_right = is_stale and self._may_be_unchanged(look, exchange)
+        if is_stale:
+            is_right = self._may_be_unchanged(look, exchange)
+        else:
+            is_right = is_real and is_final and self._has_reacted(look, term)
         return Answer(Verdict.ROWS, look) if is_right else None
 
     def _are_real(self, look: Look, exchange: Exchange) -> bool:
@@ -141,6 +164,8 @@ class Judge:
     def _may_be_unchanged(self, look: Look, exchange: Exchange) -> bool:
         """An input may match all the rows that were on show. So may the last input's, kept."""
         assert exchange.before and self.start
+        if not (self.known or exchange.has_steps):  # other pages may have this list at their side
+            return False
         if exchange.was_idle or look.share_with(exchange.term) == 1:
             return True
         signature, term = look.page.signature, exchange.term
@@ -183,6 +208,24 @@ class Judge:
     @property
     def _blank_path(self) -> str:
         return urlsplit(self.blank.any_look.page.url).path if self.blank else ""
+
+
+def _keeps_columns(look: Look, exchange: Exchange) -> bool:
+    """Results may resemble the start page's list, and yet not go into its columns."""
+    assert exchange.expected
+    filled = {name for row in look.page.rows for name in row.values}
+    usual = {column.name for column in exchange.expected.schema.columns if column.enabled}
+    known = {column.name for column in exchange.expected.schema.columns}
+    return filled <= known or (usual <= filled and len(look.rows) >= _ENOUGH_ROWS)
+
+
+def _follow(look: Look, exchange: Exchange) -> Look:
+    """Results may stand in another place than that list. Only there would a single one be found."""
+    own, main = look.page.signature, exchange.after.read(None)
+    if not (own and main.page.signature and len(main.rows) == len(look.rows)):
+        return look
+    paths = tuple(sorted({*own.paths, *main.page.signature.paths}))
+    return replace(look, page=replace(look.page, signature=replace(own, paths=paths)))
 
 
 def is_search_address(url: str, term: str, blank_url: str) -> bool:

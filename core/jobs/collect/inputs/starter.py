@@ -69,7 +69,8 @@ class Starter:
         self.judge.start = start = self._capture()
         look = start.read(self._own)
         if look.rows and look.page.signature:
-            self.guess, self.judge.known, self.judge.may_detect = look.page.signature, None, True
+            self.guess, self.judge.may_detect = look.page.signature, True
+            self.judge.known = None if self.judge.known is self._own else self.judge.known
         return look
 
     def ask(self, steps: Sequence[Step], value: str, before: Moment | None = None) -> Exchange:
@@ -96,7 +97,9 @@ class Starter:
             raise failure[1]
         is_new_page = old is None or old.page.document != look.page.document
         has_asked = any(request.id not in earlier for request in self.tab.data_requests())
-        return Exchange(term, before, after, expected, is_new_page or has_asked, is_idle)
+        return Exchange(
+            term, before, after, expected, is_new_page or has_asked, bool(steps), is_idle
+        )
 
     def _await(
         self,

@@ -30,6 +30,7 @@ from core.net.throttle import Throttle
 from core.page.source import locate
 from core.page.tab import Tab
 from core.recipes.recipe import Collecting, Recipe
+from core.recipes.steps import fit_steps
 from core.semantics.actions import surely_acts
 from core.wording import counted
 
@@ -54,6 +55,8 @@ class InputWalks:
         compute: Compute,
         report: Callable[[Receipt], None],
     ) -> None:
+        steps = fit_steps(plan.recipe.steps, plan.recipe.inputs)
+        plan = replace(plan, recipe=replace(plan.recipe, steps=steps))
         self._tab, self._store, self._plan, self._limits = tab, store, plan, limits
         self._throttle, self._compute, self._report = throttle, compute, report
         self._recipe, self._deadline = plan.recipe, time.monotonic() + limits.seconds
@@ -122,6 +125,8 @@ class InputWalks:
                 raise Halt(receipt.ending, receipt.reason)
             rows = list(RowTable(section).after())
             doubts = [] if receipt.evidence else receipt.warnings or [receipt.reason]
+            bare = [row.values.get(links.words) for row in rows if not row.values.get(links.link)]
+            doubts += [f"“{words}” is no link, and was left out." for words in bare[:5] if words]
             with self._store.transaction():
                 self._keep_inputs(list_links(links, (row.values for row in rows)))
                 self._store.put("input doubts", [f"The list of links: {text}" for text in doubts])
@@ -174,6 +179,7 @@ class InputWalks:
             raise Halt("limit", limit)
         one, judge = self._inputs[index], self._starter.judge
         url = one.url or self._recipe.url
+        judge.turn_to(url)
         can_learn = judge.may_detect and not judge.known and (judge.blank or self._inputs[1:])
         try:
             url = self._check_address(url)
