@@ -9,6 +9,7 @@ TOPICS = {
     "commands": ["pages", "peers"],
     "window": [],
     "structures": ["pages", "pydepta"],
+    "facts": ["labelled"],
     "templates": ["harvester"],
     "collect": [],
     "changes": [],
@@ -20,6 +21,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("--only", action="append", choices=TOPICS)
     parser.add_argument("--pages", help="a folder of saved pages; by default, generated ones")
+    parser.add_argument("--labelled", help="a folder of sites, each with pages and a gold.json")
     parser.add_argument("--peers", help="a Python that has playwright and selenium")
     parser.add_argument("--pydepta", help="a Python that has sd-pydepta")
     parser.add_argument("--scrapy", help="a Python that has Scrapy")

@@ -9,10 +9,10 @@ from core.structures.facts.kind import (
     MUCH_PROSE,
     find_kind,
     letters_of_prose,
-    own_buttons,
 )
 from core.structures.facts.model import Kind
-from core.structures.facts.price import shown_prices
+from core.structures.facts.price.find import shown_prices
+from core.structures.facts.stock import own_buttons
 from core.structures.facts.subject import Subject, subject_of
 from core.text.page_text import PageText
 
@@ -41,7 +41,7 @@ def find_kind_beside(page_text: PageText, records: Sequence[Block], has_data: bo
 
 def _has_offer(subject: Subject, is_apart: Callable[[int], bool]) -> bool:
     """A price of its own, and besides that a button or a declaration."""
-    prices = (price for price in shown_prices(subject) if is_apart(price.ids[0]))
+    prices = (price for price in shown_prices(subject) if is_apart(price.mention.ids[0]))
     return any(price.score > LIKELY_PRICE for price in prices) and (
         any(map(is_apart, own_buttons(subject)))
         or (subject.item is not None and subject.item.is_product)

@@ -7,13 +7,17 @@ what only the rendered page tells.
 import re
 import warnings
 from collections import Counter
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.index import per_page
 from core.semantics.lexicon import fold
+from core.semantics.markup import HEADINGS
+from core.semantics.regions import Region
 from core.structures.facts.lines import Line
-from core.structures.facts.subject import Subject, leads_away, subject_of, words_in_names
+from core.structures.facts.subject import Subject, subject_of, words_in_names
+from core.structures.facts.teasers import leads_away
 from core.structures.facts.words import APPEAL
 from core.table.values import kind_of
 from core.text.page_text import PageText
@@ -26,10 +30,12 @@ _PROSE = 60  # letters, from which a line is surely no label or button
 _LONGEST_APPEAL = 200
 _KEPT_ATTRIBUTES = ("class", "id", "role", "itemprop", "href")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile(r"\[.{1,30}\]|[¶#§🔗]")
 _TAG = re.compile("[a-z][a-z0-9]*")
 _INSERTS = frozenset(
     "caption credit credits byline share sharing social newsletter subscribe promo related ad ads "  # noqa: SIM905
-    "advert advertisement tags comments bio gallery cta signup breadcrumb recommended".split()
+    "advert advertisement tags comments bio gallery cta signup breadcrumb recommended "
+    "infobox".split()
 )
 _INSERT_TAGS = frozenset(("figcaption", "aside", "nav", "button", "form", "select", "footer"))
 
@@ -38,7 +44,7 @@ _INSERT_TAGS = frozenset(("figcaption", "aside", "nav", "button", "form", "selec
 def main_content(page_text: PageText) -> list[Line]:
     """Without the page's heading."""
     subject = subject_of(page_text)
-    proposed = _propose(subject)
+    proposed = _propose(subject) or _short_text(subject)
     if not (prose := [line for line in proposed if len(line.text) >= _PROSE] or proposed):
         return []
     box, chosen = _container(subject, prose), {line.first for line in proposed}
@@ -54,7 +60,13 @@ def main_content(page_text: PageText) -> list[Line]:
         is_lead = start <= line.first < prose[0].first and len(line.text) >= _PROSE
         return is_lead and _look(subject, line)[1] in styles
 
-    return [line for line in subject.lines if belongs(line) and not _is_insert(subject, line, box)]
+    kept = {n.first for n in subject.lines if belongs(n) and not _is_insert(subject, n, box)}
+    for line, following in pairwise(subject.lines):
+        is_section = line.block.tag in HEADINGS and line.block.parent == following.block.parent
+        is_section &= following.first in kept and line.first > prose[0].first
+        if is_section and not _is_insert(subject, _without_controls(subject, line), box):
+            kept.add(line.first)
+    return [_without_controls(subject, line) for line in subject.lines if line.first in kept]
 
 
 def main_lines(page_text: PageText) -> list[Line]:
@@ -82,6 +94,17 @@ def _propose(subject: Subject) -> list[Line]:
         line
         for line in subject.lines
         if (text := _squash(line.text)) and (text in parts or (len(text) > 20 and text in whole))
+    ]
+
+
+def _short_text(subject: Subject) -> list[Line]:
+    """An <article> of a sentence or two, which trafilatura takes for nothing."""
+    lines = (line for line in subject.lines if line.first in subject.article)
+    return [
+        one
+        for one in lines
+        if one.block.tag == "p"
+        and subject.zones.landmark(one.first) not in (Region.HEADER, Region.FOOTER)
     ]
 
 
@@ -122,6 +145,17 @@ def _container(subject: Subject, prose: list[Line]) -> Node:
     return subject.nodes[max((i for i, count in letters.items() if count >= enough), default=0)]
 
 
+def _without_controls(subject: Subject, line: Line) -> Line:
+    """A heading may end in a link to itself, or in one such as "[edit]"."""
+    if line.block.tag not in HEADINGS:
+        return line
+    for at, number in enumerate(line.ids[1:6], 1):
+        rest = subject.page_text.text_between(number, line.end)
+        if _CONTROL.fullmatch(rest) and any(subject.index.linked[i] for i in line.ids[at:]):
+            return Line(line.ids[:at], line.block, line.text.removesuffix(rest).strip())
+    return line
+
+
 def _look(subject: Subject, line: Line) -> tuple[str, str, str]:
     """Equal for the paragraphs of one text."""
     block = line.block
@@ -148,7 +182,9 @@ def _is_insert(subject: Subject, line: Line, box: Node) -> bool:
         if node is box or 2 * index.letters(node.id, node.end) > index.letters(box.id, box.end):
             return False
         if node.contains(line.end - 1) and (
-            node.tag in _INSERT_TAGS or not _INSERTS.isdisjoint(words_in_names(node))
+            node.tag in _INSERT_TAGS
+            or (node.tag == "table" and node.style.float != "none")
+            or not _INSERTS.isdisjoint(words_in_names(node))
         ):
             return True
     return False

@@ -8,12 +8,15 @@ from collections.abc import Iterable
 from core.structures.facts.article import find_author, find_date
 from core.structures.facts.lines import Line
 from core.structures.facts.model import Kind
-from core.structures.facts.price import Signal, buy_buttons, shown_prices
+from core.structures.facts.price.find import shown_prices
+from core.structures.facts.price.signals import Price, Signal
+from core.structures.facts.stock import own_buttons
 from core.structures.facts.subject import Subject, per_subject
 
 _PARAGRAPH = 120  # letters
 _SOME_PROSE, MUCH_PROSE = 200, 1200  # letters in paragraphs
 SURE_PRICE, LIKELY_PRICE = 0, -2.5  # scores
+_BY_THE_HEADING = 12  # lines
 _PLAIN_PRICE = 2  # marked up as one, and right by the heading
 
 
@@ -34,8 +37,7 @@ def find_kind(subject: Subject) -> Kind:
 
 
 def has_text(subject: Subject) -> bool:
-    above = subject.page.ancestors(subject.heading.block) if subject.heading else ()
-    return count_prose(subject) > _SOME_PROSE or any(node.tag == "article" for node in above)
+    return count_prose(subject) > _SOME_PROSE or bool(subject.article)
 
 
 @per_subject
@@ -48,18 +50,28 @@ def letters_of_prose(subject: Subject, lines: Iterable[Line]) -> int:
     return sum(count for count in counts if count >= _PARAGRAPH)
 
 
-def own_buttons(subject: Subject) -> list[int]:
-    """The texts near the heading that offer to buy."""
-    buttons = (subject.lines[at].first for at in buy_buttons(subject))
-    return [button for button in buttons if -5 < subject.distance(button) < 80]
-
-
 def _is_for_sale(subject: Subject) -> bool:
     prices = shown_prices(subject) if own_buttons(subject) else []
     return any(price.signals[Signal.NEAR_BUY] and price.score > _PLAIN_PRICE for price in prices)
 
 
 def _offers_something(subject: Subject) -> bool:
-    prices = (one for one in shown_prices(subject) if not one.signals[Signal.IN_SENTENCE])
-    is_likely = own_buttons(subject) or count_prose(subject) < MUCH_PROSE
-    return any(price.score > (LIKELY_PRICE if is_likely else SURE_PRICE) for price in prices)
+    """Entries of any kind state amounts: a ship's cost, a college's fees."""
+    has_button = bool(own_buttons(subject))
+    least = LIKELY_PRICE if has_button or count_prose(subject) < MUCH_PROSE else SURE_PRICE
+    return any(
+        has_button or _looks_like_offer(subject, price)
+        for price in shown_prices(subject)
+        if price.score > least and not price.has(Signal.IN_SENTENCE)
+    )
+
+
+def _looks_like_offer(subject: Subject, price: Price) -> bool:
+    if price.has(Signal.IN_COLUMN):
+        return False
+    if price.has(Signal.NAMED, Signal.DECLARED):
+        return not price.has(Signal.BARE) or price.has(Signal.DECLARED, Signal.LABELLED)
+    is_near = abs(subject.distance(price.mention.ids[0])) <= _BY_THE_HEADING * (
+        1 + 2 * price.has(Signal.AFTER_FORMER)
+    )
+    return is_near and not price.has(Signal.OF_SOMETHING, Signal.BARE, Signal.OTHER)

@@ -1,30 +1,30 @@
-"""A product's code, brand, availability, pictures and description."""
+"""A product's brand, pictures and description."""
 
 import re
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.semantics.labels import label_key
-from core.semantics.lexicon import fold
+from core.semantics.lexicon import essence, fold
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import image_address
-from core.structures.facts.lines import Line, paragraphs
-from core.structures.facts.model import Fact
-from core.structures.facts.pairs import Pair
-from core.structures.facts.price import buy_buttons
+from core.structures.facts.lines import paragraphs
+from core.structures.facts.model import Fact, Origin
+from core.structures.facts.pairs.pair import Pair
 from core.structures.facts.subject import Subject, words_in_names
 from core.structures.facts.words import (
     BRAND_LABEL,
     DESCRIPTION,
-    IN_STOCK,
-    OUT_OF_STOCK,
 )
 
-_GONE = re.compile("out ?_?of|sold|discontinued|oos", re.IGNORECASE)
-_NEAR_BUTTON = 80  # lines from the heading
-_BESIDE = 15  # lines
+_BRAND_PAGE = re.compile(
+    r"[/?&](?:brands?|manufacturers?|vendors?|mar(?:ques?|cas?|ken?|ka|chi)|merk(?:en)?|hersteller"
+    r"|producent|vyrobc[ea]|znack[ay])[/=?_-].",
+    re.IGNORECASE,
+)
 _SMALLEST_PICTURE = 150
 _MOST_PICTURES = 20
 
@@ -32,38 +32,36 @@ _MOST_PICTURES = 20
 def find_brand(subject: Subject, pairs: list[Pair]) -> Fact | None:
     labelled = (fact for label, fact in pairs if BRAND_LABEL.fullmatch(fold(label_key(label))))
     declared = subject.declared("brand", "manufacturer", meta="product:brand og:brand")
-    return next(labelled, None) or subject.as_shown(declared) or subject.named("brand")
+    found = chain(labelled, [subject.as_shown(declared), subject.named("brand")], _brands(subject))
+    return next((one for one in found if one and _is_name(one.value)), None)
 
 
-def find_availability(subject: Subject) -> Fact | None:
-    """ "InStock" or "OutOfStock". Beside a button that buys, "sold out" may be of one size only."""
-    buttons = [subject.lines[at] for at in buy_buttons(subject)]
-    button = next((line for line in buttons if _is_usable(subject, line)), None)
-    declared = subject.declared(
-        "offers.availability", "availability", meta="product:availability og:availability"
-    )
-    for line in subject.near_heading:
-        if len(line.text) < 60 and not subject.index.linked[line.first]:
-            if OUT_OF_STOCK.search(text := fold(line.text)):
-                if (
-                    not button
-                    or abs(subject.distance(button.first) - subject.distance(line.first)) > _BESIDE
-                ):
-                    return Fact("OutOfStock", line.ids)
-            elif IN_STOCK.search(text):
-                return Fact("InStock", line.ids)
-    if declared:
-        return replace(
-            declared, value="OutOfStock" if _GONE.search(str(declared.value)) else "InStock"
-        )
-    return Fact("InStock", button.ids) if button else None
+def _is_name(value: str | list[str]) -> bool:
+    """Not an address, nor a template's variable that the site failed to fill in."""
+    return isinstance(value, str) and not re.match(r"[${]|https?:|.*\n", value)
 
 
-def _is_usable(subject: Subject, button: Line) -> bool:
-    around = [subject.nodes[button.first], *subject.around(button.first, 3)]
-    is_near = -5 < subject.distance(button.first) < _NEAR_BUTTON
-    is_control = any(node.clickable or node.tag in ("button", "input") for node in around)
-    return is_near and is_control and not any("disabled" in node.attrs for node in around)
+def _brands(subject: Subject) -> Iterator[Fact]:
+    """A link to a brand's page, or a logo, whose name the heading has or that stands beside it."""
+    heading = f" {essence(subject.heading.text)} " if subject.heading else ""
+    by_tag, found = subject.index.tree.by_tag, []
+    for node in (subject.nodes[i] for tag in ("a", "img") for i in by_tag.get(tag, ())):
+        link = node if node.tag == "a" else subject.nodes[node.parent]
+        is_brands = _BRAND_PAGE.search(link.attrs.get("href", ""))
+        if not (is_brands or "alt" in node.attrs):
+            continue
+        name = node.attrs.get("alt", "").strip() or subject.page_text.text(node)
+        is_own = subject.is_own(node.id) and not subject.is_teaser(node.id)
+        is_in_heading = 1 < len(name) < 30 and f" {essence(name)} " in heading
+        distance = abs(subject.distance(node.id))
+        opens_heading = heading.startswith(f" {essence(name)} ") and 2 * len(name) < len(heading)
+        is_logo = is_in_heading and opens_heading and is_own and distance < 20
+        if is_logo or (
+            is_brands and (is_in_heading or (is_own and distance < 4 and 1 < len(name) < 30))
+        ):
+            origin = Origin.SHOWN if node.tag == "a" else Origin.MARKUP
+            found.append((not is_in_heading, distance, Fact(name, (node.id,), origin)))
+    yield from (fact for *_, fact in sorted(found, key=lambda one: one[:2]))
 
 
 def find_pictures(subject: Subject) -> Fact | None:
@@ -108,7 +106,11 @@ def find_description(subject: Subject) -> Fact | None:
     lines = [line for line in lines if not subject.is_teaser(line.first)]
     for at, line in enumerate(lines):
         if len(line.text) < 30 and DESCRIPTION.search(fold(line.text)):
-            section = takewhile(lambda one: one.block.tag not in HEADINGS, lines[at + 1 : at + 30])
+            below = lines[at + 1 : at + 30]
+            above = subject.page.ancestors(line.block)
+            box = next((node for node in above if below and node.contains(below[0].first)), None)
+            inside = (one for one in below if box and box.contains(one.first))
+            section = takewhile(lambda one: one.block.tag not in HEADINGS, inside)
             found = list(takewhile(lambda one: len(one.text) > 25, section))
         elif len(line.text) > 40:
             named = (n for n in subject.around(line.first, 3) if "description" in words_in_names(n))

@@ -1,7 +1,6 @@
 """What a page is about: its heading, what it declares of that, and which parts are its own."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -12,17 +11,17 @@ from core.page.style import pixels
 from core.semantics.index import per_page
 from core.semantics.items import Item
 from core.semantics.lexicon import essence
-from core.semantics.markup import HEADINGS, is_bold, split_words
+from core.semantics.markup import is_bold, split_words
 from core.semantics.metadata import metadata_of
 from core.semantics.regions import Region
-from core.structures.facts.lines import Line, lines_of
+from core.structures.facts.lines import Line, lines_of, read_value
 from core.structures.facts.model import Fact, Origin
+from core.structures.facts.teasers import find_teasers, leads_away
 from core.structures.feature_index import feature_index_of
 from core.structures.zones import CONTENT_REGIONS, zones_of
 from core.text.page_text import PageText
 
 T = TypeVar("T")
-_LONGEST_TEASER = 350  # letters
 _NEAR = 40  # lines
 _LONGEST_HEADING = 250
 _ABOUT_THE_SITE = frozenset(
@@ -30,6 +29,7 @@ _ABOUT_THE_SITE = frozenset(
     "ListItem SiteNavigationElement ImageObject SearchAction CollectionPage ItemPage WPHeader "
     "WPFooter WPSideBar Breadcrumb Offer AggregateOffer AggregateRating PostalAddress Brand".split()
 )
+_TOPICS = frozenset(("Recipe", "Event", "JobPosting", "Movie", "Book", "Course", "HowTo"))
 _HEADING_NAMES = frozenset(("title", "headline", "name", "productname"))
 _RANKS = {"h1": 3.0, "h2": 1.2, "h3": 0.6}
 
@@ -39,6 +39,7 @@ class Subject:
         self.page_text, self.page, self.nodes = page_text, page_text.page, page_text.page.nodes
         self.metadata, self.lines = metadata_of(page_text), lines_of(page_text)
         self.index, self.zones = feature_index_of(page_text), zones_of(page_text)
+        self._title = essence(self.page.title)
         self._ends = [line.end - 1 for line in self.lines]
 
     @cached_property
@@ -67,8 +68,13 @@ class Subject:
             name = set(essence(item.text("headline", "name")).split())
             holds_heading = self.heading is not None and item.node.contains(self.heading.first)
             is_only = types.count(item.type) == 1 and (item.is_product or item.is_article)
+            if _overlap(words, name) < 0.8 and not holds_heading and self._is_of_teaser(item):
+                return 0
             is_offered = item.is_product and "offers" in item.properties
-            return _overlap(words, name) + 0.5 * holds_heading + 0.5 * is_only + 0.2 * is_offered
+            # A post that also declares its recipe or its video is a post, whichever name is nearer.
+            is_post = item.is_article and is_only and not any(one.is_product for one in self._items)
+            signs = 0.5 * (holds_heading + is_only + is_post) + 0.2 * is_offered
+            return _overlap(words, name) + signs
 
         best = max(self._items, key=score, default=None)
         return best if best and score(best) >= 0.5 else None
@@ -83,6 +89,13 @@ class Subject:
         return [main, *(one for one in same if essence(one.text("name")) in (name, ""))][:4]
 
     @cached_property
+    def topic(self) -> Item | None:
+        """What an article declares that it presents, such as a recipe or an event."""
+        is_article = self.item and self.item.is_article
+        topics = [item for item in self._items if is_article and item.type in _TOPICS]
+        return topics[0] if len(topics) == 1 else None
+
+    @cached_property
     def own_lines(self) -> list[Line]:
         return [line for line in self.lines if self.is_own(line.first)]
 
@@ -95,17 +108,31 @@ class Subject:
 
     def named(self, *words: str) -> Fact | None:
         """A short text near the heading, in an element that the markup names so."""
+        node = next((node for node, names in self._named if not names.isdisjoint(words)), None)
+        return Fact(read_value(self.page_text, node.id, node.end), (node.id,)) if node else None
+
+    @cached_property
+    def _named(self) -> list[tuple[Node, set[str]]]:
         texts = (number for line in self.near_heading for number in line.ids[:6])
-        for node in (node for number in texts for node in self.around(number, 3)):
-            is_short = 0 < self.index.letters(node.id, node.end) < 80
-            if is_short and not set(words).isdisjoint(words_in_names(node)):
-                return Fact(self.page_text.text(node), (node.id,))
-        return None
+        ids = {node.id: None for number in texts for node in self.around(number, 3)}
+        if self.heading and len(self.heading.ids) > 1:  # a part of it may be a brand or a model
+            first = self.nodes[self.nodes[self.heading.first].parent]
+            ids = ids if first.contains(self.heading.ids[-1]) else {first.id: None} | ids
+        nodes = (node for node in map(self.nodes.__getitem__, ids) if node.attrs)
+        short = (node for node in nodes if 0 < self.index.letters(node.id, node.end) < 80)
+        return [(node, set(words_in_names(node))) for node in short]
 
     def is_own(self, number: int) -> bool:
         """Whether a node is outside the menus, sidebars and suggestions."""
-        landmarks, hints = self._own_regions
-        return self.zones.landmark(number) in landmarks and self.zones.hint(number) in hints
+        (landmarks, hints), landmark = self._own_regions, self.zones.landmark(number)
+        is_of_article = landmark in (Region.HEADER, Region.FOOTER) and number in self.article
+        return (landmark in landmarks or is_of_article) and self.zones.hint(number) in hints
+
+    @cached_property
+    def article(self) -> range:
+        """The nodes of the <article> that has the heading."""
+        above = self.page.ancestors(self.heading.block) if self.heading else ()
+        return next((range(node.id, node.end) for node in above if node.tag == "article"), range(0))
 
     def is_teaser(self, number: int) -> bool:
         """Whether a node is in one of several small boxes that each present another page."""
@@ -113,28 +140,7 @@ class Subject:
 
     @cached_property
     def _teasers(self) -> set[int]:
-        index, found = self.index, set[int]()
-        marks = index.mask_of(("picture", *HEADINGS))
-        for kids in index.kids.values():
-            boxes = [
-                box
-                for box in (self.nodes[kid] for kid in kids if index.shape[kid] & marks)
-                if 0 < index.letters(box.id, box.end) < _LONGEST_TEASER and box.tag != "p"
-                if index.links(box.id, box.end) and index.fields[box.id] > 1
-            ]
-            looks = Counter((box.tag, index.opening[box.id]) for box in boxes)
-            alike = [box.id for box in boxes if looks[box.tag, index.opening[box.id]] > 1]
-            found.update(alike if 2 * len(alike) > len(kids) else ())
-        return found | set(self._cards())
-
-    def _cards(self) -> Iterator[int]:
-        """A box needs no like neighbour if it has a picture, and a heading that leads away."""
-        index, picture = self.index, self.index.bit("picture")
-        for number in (number for tag in HEADINGS for number in index.by_tag.get(tag, ())):
-            if any(map(leads_away, self.page.elements_in(self.nodes[number]))):
-                box = next((n for n in self.around(number, 3) if index.shape[n.id] & picture), None)
-                if box and index.letters(box.id, box.end) < _LONGEST_TEASER:
-                    yield box.id
+        return find_teasers(self.index, self.around)
 
     def distance(self, number: int) -> int:
         """In lines from the heading; negative before it."""
@@ -204,9 +210,18 @@ class Subject:
         canonical = next((one.get("href") for one in links if one.get("rel") == "canonical"), "")
         return canonical or self.metadata.content("og:url") or self.page.frames[0].base_url
 
+    def _is_of_teaser(self, item: Item) -> bool:
+        if item.syntax != "json-ld":
+            return self.is_teaser(item.node.end - 1)
+        name, content = item.text("name"), self.page_text.content
+        named = [number for number in self.index.texts if content[number].strip() == name]
+        return bool(named) and all(map(self.is_teaser, named))
+
     def _score_heading(self, line: Line, known: list[set[str]]) -> float:
         style, words = self.nodes[line.first].style, set(essence(line.text).split())
         agreement = max((_overlap(words, name) for name in known), default=0)
+        if len(words) > 2 and self._title.startswith(essence(self.page_text.content[line.first])):
+            agreement = max(agreement, 0.8 * (len(self.page_text.content[line.first]) > 12))
         rank = _RANKS.get(line.block.tag, 0) or _RANKS.get(self.nodes[line.block.parent].tag, 0)
         if not rank and agreement > 0.2:
             names = words_in_names(self.nodes[self.nodes[line.first].parent])
@@ -220,7 +235,8 @@ class Subject:
             + min(pixels(style.font_size), 32) / 32
             + 0.3 * is_bold(style)
             + 0.1 * min(len(words), 6)
-            - 1.5 * self.index.linked[line.first]
+            - 1.5 * any(map(leads_away, islice(self.page.ancestors(self.nodes[line.first]), 3)))
+            - 3 * line.text.startswith("by ")
             - 4 * is_site_name
             - 1.5 * (self.zones.landmark(line.first) not in (*CONTENT_REGIONS, Region.HEADER))
             - 1.5 * (self.zones.hint(line.first) not in CONTENT_REGIONS)
@@ -256,7 +272,3 @@ def words_in_names(node: Node) -> list[str]:
 
 def _overlap(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
-
-
-def leads_away(node: Node) -> bool:
-    return node.tag == "a" and not node.attrs.get("href", "#").startswith(("#", "javascript"))

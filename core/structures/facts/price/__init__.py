@@ -1,0 +1,1 @@
+"""The price that a buyer pays, among all the amounts on a page."""
