@@ -1,7 +1,7 @@
 // Runs in the hidden DevTools page in place of its front end, and relays the protocol to Python
 // through the console. Of the events, only the few that Python listens to cross over.
 (() => {
-  const wanted = /^\{(?:"id"|"method":"(?:Fetch\.\w+|Page\.(?:load|domContent)EventFired|Page\.(?:windowOpen|frame(?:At|De)tached|frameNavigated)|Inspector\.\w+)")/;
+  const wanted = /^\{(?:"id"|"method":"(?:Fetch\.\w+|Page\.(?:load|domContent)EventFired|Page\.(?:windowOpen|frame(?:At|De)tached|frameNavigated)|Inspector\.\w+|Runtime\.bindingCalled)")/;
   const network = /^\{"method":"Network\.(requestWillBeSent|responseReceived|dataReceived|loadingF\w+)","params":\{"requestId":"([^"]+)/;
   const followed = new Set(); // requests that may change the page: not pictures, fonts or media
   let chunks = [];
