@@ -20,7 +20,7 @@ def write_changes(path: Path, changes: Changes, with_same: bool = False) -> None
     if suffix == ".sqlite":
         from core.export.database import write_database
 
-        write_database(path, dataset, (), "changes")
+        write_database(path, dataset, list(dataset.columns), "changes")  # a log: each is a row
     else:
         columns = [Column(name) for name in dataset.columns]
         write_table(path, columns, dataset.rows(range(len(dataset))), typed=False)

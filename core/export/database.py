@@ -14,13 +14,13 @@ import msgspec
 from core.errors import PagelensError
 from core.table.cells import cell_text
 from core.table.compare.columns import ColumnPair, find_pair, list_own_columns
-from core.table.compare.keys import find_key
+from core.table.compare.keys import find_own_key
 from core.table.compare.matching import match_rows
 from core.table.dataset import Dataset
 from core.table.transforms import unused_name
 
 VERSION = 1
-LAST_SEEN = "last_seen"
+RECORDS, LAST_SEEN = "records", "last_seen"
 # The file's own version and application id are its owner's, so ours is in a table.
 _CATALOGUE = """CREATE TABLE IF NOT EXISTS pagelens_tables (
     name TEXT PRIMARY KEY, version INTEGER NOT NULL, columns TEXT NOT NULL, key TEXT NOT NULL,
@@ -43,9 +43,7 @@ class _Entry(NamedTuple):
         return msgspec.json.decode(self.columns, type=list[str])
 
 
-def write_database(
-    path: Path, dataset: Dataset, key: Sequence[str], table: str = "records"
-) -> None:
+def write_database(path: Path, dataset: Dataset, key: Sequence[str], table: str = RECORDS) -> None:
     """Into the table that earlier exports of this list went to, or else a new one."""
     is_new = not path.exists()
     try:
@@ -67,7 +65,7 @@ def read_database(path: Path) -> Dataset:
     with _connect(path, "Cannot read") as db:
         if not (entries := _list_entries(db, path.name)):
             raise PagelensError(f"{path} holds no table that Pagelens has exported.")
-        entry = entries[0]
+        entry = min(entries, key=lambda one: not one.name.startswith(RECORDS))
         present = _list_columns(db, entry.name)
         names = [present[name.lower()] for name in entry.names if name.lower() in present]
         latest = f"WHERE {LAST_SEEN} IS NULL OR {LAST_SEEN} >= ?" if LAST_SEEN in present else ""
@@ -103,11 +101,12 @@ def _update(db: sqlite3.Connection, dataset: Dataset, key: list[str], stem: str)
 def _match(stored: Dataset, dataset: Dataset, key: list[str]) -> dict[int, int]:
     pairs = [ColumnPair(name, name, stored, dataset) for name in list_own_columns(dataset)]
     chosen = tuple(find_pair(name, pairs) for name in key)
-    # A column that the table has only now is empty in all of its rows.
-    known = [pair for pair in pairs if any(pair.old) and not pair.is_about_run] or pairs
-    if not len(stored):
+    if not (len(stored) and len(dataset)):
         return {}
-    return match_rows(chosen or find_key([pair for pair in pairs if any(pair.old)] or pairs), known)
+    # A column that the table has only now is empty in all of its rows.
+    known = [pair for pair in pairs if any(pair.old)] or pairs
+    compared = [pair for pair in known if not pair.is_about_run] or known
+    return match_rows(chosen or find_own_key(known), compared)
 
 
 def _prepare_table(db: sqlite3.Connection, dataset: Dataset, stem: str) -> _Entry:

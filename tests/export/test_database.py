@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 from core.errors import PagelensError
+from core.export.changes import write_changes
 from core.export.reading import read_table
 from core.export.tables import write_table
 from core.jobs.receipt import Receipt
+from core.table.compare.changes import compare_runs
 from core.table.table import Column
 
 COLUMNS = [Column("title"), Column("url", "url"), Column("price", "price")]
@@ -44,6 +46,27 @@ def test_a_chosen_key_is_kept_and_a_wrong_one_changes_nothing(path):
         write_table(path, [*COLUMNS, Column("stock")], [product(9)], key=["sku"])
     assert sql(path, "SELECT title FROM records") == [("Mug 1",), ("Cup",)]
     assert len(sql(path, "SELECT * FROM records")[0]) == 6
+
+
+def test_rows_that_only_share_a_title_or_a_maker_are_not_overwritten(path):
+    write_table(path, COLUMNS, [product(1), product(2)])
+    write_table(path, COLUMNS, [product(n) | {"url": f"https://other.example/{n}"} for n in (1, 2)])
+    for number in (3, 4, 4):
+        write_table(path, COLUMNS, [product(number) | {"url": "https://maker.example/"}])
+    assert [title[-1] for (title,) in sql(path, "SELECT title FROM records")] == list("121234")
+
+
+def test_changes_go_into_a_table_of_their_own(path):
+    write_table(path, COLUMNS, [product(1), product(2)])
+    for price in ("£4.00", "£3.00"):
+        old = read_table(path)
+        write_table(path, COLUMNS, [product(1, price), product(2)])
+        write_changes(path, compare_runs(old, read_table(path)))
+    assert sql(path, "SELECT old_price, price FROM changes") == [
+        ("£5.00", "£4.00"),
+        ("£4.00", "£3.00"),
+    ]
+    assert sql(path, "SELECT price FROM records") == [("£3.00",), ("£5.00",)]
 
 
 def test_a_failed_first_export_leaves_no_file(path):

@@ -71,6 +71,7 @@ def orders(numbers):
         (years(lambda at: str(at * 7)), years(lambda at: str(at * 7 or 99)), ["country", "year"], "1 changed"),
         (searched(range(4)), searched(range(5)), ["url", "search"], "2 added"),
         ([{"search": "red"} | row for row in shop()], [{"search": "big"} | row for row in shop([1])], ["search", "url"], "1 added, 8 removed"),
+        (shop([0, 1, 1, 2]), shop([0, 1, 1, 2], price=lambda n: f"£{n + 10}.{'00' if n else '50'}"), ["url"], "1 changed"),
         (orders(range(6)), orders(range(1, 8)), ["order"], "2 added, 1 removed"),
         (shop([0]), shop([0], price=lambda n: "£1"), ["url"], "1 changed"),
         (shop([0], url=lambda n: f"{SITE}/?id=1"), shop([1], url=lambda n: f"{SITE}/?id=2"), ["url"], "1 added, 1 removed"),
@@ -243,6 +244,11 @@ def test_these_are_changes(old, new):
 def test_clocks_and_tokens_are_left_out_and_named(name, old, new):
     changes = compare(shop(**{name: old}), shop(**{name: new}))
     assert (changes.tally, changes.ignored) == ("no changes", [name])
+
+
+def test_objects_are_not_compared_with_their_text():
+    old, new = shop(found=lambda n: [{"url": "/a", "text": "A"}]), shop(found=lambda n: "/a (A)")
+    assert (compare(old, new).tally, compare(old, new).ignored) == ("no changes", ["found"])
 
 
 def test_a_column_that_one_run_lacks_is_named_and_derived_ones_are_not():

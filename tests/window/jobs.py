@@ -13,7 +13,8 @@ def run_again(user, button):
     last = user.workspace.run
     user.until(button.isVisible)
     user.click(button)
-    user.until(lambda: user.workspace.run is not last and user.workspace.run.changes)
+    user.until(lambda: user.workspace.run is not last and user.workspace.run.receipt.pages)
+    user.until(lambda: user.workspace.run.changes)
     user.rest()
 
 

@@ -91,7 +91,7 @@ def _compare_rows(changes: Changes, how: Comparing) -> None:
     ignored = [find_pair(n, pairs) for n in how.ignore if n not in (*only_old, *only_new)]
     candidates = [pair for pair in pairs if pair not in ignored]
     key = tuple(find_pair(name, pairs) for name in how.key) or find_key(candidates or pairs)
-    compared = [pair for pair in candidates if not pair.is_about_run]
+    compared = [pair for pair in candidates if pair.is_comparable and not pair.is_about_run]
     changes.key = [pair.name for pair in key]
     changes.old_names = {pair.name: pair.old_name for pair in pairs}
     changes.ignored = [pair.name for pair in pairs if pair not in compared]

@@ -27,6 +27,13 @@ class ColumnPair:
         self.name, self.old_name = name, old_name
         self.old, self.new = old.texts(old_name), new.texts(name)
         self.sample = sample_of(self.old) + sample_of(self.new)
+        # JSON holds the objects of which other formats have only a text.
+        kinds = {
+            _has_objects(cells)
+            for cells in (old.columns[old_name], new.columns[name])
+            if any(cells)
+        }
+        self.is_comparable = len(kinds) < 2
         self.has_links = has_links(self.sample)
         if self.has_links:
             self.old, self.new = strip_visits(self.old, self.new)
@@ -117,6 +124,11 @@ def fold_name(name: str) -> str:
 
 def sample_of(texts: Iterable[str]) -> list[str]:
     return list(islice(filter(None, texts), _SAMPLE))
+
+
+def _has_objects(cells: Iterable[object]) -> bool:
+    first = next(filter(None, cells), None)
+    return isinstance(first[0] if isinstance(first, list) else first, dict)
 
 
 def _tidy(text: str) -> str:

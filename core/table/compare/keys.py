@@ -2,13 +2,14 @@
 
 import logging
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import IntEnum
 
 from core.table.compare.columns import ColumnPair, fold_name
 from core.table.values import kind_of_column
 
 Key = tuple[ColumnPair, ...]
+_Measure = Callable[[Key], float]
 _ID_NAME = re.compile(
     r"(?:.*\W)?(?:id|uuid|guid|sku|isbn|ean|gtin|upc|asin|mpn|doi|ref|reference|code|key|slug)"
 )
@@ -38,7 +39,25 @@ class _Role(IntEnum):
 
 def find_key(pairs: Sequence[ColumnPair]) -> Key:
     """Empty if the rows have none. A record is a row of its own under each search that finds it."""
-    key, first = _choose_key(pairs), pairs[0]
+    return _with_input(_choose_key(pairs), pairs[0])
+
+
+def find_own_key(pairs: Sequence[ColumnPair]) -> Key:
+    """For updating a database. The key that finds the most rows there would overwrite any that
+    merely share a title with new ones, so this one goes by the new rows alone.
+    """
+    roles = {pair: _role_of(pair) for pair in pairs if any(pair.new)}
+    naming = tuple(
+        pair for pair in roles if roles[pair] <= _Role.TITLE or pair.name == "source_url"
+    )
+    if len(pairs[0].new) == 1 and naming:  # one row cannot show which of them tell rows apart
+        return naming
+    candidates = _list_candidates(roles, lambda key: _measure([pair.new for pair in key]))
+    key = next((key for key in candidates if roles[key[0]] is not _Role.POSITION), ())
+    return _with_input(key, pairs[0])
+
+
+def _with_input(key: Key, first: ColumnPair) -> Key:
     if key and first.name in _INPUT_NAMES:
         return first, *(pair for pair in key if pair is not first)
     return key
@@ -49,7 +68,7 @@ def _choose_key(pairs: Sequence[ColumnPair]) -> Key:
     roles = {pair: _role_of(pair) for pair in pairs if pair.sample}
     size = min(len(pairs[0].old), len(pairs[0].new))
     shares: dict[Key, float] = {}
-    for key in _list_candidates(roles):
+    for key in _list_candidates(roles, _measure_both):
         old, new = key_values(key)
         share = len(set(old).intersection(new) - {""}) / (size or 1)
         log.debug("As the key, %s finds %.0f%% of the rows", [c.name for c in key], 100 * share)
@@ -70,45 +89,48 @@ def key_values(key: Key) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
     return [row if any(row) else "" for row in old], [row if any(row) else "" for row in new]
 
 
-def _list_candidates(roles: dict[ColumnPair, _Role]) -> Iterator[Key]:
+def _list_candidates(roles: dict[ColumnPair, _Role], measure: _Measure) -> Iterator[Key]:
     ranked = sorted(roles, key=roles.__getitem__)
-    distinctness = {pair: _measure_distinctness((pair,)) for pair in ranked}
+    distinctness = {pair: measure((pair,)) for pair in ranked}
     alone = [pair for pair in ranked if distinctness[pair] >= _NEARLY_ALL]
     parts = [pair for pair in ranked if pair not in alone]
     for pair in ranked:
         if roles[pair] <= _Role.LINK and pair in parts and distinctness[pair] > 0.2:
             # One record under several searches has one link, and is a row under each.
-            yield from _extend(pair, [one for one in parts if roles[one] < _Role.DATE], 2)
+            yield from _extend(pair, [one for one in parts if roles[one] < _Role.DATE], 2, measure)
         elif roles[pair] <= _Role.CODE and pair in alone:
             yield (pair,)
     for pair in [pair for pair in parts if roles[pair] <= _Role.DATE][:_MOST_COLUMNS]:
-        yield from _extend(pair, parts, _MOST_COLUMNS)
+        yield from _extend(pair, parts, _MOST_COLUMNS, measure)
+    # A list may well show some of its records twice.
+    yield from ((one,) for one in parts if roles[one] <= _Role.TITLE and distinctness[one] > 0.5)
     yield from ((pair,) for pair in alone if roles[pair] > _Role.CODE)
 
 
-def _extend(first: ColumnPair, others: list[ColumnPair], most: int) -> Iterator[Key]:
+def _extend(
+    first: ColumnPair, others: list[ColumnPair], most: int, measure: _Measure
+) -> Iterator[Key]:
     """With the columns that tell its rows apart, if there are any."""
     key: Key = (first,)
     while len(key) < most and (longer := [(*key, one) for one in others if one not in key]):
-        distinctness = {one: _measure_distinctness(one) for one in longer}
+        distinctness = {one: measure(one) for one in longer}
         if whole := [one for one in longer if distinctness[one] >= 0.99]:
             yield from whole[:_MOST_COLUMNS]
             return
         key = max(longer, key=distinctness.__getitem__)
 
 
-def _measure_distinctness(key: Key) -> float:
-    """The share of the rows that it tells apart, in the run where that is lower."""
+def _measure_both(key: Key) -> float:
+    return min(_measure([pair.old for pair in key]), _measure([pair.new for pair in key]))
 
-    def measure(columns: list[list[str]]) -> float:
-        size = len(columns[0])
-        if size > _SAMPLE and (share := measure([c[:_SAMPLE] for c in columns])) < 0.5:
-            return share
-        if len(columns) == 1:
-            return len(set(columns[0])) / size if size else 1
-        return len(set(zip(*columns, strict=True))) / size if size else 1
 
-    return min(measure([pair.old for pair in key]), measure([pair.new for pair in key]))
+def _measure(columns: list[list[str]]) -> float:
+    """The share of the rows that these columns tell apart."""
+    size = len(columns[0])
+    if size > _SAMPLE and (share := _measure([cells[:_SAMPLE] for cells in columns])) < 0.5:
+        return share
+    distinct = set(columns[0]) if len(columns) == 1 else set(zip(*columns, strict=True))
+    return len(distinct) / size if size else 1
 
 
 def _role_of(pair: ColumnPair) -> _Role:
@@ -120,7 +142,7 @@ def _role_of(pair: ColumnPair) -> _Role:
         return _Role.POSITION
     if _ID_NAME.fullmatch(name):
         return _Role.ID
-    if all(_is_counting(texts[:_SAMPLE]) for texts in (pair.old, pair.new)):
+    if _is_counting(pair.new[:_SAMPLE]):
         return _Role.POSITION
     if (
         len({len(text) for text in sample}) == 1

@@ -18,6 +18,7 @@ _SIGNS = {
     Verdict.CHANGED: ("pencil-simple", "text"),
     Verdict.NOT_SEEN_BEFORE: ("question", "muted"),
     Verdict.NOT_REACHED: ("question", "muted"),
+    Verdict.SAME: ("equals", "disabled"),
 }
 
 
@@ -53,7 +54,7 @@ class ChangesModel(QAbstractTableModel):
             return self.text(row, section)[:_LONGEST]
         if role == Role.ToolTipRole and len(text := self.text(row, section)) > 20:
             return plain_tip(text)
-        if role == Role.DecorationRole and not section and verdict in _SIGNS:
+        if role == Role.DecorationRole and not section:
             return icon(*_SIGNS[verdict])
         if role == Role.BackgroundRole and verdict is not Verdict.SAME:
             tint = QColor(_AMBER if verdict is Verdict.CHANGED else colour(_SIGNS[verdict][1]))

@@ -18,8 +18,8 @@ from gui.window.collect.details import DetailsView
 from gui.window.collect.logins import Logins
 from gui.window.collect.paging import PagingView
 from gui.window.collect.results import Results
-from gui.window.collect.start import StartView
 from gui.window.collect.saved import SavedJobs
+from gui.window.collect.start import StartView
 from gui.window.job_list import JobList
 from gui.window.session import Session
 from gui.window.shell import Shell
