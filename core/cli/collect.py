@@ -33,7 +33,7 @@ from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
 from core.jobs.worker import Worker, in_this_process
 from core.page.source import locate, take_password
-from core.page.tab import TabOptions
+from core.page.tab import Browser, TabOptions
 from core.recipes.file import SUFFIX, load_recipe
 from core.recipes.read import check_functions
 from core.recipes.recipe import Collecting, Recipe
@@ -165,7 +165,13 @@ def gather(
             show(f"{receipt.reason}: {receipt.tally}" if is_at_input else receipt.tally)
 
         job = CollectJob(store, plan, limits, report, compute)
-        receipt = host.launch(lambda browser: job.run(browser, options), profile, network)
+
+        def run(browser: Browser) -> Receipt:
+            receipt = job.run(browser, options)
+            cleaner.take_over(browser)
+            return receipt
+
+        receipt = host.launch(run, profile, network)
     rows = Collection(store, with_source, cleaner=cleaner)
     return writer.write_run(rows.columns, rows, rows.account(receipt), rows.language)
 

@@ -25,6 +25,7 @@ from core.cli.output import Output
 from core.cli.pages import print_pages, read_sources, tabs_for
 from core.cli.terminal import progress_line, say
 from core.errors import BadInput, Cancelled
+from core.jobs.cleanup import Cleaner
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.result import PageResult
 from core.jobs.pages.rows import Reader, UrlListRows, open_url_list
@@ -132,11 +133,11 @@ def extract(
         return status or (0 if is_sound else 3)
 
     if not task.is_long_run and recipe.cleanup:
-        sys.exit(write_pages(read_sources(pages, task, profile, list)))
+        sys.exit(write_pages(read_sources(pages, task, profile, list, cleaner.take_over)))
     if not task.is_long_run:
         print_pages(pages, task, profile, writer)
     with open_url_list(Reader(recipe, root), pages, resume) as store:
-        _visit(visits := Visits(store), pages, task, profile, scheduler)
+        _visit(visits := Visits(store), pages, task, profile, scheduler, cleaner)
         if urls:
             rows = UrlListRows(visits, with_source, recipe, cleaner)
             status = writer.write_run(rows.columns, rows, rows.receipt())
@@ -161,7 +162,12 @@ def _override(
 
 
 def _visit(
-    visits: Visits, pages: list[str], task: Task, profile: bool, scheduler: str | None
+    visits: Visits,
+    pages: list[str],
+    task: Task,
+    profile: bool,
+    scheduler: str | None,
+    cleaner: Cleaner,
 ) -> None:
     waiting = visits.plan(pages)
     with progress_line() as show:
@@ -179,4 +185,4 @@ def _visit(
             with closing(run_pages_on_cluster(scheduler, launch, waiting, task)) as results:
                 record(results)
         else:
-            read_sources(waiting, task, profile, record)
+            read_sources(waiting, task, profile, record, cleaner.take_over)

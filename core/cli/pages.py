@@ -27,7 +27,11 @@ _SECOND_TAB_FROM = 12
 
 
 def read_sources(
-    sources: Sequence[str], task: Task, profile: bool, consume: Callable[[Iterator[PageResult]], T]
+    sources: Sequence[str],
+    task: Task,
+    profile: bool,
+    consume: Callable[[Iterator[PageResult]], T],
+    at_end: Callable[[Browser], object] = lambda browser: None,
 ) -> T:
     """Start a browser, and hand the results to `consume` as they come."""
     is_worthwhile = len(sources) >= _WORKER_FROM and not task.capture
@@ -39,7 +43,9 @@ def read_sources(
 
         def job(browser: Browser) -> T:
             with closing(run_pages(browser, openable, task, compute)) as results:
-                return consume(results)
+                consumed = consume(results)
+            at_end(browser)
+            return consumed
 
         host: Host = click.get_current_context().obj
         return host.launch(job, profile, needs_network(sources, task.options))

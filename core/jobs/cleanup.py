@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from core.jobs.pages.result import PageResult, join_columns
 from core.jobs.receipt import Receipt, fill_rates
+from core.page.tab import Browser
 from core.table.cleanup.run import Outcome, clean
 from core.table.cleanup.step import Context
 from core.table.table import Column, Record, Row, Table
@@ -29,6 +30,11 @@ class Cleaner:
     def __init__(self, downloader: "Downloader | None" = None) -> None:
         self.downloader = downloader
         self.outcomes: list[Outcome] = []
+
+    def take_over(self, browser: Browser) -> None:
+        """Call it once the pages are read, before that browser closes."""
+        if self.downloader:
+            self.downloader.take_over(browser)
 
     def clean(
         self, recipe: "Recipe", fields: Sequence[Column], rows: Iterable[Row], language: Language

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from core.jobs.cleanup import LIST
 from core.jobs.downloads.folder import DownloadFolder
+from core.table.cleanup.editing import take_top
 from core.table.cleanup.run import Cleaned, Cleanup, clean
 from core.table.cleanup.step import Context
 from core.table.table import Table
-
-AT_ONCE = 300  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +24,13 @@ class CleanupTask:
         mine, theirs = ((one.steps, one.language, one.files) for one in (self, other))
         return self.owner is other.owner and mine == theirs
 
-    def run(self, pause: Callable[[], object] = lambda: None, most: int | None = None) -> Cleaned:
+    def run(self, pause: Callable[[], object] = lambda: None, top: Table | None = None) -> Cleaned:
         def find_files(links: list[str]) -> dict[str, str]:
             found = (self.files.find(link) for link in context.paced(links)) if self.files else ()
             return {link: path for link, path in zip(links, found, strict=False) if path}
 
         context = Context(self.language, (LIST,), find_files, pause)
-        records = self.table.records if most is None else self.table.records[:most]
-        return clean(Table(self.table.columns, records), self.steps, context)
+        return clean(top or self.table, self.steps, context)
 
 
 class Cleaning:
@@ -47,11 +45,12 @@ class Cleaning:
         if continues and task.table is self.task.table:
             return
         self.task = task
-        self.is_current = not task.steps or len(task.table.records) <= AT_ONCE
+        top = take_top(task.table, task.steps) if task.steps else task.table
+        self.is_current = len(top.records) == len(task.table.records)
         if not task.steps:
             self.result, self.is_whole = Cleaned(task.table), True
         elif self.is_current or not (continues and self.result.table.records):
-            self.result, self.is_whole = task.run(most=AT_ONCE), self.is_current
+            self.result, self.is_whole = task.run(top=top), self.is_current
 
     def take(self, task: CleanupTask, result: Cleaned) -> None:
         if task.continues(self.task) and not self.is_current:

@@ -20,12 +20,17 @@ SHELL = "PowerShell" if os.name == "nt" else "sh, bash, zsh or cron"  # what the
 
 
 def build_command(
-    plan: Plan, online: bool, folder: Path, settings: BrowserSettings | None = None
+    plan: Plan,
+    online: bool,
+    folder: Path,
+    settings: BrowserSettings | None = None,
+    files: Path | None = None,
 ) -> str:
-    """Its recipe is saved in the data folder; its rows go into `folder`."""
+    """Its recipe is saved in the data folder; its rows go into `folder`, downloads into `files`."""
     recipe = plan.recipe
     words = [_store_recipe(recipe), *["--functions", plan.functions] * bool(plan.functions)]
     words += ["--online"] * online if recipe.url.startswith("file:") else ["--profile"]
+    words += ["--files", str(files)] if files and recipe.downloads_files else []
     words += [*_describe_settings(settings), "-o", str(folder / f"{stem_of(recipe.url)}.csv")]
     return _join(["collect", *words])
 

@@ -12,12 +12,13 @@ from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 import resources
+from core.net.cookies import Cookie
 from core.page.passwords import trying_alone
 from core.page.tab import Browser, TabOptions
 from gui.browser.devtools import ProtocolError
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
-from gui.browser.logins import add_cookies, borrow_profile
+from gui.browser.logins import add_cookies, borrow_profile, read_cookies
 from gui.browser.page import GuardedPage
 from gui.browser.profile import is_sealed, open_profile, profile_for
 from gui.browser.tab import WebTab
@@ -50,6 +51,10 @@ class HeadlessBrowser:
             yield tab
         finally:
             self.dispatcher.call(tab.close)
+
+    def list_cookies(self) -> list[Cookie]:
+        with self.tab(TabOptions()) as tab:
+            return read_cookies(tab)
 
     def close(self) -> None:
         dispose(self.profile)

@@ -137,6 +137,12 @@ def add_cookies(tab: WebTab, cookies: list[Cookie]) -> None:
                 tab.connection.call("Network.setCookie", deadline, **_to_protocol(cookie))
 
 
+def read_cookies(tab: WebTab) -> list[Cookie]:
+    with tab.step() as deadline:
+        listed = tab.connection.call("Network.getAllCookies", deadline)["cookies"]
+    return list(map(_from_protocol, listed))
+
+
 def _remove_copies(folder: Path, older_than: float) -> None:
     """A command that is killed leaves its copy, and Chromium may write into one as it exits."""
     for copy in folder.glob(f"{_COPY}*"):

@@ -12,6 +12,7 @@ TOPICS = {
     "facts": ["labelled"],
     "templates": ["harvester"],
     "collect": [],
+    "cleanup": [],
     "changes": [],
     "crawl": ["scrapy"],
 }

@@ -182,8 +182,37 @@ def test_files_go_only_where_the_user_has_said(start, serve, tmp_path):
 def test_a_large_table_is_previewed_by_its_top_and_exported_whole(user):
     show_rows(user, place=[f"Town {n}, GA" for n in range(20_000)])
     editor = user.clean_up("place", "Split at")
-    assert cells(user, "place_2")[0] == "GA" and "in the first 300 rows" in editor.news.text()
+    assert cells(user, "place_2")[0] == "GA" and "in the first rows" in editor.news.text()
     user.window.records.view.clearSelection()
     user.choose("Edit", "Copy Records")
     user.until(lambda: QApplication.clipboard().text().count("\tGA") == 20_000)
     assert editor.news.text().startswith("40,000 cells changed")
+
+
+def test_rows_that_came_last_are_cleaned_before_they_are_copied(user):
+    show_rows(user, n=[f"{n} kg" for n in range(5000)])
+    user.clean_up("n", "Change Type")
+    user.until(lambda: len(user.rows) == 5000)
+    run = user.workspace.run
+    run.table = Table(run.table.columns, [*run.table.records, Record((), {"n": "7000 kg"}, {})])
+    user.session.changed.emit()
+    user.window.records.view.clearSelection()
+    QApplication.clipboard().clear()
+    user.choose("Edit", "Copy Records")
+    user.until(QApplication.clipboard().text)
+    assert QApplication.clipboard().text().splitlines()[-2:] == ["4999", "7000"]
+
+
+def test_a_step_that_is_being_typed_does_not_stay_behind_in_another_table(shop):
+    editor, draft = shop.clean_up("title", "Split at"), shop.workspace.draft
+    assert draft.recipe.cleanup
+    show_rows(shop, n=["1"])
+    assert not editor.isVisible() and not draft.recipe.cleanup and not draft.undoable
+
+
+def test_the_facts_of_a_page_are_cleaned_up_too(user):
+    user.open(EXAMPLES / "shop/products/morning-mug.html")
+    user.clean_up("price", "Change Type")
+    user.clean_up("name", "Split at")
+    user.open(EXAMPLES / "shop/products/camp-mug.html")
+    assert user.rows[0]["name_1"] == "Camp" and user.rows[0]["price"][0].isdigit()

@@ -10,24 +10,24 @@ from email.message import Message
 from functools import cache
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 from urllib.parse import urlsplit
 from urllib.request import DataHandler, Request
 
-from core.errors import ErrorKind, PageError, PagelensError
+from core.errors import Cancelled, ErrorKind, PageError, PagelensError
 from core.files import MAX_FILE_BYTES, read_bytes
 from core.jobs.crawl.fetch import Fetcher, Response
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.robots import Robots
 from core.jobs.downloads.folder import DownloadFolder
 from core.jobs.receipt import Failure
-from core.net.cookies import load_cookies, profile_folder
+from core.net.cookies import Cookie, load_cookies, profile_folder
 from core.net.private_hosts import may_be_private
 from core.net.proxies import Proxies
 from core.net.throttle import Throttle
 from core.net.urls import WEB, origin_of, resolve
 from core.page.source import looks_like_html, path_of
-from core.page.tab import TabOptions
+from core.page.tab import Browser, TabOptions
 from core.semantics.actions import surely_acts
 from core.semantics.urls import site_of
 
@@ -46,6 +46,11 @@ class _File(NamedTuple):
     name: str = ""
 
 
+@runtime_checkable
+class _HasCookies(Protocol):
+    def list_cookies(self) -> list[Cookie]: ...
+
+
 @dataclass
 class Downloader:
     path: Path
@@ -57,7 +62,18 @@ class Downloader:
     stopping: Event = field(default_factory=Event)
     saved: int = 0  # files that are there, new or not
     failures: list[Failure] = field(default_factory=list)
+    cookies: list[Cookie] = field(default_factory=list)  # newer than those logins
     _bytes: int = 0
+
+    def take_over(self, browser: Browser) -> None:
+        """From the browser that has read the pages: its session, and whether it was stopped."""
+        if browser.stopping.is_set():
+            self.stopping.set()
+        elif isinstance(browser, _HasCookies):
+            try:
+                self.cookies = browser.list_cookies()
+            except (PageError, Cancelled) as error:
+                log.warning("Downloading without the cookies of the run: %s", error)
 
     def download(self, links: list[str], pages: Collection[str]) -> dict[str, str]:
         """The path for each link that has a file. `pages` are those that the links are from."""
@@ -129,7 +145,7 @@ class _Source:
         self.fetcher = Fetcher(
             CrawlOptions("", timeout=how.options.timeout, browser=how.options.settings),
             f"{origins[0]}/" if origins else "http://localhost/",
-            load_cookies(profile_folder()) if how.login else (),
+            [*(load_cookies(profile_folder()) if how.login else ()), *how.cookies],
             {"Accept": "*/*"} | ({"Referer": f"{origins[0]}/"} if len(origins) == 1 else {}),
             _LONGEST,
         )

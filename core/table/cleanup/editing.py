@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise
 
 from msgspec.structs import replace
 
 from core.errors import BadInput
+from core.table.cells import cell_text
 from core.table.cleanup.cell_steps import ChangeType, Download, Merge, compile_text
 from core.table.cleanup.row_steps import DeleteRows, key_of
 from core.table.cleanup.run import AnyStep, Cleanup, clean, clean_columns
@@ -19,6 +20,7 @@ MOST_DELETED = 1000  # rows in one step, since the recipe has to list them
 MOST_PARTS = 20
 _SEPARATORS = ("\n", "|", "·", "•", ";", " – ", " — ", " - ", " > ", " › ", ",", "/", ":", " ")
 _OF_THE_RUN = ("source_url", "collected_at")
+_TOP_CHARACTERS = 60_000
 _SAMPLE = 40  # rows, from which a new column's type is told
 
 
@@ -66,10 +68,18 @@ def follow_steps(specs: Arrangement, table: Table, old: Cleanup, new: Cleanup) -
             kept.append(replace(spec, column=column, parts=parts))
     covered = {part for spec in kept for part in spec.parts}
     if lacking := [column for name, column in after.items() if name not in covered]:
-        sample = clean(Table(table.columns, table.records[:_SAMPLE]), new, Context()).table
+        sample = clean(take_top(table, new, _SAMPLE), new, Context()).table
         for column in lacking:
             _insert(kept, column, _tell_type(column, sample, new), (*old, *new))
     return tuple(kept)
+
+
+def take_top(table: Table, steps: Cleanup, most: int = 300) -> Table:
+    """As many of the first rows as these steps can clean in no time."""
+    fields, top = {name for step in steps for name in step.reads}, table.records[:most]
+    sizes = (sum(len(cell_text(one.values.get(name))) for name in fields) for one in top)
+    count = sum(total <= _TOP_CHARACTERS for total in accumulate(sizes))
+    return Table(table.columns, top[: max(count, 1)])
 
 
 def find_needed(specs: Arrangement, steps: Cleanup, link: str = "") -> Arrangement:

@@ -178,7 +178,10 @@ class CollectPanel(QWidget):
         folder = Path(str(self._shell.settings.value("folder", Path.home())))
         try:
             options = self._session.tab_options
-            line = build_command(self._workspace.plan, options.online, folder, options.settings)
+            plan, files = self._workspace.plan, self._workspace.draft.files
+            line = build_command(
+                plan, options.online, folder, options.settings, files.path if files else None
+            )
         except PagelensError as error:
             self._session.warned.emit(str(error))
             return

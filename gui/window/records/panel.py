@@ -17,9 +17,8 @@ from core.table.table import Record, Table
 from core.table.transforms import arrange
 from core.table.typed import TypedColumn, typed_columns
 from core.wording import counted
-from core.workspace.cleaning import AT_ONCE
 from core.workspace.queries.nodes import Selection
-from core.workspace.workspace import COLLECTED
+from core.workspace.workspace import COLLECTED, Activity
 from gui.window.records.cleanup.commands import CleanupCommands
 from gui.window.records.columns import ColumnCommands
 from gui.window.records.export_dialog import ExportDialog
@@ -155,7 +154,7 @@ class RecordsPanel(QWidget):
     def _show_rows(self) -> None:
         cleaning, specs = self._workspace.cleaning, self.model.specs
         records, self._is_settled = cleaning.result.table.records, False
-        if not cleaning.is_whole and self.view.rowAt(0) > AT_ONCE // 2:
+        if not cleaning.is_whole and self.view.rowAt(0) > len(records) // 2 > 0:
             self._wanted = None
             self.count.setText("Cleaning up…")  # the user's place is worth more than a preview
             return
@@ -206,7 +205,8 @@ class RecordsPanel(QWidget):
             self._session.tasks.post(waiting)
 
     def _when_settled(self, run: Callable[[], object]) -> None:
-        if self._is_settled:
+        is_growing = self._workspace.activity is Activity.COLLECTING
+        if self._is_settled and (self._workspace.cleaning.is_current or is_growing):
             run()
         else:
             self._waiting = partial(self._when_settled, run)

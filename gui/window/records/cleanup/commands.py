@@ -71,6 +71,7 @@ class CleanupCommands(QObject):
         delete = QKeySequence.StandardKey.Delete
         self.delete = action(self, "&Delete Rows", self._delete_rows, "trash", delete)
         self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        view.selectionModel().currentColumnChanged.connect(self.enable)
 
     def enable(self) -> None:
         """Paths are filled in last, so no step can read them."""

@@ -10,11 +10,9 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from core.errors import BadInput
 from core.table.cleanup.cell_steps import Download, TakePart
-from core.table.cleanup.editing import add_step, list_cells
+from core.table.cleanup.editing import add_step, list_cells, take_top
 from core.table.cleanup.run import AnyStep, clean, name_columns
 from core.table.cleanup.step import Context, texts_of
-from core.table.table import Table
-from core.workspace.cleaning import AT_ONCE
 from core.workspace.draft import Draft, Edits
 from gui.window.records.cleanup.example_form import ExampleForm
 from gui.window.records.cleanup.forms import FORMS, Form, Target
@@ -125,7 +123,7 @@ class StepEditor(QFrame):
         workspace, steps = self._workspace, self._workspace.draft.recipe.cleanup
         table, specs = workspace.cleaned.table, workspace.columns
         if index is not None:
-            top = Table(workspace.table.columns, workspace.table.records[:AT_ONCE])
+            top = take_top(workspace.table, steps)
             table = clean(top, steps[:index], Context(workspace.language)).table
         paths = {name for one in steps if isinstance(one, Download) for name in one.adds}
         return Target(
@@ -178,7 +176,7 @@ class StepEditor(QFrame):
         if self._fault:
             self.news.complain(self._fault)
         elif outcome:
-            scope = "" if workspace.cleaning.is_whole else f" in the first {AT_ONCE} rows"
+            scope = "" if workspace.cleaning.is_whole else " in the first rows"
             words = f"{outcome.summary[0].upper()}{outcome.summary[1:]}{scope}. {advice}"
             self.news.say(words, "error" if outcome.misfits else "muted")
         else:
