@@ -75,7 +75,10 @@ def _find_hidden_slides(page_text: PageText, records: Records) -> list[str]:
     first = page.nodes[records[0][0]]
     tracks = {node.id for node in islice(page.ancestors(first), _SLIDE_LEVELS)}
     unread = (slide for slide in page_text.hidden_slides.unread if slide.parent in tracks)
-    return [page_text.text(slide, hidden=True) for slide in unread]
+    texts = [page_text.text(slide, hidden=True) for slide in unread]
+    line = islice((first, *page.ancestors(first)), _SLIDE_LEVELS)
+    is_lazy = any(page_text.hidden_slides.has_empty_slides(slide) for slide in line)
+    return texts or [f"those after {page_text.text(first)}"] * is_lazy
 
 
 def _find_undrawn_rows(page_text: PageText, records: Records) -> list[str]:

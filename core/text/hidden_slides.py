@@ -49,6 +49,19 @@ class HiddenSlides:
         page, own = self._page, self.nodes
         return replace(page, nodes=[own.get(n.id, n) for n in page.nodes]) if own else page
 
+    def has_empty_slides(self, slide: Node) -> bool:
+        """Whether it is in a carousel that fills its other slides only as they come into view."""
+        if slide.parent < 0 or not self._is_named(slide):
+            return False
+        others = self._page.elements_in(self._page.nodes[slide.parent])
+        empty = (
+            one for one in others if one.attrs.get("class") and not self._page.elements_in(one)
+        )
+        return any(
+            not one.box and _is_kin(one, slide) and not contents_of(self._page, one)
+            for one in empty
+        )
+
     def _find_hidden(self) -> dict[int, set[int]]:
         """By their parent: the elements that hide a text in place."""
         nodes, found = self._page.nodes, defaultdict(set)

@@ -168,6 +168,15 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
 
   const wordsOf = (element) => dom(element).textContent.replace(/[\d\s]+/g, "").slice(0, 200);
 
+  // Whether a box that imitates scrolling has moved shows only by the next turn of the wheel.
+  const wheeled = new WeakMap();
+  function turnWheel(box, deltaY) {
+    const [before, now] = [wheeled.get(box), `${Math.sign(deltaY)} ${box.innerHTML}`];
+    wheeled.set(box, now);
+    box.dispatchEvent(new WheelEvent("wheel", { deltaY, bubbles: true, cancelable: true, composed: true }));
+    return before !== now;
+  }
+
   // Brings a control into view and gives its middle. It will lead on in this tab, not in a new one.
   function approach(control, block) {
     const element = dom(control);
@@ -343,6 +352,8 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
       const step = sideways
         ? { left: onward * Math.min(box.clientWidth, innerWidth) }
         : { top: screens * Math.min(box.clientHeight, innerHeight) };
+      const isImitated = !isPage && !sideways && ["hidden", "clip"].includes(getComputedStyle(element).overflowY);
+      if (isImitated) return turnWheel(box, step.top);
       box.scrollBy({ ...step, behavior: "instant" });
       return Math.abs(box.scrollLeft - left) + Math.abs(box.scrollTop - top) >= 1;
     },

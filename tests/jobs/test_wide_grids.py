@@ -63,6 +63,43 @@ def test_columns_keep_their_order_however_their_cells_are_drawn(collect, serve):
     assert list(cells_of(rows)[0]) == [f"week_{c}" for c in range(12)]
 
 
+FLAT = """<!doctype html><h1>Readings</h1><style>#box div div{position:absolute;width:150px}</style>
+<div id=box style="width:700px;height:330px;overflow:auto;position:relative">
+<div id=cells style="width:%dpx;height:900px"></div></div>
+<script>
+const span = (from, count, most) => [...Array(most).keys()].slice(from, from + count);
+(box.onscroll = () => cells.innerHTML = span(box.scrollTop / 30 | 0, 12, 30).flatMap(r =>
+  span(box.scrollLeft / 150 | 0, 6, %d).map(c => `<div style=left:${c * 150}px;top:${r * 30}px>
+    ${!c ? `Scale ${"ABC"[r %% 3]}${"klmnopqrst"[r / 3 | 0]}` : r %% 4 == 1 && c == 3 ? "" : r * 100 + c}</div>`)).join(""))()
+</script>"""
+
+
+@pytest.mark.parametrize("columns", [4, 12])
+def test_cells_that_are_placed_one_by_one_make_rows_or_a_doubt(collect, serve, columns):
+    rows, receipt = collect(serve({"/": FLAT % (columns * 150, columns)}))
+    assert {"Scale Bk", "101", "102"} <= set(rows[1].values())
+    assert len(rows[0]) == len(rows[1]) + 1
+    assert (len(rows), receipt.complete) == (30, columns == 4)
+
+
+WHEELED = """<!doctype html><h1>Parts</h1>
+<div id=grid role=grid aria-rowcount=40 style="height:310px;overflow:hidden;position:relative"></div>
+<script>
+let at = 0;
+const draw = () => grid.innerHTML = "<div>" + [...Array(40).keys()].slice(at / 30 | 0).slice(0, 12).map(r =>
+  `<div role=row style="position:absolute;top:${r * 30 - at}px;height:30px;width:600px;display:flex">
+  <div role=cell style=flex:1>Part ${r}</div><div role=cell style=flex:1>$${r}.50</div></div>`).join("");
+grid.onwheel = event => draw(at = Math.max(0, Math.min(890, at + event.deltaY)));
+draw();
+</script>"""
+
+
+def test_a_grid_that_only_answers_the_wheel_is_scrolled_with_it(collect, serve):
+    rows, receipt = collect(serve({"/": WHEELED}))
+    assert [row["price"] for row in rows] == [f"${r}.50" for r in range(40)]
+    assert receipt.complete
+
+
 TREE = """<!doctype html><h1>Parts</h1><div id=box style="width:700px;height:330px;overflow:auto">
 <div id=rows style="position:relative;height:1800px"></div></div>
 <script>

@@ -104,3 +104,9 @@ def test_a_grid_that_imitates_scrolling_gives_its_rows_or_a_doubt(read, height, 
         *map(list, zip(NAMES, TOWNS, strict=True))
     ]
     assert ("keeps room" in found.warning) == is_doubted
+
+
+def test_slides_that_are_filled_only_when_shown_are_a_doubt(read):
+    slides = f"<div class='item on'>{each(CARD)}</div>{'<div class=item hidden></div>' * 2}"
+    found, _ = read(f"<div class=carousel>{slides}</div>")
+    assert "hidden slides" in found.warning

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import Node
+from core.semantics.grid import find_declared_grid, read_index
 from core.structures.grids.unread import UndrawnColumns
 from core.structures.pager.position import Surroundings
 from core.table.table import Column, Record
 
 STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
 TO_THE_END = 1e5
+_HEADER_ROWS = 1  # that a grid counts among its rows
 
 
 class Scroll(NamedTuple):
@@ -33,6 +35,8 @@ def find_scrolls(
 ) -> list[Scroll]:
     """Innermost first."""
     scrolls = [_scroll_down(box, place, records, columns) for box in place.scrollers()]
+    if len(scrolls) == 1 and (opening := _find_wheeled(place, len(records))):
+        return [Scroll(opening.handle, STEP, 0), *scrolls]
     first, last = records[0].box, records[-1].box
     if abs(last.left - first.left) > abs(last.top - first.top):
         for node in (place.holder, *place.page.ancestors(place.holder)):
@@ -40,6 +44,19 @@ def find_scrolls(
             if port and is_scrollable and port.content_width > port.box.width + first.width:
                 return [Scroll(node.handle, STEP, port.scroll_x, True, node.parent >= 0), *scrolls]
     return scrolls
+
+
+def _find_wheeled(place: Surroundings, count: int) -> Node | None:
+    """The opening of a grid that has more rows than it draws, and only imitates scrolling."""
+    grid = find_declared_grid(place.page, place.holder)
+    if grid is None or read_index(grid, "aria-rowcount") <= count + _HEADER_ROWS:
+        return None
+    inside = (up for up in (place.holder, *place.page.ancestors(place.holder)) if up.id >= grid.id)
+    opening = next((up for up in inside if up.style.overflow_y in ("hidden", "clip")), None)
+    if opening is None or opening.box is None:
+        return None
+    view, rows = opening.box, place.box  # which fit, if the grid has pages
+    return None if view.top - 1 <= rows.top and rows.bottom <= view.bottom + 1 else opening
 
 
 def scroll_across(columns: UndrawnColumns) -> Scroll | None:

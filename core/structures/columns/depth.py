@@ -90,10 +90,10 @@ def _is_nested(index: FeatureIndex, blocks: Sequence[Block], depths: list[int]) 
 
 
 def _is_featured(index: FeatureIndex, blocks: Sequence[Block], depths: list[int]) -> bool:
-    """Whether the only parent is a first record in a frame of its own, and so no root."""
-    if depths[:2] != [0, 1] or sum(a < b for a, b in pairwise(depths)) > 1:
+    """Whether the only parent stands ahead of the list in a frame of its own, and is no root."""
+    if 1 not in depths[1:3] or sum(a < b for a, b in pairwise(depths)) > 1 or depths[0]:
         return False
-    first, second = (index.nodes[block.first] for block in blocks[:2])
+    first, second = (index.nodes[blocks[depths.index(1) + offset].first] for offset in (-1, 0))
     own, others = (set(node.attrs.get("class", "").split()) for node in (first, second))
     is_like = first.tag == second.tag and (not own.isdisjoint(others) or not (own or others))
     return first.parent != second.parent and not is_like and depths.count(1) > 2

@@ -164,12 +164,7 @@ def _names(
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
     yield mentioned
-    is_badge = len(set(one.texts)) == 1 and one.length < 20 and one.type == "text"
-    yield (
-        "badge"
-        if (is_constant or is_badge) and one.fill < 0.9 and one.first.owner.tag != "a"
-        else ""
-    )
+    yield "badge" if is_constant and one.fill < 0.9 and one.first.owner.tag != "a" else ""
     yield "tags" if one.is_list else "description" if one.is_prose else one.type
 
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec import Struct, field
 
 from core.page.snapshot import Node
+from core.semantics.disclosures import siblings_after
 from core.semantics.grid import cells_in, is_cell, is_row, read_index
 from core.semantics.headers import (
     THIN,
@@ -81,18 +82,28 @@ def _unwrap(index: FeatureIndex, root: Node) -> Node:
 
 
 def _lay_out_siblings(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
-    """Cells with no row around them, as in a CSS grid. The cells before them may be headers."""
+    """Cells with no row around them, placed one by one or by a CSS grid, which may have headers."""
     nodes, first = index.nodes, index.nodes[blocks[0].first]
     holder = nodes[first.parent]
+    rows = [[nodes[number] for number in block.nodes] for block in blocks]
+    if all(cell.style.position == "absolute" for cell in rows[0]):
+        layout = _by_position([_with_empty_cells(index, row) for row in rows])
+        return Layout(layout.rows, find_headers_above(index.page_text, first, layout.columns))
     if holder.style.display != "grid":
         return Layout()
     above = [node for node in index.page.elements_in(holder) if node.id < first.id and node.box]
-    rows = [[nodes[number] for number in block.nodes] for block in blocks]
     head, *body = _by_position([above, *rows]).rows
     if len(head) < len(above) or any(not row.keys() <= head.keys() for row in body):
         return Layout()
     texts = {at: read_header(index.page_text, cell) for at, cell in head.items()}
     return Layout(body, Headers(texts, above))
+
+
+def _with_empty_cells(index: FeatureIndex, row: list[Node]) -> list[Node]:
+    """Those after the last one that is filled, which are no part of the record."""
+    top = row[-1].box.top if row[-1].box else None
+    later = siblings_after(index.page, row[-1])
+    return [*row, *takewhile(lambda cell: cell.box and cell.box.top == top, later)]
 
 
 def _lay_out_upright(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:

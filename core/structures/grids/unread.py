@@ -7,7 +7,7 @@ from msgspec import Struct
 from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import cells_in, find_declared_grid, is_cell, read_index
 from core.semantics.headers import Columns, read_header
-from core.structures.blocks import block_of, sample
+from core.structures.blocks import block_of, join_blocks, sample
 from core.structures.feature_index import feature_index_of
 from core.structures.grids.frozen import find_scroller, join_frozen
 from core.structures.grids.layout import Layout, lay_out
@@ -37,14 +37,16 @@ def describe_unread(names: list[str]) -> str:
 
 def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | None:
     page, index = page_text.page, feature_index_of(page_text)
-    if not table.records or any(len(record.nodes) != 1 for record in table.records):
+    if not table.records:
         return None
     first = page.nodes[table.records[0].nodes[0]]
+    if first.style.position != "absolute" and any(len(one.nodes) > 1 for one in table.records):
+        return None
     grid, scroller = find_declared_grid(page, first), find_scroller(page, first)
     declared = read_index(grid, "aria-colcount") if grid else 0
     if not (declared or scroller):
         return None
-    blocks = [block_of(index, record.nodes[0]) for record in table.records]
+    blocks = [join_blocks([block_of(index, n) for n in one.nodes]) for one in table.records]
     layout = lay_out(index, join_frozen(index, blocks) or blocks)
     drawn = {
         at: cell
@@ -53,7 +55,8 @@ def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | 
     }
     hidden = sum(cell.box is None and "aria-colindex" in cell.attrs for cell in page.subtree(first))
     count = declared - max(len(drawn), len(cells_in(page, first)) * (not scroller)) - hidden
-    has_room = layout.headers.texts and scroller and _has_room(page, first, scroller, drawn)
+    is_grid = layout.headers.texts or len(blocks[0].nodes) > 1
+    has_room = is_grid and scroller and _has_room(page, first, scroller, drawn)
     if not drawn or not (count > 0 if declared else has_room):
         return None
     known = " ".join(layout.headers.texts.values())

@@ -102,6 +102,9 @@ class Surroundings:
         are_aside = any(b.left >= v.right or b.right <= v.left for v in views for b in boxes)
         if not (above and boxes and (are_aside or 2 * len(set(boxes)) <= len(boxes))):
             return None
+        slides = self.page.elements_in(self.holder)
+        if any(one.tag == "div" and not (one.box or self.page.elements_in(one)) for one in slides):
+            return None  # its slides are filled as it turns
         tallest = max(self._whole.height, above[0][1].height) + _BAR_HEIGHT
         return next((up for up, box in reversed(above) if box.height <= tallest), None)
 

@@ -175,7 +175,10 @@ def _openers(index: FeatureIndex, units: list[Block]) -> list[str]:
     if are_plain and max(counts.values()) >= 0.7 * len(units):  # only classes can tell them apart
         counts.update(sibling_key(index, unit, by_class=True) for unit in units)
     frequent = {key for key, count in counts.most_common(6) if 1 < count <= 0.8 * len(units)}
-    is_grid = index.nodes[index.nodes[units[0].first].parent].style.display == "grid"
+    first = index.nodes[units[0].first]
+    is_grid = (
+        index.nodes[first.parent].style.display == "grid" or first.style.position == "absolute"
+    )
     return [*[ROWS] * (are_plain and is_grid), SEPARATED, *filter(frequent.__contains__, counts)]
 
 
