@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Role = Literal["field", "dropdown", "option", "checkbox", "radio", "button", "link", "item"]
 
@@ -40,4 +41,9 @@ class PageControl(Struct, frozen=True):
     is_sent: bool = False  # a field that is part of its form's data; a button that submits it
     regions: tuple[str, ...] = ()  # the landmarks around it, such as "search" and "nav"
     form: Form | None = None
-    next_button: str = ""  # of a field, the path of the button that goes with it
+    next_button: str = ""  # of a field or a drop-down, the path of the button after it
+
+    @property
+    def lasting_target(self) -> Target:
+        """For a control that is found on every run, on a page whose texts its use will change."""
+        return replace(self.target, beside="")

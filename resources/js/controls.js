@@ -141,7 +141,7 @@ pagelens.listControls ?? (() => {
 
     function nextButton(field) {
       for (const up of ancestors(field).take(4)) {
-        const follows = (one) => field.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING;
+        const follows = (one) => field.compareDocumentPosition(one) === Node.DOCUMENT_POSITION_FOLLOWING;
         const isClear = (one) => one.type === "reset" || /clear|reset|^[×✕x]$/i.test(labelOf(one, "button"));
         const buttons = dom(up).querySelectorAll("button, input, [role=button]").values();
         const button = buttons.find((one) => roleOf(one) === "button" && follows(one) && isDrawn(one) && !isClear(one));
@@ -152,7 +152,7 @@ pagelens.listControls ?? (() => {
 
     function landmarkOf(element) {
       const name = LANDMARKS[attribute(element, "role")] ?? (attribute(element, "role") || dom(element).localName);
-      return ["search", "main", "dialog", "tbody", ...Object.values(LANDMARKS)].includes(name) ? [name] : [];
+      return ["search", "main", "dialog", "tbody", "thead", "tfoot", "row", ...Object.values(LANDMARKS)].includes(name) ? [name] : [];
     }
 
     return (element, role) => {
@@ -170,7 +170,7 @@ pagelens.listControls ?? (() => {
         is_sent: role === "field" ? Boolean(element.form && element.name) : submits(element),
         regions: [...ancestors(element)].flatMap(landmarkOf),
         form: element.form ? formOf(element.form) : null,
-        next_button: role === "field" ? nextButton(element) : "",
+        next_button: role === "field" || role === "dropdown" ? nextButton(element) : "",
       };
     };
   }

@@ -9,9 +9,11 @@
 
   // A login is left out whole: replayed without its password, it could lock the account.
   function isOfLogin(element) {
-    const around = element.form ?? ancestors(element).take(2).find((up) => dom(up).querySelector("input"));
-    const fields = around && dom(around).localName !== "body" ? [...dom(around).querySelectorAll("input")] : [];
-    return isSecret(element) || fields.some((one) => isSecret(one) && isDrawn(one));
+    const isSmall = (up) => dom(up).querySelectorAll("input, select, button, a").length <= 10;
+    const around = element.form ?? ancestors(element).take(4).filter(isSmall).toArray().pop();
+    const fields = around ? [...dom(around).querySelectorAll("input")] : [];
+    const isItsPassword = (one) => isSecret(one) && isDrawn(one) && one.form === (element.form ?? null);
+    return isSecret(element) || fields.some(isItsPassword);
   }
 
   function isOfConsent(element) {

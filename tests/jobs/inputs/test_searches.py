@@ -42,7 +42,7 @@ def test_any_number_of_results_and_odd_terms(run, serve):
         (6, 1),
         (len(matching("e")), 3),
     ]
-    assert receipt.reason == "7 search terms: 6 with rows, 1 with no results."
+    assert receipt.reason == "7 search terms in “Search”: 6 with rows, 1 with no results."
 
 
 @pytest.mark.parametrize("terms", [TERMS, ("zinc whistle",), ("easel",)], ids=" ".join)
@@ -98,11 +98,11 @@ def test_a_box_that_leaves_the_list_alone_gives_way_to_the_next(run, serve):
 
 
 def test_boxes_that_cannot_be_told_apart_must_be_named(run, serve, tmp_path):
-    boxes = "<form action=/find><input name=city aria-label=City><input name=q2 aria-label=Thing><button>Search</button></form>"
+    boxes = "<form action=/find><input name=city aria-label=City><input name=what aria-label=Thing><button>Search</button></form>"
     site = serve(
         {
             "/": page("<h1>Welcome</h1>", boxes),
-            "/find": lambda r: page(paged(matching(asked(r, "q2")), r)),
+            "/find": lambda r: page(paged(matching(asked(r, "what") or asked(r, "city")), r)),
         }
     )
     rows, receipt = run(site, "kettle")
@@ -174,6 +174,23 @@ def test_the_last_terms_rows_are_never_taken_for_the_next(run, serve, handler):
 def test_a_search_that_the_site_ignores_gives_no_rows(run, serve):
     rows, receipt = run(serve(shop(find=catalogue())), "kettle")
     assert (rows, receipt.complete) == ([], False)
+
+
+def test_a_pager_that_forgets_the_term_gives_no_rows_of_the_whole_list(run, serve):
+    def find(request):
+        term = asked(request, "q")
+        following = "<a rel=next href='?page=2'>Next</a>" * (term == "tt")
+        return page(cards(matching(term) if term else ITEMS[10:20]) + following)
+
+    rows, receipt = run(serve(shop(find=find)), "tt")
+    assert (rows, outcomes(receipt)) == (expected("tt"), ["incomplete"])
+
+
+def test_a_filter_for_the_page_on_show_gives_way_to_the_search_of_the_site(run, serve):
+    script = """<script>document.querySelector("[type=search]").oninput = (e) => document
+    .querySelectorAll("li").forEach((li) => li.hidden = !li.innerText.includes(e.target.value))</script>"""
+    site = serve(shop() | {"/": catalogue(before=FILTER + script)})
+    assert run(site, "easel")[0] == expected("easel")
 
 
 def test_a_term_that_the_site_refuses_is_not_one_without_results(run, serve):

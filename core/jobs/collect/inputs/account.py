@@ -29,9 +29,16 @@ def outcome_of(receipt: Receipt) -> InputOutcome:
 
 
 def add_up(
-    inputs: Inputs, values: Sequence[str], receipts: Sequence[Receipt], halt: Halt | None
+    inputs: Inputs,
+    control: str,
+    values: Sequence[str],
+    receipts: Sequence[Receipt],
+    halt: Halt | None,
 ) -> Receipt:
-    """`halt` is what ended the run before all the inputs were tried."""
+    """`control` is the label of what took the inputs.
+
+    `halt` is what ended the run before all the inputs were tried.
+    """
     if not inputs.kind:
         return replace(receipts[0], ending=halt.ending, reason=str(halt)) if halt else receipts[0]
     pairs = list(zip(values, receipts, strict=True))
@@ -39,7 +46,8 @@ def add_up(
     for press in (press for receipt in receipts for press in receipt.pressed):
         presses[replace(press, times=1)] += press.times
     said = ", ".join(f"{outcomes[one]:,} {OUTCOMES[one]}" for one in OUTCOMES if outcomes[one])
-    summary = f"{inputs.count(len(values))}: {said}." if values else ""
+    place = f" in “{control[:40]}”" * bool(control)
+    summary = f"{inputs.count(len(values))}{place}: {said}." if values else ""
     is_over = all(one.ending in FINISHED for one in receipts)
     return Receipt(
         evidence="each-input" if all(one.evidence for one in receipts) and not halt else None,

@@ -39,8 +39,8 @@ def set_up_options(starter: Starter) -> list[Input]:
             names = ", ".join(f"“{one.target.label or one.target.name}”" for one in dropdowns[:9])
             raise BadInput(f"The page has no drop-down “{name}”. It has: {names or 'none'}.")
         button = find_button(dropdown, controls)
-        clicks = [Step("click", button.target)] if button else []
-        steps = [Step("choose", dropdown.target, varies=True), *clicks]
+        clicks = [Step("click", button.lasting_target)] if button else []
+        steps = [Step("choose", dropdown.lasting_target, varies=True), *clicks]
         starter.steps = (*recipe.steps, *steps)
     # An option without a value is the drop-down's prompt, or stands for all.
     options = (one for one in starter.stepper.list_options(steps[0]) if one.value or not one.owner)

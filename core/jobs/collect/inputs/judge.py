@@ -14,13 +14,15 @@ from msgspec.structs import replace
 from core.jobs.collect.inputs.looks import Look, Moment, mask, subtract_lines
 from core.jobs.collect.inputs.stepper import StepFailed
 from core.jobs.error_pages import notice_error
-from core.semantics.lexicon import fold
+from core.semantics.lexicon import essence, fold
 from core.semantics.notices import Notice, read_notice
 from core.structures.signature import ListSignature
 
 NONSENSE = "zqxjkvwq"
 _ENOUGH_ROWS = 5  # to learn a list from; fewer may be the parts of one record
 _HINTS = 3  # lines that a page may add to "No results", such as "Did you mean …"
+_STALE = "The page still shows the list from before."
+_UNREADABLE = "The page shows neither the list nor that there are no results."
 _REFUSAL = (
     r"too (?:short|long|common|many)|(?:at least|minimum(?: of)?|more than) \w+ (?:char|letter)"
     r"|\binvalid|not valid|syntax error|wait \w+ second|zu kurz|mindestens \w+ zeichen|ungultig"
@@ -61,13 +63,13 @@ class Judge:
         self.start: Moment | None = None  # as it was before any input
         self.blank: Moment | None = None  # after a search for nonsense
         self._result_paths: set[str] = set()
-        self._site = ""
+        self._site: str | None = None
         self._known_by_site: dict[str, ListSignature | None] = {}
 
     def turn_to(self, url: str) -> None:
         """What one site's list looks like says nothing of another's."""
         site, last = urlsplit(url).netloc, self._site
-        if self.may_detect and last and site != last:
+        if self.may_detect and last is not None and site != last:
             self._known_by_site[last], self.known = self.known, self._known_by_site.get(site)
         self._site = site
 
@@ -81,20 +83,23 @@ class Judge:
         self._check_complaints(look, exchange.term, is_elsewhere)
         if not is_elsewhere and self.says_nothing(look, exchange.term):
             return Answer(Verdict.NOTHING, look)
-        is_hit = is_elsewhere and not exchange.after.read(None).is_paged
-        return Answer(Verdict.HIT if is_hit and (self.known or is_final) else Verdict.UNCLEAR, look)
+        main = exchange.after.read(None)
+        if is_elsewhere and not main.is_paged and (self.known or is_final):
+            return Answer(Verdict.HIT, main)
+        is_stale = bool(look.rows) and self._is_unchanged(look, exchange)
+        return Answer(Verdict.UNCLEAR, main, _STALE if is_stale else _UNREADABLE)
 
     def says_nothing(self, look: Look, term: str) -> bool:
         start = self.start.read(look.page.signature) if self.start else None
         has_notice = bool(self._new_notices(look))
         if not self.blank:
-            frame = start.lines_around() if start and start.rows else None
+            frame = start.lines_around if start and start.rows else None
             is_emptied = frame is not None and (
                 not subtract_lines(look.lines, frame, term) and 2 * len(look.lines) >= len(frame)
             )
             return has_notice or (is_emptied and not look.rows)
         blank = self.blank.read(look.page.signature)
-        own, usual = look.lines_around(), blank.lines_around()
+        own, usual = look.lines_around, blank.lines_around
         added = subtract_lines(own, usual, term, NONSENSE)
         if has_notice:
             return len(added) <= _HINTS or not self.may_detect or self.known is not None
@@ -124,7 +129,9 @@ class Judge:
         look = after.read(exchange.expected)
         if is_elsewhere:  # the page of one thing often lists its like
             main = after.read(None)
-            if not (main.is_paged or main.is_counted or main.share_with(term) == 1):
+            is_named = essence(term) in essence(unquote(urlsplit(main.page.url).path))
+            is_list = main.is_paged or main.is_counted
+            if not ((is_list and is_named) or main.share_with(term) >= (0.5 if is_list else 1)):
                 return None
         is_watched = bool(exchange.expected) or not self.may_detect
         is_real = is_watched and self._are_real(look, exchange)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from core.jobs.collect.list_page import Expectation, ListPage, read_list_page
 from core.jobs.collect.plan import Plan
 from core.jobs.worker import Compute
 from core.page.capture import Capture
-from core.page.snapshot import TEXT, Snapshot
+from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import essence, fold
 from core.semantics.notices import Notice, read_notice
 from core.semantics.regions import Region, declared_region
@@ -31,6 +31,7 @@ class Look(Struct, frozen=True):
     page: ListPage
     rows: list[str]  # the folded text of each; a row that only says "No results" is none
     lines: list[str]  # all the folded texts on show
+    lines_around: list[str]  # those before and after the rows
     notices: list[str]  # those that say that nothing was found
     spinners: int
 
@@ -43,15 +44,7 @@ class Look(Struct, frozen=True):
         return any(one.sure and one.total == len(self.rows) for one in self.page.totals)
 
     def share_with(self, term: str) -> float:
-        """The share of the rows that have a word of the term."""
-        stems = [word[:_STEM] for word in essence(fold(term)).split()] or [fold(term)]
-        found = sum(any(stem in row for stem in stems) for row in self.rows)
-        return found / len(self.rows) if self.rows and term else 0
-
-    def lines_around(self) -> list[str]:
-        """Those that are not part of a row."""
-        rows = " ".join(self.rows)
-        return [line for line in self.lines if line not in rows]
+        return share_with(term, self.rows)
 
 
 class Moment:
@@ -83,21 +76,35 @@ def with_signature(plan: Plan, signature: ListSignature | None) -> Plan:
 
 def read_look(capture: Capture, plan: Plan) -> Look:
     page, snapshot = read_list_page(capture, plan, Expectation(None, START, "")), capture.snapshot()
+    rows = texts_of(page)
+    handles = {row.handle for row in page.rows} if rows else set()
+    records = [node for node in snapshot.nodes if node.handle in handles]
+    span = range(records[0].id, records[-1].end) if records else range(0)
+    texts_shown = [node for node in snapshot.nodes if _is_worded(node)]
+    around = [node for node in texts_shown if node.id not in span]
+    return Look(
+        page,
+        rows,
+        list(map(_line_of, texts_shown)),
+        list(map(_line_of, around)),
+        [_line_of(node) for node in around if _says_nothing_found(snapshot, node)],
+        sum(map(shows_waiting, snapshot.nodes)),
+    )
+
+
+def texts_of(page: ListPage) -> list[str]:
     names = [column.name for column in page.columns if column.type not in ("url", "image")]
     cells = [[cell_text(row.values.get(name)) for name in names] for row in page.rows]
     texts = [[text for text in row if text and not is_relative_time(text)] for row in cells]
     rows = [" ".join(fold(" ".join(row)).split()) for row in texts]
-    if len(rows) == 1 and len(texts[0]) == 1 and read_notice(rows[0]):
-        rows = []
-    lines, notices = zip(*_read_lines(snapshot), ("", False), strict=True)
-    in_rows = " ".join(rows)
-    return Look(
-        page,
-        rows,
-        list(filter(None, lines)),
-        [line for line, says in zip(lines, notices, strict=True) if says and line not in in_rows],
-        sum(map(shows_waiting, snapshot.nodes)),
-    )
+    return [] if len(rows) == 1 and len(texts[0]) == 1 and read_notice(rows[0]) else rows
+
+
+def share_with(term: str, rows: list[str]) -> float:
+    """The share of the rows that have a word of the term."""
+    stems = [word[:_STEM] for word in essence(fold(term)).split()] or [fold(term)]
+    found = sum(any(stem in row for stem in stems) for row in rows)
+    return found / len(rows) if rows and term else 0
 
 
 def mask(texts: Iterable[str], *terms: str) -> list[str]:
@@ -119,20 +126,23 @@ def subtract_lines(lines: Iterable[str], others: Iterable[str], *terms: str) -> 
     return list((count(lines) - count(others)).elements())
 
 
-def _read_lines(page: Snapshot) -> Iterator[tuple[str, bool]]:
-    """Each with whether it says that nothing was found. A basket or a side bar does not count."""
-    for node in page.nodes:
-        if node.tag == TEXT and is_shown(node) and any(map(str.isalnum, node.text)):
-            line = " ".join(fold(node.text).split())
-            is_notice = read_notice(line) in (Notice.NO_RESULTS, Notice.NOT_FOUND) and not (
-                line.endswith("?")
-                or any(
-                    declared_region(up) in _AROUND_CONTENT
-                    or (up.tag != "body" and _BASKET & tokens_of(up))
-                    for up in page.ancestors(node)
-                )
-            )
-            yield line, is_notice
+def _is_worded(node: Node) -> bool:
+    return node.tag == TEXT and is_shown(node) and any(map(str.isalnum, node.text))
+
+
+def _line_of(node: Node) -> str:
+    return " ".join(fold(node.text).split())
+
+
+def _says_nothing_found(page: Snapshot, node: Node) -> bool:
+    """A basket or a side bar does not count, nor does "Can't find it?"."""
+    notice = read_notice(text := node.text.strip())
+    if not (notice == Notice.NO_RESULTS or (notice == Notice.NOT_FOUND and "?" not in text)):
+        return False
+    return not any(
+        declared_region(up) in _AROUND_CONTENT or (up.tag != "body" and _BASKET & tokens_of(up))
+        for up in page.ancestors(node)
+    )
 
 
 def _key_of(signature: ListSignature | None) -> object:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -44,24 +45,28 @@ def set_up_search(starter: Starter) -> None:
     starter.prepare(url)
     boxes = _find_boxes(starter)
     if not boxes and (opener := find_opener(starter.tab.list_controls(["button", "link"]))):
-        own_steps += (Step("click", opener.target),)
+        own_steps += (Step("click", opener.lasting_target),)
         starter.stepper.do(own_steps[-1], "")
         boxes = _find_boxes(starter)
     if not boxes:
         start = starter.judge.start
         raise (start and start.any_look.page.blocker) or StepFailed(_NO_BOX)
-    _refuse_tie(boxes)
+    rivals = _find_rivals(boxes)
     trials: list[_Trial] = []
     for box in boxes[:_BOXES_TRIED]:
         if trials:
             starter.steps = own_steps
             starter.prepare(url)
         trials.append(_try(starter, box))
-        if trials[-1].effect == _Effect.ANSWERED:
+        answered = sum(trial.effect == _Effect.ANSWERED for trial in trials)
+        if answered > 1:  # a search in the wrong one would find nothing
+            names = ", ".join(f"“{name}”" for name in map(_name, rivals[:6]))
+            raise StepFailed(f"The page has several search boxes: {names}. Name the one to use.")
+        if answered and len(trials) >= len(rivals):
             break
     effect, steps, exchange = max(trials, key=lambda trial: trial.effect)
     if not effect:
-        raise StepFailed(f"{steps[0].sentence}: The page does not react. Record the steps.")
+        raise StepFailed(f"{steps[0].sentence}: That does not search the list. Record the steps.")
     starter.steps, starter.judge.blank = (*own_steps, *steps), exchange.after
     log.info("The search: %s", "; ".join(step.sentence for step in steps))
 
@@ -74,12 +79,19 @@ def learn_results(starter: Starter, term: str, lines: list[str]) -> None:
     texts = [term, *sorted(own, key=len, reverse=True)]
     words = [word for text in texts for word in re.findall(r"[^\W\d_]{4,}", text.lower())]
     trials = [word for word in dict.fromkeys(words) if word != term.lower()]
+    url, sizes = starter.plan.recipe.url, dict[str, int]()
     for trial in (*trials[: _MOST_TRIALS - 2], term[:1], ""):
         try:
-            if starter.start(starter.plan.recipe.url, trial, False).verdict == Verdict.ROWS:
-                return
+            answer = starter.start(url, trial, is_final=False)
         except PageError as error:
             log.info("The search for “%s” taught nothing: %s", trial, error)
+            continue
+        if judge.known:
+            return
+        sizes[trial] = len(answer.look.rows) * (answer.verdict == Verdict.UNCLEAR)
+    if any(sizes.values()):  # a short list will have to do
+        with suppress(PageError):
+            starter.start(url, max(sizes, key=sizes.__getitem__), is_final=True)
 
 
 def _find_boxes(starter: Starter) -> list[SearchBox]:
@@ -93,14 +105,16 @@ def _find_boxes(starter: Starter) -> list[SearchBox]:
     return find_search_boxes(controls, look.page.url, has_list=bool(look.rows))
 
 
-def _refuse_tie(boxes: list[SearchBox]) -> None:
-    """Such as a filter above each column: a search in the wrong one would find nothing."""
-    best = [box.field for box in boxes if box.rank == boxes[0].rank]
-    is_each_general = boxes[0].rank[3:4] == (True,) and len({one.form for one in best}) == len(best)
-    names = list(dict.fromkeys(one.target.label or one.target.name for one in best))
-    if len(names) > 1 and not is_each_general:
-        listed = ", ".join(f"“{name}”" for name in names[:6])
-        raise StepFailed(f"The page has several search boxes: {listed}. Name the one to use.")
+def _find_rivals(boxes: list[SearchBox]) -> list[SearchBox]:
+    """Such as a filter above each column. A box that the page merely has twice is no rival."""
+    best, rank = [box for box in boxes if box.rank == boxes[0].rank], boxes[0].rank
+    has_own_forms = len({box.field.form for box in best}) == len(best)
+    is_repeated = len(set(map(_name, best))) == 1 or (rank.is_general and has_own_forms)
+    return best[:1] if is_repeated and rank.is_of_all_columns else best
+
+
+def _name(box: SearchBox) -> str:
+    return box.field.target.label or box.field.target.name
 
 
 def _try(starter: Starter, box: SearchBox) -> _Trial:
@@ -113,6 +127,8 @@ def _try(starter: Starter, box: SearchBox) -> _Trial:
         has_left = old.page.document != new.page.document
         has_reacted = old.rows != new.rows or (has_left and not old.rows)
         effect = _Effect.ANSWERED if has_reacted else _Effect(old.lines != new.lines)
+        if old.is_paged and new.is_paged and not (new.rows or exchange.was_answered):
+            effect = _Effect.NONE  # it filters only the page on show, of several
         trials.append(_Trial(effect, steps, exchange))
         if has_reacted or has_left:
             break

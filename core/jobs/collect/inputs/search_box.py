@@ -7,6 +7,7 @@ submitted only if it, or the button that submits it, says so too.
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -14,8 +15,9 @@ from msgspec import Struct
 from core.page.controls import Form, PageControl
 from core.recipes.steps import Step
 from core.semantics.actions import find_action, surely_acts
-from core.semantics.lexicon import compile_words, fold
+from core.semantics.lexicon import compile_words, essence, fold
 from core.semantics.markup import split_words
+from core.structures.pager.lexicon import ACTIONS
 
 _WORDS = {
     "search": (
@@ -41,9 +43,20 @@ _TYPES = ("text", "search", "searchbox", "textbox", "combobox")
 _AROUND_CONTENT = {"nav", "aside", "footer", "dialog"}
 
 
+class Rank(NamedTuple):
+    """What speaks for a box, strongest first."""
+
+    is_at_list: bool = False
+    is_of_all_columns: bool = False
+    is_not_aside: bool = False
+    is_not_in_banner: bool = False
+    is_general: bool = False
+    is_for_names: bool = False
+
+
 class SearchBox(Struct, frozen=True):
     field: PageControl
-    rank: tuple[bool, ...]
+    rank: Rank
     ways: list[tuple[Step, ...]]  # to search with it; each adds a step to the one before
 
 
@@ -59,14 +72,14 @@ def find_search_boxes(controls: Sequence[PageControl], url: str, has_list: bool)
 
 
 def describe_box(
-    field: PageControl, controls: Sequence[PageControl], rank: tuple[bool, ...] = ()
+    field: PageControl, controls: Sequence[PageControl], rank: Rank | None = None
 ) -> SearchBox:
-    steps: tuple[Step, ...] = (Step("type", field.target, varies=True),)
-    if field.form is None or _is_search_form(field.form):
-        steps += (Step("enter", field.target),)
+    steps: tuple[Step, ...] = (Step("type", field.lasting_target, varies=True),)
+    if field.form is None or _is_search_form(field.form, field):
+        steps += (Step("enter", field.lasting_target),)
     button = find_button(field, controls)
-    clicked = [(*steps, Step("click", button.target))] if button else []
-    return SearchBox(field, rank, [steps, *clicked])
+    clicked = [(*steps, Step("click", button.lasting_target))] if button else []
+    return SearchBox(field, rank or Rank(), [steps, *clicked])
 
 
 def find_button(field: PageControl, controls: Sequence[PageControl]) -> PageControl | None:
@@ -95,10 +108,12 @@ def find_opener(controls: Sequence[PageControl]) -> PageControl | None:
 
 def _is_search_box(field: PageControl, controls: Sequence[PageControl]) -> bool:
     form, button = field.form, _next_button(field, controls)
-    if field.type not in _TYPES or _says("other", f"{field.target.label} {field.hints}"):
+    is_plain = _is_marked(field) and form is not None and form.method == "get"
+    is_other = _says("other", f"{field.target.label} {field.hints}") and not is_plain
+    if field.type not in _TYPES or is_other:
         return False
     has_search_button = button is not None and _is_search_button(button)
-    if form and not _is_search_form(form):
+    if form and not _is_search_form(form, field):
         # It filters a list inside a form for something else, unless it fills that form in.
         is_picker = field.type == "combobox" or (field.is_sent and not has_search_button)
         return _is_declared(field) and not is_picker
@@ -109,9 +124,12 @@ def _is_search_box(field: PageControl, controls: Sequence[PageControl]) -> bool:
     return _is_named(field) or (form is not None and _says("search", form.button or ""))
 
 
+def _is_marked(field: PageControl) -> bool:
+    return field.type in ("search", "searchbox") or "search" in field.regions
+
+
 def _is_declared(field: PageControl) -> bool:
-    is_marked = field.type in ("search", "searchbox") or "search" in field.regions
-    return is_marked or _says("search", field.target.label)
+    return _is_marked(field) or _says("search", field.target.label)
 
 
 def _is_named(field: PageControl) -> bool:
@@ -120,34 +138,40 @@ def _is_named(field: PageControl) -> bool:
     return not _NAMES.isdisjoint(words) or (gets and name in _SHORT_NAMES)
 
 
-def _is_search_form(form: Form) -> bool:
+def _is_search_form(form: Form, field: PageControl) -> bool:
     button = form.button or ""
     if form.takes_more or surely_acts(form.action) or _says("other", button):
         return False
     if _says("search", button):
         return True
-    is_neutral = not button or bool(_pattern("go").fullmatch(fold(button))) or button == "Submit"
+    said = essence(fold(button))
+    is_neutral = said in ("", "submit") or bool(_pattern("go").fullmatch(said))
     is_named = "search" in split_words(f"{form.names} {urlsplit(form.action).path}")
-    return (is_neutral or is_named) if form.method == "get" else (is_neutral and is_named)
+    if form.method != "get":
+        return is_neutral and is_named
+    return is_neutral or ((is_named or _is_declared(field)) and not ACTIONS.search(said))
 
 
 def _is_search_button(button: PageControl) -> bool:
     label = button.target.label
     if re.search(r"\w", label):
         return _says("search", label) and not _says("other", label) and len(label.split()) <= 3
-    return not {"search", "magnify", "magnifying"}.isdisjoint(split_words(button.hints))
+    return label in ("🔍", "🔎") or not {"search", "magnify", "magnifying"}.isdisjoint(
+        split_words(button.hints)
+    )
 
 
 def _next_button(field: PageControl, controls: Sequence[PageControl]) -> PageControl | None:
     return next((one for one in controls if one.target.path == field.next_button), None)
 
 
-def _rank(field: PageControl, url: str, has_list: bool) -> tuple[bool, ...]:
+def _rank(field: PageControl, url: str, has_list: bool) -> Rank:
     stays = field.form is None or urlsplit(field.form.action).path == urlsplit(url).path
     words = set(split_words(f"{field.target.name} {field.target.label}"))
     is_general = _is_named(field) or _says("search", field.target.label)
-    return (
+    return Rank(
         stays and has_list and _AROUND_CONTENT.isdisjoint(field.regions),
+        {"thead", "tfoot", "row"}.isdisjoint(field.regions),
         field.form is not None or _AROUND_CONTENT.isdisjoint(field.regions),
         "header" not in field.regions or "main" in field.regions,
         is_general,

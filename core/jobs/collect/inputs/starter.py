@@ -9,17 +9,20 @@ from msgspec.structs import replace
 
 from core.errors import ErrorKind, PageError
 from core.jobs.collect.inputs.judge import Answer, Exchange, Judge, Verdict
-from core.jobs.collect.inputs.looks import Look, Moment
+from core.jobs.collect.inputs.looks import Look, Moment, share_with, texts_of
 from core.jobs.collect.inputs.stepper import GRACE, POLL, Stepper
+from core.jobs.collect.list_page import ListPage
 from core.jobs.collect.plan import Plan
 from core.jobs.collect.traffic import Traffic
 from core.jobs.worker import Compute
 from core.net.throttle import Throttle
 from core.page.tab import Tab
 from core.recipes.steps import Step
+from core.semantics.lexicon import fold
 from core.structures.signature import DetectedList, ListSignature
 
 _LONG_TIMERS = 8.0  # seconds; waited for only while the page has not answered
+_LOST_SHARE = 0.3  # of the rows that have the term, from the first page to a later one
 log = logging.getLogger(__name__)
 
 
@@ -38,6 +41,7 @@ class Starter:
         self.judge = Judge(self._own, isinstance(source, DetectedList) and not self._own)
         self.guess: ListSignature | None = None  # the start page's list, which results may share
         self.last: Moment | None = None
+        self._term = ""  # the last that was typed
 
     def start(self, url: str, value: str, is_final: bool) -> Answer:
         """Leave the tab on the answer. A site that fails for a moment is asked again."""
@@ -51,6 +55,16 @@ class Starter:
         if answer.verdict == Verdict.ROWS and not answer.doubt:
             self.judge.known = answer.look.page.signature
         return answer
+
+    def has_lost_term(self, first: Look, page: ListPage) -> bool:
+        """Whether a pager has led from the results to the whole list, with no trace of the term."""
+        term = self._term
+        if not term or share_with(term, texts_of(page)) > first.share_with(term) - _LOST_SHARE:
+            return False
+        fields = (one.value for one in self.tab.list_controls(["field"]))
+        return not any(
+            fold(term) in fold(one) for one in (unquote_plus(page.url), *fields, *page.texts)
+        )
 
     def prepare(self, url: str) -> Sequence[Step]:
         """Open the page and do the steps before the one that varies. Returns the rest."""
@@ -88,7 +102,7 @@ class Starter:
         earlier = {request.id for request in self.tab.data_requests()}
         has_acted = [self.stepper.do(step, value) for step in steps]
         varied = next((step for step in steps if step.varies), None)
-        term = value if varied and varied.action == "type" else ""
+        self._term = term = value if varied and varied.action == "type" else ""
         is_idle = bool(steps) and not (term or (varied and has_acted[0]))
         after = self._await(old, expected, term, traffic, earlier, is_idle)
         look = after.read(expected)

@@ -41,7 +41,8 @@ def _score(control: PageControl, wanted: Target) -> tuple[bool, ...]:
     if wanted.role in _PRESSED and wanted.label:  # one that says something else does something else
         fits = has_label and (not wanted.beside or is_beside or has_name)
     elif wanted.label:
-        fits = has_name or (has_label and (not wanted.beside or is_beside))
+        is_same_field = is_in_place and wanted.role in ("field", "dropdown")
+        fits = has_name or (has_label and (not wanted.beside or is_beside or is_same_field))
     else:
         is_unchanged = is_in_place and not wanted.name and (is_beside or not wanted.beside)
         fits = has_name or (has_label and is_unchanged)

@@ -13,7 +13,7 @@ from core.jobs.collect.inputs.account import NOT_REACHED, UNFINISHED, add_up, ou
 from core.jobs.collect.inputs.choices import find_link_list, list_links, set_up_options
 from core.jobs.collect.inputs.hit import HIT_COLUMNS, read_hit
 from core.jobs.collect.inputs.judge import Answer, Verdict
-from core.jobs.collect.inputs.looks import with_signature
+from core.jobs.collect.inputs.looks import Look, with_signature
 from core.jobs.collect.inputs.pictures import save_picture
 from core.jobs.collect.inputs.search import learn_results, set_up_search
 from core.jobs.collect.inputs.starter import Starter
@@ -65,7 +65,7 @@ class InputWalks:
         self._inputs = store.get("inputs", list[Input]) or []
         self._receipts: list[Receipt] = []
         self._rows = self._pages = self._failed_steps = 0
-        self._unclear: dict[int, list[str]] = {}  # by input, the lines of its page
+        self._unclear: dict[int, Look] = {}  # by input
 
     def run(self) -> Receipt:
         """Go on with the inputs that earlier runs have left."""
@@ -88,7 +88,8 @@ class InputWalks:
             failed = self._explain(self._recipe.url, error)
             halt, failures = Halt(failed.ending, failed.reason), failed.failures
         values = [one.value for one in self._inputs]
-        receipt = add_up(self._recipe.inputs, values, self._receipts, halt)
+        varied = (step.target.label for step in self._starter.steps if step.varies)
+        receipt = add_up(self._recipe.inputs, next(varied, ""), values, self._receipts, halt)
         doubts = self._store.get("input doubts", list[str]) or []
         return replace(
             receipt, failures=receipt.failures + failures, warnings=doubts + receipt.warnings
@@ -168,10 +169,10 @@ class InputWalks:
     def _walk_unclear(self) -> None:
         """By now another input may have shown what the list of results looks like."""
         judge = self._starter.judge
-        for index, lines in list(self._unclear.items())[:2]:
-            if judge.blank and not judge.known:
-                learn_results(self._starter, self._inputs[index].value, lines)
-        self._walk_all(list(self._unclear), is_final=True)
+        indexes = sorted(self._unclear, key=lambda at: -len(self._unclear[at].rows))
+        for index in indexes[: 1 if judge.blank and not judge.known else 0]:
+            learn_results(self._starter, self._inputs[index].value, self._unclear[index].lines)
+        self._walk_all(indexes, is_final=True)
 
     def _walk_one(self, index: int, is_final: bool) -> Receipt | None:
         """None if the page's answer can be told only later."""
@@ -185,7 +186,7 @@ class InputWalks:
             url = self._check_address(url)
             answer = self._starter.start(url, one.value, is_final or not can_learn)
             if answer.verdict == Verdict.UNCLEAR and can_learn and not is_final:
-                self._unclear[index] = answer.look.lines
+                self._unclear[index] = answer.look
                 return None
             return self._take(index, answer)
         except (Cancelled, BadInput):
@@ -200,11 +201,7 @@ class InputWalks:
             receipt = self._walk(index, answer)
             return replace(receipt, warnings=receipt.warnings + [answer.doubt] * bool(answer.doubt))
         if answer.verdict == Verdict.UNCLEAR:
-            raise StepFailed(
-                "The page still shows the list from before."
-                if answer.look.rows
-                else "The page shows neither the list nor that there are no results."
-            )
+            raise StepFailed(answer.doubt)
         table, row = RowTable(section), None
         if answer.verdict == Verdict.HIT:
             signature, value = self._starter.judge.known, self._inputs[index].value
@@ -229,16 +226,24 @@ class InputWalks:
         plan = replace(plan, recipe=replace(plan.recipe, url=answer.look.page.url))
         paginator = self._make_paginator(self._store.section(index + 1), plan, limits)
 
+        first_unfiltered: list[int] = []
+
         def report() -> None:
-            self._merge(paginator.recorder, is_sure=not answer.doubt)
-            self._tell(
-                index, rows + paginator.recorder.rows, pages + paginator.recorder.progress.pages
-            )
+            recorder = paginator.recorder
+            if recorder.page and self._starter.has_lost_term(answer.look, recorder.page):
+                first_unfiltered.append(recorder.progress.pages)
+                raise Halt("failed", "The list's later pages are not filtered by the term.")
+            self._merge(recorder, is_sure=not answer.doubt)
+            self._tell(index, rows + recorder.rows, pages + recorder.progress.pages)
 
         # The steps were done all the same: a later page's address may count on their session.
         is_midway = bool(paginator.recorder.checkpoint.last_row)
         receipt = finish_walk(paginator, not is_midway, report)
         self._merge(paginator.recorder, is_sure=not answer.doubt)
+        for number in first_unfiltered:
+            table = RowTable(self._store.section(index + 1))
+            table.delete([row.id for row in table.after() if row.page >= number])
+            receipt = replace(receipt, rows=table.count(), pages=number - 1)
         return receipt
 
     def _make_paginator(self, section: JobStore, plan: Plan, limits: Limits) -> Paginator:
