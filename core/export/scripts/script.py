@@ -67,6 +67,8 @@ class _Writer:
         self._gaps: list[str] = []
 
     def write(self) -> Script:
+        if self._recipe.has_start:
+            raise _Impossible("Steps or inputs lead to its lists.")
         starts = [self._page.nodes[r.nodes[0]] for r in self._records if r.nodes]
         records = self._select_records(starts)
         codes = [self._write_read(), self._write_paging()]
