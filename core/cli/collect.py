@@ -131,7 +131,7 @@ def collect(
         with (
             open_collect(plan, resume)
             if save is None
-            else saving_run(save, plan, limits, options, profile, key, resume)
+            else saving_run(save, plan, limits, options, profile, key, files_folder, resume)
         ) as store:
             status = gather(
                 host, store, plan, limits, options, profile, writer, cleaner, with_source

@@ -124,7 +124,7 @@ def output_options(command: Command) -> Command:
         "-o",
         "--output",
         type=FILE,
-        help="Write to this file: .json, .jsonl, .csv or .xlsx.",
+        help="Write to this file: .json, .jsonl, .csv, .xlsx or .sqlite.",
     )(command)
 
 

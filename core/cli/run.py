@@ -73,6 +73,8 @@ def run(
     )
     profile |= job.profile
     check_functions(job.plan.recipe, job.plan.functions_file)
+    if job.files and job.plan.recipe.downloads_files:
+        files_folder = files_folder or Path(job.files)
     cleaner = make_cleaner(job.plan.recipe, files_folder, output, options, limits.delay, profile)
     with open_job_run(job, resume) as store:
         status = gather(

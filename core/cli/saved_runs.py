@@ -29,6 +29,7 @@ def saving_run(
     options: TabOptions,
     profile: bool,
     key: tuple[str, ...],
+    files: Path | None,
     resume: bool,
 ) -> Iterator[JobStore]:
     """The job is saved once its run has a result, so that a mistyped address replaces none."""
@@ -40,6 +41,7 @@ def saving_run(
         profile=profile,
         online=options.online,
         user_agent=agent,
+        files=str(files.absolute()) if files else "",
     )
     if before := find_job(name):
         job = replace(job, comparing=before.comparing)
@@ -69,7 +71,7 @@ def conclude_run(
         _keep_comparing(job, how, [column.name for column in rows.columns if column.enabled])
         baselines = list_baselines(job.name, store.path, rows.plan)
         if baselines:
-            changes = compare_stored(baselines[0].path, store.path, rows.plan.recipe, how)
+            changes = compare_stored(baselines[0], store.path, rows.plan.recipe, how)
             store.put(CHANGES, changes.tally)
         else:
             changes = Changes(Dataset(), Dataset())

@@ -30,6 +30,7 @@ class SavedJob(Struct, frozen=True, kw_only=True):
     profile: bool = False  # it uses the logins made in the window
     online: bool = False  # its saved page may use the network
     user_agent: str = ""
+    files: str = ""  # the folder for its downloads
 
     @property
     def stem(self) -> str:

@@ -26,5 +26,5 @@ def compare_run(
     if not (baselines := list_baselines(job.name, path, plan)):
         return Comparison()
     old = next((run for run in baselines if run.path == since), baselines[0])
-    changes = compare_stored(old.path, path, plan.recipe, job.comparing)
+    changes = compare_stored(old, path, plan.recipe, job.comparing)
     return Comparison(baselines, old, changes, list_changes(changes, with_same))

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.plan import Plan
+from core.jobs.downloads.folder import DownloadFolder
 from core.jobs.saved import SavedJob, is_same_name, list_jobs, remove_job
 from core.jobs.store import JobStore
 from core.recipes.recipe import Recipe
 from core.table.cleanup.cell_steps import Download
 from core.table.compare.changes import Changes, Comparing, compare_runs
 from core.table.dataset import Dataset
+from core.table.table import Column, Row
 from core.workspace.draft import Draft
 from core.workspace.history import JOB, StoredRun, delete_run, list_stored, open_run
 from core.workspace.run import Run
@@ -23,6 +25,12 @@ RUNS_KEPT = 10  # of each job
 class JobHistory(NamedTuple):
     job: SavedJob
     runs: list[StoredRun]  # newest first
+
+
+class _Rows(NamedTuple):
+    columns: list[Column]
+    rows: list[Row]
+    is_complete: bool
 
 
 def list_histories() -> list[JobHistory]:
@@ -50,7 +58,11 @@ def rejoin_job(run: Run, name: str) -> None:
     """A stored run gets the columns and the clean-up that its job has by now."""
     run.job = next((job for job in list_jobs() if is_same_name(job.name, name)), None)
     if run.job and run.job.plan.is_same_job(run.plan):
-        run.draft = Draft(run.job.plan.recipe)
+        run.draft = make_draft(run.job)
+
+
+def make_draft(job: SavedJob) -> Draft:
+    return Draft(job.plan.recipe, files=DownloadFolder(Path(job.files)) if job.files else None)
 
 
 def prune_runs(name: str) -> None:
@@ -76,29 +88,44 @@ def list_baselines(name: str, path: Path, plan: Plan) -> list[StoredRun]:
     """
     runs = list_runs_of(name)
     began = next((run.began for run in runs if run.path == path), None)
-    earlier = [run for run in runs if run.has_result and (not began or run.began < began)]
-    earlier = [run for run in earlier if run.url == plan.recipe.url and run.path != path]
+    earlier = [
+        run
+        for run in runs
+        if run.has_result and run.path != path and (not began or run.began < began)
+    ]
+    if plan.recipe.inputs.kind != "urls":  # whose first address is only one of many
+        earlier = [run for run in earlier if run.url == plan.recipe.url]
     usual = next((run for run in earlier if run.is_complete), None)
     return sorted(earlier, key=lambda run: run is not usual)
 
 
-def compare_stored(old: Path, new: Path, recipe: Recipe, how: Comparing) -> Changes:
+def compare_stored(old: StoredRun, new: Path, recipe: Recipe, how: Comparing) -> Changes:
     """A key that the job has stored may since have been renamed or hidden."""
-    before, after = load_rows(old, recipe), load_rows(new, recipe)
+    runs = [_load_run(path, recipe) for path in (old.path, new)]
+    # A column that says "In stock" in every row is hidden, until the day that one is not.
+    shown = {column.name for run in runs for column in run.columns if column.enabled}
+    before, after = (
+        Dataset.of(
+            [c.name for c in run.columns if c.name in shown and run.rows], run.rows, run.is_complete
+        )
+        for run in runs
+    )
     shared = before.columns.keys() & after.columns.keys()
     lost = [name for name in how.key if name not in shared]
     ignore = tuple(name for name in how.ignore if name in shared)
     changes = compare_runs(before, after, Comparing(() if lost else how.key, ignore))
     if lost and shared:
         changes.notes.insert(0, f"The key {lost[0]} is not a column of both runs.")
+    was = old.plan.recipe
+    if (was.inputs, was.steps) != (recipe.inputs, recipe.steps):
+        changes.notes.insert(0, "The older run had other inputs or steps.")
     return changes
 
 
-def load_rows(path: Path, recipe: Recipe) -> Dataset:
+def _load_run(path: Path, recipe: Recipe) -> _Rows:
     """With today's columns and clean-up, so that an edit to those is not taken for a change."""
     cleanup = tuple(step for step in recipe.cleanup if not isinstance(step, Download))
     with JobStore(path, writing=False) as store:
         collection = Collection(store, edits=replace(recipe, cleanup=cleanup))
-        rows, is_complete = list(collection), collection.account(collection.receipt).complete
-    names = [column.name for column in collection.columns if column.enabled and rows]
-    return Dataset.of(names, rows, is_complete)
+        is_complete = collection.account(collection.receipt).complete
+        return _Rows(collection.columns, list(collection), is_complete)

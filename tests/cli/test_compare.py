@@ -34,7 +34,7 @@ def test_the_changes_as_json_and_as_a_table(pagelens, export, tmp_path):
     ]
     assert pagelens("compare", *files, "-o", "changes.csv").stdout == ""
     assert list(csv.reader((tmp_path / "changes.csv").read_text("utf-8-sig").splitlines())) == [
-        ["change", "title", "price", "old_price"],
+        ["change", "title", "price", "price_before"],
         ["added", "Vase", "£5", ""],
         ["removed", "Rug", "£5", ""],
         ["changed", "Mug", "£4", "£5"],

@@ -62,7 +62,7 @@ def test_changes_go_into_a_table_of_their_own(path):
         old = read_table(path)
         write_table(path, COLUMNS, [product(1, price), product(2)])
         write_changes(path, compare_runs(old, read_table(path)))
-    assert sql(path, "SELECT old_price, price FROM changes") == [
+    assert sql(path, "SELECT price_before, price FROM changes") == [
         ("£5.00", "£4.00"),
         ("£4.00", "£3.00"),
     ]

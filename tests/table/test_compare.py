@@ -246,6 +246,11 @@ def test_clocks_and_tokens_are_left_out_and_named(name, old, new):
     assert (changes.tally, changes.ignored) == ("no changes", [name])
 
 
+def test_a_column_that_a_few_rows_gain_or_lose_is_a_change_to_them():
+    marked = shop(badge=lambda n: "Sold out" if n == 2 else None)
+    assert compare(shop(), marked).changed == compare(marked, shop()).changed == {2: ["badge"]}
+
+
 def test_objects_are_not_compared_with_their_text():
     old, new = shop(found=lambda n: [{"url": "/a", "text": "A"}]), shop(found=lambda n: "/a (A)")
     assert (compare(old, new).tally, compare(old, new).ignored) == ("no changes", ["found"])

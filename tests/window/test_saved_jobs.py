@@ -57,7 +57,7 @@ def test_a_job_runs_again_from_the_start_page_in_one_click(saved, start, shop, t
 
     model = user.window.changes.view.changes
     names = list(model.listing.table.columns)
-    new, old = (model.index(2, names.index(name)) for name in ("price", "old_price"))
+    new, old = (model.index(2, names.index(name)) for name in ("price", "price_before"))
     assert (new.data(), old.data(), old.column() - new.column()) == ("£1.00", "£10.50", 1)
     assert old.data(Qt.ItemDataRole.FontRole).strikeOut()
     colours = {model.index(at, 1).data(Qt.ItemDataRole.BackgroundRole).name() for at in range(3)}

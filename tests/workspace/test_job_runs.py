@@ -29,13 +29,15 @@ PLAN = Plan(Recipe(url="https://shop.example/"))
 JOB = SavedJob(name="Shop", plan=PLAN)
 
 
-def store_run(titles, complete=True, plan=PLAN):
+def store_run(titles, complete=True, plan=PLAN, price="£1"):
     with open_job_run(JOB, resume=False) as store:
         store.put("plan", plan)
-        store.put("shape", ListState(columns=[Column("title"), Column("price")]))
+        store.put(
+            "shape", ListState(columns=[Column("title"), Column("price", enabled=price != "£1")])
+        )
         store.put("receipt", Receipt(complete=complete, rows=len(titles)))
         for title in titles:
-            RowTable(store).put(None, {"title": title, "price": "£1"}, 1, DuplicateStatus.NEW, "")
+            RowTable(store).put(None, {"title": title, "price": price}, 1, DuplicateStatus.NEW, "")
         prune_runs(JOB.name)
         return store.path
 
@@ -68,11 +70,18 @@ def test_a_run_is_compared_with_the_last_complete_one_of_its_page():
 
 
 def test_an_edit_to_the_columns_is_no_change():
-    old, new = store_run(["Mug", "Rug"]), store_run(["Rug", "Mug"])
+    store_run(["Mug", "Rug"])
+    (old,), new = list_runs_of("Shop"), store_run(["Rug", "Mug"])
     recipe = replace(PLAN.recipe, columns=(ColumnSpec(Column("product"), ("title",)),))
     changes = compare_stored(old, new, recipe, Comparing(key=("title",)))
     assert (changes.key, changes.tally) == (["product"], "no changes")
     assert changes.notes == ["The key title is not a column of both runs."]
+
+
+def test_a_column_that_was_hidden_while_it_said_nothing_is_compared():
+    store_run(["Mug"])
+    (old,), new = list_runs_of("Shop"), store_run(["Mug"], price="£2")
+    assert compare_stored(old, new, PLAN.recipe, Comparing()).changed == {0: ["price"]}
 
 
 def test_any_name_stays_in_the_folder_and_the_day_s_link_is_not_kept(home):

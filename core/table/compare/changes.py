@@ -9,7 +9,14 @@ from functools import cache
 from msgspec import Struct
 
 from core.errors import BadInput
-from core.table.compare.columns import ColumnPair, find_pair, list_own_columns, pair_columns
+from core.table.compare.columns import (
+    ColumnPair,
+    add_rare_columns,
+    find_pair,
+    fold_name,
+    list_own_columns,
+    pair_columns,
+)
 from core.table.compare.keys import find_key
 from core.table.compare.matching import match_rows
 from core.table.dataset import Dataset
@@ -63,6 +70,8 @@ class Changes:
 
 
 def compare_runs(old: Dataset, new: Dataset, how: Comparing | None = None) -> Changes:
+    if not set(map(fold_name, old.columns)).isdisjoint(map(fold_name, new.columns)):
+        old, new = add_rare_columns(old, new), add_rare_columns(new, old)
     changes, how = Changes(old, new), how or Comparing()
     if old.columns and new.columns:  # JSON without records has no columns either
         _compare_rows(changes, how)

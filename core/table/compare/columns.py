@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from unicodedata import normalize
@@ -77,6 +78,20 @@ class ColumnPair:
 
     def _forms(self, text: str) -> Iterable[Hashable]:
         return (self._has_values and read_values(text)) or (_tidy(text),)
+
+
+def add_rare_columns(dataset: Dataset, other: Dataset) -> Dataset:
+    """With empty ones for the other's that few rows fill: a run has no column for "Sold out" until
+    something is. One that most rows fill was more likely added by the user, or renamed.
+    """
+    present = set(map(fold_name, dataset.columns))
+    rare = {
+        name: [None] * len(dataset)
+        for name in list_own_columns(other)
+        if fold_name(name) not in present
+        and 0 < sum(map(bool, other.columns[name])) <= len(other) / 2
+    }
+    return replace(dataset, columns=dataset.columns | rare)
 
 
 def pair_columns(old: Dataset, new: Dataset) -> tuple[list[ColumnPair], list[str], list[str]]:

@@ -58,7 +58,7 @@ def list_changes(changes: Changes, with_same: bool = False) -> Listing:
             for at in rows
         ]
         if name in having:
-            old_of[beside := unused_name(f"old_{name}", taken)] = name
+            old_of[beside := unused_name(f"{name}_before", taken)] = name
             columns[beside] = [
                 before[matches[at]] if name in row else None
                 for at, row in zip(places, changed, strict=True)

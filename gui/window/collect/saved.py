@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt
@@ -14,9 +15,15 @@ from core.errors import PagelensError
 from core.jobs.saved import SavedJob, check_name, find_job, is_same_name, load_job, save_job
 from core.table.compare.changes import Comparing
 from core.workspace.command import SHELL, build_job_command
-from core.workspace.draft import Draft
 from core.workspace.history import CHANGES, JOB
-from core.workspace.job_runs import RUNS_KEPT, JobHistory, delete_job, list_histories, prune_runs
+from core.workspace.job_runs import (
+    RUNS_KEPT,
+    JobHistory,
+    delete_job,
+    list_histories,
+    make_draft,
+    prune_runs,
+)
 from core.workspace.run import Run
 from core.workspace.workspace import Activity
 from gui.window.collect.results import Results
@@ -26,6 +33,7 @@ from gui.window.shell import Shell
 from gui.window.tasks import Lane
 from gui.window.widgets import action, button_for
 
+T = TypeVar("T")
 _ADVICE = (
     f"A saved job is on the start page, to run again. Its last {RUNS_KEPT} runs are\n"
     "kept, and each new one shows what has changed.\n\nName:"
@@ -43,7 +51,10 @@ class SavedJobs(QObject):
         self._add_actions()
         listed.wanted.connect(self._refresh)
         shell.menu("Collect").aboutToShow.connect(self._refresh)
-        session.watch(lambda it: it.run and (it.run, it.run.job, it.run.draft.recipe), self._follow)
+        session.watch(
+            lambda it: it.run and (it.run, it.run.job, it.run.draft.recipe, _folder_of(it.run)),
+            self._follow,
+        )
         session.watch(lambda it: it.run and (it.run.changes, it.activity), self._keep_result)
         session.changed.connect(self._enable)
         self._enable()
@@ -106,6 +117,7 @@ class SavedJobs(QObject):
             comparing=before.comparing if before else Comparing(),
             profile=not is_file,
             online=is_file and options.online,
+            files=_folder_of(run),
         )
         save_job(job)
         run.job, run.draft = job, copy(run.draft)  # or edits to the page's list would be the job's
@@ -123,10 +135,11 @@ class SavedJobs(QObject):
             self._session.tasks.run(Lane.COLLECT, partial(prune_runs, job.name))
             self._refresh()
         elif run and job:
-            run.job = replace(job, plan=run.plan if job.plan.is_same_job(run.plan) else job.plan)
-            self._followed = run, run.job
-            if run.job != last_job:
-                self._session.tasks.run(Lane.COLLECT, partial(save_job, run.job))
+            if job.plan.is_same_job(run.plan):
+                run.job = job = replace(job, plan=run.plan, files=_folder_of(run))
+            self._followed = run, job
+            if job != last_job:
+                self._session.tasks.run(Lane.FILES, partial(save_job, job))
 
     def _keep_result(self) -> None:
         if (run := self._workspace.run) and run.job:
@@ -150,17 +163,17 @@ class SavedJobs(QObject):
                 if not (tabs.front.is_blank or (left and self._workspace.held is left)):
                     tabs.open()  # the user's page stays
                 self._workspace.set_viewport(job.plan.recipe.viewport)
-                run = Run(job.plan, Draft(job.plan.recipe), job=job)
+                run = Run(job.plan, make_draft(job), job=job)
                 self._results.start(run, is_open=False, limits=job.limits)
 
         def clear_cache(job: SavedJob) -> None:
             if not self._is_starting:
                 self._is_starting, profile = True, self._session.tabs.profile
                 once = Qt.ConnectionType.SingleShotConnection
-                profile.clearHttpCacheCompleted.connect(partial(start, job), once)
+                profile.clearHttpCacheCompleted.connect(partial(self._attempt, start, job), once)
                 profile.clearHttpCache()
 
-        self._session.tasks.run(Lane.COLLECT, partial(load_job, name), clear_cache)
+        self._session.tasks.run(Lane.FILES, partial(load_job, name), clear_cache)
 
     # The list.
 
@@ -208,11 +221,15 @@ class SavedJobs(QObject):
             self._session.changed.emit()
         self._session.tasks.run(Lane.COLLECT, partial(delete_job, name), lambda _: self._refresh())
 
-    def _attempt(self, work: Callable[[str], object], name: str) -> None:
+    def _attempt(self, work: Callable[[T], object], argument: T) -> None:
         try:
-            work(name)
+            work(argument)
         except PagelensError as error:
             self._session.warned.emit(str(error))
+
+
+def _folder_of(run: Run) -> str:
+    return str(run.draft.files.path) if run.draft.files else ""
 
 
 def _confirm(parent: QWidget, question: str, verb: str, go: Callable[[], object]) -> None:
