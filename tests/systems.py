@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
+import shutil
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -13,6 +15,7 @@ KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, nothing can cat
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
 sends_ctrl_c = pytest.mark.skipif(IS_WINDOWS, reason="there, Ctrl+C goes to the whole console")
+needs_openssl = pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificate")
 ENDINGS = [KILL, pytest.param(signal.SIGINT, marks=sends_ctrl_c)]
 
 
@@ -22,3 +25,10 @@ def split_command(line):
         return shlex.split(line)
     words = re.findall(r"'((?:[^']|'')*)'|(\S+)", line.removeprefix("& "))
     return [bare or quoted.replace("''", "'") for quoted, bare in words]
+
+
+def make_certificate(name, key, certificate):
+    """A self-signed one. Some builds for Windows come without a configuration file."""
+    request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-config", os.devnull]
+    files = ["-subj", f"/CN={name}", "-keyout", key, "-out", certificate]
+    subprocess.run(["openssl", *request, *files], check=True, capture_output=True)

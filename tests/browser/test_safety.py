@@ -4,7 +4,6 @@ import os
 import select
 import socket
 import ssl
-import subprocess
 from contextlib import suppress
 from threading import Thread
 
@@ -14,6 +13,7 @@ import pytest
 from core.errors import PageError
 from core.text.page_text import PageText
 from gui.browser import engine
+from tests.systems import make_certificate, needs_openssl
 
 
 def text_of(page):
@@ -165,10 +165,10 @@ def test_a_web_page_cannot_show_local_files(render, serve, tmp_path):
     assert text_of(render(site)) == "public"
 
 
+@needs_openssl
 def test_a_bad_certificate_is_an_error(render, tmp_path):
     pem = tmp_path / "self-signed.pem"
-    request = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -keyout {pem} -out {pem}"
-    subprocess.run(request.split(), check=True, capture_output=True)
+    make_certificate("x", pem, pem)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)
     with context.wrap_socket(socket.create_server(("127.0.0.1", 0)), server_side=True) as server:

@@ -1,9 +1,7 @@
 """Downloads, prompts, the context menu, preferences and shortcuts."""
 
 import json
-import shutil
 import ssl
-import subprocess
 from collections import Counter
 from urllib.parse import urlsplit
 
@@ -18,6 +16,7 @@ from gui.window import keys
 from tests.cli.test_passwords import LOGIN, listing
 from tests.jobs import sites
 from tests.servers import locked, serving
+from tests.systems import make_certificate, needs_openssl
 
 FILE = (200, {"Content-Disposition": "attachment; filename=stock.csv"}, "a,b")
 PDF = (200, {"Content-Type": "application/pdf"}, "%PDF-1.4")
@@ -115,11 +114,10 @@ def test_another_sites_picture_cannot_ask_for_a_password(user, serve):
     assert other.requests and not words
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificate")
+@needs_openssl
 def test_the_user_chooses_a_client_certificate(user, tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=Ann"]
-    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    make_certificate("Ann", key, certificate)
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=certificate)
     context.load_cert_chain(certificate, key)
     context.verify_mode = ssl.CERT_REQUIRED
