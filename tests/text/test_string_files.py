@@ -129,10 +129,10 @@ def test_resx_leaves_out_what_is_not_a_string(save):
         (
             "a.xml",
             r"""<resources xmlns:x="urn:x"><string name="a">L\'an <x:g>%d</x:g>\n"\"\u00e9\""</string>
-            <plurals name="b"><item quantity="one">un</item><item quantity="other">des</item></plurals>
+            <plurals name="b"><item quantity="one">un</item><item quantity="other">des \ud83d\ude00</item></plurals>
             <string-array name="c"><item>@string/a</item></string-array><color name="d">#fff</color></resources>""",
             "",
-            {"a": ["L'an %d\n\"é\""], "b": ["un", "des"], "c.0": ["$t(a)"]},
+            {"a": ["L'an %d\n\"é\""], "b": ["un", "des 😀"], "c.0": ["$t(a)"]},
         ),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 14 else "",

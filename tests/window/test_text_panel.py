@@ -99,6 +99,51 @@ def test_recording_gathers_every_screen(user, serve):
     assert panel.model.rows[0].pages == [site + "a", site + "b"]
 
 
+def test_tables_judge_what_was_recorded_before_them(user, serve, tmp_path):
+    site = serve({"/a": "<p>Ja<p>Later", "/b": "<p>Oben<p>Loose words"})
+    files = {
+        "main/en.json": {"yes": "Yes", "later": "Later"},
+        "main/de.json": {"yes": "Ja"},
+        "main/fr.json": {"yes": "Oui", "later": "Later"},
+        "more/de.json": {"top": "Oben"},
+    }
+    for name, texts in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(json.dumps(texts))
+    panel = user.window.text
+    user.open(site + "a")
+    user.choose("Tools", "Record")
+    user.until(lambda: any(s.picture for one in panel.recorder.screens for s in one.strings))
+    user.open(site + "b")
+    user.until(lambda: len(listed(panel)) == 4)
+    user.will_pick_file(tmp_path / "main")
+    user.choose("Tools", "Load a Folder of String Tables")
+    user.until(lambda: listed(panel) == ["Later", "Oben", "Loose words"])
+    panel.tables.load([tmp_path / "more/de.json"])
+    user.until(lambda: listed(panel) == ["Later", "Loose words"])
+    assert panel.tables.language.currentText() == "As on the page: German (de)"
+
+    user.export("Localisation Report", tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "main/de.json" in html and html.count("data:image/png") == 2
+    user.export("Recorded Text", tmp_path / "all.json")
+    statuses = [one["status"] for one in json.loads((tmp_path / "all.json").read_text())["visible"]]
+    assert statuses == ["translated", "untranslated", "translated", "unmatched"]
+
+    panel.tables.language.setCurrentIndex(index := panel.tables.language.findData("fr"))
+    panel.tables.language.activated.emit(index)
+    user.until(lambda: "Later" not in listed(panel))
+    user.choose("Tools", "Unload the String Tables")
+    user.until(lambda: [item.status for item in panel.model.rows] == [None] * 4)
+
+
+def test_a_report_on_the_page_on_show(user, tmp_path):
+    user.open(APP)
+    user.export("Localisation Report", tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "Returns awaiting inspection" in html and "data:image/png" in html
+
+
 @pytest.mark.parametrize("name", ["picture", "on-a-picture", "displayed-on-scrolling"])
 def test_the_panel_takes_the_same_closer_look(user, serve, name):
     user.open(serve({"/": f"<!doctype html>{CASES[name]}"}))

@@ -27,5 +27,6 @@ class NotATable(PagelensError):
 
 
 def written(*texts: str) -> tuple[str, ...]:
-    """Those that are not blank."""
-    return tuple(text for text in texts if text.strip())
+    """Those that are not blank. Escapes may have left an emoji in two halves, or only one."""
+    coded = (text.encode("utf-16", "surrogatepass") for text in texts if text.strip())
+    return tuple(text.decode("utf-16", "replace") for text in coded)
