@@ -12,7 +12,7 @@ import msgspec
 
 from core.cli.app import Host
 from core.cli.cleanup import files_option, make_cleaner, tell_of_cleanup
-from core.cli.findings import findings_options, judge_findings
+from core.cli.findings import findings_options, judge_findings, strings_option
 from core.cli.options import FILE, Command, functions_option, settings_options
 from core.cli.output import Output
 from core.cli.terminal import emit, progress_line, say
@@ -24,21 +24,23 @@ from core.jobs.crawl.findings import Issue, find_issues, find_occurrences
 from core.jobs.crawl.options import MAX_CONCURRENCY, CrawlOptions
 from core.jobs.crawl.process import run_crawl
 from core.jobs.crawl.results import NothingFound, Part, export, url_rows
-from core.jobs.crawl.summary import Summary, summarise
+from core.jobs.crawl.summary import Summary, describe_delay, summarise
 from core.jobs.crawl.tables import open_crawl
 from core.jobs.store import JobStore
 from core.net.urls import start_url
 from core.page.tab import TabOptions
 
 _DURATION = click.FloatRange(0, 86400, min_open=True)
-_PROGRESS = "{:,} of {:,} URLs"
+_LONG = click.FloatRange(0, 10**8, min_open=True)
 _FINDINGS_TOLD = 10
 _LINES_AT_ONCE = 200
 
 
 def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Command], Command]:
     default = getattr(CrawlOptions(""), name)
-    return click.option(f"--{name}", type=kind, default=default, metavar=unit, help=help)
+    return click.option(
+        f"--{name.replace('_', '-')}", type=kind, default=default, metavar=unit, help=help
+    )
 
 
 @click.command()
@@ -50,11 +52,14 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
 @click.option("--allow", multiple=True, metavar="REGEX", help="These URLs are not actions.")
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Follow at most N links deep.")
 @_number_option("limit", click.IntRange(1), "N", "Fetch N URLs at most.")
+@_number_option("time_limit", _LONG, "SECONDS", "Stop after this long; --resume goes on.")
+@click.option("--sample/--no-sample", default=True, help="Leave out variants that add nothing.")
+@click.option("--nofollow", is_flag=True, help="Leave out the links that are marked nofollow.")
 @click.option("--check-foreign", is_flag=True, help="Also check the links to other sites.")
 @click.option("--robots/--ignore-robots", default=True, help="Obey robots.txt and its delay.")
 @click.option("--profile", "login", is_flag=True, help="Use the logins made in the window.")
 @_number_option("concurrency", click.IntRange(1, MAX_CONCURRENCY), "N", "Requests at a time.")
-@_number_option("delay", click.FloatRange(0, 3600), "SECONDS", "Time between requests to a host.")
+@_number_option("delay", click.FloatRange(0, 3600), "SECONDS", "A fixed time between requests.")
 @_number_option("timeout", _DURATION, "SECONDS", "Give up on a request after this long.")
 @click.option("--render", is_flag=True, help="Run scripts, to find their links and hidden text.")
 @click.option("--recipe", type=FILE, help="Apply this recipe to the pages. Needs --records.")
@@ -69,6 +74,7 @@ def _number_option(name: str, kind: Any, unit: str, help: str) -> Callable[[Comm
     type=FILE,
     help="Write the URLs here: .jsonl, .json, .csv, .xlsx, .txt (a list) or .xml (a sitemap).",
 )
+@strings_option
 @findings_options
 @click.option("--visible-text", "strings", type=FILE, help="Render, and write all strings here.")
 @click.option("--records", type=FILE, help="Write the recipe's records, or the facts, here.")
@@ -84,6 +90,7 @@ def crawl(
     resume: bool,
     files_folder: Path | None,
     fail_on: frozenset[Kind],
+    tables: tuple[Path, ...],
     **given: Any,
 ) -> None:
     """List every URL of a site as JSON Lines, with its broken links."""
@@ -93,7 +100,8 @@ def crawl(
     reads = bool(recipe) or facts
     if reads != ("records" in files) or (given["recipe_pages"] and not reads):
         raise BadInput(f"Give {'--facts' if facts else '--recipe'} and --records together.")
-    given["render"] |= reads or "strings" in files
+    given["render"] |= reads or "strings" in files or bool(tables)
+    given["strings"] = tuple(str(path.absolute()) for path in tables)
     given["functions"] = str(given["functions"] or "")
     loaded = None
     if recipe:
@@ -141,7 +149,15 @@ def _run(host: Host, store: JobStore, options: CrawlOptions) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     with progress_line() as show:
-        run_crawl(host.launch, store, options, stop.is_set, lambda *n: show(_PROGRESS.format(*n)))
+        delays = set()
+
+        def report(done: int, total: int) -> None:
+            show(f"{done:,} of {total:,} URLs")
+            if (delay := store.get("crawl_delay", float) or 0) >= 1 and delay not in delays:
+                delays.add(delay)
+                say(describe_delay(delay))  # at once, or the crawl would look hung
+
+        run_crawl(host.launch, store, options, stop.is_set, report)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
@@ -167,12 +183,14 @@ def _write(store: JobStore, files: dict[Part, Path], cleaner: Cleaner) -> bool:
 
 
 def _tell(store: JobStore, summary: Summary, issues: list[Issue]) -> None:
-    for issue in issues[:_FINDINGS_TOLD]:
+    told = [issue for issue in issues if issue.kind not in (Kind.SAMPLED, Kind.NOT_SHOWN)]
+    for issue in told[:_FINDINGS_TOLD]:
         where = "".join(f", on {place.page}" for place in find_occurrences(store, issue, 1))
-        say(f"{issue.kind.capitalize()}: {issue.subject[:200]} ({issue.detail}){where}")
-    if len(issues) > _FINDINGS_TOLD:
+        detail = issue.detail and f" ({issue.detail})"
+        say(f"{issue.kind.capitalize()}: {issue.subject[:200]}{detail}{where}")
+    if len(told) > _FINDINGS_TOLD:
         say("There are more findings. --findings FILE writes them all.")
-    say(f"{summary.sentence()}.")
+    say(f"{summary.sentence()}. {' '.join(summary.list_remarks())}")
     if summary.needs_rendering:
         say("The start page seems to make its links with scripts. Try --render.")
     if summary.can_resume:

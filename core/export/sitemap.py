@@ -1,6 +1,7 @@
 """URLs as a sitemap or as a plain list."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from urllib.parse import quote, urljoin
@@ -9,6 +10,8 @@ from core.files import replacing
 
 FORMATS = {".txt": "URL list", ".xml": "Sitemap"}
 MAX_URLS = 50_000  # in one sitemap, by its protocol
+MAX_BYTES = 50_000_000
+_MARKUP_BYTES = 25  # around one URL
 
 
 def write_url_list(path: Path, urls: Iterable[str]) -> None:
@@ -17,16 +20,33 @@ def write_url_list(path: Path, urls: Iterable[str]) -> None:
 
 
 def write_sitemap(path: Path, urls: Sequence[str]) -> None:
-    """Too many URLs for one file go into numbered files beside it, and `path` is their index."""
-    if len(urls) <= MAX_URLS:
+    """A sitemap is for one host, and has limits. If several are needed, `path` is their index."""
+    parts = list(_split(urls))
+    if len(parts) <= 1:
         _write(path, "urlset", "url", urls)
         return
-    parts = []
-    for number, start in enumerate(range(0, len(urls), MAX_URLS), 1):
+    addresses = []
+    for number, some in enumerate(parts, 1):
         part = path.with_stem(f"{path.stem}-{number}")
-        _write(part, "urlset", "url", urls[start : start + MAX_URLS])
-        parts.append(urljoin(urls[0], f"/{quote(part.name)}"))
-    _write(path, "sitemapindex", "sitemap", parts)
+        _write(part, "urlset", "url", some)
+        addresses.append(urljoin(some[0], f"/{quote(part.name)}"))
+    _write(path, "sitemapindex", "sitemap", addresses)
+
+
+def _split(urls: Iterable[str]) -> Iterator[list[str]]:
+    by_origin = defaultdict(list)
+    for url in urls:
+        by_origin[tuple(url.split("/", 3)[:3])].append(url)
+    for own in by_origin.values():
+        part, size = list[str](), 0
+        for url in own:
+            length = len(escape(url).encode()) + _MARKUP_BYTES
+            if len(part) == MAX_URLS or size + length > MAX_BYTES:
+                yield part
+                part, size = [], 0
+            part.append(url)
+            size += length
+        yield part
 
 
 def _write(path: Path, root: str, item: str, urls: Iterable[str]) -> None:

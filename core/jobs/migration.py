@@ -28,6 +28,8 @@ def migrate(db: sqlite3.Connection) -> None:
     if "options" in old:  # a crawl, which told its actions by this sentence alone
         acts = "might log you out or delete something"
         db.execute("UPDATE urls SET role = 'action' WHERE reason = ?", (acts,))
+        for column in ("same_as", "mark"):
+            db.execute(f"ALTER TABLE urls ADD COLUMN {column} TEXT DEFAULT ''")
         for statement in SCHEMA.split(";"):  # `executescript` would end the transaction
             db.execute(statement)
     encoded = [(name, msgspec.json.encode(value)) for name, value in new.items()]

@@ -72,7 +72,8 @@ def test_no_way_leads_a_crawl_to_an_action(serve, crawl):
         "asks": Action.ANNOUNCED,
         "put": Action.METHOD,
     }
-    assert set(site.requests) == {"/", "/robots.txt", "/sitemap.xml", "/hop", "/a?paged=2"}
+    asked = {path for path in site.requests if "pagelens-probe" not in path}
+    assert asked == {"/", "/robots.txt", "/sitemap.xml", "/hop", "/a?paged=2"}
     assert found.summary.complete and "5 skipped as possible actions" in found.summary.sentence()
 
 

@@ -13,6 +13,7 @@ def test_the_example_shop_is_listed_whole_and_each_url_is_fetched_once(serve, cr
     site = serve(EXAMPLES)
     found = crawl(f"{site}shop/index.html")
     files = {*(EXAMPLES / "shop").rglob("*.*"), EXAMPLES / "base.css"}
+    files -= set(EXAMPLES.glob("shop/search.*"))  # only a form leads there
     assert {row["url"] for row in found.values()} == {
         site + path.relative_to(EXAMPLES).as_posix() for path in files
     }
@@ -39,6 +40,7 @@ def test_a_row_says_all_about_its_url(serve, crawl):
         "links": 1,
         "linked_from": [{"url": f"{site}old", "text": ""}],
         "hidden_text": None,
+        "same_as": None,
     }
 
 
@@ -107,7 +109,6 @@ TREE = {
 @pytest.mark.parametrize(
     ("options", "skipped", "reason"),
     [
-        ({"prefix": "docs/"}, {"blog/b"}, "outside /docs/"),
         ({"include": ("/a$", "é")}, {"blog/b", "docs/deep"}, "matches no include pattern"),
         ({"exclude": ("logo|blog",)}, {"blog/b", "logo"}, "matches an exclude pattern"),
         ({"depth": 1}, {"docs/deep"}, "beyond the depth limit"),
@@ -163,7 +164,7 @@ def test_findings_name_the_page_that_holds_the_link(serve, crawl):
     site = serve(routes | {"/one": moved("two"), "/two": moved("p")})
     (broken, holders), (chain, starts) = crawl(site).findings.items()
     assert broken[:3] == ("broken link", f"{site}gone", "HTTP 404 Not Found")
-    assert [p[:3] for p in holders] == [
+    assert [(p.page, p.text, p.link) for p in holders] == [
         (site, "to gone", f"{site}gone"),
         (f"{site}p", "to old", f"{site}old"),
     ]

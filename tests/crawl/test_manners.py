@@ -181,7 +181,7 @@ def test_a_crawl_stops_soon_after_its_server_and_resumes(crawl, outage):
         found = crawl(site, concurrency=1)
     assert len(found.having("ok")) == 4 and len(found.having("queued")) == 34
     assert not found.having("broken") and found.summary.can_resume
-    assert "stopped answering" in found.summary.sentence()
+    assert "stopped answering" in found.summary.list_remarks()[-1]
     assert not crawl(site, resume=True).having("broken")  # while nothing listens
     with serving(dict.fromkeys(routes, ""), urlsplit(site).port):
         found = crawl(site, resume=True)

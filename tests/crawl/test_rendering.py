@@ -78,6 +78,7 @@ def test_a_page_sends_nothing_that_may_change_the_site(serve, rendered):
     assert found.having("ok") == {"", "more"}
     assert found["beacon"]["reason"] == "declares another method than GET"
     asked = {"/", "/robots.txt", "/sitemap.xml", "/favicon.ico", "/hop", "/more"}
+    asked |= {path for path in site.requests if "pagelens-probe" in path}
     assert set(site.requests) - asked == {"/data?action=list"}
 
 

@@ -136,7 +136,7 @@ def test_a_crawl_resumes_after_a_restart(start, serve, tmp_path, how):
     user.until(panel.resume_button.isVisible)
     user.click(panel.resume_button)
     finish(user, panel)
-    assert panel.status.text().endswith("4 URLs, 3 pages, 1 broken")
+    assert panel.status.text().endswith("3 pages, 1 broken. Every link was checked.")
     assert site.requests.count("/docs/a") == 1
     user.will_pick_file(path := tmp_path / "urls.txt")
     user.choose("File", "Export", "Site", "URLs")
@@ -167,7 +167,7 @@ def test_the_previous_crawl_is_kept_and_no_findings_replace_no_file(user, serve,
     user.until(lambda: "left as it was" in user.warning)
     assert path.read_text() == "last week's findings"
     user.choose("Tools", "Show the Previous Crawl")
-    user.until(lambda: panel.status.text().endswith("4 URLs, 3 pages, 1 broken"))
+    user.until(lambda: panel.status.text().endswith("3 pages, 1 broken. Every link was checked."))
 
 
 def test_faults_appear_in_the_panel(user, serve):

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     REDIRECT_CHAIN = "redirect chain"
     NOT_CHECKED = "not checked"
     CUT_SHORT = "cut short"
+    SAMPLED = "sampled"
     NOT_SHOWN = "not shown"
 
     @property
@@ -104,6 +105,13 @@ LEGENDS = {
         "Cut short",
         "Address",
         "Part of the site was not read here, so it may hold more findings.",
+    ),
+    Kind.SAMPLED: Legend(
+        "note",
+        "Sampled families",
+        "Address",
+        "Sorted, filtered or dated views of the same content. Many were checked and showed "
+        "nothing new, so these were left out.",
     ),
     Kind.NOT_SHOWN: Legend(
         "note",

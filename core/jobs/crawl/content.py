@@ -3,10 +3,9 @@
 import re
 
 from core.jobs.crawl.fetch import Response
-from core.jobs.crawl.links import read_css, read_html, refresh_address
-from core.jobs.crawl.model import PAGE_TYPES, Document, Link, Via
+from core.jobs.crawl.links import read_css, read_html
+from core.jobs.crawl.model import PAGE_TYPES, Document, Via
 from core.jobs.crawl.sitemaps import MAX_SITEMAP_BYTES, read_sitemap, unpack
-from core.net.urls import resolve
 
 MAX_PAGE_BYTES = 20 * 2**20
 
@@ -23,7 +22,7 @@ def body_limit_for(role: Via, content_type: str) -> int:
     return 0 if content_type else _MAX_UNTYPED_BYTES
 
 
-def read_links(url: str, role: Via, response: Response) -> Document:
+def read_links(url: str, role: Via, response: Response, nofollow: bool = False) -> Document:
     """The links in a body. The outcome learns of a type that was sniffed, or a limit met."""
     outcome, body = response.outcome, response.body
     if not outcome.type and _MARKUP.match(body):
@@ -31,10 +30,8 @@ def read_links(url: str, role: Via, response: Response) -> Document:
     if outcome.type == "text/css":
         return read_css(url, response.content_type, body)
     if outcome.type in PAGE_TYPES and not (role == "sitemap" and b"<loc>" in body):
-        document = read_html(url, response.content_type, body)
-        if (address := refresh_address(response.refresh)) and (target := resolve(url, address)):
-            document.links.append(Link(target, "link"))
-        return document
+        headers = response.refresh, response.robots_tag
+        return read_html(url, response.content_type, body, *headers, nofollow)
     if len(body := unpack(body)) > MAX_SITEMAP_BYTES:
         outcome.cut_short("read in part: larger than a sitemap may be")
-    return Document(read_sitemap(url, body))
+    return Document(read_sitemap(url, body, with_feeds=role == "sitemap"))

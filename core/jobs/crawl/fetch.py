@@ -133,7 +133,8 @@ class Fetcher:
         proxies = await self._list_proxies(origin, path_of(url))
         jar = self._own_jar if origin in self._logged_in else self._foreign_jar
         identity = {"Authorization": basic_login(password), "Cookie": jar.header_for(url)}
-        end = asyncio.get_running_loop().time() + self._longest
+        now = asyncio.get_running_loop().time
+        start = now()
         try:
             async with AsyncExitStack() as stack:
                 async with asyncio.timeout(self._timeout):
@@ -143,12 +144,14 @@ class Fetcher:
                     request = self._client.get(url, self._headers | identity, proxies)
                     reply = await stack.enter_async_context(request)
                 self._answered.add(origin)
+                self.throttle.note_answer(url, now() - start)
                 jar.take(url, reply.fields)
                 response = _read_head(url, reply, private)
                 outcome = response.outcome
                 if outcome.result != "ok" or not (limit := body_limit(outcome.type)):
                     return response
-                return response._replace(body=await self._read_body(reply, outcome, limit, end))
+                body = await self._read_body(reply, outcome, limit, start + self._longest)
+                return response._replace(body=body)
         except TimeoutError:
             reason = f"no answer within {self._timeout:g} s"
             outcome, may_pass = FetchResult("failed", reason=reason), True

@@ -30,7 +30,8 @@ def find_issues(store: JobStore) -> list[Issue]:
 
 def _list_issues(store: JobStore) -> Iterator[Issue]:
     for entry in entries(store, "result = 'broken'"):
-        yield Issue(Kind.BROKEN_LINK, entry.url, entry.outcome.reason, url_id=entry.id)
+        kind = Kind.SOFT_404 if entry.outcome.mark == "soft 404" else Kind.BROKEN_LINK
+        yield Issue(kind, entry.url, entry.outcome.reason, url_id=entry.id)
     seen = """SELECT kind, subject, detail, key, file FROM findings
         GROUP BY 1, 2, 3, 4, 5 ORDER BY min(rowid)"""
     yield from (Issue(Kind(kind), *rest) for kind, *rest in store.query(seen))
@@ -40,10 +41,11 @@ def _list_issues(store: JobStore) -> Iterator[Issue]:
     for entry in entries(store, "result IN (?, ?, ?)", *UNCHECKED):
         detail = f"{entry.outcome.result}: {entry.outcome.reason}"
         yield Issue(Kind.NOT_CHECKED, entry.url, detail, url_id=entry.id)
-    cuts = "SELECT url, reason, min(id), count(*) FROM urls WHERE bounded GROUP BY reason"
-    for url, reason, url_id, count in store.query(cuts):
-        more = f" (and {count - 1:,} more)" if count > 1 else ""
-        yield Issue(Kind.CUT_SHORT, url, reason + more, url_id=url_id)
+    for kind, condition in (Kind.CUT_SHORT, "bounded"), (Kind.SAMPLED, "mark = 'sampled'"):
+        sql = f"SELECT url, reason, min(id), count(*) FROM urls WHERE {condition} GROUP BY reason"
+        for url, reason, url_id, count in store.query(sql):
+            more = f" (and {count - 1:,} more)" if count > 1 else ""
+            yield Issue(kind, url, reason + more, url_id=url_id)
 
 
 def find_occurrences(store: JobStore, issue: Issue, most: int | None = None) -> list[Occurrence]:
@@ -54,19 +56,21 @@ def find_occurrences(store: JobStore, issue: Issue, most: int | None = None) -> 
             WHERE text = ? AND hidden_because = ? AND hidden_because != '' GROUP BY page"""
         rows = store.query(sql, issue.subject, issue.detail)
     else:
-        sql = """SELECT url, text, '', selector FROM findings JOIN urls ON id = page
-            WHERE (kind, subject, detail, key, file) = (?, ?, ?, ?, ?) GROUP BY page"""
+        sql = """SELECT page, text, link, selector FROM findings WHERE page != ''
+            AND (kind, subject, detail, key, file) = (?, ?, ?, ?, ?) ORDER BY rowid"""
         rows = store.query(sql, *issue[:5])
     return [Occurrence(*row) for row in islice(rows, most)]
 
 
 def links_to(store: JobStore, url_id: int, url: str) -> Iterator[Occurrence]:
-    """The pages that lead to a URL, also those that do so through redirects."""
-    sql = "SELECT id, url, via, text FROM links JOIN urls ON id = source WHERE target = ?"
+    """The pages that lead to a URL, also those that do so through redirects and variants."""
+    sql = """SELECT id, url, via, text FROM links JOIN urls ON id = source WHERE target = ?
+        UNION ALL SELECT id, url, 'redirect', '' FROM urls
+        WHERE same_as = ? AND same_as != '' AND result = 'skipped'"""
     pending, seen = [(url_id, url)], {url_id}
     while pending:
         target, address = pending.pop()
-        for source, page, via, text in store.query(sql, target):
+        for source, page, via, text in store.query(sql, target, address):
             if via != "redirect":
                 yield Occurrence(page, text, address)
             elif source not in seen:

@@ -11,8 +11,20 @@ from heapq import heappop, heappush
 
 from msgspec.structs import replace
 
-from core.jobs.crawl.model import UNCHECKED, UNLINKED, UNSAFE, Entry, FetchResult, Link, Via
+from core.jobs.crawl.anchors import list_missing
+from core.jobs.crawl.model import (
+    UNCHECKED,
+    UNLINKED,
+    UNSAFE,
+    Document,
+    Entry,
+    FetchResult,
+    Link,
+    Via,
+    Visit,
+)
 from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.repeats import Repeats
 from core.jobs.crawl.scope import Scope
 from core.jobs.crawl.tables import entries, home_of, insert, url_row
 from core.jobs.crawl.traps import Traps, is_calendar
@@ -22,6 +34,7 @@ from core.semantics.actions import Action, find_action
 from core.wording import counted
 
 LOOP = "a redirect loop"
+VARIANT = "the same page as another address"
 _DECLARED = {"action": Action.ANNOUNCED, "form": Action.METHOD}
 log = logging.getLogger(__name__)
 
@@ -30,11 +43,12 @@ class Frontier:
     def __init__(self, store: JobStore, options: CrawlOptions) -> None:
         self.scope = Scope(options)
         self.traps = Traps()
+        self._repeats = Repeats(options.sample, self.scope.is_own)
         self.done = 0
         self.admitted = 0
         self._store, self._options = store, options
         self._known: dict[str, Entry] = {}
-        self._queue: list[tuple[int, int, Entry]] = []  # the least deep first
+        self._queue: list[tuple[int, int, int, Entry]] = []  # the plainest and least deep first
         self._taken: set[int] = set()
         self._asked_twice: set[int] = set()
         self._changed: dict[int, Entry] = {}
@@ -51,6 +65,9 @@ class Frontier:
         action = find_action(url) or _DECLARED.get(role)
         return None if action and self.scope.is_allowed(url) else action
 
+    def is_harmless(self, url: str, role: Via = "link") -> bool:
+        return not self.find_action(url, role)
+
     @property
     def busy(self) -> bool:
         """Whether a URL is being visited, so that more may yet be found."""
@@ -58,14 +75,20 @@ class Frontier:
 
     def take(self) -> Entry | None:
         while self._queue:
-            entry = heappop(self._queue)[2]
-            if self._is_waiting(entry):
+            entry = heappop(self._queue)[-1]
+            if not self._is_waiting(entry):
+                continue
+            if reason := self._repeats.skip_reason(entry):
+                self._skip(entry, reason).mark = "sampled"
+                self.admitted -= 1
+            else:
                 self._taken.add(entry.id)
                 return entry
         return None
 
-    def finish(self, entry: Entry, outcome: FetchResult, links: list[Link], private: bool) -> None:
+    def finish(self, entry: Entry, visit: Visit) -> None:
         """Note what became of a URL, and queue what it leads to."""
+        outcome, links, plain = visit.outcome, visit.document.links, self._repeats.plain
         log.debug("%s is %s. %s", entry.url, outcome.result, outcome.reason)
         self._taken.discard(entry.id)
         self.done += 1
@@ -76,7 +99,10 @@ class Frontier:
             links = [Link(outcome.redirect, "redirect")]
             if entry.depth == 0 and outcome.redirect.startswith(WEB):
                 self.scope.move_to(outcome.redirect)
-        self._spread(entry, links, private)
+        self._spread(entry, links, visit.private)
+        self._repeats.learn(entry, visit.document, leads_on=self._repeats.plain > plain)
+        if visit.document.html and outcome.result == "ok":
+            self._store_anchors(entry, visit.document)
         if outcome.redirect:
             self._check_for_loop(entry)
 
@@ -86,7 +112,8 @@ class Frontier:
             self._spread(entry, links, private)
         else:
             self.admitted += 1
-            self.finish(self._add(url, UNLINKED, "sitemap", private), outcome, links, private)
+            entry = self._add(url, UNLINKED, "sitemap", private)
+            self.finish(entry, Visit(outcome, Document(links), private))
 
     def write_later(self, table: str, rows: Iterable[tuple[object, ...]]) -> None:
         """Store rows with the next batch."""
@@ -106,16 +133,18 @@ class Frontier:
             self._known[entry.url] = entry
             if entry.outcome.result in ("queued", *UNCHECKED):
                 entry.outcome = FetchResult("queued")
-                if not (
-                    entry.id and self._skip_action(entry)
-                ):  # an older version may have queued it
+                # An older version may have queued an action.
+                if not (entry.id and self._skip_action(entry)):
+                    self._repeats.note(entry)
                     self._admit(entry)
             elif entry.outcome.result != "skipped":
+                self._repeats.note(entry)
                 self.admitted += 1
                 self.done += 1
         if not self._known:
             url = resolve(self._options.url, self._options.url, routes=self._options.render)
-            self._admit(self._add(url, 0, "link", trusted=True))
+            self._repeats.note(start := self._add(url, 0, "link", trusted=True))
+            self._admit(start)
 
     def _add(self, url: str, depth: int, role: Via, trusted: bool) -> Entry:
         entry = Entry(len(self._known), url, depth, role, trusted, 0, 0, FetchResult("queued"))
@@ -156,13 +185,15 @@ class Frontier:
                 self.admitted -= 1
         elif moved_up or (entry.outcome.result == "skipped" and _widens(role, entry.role)):
             self._reconsider(entry, source, link, min(depth, entry.depth), role)
+        if role == "listed":
+            self._repeats.listed.add(entry.id)
         return entry, moved_up
 
     def _reconsider(self, entry: Entry, source: Entry, link: Link, depth: int, role: Via) -> None:
         entry.depth = depth
         self._changed[entry.id] = entry
         if entry.outcome.result == "queued":
-            heappush(self._queue, (depth, entry.id, entry))
+            self._enqueue(entry)
         elif entry.outcome.result == "skipped" and entry.role != "action":
             entry.role, entry.outcome = role, FetchResult("queued")
             self._judge(entry, source, link)
@@ -180,6 +211,8 @@ class Frontier:
             self._skip(entry, reason)
         elif self._skip_action(entry):
             return
+        elif original := self._repeats.find_original(entry, source):
+            self._skip(entry, VARIANT).same_as = original.url
         elif reason := self.traps.skip_reason(entry) or self._over_limit():
             self._skip(entry, reason, bounded=True)
         else:
@@ -191,10 +224,11 @@ class Frontier:
             self._skip(entry, action)
         return bool(action)
 
-    def _skip(self, entry: Entry, reason: str, bounded: bool = False) -> None:
+    def _skip(self, entry: Entry, reason: str, bounded: bool = False) -> FetchResult:
         log.debug("Skipping %s: %s", entry.url, reason)
         entry.outcome = FetchResult("skipped", reason=reason, bounded=bounded)
         self._changed[entry.id] = entry
+        return entry.outcome
 
     def _over_limit(self) -> str:
         limit = self._options.limit
@@ -203,7 +237,20 @@ class Frontier:
     def _admit(self, entry: Entry) -> None:
         self.admitted += 1
         self._changed[entry.id] = entry
-        heappush(self._queue, (entry.depth, entry.id, entry))
+        self._enqueue(entry)
+
+    def _enqueue(self, entry: Entry) -> None:
+        heappush(self._queue, (self._repeats.rank(entry), entry.depth, entry.id, entry))
+
+    def _store_anchors(self, entry: Entry, page: Document) -> None:
+        """The places that the page has, and those that it names and may not have."""
+        if not entry.outcome.bounded:
+            self._rows["anchors"].append((entry.id, "\n".join(page.ids), not page.scripted))
+        for url, fragments in page.fragments.items():
+            target = self._known.get(url) or self._known.get(without_session(url))
+            names = list_missing(fragments, page.ids) if target is entry else fragments
+            if target and names:
+                self._rows["fragments"].append((entry.id, target.id, "\n".join(names)))
 
     def _links_of(self, entry: Entry) -> list[Link]:
         self.flush()
@@ -227,9 +274,9 @@ class Frontier:
             self._asked_twice.add(first.id)
             first.outcome = FetchResult("queued")
             self.done -= 1
-            heappush(self._queue, (first.depth, first.id, first))
+            self._enqueue(first)
 
 
 def _widens(role: Via, known: Via) -> bool:
     """Whether a URL that was skipped in one role may be fetched in the other."""
-    return role != known and (role == "resource" or known == "form")
+    return role != known and (role == "resource" or known in ("form", "nofollow"))

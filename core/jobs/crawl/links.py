@@ -1,232 +1,166 @@
-"""Finding the links in HTML, in rendered pages and in style sheets."""
+"""Finding the links in HTML and in style sheets, as a server sends them."""
 
 import re
-from collections.abc import Callable
+from html import unescape
 
-from lxml import etree
 from w3lib.encoding import html_encoding, html_to_unicode
 
-from core.jobs.crawl.model import Document, Link, Via
-from core.net.urls import resolve, resolver
-from core.page.snapshot import TEXT, Node, Snapshot
-from core.semantics.actions import Action, find_link_action
-
-MAX_TEXT = 200  # characters kept of a title or a link's text
-
-Attributes = Callable[[str], str | None]
-
-_ANCHORS = ("a", "area")
-_RESOURCES = {
-    "img": ("src", "srcset"),
-    "source": ("src", "srcset"),
-    "script": ("src",),
-    "iframe": ("src",),
-    "frame": ("src",),
-    "embed": ("src",),
-    "object": ("data",),
-    "video": ("src", "poster"),
-    "audio": ("src",),
-    "track": ("src",),
-    "input": ("src",),
-    "image": ("href", "xlink:href"),
-    "use": ("href", "xlink:href"),
-    "body": ("background",),
-    "link": ("href", "imagesrcset"),
-    "meta": (),
-}
-_OTHER_TAGS = (*_RESOURCES, "style", "base", "title")
-_CONTAINER = re.compile(
-    rf"<(?!(?:{'|'.join(_ANCHORS + _OTHER_TAGS)}|textarea)\b)[a-z][\w:-]*".encode(), re.IGNORECASE
+from core.jobs.crawl.addresses import (
+    ANCHORS,
+    RESOURCES,
+    Addresses,
+    find_handler,
+    refresh_address,
+    shorten,
 )
-_STYLES = etree.XPath("descendant-or-self::*/@style", smart_strings=False)
-_RANKS: tuple[Via, ...] = (
-    "form",
-    "link",
-    "action",
-)  # of two links to one address, the later counts
-_HINTS = {"preconnect", "dns-prefetch", "pingback", "profile", "edituri"}  # nothing to GET there
-_LOADED = re.compile("stylesheet|icon|preload|manifest")
-_REFRESH = re.compile(r"""\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I)
-_SRCSET = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,|\s[^,]*|$)")
-_CSS_STRING = r"""(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)')"""
-_CSS = re.compile(
-    rf"""/\*.*?(?:\*/|\Z) | @namespace[^;]*
-    | (?P<wanted> \burl\(\s*+(?:{_CSS_STRING}|((?:[^\s()"'\\]|\\.)*+)\s*\))
-                | (?:@import|image-set\(|(?<=\dx),)\s*+{_CSS_STRING} )
-    | {_CSS_STRING}""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
-_CSS_ESCAPE = re.compile(r"\\(?:(0{0,2}[0-9a-c]?[0-9a-f]{1,3})\s?|(.))", re.IGNORECASE)
+from core.jobs.crawl.handlers import Control, Scripts, is_address
+from core.jobs.crawl.markup import START_TAG, TOKEN, parse_attributes, read_label
+from core.jobs.crawl.model import Document
+from core.net.urls import resolve
+
+_CHARSET = re.compile(rb'@charset "([\w-]+)";')
+_NAMES_SOMETHING = re.compile(r"(?i)\b(?:id|onclick|background|data-href)\s*=|url\(")
+_STRUCTURAL = {"template", "svg", "select", "option", "base", "h1", "iframe", "script", "style"}
+_STRUCTURAL |= {"title", "/template", "/svg", "/select"}
+_MOST_NESTED = 100  # documents within attributes of one page
 
 
-class _Addresses:
-    """The addresses of one document. Most repeat, so they are merged before they are resolved."""
-
-    def __init__(self) -> None:
-        self.anchors: dict[str, tuple[Via, str]] = {}
-        self.settled: set[str] = set()  # of which another anchor can tell nothing new
-        self.others: dict[str, tuple[Via, str]] = {}
-        self.base = ""
-        self.title = ""
-        self.scripted = False
-        self.inner_documents: list[str] = []
-
-    def anchor(self, address: str, attributes: dict[str, str], text: str) -> None:
-        get = attributes.get
-        text = _shorten(text) or _shorten(get("aria-label") or get("title") or get("alt") or "")
-        action = find_link_action(address, text, attributes.items())
-        via: Via = "form" if action is Action.METHOD else "action" if action else "link"
-        if known := self.anchors.get(address):
-            via = max(via, known[0], key=_RANKS.index)
-        self.anchors[address] = (via, text)
-        if text and via != "form":
-            self.settled.add(address)
-
-    def element(self, tag: str, get: Attributes) -> None:
-        via: Via = "resource"
-        if tag == "meta" and (get("http-equiv") or "").lower() == "refresh":
-            self.add(refresh_address(get("content") or ""), "link")
-        elif tag == "link" and not _LOADED.search(relation := (get("rel") or "").lower()):
-            if relation in _HINTS:
-                return
-            via = "link"
-        for name in _RESOURCES[tag]:
-            if value := get(name):
-                for address in _SRCSET.findall(value) if name.endswith("srcset") else [value]:
-                    self.add(address, via, _shorten(get("alt") or "") if tag == "img" else "")
-
-    def style(self, css: str) -> None:
-        for found in _CSS.finditer(css):
-            if found["wanted"]:
-                address = next(filter(None, found.groups()[1:]), "")
-                self.add(_CSS_ESCAPE.sub(_unescape, address), "resource")
-
-    def add(self, address: str, via: Via, text: str = "") -> None:
-        if address.lstrip()[:1] not in "#":
-            self.others[address] = (via, text)
-
-    def resolve_all(self, base: str, encoding: str = "utf-8", routes: bool = False) -> list[Link]:
-        resolve = resolver(base, encoding, routes)
-        return [
-            Link(url, via, text)
-            for address, (via, text) in (*self.anchors.items(), *self.others.items())
-            if (url := resolve(address))
-        ]
-
-
-def read_html(url: str, content_type: str, body: bytes) -> Document:
+def read_html(
+    url: str,
+    content_type: str,
+    body: bytes,
+    refresh: str = "",
+    robots_tag: str = "",
+    heeds_nofollow: bool = False,
+) -> Document:
+    """`refresh` and `robots_tag` are headers."""
     encoding = html_encoding(content_type, body, url=url)
-    page = _find_in(
-        body if encoding == "utf-8" else html_to_unicode(content_type, body)[1].encode()
+    is_usual = encoding == "utf-8"
+    html = body.decode(errors="replace") if is_usual else html_to_unicode(content_type, body)[1]
+    page = _Reader(html, heeds_nofollow)
+    page.found.add(refresh_address(refresh), "link")
+    page.found.add_robots_rule(robots_tag)
+    links, readers = [], [(page, base := page.resolve_base(url))]
+    for reader, around in readers:
+        links += reader.found.resolve_all(around, encoding)
+        for markup in reader.inner_documents[: _MOST_NESTED - len(readers)]:
+            readers.append((inner := _Reader(markup, heeds_nofollow), inner.resolve_base(around)))
+    return Document(
+        links,
+        page.title,
+        page.scripted,
+        page.heading,
+        page.found.canonical and resolve(base, page.found.canonical, encoding),
+        page.found.ids,
+        page.found.resolve_fragments(base, encoding),
+        html,
     )
-    links, pending = [], [(page, url)]
-    while pending:
-        found, base = pending.pop()
-        if found.base and "://" in (declared := resolve(base, found.base)):
-            base = declared
-        links += found.resolve_all(base, encoding)
-        pending += [(_find_in(markup.encode()), base) for markup in found.inner_documents]
-    return Document(links, page.title, page.scripted)
 
 
 def read_css(url: str, content_type: str, body: bytes) -> Document:
-    found = _Addresses()
-    found.style(html_to_unicode(content_type, body)[1])
+    if "charset" not in content_type.lower() and (declared := _CHARSET.match(body)):
+        name = declared[1].decode()
+        content_type += "" if name.lower().startswith("utf") else f"; charset={name}"
+    found = Addresses()
+    found.add_style(html_to_unicode(content_type, body)[1])
     return Document(found.resolve_all(url))
 
 
-def read_snapshot(snapshot: Snapshot) -> Document:
-    """The links as they are once scripts have run, in all frames and shadow roots."""
-    found = [_Addresses() for _ in snapshot.frames]
-    for node in snapshot.nodes:
-        _note_node(found[node.frame], snapshot, node)
-    links = [
-        link
-        for frame, addresses in zip(snapshot.frames, found, strict=True)
-        for link in addresses.resolve_all(frame.base_url, routes=True)
-    ]
-    return Document(links, _shorten(snapshot.title))
+class _Reader:
+    """One pass over a page's markup."""
 
+    def __init__(self, html: str, heeds_nofollow: bool) -> None:
+        self.found = Addresses(heeds_nofollow)
+        self.title = self.heading = self._base = ""
+        self.scripted = self._is_in_jump_menu = False
+        self.inner_documents: list[str] = []
+        self._html = html
+        self._templates: list[bool] = []  # for each open one, whether it is inert
+        self._drawings = 0  # that are open
+        self._scripts: list[str] = []
+        self._controls: list[Control] = []
+        self._read()
+        self._read_controls()
 
-def links_at(snapshot: Snapshot, node: Node) -> list[str]:
-    """The URLs that one element names."""
-    _note_node(found := _Addresses(), snapshot, node)
-    base = snapshot.frames[node.frame].base_url
-    return [link.url for link in found.resolve_all(base, routes=True)]
+    def resolve_base(self, url: str) -> str:
+        return base if self._base and "://" in (base := resolve(url, self._base)) else url
 
+    def _read(self) -> None:
+        found, html, is_inert = self.found, self._html, False
+        for token in TOKEN.finditer(html):
+            address, fragment, name = token.group("href", "fragment", "name")
+            if name:
+                self._read_tag(name.lower(), token, is_inert)
+                is_inert = True in self._templates
+            elif address is not None and not is_inert:  # most tags: a link, and nothing else
+                if fragment:
+                    found.fragments[address].add(fragment)
+                if address and address not in found.settled:
+                    label = read_label(html, token.end(), "a")
+                    if label.strip() and not address.startswith("javascript:"):
+                        found.add_link(address, {}, label)
+                    else:
+                        self._read_element("a", parse_attributes(token[0][2:-1]), token)
 
-def refresh_address(instruction: str) -> str:
-    """The address in a Refresh header or meta element, such as "5; url=next.html"."""
-    found = _REFRESH.match(instruction)
-    return next(filter(None, found.groups()), "") if found else ""
+    def _read_tag(self, name: str, token: re.Match[str], is_inert: bool) -> None:
+        text = token["attributes"]
+        if name == "template":
+            self._templates.append("shadowroot" not in text.lower())
+        elif name == "/template":
+            del self._templates[-1:]
+        elif not is_inert and (
+            name in _STRUCTURAL
+            or name in ANCHORS
+            or name in RESOURCES
+            or _NAMES_SOMETHING.search(text)
+        ):
+            self._read_element(name, parse_attributes(text), token)
 
+    def _read_element(self, name: str, attributes: dict[str, str], token: re.Match[str]) -> None:
+        self.found.add_element(name, attributes)
+        if (code := find_handler(attributes)) or "data-href" in attributes:
+            self._controls.append(Control(code, attributes, self._label(name, token)))
+        match name:
+            case "a" | "area" if href := attributes.get("href") or attributes.get("xlink:href"):
+                is_known = href.partition("#")[0] in self.found.settled
+                self.found.add_anchor(
+                    href, attributes, "" if is_known else self._label(name, token)
+                )
+            case "script":
+                self.scripted = True
+                self._scripts.append(token["content"] or "")
+            case "style":
+                self.found.add_style(token["content"] or "")
+            case "title" if not (self.title or self._drawings):
+                self.title = shorten(unescape(token["content"] or ""))
+            case "h1" if not self.heading:
+                self.heading = shorten(self._label(name, token))
+            case "base":
+                self._base = self._base or attributes.get("href", "")
+            case "iframe" if "srcdoc" in attributes:
+                self.inner_documents.append(attributes["srcdoc"])
+            case "svg" | "/svg" if not token[0].endswith("/>"):
+                self._drawings = max(self._drawings + (1 if name == "svg" else -1), 0)
+            case "select" | "/select":
+                self._is_in_jump_menu = "location" in attributes.get("onchange", "")
+            case "option" if self._is_in_jump_menu and is_address(attributes.get("value", "")):
+                self.found.add_link(attributes["value"], {}, self._label(name, token))
 
-def _find_in(markup: bytes) -> _Addresses:
-    found = _Addresses()
-    for top in _parse(markup):
-        for anchor in top.iter(_ANCHORS):
-            address = (anchor.get(b"href") or anchor.get(b"xlink:href") or "").partition("#")[0]
-            if address and address not in found.settled:
-                found.anchor(address, dict(anchor.items()), _element_text(anchor))
-        for element in top.iter(_OTHER_TAGS):
-            _note(found, element)
-        for style in _STYLES(top) if b"url(" in markup else ():
-            found.style(style)
-    return found
+    def _read_controls(self) -> None:
+        scripts = Scripts(self._scripts if self._controls or self._has_listeners() else [])
+        for tag in START_TAG.finditer(self._html) if scripts.listeners else ():
+            attributes = parse_attributes(tag["attributes"])
+            classes = (f".{name}" for name in attributes.get("class", "").split())
+            for code in filter(
+                None, map(scripts.listeners.get, (attributes.get("id", ""), *classes))
+            ):
+                self._controls.append(Control(code, attributes, self._label(tag["name"], tag)))
+        for control in self._controls:
+            self.found.add_control(control, scripts)
 
+    def _has_listeners(self) -> bool:
+        return any("click" in script for script in self._scripts)
 
-def _parse(markup: bytes) -> list[etree._Element]:
-    """The root and what stands after </html>, which belongs to the page too."""
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    root = etree.fromstring(markup, parser)
-    if parser.error_log.filter_from_fatals():
-        # lxml gives up 2,048 levels deep, where unclosed tags soon lead. A <br> has no levels.
-        root = etree.fromstring(_CONTAINER.sub(b"<br ", markup), parser)
-    return [] if root is None else [root, *root.itersiblings("*")]
-
-
-def _note(found: _Addresses, element: etree._Element) -> None:
-    match tag := str(element.tag):
-        case "style":
-            found.style(element.text or "")
-        case "base":
-            found.base = found.base or element.get("href", "")
-        case "title":
-            if not found.title and next(element.iterancestors("svg"), None) is None:
-                found.title = _shorten(element.text or "")
-        case "iframe" if markup := element.get("srcdoc"):
-            found.inner_documents.append(markup)
-        case _:
-            found.scripted |= tag == "script"
-            found.element(tag, element.get)
-
-
-def _note_node(found: _Addresses, snapshot: Snapshot, node: Node) -> None:
-    if node.tag in _ANCHORS and (address := node.attrs.get("href")):
-        if address not in found.settled:
-            found.anchor(address, node.attrs, _node_text(snapshot, node))
-    elif node.tag in _RESOURCES:
-        found.element(node.tag, node.attrs.get)
-    if style := node.attrs.get("style"):
-        found.style(style)
-
-
-def _element_text(anchor: etree._Element) -> str:
-    if not len(anchor):
-        return anchor.text or ""
-    text = etree.tostring(anchor, method="text", encoding="unicode", with_tail=False)
-    return text.strip() or next((image.get("alt", "") for image in anchor.iter("img")), "")
-
-
-def _node_text(snapshot: Snapshot, anchor: Node) -> str:
-    inside = snapshot.subtree(anchor)
-    text = "".join(node.text for node in inside if node.tag == TEXT)
-    return text.strip() or next((n.attrs.get("alt", "") for n in inside if n.tag == "img"), "")
-
-
-def _shorten(text: str) -> str:
-    return " ".join(text.split())[:MAX_TEXT]
-
-
-def _unescape(found: re.Match[str]) -> str:
-    return chr(int(found[1], 16)) if found[1] else found[2]
+    def _label(self, name: str, token: re.Match[str]) -> str:
+        is_empty = name in ("area", "input", "img")
+        return "" if is_empty else read_label(self._html, token.end(), name)

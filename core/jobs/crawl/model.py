@@ -1,15 +1,16 @@
 """Links, and what became of the URLs that they lead to."""
 
+from collections.abc import Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from core.export.report.model import Finding
+from core.export.report.model import Picture
 from core.table.table import Column
 
 # "listed" is a page that a sitemap names, and "sitemap" a sitemap itself. An "action" may change
 # something; a "form" is for another method than GET, unless a plain link leads there too.
-Via = Literal["link", "resource", "redirect", "listed", "sitemap", "action", "form"]
+Via = Literal["link", "resource", "redirect", "listed", "sitemap", "action", "form", "nofollow"]
 UNSAFE: tuple[Via, ...] = ("action", "form")
 
 # Only "broken" is known to be dead: "blocked", "throttled" and "failed" may work for a person.
@@ -33,15 +34,25 @@ class Document(NamedTuple):
     links: list[Link]
     title: str = ""
     scripted: bool = False
+    heading: str = ""
+    canonical: str = ""
+    ids: Set[str] = frozenset()  # the places that a fragment can name
+    fragments: Mapping[str, Set[str]] = {}  # those that its links name, by URL
+    html: str = ""  # of a page, as the server sent it
+    lines: Sequence[str] = ()  # of a rendered page
 
 
 class RenderedPage(NamedTuple):
     document: Document
-    texts: list[tuple[str, str, str]]  # each with why it is hidden and its selector, if it is
-    records: list[str]  # as JSON, each with the page's language under LANGUAGE
-    columns: list[Column]  # of all records so far
-    warning: str
-    findings: list[Finding]
+    texts: Sequence[
+        tuple[str, str, str]
+    ] = ()  # each with why it is hidden and its selector, if it is
+    records: Sequence[str] = ()  # as JSON, each with the page's language under LANGUAGE
+    columns: Sequence[Column] = ()  # of all records so far
+    warning: str = ""
+    notice: str = ""  # with which it says that it does not exist
+    pictures: Mapping[str, Picture] = {}  # by `Finding.identity`
+    screen: bytes = b""  # for the localisation check
 
 
 class FetchResult(Struct, gc=False):
@@ -53,9 +64,21 @@ class FetchResult(Struct, gc=False):
     redirect: str = ""
     reason: str = ""
     bounded: bool = False  # a limit kept the crawl from reading or following all of this URL
+    same_as: str = ""  # the URL that this one is a variant of, or that its page calls canonical
+    mark: Literal["", "soft 404", "sampled"] = ""
 
     def cut_short(self, reason: str) -> None:
         self.bounded, self.reason = True, reason
+
+    def reject(self, how: str) -> None:
+        """The status says that all is well, but there is no such page."""
+        self.result, self.mark, self.reason = "broken", "soft 404", how
+
+
+class Visit(NamedTuple):
+    outcome: FetchResult
+    document: Document = Document([])
+    private: bool = False  # it came from a private address
 
 
 class Entry(Struct, gc=False):

@@ -11,16 +11,20 @@ from ada_url import URL
 from core.export.report.kinds import Kind
 from core.export.report.model import Finding
 from core.export.report.pictures import add_pictures
-from core.jobs.crawl.links import read_snapshot
+from core.jobs.crawl.live_links import read_snapshot
 from core.jobs.crawl.model import LANGUAGE, Document, Link, RenderedPage, Via
 from core.jobs.crawl.options import CrawlOptions
-from core.jobs.crawl.run import Crawl, Report
+from core.jobs.crawl.review import load_check
+from core.jobs.crawl.run import Crawl, Progress
 from core.jobs.crawl.scope import compile_patterns
 from core.jobs.crawl.tables import recipe_of
 from core.jobs.error_pages import find_substitute
 from core.jobs.pages.extract import extract_page
 from core.jobs.pages.result import PageResult
 from core.jobs.store import JobStore
+from core.localisation.check import Check
+from core.localisation.pictures import Photographer
+from core.localisation.survey import survey_screen
 from core.logs import explain
 from core.net.private_hosts import may_be_private
 from core.net.proxies import Proxies
@@ -29,12 +33,13 @@ from core.page.geometry import Box
 from core.page.tab import Browser, Tab, TabOptions
 from core.recipes.read import check_functions
 from core.recipes.recipe import Viewport
+from core.semantics.notices import Notice, find_error_notice
 from core.structures.detect import find_structures
 from core.table.table import Column
 from core.text.page_text import PageText
-from core.text.pixel_check import capture_with_pixel_check
+from core.text.pixel_check import read_with_pixel_check
 from core.text.report import Reporter, TextItem, is_suspicious
-from core.text.runs import find_runs
+from core.text.runs import TextRun, find_runs
 
 
 def crawl_rendered(
@@ -42,7 +47,7 @@ def crawl_rendered(
     store: JobStore,
     options: CrawlOptions,
     stopping: Callable[[], bool],
-    report: Report,
+    report: Progress,
 ) -> None:
     """Crawl with the recipe that the store holds, if any."""
 
@@ -51,20 +56,25 @@ def crawl_rendered(
             browser.stopping.set()
         return browser.stopping.is_set()
 
-    crawl = Crawl(store, options)
-    renderer = _Renderer(store, options, crawl.is_harmless)
+    crawl, check = Crawl(store, options), load_check(options)
+    renderer = _Renderer(store, options, crawl.frontier.is_harmless, check)
     size = renderer.recipe.viewport if renderer.recipe else Viewport()
     tab_options = TabOptions(
         size.width, size.height, options.timeout, permits=renderer.permits, settings=options.browser
     )
     with browser.tab(tab_options) as tab:
-        crawl.run(stop_both, report, partial(renderer.render, tab))
+        crawl.run(stop_both, report, partial(renderer.render, tab), check)
 
 
 class _Renderer:
     def __init__(
-        self, store: JobStore, options: CrawlOptions, is_harmless: Callable[[str, Via], bool]
+        self,
+        store: JobStore,
+        options: CrawlOptions,
+        is_harmless: Callable[[str, Via], bool],
+        check: Check | None,
     ) -> None:
+        self._photographer, self._nofollow = check and Photographer(check), options.nofollow
         self.recipe = recipe_of(store)
         self._is_harmless, self._may_be_private = is_harmless, lru_cache(self._look_up)
         self._proxies = Proxies()
@@ -95,25 +105,40 @@ class _Renderer:
     def render(self, tab: Tab, url: str, private: bool) -> RenderedPage:
         self._url, self._private, self._refused = url.partition("#")[0], private, []
         tab.open(url)
-        page = capture_with_pixel_check(tab)
+        page = (page_text := read_with_pixel_check(tab)).page
         reached = resolve(page.url, page.url, routes=True)
         onwards = [Link(reached, "link")] if reached and reached != url else []
         if _without_query(reached) != _without_query(url):  # a script has left the page
-            return RenderedPage(Document(onwards), [], [], [], "", [])
-        document = read_snapshot(page)
+            return RenderedPage(Document(onwards))
+        document = read_snapshot(page, self._nofollow)
         document.links.extend(onwards + self._refused)
-        result = self._extract(url, page_text := PageText(page))
+        result = self._extract(url, page_text)
         rows = [row | {LANGUAGE: page.language} for row in result.rows if any(row.values())]
         records = [msgspec.json.encode(row).decode() for row in rows]
         for column in result.columns if records else ():
             if column.name not in self._columns or any(row.get(column.name) for row in result.rows):
                 self._columns[column.name] = column
         columns = list(self._columns.values())
-        items = Reporter(page_text).findings(find_runs(page_text))
-        findings = [_find_hidden(item) for item in items if is_suspicious(item)]
-        add_pictures(tab, page.extent, findings, self._pictured)
-        warning = " ".join(filter(None, [result.warning, *page.notes.gaps]))
-        return RenderedPage(document, _list_texts(items), records, columns, warning, findings)
+        items = Reporter(page_text).findings(runs := find_runs(page_text))
+        hidden = [_find_hidden(item) for item in items if is_suspicious(item)]
+        add_pictures(tab, page.extent, hidden, self._pictured)
+        notice, words = find_error_notice(page_text) or (None, "")
+        return RenderedPage(
+            document,
+            _list_texts(items),
+            records,
+            columns,
+            " ".join(filter(None, [result.warning, *page.notes.gaps])),
+            words if notice is Notice.NOT_FOUND else "",
+            {finding.identity: finding.picture for finding in hidden if finding.picture},
+            self._survey(tab, page_text, runs),  # last, since it may scroll
+        )
+
+    def _survey(self, tab: Tab, page_text: PageText, runs: list[TextRun]) -> bytes:
+        if not self._photographer:
+            return b""
+        screen = self._photographer.illustrate(tab, survey_screen(page_text, runs))
+        return msgspec.msgpack.encode(screen.merge())
 
     def _extract(self, url: str, page_text: PageText) -> PageResult:
         if self.recipe is None or not self._is_for_recipe(url):

@@ -9,17 +9,31 @@ from core.jobs.crawl.summary import summarise
 from core.jobs.crawl.tables import home_of, options_of
 from core.jobs.store import JobStore
 
+_ALWAYS = [Kind.BROKEN_LINK, Kind.SOFT_404, Kind.MISSING_ANCHOR, Kind.REDIRECT_CHAIN]
+
 
 def build_report(store: JobStore) -> Report:
     summary, options = summarise(store), options_of(store)
-    return Report(
+    checked = sum(summary.results.get(result, 0) for result in ("ok", "redirect", "broken"))
+    report = Report(
         "Site audit",
         home_of(store),
         [_complete(store, issue) for issue in find_issues(store)],
-        [Kind.BROKEN_LINK, Kind.REDIRECT_CHAIN, *[Kind.HIDDEN_TEXT] * options.render],
-        {"Pages": summary.pages, "Addresses": sum(summary.results.values())},
-        complete=summary.complete,
+        _ALWAYS + [Kind.HIDDEN_TEXT] * options.render,
+        {"Pages": summary.pages, "Addresses checked": checked},
+        summary.list_remarks(),
+        summary.complete,
     )
+    if options.prefix:
+        report.notes.append(f"Only the links on pages under {options.prefix} were followed.")
+    if not options.render:
+        report.notes.append("Scripts were not run, and hidden text was not looked for.")
+    if strings := store.get("localisation", Report):
+        report.title = "Site audit and localisation check"
+        report.checked += strings.checked
+        report.figures |= strings.figures | report.figures
+        report.notes += strings.notes
+    return report
 
 
 def _complete(store: JobStore, issue: Issue) -> Finding:

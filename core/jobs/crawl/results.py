@@ -26,9 +26,11 @@ Part = Literal["urls", "findings", "strings", "records"]
 URL_FORMATS = tables.FORMATS | sitemap.FORMATS
 
 _ITEMS_PER_CELL = 10  # of the pages that lead to a URL; a spreadsheet's cell has a limit
-_IN_SITEMAP = f"type IN {PAGE_TYPES} AND url NOT LIKE '%#%'"
+_IN_SITEMAP = f"""type IN {PAGE_TYPES} AND url NOT LIKE '%#%'
+    AND same_as NOT IN (SELECT url FROM urls WHERE result = 'ok' AND same_as = '')"""
 _NAMES = {
-    "urls": "url status result type size depth title redirect reason links linked_from hidden_text",
+    "urls": "url status result type size depth title redirect reason links linked_from hidden_text"
+    " same_as",
     "strings": "text pages found_on",
 }
 
@@ -93,6 +95,7 @@ def url_rows(store: JobStore) -> Iterator[AnyRow]:
             "links": len(sources),
             "linked_from": sources,
             "hidden_text": hidden.get(entry.id),
+            "same_as": outcome.same_as or None,
         }
 
 
@@ -144,4 +147,4 @@ def _own_urls(store: JobStore, condition: str) -> list[str]:
     scope = Scope(options_of(store))
     scope.move_to(home_of(store))
     served = entries(store, f"result = 'ok' AND {condition}")
-    return [entry.url for entry in served if scope.is_own(entry.url)]
+    return [entry.url for entry in served if scope.is_own(entry.url) and scope.is_inside(entry)]

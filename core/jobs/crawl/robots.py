@@ -1,17 +1,23 @@
 """Each host's robots.txt, fetched once and read as RFC 9309 says."""
 
 import asyncio
+import logging
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from protego import Protego
 
-from core.jobs.crawl.fetch import AGENT, Fetcher, Response
+from core.jobs.crawl.fetch import AGENT, Fetcher
 from core.jobs.crawl.model import FetchResult
+from core.jobs.crawl.options import MAX_CRAWL_DELAY
 from core.net.urls import origin_of
 
 FORBIDDEN = "forbidden by robots.txt"
 MAX_ROBOTS_BYTES = 2 * 2**20
+
+_AGENT_LINE = re.compile(r"(?im)^([ \t]*user[- ]?agent[ \t:]+)([a-z_-]+).*")
+log = logging.getLogger(__name__)
 
 
 class RobotsFile(NamedTuple):
@@ -20,7 +26,14 @@ class RobotsFile(NamedTuple):
 
 
 class Robots:
-    def __init__(self, fetcher: Fetcher, obey: bool, allowed: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        obey: bool,
+        allowed: Callable[[str], bool],
+        note_delay: Callable[[float], object] = lambda _: None,
+    ) -> None:
+        self._note_delay, self._longest_delay = note_delay, 0.0
         self._fetcher, self._obey, self._allowed = fetcher, obey, allowed
         self._files: dict[tuple[str, bool], asyncio.Task[RobotsFile]] = {}
 
@@ -35,7 +48,7 @@ class Robots:
         if not self._obey:
             return None
         outcome, rules = await self.file_for(url, trusted)
-        if outcome.result in ("failed", "throttled") and outcome.status:
+        if outcome.result in ("failed", "throttled") and (outcome.status or outcome.redirect):
             return FetchResult(outcome.result, reason=f"robots.txt is unreadable: {outcome.reason}")
         if outcome.status in (None, 407):  # the host itself is out of reach
             return FetchResult(outcome.result, reason=outcome.reason)
@@ -46,9 +59,23 @@ class Robots:
         end, response = await self._fetcher.follow(
             url, trusted, lambda _: MAX_ROBOTS_BYTES, self._allowed
         )
-        if end != url and response.outcome.status is None:  # a fault of some other host
-            response = Response(FetchResult("broken", 404))
-        rules = Protego.parse(response.body.decode("utf-8-sig", "replace"))
-        if self._obey:
-            self._fetcher.throttle.slow_down(url, rules.crawl_delay(AGENT) or 0)
-        return RobotsFile(response.outcome, rules)
+        outcome, body = response.outcome, response.body
+        if end != url and outcome.result == "skipped":  # a private host, so there is no file
+            outcome = FetchResult("broken", 404)
+        elif end != url and outcome.status is None:
+            outcome = FetchResult("failed", redirect=end, reason=f"{end}: {outcome.reason}")
+        text = (body.rpartition(b"\n")[0] if outcome.bounded else body).decode(
+            "utf-8-sig", "replace"
+        )
+        rules = Protego.parse(_AGENT_LINE.sub(_name_agent, text.replace("\r", "\n")))
+        if self._obey and (delay := rules.crawl_delay(AGENT)):
+            log.info("%s asks for %g s between requests", url, delay)
+            self._fetcher.throttle.slow_down(url, min(delay, MAX_CRAWL_DELAY))
+            self._longest_delay = max(self._longest_delay, min(delay, 1e9))
+            self._note_delay(self._longest_delay)
+        return RobotsFile(outcome, rules)
+
+
+def _name_agent(line: re.Match[str]) -> str:
+    """Protego would take "page" for us, and "Pagelens/1.0" for someone else."""
+    return line[1] + (AGENT if line[2].lower() == AGENT.lower() else "other")

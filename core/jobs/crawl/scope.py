@@ -41,7 +41,7 @@ class Scope:
         self._options = options
         self._prefix = "/" + unquote(options.prefix).lstrip("/")
         self._included = compile_patterns(options.include)
-        self._excluded = compile_patterns(options.exclude)
+        self.is_excluded = compile_patterns(options.exclude)
         self.is_allowed = compile_patterns(options.allow)
         self.move_to(options.url)
 
@@ -56,6 +56,12 @@ class Scope:
             self._options.subdomains and f".{host}".endswith(self._domains)
         )
 
+    def is_inside(self, entry: Entry) -> bool:
+        """A page outside the prefix is checked if a link leads there, but leads no further."""
+        if not self._options.prefix or entry.depth == 0 or entry.role in ("resource", "sitemap"):
+            return True
+        return unquote(path_of(entry.url)).startswith(self._prefix)
+
     def skip_reason(self, entry: Entry) -> str:
         """Why the URL is not to be fetched, or "" if it is."""
         url, options = entry.url, self._options
@@ -63,13 +69,15 @@ class Scope:
             return "not a web address"
         if entry.depth == 0:
             return ""
-        if self._excluded(url):
+        if self.is_excluded(url):
             return "matches an exclude pattern"
+        if entry.role == "nofollow":
+            return "marked nofollow"
         if not self.is_own(url):
             return "" if options.check_foreign else FOREIGN
         if entry.role in ("resource", "sitemap"):  # part of a page, wherever it is kept
             return ""
-        if options.prefix and not unquote(path_of(url)).startswith(self._prefix):
+        if entry.role == "listed" and not self.is_inside(entry):
             return f"outside {self._prefix}"
         if options.include and not self._included(url):
             return "matches no include pattern"

@@ -3,11 +3,12 @@
 import sqlite3
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import astuple, replace
 
-from core.errors import PagelensError
+from core.errors import BadInput, PagelensError
 from core.jobs.crawl.model import Entry, FetchResult
 from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.schema import SCHEMA
@@ -19,6 +20,7 @@ if TYPE_CHECKING:  # a plain crawl starts without loading either engine
 
 KIND = "crawl"
 
+_PACE = ("concurrency", "delay", "timeout", "time_limit")
 _ROWS_AT_ONCE = 200
 _OUTCOME_FIELDS = len(FetchResult.__struct_fields__)
 
@@ -27,9 +29,12 @@ def open_crawl(options: CrawlOptions, resume: bool, recipe: "Recipe | None" = No
     """The store of a new crawl, or that of the last one of the same site with the same scope."""
     patterns = [*options.include, *options.exclude, *options.allow, options.recipe_pages]
     compile_patterns(list(filter(None, patterns)))  # a bad one is refused before anything is stored
+    for name in options.strings:
+        if not Path(name).exists():
+            raise BadInput(f"There is no string table or folder {name}.")
 
     def is_same(other: JobStore) -> bool:
-        pace = {name: getattr(options, name) for name in ("concurrency", "delay", "timeout")}
+        pace = {name: getattr(options, name) for name in _PACE}
         old = options_of(other)
         browser = replace(options.browser, language=old.browser.language)  # it changes the pages
         return replace(old, browser=browser, **pace) == options and recipe_of(other) == recipe

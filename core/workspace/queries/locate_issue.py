@@ -1,7 +1,7 @@
 """Finding a crawl's issue again in the page that the window shows."""
 
 from core.export.report.model import Occurrence
-from core.jobs.crawl.links import links_at
+from core.jobs.crawl.live_links import links_at
 from core.net.urls import without_session
 from core.workspace.queries.analysis import PageAnalysis
 from core.workspace.queries.nodes import Selection, select, select_by_css

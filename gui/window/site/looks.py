@@ -26,6 +26,8 @@ _ICONS = {
     "redirect chain": ("arrow-bend-double-up-right", "muted"),
     "not checked": ("question", "muted"),
     "cut short": ("scissors", "muted"),
+    "sampled": ("funnel", "muted"),
+    "not shown": ("translate", "muted"),
     "folder": ("folder", "muted"),
 }
 

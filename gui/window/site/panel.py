@@ -122,10 +122,7 @@ class SitePanel(QWidget):
         tools.addActions([self.start, self.pause, self.resume, self.previous, self.configure])
 
     def _build(self) -> None:
-        choose = partial(
-            self._shell.ask_files, "Choose a Recipe", "Recipes (*.toml);;All files (*)"
-        )
-        self.form = OptionsDialog(self, choose)
+        self.form = OptionsDialog(self, self._shell)
         self.address = named(
             QLineEdit(placeholderText="https://example.com/"), "Address of the site"
         )
@@ -232,7 +229,9 @@ class SitePanel(QWidget):
         self.progress.setValue(total - queued)
         state = "Crawling" if self._process else "Paused on" if queued else "Crawled"
         site = host_of(self._options.url)
-        self.status.setText(f"{state} {site}: {summary.sentence()}")
+        self.status.setText(
+            f"{state} {site}: {summary.sentence()}. {' '.join(summary.list_remarks())}"
+        )
         if self._process:
             self._chart().add(summary.results)
         elif summary.start_fault:
