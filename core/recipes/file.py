@@ -82,6 +82,8 @@ def from_data(data: Data) -> Recipe:
     data, collect = dict(data), {**data.get("collect", {})}
     if "url" in data:  # format 1 kept a password that was in the address
         data["url"] = take_password(data["url"])
+    if (inputs := data.get("inputs", {})).get("kind") == "urls":
+        data["inputs"] = inputs | {"values": list(map(take_password, inputs.get("values", ())))}
     if "list" in data:
         source = {"kind": "list", **data.pop("list")}
         if "signature" in source:

@@ -22,6 +22,7 @@ _TERM_HEADING = re.compile(
     r"(?:search[ _]?)?(?:terms?|quer(?:y|ies)|keywords?)|search(?:es)?", re.I
 )
 _HEADING = re.compile(r"(?:\w+[ _])?(?:name|title|product|item|code|sku|isbn|id|value)s?", re.I)
+_LOGIN = re.compile(r"[^\s/:]+:[^\s/]+@")  # in an address
 _QUOTED = 3  # lines that a note shows
 
 
@@ -54,7 +55,7 @@ def drop_repeats(values: Iterable[str], origin: str, tell: Tell) -> list[str]:
 
 def tell_skipped(lines: Sequence[str], what: str, origin: str, tell: Tell) -> None:
     if lines:
-        shown = [f"“{line.strip()[:60]}”" for line in lines[:_QUOTED]]
+        shown = [f"“{_LOGIN.sub('', line).strip()[:60]}”" for line in lines[:_QUOTED]]
         shown += ["…"] * (len(lines) > _QUOTED)
         tell(f"{origin}: passed over {counted(len(lines), what)}: {', '.join(shown)}.")
 

@@ -55,7 +55,7 @@ class InputsView(QWidget):
         self.from_column.setMenu(self.columns)
         self.columns.aboutToShow.connect(self._list_columns)
         self._listed = holding(
-            column(self.text, row(self.from_file, self.from_column, None), gap=4)
+            column(self.text, row(self.from_file, self.from_column, None), gap=6)
         )
         self.control, self._control_name = choice_box("Control on the page"), label()
         self.control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -66,7 +66,7 @@ class InputsView(QWidget):
         self.point = button("Point at a link", self._ask_for_link)
         self.remove = action(self, "Collect one list only", partial(remove, None, Inputs()), "x")
         parts = self._listed, self._chooser, row(self.point, None), self.message
-        self.setLayout(column(row(self.heading, None, self.remove), *parts, gap=4))
+        self.setLayout(column(row(self.heading, None, self.remove), *parts, gap=6))
         session.watch(lambda it: (self._inputs, it.tab.start and it.tab.start.varied), self._show)
         session.page_changed.connect(self._list_controls)
         session.pointed.connect(self._take_link)
@@ -197,7 +197,11 @@ class InputsView(QWidget):
         inputs = self._inputs
         names = [one.target.label or one.target.name for one in controls if one.is_shown]
         first = (
-            "Find it" if inputs.kind == "terms" else "Choose one…" if names else "The page has none"
+            "Automatic"
+            if inputs.kind == "terms"
+            else "Choose one…"
+            if names
+            else "The page has none"
         )
         choices = {"": first} | {name: name for name in (inputs.control, *names) if name}
         if list(choices.values()) != [

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.errors import PagelensError
 from core.workspace.command import SHELL, build_command
@@ -82,10 +83,14 @@ class CollectPanel(QWidget):
         heading = row(label("Detail pages", "heading"), None, cancel, self._go)
         self._choosing = holding(column(heading, self.details))
         tools = row(tool_button(self.copy, with_text=True), None, self.limits)
-        layout = column(self.start, self.paging, self._choosing, self.results, tools, margin=GAP)
+        layout = column(self.start, self.paging, self._choosing, self.results)
         for tall in (self._choosing, self.results):
             layout.setStretchFactor(tall, 1)
-        self.setLayout(layout)
+        scroller = QScrollArea(widgetResizable=True)  # steps, inputs and a receipt may not all fit
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(holding(layout))
+        self.setLayout(column(scroller, tools, margin=GAP))
 
     def _collect(self) -> None:
         workspace, shown = self._workspace, self._session.document.structure

@@ -62,7 +62,8 @@ class ReceiptView(QWidget):
             self.verdict.complain(
                 " ".join(["Incomplete.", reason, *receipt.warnings[:_WARNINGS_SHOWN]])
             )
-        self.inputs.show_receipt(Receipt() if is_going else receipt, run.plan.recipe.inputs)
+        told = receipt if is_on_show and not is_going else Receipt()
+        self.inputs.show_receipt(told, run.plan.recipe.inputs)
         reasons = {one.reason for one in receipt.inputs}  # which that list has told
         failures = [one for one in receipt.failures if one.error.split("”: ", 1)[-1] not in reasons]
         self.failures.clear()

@@ -24,7 +24,10 @@ from gui.window.shell import Shell
 from gui.window.tasks import Lane
 from gui.window.widgets import EmptyState, action, button_for, column, row
 
-ADVICE = "Press Collect to gather the list from all of its pages."
+ADVICE = (
+    "Press Collect to gather the list from all of its pages. "
+    "For many searches in one table, see the Collect menu."
+)
 
 
 class Results(QWidget):

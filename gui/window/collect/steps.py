@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
 
 from core.errors import PagelensError
 from core.net.throttle import Throttle
 from core.recipes.steps import Inputs, Step
+from core.workspace.queries.analysis import PageInfo
 from core.workspace.start import Steps, add_step, move_step, vary_step
 from core.workspace.workspace import Activity
 from gui.browser.recording import Recording
@@ -36,6 +37,7 @@ class StepsView(QWidget):
         self._tested: PageWatcher | None = None
         self.list, self.message = named(QListWidget(), "Steps"), Message()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(QSize(14, 14))
         self.list.itemActivated.connect(lambda: self.edit.trigger())
         self.list.currentRowChanged.connect(self._enable)
         self._add_actions()
@@ -50,6 +52,7 @@ class StepsView(QWidget):
         self.setLayout(column(top, self.list, tools, self.message, gap=4))
         session.watch(lambda it: self._steps, self._show)
         session.changed.connect(self._enable)
+        session.page_changed.connect(self._follow_page)
         session.tabs.leaving.connect(self.stop)
         shell.notice.dismissed.connect(self.stop)
 
@@ -106,6 +109,11 @@ class StepsView(QWidget):
         self._session.in_tab(
             lambda tab: recording.start(time.monotonic() + tab.options.timeout), tell, fail
         )
+
+    def _follow_page(self, page: PageInfo) -> None:
+        """Until the first step, the user is still on the way to the start page."""
+        if self._recording and not self._steps:
+            self._workspace.edit_start(url=page.url)
 
     def _take(self, step: Step | None) -> None:
         if step is None:

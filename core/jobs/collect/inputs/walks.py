@@ -124,14 +124,15 @@ class InputWalks:
             receipt = finish_walk(paginator, True, lambda: None)
             if receipt.ending in UNFINISHED:
                 raise Halt(receipt.ending, receipt.reason)
-            rows = list(RowTable(section).after())
+            table = RowTable(section)
+            rows = list(table.after())
             doubts = [] if receipt.evidence else receipt.warnings or [receipt.reason]
             bare = [row.values.get(links.words) for row in rows if not row.values.get(links.link)]
             doubts += [f"“{words}” is no link, and was left out." for words in bare[:5] if words]
             with self._store.transaction():
                 self._keep_inputs(list_links(links, (row.values for row in rows)))
                 self._store.put("input doubts", [f"The list of links: {text}" for text in doubts])
-                RowTable(section).delete(row.id for row in rows)
+                table.delete(row.id for row in rows)
         urls = {one.url for one in self._inputs}
         if any(str(value) in urls for row in start.page.rows for value in row.values.values()):
             starter.guess = None  # that is the list of links itself
