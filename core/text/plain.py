@@ -15,7 +15,9 @@ def plain_text(page: Snapshot, runs: list[TextRun]) -> str:
     for run in runs:
         if run.hidden is None:
             joint = _joint(page, previous, run) if previous else ""
-            parts += [joint, _marker(page, run, marked), run.indent, run.text]
+            is_code = page.nodes[run.nodes[0]].style.white_space_collapse != "collapse"
+            indent = run.indent * (is_code or joint[:1] in ("", "\n"))
+            parts += [joint, _marker(page, run, marked), indent, run.text]
             previous = run
     return "".join([*parts, "\n"]) if parts else ""
 

@@ -16,7 +16,7 @@ from gui.browser.connection import Connection, Overdue
 BAND_GAP = 1500  # pixels without a box after which a new picture is cheaper than a longer one
 BAND_HEIGHT = 6000
 MAX_BANDS = 8
-STARK = 120  # levels of 255; a gradient does not change so much within a line of text
+STARK = 80  # levels of 255; a gradient does not change so much within a line of text
 MAX_SIDE = 16000  # Chromium cannot draw a larger picture
 
 

@@ -52,7 +52,8 @@ def _note(item: TextItem) -> str:
     notes = [item.reason, "" if item.kind == "text" else item.kind]
     notes += item.problems
     if item.status:
-        keys = ", ".join(item.keys or ())
+        deciding = [key for part in item.parts if part.status is item.status for key in part.keys]
+        keys = ", ".join(deciding if item.parts else item.keys or ())
         notes += [keys] if item.status is Status.TRANSLATED else [item.status, keys]
     if item.truncated and not item.problems:
         notes.append("truncated")

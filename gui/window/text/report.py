@@ -33,6 +33,7 @@ class ReportExport(QObject):
         self._session, self._shell, self._tables, self._recorder = session, shell, tables, recorder
         tip = "Each untranslated or ill-fitting string once, with its key and a picture"
         self.action = action(self, "&Localisation Report…", self._export, tip=tip)
+        tables.report_wanted.connect(self._export)
 
     def _export(self) -> None:
         from core.localisation.check import Check

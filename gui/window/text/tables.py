@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame
 
 from core.wording import counted
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 class StringTables(QFrame):
     """As a widget, it is on show while there are any."""
+
+    report_wanted = Signal()
 
     def __init__(self, session: Session, shell: Shell, changed: Callable[[], object]) -> None:
         super().__init__()
@@ -37,8 +40,11 @@ class StringTables(QFrame):
             button("Add Folder", self._ask_folder, "link"),
             button("Unload", self._unload, "link"),
         )
+        self.report = button("Report…", self.report_wanted.emit)
         self.setProperty("role", "card")
-        self.setLayout(column(row(self.count, None, *links), self.language, margin=GAP))
+        second = row(self.language, self.report)
+        second.setStretch(0, 1)
+        self.setLayout(column(row(self.count, None, *links), second, margin=GAP))
         self._show()
 
     def load(self, paths: list[Path]) -> None:
