@@ -110,6 +110,20 @@ def test_steps(step, cells, wanted, misfits):
     assert run(step, cells) == (wanted, misfits)
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "allowed"),
+    [
+        ("ja", "1.2万人", ["12000"]),
+        ("ko", "3만명", ["30000"]),
+        ("pt", "2 mil vendidos", ["2000", None]),
+        ("tr", "2 bin yorum", ["2000", None]),
+        ("en", "5 mm", ["5"]),
+    ],
+)
+def test_a_word_that_scales_a_number_is_never_just_dropped(language, text, allowed):
+    assert run(ChangeType("a", "number"), [text], language)[0][0] in allowed
+
+
 def test_a_converted_number_is_not_read_again_in_the_language_of_its_page():
     table = table_of(a=["1,299 kg", "2,500 kg"])
     done = clean(table, (ChangeType("a", "number"), KeepRows("a", "is below", "2")), Context("de"))

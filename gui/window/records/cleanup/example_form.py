@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from core.errors import BadInput, Cancelled
 from core.table.cleanup.cell_steps import TakePart
-from core.table.cleanup.examples import learn_rules
 from core.table.cleanup.parts import Rule
 from core.table.cleanup.step import quoted
 from core.table.transforms import unused_name
@@ -79,6 +78,8 @@ class ExampleForm(Form[TakePart]):
             self._work.give_way()
 
         def learn() -> tuple[tuple[Rule, ...], str]:
+            from core.table.cleanup.examples import learn_rules
+
             try:
                 return learn_rules(examples, self.target.cells, pause), ""
             except BadInput as error:

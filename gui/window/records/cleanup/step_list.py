@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from core.table.cleanup.cell_steps import Download
 from core.table.cleanup.editing import remove_step
 from core.table.cleanup.row_steps import DeleteRows
+from core.table.cleanup.run import Cleanup
 from gui.window.records.cleanup.downloads import FileDownloads
 from gui.window.records.cleanup.editor import StepEditor
 from gui.window.records.view import RecordsView
@@ -23,6 +24,7 @@ class StepList(QWidget):
     ) -> None:
         super().__init__()
         self._workspace, self._view, self._editor = session.workspace, view, editor
+        self._steps: Cleanup = ()  # that are listed
         self.list = named(QListWidget(), "Clean-up steps")
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -45,15 +47,16 @@ class StepList(QWidget):
 
     def _list(self) -> None:
         outcomes, at = self._workspace.outcomes, self.list.currentRow()
-        is_whole, has_grown = self._workspace.cleaning.is_whole, len(outcomes) > self.list.count()
+        is_whole, steps = self._workspace.cleaning.is_whole, self._workspace.draft.recipe.cleanup
+        new = (index for index, step in enumerate(steps) if step not in self._steps)
+        at, self._steps = next(new, at), steps
         self.list.clear()
         for outcome in outcomes:
             words = f"{outcome.step}\n{outcome.summary if is_whole else '…'}"
             is_amiss = is_whole and (outcome.misfits or outcome.missing)
             picture = icon("warning", "danger") if is_amiss else icon("check", "muted")
             QListWidgetItem(picture, words, self.list).setToolTip(plain_tip(words))
-        last = len(outcomes) - 1
-        self.list.setCurrentRow(last if has_grown else min(at, last))
+        self.list.setCurrentRow(min(at, len(steps) - 1))
         self.enter.setVisible(bool(outcomes))
         self.setHidden(not outcomes)
         self._enable()
