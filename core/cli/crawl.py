@@ -121,7 +121,9 @@ def crawl(
         loaded, files_folder, output, loading, options.delay, options.login, options
     )
     with open_crawl(options, resume, loaded) as store:
-        _run(context.obj, store, options)
+        # A stop holds for the downloads too.
+        stop = cleaner.downloader.stopping if cleaner.downloader else Event()
+        _run(context.obj, store, options, stop)
         summary = summarise(store)
         if summary.start_fault:
             raise PagelensError(summary.start_fault)
@@ -144,8 +146,7 @@ def _output_files(given: dict[str, Any]) -> dict[Part, Path]:
     return files
 
 
-def _run(host: Host, store: JobStore, options: CrawlOptions) -> None:
-    stop = Event()
+def _run(host: Host, store: JobStore, options: CrawlOptions, stop: Event) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     with progress_line() as show:

@@ -13,9 +13,7 @@ from core.localisation.recording import Recording
 from core.localisation.review import review_screens
 from core.text.report import TextItem
 
-HEAD = (
-    "<!doctype html><html lang=de><meta charset=utf-8><p><a href=/>Start</a> › Loans"
-)
+HEAD = "<!doctype html><html lang=de><meta charset=utf-8><p><a href=/>Start</a> › Loans"
 PANE = (
     "<div style='height:99px;overflow:auto'><p style='margin:900px 0;background:red'>Sign out</div>"
 )
