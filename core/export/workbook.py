@@ -14,6 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from core.errors import PagelensError
 from core.export.completeness import WORKBOOK_PROPERTY
+from core.page.geometry import Box
 from core.table.cells import cell_text
 from core.table.typed import AnyRow
 
@@ -22,7 +23,7 @@ MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _ROWS_MEASURED = 200
 _LONGEST_WRAPPED = 300  # a longer text would make its row fill the screen
-_ROW_OF_FOUR_LINES = 80  # pixels
+_ROW_OF_FOUR_LINES, _PADDING = 80, 8  # pixels
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong or missing before it
 
 
@@ -31,6 +32,7 @@ class Sheet(NamedTuple):
     names: list[str]  # of its columns
     rows: Iterable[AnyRow]
     is_list: bool = True  # so it can be sorted and filtered
+    wraps: bool = False  # for people to read: no text is cut off by the next cell
 
 
 class Image(NamedTuple):
@@ -39,6 +41,7 @@ class Image(NamedTuple):
     png: bytes
     width: float
     height: float
+    mark: Box  # to outline, from its top left corner
 
 
 def write_workbook(
@@ -69,17 +72,18 @@ def _fill(book: Any, content: Sheet) -> None:
     sheet = book.add_worksheet(content.title)
     bold = book.add_format({"bold": True, "bottom": 1})
     wrapped = book.add_format({"text_wrap": True})  # without it, Excel runs lines together
+    usual = book.add_format({"text_wrap": True, "valign": "top"}) if content.wraps else None
     first = list(islice(rows, _ROWS_MEASURED))
     for index, name in enumerate(names):
         widest = max(map(_width, [name, *(row[name] for row in first)]))
-        sheet.set_column(index, index, min(widest + 4, 60))
+        sheet.set_column(index, index, widest, usual)
         _write_text(sheet, 0, index, name, bold)
     count = 0
     for count, row in enumerate(chain(first, rows), 1):
         if count > MAX_ROWS:
             raise _too_much("so many rows", MAX_ROWS)
         for index, value in enumerate(row.values()):
-            _write_cell(sheet, count, index, value, names[index], wrapped)
+            _write_cell(sheet, count, index, value, names[index], usual or wrapped)
     sheet.freeze_panes(1, 0)
     if names and content.is_list:
         sheet.autofilter(0, 0, count, len(names) - 1)
@@ -93,15 +97,24 @@ def _write_cell(
     elif isinstance(value, date) and value >= _FIRST_DAY:
         sheet.write_datetime(row, column, value)
     elif isinstance(value, Image):
-        scale = value.width / int.from_bytes(value.png[16:20])  # a dense screen gives more pixels
-        size = {"x_scale": scale, "y_scale": scale, "x_offset": 4, "y_offset": 4}
-        sheet.set_row_pixels(row, max(value.height + 8, _ROW_OF_FOUR_LINES))
-        sheet.insert_image(row, column, "", {"image_data": BytesIO(value.png), **size})
+        _write_image(sheet, row, column, value)
     elif text := cell_text(value):
         if len(text) > MAX_CHARACTERS // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CHARACTERS:
             raise _too_much(f"the {len(text):,} characters of {name} in row {row}", MAX_CHARACTERS)
         has_lines = "\n" in text and len(text) <= _LONGEST_WRAPPED
         _write_text(sheet, row, column, text, wrapped if has_lines else None)
+
+
+def _write_image(sheet: Any, row: int, column: int, image: Image) -> None:
+    scale = image.width / int.from_bytes(image.png[16:20])  # a dense screen gives more pixels
+    sheet.set_row_pixels(row, max(image.height + 2 * _PADDING, _ROW_OF_FOUR_LINES))
+    place = {"x_offset": _PADDING, "y_offset": _PADDING, "x_scale": scale, "y_scale": scale}
+    sheet.insert_image(row, column, "", {"image_data": BytesIO(image.png), **place})
+    mark = image.mark.moved(_PADDING - 2, _PADDING - 2)
+    place = {"x_offset": mark.left, "y_offset": mark.top}
+    place |= {"width": mark.width + 4, "height": mark.height + 4}
+    outline = {"fill": {"none": True}, "line": {"color": "#e5342a", "width": 1.5}}
+    sheet.insert_textbox(row, column, "", place | outline | {"object_position": 2})
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: object = None) -> None:
@@ -113,8 +126,11 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: object = No
 
 
 def _width(value: object) -> int:
-    text = " " * 60 if isinstance(value, Image) else cell_text(value)[:60]
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+    """Of a column that has room for it, in characters."""
+    if isinstance(value, Image):
+        return int(value.width + 2 * _PADDING) // 7 + 1
+    text = cell_text(value)[:60]
+    return min(4 + sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text), 60)
 
 
 def _too_much(what: str, limit: int) -> PagelensError:

@@ -42,8 +42,10 @@ def resolve(base: str, address: str, encoding: str = "utf-8", routes: bool = Fal
     """
     if not address.isascii() and not encoding.startswith("utf"):
         # Queries alone are sent in the encoding of the page.
-        path, mark, query = address.partition("?")
-        address = path + mark + quote(query, "%&=+#/?:@,;", encoding, "xmlcharrefreplace")
+        before, hash_mark, fragment = address.partition("#")
+        path, mark, query = before.partition("?")
+        query = re.sub(r"[^\0-\x7f]+", lambda run: _escape(run[0], encoding), query)
+        address = path + mark + query + hash_mark + fragment
     try:
         url, _, fragment = join_url(base, address).partition("#")
     except ValueError:
@@ -53,6 +55,10 @@ def resolve(base: str, address: str, encoding: str = "utf-8", routes: bool = Fal
     if "@" in url:
         url = _CREDENTIALS.sub(r"\1", url)
     return f"{url}#{fragment}" if routes and fragment.startswith(_ROUTE) and fragment[1:] else url
+
+
+def _escape(text: str, encoding: str) -> str:
+    return quote(text.encode(encoding, "xmlcharrefreplace"), safe="")
 
 
 def resolver(base: str, encoding: str, routes: bool) -> Callable[[str], str]:

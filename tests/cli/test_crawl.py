@@ -126,3 +126,39 @@ def test_an_empty_result_replaces_no_file_but_no_findings_are_an_answer(pagelens
     assert pagelens("crawl", f"{site}a.txt", "-o", "s.xml").returncode == 3
     kept = {path.name for path in tmp_path.iterdir() if path.read_text() == "earlier"}
     assert kept == {"r.csv", "t.csv", "s.xml"}
+
+
+@pytest.mark.parametrize(
+    ("kinds", "status"), [("errors", 4), ("soft-404,hidden-text", 0), ("x", 2)]
+)
+def test_a_build_fails_on_the_chosen_kinds(pagelens, serve, tmp_path, kinds, status):
+    done = pagelens("crawl", serve(SITE), "--fail-on", kinds, "--findings", "r.html")
+    assert done.returncode == status
+    assert status == 2 or "1 link was not checked" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_crawl_checks_translations_and_pictures_its_findings(pagelens, serve, tmp_path):
+    entries = {"Save changes": "Änderungen sichern", "Reset password": "", "Goodbye": "Tschüss"}
+    lines = "".join(f'\nmsgid "{source}"\nmsgstr "{text}"\n' for source, text in entries.items())
+    head = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: de\\n"\n'
+    (tmp_path / "de.po").write_text(head + lines, "utf-8")
+    page = "<html lang=de><p><a href=b>Änderungen sichern</a><p><button>Reset password</button>"
+    site = serve({"/": page, "/b": page + "<p style='color: white'>cheap pills"})
+    done = pagelens(
+        "crawl", site, "--strings", "de.po", "--findings", "r.html", "--fail-on", "errors"
+    )
+    report = etree.HTML((tmp_path / "r.html").read_bytes())
+    (untranslated,) = report.xpath("//*[@id='untranslated']//tr[td]")
+    assert done.returncode == 4 and untranslated.xpath("string(.//strong)") == "Reset password"
+    assert untranslated.xpath(".//li/a/@href") == [site, f"{site}b"]
+    assert untranslated.xpath(".//img") and report.xpath("//*[@id='hidden-text']//img")
+    assert report.xpath("string(//*[@id='not-shown']//strong)") == "Tschüss"
+
+
+def test_a_sitemap_is_for_one_host_and_has_a_size_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(sitemap, "MAX_BYTES", 100)
+    urls = [f"http://{host}.test/{n}" for n in range(3) for host in "ab"]
+    sitemap.write_sitemap(tmp_path / "s.xml", urls)
+    assert re.findall("<loc>(.*)</loc>", (tmp_path / "s.xml").read_text()) == [
+        f"http://{host}.test/s-{n}.xml" for n, host in enumerate("aabb", 1)
+    ]

@@ -1,7 +1,8 @@
 import gzip
 
+import lxml.html
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core.errors import BadInput
@@ -43,6 +44,13 @@ def found(document):
         ("<svg><a xlink:href=v></a><use href=s#i /><use href=#j /></svg>", {"d/v", "d/s"}),
         ("<html><body></body></html><a href=late>", {"d/late"}),
         pytest.param("<div><font>" * 3000 + "<a href=deep>", {"d/deep"}, id="deep"),
+        ("<table background=t><tr><td background=c>", {"d/t", "d/c"}),
+        ("<link rel='dns-prefetch preconnect' href=/cdn>", set()),
+        ("<template><template></template><a href={{x}}></a></template><a href=y>", {"d/y"}),
+        ("<template shadowrootmode=open><a href=x></a></template>", {"d/x"}),
+        ("""<p title='<a href="no">' data-x="a>b"><textarea><a href=no></textarea>""", set()),
+        ("<script>'</scripts><a href=no>'</SCRIPT ><!--><a href=x>", {"d/x"}),
+        ("<svg><title/><style/></svg><a href=x>", {"d/x"}),
         ("", set()),
     ],
 )
@@ -71,6 +79,70 @@ def test_a_link_is_named_by_its_first_text_or_its_picture():
     html = b"""<a href=a></a><a href=a>Read <b>this</b></a><a href=a>Again</a>
         <a href=b><img alt=Logo></a><a href=c aria-label=Menu></a>"""
     assert [link.text for link in read_html(SITE, "", html).links] == ["Read this", "Logo", "Menu"]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("""<button onclick="location.href='x'">Go</button>""", {"d/x": "link"}),
+        ("""<tr onclick='window.location = "/x"'><li data-href=/y>""", {"x": "link", "y": "link"}),
+        ("""<a href="javascript:window.open('x')">Help</a>""", {"d/x": "link"}),
+        ("""<p onclick="goTo('/x'); track('/y')">""", {"x": "link"}),
+        (
+            """<p onclick="f('x')"><script>function f(u) { location = u }</script>""",
+            {"d/x": "link"},
+        ),
+        (
+            """<p onclick=f()><script>const f = () => { location.assign('x') }</script>""",
+            {"d/x": "link"},
+        ),
+        (
+            """<b id=b>Go</b><script>document.getElementById('b').addEventListener('click',
+            () => { location.href = 'x' }); location.href = 'no'</script>""",
+            {"d/x": "link"},
+        ),
+        ("<select onchange='location=this.value'><option value=/x><option value=2>", {"x": "link"}),
+        ("""<p onclick="location.href = '/item/' + id; this.location = 'Paris'">""", {}),
+        ("""<p onclick="fetch('/a', {method: 'PUT'}); location = '/b'">""", {}),
+        ("""<p onclick="if (confirm('Sure?')) location = 'x'">""", {"d/x": "action"}),
+        ("""<input type=button value="Sign out" onclick="location = 'x'">""", {"d/x": "action"}),
+        (
+            """<b class=b>Log out</b><script>$('.b').click(function () { location = 'x' })</script>""",
+            {"d/x": "action"},
+        ),
+    ],
+)
+def test_the_addresses_that_handlers_name(html, expected):
+    links = read_html(PAGE, "text/html", html.encode()).links
+    assert {link.url.removeprefix(SITE): link.via for link in links} == expected
+
+
+MARKUP = ["<a href=x>", '<a href="y">', "<A HREF='z'>", "<img src=i>", "</a>", "<p", "<b c=", ">"]
+MARKUP += ['"', "'", " ", "<!--", "-->", "<script>", "</script>", "<textarea>", "</textarea>"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(MARKUP), max_size=12).map("".join))
+def test_the_scanner_finds_what_a_whole_parser_does(markup):
+    html = f"<body>{markup}"
+    named = lxml.html.document_fromstring(html).xpath("//a/@href | //img/@src")
+    assume("<!--" not in markup.partition("<script>")[2])  # a script's own rules for comments
+    assert found(read_html(SITE, "text/html", html.encode())) == set(named)
+
+
+def test_a_style_sheet_names_its_encoding():
+    css = '@charset "windows-1251"; p { background: url(ф) }'.encode("cp1251")
+    assert found(read_css(SITE, "text/css", css)) == {"%D1%84"}
+
+
+def test_a_letter_that_the_pages_encoding_lacks_is_sent_as_a_reference():
+    assert resolve(SITE, "?a[]=é|x#é", "shift_jis") == f"{SITE}?a[]=%26%23233%3B|x"
+
+
+def test_feeds_are_sitemaps_and_a_bare_ampersand_spoils_nothing():
+    feed = b"""<feed><link href='/no'/><item><link>/a?x&y</link></item>
+        <entry><link rel='edit' href='/no'/><link href='/b?x&amp;y'/></entry></feed>"""
+    assert [link.url for link in read_sitemap(SITE, feed, True)] == [f"{SITE}a?x&y", f"{SITE}b?x&y"]
 
 
 def test_style_sheets():

@@ -88,3 +88,22 @@ def test_a_page_may_post_where_the_user_allows_it(serve, rendered):
     site = serve({"/": page, "/graphql": links("more"), "/more": "More"})
     assert rendered(site).having("ok") == {""}
     assert rendered(site, allow=("/graphql$",)).having("ok") == {"", "more"}
+
+
+def test_a_frame_that_could_not_be_read_is_reported(serve, rendered):
+    framed = typed("text/html", "Inside", **{"X-Frame-Options": "DENY"})
+    found = rendered(serve({"/": "<p>Outside</p><iframe src=f></iframe>", "/f": framed}))
+    assert "frame" in found[""]["reason"] and not found.summary.complete
+    assert [issue.kind for issue in found.findings] == ["cut short"]
+
+
+def test_what_scripts_make_is_audited_too(serve, rendered):
+    page = """<a href=#made>A</a><a href=#lost>B</a><a href=app>C</a><p></p><script>
+        document.querySelector('p').outerHTML = `<p id=made onclick="location='/x'">Go`</script>"""
+    app = "<body><script>document.body.innerHTML = '<h1>Page not found</h1>'</script>"
+    found = rendered(site := serve({"/": page, "/app": app, "/x": ""}))
+    assert [issue[:2] for issue in found.findings] == [
+        ("soft 404", f"{site}app"),
+        ("missing anchor", "#lost"),
+    ]
+    assert found["x"]["result"] == "ok"

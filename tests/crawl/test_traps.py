@@ -8,18 +8,7 @@ import pytest
 
 from core.jobs.crawl import traps
 from core.jobs.crawl.frontier import LOOP
-from tests.crawl.pages import links, moved, typed
-
-
-class Everywhere(dict):
-    """Routes that answer every path but those of robots.txt and the sitemap."""
-
-    def __init__(self, answer):
-        self.answer = answer
-
-    def get(self, path, default):
-        is_missing = path in ("/robots.txt", "/sitemap.xml")
-        return (404, {}, "") if is_missing else lambda request: self.answer(path)
+from tests.crawl.pages import Everywhere, links, moved, typed
 
 
 def next_month(path):

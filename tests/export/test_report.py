@@ -81,7 +81,7 @@ def test_the_workbook_begins_with_a_row_for_each_repair(tmp_path):
     assert book.sheetnames == ["Findings", "Summary", "Broken links", "Untranslated strings"]
     assert book.active.max_row == 7
     assert ("Soft 404s", 0, None, None) in book["Summary"].values
-    assert list(book["Untranslated strings"].values)[1][:4] == ("Save", "save", "de.po", 1)
+    assert list(book["Untranslated strings"].values)[1][:4] == ("Save", None, "save", "de.po")
     assert b"xl/media/image1.png" in (tmp_path / "r.xlsx").read_bytes()
 
 

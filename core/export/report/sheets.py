@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.export.report.kinds import LEGENDS, Kind
-from core.export.report.model import Finding, Report
+from core.export.report.model import Finding, Picture, Report
 from core.export.workbook import Image, Sheet
 from core.table.typed import AnyRow
 
@@ -14,7 +14,7 @@ def list_sheets(report: Report) -> Iterator[Sheet]:
     names = [report.title, "Count", "Severity", "What to do"]
     lines = ([*line, *[None] * (len(names) - len(line))] for line in _summarise(report))
     rows = (dict(zip(names, line, strict=True)) for line in lines)
-    yield Sheet("Summary", names, rows, is_list=False)
+    yield Sheet("Summary", names, rows, is_list=False, wraps=True)
     for kind, findings in report.by_kind().items():
         if findings:
             yield _sheet_of(kind, findings)
@@ -37,7 +37,8 @@ def _summarise(report: Report) -> Iterator[tuple[str | int, ...]]:
 def _sheet_of(kind: Kind, findings: list[Finding]) -> Sheet:
     rows = [_row(finding) for finding in findings]
     names = [name for name in rows[0] if any(row[name] for row in rows)]
-    return Sheet(LEGENDS[kind].title, names, ({name: row[name] for name in names} for row in rows))
+    cells = ({name: row[name] for name in names} for row in rows)
+    return Sheet(LEGENDS[kind].title, names, cells, wraps=True)
 
 
 def _row(finding: Finding) -> AnyRow:
@@ -46,11 +47,16 @@ def _row(finding: Finding) -> AnyRow:
     pages = [place.page for place in places[:_PAGES_PER_CELL]] + [f"and {more:,} more"] * (more > 0)
     return {
         LEGENDS[finding.kind].subject: finding.subject,
+        "Picture": picture and _as_image(picture),
         "Detail": finding.detail,
-        "Key": finding.key,
+        "Key": finding.key if finding.key != finding.subject else "",
         "File": finding.file,
         "Link text": next((place.text for place in places if place.link and place.text), ""),
         "Pages": len(places),
         "Found on": "\n".join(pages),
-        "Picture": picture and Image(picture.png, picture.area.width, picture.area.height),
     }
+
+
+def _as_image(picture: Picture) -> Image:
+    area = picture.area
+    return Image(picture.png, area.width, area.height, picture.mark.moved(-area.left, -area.top))

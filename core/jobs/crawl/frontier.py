@@ -88,7 +88,7 @@ class Frontier:
 
     def finish(self, entry: Entry, visit: Visit) -> None:
         """Note what became of a URL, and queue what it leads to."""
-        outcome, links, plain = visit.outcome, visit.document.links, self._repeats.plain
+        outcome, links = visit.outcome, visit.document.links
         log.debug("%s is %s. %s", entry.url, outcome.result, outcome.reason)
         self._taken.discard(entry.id)
         self.done += 1
@@ -100,7 +100,7 @@ class Frontier:
             if entry.depth == 0 and outcome.redirect.startswith(WEB):
                 self.scope.move_to(outcome.redirect)
         self._spread(entry, links, visit.private)
-        self._repeats.learn(entry, visit.document, leads_on=self._repeats.plain > plain)
+        self._repeats.learn(entry, visit.document)
         if visit.document.html and outcome.result == "ok":
             self._store_anchors(entry, visit.document)
         if outcome.redirect:

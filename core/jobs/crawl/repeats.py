@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from core.jobs.crawl.markup import read_lines
 from core.jobs.crawl.model import PAGE_TYPES, Document, Entry
-from core.jobs.crawl.sampling import Content, Member, Sampler, count_parameters
+from core.jobs.crawl.sampling import Content, Member, Sampler, count_parameters, varies_further
 from core.jobs.crawl.variants import Variants
 
 
@@ -12,12 +12,13 @@ class Repeats:
     """Variants are folded as they are found. Families are sampled when their turn comes."""
 
     def __init__(self, is_on: bool, is_own: Callable[[str], bool]) -> None:
-        self.plain = 0  # how many URLs have been found that belong to no family
         self.listed: set[int] = set()  # in a sitemap, and so never left out
         self._is_on, self._is_own = is_on, is_own
         self._variants = Variants()
         self._sampler = Sampler(lambda key: bool(self._variants.find(key)))
         self._members: dict[int, Member] = {}  # those being visited
+        self._found: list[Entry] = []  # on the page that is being finished
+        self._further: set[str] = set()  # URLs that only idle views lead to
 
     def note(self, entry: Entry) -> None:
         """An entry that no page has just led to."""
@@ -28,7 +29,8 @@ class Repeats:
         if not self._applies_to(entry):
             return None
         original = self._variants.find_original(entry, source)
-        self.plain += not (original or self._sampler.classify(self._variants.key_of(entry)))
+        if original is None:
+            self._found.append(entry)
         return original
 
     def rank(self, entry: Entry) -> int:
@@ -38,27 +40,39 @@ class Repeats:
 
     def skip_reason(self, entry: Entry) -> str:
         """Why the entry need not be visited; or "", and then `learn` must follow."""
-        key = self._variants.key_of(entry)
-        if not (member := self._applies_to(entry) and self._sampler.classify(key)):
+        key, is_further = self._variants.key_of(entry), entry.url in self._further
+        if not (member := self._applies_to(entry) and self._sampler.classify(key, is_further)):
             return ""
         if not (reason := self._sampler.skip_reason(key, member)):
             self._members[entry.id] = member
         return reason
 
-    def learn(self, entry: Entry, page: Document, leads_on: bool) -> None:
-        outcome, member = entry.outcome, self._members.pop(entry.id, None)
-        if member is None:
+    def learn(self, entry: Entry, page: Document) -> None:
+        """Call it once the page's links have been offered."""
+        found, self._found, key_of = self._found, [], self._variants.key_of
+        if member := self._members.pop(entry.id, None):
+            leads_on = not all(self._sampler.classify(key_of(new)) for new in found)
+            if not self._judge(member, entry, page, leads_on):
+                view = key_of(entry)
+                self._further.update(new.url for new in found if varies_further(key_of(new), view))
+                return
+        elif self._is_on:
             own_queries = entry.url.partition("?")[0] + "?"
-            if self._is_on and any(link.url.startswith(own_queries) for link in page.links):
+            if any(link.url.startswith(own_queries) for link in page.links):
                 self._sampler.note_base(entry.url, _read_content(page))
-        elif outcome.result == "redirect":
-            self._sampler.judge(member, Content([outcome.redirect], []), False, leads_on)
-        elif outcome.result != "ok" or outcome.type not in PAGE_TYPES:
+        if self._further:
+            self._further.difference_update(link.url for link in page.links)
+
+    def _judge(self, member: Member, entry: Entry, page: Document, leads_on: bool) -> bool:
+        outcome = entry.outcome
+        if outcome.result == "redirect":
+            return self._sampler.judge(member, Content([outcome.redirect], []), False, leads_on)
+        if outcome.result != "ok" or outcome.type not in PAGE_TYPES:
             self._sampler.judge_unread(self._variants.key_of(entry), member)
-        else:
-            canonical = self._variants.find(outcome.same_as)
-            is_copy = bool(canonical and canonical.outcome.title == outcome.title)
-            self._sampler.judge(member, _read_content(page), is_copy, leads_on)
+            return False
+        canonical = self._variants.find(outcome.same_as)
+        is_copy = bool(canonical and canonical.outcome.title == outcome.title)
+        return self._sampler.judge(member, _read_content(page), is_copy, leads_on)
 
     def _applies_to(self, entry: Entry) -> bool:
         is_free = self._is_on and entry.role == "link" and entry.id not in self.listed

@@ -14,11 +14,13 @@ from core.jobs.crawl.variants import name_of, split_query
 from core.net.urls import origin_of, path_of
 
 PATIENCE = 20  # members in a row that show nothing new
-_SLIGHT = 0.1  # the cost of one that is new only in its figures, or in how it combines old words
+_SLIGHT = 0.2  # the cost of one that is new only in its figures, or in how it combines old words
+_UNREAD = 0.5  # the cost of a file or an error
 _VALUES_TRIED = 30  # of one parameter, even without patience: the next tab may be another matter
 _MOST_REMEMBERED = 500_000  # texts; once they are forgotten, more is fetched and never less
 _FOLDERS = "/"  # as a parameter's name: the filters are in the path
 _FEWEST_FOLDERS = 3
+_FURTHER = "*"  # as a parameter's name: any, on a view that showed nothing new itself
 
 _IDENTIFIES = re.compile(r"(?:.*[_-])?(?i:id|p|pg|paged?|start|offset)|.*[a-z]I[dD]|[a-z]id")
 _ARRANGES = re.compile(r"(?i)sort|order|^(?:o|dir|desc|asc|limit)$|per_?page|page_?size")
@@ -30,6 +32,7 @@ class Member(NamedTuple):
     paths: str  # a pattern, such as /item/*
     parts: list[str]  # of the query: those that make it a member
     refines: bool  # it adds these to another query
+    arranges: bool = False  # by its name, one of them only sorts or sizes a list
 
     @property
     def names(self) -> list[str]:
@@ -53,6 +56,15 @@ def count_parameters(key: str) -> int:
     return 0 if len(parts) == 1 and _IDENTIFIES.fullmatch(name_of(parts[0])) else len(parts)
 
 
+def varies_further(key: str, view: str) -> bool:
+    """Whether a URL is another view of the same list. All such links of idle views are one family."""
+    (page, parts), (view_page, view_parts) = split_query(key), split_query(view)
+    names, view_names = set(map(name_of, parts)), set(map(name_of, view_parts))
+    return page == view_page and (
+        names == view_names or (len(parts) > 1 and bool(names & view_names))
+    )
+
+
 class Sampler:
     def __init__(self, is_known: Callable[[str], bool]) -> None:
         self._is_known = is_known  # asked about a key of `Variants`
@@ -60,8 +72,8 @@ class Sampler:
         self._pages: set[str] = set()  # of which a member has been fetched
         self._seen: set[int] = set()
 
-    def classify(self, key: str) -> Member | None:
-        """None for a URL that is always fetched."""
+    def classify(self, key: str, is_further: bool = False) -> Member | None:
+        """None for a URL that is always fetched. `is_further`: see `varies_further`."""
         if "?" not in key:
             return self._classify_path(key) if key.count("/") >= _FEWEST_FOLDERS + 3 else None
         if not count_parameters(key):
@@ -72,7 +84,10 @@ class Sampler:
             for part in parts
             if self._is_known(f"{page}?{'&'.join(other for other in parts if other != part)}")
         ]
-        return Member(_generalise(page), added or parts, bool(added))
+        arranges = any(_ARRANGES.search(name_of(part)) for part in added or parts)
+        if is_further:
+            return Member(_generalise(page), [_FURTHER], True, arranges)
+        return Member(_generalise(page), added or parts, bool(added), arranges)
 
     def skip_reason(self, key: str, member: Member) -> str:
         """Why the member is not worth fetching; or "", and then it counts as fetched."""
@@ -86,27 +101,31 @@ class Sampler:
                 is_worthwhile = True
         if is_worthwhile or any(family.patience > 0 for family in families):
             return ""
-        what = "folders" if member.names == [_FOLDERS] else member.names[0]
+        what = {_FOLDERS: "folders", _FURTHER: "views further"}.get(name := member.names[0], name)
         return f"varying {what} on {path_of(member.paths)} showed nothing new"
 
     def note_base(self, url: str, content: Content) -> None:
         """What the members on this page's path are compared with."""
         self._remember(_list_signs(Member(_generalise(url.partition("?")[0]), [], False), content))
 
-    def judge(self, member: Member, content: Content, is_copy: bool, leads_on: bool) -> None:
-        """`is_copy`: by the page's own word. `leads_on`: to a new URL that is always fetched."""
+    def judge(self, member: Member, content: Content, is_copy: bool, leads_on: bool) -> bool:
+        """Whether it brought something new.
+
+        `is_copy`: by the page's own word. `leads_on`: to a new URL that is always fetched.
+        """
         news = self._remember(_list_signs(member, content))
         if leads_on or (not is_copy and news & ({"word"} if member.refines else {"word", "line"})):
             for family in self._families_of(member):
                 family.patience = PATIENCE
-        else:
-            is_slight = news and not (is_copy or any(map(_ARRANGES.search, member.names)))
-            self._charge(member, _SLIGHT if is_slight else 1)
+            return True
+        is_slight = news and not (is_copy or member.arranges)
+        self._charge(member, _SLIGHT if is_slight else 1)
+        return False
 
     def judge_unread(self, key: str, member: Member) -> None:
         """A file or an error costs a little if it varies a page, and otherwise nothing."""
         if member.refines or self._is_known(key.partition("?")[0]):
-            self._charge(member, _SLIGHT)
+            self._charge(member, _UNREAD)
 
     def _charge(self, member: Member, cost: float) -> None:
         for family in self._families_of(member):
