@@ -79,6 +79,7 @@ def test_a_product_has_its_own_values_and_none_of_a_suggested_one(facts):
         ("<p><span>44</span><span>90</span> €</p>", "44.90 €"),
         ("<p class=price>1.044<sup>90</sup></p>", "1.044,90"),
         ("<p class=cost><span>3 290</span> <i class=icon></i></p>", "3 290"),
+        ("<p><span>60 TL</span><span>45 TL</span></p>", "45 TL"),
         ("<p>79,90 KM</p>", "79,90"),
         ("<p>Hapo: €60</p><p>Faida: €15</p><p>Sasa: €45</p>", "€45"),
         ("<p>Hapo €60</p><p>€45 (25% nafuu)</p>", "€45"),

@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from core.recipes.file import load_recipe
+from core.recipes.recipe import Recipe
 from core.structures.facts.model import PageFacts
-from core.workspace.queries.facts import read_facts
+from core.workspace.queries.facts import make_facts_template, read_facts
 from core.workspace.workspace import TEMPLATE
 from tests.jobs import sites
 from tests.structures.test_facts import PARAGRAPHS, STORY, product
@@ -54,6 +55,18 @@ def test_make_template_reads_the_ticked_facts_that_the_page_shows(user, tmp_path
     ]
     (record,), nodes = user.workspace.table.records, user.ask(read_facts).by_name
     assert record.sources["price"] < nodes["weight"].nodes < record.sources["net_price"]
+
+
+def test_make_template_drops_no_item_of_a_list_without_a_word(user, tmp_path):
+    pictures = "<img src=/lid.jpg width=300 height=300>"
+    open_page(
+        user, tmp_path, KETTLE.replace("<dd>Glass", f"<dd><ul><li>Glass<li>Steel</ul>{pictures}")
+    )
+    _, news = user.ask(make_facts_template, Recipe(), user.ask(read_facts).table)
+    assert "Only the first of several is read for: images." in news
+    user.window.recipes.make_template.trigger()
+    user.until(lambda: user.workspace.source is TEMPLATE and user.rows)
+    assert user.rows[0]["lid"] == "Glass Steel"
 
 
 def test_pointing_adds_to_the_proposed_facts_of_detail_pages(user, serve, tmp_path, pagelens):

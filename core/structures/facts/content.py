@@ -54,6 +54,8 @@ def main_content(page_text: PageText) -> list[Line]:
     styles = {name for _, name, _ in usual if name}
 
     def belongs(line: Line) -> bool:
+        if line.first < min(start, prose[0].first):  # a menu or a kicker
+            return False
         if box.contains(line.first) and (line.first in chosen or _look(subject, line) in usual):
             return True
         # The opening paragraph often stands apart from the rest.

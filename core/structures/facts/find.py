@@ -49,6 +49,8 @@ def find_facts(page_text: PageText) -> Facts:
     if body := facts.get("body"):  # in running text, a colon follows a speaker and not a label
         prose = set(body.nodes)
         pairs = [pair for pair in pairs if not _is_in_prose(subject, kind, pair, prose)]
+    if description := facts.get("description"):  # its heading is no further label
+        pairs = [pair for pair in pairs if pair.fact.nodes != description.nodes]
     for label, fact in pairs:
         name = as_name(label)  # a product's "availability" has only the two values
         _add(facts, name + "_2" * ((kind, name) == ("product", "availability")), fact)

@@ -15,9 +15,9 @@ from core.structures.facts.subject import Subject, per_subject
 
 _PARAGRAPH = 120  # letters
 _SOME_PROSE, MUCH_PROSE = 200, 1200  # letters in paragraphs
-SURE_PRICE, LIKELY_PRICE = 0, -2.5  # scores
+SURE_PRICE, LIKELY_PRICE = 0.8, -2.5  # scores
 _BY_THE_HEADING = 12  # lines
-_PLAIN_PRICE = 2  # marked up as one, and right by the heading
+_PLAIN_PRICE = 3  # marked up as one, and right by the heading
 
 
 @per_subject
@@ -71,7 +71,6 @@ def _looks_like_offer(subject: Subject, price: Price) -> bool:
         return False
     if price.has(Signal.NAMED, Signal.DECLARED):
         return not price.has(Signal.BARE) or price.has(Signal.DECLARED, Signal.LABELLED)
-    is_near = abs(subject.distance(price.mention.ids[0])) <= _BY_THE_HEADING * (
-        1 + 2 * price.has(Signal.AFTER_FORMER)
-    )
+    reach = _BY_THE_HEADING * (3 if price.has(Signal.AFTER_FORMER, Signal.LABELLED) else 1)
+    is_near = abs(subject.distance(price.mention.ids[0])) <= reach
     return is_near and not price.has(Signal.OF_SOMETHING, Signal.BARE, Signal.OTHER)

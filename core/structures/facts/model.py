@@ -8,7 +8,8 @@ from msgspec import Struct
 from core.table.table import Column, ColumnType, Record, Table
 
 Kind = Literal["product", "article", "page"]
-_TELLING = 2  # labelled or declared facts
+_TELLING = 2  # facts that are labelled, declared or one of these
+_OF_ONE_THING = ("address", "phone", "isbn")
 
 
 class PageFacts(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="facts"):
@@ -44,7 +45,10 @@ class Facts(Struct, frozen=True):
     @property
     def is_slight(self) -> bool:
         """Whether nothing shows that the page is about one thing."""
-        telling = (fact.origin not in (Origin.SHOWN, Origin.META) for fact in self.by_name.values())
+        telling = (
+            fact.origin not in (Origin.SHOWN, Origin.META) or name in _OF_ONE_THING
+            for name, fact in self.by_name.items()
+        )
         is_whole = self.kind != "page" and not self.by_name.keys().isdisjoint(
             ("price", "sku", "body")
         )

@@ -26,6 +26,7 @@ _BRAND_PAGE = re.compile(
     re.IGNORECASE,
 )
 _SMALLEST_PICTURE = 150
+_LONGEST_BRAND = 50
 _MOST_PICTURES = 20
 
 
@@ -38,7 +39,11 @@ def find_brand(subject: Subject, pairs: list[Pair]) -> Fact | None:
 
 def _is_name(value: str | list[str]) -> bool:
     """Not an address, nor a template's variable that the site failed to fill in."""
-    return isinstance(value, str) and not re.match(r"[${]|https?:|.*\n", value)
+    return (
+        isinstance(value, str)
+        and len(value) < _LONGEST_BRAND
+        and not re.match(r"[${]|https?:|.*\n", value)
+    )
 
 
 def _brands(subject: Subject) -> Iterator[Fact]:

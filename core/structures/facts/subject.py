@@ -1,6 +1,7 @@
 """What a page is about: its heading, what it declares of that, and which parts are its own."""
 
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -62,17 +63,18 @@ class Subject:
     def item(self) -> Item | None:
         """The declared thing that the heading names, or else the only one of its type."""
         words = set(essence(self.heading.text if self.heading else self.page.title).split())
-        types = [item.type for item in self._items]
+        types = Counter(item.type for item in self._items)
+        has_products = any(item.is_product for item in self._items)
 
         def score(item: Item) -> float:
             name = set(essence(item.text("headline", "name")).split())
             holds_heading = self.heading is not None and item.node.contains(self.heading.first)
-            is_only = types.count(item.type) == 1 and (item.is_product or item.is_article)
+            is_only = types[item.type] == 1 and (item.is_product or item.is_article)
             if _overlap(words, name) < 0.8 and not holds_heading and self._is_of_teaser(item):
                 return 0
             is_offered = item.is_product and "offers" in item.properties
             # A post that also declares its recipe or its video is a post, whichever name is nearer.
-            is_post = item.is_article and is_only and not any(one.is_product for one in self._items)
+            is_post = item.is_article and is_only and not has_products
             signs = 0.5 * (holds_heading + is_only + is_post) + 0.2 * is_offered
             return _overlap(words, name) + signs
 
@@ -213,9 +215,15 @@ class Subject:
     def _is_of_teaser(self, item: Item) -> bool:
         if item.syntax != "json-ld":
             return self.is_teaser(item.node.end - 1)
-        name, content = item.text("name"), self.page_text.content
-        named = [number for number in self.index.texts if content[number].strip() == name]
-        return bool(named) and all(map(self.is_teaser, named))
+        named = self._texts_by_content.get(item.text("name"), [])
+        return bool(named) and all(map(self.is_teaser, named[:5]))
+
+    @cached_property
+    def _texts_by_content(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for number in self.index.texts:
+            found[self.page_text.content[number].strip()].append(number)
+        return found
 
     def _score_heading(self, line: Line, known: list[set[str]]) -> float:
         style, words = self.nodes[line.first].style, set(essence(line.text).split())

@@ -60,8 +60,13 @@ def find_unlabelled(subject: Subject, kind: Kind) -> Iterator[tuple[str, Fact]]:
     date = find_shown_date(subject) if kind == "page" else None
     found = {"author": find_author(subject, with_meta=False), "date": date}
     found |= {name: subject.named(*words) for name, words in _NAMED.items()}
-    yield from ((name, fact) for name, fact in found.items() if fact)
+    yield from ((name, fact) for name, fact in found.items() if fact and _is_whole(name, fact))
     yield from _linked(subject)
+
+
+def _is_whole(name: str, fact: Fact) -> bool:
+    """An element of several lines holds more than its name says, unless it is an address."""
+    return name == "address" or "\n" not in fact.value
 
 
 def _by_shape(line: Line) -> Iterator[tuple[str, Fact]]:

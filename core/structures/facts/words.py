@@ -3,13 +3,15 @@
 from core.semantics.lexicon import compile_words
 
 BUY = compile_words(
-    """add_to_(?:my_)?(?:cart|bag|basket|trolley|shopping|order) ^add$ buy_now buy_it_now buy
-    order_now start_order pre-order place_bid bid_now warenkorb einkaufswagen kaufen au_panier
-    acheter al_carrito a_la_cesta al_carro a_la_bolsa comprar carrinho sacola al_carrello acquista
-    winkelwagen* winkelmand* bestellen do_koszyka kup_teraz do_košíku do_košíka koupit kúpiť kupi
-    naroči kosárba în_coș cumpără sepete satın_al varukorg* kundvagn* köp kjøp handlekurv* kurv*
-    køb ostoskoriin в_корзину купить купити до_кошика в_кошик купи в_количката у_корпу u_korpu
-    košaric* grozam grozā krepšelį ostukorvi καλάθι keranjang beli troli giỏ_hàng mua_ngay""",
+    """add_to_(?:my_)?(?:cart|bag|basket|trolley|shopping|order)
+    ^(?:add|añadir|agregar|adicionar|aggiungi|ajouter)$ make_(?:an_)?offer ao_cesto buy_now
+    buy_it_now buy order_now start_order pre-order place_bid bid_now warenkorb einkaufswagen kaufen
+    au_panier acheter al_carrito a_la_cesta al_carro a_la_bolsa comprar carrinho sacola al_carrello
+    acquista winkelwagen* winkelmand* bestellen do_koszyka kup_teraz do_košíku do_košíka koupit
+    kúpiť kupi naroči kosárba în_coș cumpără sepete satın_al varukorg* kundvagn* köp kjøp
+    handlekurv* kurv* køb ostoskoriin в_корзину купить купити до_кошика в_кошик купи в_количката
+    у_корпу u_korpu košaric* grozam grozā krepšelį ostukorvi καλάθι keranjang beli troli giỏ_hàng
+    mua_ngay""",
     "加入购物车 加入購物車 購買 购买 カートに カートへ かごに カゴに 購入 장바구니 구매하기 "
     "السلة للسلة الحقيبة العربة سبد לסל לעגלה ตะกร้า รถเข็น",
 )
@@ -36,8 +38,8 @@ IN_STOCK = compile_words(
     "有货 現貨 在庫あり במלאי มีสินค้า",
 )
 PRICE = compile_words(
-    """price cost bid [a-z]{0,12}preis prix precio preço prezzo [a-z]{0,12}prijs cen[ay] cijena
-    pris priset hinta hind kaina ár ára preț fiyat* цена ціна стоимость τιμή giá harga tarif valor
+    """price bid [a-z]{0,12}preis prix precio preço prezzo [a-z]{0,12}prijs cen[ay] cijena pris
+    priset hinta hind kaina ár ára preț fiyat* цена ціна стоимость τιμή giá harga tarif valor
     pvp""",
     "价 價 価格 판매가 가격 할인가 سعر قیمت מחיר ราคา",
 )
@@ -49,11 +51,11 @@ PRESENT_PRICE = compile_words(
 )
 FORMER_PRICE = compile_words(
     """was rrp msrp srp mrp m\\.r\\.p list_price regular* reg original* orig compare* retail
-    previous* before old ord ordinarie uvp statt vorher bisher* ursprünglich* neupreis avant ancien
-    conseillé public initial barré antes anterior normal* habitual ^de:?$ ^van:?$ adviesprijs
-    listino consigliato precedente původn* pôvodná bežná běžná doporučená katalogowa poprzedni*
-    stara redovna redna eredeti prp vechi før førpris vejl* veil veiledende ovh eski piyasa старая
-    стара обычная αρχική thị_trường niêm_yết giá_gốc""",
+    previous* before old ord ordinarie tidigare meestal uvp statt vorher bisher* ursprünglich*
+    neupreis avant ancien conseillé public initial barré antes anterior normal* habitual ^de:?$
+    ^van:?$ adviesprijs listino consigliato precedente původn* pôvodná bežná běžná doporučená
+    katalogowa poprzedni* stara redovna redna eredeti prp vechi før førpris vejl* veil veiledende
+    ovh eski piyasa старая стара обычная αρχική thị_trường niêm_yết giá_gốc""",
     "原价 原價 定価 定價 定价 市價 市场价 建議售價 希望小売 通常価格 参考価格 정가 소비자가 قبل",
 )
 SAVING = compile_words(
@@ -67,13 +69,13 @@ SAVING = compile_words(
 OTHER_AMOUNT = compile_words(
     """shipping delivery postage orders min\\.?_order over above spend minimum or_more month* mo
     week* year annum salary instal* payments? financ* emi total subtotal coupon voucher fee deposit
-    credit gift cashback points approx* estimate* starting_price warranty insurance members? club
-    loyalty subscri* wholesale dealer invoice when_you versand* lieferung ab_einem monat* mtl pfand
-    gutschein* livraison dès mois frais éco-part* envío despacho cuotas? mes tarjeta frete portes
-    parcela* spedizione rat[ay]? rate_da mese verzend* maand dostaw* wysyłk* najniższa doprav*
-    splátk* poplatek szállítás* livrare frakt fragt /mån månad* måned* medlem* toimitus* kargo
-    taksit* havale доставк* мес бонус* кредит* рассрочк* по_карте опт оптов* μεταφορικ* δόσ* ongkir
-    cicilan""",
+    credit gift cashback points approx* estimate* ^est\\. starting_price warranty insurance
+    members? club loyalty subscri* wholesale dealer invoice when_you versand* lieferung ab_einem
+    monat* mtl pfand gutschein* livraison dès mois frais éco-part* envío despacho cuotas? mes
+    tarjeta frete portes parcela* spedizione rat[ay]? rate_da mese verzend* maand dostaw* wysyłk*
+    najniższa doprav* splátk* poplatek szállítás* livrare frakt fragt /mån månad* måned* medlem*
+    toimitus* kargo taksit* havale доставк* мес бонус* кредит* рассрочк* по_карте опт оптов*
+    μεταφορικ* δόσ* ongkir cicilan""",
     """券 满 滿 每期 运费 運費 免運 会员 會員 送料 以上 ポイント 배송 적립 이상 쿠폰 카드 توصيل شحن
     משלוח จัดส่ง""",
 )
@@ -102,8 +104,8 @@ SKU_LABELS = [
     compile_words(words, unspaced)
     for words, unspaced in (
         (
-            r"""sku артикул* арт artikel-?n* art\.?-?\s?n[ro]* artikelnummer varenummer varenr
-            tuotenumero tuotekoodi cikkszám код_товара код_товару šifra
+            r"""sku артикул* арт artikel-?n* art\.?-?\s?n[ro]* artikelnummer var[eu]nummer
+            termékkód varenr tuotenumero tuotekoodi cikkszám код_товара код_товару šifra
             (?:item|product|article|stock|catalog|catalogue|listing|ad)_?(?:number|no|id|code|ref*)
             (?:item|product|stock|catalog)(?=_?#) (?:item|web)_id produkt-?(?:nummer|code)
             bestell-?n* cod*_(?:d[eoiu]_)?(?:produ*|prodotto|artic*) kod_(?:produktu|zbozi|tovaru)
@@ -120,7 +122,7 @@ SKU_LABELS = [
     )
 ]  # fmt: skip
 NUMBER_LABEL = compile_words(
-    "number no nr nummer numer numero numéro code kod* код номер", "№ # 號 号"
+    "number no nr [a-z]{0,12}nummer numer numero numéro code kod* код номер", "№ # 號 号"
 )
 NOT_A_CODE = compile_words("phone tel* fax zip post* promo* coupon discount vat tax order reviews?")
 BRAND_LABEL = compile_words(
@@ -144,9 +146,10 @@ APPEAL = compile_words(
 )
 # Labels of the site's controls and menus, which tell nothing of the page's thing.
 FURNITURE = compile_words(
-    """search sort_by you_are_here ^share$ share_(?:this|on|via) follow_us jump_to choose
-    select_(?:a|your) newsletter subscribe download_in ^suche* sortier* sie_sind_hier teilen
-    recherche* trier vous_êtes_ici partager buscar ordenar compartir поиск поделиться"""
+    """search you_(?:may|might)_also sort_by you_are_here ^share$ share_(?:this|on|via) follow_us
+    jump_to choose select_(?:a|your) newsletter subscribe download_in ^suche* sortier*
+    sie_sind_hier teilen recherche* trier vous_êtes_ici partager buscar ordenar compartir поиск
+    поделиться"""
 )
 MORE = compile_words(
     """(?:(?:see|read|show|view|learn|get)_)?(?:more|all|details|map|directions) change edit

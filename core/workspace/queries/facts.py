@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from core.errors import PagelensError
+from core.page.snapshot import Node
 from core.recipes.paging import find_paging_for
 from core.recipes.read import read_page
 from core.recipes.recipe import Collecting, Recipe
@@ -78,13 +79,25 @@ def make_facts_template(analysis: PageAnalysis, recipe: Recipe, table: Table) ->
     news = ["This reads the ticked facts.", *learned.notes]
     if lost := [spec.column.name for spec in specs if spec not in kept]:
         news.append(f"Left out, since no one place on the page has them: {', '.join(lost)}.")
+    if cut := [name for name in found if _is_cut_short(table.records[0], name, found[name][0])]:
+        news.append(f"Only the first of several is read for: {', '.join(cut)}.")
     return Recipe(source=learned.source, columns=kept, cleanup=steps), " ".join(news)
 
 
 def _places(analysis: PageAnalysis, record: Record, name: str) -> list[Occurrence]:
     """Those at the fact's own node: the same value elsewhere may be another fact."""
     value, source = record.values[name] or "", analysis.page.nodes[record.sources[name][0]]
-    example = " ".join((value[0] if isinstance(value, list) else value).split())
+    examples = [" ".join(value), value[0]] if isinstance(value, list) else [value]
+    found = (_occurrences(analysis, name, " ".join(one.split()), source) for one in examples)
+    return next(filter(None, found), [])
+
+
+def _is_cut_short(record: Record, name: str, place: Occurrence) -> bool:
+    value = record.values[name]
+    return isinstance(value, list) and len(value) > 1 and place.candidate.value == value[0]
+
+
+def _occurrences(analysis: PageAnalysis, name: str, example: str, source: Node) -> list[Occurrence]:
     try:
         found = find_occurrences(name, example, analysis.page_text)
     except PagelensError:
@@ -101,12 +114,17 @@ def propose_columns(analysis: PageAnalysis, listed: Collection[str]) -> Arrangem
     """The page's facts as columns, with those off that repeat a value of the list's row."""
     if (facts := read_facts(analysis)).is_slight:
         return None
-    known = {key for key in map(essence, listed) if len(key) > _BY_CHANCE}
+    known = {key for key in map(_letters, listed) if len(key) > _BY_CHANCE}
     specs = fit_columns((), facts.table.columns)
     for at, fact in enumerate(facts.by_name.values()):
-        if essence(cell_text(fact.value)) in known:
+        if _letters(cell_text(fact.value)) in known:
             specs = switch_column(specs, at, False)
     return specs
+
+
+def _letters(text: str) -> str:
+    """ "InStock" repeats "In stock"."""
+    return essence(text).replace(" ", "")
 
 
 def write_markdown(analysis: PageAnalysis) -> str:

@@ -47,7 +47,7 @@ def read_pair(subject: Subject, label: str, first: int, end: int) -> Iterator[Pa
 
 def text_pair(label: str, value: str, ids: tuple[int, ...]) -> Iterator[Pair]:
     text = trim_separators(value.lstrip(" :：").rstrip(" ▪◆●»›"))
-    is_more_labels = text.endswith(COLONS) or text.count(": ") > 2
+    is_more_labels = text.endswith(COLONS) or text.count(": ") > 2 or ":\n" in text
     if any(map(str.isalnum, text)) and len(text) <= LONGEST_VALUE and not is_more_labels:
         kind = kind_of(text)
         yield Pair(
@@ -103,7 +103,7 @@ def is_among_labelled_rows(subject: Subject, row: Node) -> bool:
 def _without_invitation(subject: Subject, first: int, end: int) -> tuple[int, ...]:
     """The texts, without a last link that only offers more: "| Map", "See more »"."""
     content, linked = subject.page_text.content, subject.index.linked
-    ids = tuple(i for i in range(first, end) if content[i].strip())
+    ids = tuple(i for i in range(first, end) if content[i].strip(" :："))
     for at, number in enumerate(ids[1:], 1):
         if linked[number] and not subject.index.plain_letters(number, end):
             is_apart = content[ids[at - 1]].rstrip().endswith("|") and not linked[ids[0]]

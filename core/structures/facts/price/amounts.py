@@ -21,7 +21,7 @@ _CENTS_APART = re.compile(
     r"(?P<before>\D{0,18}?)\|?(?P<whole>\d{1,3}(?:[ .,]\d{3})+|\d+)\|?[.,]?\|[.,]?(?P<cents>\d\d)"
     r"\|?(?P<after>[^\d%|]{0,5})"
 )
-_PRICE_NAMES = re.compile("price|money|currency")
+_PRICE_NAMES = re.compile(r"price|money|currency|\bcost\b")
 _CENTS_NAMES = frozenset(("cents", "cent", "fraction", "decimal", "decimals", "dec", "pence"))
 _WITH_ODD_CURRENCY = re.compile(r"(?:[A-Z][A-Za-z]{0,2}\.? ?)?([\d., ]*\d)(?: ?[A-Z]{2,3})?")
 
@@ -42,8 +42,8 @@ def find_mentions(subject: Subject, declared: str) -> list[Mention]:
 
 
 def is_named_price(node: Node) -> bool:
-    names = " ".join(words_in_names(node))
-    return bool(names and (_PRICE_NAMES.search(names) or PRICE.search(names)))
+    names = " ".join((node.tag, *words_in_names(node)))
+    return bool(_PRICE_NAMES.search(names) or (node.attrs and PRICE.search(names)))
 
 
 def _find_amounts(subject: Subject, declared: str) -> Iterator[Mention]:
@@ -78,13 +78,14 @@ def _find_price(text: str) -> str | None:
 
 def _spread_price(subject: Subject, number: int, own: str) -> Mention | None:
     """One whose sign, figures and cents are in several elements."""
-    found, part = None, _find_price(own) or own
+    found, part, seen = None, "", 1
     for box in subject.around(number, 4):
         if subject.index.letters(box.id, box.end) > len(own) + 16:
             break
         ids = tuple(i for i in range(box.id, box.end) if subject.page_text.content[i].strip())
-        if len(ids) < 2:
+        if len(ids) == seen:
             continue
+        seen, part = len(ids), part or _find_price(own) or own
         whole = western_digits(subject.page_text.text(box))
         wider = _find_price(re.sub(r"(?<=\d) ?([.,]) ?(?=\d\d(?!\d))", r"\1", whole)) or ""
         if price := _join_cents(subject, ids) or wider * _completes(wider, part):
@@ -133,6 +134,8 @@ def _completes(whole: str, part: str) -> bool:
     [True, False, False]
     """
     before, found, after = whole.partition(part)
+    if before and part[:1].isdigit() and kind_of(part) == "price":  # the sign of a price before it
+        return False
     is_cents = re.match(r"[.,]\d\d|[€$£]\d\d$", after) and not FIGURE.search(before)
     return bool(found) and whole != part and bool(is_cents or not FIGURE.search(before + after))
 

@@ -48,6 +48,7 @@ class Signal(Enum):
     PRESENT = "called the present price", 0.7
     REPEATED = "repeated elsewhere", 1
     LARGE = "in large type", 1.5  # per doubling
+    FIRST = "the first that may be the price, after the heading", 0.8
     NEAR_BUY = "near the button that buys", 1
     AFTER_FORMER = "lower than a former price just beside it", 1.3
     FAR = "far from the heading", -0.8  # per doubling
@@ -118,7 +119,8 @@ def find_signals(subject: Subject, mention: Mention) -> dict[Signal, float]:
     is_other |= bool(words.OTHER_AMOUNT.search(said := f"{label} {after}"))
     is_other |= bool(words.SAVING.search(said)) and not is_present
     is_labelled = is_price or is_present
-    is_worded = (mention.before or mention.has_term) and re.search(r"[^\W\d]{3}", label)
+    # After a dash, it is the upper end of a range.
+    is_worded = (mention.before or mention.has_term) and re.search(r"[^\W\d]{3}|^[-–]$", label)
     return {
         Signal.NAMED: any(map(is_named_price, around)),
         Signal.LABELLED: (is_labelled and not (is_former or is_other))
@@ -170,15 +172,24 @@ def compare_neighbours(subject: Subject, prices: list[Price]) -> None:
         near = [one for one in own[max(at - 3, 0) : at + 4] if one.number < price.number]
         if not price.has(Signal.STRUCK) and all(one.has(*_NOT_THE_PRICE) for one in near):
             price.signals[Signal.FORMER] /= 3
-    plain = [one for one in own if not one.has(Signal.FORMER, Signal.OTHER, Signal.OUTSIDE)]
-    for at, price in enumerate(plain):
-        near = [one for one in plain[max(at - 3, 0) : at + 4] if abs(one.line - price.line) < 12]
+    _rank_plain(subject, [one for one in own if not one.has(Signal.FORMER, *_NOT_THE_PRICE)])
+
+
+def _rank_plain(subject: Subject, prices: list[Price]) -> None:
+    """Of amounts that nothing else tells apart, a fee is small and the price comes early."""
+    own = [price for price in prices if not price.has(Signal.OUTSIDE)]
+    for at, price in enumerate(own):
         price.signals[Signal.SMALL] = any(
             4 * price.number < one.number
+            and abs(one.line - price.line) < 12
             and one.has(Signal.NAMED) >= price.has(Signal.NAMED)
-            and not one.has(Signal.BARE, Signal.PER_UNIT, Signal.IN_COLUMN)
-            for one in near
+            and not one.has(Signal.BARE, Signal.IN_COLUMN)
+            and not all(subject.lines[p.line].block.tag == "td" for p in (one, price))  # sizes
+            for one in own[max(at - 3, 0) : at + 4]
         )
+    likely = (one for one in own if not one.has(Signal.OF_SOMETHING, Signal.BARE, Signal.SMALL))
+    if first := next((one for one in likely if subject.distance(one.mention.ids[0]) >= 0), None):
+        first.signals[Signal.FIRST] = 1
 
 
 def are_neighbours(subject: Subject, one: Price, other: Price) -> bool:
