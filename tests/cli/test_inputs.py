@@ -9,6 +9,7 @@ from tests.jobs.searchable import ITEMS, expected, shop
 
 RECIPE = """version = 2
 url = "{}"
+list = {{}}
 inputs = {{ kind = "terms", values = ["kettle"] }}
 steps = [
   {{ action = "type", varies = true, target = {{ role = "field", label = "Search" }} }},
@@ -36,7 +37,7 @@ def test_collect_follows_the_pagers_that_extract_tells_of(pagelens, serve, tmp_p
     (tmp_path / "urls.txt").write_text(f"{site}\n{site}find?q=kettle\n")
     done = pagelens("collect", "--urls", "urls.txt")
     assert (done.returncode, len(pairs(done, "start_url"))) == (0, len(ITEMS) + 6)
-    (tmp_path / "names.txt").write_text("li\n  h3{title}\n")
+    (tmp_path / "names.txt").write_text("li\n  a{title}\n")
     done = pagelens("extract", "names.txt", "--urls", "urls.txt")
     assert done.returncode == 3
     assert f"behind a pager on 1 page, such as {site}." in done.stderr

@@ -17,6 +17,14 @@ PER_PAGE = 10
 BOX = '<form action="/find"><input name="q" aria-label="Search"></form>'
 
 
+def shorten_waits(monkeypatch):
+    for module in ("stepper", "starter"):  # no site here needs luck
+        monkeypatch.setattr(f"core.jobs.collect.inputs.{module}.GRACE", 0.1)
+    for grace in ("GRACE_AFTER_PRESS", "GRACE_AFTER_SCROLL"):
+        monkeypatch.setattr(f"core.jobs.collect.navigator.{grace}", 0.1)
+    monkeypatch.setattr("core.net.retry.FIRST_BACK_OFF", 0.01)
+
+
 def matching(term):
     return [item for item in ITEMS if term.lower() in item["name"].lower()]
 

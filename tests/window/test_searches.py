@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel
 
@@ -22,6 +23,7 @@ from tests.jobs.searchable import (
     page,
     paged,
     shop,
+    shorten_waits,
 )
 
 SHOP = resources.EXAMPLES / "shop" / "index.html"
@@ -31,6 +33,11 @@ CONSENT = """<div style="position: fixed; bottom: 0; background: white">We use c
 FORM = f"""<form action=/find><label>Name <input id=n name=n class=a1></label>
 <label>Room <select id=room name=room><option value="">Any<option>{"<option>".join(ROOMS)}</select></label>
 <label><input id=all type=checkbox name=all> Also sold out</label><button id=go>Show</button></form>"""
+
+
+@pytest.fixture(autouse=True)
+def without_luck(monkeypatch):
+    shorten_waits(monkeypatch)
 
 
 def lookup(request):

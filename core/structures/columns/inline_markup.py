@@ -4,9 +4,11 @@ One record cannot tell a bold search word from a bold name, or two paragraphs fr
 Many records can: a field keeps its place, and emphasis wanders.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote_plus
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +22,8 @@ from core.structures.feature_index import WORD, font_of
 from core.text.page_text import is_block
 
 _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "code", "abbr", "font"))
+_HIGHLIGHT = re.compile("highlight|match|hit|search", re.IGNORECASE)
+_STEM = 4  # letters that other forms of a word share
 _LONGEST_GLUE = 30
 # An inline element is part of the text around it, or a field of its own; or both, if only its
 # markup sets it apart, as the brand within a product's name.
@@ -65,7 +69,9 @@ def learn_inline_rules(paths: FieldPaths, saved: ReadingRules) -> tuple[ReadingR
         if 0 < len(text) <= _LONGEST_GLUE and (seen >= enough or text.endswith(COLONS))
     )
     worded = {key: some for key, some in inlines.items() if any(map(_has_words, some))}
-    manners = {key: _manner(paths, some, glue) for key, some in worded.items()} | saved.inlines
+    manners = {key: _manner(paths, some, glue) for key, some in worded.items()}
+    manners |= {key: BLENDS for key, some in inlines.items() if _marks_query(paths, some)}
+    manners |= saved.inlines
     blended = {
         one.node.id
         for key, some in inlines.items()
@@ -138,6 +144,16 @@ def _is_highlight(some: list[Inline], texts: list[str]) -> bool:
         return True
     in_sentence = (one.before[-1:].isalpha() and one.after[:1].islower() for one in some)
     return node.tag != "a" and 2 * common > len(texts) > 2 and most(in_sentence)
+
+
+def _marks_query(paths: FieldPaths, some: list[Inline]) -> bool:
+    """Named as a highlight, with words of the page's own search: in any place, and however few."""
+    node, index = some[0].node, paths.index
+    if node.tag != "mark" and not _HIGHLIGHT.search(node.attrs.get("class", "")):
+        return False
+    typed = (index.nodes[at].text for at in index.by_tag["input"])
+    query = " ".join([unquote_plus(index.page.url.partition("?")[2]), *typed]).casefold()
+    return most(index.page_text.text(one.node).casefold()[:_STEM] in query for one in some)
 
 
 def _manner_in_text(

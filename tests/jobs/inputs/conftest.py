@@ -8,16 +8,13 @@ from core.page.tab import TabOptions
 from core.recipes.recipe import Recipe
 from core.recipes.steps import Inputs
 from tests.conftest import run_beside_qt
+from tests.jobs.searchable import shorten_waits
 
 
 @pytest.fixture
 def run(browser, tmp_path, monkeypatch):
     """Run a job, or resume the test's last one. Gives (input, name) of each row, and the receipt."""
-    for module in ("stepper", "starter"):  # no site here needs luck
-        monkeypatch.setattr(f"core.jobs.collect.inputs.{module}.GRACE", 0.1)
-    for grace in ("GRACE_AFTER_PRESS", "GRACE_AFTER_SCROLL"):
-        monkeypatch.setattr(f"core.jobs.collect.navigator.{grace}", 0.1)
-    monkeypatch.setattr("core.net.retry.FIRST_BACK_OFF", 0.01)
+    shorten_waits(monkeypatch)
 
     def run(url, *values, kind="terms", control="", steps=(), report=lambda _: None, **limits):
         inputs = Inputs(kind, values, control)

@@ -171,6 +171,44 @@ def test_the_last_terms_rows_are_never_taken_for_the_next(run, serve, handler):
     assert (outcomes(receipt), receipt.complete) == (["rows", "failed", "rows"], False)
 
 
+def test_results_that_a_worker_draws_and_that_enter_would_lose(run, serve):
+    script = """draw([]); const worker = new Worker(URL.createObjectURL(new Blob(
+      ["onmessage = (e) => postMessage(e.data)"]))); $('input').onkeyup = (e) => worker.postMessage(e.target.value);
+    worker.onmessage = (e) => { draw(find(e.data)); $('#note').textContent = $('td') ? '' : 'No results' }"""
+    rows, receipt = run(serve({"/": grid(f"<form>{FILTER}</form>", script)}), *TERMS)
+    assert (rows, receipt.complete) == (expected(*TERMS), True)
+
+
+def test_results_in_a_dialog_over_the_page(run, serve):
+    script = """<script>const box = document.querySelector("dialog input");
+    box.oninput = async () => box.nextSibling.innerHTML = await (await fetch("/part?q=" + box.value)).text()</script>"""
+    opener = "<button onclick='this.nextSibling.showModal()'>Search</button>"
+    start = page(
+        "<p>Welcome to the depot.</p>" * 40, f"{opener}<dialog>{FILTER}<div></div></dialog>{script}"
+    )
+    site = serve({"/": start, "/part": lambda r: paged(matching(asked(r, "q")), r)})
+    rows, receipt = run(site, *TERMS)
+    assert (rows, receipt.complete) == (expected(*TERMS), True)
+
+
+def test_marked_terms_stay_in_their_titles(run, serve):
+    def find(request):
+        words = asked(request, "q").split()
+        hits = cards([one for one in ITEMS if all(word in one["name"] for word in words)])
+        for word in words:
+            hits = hits.replace(word, f"<span class=highlighted style='color: red'>{word}</span>")
+        return page(hits)
+
+    site = serve({"/": page("<h1>Welcome</h1>"), "/find": find})
+    assert run(site, "kettle", "Oak easel")[0] == expected("kettle", "Oak easel")
+
+
+@pytest.mark.parametrize("works", [True, False])
+def test_no_results_at_all_are_believed_only_of_a_search_that_works(run, serve, works):
+    site = serve(shop(find=results if works else page("<p>No results.</p>")))
+    assert run(site, "sofa")[1].complete == works
+
+
 def test_a_search_that_the_site_ignores_gives_no_rows(run, serve):
     rows, receipt = run(serve(shop(find=catalogue())), "kettle")
     assert (rows, receipt.complete) == ([], False)

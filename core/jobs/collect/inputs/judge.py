@@ -5,6 +5,7 @@ results by comparing with the start page, and with the site's answer to a term t
 """
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -87,7 +88,10 @@ class Judge:
         if is_elsewhere and not main.is_paged and (self.known or is_final):
             return Answer(Verdict.HIT, main)
         is_stale = bool(look.rows) and self._is_unchanged(look, exchange)
-        return Answer(Verdict.UNCLEAR, main, _STALE if is_stale else _UNREADABLE)
+        other = next(self._find_other_lists(exchange), None) if self.may_detect else None
+        return Answer(
+            Verdict.UNCLEAR, other or replace(main, rows=[]), _STALE if is_stale else _UNREADABLE
+        )
 
     def says_nothing(self, look: Look, term: str) -> bool:
         start = self.start.read(look.page.signature) if self.start else None
@@ -142,15 +146,25 @@ class Judge:
             if self._has_reacted(look, term) and _keeps_columns(look, exchange):
                 return Answer(Verdict.ROWS, _follow(look, exchange), self._doubt(look, term))
         if self.may_detect and (exchange.before is None or not self.known):
-            main = after.read(None)
-            is_other = self._are_real(main, exchange) and not self._is_unchanged(main, exchange)
-            if is_other and (answer := self._take_new_list(main, term, is_final)):
-                return answer
+            for other in self._find_other_lists(exchange):
+                if answer := self._take_new_list(other, term, is_final):
+                    return answer
         if is_stale:
             is_right = self._may_be_unchanged(look, exchange)
         else:
             is_right = is_real and is_final and self._has_reacted(look, term)
         return Answer(Verdict.ROWS, look) if is_right else None
+
+    def _find_other_lists(self, exchange: Exchange) -> Iterator[Look]:
+        """The page's main list; or else one that has come with the term, as in a dialog."""
+        after, term, before = exchange.after, exchange.term, self.blank or exchange.before
+        main = after.read(None)
+        if self._are_real(main, exchange) and not self._is_unchanged(main, exchange):
+            yield main
+            return
+        hits = after.read_hits(term, before.any_look.lines) if term and before else None
+        if hits and self._are_real(hits, exchange) and hits.share_with(term) >= 0.5:
+            yield hits
 
     def _are_real(self, look: Look, exchange: Exchange) -> bool:
         """As against none, and those that the site shows in place of none."""

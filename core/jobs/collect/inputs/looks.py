@@ -16,11 +16,14 @@ from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import essence, fold
 from core.semantics.notices import Notice, read_notice
 from core.semantics.regions import Region, declared_region
+from core.structures.detect import LIKE_CHOSEN, find_structures
 from core.structures.pager.controls import is_shown, tokens_of
 from core.structures.pager.locate import START
+from core.structures.settings import Settings
 from core.structures.signature import DetectedList, ListSignature
 from core.table.cells import cell_text
 from core.table.values import is_relative_time
+from core.text.page_text import PageText
 
 _AROUND_CONTENT = (Region.MENU, Region.ASIDE, Region.FOOTER)
 _BASKET = {"cart", "minicart", "basket", "wishlist"}
@@ -62,6 +65,11 @@ class Moment:
             self._looks.setdefault(_key_of(look.page.signature) or key, look)
         return self._looks[key]
 
+    def read_hits(self, term: str, usual: list[str]) -> Look | None:
+        """A list of links that has come with the term, though it is not the page's main one."""
+        signature = self._compute(find_hits, self.capture, term, usual)
+        return self.read(signature) if signature else None
+
     @property
     def any_look(self) -> Look:
         """For what does not depend on the list."""
@@ -90,6 +98,24 @@ def read_look(capture: Capture, plan: Plan) -> Look:
         [_line_of(node) for node in around if _says_nothing_found(snapshot, node)],
         sum(map(shows_waiting, snapshot.nodes)),
     )
+
+
+def find_hits(capture: Capture, term: str, usual: list[str]) -> ListSignature | None:
+    """`usual` has the lines of a page without results. What a box suggests is only a sample."""
+    page_text = PageText(page := capture.snapshot())
+    old = set(usual)
+    new = [one for one in page.nodes if _is_worded(one) and _line_of(one) not in old]
+    marked = [one for one in new if share_with(term, [_line_of(one)])]
+    for node in marked[len(marked) // 2 :][:1]:  # the first may be in a heading
+        if any(up.attrs.get("role") == "listbox" for up in page.ancestors(node)):
+            return None
+        for found in find_structures(page_text, Settings(like=node.id))[:1]:
+            rows, source = found.table.rows(), found.source
+            names = [column.name for column in found.table.enabled_columns if column.type == "url"]
+            has_links = any(len({str(row[name]) for row in rows}) == len(rows) for name in names)
+            if has_links and LIKE_CHOSEN in found.reasons and isinstance(source, DetectedList):
+                return source.signature
+    return None
 
 
 def texts_of(page: ListPage) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.errors import BadInput, PageError
 from core.jobs.collect.inputs.judge import NONSENSE, Exchange, Verdict
-from core.jobs.collect.inputs.looks import subtract_lines
+from core.jobs.collect.inputs.looks import Look, subtract_lines
 from core.jobs.collect.inputs.named import find_named
 from core.jobs.collect.inputs.search_box import (
     SearchBox,
@@ -18,7 +18,11 @@ from core.jobs.collect.inputs.search_box import (
 )
 from core.jobs.collect.inputs.starter import Starter
 from core.jobs.collect.inputs.stepper import StepFailed
+from core.page.capture import Capture
 from core.recipes.steps import Step
+from core.structures.pager.controls import describe, is_shown
+from core.structures.pager.safety import find_form
+from core.table.cells import cell_text
 
 _BOXES_TRIED = 3
 _MOST_TRIALS = 5  # searches for the sake of seeing a longer list
@@ -94,6 +98,21 @@ def learn_results(starter: Starter, term: str, lines: list[str]) -> None:
             starter.start(url, max(sizes, key=sizes.__getitem__), is_final=True)
 
 
+def doubt_search(starter: Starter) -> list[str]:
+    """No term has had a result. The search should at least find what the start page lists."""
+    assert starter.judge.start
+    page = starter.judge.start.read(starter.guess).page
+    texts = [one.name for one in page.columns if one.enabled and one.type == "text"]
+    texts.sort(key=lambda name: name not in ("title", "name"))
+    cells = [cell_text(row.values.get(name)) for name in texts for row in page.rows[:1]]
+    words = [max(cell.split(), key=len) for cell in cells if cell.strip()][:_MOST_TRIALS]
+    for word in words:
+        with suppress(PageError):
+            if starter.start(starter.plan.recipe.url, word, True).verdict != Verdict.NOTHING:
+                return []
+    return [f"The search does not even find “{word}”, which the page lists." for word in words[:1]]
+
+
 def _find_boxes(starter: Starter) -> list[SearchBox]:
     look = starter.survey()
     controls = starter.tab.list_controls(["field", "button"])
@@ -125,11 +144,27 @@ def _try(starter: Starter, box: SearchBox) -> _Trial:
         assert before
         old, new = (moment.read(exchange.expected) for moment in (before, exchange.after))
         has_left = old.page.document != new.page.document
-        has_reacted = old.rows != new.rows or (has_left and not old.rows)
-        effect = _Effect.ANSWERED if has_reacted else _Effect(old.lines != new.lines)
-        if old.is_paged and new.is_paged and not (new.rows or exchange.was_answered):
-            effect = _Effect.NONE  # it filters only the page on show, of several
+        says_more = NONSENSE in new.page.url or not set(new.lines) <= set(old.lines)
+        has_reacted = old.rows != new.rows or (has_left and says_more and not old.rows)
+        effect = _Effect.ANSWERED if has_reacted else _Effect(says_more)
+        if has_reacted and not exchange.was_answered and _is_of_one_page(starter, old, exchange):
+            effect = _Effect.NONE
         trials.append(_Trial(effect, steps, exchange))
         if has_reacted or has_left:
             break
     return max(reversed(trials), key=lambda trial: trial.effect)
+
+
+def _is_of_one_page(starter: Starter, start: Look, exchange: Exchange) -> bool:
+    """Whether a box has only hidden the rows on show, while the server's pager offers more."""
+    handles = [pager.handle for pager in start.page.paging.pagers[:1]]
+    if not handles or exchange.after.read(exchange.expected).rows:
+        return False
+    return starter.compute(_still_leads_on, exchange.after.capture, handles[0])
+
+
+def _still_leads_on(capture: Capture, handle: int) -> bool:
+    page = capture.snapshot()
+    shown = [node for node in page.nodes if node.handle == handle and is_shown(node)]
+    controls = (describe(page, node) for node in shown)
+    return any(not one.disabled and (one.href or find_form(page, one.node)) for one in controls)

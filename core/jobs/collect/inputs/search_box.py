@@ -74,12 +74,14 @@ def find_search_boxes(controls: Sequence[PageControl], url: str, has_list: bool)
 def describe_box(
     field: PageControl, controls: Sequence[PageControl], rank: Rank | None = None
 ) -> SearchBox:
-    steps: tuple[Step, ...] = (Step("type", field.lasting_target, varies=True),)
+    ways: list[tuple[Step, ...]] = [(Step("type", field.lasting_target, varies=True),)]
     if field.form is None or _is_search_form(field.form, field):
-        steps += (Step("enter", field.lasting_target),)
-    button = find_button(field, controls)
-    clicked = [(*steps, Step("click", button.lasting_target))] if button else []
-    return SearchBox(field, rank or Rank(), [steps, *clicked])
+        entered = (*ways[0], Step("enter", field.lasting_target))
+        # A form that does not send the field may do no more than load the page again.
+        ways = [entered] if field.form is None or field.is_sent else [*ways, entered]
+    if button := find_button(field, controls):
+        ways.append((*ways[-1], Step("click", button.lasting_target)))
+    return SearchBox(field, rank or Rank(), ways)
 
 
 def find_button(field: PageControl, controls: Sequence[PageControl]) -> PageControl | None:

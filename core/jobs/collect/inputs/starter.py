@@ -1,6 +1,7 @@
 """Getting from the start page to an input's list: the steps, and the wait for the page's answer."""
 
 import logging
+import re
 import time
 from collections.abc import Sequence
 from urllib.parse import unquote_plus
@@ -41,6 +42,7 @@ class Starter:
         self.judge = Judge(self._own, isinstance(source, DetectedList) and not self._own)
         self.guess: ListSignature | None = None  # the start page's list, which results may share
         self.last: Moment | None = None
+        self._is_prompt = False  # the site has had its rows there at the first look
         self._term = ""  # the last that was typed
 
     def start(self, url: str, value: str, is_final: bool) -> Answer:
@@ -62,9 +64,9 @@ class Starter:
         if not term or share_with(term, texts_of(page)) > first.share_with(term) - _LOST_SHARE:
             return False
         fields = (one.value for one in self.tab.list_controls(["field"]))
-        return not any(
-            fold(term) in fold(one) for one in (unquote_plus(page.url), *fields, *page.texts)
-        )
+        trace = re.compile(rf"(?<!\w){re.escape(fold(term))}(?!\w)")
+        texts = unquote_plus(page.url), *fields, *page.texts
+        return not any(trace.search(fold(text)) for text in texts)
 
     def prepare(self, url: str) -> Sequence[Step]:
         """Open the page and do the steps before the one that varies. Returns the rest."""
@@ -124,7 +126,7 @@ class Starter:
         earlier: set[str],
         is_idle: bool,
     ) -> Moment:
-        began = time.monotonic()
+        began, is_first = time.monotonic(), True
         while True:
             is_coming = traffic.is_waiting() or self._is_sending(term, earlier)
             moment = self._capture()
@@ -134,9 +136,12 @@ class Starter:
             )
             is_new_page = old is None or old.page.document != look.page.document
             has_changed = old is None or is_new_page or is_idle or look.rows != old.rows
-            has_answer = bool(look.rows or look.notices) or (
-                self.judge.blank is not None and self.judge.says_nothing(look, term)
+            # A script may say "No results" while it is still at work, until it has proved quick.
+            has_answer = bool(look.rows) or (
+                self._is_prompt and self.judge.says_nothing(look, term)
             )
+            self._is_prompt |= has_changed and bool(look.rows) and is_first
+            is_first = False
             if not (is_coming or (is_busy and not (is_new_page and has_answer))):
                 if (has_changed and has_answer) or waited > GRACE or not look.page.scripted:
                     return moment

@@ -15,7 +15,7 @@ from core.jobs.collect.inputs.hit import HIT_COLUMNS, read_hit
 from core.jobs.collect.inputs.judge import Answer, Verdict
 from core.jobs.collect.inputs.looks import Look, with_signature
 from core.jobs.collect.inputs.pictures import save_picture
-from core.jobs.collect.inputs.search import learn_results, set_up_search
+from core.jobs.collect.inputs.search import doubt_search, learn_results, set_up_search
 from core.jobs.collect.inputs.starter import Starter
 from core.jobs.collect.inputs.stepper import StepFailed
 from core.jobs.collect.paginator import Paginator
@@ -70,7 +70,7 @@ class InputWalks:
     def run(self) -> Receipt:
         """Go on with the inputs that earlier runs have left."""
         self._load_receipts()
-        halt, failures = None, []
+        halt, failures, doubts = None, [], []
         try:
             self._throttle.retry(self._recipe.url, self._set_up)
             waiting = (at for at, one in enumerate(self._receipts) if not one.evidence)
@@ -78,6 +78,8 @@ class InputWalks:
                 sorted(waiting, key=lambda at: outcome_of(self._receipts[at]) == "failed")
             )
             self._walk_unclear()
+            if self._starter.judge.blank and not self._rows:
+                doubts = doubt_search(self._starter)
         except Halt as error:
             halt = error
         except Cancelled:
@@ -90,10 +92,9 @@ class InputWalks:
         values = [one.value for one in self._inputs]
         varied = (step.target.label for step in self._starter.steps if step.varies)
         receipt = add_up(self._recipe.inputs, next(varied, ""), values, self._receipts, halt)
-        doubts = self._store.get("input doubts", list[str]) or []
-        return replace(
-            receipt, failures=receipt.failures + failures, warnings=doubts + receipt.warnings
-        )
+        doubts += self._store.get("input doubts", list[str]) or []
+        failures, doubts = receipt.failures + failures, doubts + receipt.warnings
+        return replace(receipt, failures=failures, warnings=doubts)
 
     def _set_up(self) -> None:
         recipe, starter, kind = self._recipe, self._starter, self._recipe.inputs.kind
