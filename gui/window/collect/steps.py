@@ -203,9 +203,9 @@ class StepsView(QWidget):
         self.list.clear()
         self.message.say("")
         for number, step in enumerate(steps, 1):
-            QListWidgetItem(f"{number}. {step.sentence}", self.list).setToolTip(
-                plain_tip(step.sentence)
-            )
+            QListWidgetItem(
+                icon("minus", "muted"), f"{number}. {step.sentence}", self.list
+            ).setToolTip(plain_tip(step.sentence))
         self.list.setCurrentRow(min(max(index, 0), len(steps) - 1))
         line = self.list.sizeHintForRow(0) if steps else 2 * self.fontMetrics().height()
         self.list.setFixedHeight(line * min(max(len(steps), 1), _MOST_SHOWN) + 8)

@@ -191,6 +191,15 @@ def test_results_in_a_dialog_over_the_page(run, serve):
     assert (rows, receipt.complete) == (expected(*TERMS), True)
 
 
+def test_a_lone_hit_counts_though_another_part_of_the_site_has_none(run, serve):
+    def find(request):
+        return page("<p>No people found.</p>" + cards(matching(asked(request, "q"))))
+
+    site = serve({"/": page("<h1>Welcome</h1>"), "/find": find})
+    rows, receipt = run(site, "zinc", "sofa")
+    assert (rows, receipt.complete) == (expected("zinc"), True)
+
+
 def test_marked_terms_stay_in_their_titles(run, serve):
     def find(request):
         words = asked(request, "q").split()

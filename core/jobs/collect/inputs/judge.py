@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.jobs.collect.inputs.looks import Look, Moment, mask, subtract_lines
+from core.jobs.collect.inputs.looks import MASK, Look, Moment, mask, subtract_lines
 from core.jobs.collect.inputs.stepper import StepFailed
 from core.jobs.error_pages import notice_error
 from core.semantics.lexicon import essence, fold
@@ -53,7 +53,7 @@ class Exchange(Struct, frozen=True):
     expected: ListSignature | None  # the list that was watched
     was_answered: bool  # by a server
     has_steps: bool
-    was_idle: bool  # the page already stood as the steps would make it
+    was_idle: bool  # no input has changed anything: there was none, or it was chosen already
 
 
 class Judge:
@@ -105,8 +105,9 @@ class Judge:
         blank = self.blank.read(look.page.signature)
         own, usual = look.lines_around, blank.lines_around
         added = subtract_lines(own, usual, term, NONSENSE)
-        if has_notice:
-            return len(added) <= _HINTS or not self.may_detect or self.known is not None
+        if has_notice:  # it may be about one part of the site, with a hit in another
+            may_be_hit = len(added) > _HINTS or any(MASK in line for line in added)
+            return not (may_be_hit and self.may_detect and self.known is None)
         lost = subtract_lines(usual, own, term, NONSENSE)
         is_untouched = start is not None and bool(start.rows) and look.rows == start.rows
         has_same_rows = mask(look.rows, term, NONSENSE) == mask(blank.rows, term, NONSENSE)
@@ -117,7 +118,7 @@ class Judge:
         if look.page.blocker and not (self.start and self.start.any_look.page.blocker):
             raise look.page.blocker
         usual = {line for one in (self.start, self.blank) if one for line in one.any_look.lines}
-        echo = fold(term) if read_notice(term) or re.search(_REFUSAL, fold(term)) else "\0"
+        echo = fold(term) if read_notice(term) or re.search(_REFUSAL, fold(term)) else MASK
         is_empty = Notice.NO_RESULTS in map(read_notice, look.notices)
         for text in [] if is_elsewhere else look.page.texts:
             line = "" if fold(text) in usual else fold(text).replace(echo, "")
@@ -131,12 +132,8 @@ class Judge:
     def _find_rows(self, exchange: Exchange, is_elsewhere: bool, is_final: bool) -> Answer | None:
         after, term = exchange.after, exchange.term
         look = after.read(exchange.expected)
-        if is_elsewhere:  # the page of one thing often lists its like
-            main = after.read(None)
-            is_named = essence(term) in essence(unquote(urlsplit(main.page.url).path))
-            is_list = main.is_paged or main.is_counted
-            if not ((is_list and is_named) or main.share_with(term) >= (0.5 if is_list else 1)):
-                return None
+        if is_elsewhere and not _is_list_for(term, after.read(None), look):
+            return None
         is_watched = bool(exchange.expected) or not self.may_detect
         is_real = is_watched and self._are_real(look, exchange)
         is_stale = is_real and self._is_unchanged(look, exchange)
@@ -187,11 +184,13 @@ class Judge:
         assert exchange.before and self.start
         if not (self.known or exchange.has_steps):  # other pages may have this list at their side
             return False
-        if exchange.was_idle or look.share_with(exchange.term) == 1:
-            return True
         signature, term = look.page.signature, exchange.term
+        words = fold(term).split()
+        all_match = bool(words) and all(word in row for row in look.rows for word in words)
         if self.start.read(signature).rows != look.rows:
-            return False
+            return exchange.was_idle or (all_match and exchange.was_answered)
+        if exchange.was_idle or all_match:
+            return True
         totals = [one.page.totals for one in (look, exchange.before.read(signature))]
         is_trusted = self.blank is not None or not term
         return totals[0] != totals[1] or (exchange.was_answered and is_trusted)
@@ -229,6 +228,15 @@ class Judge:
     @property
     def _blank_path(self) -> str:
         return urlsplit(self.blank.any_look.page.url).path if self.blank else ""
+
+
+def _is_list_for(term: str, main: Look, watched: Look) -> bool:
+    """As against the page of one thing, which often lists its like."""
+    is_named = essence(term) in essence(unquote(urlsplit(main.page.url).path))
+    if main.is_paged or main.is_counted:
+        return is_named or main.share_with(term) >= 0.5
+    is_short = is_named and len(watched.rows) < 3 and watched.share_with(term) == 1
+    return is_short or main.share_with(term) == 1
 
 
 def _keeps_columns(look: Look, exchange: Exchange) -> bool:

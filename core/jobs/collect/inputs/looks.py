@@ -25,6 +25,7 @@ from core.table.cells import cell_text
 from core.table.values import is_relative_time
 from core.text.page_text import PageText
 
+MASK = "\0"  # stands for a term
 _AROUND_CONTENT = (Region.MENU, Region.ASIDE, Region.FOOTER)
 _BASKET = {"cart", "minicart", "basket", "wishlist"}
 _STEM = 5  # letters of a word that its other forms share
@@ -137,7 +138,7 @@ def mask(texts: Iterable[str], *terms: str) -> list[str]:
     """Without the terms, which a page repeats in its headings and links."""
     words = sorted(filter(None, map(fold, terms)), key=len, reverse=True)
     pattern = re.compile("|".join(map(re.escape, words)) or "$^")
-    return [pattern.sub("\0", text) for text in texts]
+    return [pattern.sub(MASK, text) for text in texts]
 
 
 def subtract_lines(lines: Iterable[str], others: Iterable[str], *terms: str) -> list[str]:

@@ -106,7 +106,7 @@ class Starter:
         varied = next((step for step in steps if step.varies), None)
         self._term = term = value if varied and varied.action == "type" else ""
         is_idle = bool(steps) and not (term or (varied and has_acted[0]))
-        after = self._await(old, expected, term, traffic, earlier, is_idle)
+        after = self._await(old, expected, term, traffic, earlier, is_idle and not any(has_acted))
         look = after.read(expected)
         is_fresh = bool(look.rows) and not (old and old.rows == look.rows)
         if not is_fresh and (failure := traffic.find_failure()) and not failure[1].is_absence:
