@@ -84,7 +84,7 @@ pagelens.listControls ?? (() => {
       () => (holdsValue ? attribute(element, "placeholder") : element instanceof HTMLInputElement ? "" : wordsIn(element)),
       () => role === "button" && element instanceof HTMLInputElement && (element.alt || element.value),
       () => element.title,
-      () => !holdsValue && element.querySelector("[alt]")?.getAttribute("alt"),
+      () => (holdsValue ? element.labels?.[0] : element)?.querySelector("[alt]")?.getAttribute("alt"),
       () => element.matches("[type=checkbox], [type=radio]") && element.nextSibling && wordsIn(element.nextSibling),
       () => holdsValue && wordsBefore(element),
     ];
