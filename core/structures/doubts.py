@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from core.page.capture import SCROLLING
+from core.semantics.grid import cells_in, is_row
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
 from core.structures.feature_index import feature_index_of
@@ -105,6 +106,9 @@ def _is_entry(page_text: PageText, outlier: Outlier, records: Records) -> bool:
         some[0]
     ):
         return False
+    page = page_text.page
+    if is_row(node) and len(cells_in(page, node)) == 1 < len(cells_in(page, nodes[some[0][0]])):
+        return False  # the heading of a group, or a note
     links = [_links_in(page_text, record) for record in some]
     uses = Counter(link for own in links for link in own)
     shapes = Counter(

@@ -199,3 +199,16 @@ def test_a_byline_that_looks_like_a_post_hides_no_reply(main):
 def test_numbers_that_are_aligned_right_are_no_tree(main):
     rows = each(f"<tr><td align=right>{{stock}}{ROW}", stock=lambda i: 10 ** (2 - i // 2))
     assert "depth" not in names(main(f"<table style=font-size:24px>{rows}</table>"))
+
+
+def test_the_heading_of_a_group_of_rows_is_no_doubt(read):
+    cells = "".join(
+        f"<div role=cell style=flex:1>{{{name}}}</div>" for name in ("name", "town", "price")
+    )
+    groups = (
+        f"<div role=row><div role=cell aria-colspan=3><b>Group {name}</b> (3)</div></div>"
+        + each(f"<div role=row style=display:flex>{cells}</div>", 3, 3 * at)
+        for at, name in enumerate("ABC")
+    )
+    found = read(f"<div role=table>{''.join(groups)}</div>")
+    assert (len(found.table.records), found.warning) == (9, "")

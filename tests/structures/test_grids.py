@@ -10,7 +10,7 @@ from core.structures.detect import find_structures
 from core.structures.grids.unread import find_unread_columns
 from core.structures.relocate import relocate
 from core.text.page_text import PageText
-from tests.structures.pages import CARD, NAMES, TOWNS, column, each, names, site
+from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
 
 HEADERS = ["Item", "Depot", "Cost"]
 ROWS = [{"item": NAMES[i], "depot": TOWNS[i], "cost": f"£{10 + 7 * i}.50"} for i in range(6)]
@@ -264,3 +264,35 @@ def test_a_title_beside_an_icon_is_no_header(main):
     line = "<div style=display:flex><div style=width:24px;height:24px;background:red></div><div style=flex:1>{}</div></div>"
     rows = each(line.format("<a href=/p/{i}>{name} from {town}</a><p>{date}</p>"))
     assert names(main(f"{line.format('Workshop')}<div>{rows}</div>"))[0] == "title"
+
+
+def test_a_table_of_links_and_icons_is_no_menu(main):
+    icon = "<span class='icon-{}' style=display:inline-block;width:14px;height:14px></span>"
+    row = "<tr><td><a href=/p/{i}>{name}</a><td>{icon}"
+    rows = each(row, 12, icon=lambda i: icon.format("check" if i % 3 else "cross"))
+    table = main(f"<table width=600><tr><th>Item<th>Active{rows}</table>")
+    assert column(table, "active") == ["false", "true", "true"] * 4
+
+
+def test_preformatted_lines_are_not_cut_in_the_middle(main):
+    lines = each("<a href=/f/{i}.zip>part-{i}.zip</a>     {date}\n", 8)
+    table = main(f"<pre>Name           Changed<hr>{lines}</pre>")
+    assert [(row["title"], row["date"]) for row in table.rows()] == [
+        (f"part-{i}.zip", f"{i + 1} May 2026") for i in range(8)
+    ]
+
+
+def boxed_columns(columns):
+    boxes = ("".join(f"<div style=height:30px>{text}</div>" for text in one) for one in columns)
+    return f"<div style=display:flex>{''.join(f'<div style=flex:1>{box}</div>' for box in boxes)}</div>"
+
+
+def test_a_box_for_each_column_gives_a_record_for_each_row(main):
+    prices = [each("{price}", 1, i) for i in range(12)]
+    table = main(boxed_columns([["Item", *NAMES], ["Town", *TOWNS], ["Cost", *prices]]))
+    assert [column(table, name) for name in ("item", "town", "cost")] == [NAMES, TOWNS, prices]
+
+
+def test_plans_side_by_side_stay_a_record_each(find):
+    plans = [[NAMES[i], f"£{i}9.00", TOWNS[i], f"{i + 2} seats", "Open daily"] for i in range(4)]
+    assert has_column(find(boxed_columns(plans))[0].table, NAMES[:4])

@@ -150,7 +150,8 @@ def _names(
     marked, mentioned = _name_by_markup(one, columns), name_in_values(one.texts)
     if one.type == "price":
         yield next((name for name in (marked, mentioned) if name in _AMOUNTS), "price")
-    yield "date" if one.type == "date" else ""
+    is_timed = any(f.first.sort == "time" and f.contains(one) for f in columns)
+    yield "date" if one.type == "date" or is_timed else ""
     # A button goes by its words. Any other constant may be something else on the next page.
     is_constant = not one.variety and one.length < 20
     is_button = is_constant and is_off and _is_control(one) and one.texts[0] not in (YES, NO)
@@ -158,7 +159,7 @@ def _names(
     yield "rank" if _counts_up(one) else ""
     yield "rating" if _is_score(one, marked, columns) else ""
     shape = name_by_content(one.texts)
-    yield marked if shape in _VAGUE else ""
+    yield marked or _caption_before(one, columns) if shape in _VAGUE else ""
     yield shape
     yield marked
     yield _caption_before(one, columns)
@@ -236,7 +237,8 @@ def _title_merit(one: ColumnStats) -> float:
     merit += (pixels(style.font_size) - 14) / 6 + min(one.length, 40) / 40
     merit -= one.length > (160 if one.is_link or one.is_headline else 60)
     merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(name_in_markup(cell.path), 0)
-    merit -= 0.5 * one.has_figures + 1.5 * bool(cell.label) + 2 * (name_by_content(one.texts) != "")
+    has_shape = name_by_content(one.texts) not in ("", "file")
+    merit -= 0.5 * one.has_figures + 1.5 * bool(cell.label) + 2 * has_shape
     return float(merit * one.fill * (0.5 + one.variety / 2))
 
 

@@ -49,6 +49,9 @@ _SHAPES = {
         r"(?:[★☆⭐]+|\d(?:[.,]\d+)? ?(?:(?:/ ?|out of )(?:5|10)\b|★|stars?)).{0,12}"
     ),
     "time": re.compile(r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE),
+    "file": re.compile(
+        r"[^/:]+\.(?:pdf|docx?|xlsx?|csv|txt|md|json|zip|gz|xz|iso|png|jpe?g|mp[34])"
+    ),
     "site": re.compile(r"(?:https?://)?(?:[a-z\d-]+\.)+[a-z]{2,}(?:[/ ›].*)?"),
     "address": re.compile(
         r"\d+\w? [\w. ]+ (?:St|Street|Rd|Road|Ave|Avenue|Dr|Drive|Blvd|Lane)\b.*"

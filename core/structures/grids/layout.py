@@ -134,6 +134,9 @@ def _join_panes(
         if not layout.rows:
             top = next(iter(pane.values()))
             headers = find_headers_above(index.page_text, top, {0: top}, fewest=1)
+            first = index.page.elements_in(index.nodes[top.parent])[0]
+            if not headers.texts and first.end <= top.id and index.fields[first.id] == 1:
+                headers = Headers({0: read_header(index.page_text, first)}, [first])
             layout = Layout([{0: row} for row in pane.values()], headers)
         cells += layout.headers.cells
         earlier = dict(taken)

@@ -1,4 +1,4 @@
-"""Tables whose records run down their columns, and not along their rows."""
+"""Grids whose records run across their markup: down a table's columns, or along boxed columns."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from core.table.values import kind_of
 
 UPRIGHT = "upright"  # the opener of such records
 _MOST_FIELDS = 60  # rows, in a table with its headers down the side
+_FEWEST_ROWS = 4  # of boxed columns
 _Rows = list[list[Node]]
 
 
@@ -25,6 +26,26 @@ def upright_groups(index: FeatureIndex, scope: Node) -> Iterator[tuple[Node, Gro
         rows = [index.nodes[number] for number in reversed(ids)]
         if blocks := len(rows) > 1 and (_captioned(index, rows) or _side_headed(index, rows)):
             yield index.nodes[table], Group(blocks, UPRIGHT)
+    for number, kids in index.kids.items():
+        may_be = len(kids) > 1 and len(index.kids.get(kids[0], ())) > _FEWEST_ROWS
+        if may_be and scope.contains(number) and (blocks := _boxed_columns(index, kids)):
+            yield index.nodes[number], Group(blocks, UPRIGHT)
+
+
+def _boxed_columns(index: FeatureIndex, kids: list[int]) -> list[Block]:
+    """Boxes side by side, whose children are level with one another and of one kind in each."""
+    tops, columns = set(), []
+    for number in kids:
+        columns.append(cells := index.page.elements_in(index.nodes[number]))
+        tops.add(tuple(round(cell.box.top) for cell in cells if cell.box))
+        if len(tops) > 1 or len(set(min(tops))) < max(len(cells), _FEWEST_ROWS):
+            return []
+    if any(index.fields[cell.id] > 1 for cells in columns for cell in cells):
+        return []
+    if not _have_own_kinds(index, [cells[1:] for cells in columns]):
+        return []
+    is_headed = all(_kind(index, cells[0]) in ("words", "") for cells in columns)
+    return _read_down(index, [cells[is_headed:] for cells in columns], anchor=0)
 
 
 def _captioned(index: FeatureIndex, rows: list[Node]) -> list[Block]:
@@ -54,11 +75,16 @@ def _side_headed(index: FeatureIndex, rows: list[Node]) -> list[Block]:
     if len({len(cells) for cells in table}) > 1 or len(table[0]) < 3:
         return []
     body = table[is_header_row(index.page, rows[0]) :]
-    kinds = [{_kind(index, cell) for cell in cells[1:]} - {""} for cells in body]
-    pure = [min(some) for some in kinds if len(some) == 1]
-    if len(pure) < 0.8 * len(body) or "words" not in pure or len(set(pure)) < 2:
+    if not _have_own_kinds(index, [cells[1:] for cells in body]):
         return []
     return _read_down(index, [cells[1:] for cells in table], anchor=0)
+
+
+def _have_own_kinds(index: FeatureIndex, fields: _Rows) -> bool:
+    """Whether nearly each has one kind of value: some words, and some another."""
+    kinds = [{_kind(index, cell) for cell in cells} - {""} for cells in fields]
+    pure = [min(some) for some in kinds if len(some) == 1]
+    return len(pure) >= 0.8 * len(fields) and "words" in pure and len(set(pure)) > 1
 
 
 def _is_headed(index: FeatureIndex, row: Node) -> bool:

@@ -47,6 +47,8 @@ def find_signals(index: FeatureIndex, group: Group) -> Signals:
     # A table may be edited in place, and may stand in the form that filters it.
     if (is_form or hint == Region.FILTERS) and _is_headed_table(index, group.blocks[0]):
         is_form, hint = False, Region.CONTENT if hint == Region.FILTERS else hint
+    if Signal.MENU in signals and _is_headed_table(index, group.blocks[0]):
+        signals[Signal.SEVERAL_FIELDS] = signals.pop(Signal.MENU)  # the others may be icons
     holds = {
         Signal.VARIED: alike < _LOOSE,
         Signal.IN_MAIN: zones.landmark(middle) == Region.MAIN,

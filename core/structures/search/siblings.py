@@ -164,9 +164,19 @@ def _best_segmentation(index: FeatureIndex, units: list[Block]) -> Group | None:
         blocks = [join_blocks(segment) for segment in segments]
         quality = regularity(blocks) * sum(map(len, segments)) / len(units) * len(segments) ** 0.2
         quality *= 1.25 if is_heading or opener in (SEPARATED, ROWS) else 1
+        quality *= 0.75 if most(_starts_mid_line(index, one) for one in sample(longer)) else 1
         if quality > 1.03 * best_quality:  # of equally good cuts, the one that starts first
             best, best_quality = Group(blocks, opener), quality
     return best
+
+
+def _starts_mid_line(index: FeatureIndex, segment: list[Block]) -> bool:
+    """Whether it joins the words at the end of one line to the start of the next."""
+    first, second = (index.nodes[unit.first] for unit in segment[:2])
+    if not (first.lines and second.box) or first.style.white_space_collapse == "collapse":
+        return False
+    line = first.lines[0].box
+    return second.box.top >= line.bottom - 2 and second.box.left < line.left
 
 
 def _openers(index: FeatureIndex, units: list[Block]) -> list[str]:
