@@ -12,7 +12,7 @@ _SYNONYMS = """
     | price cost amount msrp
     author byline | by writer written
     date published | posted released
-    description desc, summary excerpt teaser, snippet | intro overview about abstract
+    description desc, summary excerpt teaser, snippet | intro overview about abstract synopsis plot
     category categories cat, tags tag | course genre type section term breadcrumb
     brand manufacturer | maker make publisher
     company employer | organization organisation
@@ -20,6 +20,7 @@ _SYNONYMS = """
     phone tel telephone
     | website homepage url
     rating stars, score
+    | born birth birthday
     | image picture photo thumbnail
     sku | code mpn reference
     availability stock

@@ -1,5 +1,6 @@
 """Where else a page gives a value: in its title, main heading, breadcrumb or metadata."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,6 +9,8 @@ from core.semantics.metadata import metadata_of, value_key
 from core.text.page_text import PageText
 
 TITLE = "title"
+TITLE_END = "title end"  # mostly the name of the site
+_TITLE_END = re.compile(r".*(?:\s[-–—·•»:]+\s|\|)")
 
 
 class Agreement:
@@ -35,6 +38,8 @@ class Agreement:
     def _list_values(self, page_text: PageText) -> Iterator[tuple[str, str]]:
         metadata, page = metadata_of(page_text), page_text.page
         yield "title start", metadata.title_start
+        if metadata.title_start != page.title:
+            yield TITLE_END, _TITLE_END.sub("", page.title)
         for source, value, _ in metadata.meta + metadata.microdata + metadata.json_ld:
             if not source.endswith(".@type"):
                 yield source, value

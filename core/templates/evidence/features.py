@@ -15,12 +15,14 @@ from core.semantics.grid import is_data_cell
 from core.semantics.index import per_page
 from core.semantics.labels import COLONS, LONGEST_LABEL, column_header, is_term, label_key
 from core.semantics.markup import HEADINGS, is_bold
+from core.semantics.metadata import value_key
 from core.semantics.regions import Region, regions_of
 from core.templates.evidence.agreement import Agreement
 from core.templates.evidence.candidates import Candidate, TextIndex
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.siblings import Siblings
 from core.templates.matching.elements import classes, elements_of
+from core.templates.matching.fields import items_of
 from core.text.page_text import PageText
 
 SUBJECT = "(subject)"
@@ -86,6 +88,15 @@ class PageFeatures:
         """The nearest that has a word in it."""
         previous = self._previous(candidate)
         return "" if previous is None else self.texts.strings[previous]
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        """By name, the key of each value that the page shows. Of several, the first."""
+        from core.structures.facts.find import find_facts  # its word lists take time to compile
+
+        present, facts = self.page_text.present, find_facts(self.page_text).by_name
+        shown = {name: fact for name, fact in facts.items() if any(present[i] for i in fact.nodes)}
+        return {name: value_key(items_of(fact.value)[0]) for name, fact in shown.items()}
 
     @cached_property
     def names(self) -> set[str]:

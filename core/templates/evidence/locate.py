@@ -21,6 +21,7 @@ from core.templates.evidence.locator import FieldLocator
 _ENOUGH = 0.3  # the least confidence at which a value is given
 _ENOUGH_ALONE = 0.5  # for one that neither the template nor the page speaks for
 _LIKELY = 0.6  # with less, a value is suspect whatever speaks for it
+_FIRM = 0.9  # for the template's value to stand, though it seems to have taken the place of another
 _SURE = 0.99  # with this confidence in the template's value, nothing else is looked at
 _IN_A_RECORD = 2.0  # log odds: a record has far fewer texts than a page, so each is likelier
 _Rank = tuple[float, float]  # a confidence, and what breaks a tie
@@ -46,7 +47,7 @@ def locate_on_page(field: FieldLocator, record: Record, firm: bool) -> FieldMatc
     picked = [candidates.index(given)] if given and firm else []
     chances = _chances(field.scores(list(map(describe, candidates)), picked))
     ranks = list(zip(_by_value(candidates, chances), chances, strict=True))
-    return _choose(field, candidates, ranks, given)
+    return _choose(field, candidates, ranks, given, is_single=True)
 
 
 def locate_in_list(field: FieldLocator, records: Sequence[Record]) -> list[FieldMatch | None]:
@@ -100,15 +101,26 @@ def _by_value(candidates: list[Candidate], chances: list[float]) -> list[float]:
 
 
 def _choose(
-    field: FieldLocator, candidates: list[Candidate], ranks: list[_Rank], given: Candidate | None
+    field: FieldLocator,
+    candidates: list[Candidate],
+    ranks: list[_Rank],
+    given: Candidate | None,
+    is_single: bool = False,
 ) -> FieldMatch | None:
     if not ranks or (best := max(ranks))[0] < _ENOUGH:
         return None
     at = ranks.index(best)
     items = _list_from(candidates[at:], field.features) if field.listed else [candidates[at]]
-    if given and given.value == items[0].value:
-        return FieldMatch(items, best[0], by_template=True)
     seen = field.features.describe(items[0])
+    is_own = given and given.value == items[0].value
+    is_firm = is_own and best[0] >= _FIRM and field.regimes[0] >= 0.5
+    if is_single and not is_firm and field.refutes(seen):
+        log.debug("%s: node %d has only taken its place", field.name, items[0].node.id)
+        return None
+    if is_own and is_single and best[0] < _LIKELY and field.is_redesigned:
+        return FieldMatch(items, best[0], False, is_confirmed=False)  # its line may hold by chance
+    if is_own:
+        return FieldMatch(items, best[0], by_template=True)
     is_named = field.confirms(seen)
     # Words beside it that do not name the field say that it is something else.
     is_doubtful = not is_named and (best[0] < _ENOUGH_ALONE or bool(seen.label or seen.caption))

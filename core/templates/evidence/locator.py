@@ -8,6 +8,7 @@ from statistics import fmean
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.semantics.metadata import value_key
 from core.table.table import Record
 from core.templates.evidence.candidates import Candidate
 from core.templates.evidence.features import PageFeatures, features_of
@@ -68,6 +69,9 @@ class FieldLocator(Struct, frozen=True):
             yield "picked", [index in picked for index in range(len(candidates))]
         comparison = Comparison(self.name, self.known, candidates, self.features)
         yield from comparison.surroundings()
+        if self.known.fact and picked is not None and self.familiarity < 1:  # facts take time
+            key = self.features.facts.get(self.known.fact)
+            yield "fact", [value_key(each.example) == key for each in candidates]
         # What the site still marks or labels as the price is the price, even if it is "Sold out".
         # A label is less sure: without its value, it stands before some other text.
         is_marked = self.line.tag == "h1" or any(hint.names_element for hint in self.line.hints)
@@ -87,6 +91,9 @@ class FieldLocator(Struct, frozen=True):
 
     def confirms(self, seen: Evidence) -> bool:
         return Comparison(self.name, self.known, [], self.features).confirms(seen)
+
+    def refutes(self, seen: Evidence) -> bool:
+        return Comparison(self.name, self.known, [], self.features).refutes(seen)
 
     def fill(self, record: Record, items: Sequence[Candidate]) -> Record:
         """The record with these as the field's value, or without the field."""
@@ -113,6 +120,10 @@ class FieldLocator(Struct, frozen=True):
         shares = [each in self.features.looks for each in frame]
         kept = _ramp(fmean(shares), 0.2, 0.5) if frame else 0.2  # earlier releases kept none
         return same, (1 - same) * kept, (1 - same) * (1 - kept)
+
+    @property
+    def is_redesigned(self) -> bool:
+        return self.regimes[2] >= 0.5
 
     def _share_kept(self, names: str) -> float:
         return fmean([name in self.features.names for name in names.split()] or [1])

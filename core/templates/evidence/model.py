@@ -22,6 +22,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     after: str = ""
     headings: tuple[str, ...] = ()  # of the sections that it is in, nearest first
     agrees: tuple[str, ...] = ()  # where the page declares the same value: "title", "meta ..."
+    fact: str = ""  # its name among the page's facts, if it is one
     # Prominence.
     font_size: float = 0
     larger: int = 0  # how many texts are set larger

@@ -4,6 +4,7 @@ Each signal gives a number for every candidate: negative for a trait that is los
 for something in the candidate's favour. `weights` says what each is worth.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from math import log
@@ -14,7 +15,7 @@ from rapidfuzz.distance import Indel
 from core.semantics.labels import COLONS, leading_label
 from core.semantics.lexicon import essence
 from core.table.values import kind_of
-from core.templates.evidence.agreement import TITLE
+from core.templates.evidence.agreement import TITLE, TITLE_END
 from core.templates.evidence.features import SUBJECT, PageFeatures
 from core.templates.evidence.model import Evidence
 from core.templates.evidence.words import (
@@ -28,7 +29,9 @@ from core.templates.evidence.words import (
 
 Signal = tuple[str, list[float]]
 _SUBJECTS = {"h1", "title start", "meta og:title"}
-_SITE_NAME = "meta og:site_name"
+_SITE_NAMES = {"meta og:site_name", TITLE_END}
+_TRAIL = "breadcrumb"
+_NUMBERED = re.compile(r"([^\W\d]{2,12}) (\d\d?)")
 _KINDS = ("price", "date", "url")  # a bare number could be anything
 _CONTROLS = {"button", "select", "summary", "th", "dt"}
 _alike = Indel.normalized_similarity
@@ -42,31 +45,60 @@ class Comparison:
     ) -> None:
         self.known, self.candidates, self.features = known, candidates, features
         self.topic = Topic(name, known.label)
-        is_title = TITLE in known.agrees and (known.rank or meanings(name) == meanings(TITLE))
+        self.is_called_title = meanings(name) == meanings(TITLE)
+        is_title = TITLE in known.agrees and (known.rank or self.is_called_title)
         self.is_subject = bool(is_title or _SUBJECTS.intersection(known.agrees))
         # Meta tags that repeat the title add nothing to it.
-        kinds = ("json-ld", "itemprop") + (() if TITLE in known.agrees else ("meta",))
+        # Of the many things that microdata calls a name, the first is often not the page's.
+        kinds = ("json-ld",) + ("itemprop",) * (not self.is_subject)
+        kinds += ("meta",) * (TITLE not in known.agrees)
         sources = features.agreement.sources.intersection(known.agrees)
         self.data = {source for source in sources if source.startswith(kinds)}
 
     def confirms(self, seen: Evidence) -> bool:
         """Whether the page itself says that this is the field. Resemblance does not count."""
         known, topic = self.known, self.topic
-        # What follows a gap, or runs over more lines, has the field's label without being it.
-        if (seen.follows_blank and known.follows_blank is False) or (
-            seen.breaks and not known.breaks
-        ):
+        # What runs over more lines has the field's label without being it.
+        if self.refutes(seen) or (seen.breaks and not known.breaks):
             return False
+        if self.is_subject and _SUBJECTS.isdisjoint(seen.agrees) and seen.twins_before:
+            return False  # one of the many things that are called a name or a title
+        # A trail of links names many a category, but not the one that stood elsewhere.
+        sources = [each for each in seen.agrees if each != _TRAIL or _TRAIL in known.agrees]
         return bool(
             topic.is_named_by(_label_of(seen))
             or topic.is_in(seen.names)
-            or self._is_named_in(seen.agrees)
+            or self._is_named_in(sources)
             or self.data.intersection(seen.agrees)
             or (self.is_subject and _SUBJECTS.intersection(seen.agrees))
             or (_heads_list(known) and self._heads_section(seen))
             or (known.caption and seen.caption == known.caption)
             or (known.after and (seen.before[:1], seen.after) == (known.before[:1], known.after))
         )
+
+    def refutes(self, seen: Evidence) -> bool:
+        """Whether it has moved up into the field's place: after a gap, or as a later item."""
+        known = self.known
+        key_of = self.features.key_of
+        beside = {*known.before[:1], known.after} - {key_of(known.example), SUBJECT, ""}
+        return (
+            bool(seen.follows_blank and known.follows_blank is False)
+            or (self._is_first and self._number_of(seen) > 1)
+            or (key_of(seen.example) in beside and self.data.isdisjoint(seen.agrees))
+        )
+
+    @property
+    def _is_first(self) -> bool:
+        """Of a list of like values. An item with a label is known by that, wherever it stands."""
+        label = self.known.label or self.known.caption
+        return self._number_of(self.known) == 1 and not (label and not _NUMBERED.fullmatch(label))
+
+    def _number_of(self, seen: Evidence) -> int:
+        """The number in a label of the field, as in "Step 2"; or else its place in a list."""
+        for label in (_label_of(seen), *seen.headings[:1]):
+            if (found := _NUMBERED.fullmatch(label)) and self.topic.is_named_by(found[1]):
+                return int(found[2])
+        return seen.item
 
     def surroundings(self) -> Iterator[Signal]:
         yield from self._labels()
@@ -157,19 +189,22 @@ class Comparison:
             yield "heads list", [self._heads_section(each) for each in self.candidates]
 
     def _declared(self) -> Iterator[Signal]:
-        data = self.data
+        data, site = self.data, _SITE_NAMES if _SITE_NAMES.isdisjoint(self.known.agrees) else set()
         if TITLE in self.known.agrees:
-            yield "title", self._each("agrees", lambda sources: TITLE in sources)
+            yield "title", self._each("agrees", lambda it: TITLE in it and site.isdisjoint(it))
+        elif self.is_called_title:
+            yield "main heading", self._each("agrees", lambda it: "h1" in it and TITLE in it)
         if self.is_subject:
             yield "subject", self._each("agrees", lambda sources: -_SUBJECTS.isdisjoint(sources))
-        if _SITE_NAME not in self.known.agrees:
-            yield "site name", self._each("agrees", lambda sources: -(_SITE_NAME in sources))
+        yield "site name", self._each("agrees", lambda sources: site.isdisjoint(sources) - 1)
         if data:
             yield "data", self._each("agrees", lambda it: -1 if data.isdisjoint(it) else 1)
 
     def _is_named_in(self, sources: Sequence[str]) -> bool:
         """Too many sources are called a name or a title for that to say which is the page's."""
-        return not self.is_subject and self.topic.is_in(*{*sources} - {TITLE, "title start"})
+        return not self.is_subject and self.topic.is_in(
+            *{*sources} - {TITLE, "title start", TITLE_END}
+        )
 
     def _heads_section(self, seen: Evidence) -> bool:
         """Whether it is the first of a list under the field's old heading, or one that names it."""
@@ -191,11 +226,17 @@ class Comparison:
         known = self.known
         yield "line start", self._lost("line_part", lambda part: part in ("all", "start"))
         yield "line end", self._lost("line_part", lambda part: part in ("all", "end"))
-        yield "breaks", self._distance("breaks", offset=1, most=2)
-        if known.pieces == 1:
-            yield "pieces", self._lost("pieces")
-        if known.item == 1 and not known.label:
-            yield "item", self._each("item", lambda item: -(item > 1))
+        if known.line_part == "all":
+            yield "fragment", [-_is_fragment(each) for each in self.candidates]
+        breaks = list(zip(self.candidates, self._distance("breaks", 1, 2), strict=True))
+        yield "breaks", [lost * (each.breaks > known.breaks) for each, lost in breaks]
+        yield "fewer breaks", [lost * (each.breaks < known.breaks) for each, lost in breaks]
+        if known.pieces == 1:  # a line with a bold word or a link in it is still one value
+            pieces = list(zip(self.candidates, self._lost("pieces"), strict=True))
+            yield "pieces", [lost * (not _is_one_line(each)) for each, lost in pieces]
+            yield "marked up", [lost * _is_one_line(each) for each, lost in pieces]
+        if self._is_first:
+            yield "item", [-(self._number_of(each) > 1) for each in self.candidates]
         if known.in_teaser is False:
             yield "teaser", self._lost("in_teaser")
         twins = self._distance("twins_before", offset=1, most=1)
@@ -252,6 +293,15 @@ def _label_of(seen: Evidence) -> str:
     """A heading labels the text that comes right after it."""
     heading = seen.headings[0] if seen.headings and seen.headings[:1] == seen.before[:1] else ""
     return seen.label or seen.caption or heading
+
+
+def _is_one_line(seen: Evidence) -> bool:
+    return seen.line_part == "all" and not seen.breaks
+
+
+def _is_fragment(seen: Evidence) -> bool:
+    """A part of a line, which is not set off by a label."""
+    return seen.line_part != "all" and not seen.label
 
 
 def _heads_list(seen: Evidence) -> bool:

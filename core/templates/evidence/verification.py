@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from core.semantics.metadata import metadata_of, value_key
 from core.semantics.notices import find_error_notice
 from core.table.table import Record, Table
 from core.templates.evidence.columns import column_evidence, is_unchanged
@@ -16,6 +17,7 @@ from core.templates.evidence.locate import (
 )
 from core.templates.evidence.locator import FieldLocator, known_locators, locators_for
 from core.templates.evidence.model import Evidence, TemplateSource
+from core.templates.evidence.unseen import locate_unseen
 from core.templates.matching.matcher import Match
 from core.text.page_text import PageText
 
@@ -45,7 +47,12 @@ def _gather(field: FieldLocator, records: list[Record], source: TemplateSource) 
     if source.records == "all":
         return column_evidence(field, records)
     candidate = field.candidate_in(records[0]) if records else None
-    return field.features.describe(candidate) if candidate else None
+    if not candidate:
+        return None
+    facts = (
+        name for name, key in field.features.facts.items() if key == value_key(candidate.value)
+    )
+    return replace(field.features.describe(candidate), fact=next(facts, ""))
 
 
 def verify(
@@ -94,7 +101,10 @@ def find_firm_fields(matches: Sequence[Match]) -> set[str]:
 
 def _locate_all(fields: list[FieldLocator], record: Record, firm: set[str]) -> FieldMatches:
     """A page of another kind, such as an error page, gives no guesses."""
-    found = {field.name: locate_on_page(field, record, field.name in firm) for field in fields}
+    found = {
+        field.name: locate_on_page(field, record, field.name in firm) or locate_unseen(field)
+        for field in fields
+    }
     features, matched = fields[0].features, [each for each in found.values() if each]
     is_labelled = any(
         features.describe(each.items[0]).label for each in matched if each.by_template
@@ -102,7 +112,10 @@ def _locate_all(fields: list[FieldLocator], record: Record, firm: set[str]) -> F
     if not is_labelled and (notice := find_error_notice(features.page_text)):
         log.info("No field is read from a page that says “%s”", notice[1])
         return {name: [None] for name in found}
-    is_other = len(matched) < _FEWEST_FIELDS * len(found) or len(features.keys) < _FEWEST_TEXTS
+    is_poor = len(matched) < _FEWEST_FIELDS * len(found)
+    is_other = len(features.keys) < _FEWEST_TEXTS or (
+        is_poor and not metadata_of(features.page_text).is_about_one_thing
+    )
     return {
         name: [None if is_other and each and not each.by_template else each]
         for name, each in found.items()

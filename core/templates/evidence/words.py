@@ -21,6 +21,7 @@ def _stem(word: str) -> str:
 
 
 _MEANING = {_stem(word): _stem(words[0]) for words in MEANINGS for word in words}
+_OF_WORD = {word: _stem(words[0]) for words in MEANINGS for word in words}  # stems may be shared
 
 
 @lru_cache(maxsize=8192)
@@ -29,8 +30,11 @@ def meanings(*texts: str) -> frozenset[str]:
 
     >>> meanings("productCost") == meanings("Product prices:")
     True
+    >>> meanings("Published") == meanings("Publisher")
+    False
     """
-    stems = (_stem(word) for text in texts for word in split_words(text))
+    found = (word.casefold() for text in texts for word in split_words(text))
+    stems = (_OF_WORD.get(word) or _stem(word) for word in found)
     words = (_MEANING.get(stem, stem) for stem in stems if stem in _MEANING or stem[2:])
     return frozenset(words) - _FILLERS
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from math import log
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from core.templates.syntax.ast import attribute_line, text_line
 from core.text.page_text import PageText
 
 _ATTRIBUTES = ("href", "src", "content", "datetime", "title", "alt", "aria-label", "value")
+_CHOICES = 5  # links in a row, from which they are a menu
 _ASIDE = 60  # characters beside a value; with more, it is a passing mention in prose
 
 
@@ -112,7 +114,7 @@ def _appeal(name: str, occurrence: Occurrence) -> float:
     """People mean the value that is labelled or stands out, not a mention or a menu entry."""
     wants_address = re.search("url|link|href", name, re.IGNORECASE)
     return (
-        _is_named(meanings(name), occurrence.seen)
+        _is_named(meanings(name), occurrence.seen, _is_a_choice(occurrence))
         + _stands_out(occurrence.seen)
         - _is_aside(occurrence.seen)
         - 3 * occurrence.partial
@@ -121,14 +123,23 @@ def _appeal(name: str, occurrence: Occurrence) -> float:
     )
 
 
-def _is_named(subject: frozenset[str], seen: Evidence) -> float:
-    is_in_list = (seen.twins_after or 0) > 1 and not seen.label  # as under "Brands" in a menu
+def _is_a_choice(occurrence: Occurrence) -> bool:
+    """Whether it opens a row of links, as after "Choose a city:"."""
+    texts, first = occurrence.features.texts, occurrence.candidate.first
+    end = texts.span(occurrence.features.nodes[occurrence.candidate.outer.parent])[1]
+    worded = (at for at in range(first, end) if any(map(str.isalnum, texts.strings[at])))
+    return sum(map(texts.is_link, islice(worded, _CHOICES))) == _CHOICES
+
+
+def _is_named(subject: frozenset[str], seen: Evidence, is_a_choice: bool) -> float:
+    label = "" if is_a_choice else seen.label
+    is_in_list = is_a_choice or ((seen.twins_after or 0) > 1 and not label)  # as in a menu
     return (
         (2 if is_in_list else 4) * bool(subject & meanings_of_label(seen.before))
         + 2 * bool(subject & meanings_of_label(seen.headings))
         + 2 * bool(subject & meanings(seen.names, *seen.within.split()[:2]))
         + 1 * bool(subject & meanings(seen.names))
-        + 2 * bool(seen.label)
+        + 2 * bool(label)
         + 0.5 * bool(seen.names)
     )
 

@@ -51,10 +51,15 @@ def add_evidence(
 
 
 def _for_single(template: Template, fields: list[FieldLocator], now: TemplateResult) -> Template:
-    """New lines for the fields that were found elsewhere. The other lines stay."""
+    """New lines for the fields that were found elsewhere. The other lines stay.
+
+    A value that does not show gets none: the evidence goes on finding it, and says so.
+    """
     for field, record in product(fields, now.table.records):
         if field.name in now.refound and (candidate := field.candidate_in(record)):
             page_text = field.features.page_text
+            if field.line.text and not (field.line.hidden or page_text.present[candidate.node.id]):
+                continue
             accessor = accessor_for(candidate, field.line, field.name, page_text)
             if field.listed:
                 last = field.features.nodes[record.sources[field.name][-1]]
