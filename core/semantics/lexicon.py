@@ -16,7 +16,7 @@ _SYNONYMS = """
     category categories cat, tags tag | course genre type section term breadcrumb
     brand manufacturer | maker make publisher
     company employer | organization organisation
-    address addr, location | place
+    address addr, location | place adr
     phone tel telephone
     | website homepage url
     rating stars, score

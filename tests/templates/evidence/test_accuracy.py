@@ -23,9 +23,9 @@ LIMITS = {
     "clean": (0.99, 0.005, 0.005),
     "clean, without the field": (0.98, 0.02, 0.01),
     "drift": (0.96, 0.015, 0.005),
-    "drift, without the field": (0.92, 0.08, 0.02),
-    "redesign": (0.88, 0.03, 0.015),
-    "redesign, without the field": (0.83, 0.17, 0.02),
+    "drift, without the field": (0.94, 0.06, 0.02),
+    "redesign": (0.91, 0.02, 0.015),
+    "redesign, without the field": (0.92, 0.08, 0.02),
 }
 
 
