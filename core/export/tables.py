@@ -69,7 +69,7 @@ def write_table(
     if suffix == ".sqlite":
         from core.export.database import write_database
 
-        write_database(path, Dataset.of(names, list(cells), is_complete), key)
+        write_database(path, Dataset.of(names, cells, is_complete), key)
         return
     with replacing(path) as stream:
         if suffix == ".xlsx":

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Self
 
 from core.table.cells import cell_text
 from core.table.typed import AnyRow
+
+_PART = 1000  # rows
 
 
 @dataclass(frozen=True)
@@ -15,8 +18,15 @@ class Dataset:
     retyped: frozenset[str] = frozenset()  # where a spreadsheet may have made 7 of "007"
 
     @classmethod
-    def of(cls, names: Iterable[str], rows: Sequence[AnyRow], is_complete: bool | None) -> Self:
-        return cls({name: [row.get(name) for row in rows] for name in names}, is_complete)
+    def of(cls, names: Iterable[str], rows: Iterable[AnyRow], is_complete: bool | None) -> Self:
+        """Large runs are taken a part at a time, so that their rows need not all exist at once."""
+        columns: dict[str, list[object]] = {name: [] for name in names}
+        remaining = iter(rows)
+        while part := list(islice(remaining, _PART)):
+            for name, cells in columns.items():
+                cells += [row.get(name) for row in part]
+        # The garbage collector goes through a tuple of texts once, and through a list every time.
+        return cls({name: tuple(columns.pop(name)) for name in list(columns)}, is_complete)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))

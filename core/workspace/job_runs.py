@@ -14,7 +14,6 @@ from core.recipes.recipe import Recipe
 from core.table.cleanup.cell_steps import Download
 from core.table.compare.changes import Changes, Comparing, compare_runs
 from core.table.dataset import Dataset
-from core.table.table import Column, Row
 from core.workspace.draft import Draft
 from core.workspace.history import JOB, StoredRun, delete_run, list_stored, open_run
 from core.workspace.run import Run
@@ -25,12 +24,6 @@ RUNS_KEPT = 10  # of each job
 class JobHistory(NamedTuple):
     job: SavedJob
     runs: list[StoredRun]  # newest first
-
-
-class _Rows(NamedTuple):
-    columns: list[Column]
-    rows: list[Row]
-    is_complete: bool
 
 
 def list_histories() -> list[JobHistory]:
@@ -103,13 +96,8 @@ def compare_stored(old: StoredRun, new: Path, recipe: Recipe, how: Comparing) ->
     """A key that the job has stored may since have been renamed or hidden."""
     runs = [_load_run(path, recipe) for path in (old.path, new)]
     # A column that says "In stock" in every row is hidden, until the day that one is not.
-    shown = {column.name for run in runs for column in run.columns if column.enabled}
-    before, after = (
-        Dataset.of(
-            [c.name for c in run.columns if c.name in shown and run.rows], run.rows, run.is_complete
-        )
-        for run in runs
-    )
+    shown = {name for _, names in runs for name in names}
+    before, after = (_keep_columns(run, shown) for run, _ in runs)
     shared = before.columns.keys() & after.columns.keys()
     lost = [name for name in how.key if name not in shared]
     ignore = tuple(name for name in how.ignore if name in shared)
@@ -122,10 +110,20 @@ def compare_stored(old: StoredRun, new: Path, recipe: Recipe, how: Comparing) ->
     return changes
 
 
-def _load_run(path: Path, recipe: Recipe) -> _Rows:
-    """With today's columns and clean-up, so that an edit to those is not taken for a change."""
+def _keep_columns(run: Dataset, names: set[str]) -> Dataset:
+    """A run without rows may have any columns, or none."""
+    kept = {name: cells for name, cells in run.columns.items() if name in names and cells}
+    return Dataset(kept, run.is_complete)
+
+
+def _load_run(path: Path, recipe: Recipe) -> tuple[Dataset, list[str]]:
+    """All its columns, and the names of those on show.
+
+    It gets today's columns and clean-up, so that an edit to those is not taken for a change.
+    """
     cleanup = tuple(step for step in recipe.cleanup if not isinstance(step, Download))
     with JobStore(path, writing=False) as store:
-        collection = Collection(store, edits=replace(recipe, cleanup=cleanup))
-        is_complete = collection.account(collection.receipt).complete
-        return _Rows(collection.columns, list(collection), is_complete)
+        rows = Collection(store, edits=replace(recipe, cleanup=cleanup))
+        is_complete = rows.account(rows.receipt).complete
+        dataset = Dataset.of([column.name for column in rows.columns], rows, is_complete)
+    return dataset, [column.name for column in rows.columns if column.enabled]

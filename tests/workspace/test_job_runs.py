@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from core.errors import PagelensError
+from core.export.reading import read_table
 from core.jobs.collect.dedupe import DuplicateStatus
 from core.jobs.collect.plan import Plan
 from core.jobs.collect.recorder import ListState
@@ -15,6 +16,7 @@ from core.recipes.recipe import Recipe
 from core.table.compare.changes import Comparing
 from core.table.table import Column
 from core.table.transforms import ColumnSpec
+from core.workspace.comparison import Request, compare_run, export_changes
 from core.workspace.history import delete_runs, list_runs, open_run
 from core.workspace.job_runs import (
     RUNS_KEPT,
@@ -82,6 +84,18 @@ def test_a_column_that_was_hidden_while_it_said_nothing_is_compared():
     store_run(["Mug"])
     (old,), new = list_runs_of("Shop"), store_run(["Mug"], price="£2")
     assert compare_stored(old, new, PLAN.recipe, Comparing()).changed == {0: ["price"]}
+
+
+def test_a_large_run_is_compared_and_exported_by_another_process(tmp_path):
+    store_run(["Mug", "Rug"])
+    comparison = compare_run(Request(JOB, store_run(["Rug", "Vase"]), PLAN, 10**6, None, False))
+    assert comparison.since is comparison.baselines[0]
+    export_changes(comparison, tmp_path / "changes.csv")
+    for table in (comparison.listing.table, read_table(tmp_path / "changes.csv")):
+        assert (table.texts("change"), table.texts("title")) == (
+            ["added", "removed"],
+            ["Vase", "Mug"],
+        )
 
 
 def test_any_name_stays_in_the_folder_and_the_day_s_link_is_not_kept(home):

@@ -73,15 +73,15 @@ def _stay_apart(links: set[str], names: list[str]) -> bool:
 
 
 def _without(links: list[str], names: list[str]) -> list[str]:
-    """All at once, as one text, which is several times quicker."""
+    """Many at a time, as one text, which is several times quicker."""
     one = rf"(?:{'|'.join(map(re.escape, names))})=[^&#;?\s\0]*"
-    text = "\0".join(links)
-    if text.count("\0") != len(links) - 1:
-        text = "\0".join(link.replace("\0", "") for link in links)
-    for mark in "&;":
-        text = re.sub(mark + one, "", text)
-    text = re.sub(rf"\?{one}", "", re.sub(rf"\?{one}&", "?", text))
-    return text.split("\0") if links else []
+    stripped = []
+    for start in range(0, len(links), _SAMPLE):
+        text = "\0".join([link.replace("\0", "") for link in links[start : start + _SAMPLE]])
+        for mark, rest, by in (("&", "", ""), (";", "", ""), (r"\?", "&", "?"), (r"\?", "", "")):
+            text = re.sub(mark + one + rest, by, text)
+        stripped += text.split("\0")
+    return stripped
 
 
 def _find_shared_tokens(links: Collection[str]) -> list[str]:

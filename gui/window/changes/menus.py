@@ -19,7 +19,8 @@ class ComparisonMenus:
         choose: Callable[[Comparing], object],
     ) -> None:
         self._choose_run, self._choose = choose_run, choose
-        self._comparison, self._how = Comparison(), Comparing()
+        self._comparison: Comparison | None = None
+        self._how = Comparing()
         self.since = QMenu("Compare &With", parent)
         self.key = QMenu("&Key", parent)
         self.ignore = QMenu("&Ignore", parent)
@@ -28,20 +29,21 @@ class ComparisonMenus:
 
     def show(self, comparison: Comparison, how: Comparing) -> None:
         self._comparison, self._how = comparison, how
-        if comparison.changes and comparison.since:
-            self.since.menuAction().setIconText(f"Since {comparison.since.when}")
-            words = " + ".join(comparison.changes.key)[:30].replace("&", "&&") or "none"
-            self.key.menuAction().setIconText(f"Key: {words}")
+        self.since.menuAction().setIconText(f"Since {comparison.since.when}")
+        words = " + ".join(comparison.key)[:30].replace("&", "&&") or "none"
+        self.key.menuAction().setIconText(f"Key: {words}")
 
     def _list_choices(self) -> None:
         comparison, how = self._comparison, self._how
+        if comparison is None:
+            return
         for menu in (self.since, self.key, self.ignore):
             menu.clear()
         for run in sorted(comparison.baselines, key=lambda run: run.began, reverse=True):
             _add(
                 self.since, run.title, run is comparison.since, partial(self._choose_run, run.path)
             )
-        names = comparison.changes.old_names if comparison.changes else {}
+        names = comparison.names
         key = tuple(name for name in how.key if name in names)
         _add(
             self.key, "Find It Automatically", not key, partial(self._choose, replace(how, key=()))

@@ -47,13 +47,13 @@ class ChangesModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         row, section = index.row(), index.column()
-        name, verdict = self._names[section], self.listing.verdicts[row]
-        is_new_value = name in self.listing.changed[row]
-        is_old_value = self.listing.old_of.get(name) in self.listing.changed[row]
         if role == Role.DisplayRole:
             return self.text(row, section)[:_LONGEST]
         if role == Role.ToolTipRole and len(text := self.text(row, section)) > 20:
             return plain_tip(text)
+        name, verdict = self._names[section], self.listing.verdicts[row]
+        is_new_value = name in self.listing.changed[row]
+        is_old_value = self.listing.old_of.get(name) in self.listing.changed[row]
         if role == Role.DecorationRole and not section:
             return icon(*_SIGNS[verdict])
         if role == Role.BackgroundRole and verdict is not Verdict.SAME:

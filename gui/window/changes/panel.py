@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from core.export.changes import write_changes
 from core.table.compare.changes import Comparing
-from core.workspace.comparison import Comparison, compare_run
+from core.table.compare.listing import Listing
+from core.workspace.comparison import Comparison, Request, compare_run, export_changes
 from core.workspace.run import Run
 from core.workspace.workspace import COLLECTED, Activity, Workspace
 from gui.window.changes.menus import ComparisonMenus
@@ -37,7 +37,7 @@ class ChangesPanel(QWidget):
     def __init__(self, session: Session, shell: Shell, records: QWidget) -> None:
         super().__init__()
         self._session, self._shell, self._workspace = session, shell, session.workspace
-        self.comparison = Comparison()
+        self.comparison: Comparison | None = None
         self._run: Run | None = None  # that the comparison is of
         self._since: Path | None = None
         self._asked: object = None
@@ -98,33 +98,29 @@ class ChangesPanel(QWidget):
     def _compare(self) -> None:
         run, self._asked = self._workspace.run, object()
         if run is not self._run or not _describe_input(self._workspace):
-            self._run, self._since, self.comparison = None, None, Comparison()
-            self.view.show_listing(self.comparison.listing)
-            self.notes.say("")
+            self._run, self._since, self.comparison = None, None, None
+            self.view.show_listing(Listing())
         if run and run.job and run.path and _describe_input(self._workspace):
-            work = partial(
-                compare_run, run.job, run.path, run.plan, self._since, self.with_same.isChecked()
-            )
+            with_same = self.with_same.isChecked()
+            request = Request(run.job, run.path, run.plan, run.receipt.rows, self._since, with_same)
             done, failed = partial(self._take, self._asked, run), partial(self._fail, self._asked)
-            self._session.tasks.run(Lane.TABLES, work, done, failed, channel=self)
+            self._session.tasks.run(Lane.TABLES, partial(compare_run, request), done, failed, self)
             self.tally.setText("Comparing…")
         self._show()
 
-    def _take(self, asked: object, run: Run, comparison: Comparison) -> None:
-        if asked is not self._asked:
+    def _take(self, asked: object, run: Run, comparison: Comparison | None) -> None:
+        if asked is not self._asked or comparison is None:
             return
-        is_new, changes = self._run is None, comparison.changes
-        self._run, self.comparison = run, comparison
+        is_new, self._run, self.comparison = self._run is None, run, comparison
         self.view.show_listing(comparison.listing)
-        self.menus.show(comparison, run.job.comparing if run.job else Comparing())
+        self.menus.show(comparison, comparison.request.job.comparing)
         self._empty.show_content(comparison.listing.verdicts)
-        if changes:
-            self.tally.setText(changes.tally.capitalize())
-            self.notes.say(" ".join(changes.notes))
-            if comparison.since is comparison.baselines[0]:
-                run.changes = changes.tally
+        self.tally.setText(comparison.tally.capitalize())
+        self.notes.say(" ".join(comparison.notes))
+        if comparison.since is comparison.baselines[0]:
+            run.changes = comparison.tally
         if is_new:
-            self.tabs.setCurrentIndex(_CHANGES if changes and changes.count else _ROWS)
+            self.tabs.setCurrentIndex(_CHANGES if comparison.count else _ROWS)
         self._show()
         self._session.changed.emit()
 
@@ -134,7 +130,7 @@ class ChangesPanel(QWidget):
             self._session.warned.emit(f"Cannot compare this run with the last. {message}")
 
     def _show(self) -> None:
-        applies = self._workspace.source is COLLECTED and self.comparison.changes is not None
+        applies = self._workspace.source is COLLECTED and self.comparison is not None
         self._strip.setVisible(applies)
         self._pages.setCurrentIndex(self.tabs.currentIndex() if applies else _ROWS)
         self._tools.setVisible(self.is_on_show)
@@ -150,17 +146,17 @@ class ChangesPanel(QWidget):
         self._compare()
 
     def _choose(self, how: Comparing) -> None:
-        if (run := self._run) and run.job:
+        if (run := self._run) and run.job and self.comparison:
             run.job = replace(run.job, comparing=how)
             self.menus.show(self.comparison, how)
             self._session.changed.emit()
 
     def _export(self) -> None:
-        changes, job = self.comparison.changes, self._run and self._run.job
-        ask = partial(self._shell.ask_save_path, "Export the changes")
-        if changes and job and (path := ask(f"{job.stem}-changes", TABLE_KINDS)):
-            writer = partial(write_changes, path, changes, self.with_same.isChecked())
-            self._session.write(path, writer, what=f"the changes ({changes.tally})")
+        if comparison := self.comparison:
+            stem = f"{comparison.request.job.stem}-changes"
+            if path := self._shell.ask_save_path("Export the changes", stem, TABLE_KINDS):
+                writer = partial(export_changes, comparison, path)
+                self._session.write(path, writer, what=f"the changes ({comparison.tally})")
 
 
 def _describe_input(workspace: Workspace) -> object:
