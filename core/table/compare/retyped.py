@@ -44,7 +44,7 @@ def is_same_value(old: str, new: str, is_retyped: bool = True) -> bool:
         if _DIGIT.sub("0", old) == _DIGIT.sub("0", new):
             return False
     if read_values(old).isdisjoint(read_values(new)):
-        return is_retyped and (_is_short_for(old, new) or _is_short_for(new, old))
+        return _is_short_for(old, new) or _is_short_for(new, old)
     # A cell's format may hold the currency.
     return len({*_UNIT.findall(old + new)} - {"/", ":"}) < 2
 
