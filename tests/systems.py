@@ -7,10 +7,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
+from tempfile import gettempdir
 
 import pytest
 
 IS_WINDOWS = os.name == "nt"
+FILE_ROOT = Path(Path(gettempdir()).anchor).as_uri()  # where "/" leads from a test's saved page
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, nothing can catch that either
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")

@@ -116,6 +116,8 @@ def _normalise(url: str) -> str:
 
 def _check_file(path: Path) -> Path:
     try:
+        if path.is_dir():  # Windows would call that a lack of permission
+            raise PageError("This is a folder, not a page.")
         with path.open("rb") as stream:
             start = stream.read(65536)
         size = path.stat().st_size

@@ -41,7 +41,7 @@ def test_addresses(typed, url):
         ("javascript:alert(1)", "not javascript:"),
         ("ftp://example.com/", "not ftp://"),
         ("http://", "not a valid address"),
-        (str(EXAMPLES), "Is a directory"),
+        (str(EXAMPLES), "a folder, not a page"),
     ],
 )
 def test_bad_sources(typed, message):

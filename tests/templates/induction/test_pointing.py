@@ -7,6 +7,7 @@ from core.structures.detect import find_structures
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import ClickEditor
+from tests.systems import FILE_ROOT
 
 SHOP = """<nav><ul><li><a href=/>Home</a></ul></nav><ul>
 <li class=item><img src=1.png alt=""><h3><a href=/1>Mug</a></h3><span class=badge>New</span>
@@ -114,7 +115,7 @@ def test_clicks_alone_teach_records_of_two_rows(read):
     for text in ("The story of kiln 1", "3 votes"):
         recipe, _ = ClickEditor(recipe, page, {}).add(at(page, text), find_structures(page))
     found = [tuple(row.values()) for row in apply_template(recipe, page).table.rows()]
-    assert found == [(f"The story of kiln {n}", f"file:///{n}", f"{n} votes") for n in range(5)]
+    assert found == [(f"The story of kiln {n}", f"{FILE_ROOT}{n}", f"{n} votes") for n in range(5)]
 
 
 def test_what_cannot_be_learned_says_why(shop):
@@ -137,7 +138,7 @@ ROWS = "".join(
 @pytest.mark.parametrize(
     ("tag", "nth", "second_row"),
     [
-        ("b", 0, ["Potter 2", "file:///makers/2"]),
+        ("b", 0, ["Potter 2", f"{FILE_ROOT}makers/2"]),
         ("input", 0, ["20"]),
         ("p", 1, ["20"]),
         ("select", 0, ["Red"]),
@@ -161,7 +162,7 @@ def test_a_link_on_a_detail_page_gives_its_address_too(read):
     page = read("<h1>Mug</h1><p><b>Maker:</b> <a href=/makers/7>Clay Works</a></p>")
     source, _ = editor("", page).add(at(page, "Clay Works"), [])
     rows = apply_template(source, page).table.rows()
-    assert rows == [{"maker": "Clay Works", "maker_url": "file:///makers/7"}]
+    assert rows == [{"maker": "Clay Works", "maker_url": f"{FILE_ROOT}makers/7"}]
     assert "a{maker}[maker_url=href]" in source.template
 
 

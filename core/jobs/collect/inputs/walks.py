@@ -90,7 +90,9 @@ class InputWalks:
             failed = self._explain(self._recipe.url, error)
             halt, failures = Halt(failed.ending, failed.reason), failed.failures
         values = [one.value for one in self._inputs]
-        varied = (step.target.label or step.target.name for step in self._starter.steps if step.varies)
+        varied = (
+            step.target.label or step.target.name for step in self._starter.steps if step.varies
+        )
         receipt = add_up(self._recipe.inputs, next(varied, ""), values, self._receipts, halt)
         doubts += self._store.get("input doubts", list[str]) or []
         failures, doubts = receipt.failures + failures, doubts + receipt.warnings
