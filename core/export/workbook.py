@@ -23,7 +23,7 @@ MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _ROWS_MEASURED = 200
 _LONGEST_WRAPPED = 300  # a longer text would make its row fill the screen
-_ROW_OF_FOUR_LINES, _PADDING = 80, 8  # pixels
+_LINE, _PADDING, _TALLEST = 20, 8, 400  # pixels
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong or missing before it
 
 
@@ -72,16 +72,19 @@ def _fill(book: Any, content: Sheet) -> None:
     sheet = book.add_worksheet(content.title)
     bold = book.add_format({"bold": True, "bottom": 1})
     wrapped = book.add_format({"text_wrap": True})  # without it, Excel runs lines together
-    usual = book.add_format({"text_wrap": True, "valign": "top"}) if content.wraps else None
+    top_left = {"text_wrap": True, "valign": "top", "align": "left"}
+    usual = book.add_format(top_left) if content.wraps else None
     first = list(islice(rows, _ROWS_MEASURED))
+    widths = [max(map(_width, [name, *(row[name] for row in first)])) for name in names]
     for index, name in enumerate(names):
-        widest = max(map(_width, [name, *(row[name] for row in first)]))
-        sheet.set_column(index, index, widest, usual)
+        sheet.set_column(index, index, widths[index], usual)
         _write_text(sheet, 0, index, name, bold)
     count = 0
     for count, row in enumerate(chain(first, rows), 1):
         if count > MAX_ROWS:
             raise _too_much("so many rows", MAX_ROWS)
+        if content.wraps:
+            sheet.set_row_pixels(count, min(max(map(_height, row.values(), widths)), _TALLEST))
         for index, value in enumerate(row.values()):
             _write_cell(sheet, count, index, value, names[index], usual or wrapped)
     sheet.freeze_panes(1, 0)
@@ -107,7 +110,6 @@ def _write_cell(
 
 def _write_image(sheet: Any, row: int, column: int, image: Image) -> None:
     scale = image.width / int.from_bytes(image.png[16:20])  # a dense screen gives more pixels
-    sheet.set_row_pixels(row, max(image.height + 2 * _PADDING, _ROW_OF_FOUR_LINES))
     place = {"x_offset": _PADDING, "y_offset": _PADDING, "x_scale": scale, "y_scale": scale}
     sheet.insert_image(row, column, "", {"image_data": BytesIO(image.png), **place})
     mark = image.mark.moved(_PADDING - 2, _PADDING - 2)
@@ -131,6 +133,13 @@ def _width(value: object) -> int:
         return int(value.width + 2 * _PADDING) // 7 + 1
     text = cell_text(value)[:60]
     return min(4 + sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text), 60)
+
+
+def _height(value: object, width: int) -> float:
+    """Of a row that has room for it, in pixels."""
+    if isinstance(value, Image):
+        return value.height + 2 * _PADDING
+    return _LINE * sum(len(line) // (width - 3) + 1 for line in cell_text(value).split("\n"))
 
 
 def _too_much(what: str, limit: int) -> PagelensError:

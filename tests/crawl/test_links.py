@@ -118,6 +118,7 @@ def test_the_addresses_that_handlers_name(html, expected):
 
 
 MARKUP = ["<a href=x>", '<a href="y">', "<A HREF='z'>", "<img src=i>", "</a>", "<p", "<b c=", ">"]
+MARKUP += ['<p id="', '<li class="', '">']
 MARKUP += ['"', "'", " ", "<!--", "-->", "<script>", "</script>", "<textarea>", "</textarea>"]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 from core.jobs.crawl.handlers import Control, Scripts, is_address
 from core.jobs.crawl.model import Link, Via
@@ -57,7 +58,7 @@ class Addresses:
         self._links: dict[str, tuple[Via, str]] = {}
         self._others: dict[str, tuple[Via, str]] = {}
 
-    def add_anchor(self, href: str, attributes: dict[str, str], text: str) -> None:
+    def add_anchor(self, href: str, attributes: Mapping[str, str], text: str) -> None:
         address, _, fragment = href.strip().partition("#")
         # A script may use the fragment of a control for anything.
         if fragment and (address or not any(n.startswith(_CONTROL_ATTRIBUTES) for n in attributes)):
@@ -67,7 +68,7 @@ class Addresses:
         if address and address not in self.settled:
             self.add_link(address, attributes, text)
 
-    def add_link(self, address: str, attributes: dict[str, str], text: str) -> None:
+    def add_link(self, address: str, attributes: Mapping[str, str], text: str) -> None:
         get = attributes.get
         text = shorten(text) or shorten(get("aria-label") or get("title") or get("alt") or "")
         action = find_link_action(address, text, attributes.items())
@@ -88,9 +89,9 @@ class Addresses:
         if is_address(declared := attributes.get("data-href", "")):
             found.append((declared, code))
         for address, whole in found:
-            self.add_anchor(address, attributes | {"onclick": whole}, label)
+            self.add_anchor(address, {**attributes, "onclick": whole}, label)
 
-    def add_element(self, tag: str, attributes: dict[str, str]) -> None:
+    def add_element(self, tag: str, attributes: Mapping[str, str]) -> None:
         """Any element's id and style, and what it loads."""
         get = attributes.get
         if name := get("id"):
@@ -143,9 +144,9 @@ class Addresses:
         return by_url
 
 
-def find_handler(attributes: dict[str, str]) -> str:
-    href = attributes.get("href", "").lstrip()
-    return attributes.get("onclick", "") + (href[11:] if href[:11].lower() == "javascript:" else "")
+def find_handler(attributes: Mapping[str, str]) -> str:
+    code, href = attributes.get("onclick", ""), attributes.get("href", "")
+    return f"{code};{href}" if ":" in href and href.lstrip()[:11].lower() == "javascript:" else code
 
 
 def refresh_address(instruction: str) -> str:

@@ -1,7 +1,7 @@
 """The addresses that click handlers name in full. Nothing is pressed, and no script is run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 _LITERAL = r"""\s*(?P<quote>["'`])(?P<address>(?:[^"'`\\$\n]|\\/)++)(?P=quote)(?!\s*[+.?])"""
@@ -30,7 +30,7 @@ _LONGEST_BODY = 600  # characters of a function
 
 class Control(NamedTuple):
     code: str  # of its handler; "" if it has none of its own
-    attributes: dict[str, str]
+    attributes: Mapping[str, str]
     label: str
 
 

@@ -1,6 +1,7 @@
 """Finding the links in HTML and in style sheets, as a server sends them."""
 
 import re
+from collections.abc import Mapping
 from html import unescape
 
 from w3lib.encoding import html_encoding, html_to_unicode
@@ -88,11 +89,15 @@ class _Reader:
     def _read(self) -> None:
         found, html, is_inert = self.found, self._html, False
         for token in TOKEN.finditer(html):
-            address, fragment, name = token.group("href", "fragment", "name")
-            if name:
-                self._read_tag(name.lower(), token, is_inert)
+            if (kind := token.lastgroup) in ("attributes", "content"):
+                self._read_tag(token["name"].lower(), token, is_inert)
                 is_inert = True in self._templates
-            elif address is not None and not is_inert:  # most tags: a link, and nothing else
+            elif is_inert or kind is None:
+                continue
+            elif kind == "id":
+                found.ids.add(token["id"])
+            else:
+                address, fragment = token.group("href", "fragment")
                 if fragment:
                     found.fragments[address].add(fragment)
                 if address and address not in found.settled:
@@ -116,7 +121,7 @@ class _Reader:
         ):
             self._read_element(name, parse_attributes(text), token)
 
-    def _read_element(self, name: str, attributes: dict[str, str], token: re.Match[str]) -> None:
+    def _read_element(self, name: str, attributes: Mapping[str, str], token: re.Match[str]) -> None:
         self.found.add_element(name, attributes)
         if (code := find_handler(attributes)) or "data-href" in attributes:
             self._controls.append(Control(code, attributes, self._label(name, token)))

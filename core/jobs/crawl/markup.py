@@ -1,19 +1,25 @@
 """Reading HTML without building its tree, which would take most of a crawl's time."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 from html import unescape
 from html.entities import html5
 
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
-_LOOKS = r'(?: (?:class|title)="[^"]*+")*+'
 _RAW = "script|style|textarea|title|xmp|noembed|iframe"
+_COMMON = "span|div|code|p|li|t[dhr]|em|d[dlt]|ul|pre|h[2-6r]|table|section|strong|path|br?|i"
+# Attributes in their usual spelling that name no address, and give a link no other meaning.
+_IDLE = r"""(?:[ ](?!id=|style="[^"(]*+\(|onclick|background|data-href)[a-z-]++="[^"<]*+")*+"""
+_LOOKS = r"""(?:\s++(?:class|title|target|accesskey)="[^"]*+")*+"""
 
-# Each comment and each tag that may matter. A text of these patterns can only match in one way,
-# and always does, so that no markup makes them backtrack.
+# Each comment and each tag that may matter, with short cuts for the usual link and the usual id.
+# Whatever starts like a tag is matched to its end, so that no markup makes this backtrack.
 TOKEN = re.compile(
-    rf"""<(?!/[^tsTS]|/[st][pdr]|(?:span|[b-gj-r]\w*+|h[2-6r]|t[dhr]|ul)(?:\ class="[^"]*+")?>)(?:
-      a{_LOOKS.replace(" ", "[ ]")}\ href="(?P<href>[^"&#]*+)(?:\#(?P<fragment>[^"&]*+))?"
-       {_LOOKS.replace(" ", "[ ]")}>
+    rf"""<(?!/[^tsTS])(?!/sp)(?!span[ ]class="[^"<]*+">)(?!/(?!(?i:template|svg|select)))
+    (?!(?:{_COMMON}){_IDLE}[ ]?/?>)(?:
+      a{_LOOKS}[ ]href="(?P<href>[^"&#]*+)(?:\#(?P<fragment>[^"&]*+))?"{_LOOKS}\s*+>
+    | (?:{_COMMON}){_IDLE}[ ]id="(?P<id>[^"&]++)"{_IDLE}>
     | (?P<name>(?P<raw>(?i:{_RAW}))(?=[\s>])|/?[a-zA-Z][^\s/>]*+)(?P<attributes>{_ATTRIBUTES})>?
       (?(raw)(?:(?<=/>)|(?P<content>(?:[^<]++|<(?!/(?i:(?P=raw))[\s/>]))*+)))
     | !--(?:-?>|.*?(?:--!?>|\Z))
@@ -27,14 +33,20 @@ _TAG = re.compile(rf"</?[a-zA-Z]{_ATTRIBUTES}>?|<!--.*?(?:-->|\Z)|<[!?][^>]*+>?"
 _BLOCK_TAG = re.compile(rf"</?(?!(?:b|i|em|strong|span|code)\b)[a-z]{_ATTRIBUTES}>?", re.I)
 _UNSHOWN = "script|style|template|svg|title|select|textarea"
 _SURROUNDINGS = "nav|header|footer|aside|a|button"
+_LONGEST_REMEMBERED = 300
 _LONGEST_LABEL = 4_000  # characters of markup
 
 
-def parse_attributes(text: str) -> dict[str, str]:
-    """
+def parse_attributes(text: str) -> Mapping[str, str]:
+    """A site repeats most of its tags on every page, so short ones are remembered.
+
     >>> parse_attributes(" HREF='?a&amp;copy=1&copy=2' hidden href=later")
     {'href': '?a&copy=1&copy=2', 'hidden': ''}
     """
+    return _parse_short(text) if len(text) < _LONGEST_REMEMBERED else _parse(text)
+
+
+def _parse(text: str) -> Mapping[str, str]:
     found = reversed(_ATTRIBUTE.findall(text))  # the first of a name counts
     attributes = {name.lower(): double or single or bare for name, double, single, bare in found}
     if "&" not in text:
@@ -42,13 +54,17 @@ def parse_attributes(text: str) -> dict[str, str]:
     return {name: _REFERENCE.sub(_decode, value) for name, value in attributes.items()}
 
 
+_parse_short = lru_cache(maxsize=5_000)(_parse)
+
+
 def read_label(html: str, start: int, tag: str) -> str:
     """The text of the element whose content starts there, or else that of its picture."""
     end = html.find("<", start)
     if end > start and html.startswith(f"</{tag}>", end):
         return unescape(html[start:end])
-    inner = html[start : start + _LONGEST_LABEL]
-    inner = re.split(rf"(?i)</?{re.escape(tag)}[\s>]", inner, maxsplit=1)[0]
+    limit = start + _LONGEST_LABEL
+    closing = _compile_boundary(tag).search(html, start, limit)
+    inner = html[start : closing.start() if closing else limit]
     if text := unescape(_TAG.sub("", inner)).strip():
         return text
     picture = re.search(rf"(?i)<img\s({_ATTRIBUTES})", inner)
@@ -62,6 +78,11 @@ def read_lines(html: str, is_main: bool = False) -> list[str]:
     blocks = _BLOCK_TAG.split(re.sub(left_out, "", html))
     texts = (_TAG.sub("", block) if "<" in block else block for block in blocks)
     return [" ".join(words) for text in texts if (words := unescape(text).split())]
+
+
+@lru_cache(maxsize=100)
+def _compile_boundary(tag: str) -> re.Pattern[str]:
+    return re.compile(rf"</?(?i:{re.escape(tag)})[\s>]")
 
 
 def _decode(reference: re.Match[str]) -> str:

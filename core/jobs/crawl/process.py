@@ -62,6 +62,7 @@ def run_crawl(
         from core.jobs.crawl.run import Crawl
 
         gc.freeze()  # the collector need not walk through all the imported code again and again
+        gc.set_threshold(20_000)
         Crawl(store, options).run(stopping, report)
 
 

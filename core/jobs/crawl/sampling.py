@@ -57,7 +57,7 @@ def count_parameters(key: str) -> int:
 
 
 def varies_further(key: str, view: str) -> bool:
-    """Whether a URL is another view of the same list. All such links of idle views are one family."""
+    """Whether a URL is another view of the same list. Those of idle views are one family."""
     (page, parts), (view_page, view_parts) = split_query(key), split_query(view)
     names, view_names = set(map(name_of, parts)), set(map(name_of, view_parts))
     return page == view_page and (

@@ -5,6 +5,8 @@ import logging
 import os
 import re
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,10 +17,12 @@ from core.semantics.notices import Notice, read_error_heading, read_notice
 
 _MOST_PROBES = 20  # one for each folder at the top of the site
 _MOST_PARAGRAPHS = 6  # on a page that says nothing but that it is missing
+_LONGEST_ERROR_PAGE = 50_000  # characters of markup, unless a heading or a probe tells
 _SHORT = 200  # characters of main text
 _FRONT_PAGE = re.compile(r"(?i)(?:index|default|home|start|main)(?:\.\w+)?|[a-z]{2}(?:[-_]\w\w)?|")
 _TOPIC = re.compile(r"(?i)(?<!\d)4(?:04|10)(?!\d)|error|not.?found|missing")
 _FILE = re.compile(r"(?i)\.(?:css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|pdf|zip)$")
+_PARAGRAPH = re.compile(r"<(?:p|pre|d[dt])[ >]")
 _CHANGING = re.compile(r"\d{4}|\d:\d\d|\d\.\d\d\d")
 _PASSWORD = re.compile(r"""(?i)type\s*=\s*["']?password""")
 _TITLE_PARTS = re.compile(r" [-–—|·:»]+ ")
@@ -93,17 +97,10 @@ class SoftErrors:
 def find_notice(url: str, document: Document) -> str:
     """The words with which a page says that it is missing, unless that is its topic."""
     title = _TITLE_PARTS.split(document.title)
-    found = next(
-        (
-            text
-            for text in {document.heading: 0, title[0]: 0, title[-1]: 0}
-            if read_error_heading(text) is Notice.NOT_FOUND
-        ),
-        "",
-    )
+    found = next(filter(_is_error_heading, (document.heading, title[0], title[-1])), "")
     is_named = document.heading and document.heading in document.title
-    if not (found or is_named) and document.html.count("<p") <= _MOST_PARAGRAPHS:
-        lines = read_lines(document.html[:100_000], is_main=True)
+    if not (found or is_named) and not _has_prose(document.html):
+        lines = read_lines(document.html, is_main=True)
         if len("".join(lines)) <= _SHORT:
             found = next(filter(_says_missing, lines[:3]), "")
     return found if found and not is_topic(url, found) else ""
@@ -114,6 +111,17 @@ def is_topic(url: str, notice: str) -> bool:
     address = unquote(url.partition("://")[2].partition("/")[2]).lower()
     words = re.findall(r"\w+", notice.lower())
     return bool(_TOPIC.search(address)) or all(word in address for word in words)
+
+
+def _has_prose(html: str) -> bool:
+    return len(html) > _LONGEST_ERROR_PAGE or any(
+        islice(_PARAGRAPH.finditer(html), _MOST_PARAGRAPHS, None)
+    )
+
+
+@lru_cache(maxsize=100)  # a title mostly repeats the heading, and the site's name
+def _is_error_heading(text: str) -> bool:
+    return read_error_heading(text) is Notice.NOT_FOUND
 
 
 def _says_missing(line: str) -> bool:
