@@ -182,3 +182,22 @@ def test_faults_appear_in_the_panel(user, serve):
     user.click(panel.start_button)
     finish(user, panel)
     assert panel.problem.isVisible() and "HTTP 404" in panel.problem.text()
+
+
+def test_a_missing_anchor_is_shown_in_place_and_the_report_is_a_page(user, serve, tmp_path):
+    page = "<a href=a#here>Here</a> <a id=bad href=a#lost>Lost</a> <a href=//b.example>Away</a>"
+    site = serve({"/": page + "<a href=c>C</a>", "/a": "<p id=here>", "/c": "<h1>Not found</h1>"})
+    finish(user, panel := crawl(user, site))
+    tree = panel.results.findings
+    assert list(outline(tree.invisibleRootItem())) == ["Soft 404s", "Missing anchors"]
+    assert "1 link was not checked" in panel.status.text()
+    with user.wait_for(user.session.page_changed):
+        double_click(user, tree, tree.visualItemRect(line(tree, "/a#lost")))
+    user.until(lambda: user.session.document.selection.nodes)
+    assert (
+        user.session.document.selection.nodes == user.ask(node_queries.select_by_css, "#bad").nodes
+    )
+    user.will_pick_file(path := tmp_path / "audit.html")
+    user.choose("File", "Export", "Site", "Findings")
+    user.until(path.exists)
+    assert "2 errors" in path.read_text("utf-8")
