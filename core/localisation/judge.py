@@ -134,7 +134,8 @@ class Judge:
     def judge(self, string: ScreenString, known: ScreenData) -> Verdict:
         text, is_in_data, data = string.text, string.column in known.columns, known.texts
         whole = Part(" ".join(text.split()), 0, Status.DATA, [])
-        if string.role is Role.DATA or not whole.text:
+        is_record_choice = is_in_data and string.role is Role.OPTION
+        if string.role is Role.DATA or is_record_choice or not whole.text:
             return Verdict([whole], [])
         spans = self._split(text, string.joints)
         parts = list(self._judge_spans(string, spans, is_in_data, data))
@@ -201,7 +202,7 @@ class Judge:
                 continue
             if not inner.is_source:
                 yield Part(shown, start, Status.TRANSLATED, inner.entries, True, inner.blank_twins)
-            elif value not in data and any(not entry.texts for entry in inner.entries):
+            elif value not in data and inner.is_blank:
                 yield Part(shown, start, Status.UNTRANSLATED, inner.entries, True)
 
     def _find_raw_key(self, part: Part, is_data: bool) -> Problem | None:
@@ -236,8 +237,7 @@ def _is_sure(match: Match, text: str) -> bool:
 
 def _may_be_chance(match: Match, text: str) -> bool:
     """Data may happen to read like a source text. Had it been that, it would be translated."""
-    is_blank = any(not entry.texts for entry in match.entries)
-    return not (is_blank and _is_sure(match, text) and has_word(text))
+    return not (match.is_blank and _is_sure(match, text) and has_word(text))
 
 
 def _is_introduced(text: str, spans: list[Span], index: int) -> bool:

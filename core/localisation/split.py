@@ -28,6 +28,9 @@ class Span(NamedTuple):
 def split_string(table: StringTable, text: str, joints: tuple[int, ...] = ()) -> list[Span]:
     """The parts, without the punctuation between them. `joints` are where its nodes begin."""
     whole = table.match(text)
+    if whole and whole.is_source and not whole.is_blank:  # "Town:" may be a blank "Town"
+        bare = table.match(text.rstrip(" \xa0:*"))
+        whole = bare if bare and bare.is_blank else whole
     if whole and not any(map(_SEPARATOR.search, whole.values)):
         return [Span(0, len(text), whole)]
     firm = {0, len(text), *joints, *(at for found in _FIRM.finditer(text) for at in found.span())}

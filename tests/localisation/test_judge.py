@@ -74,6 +74,17 @@ def test_a_list_holds_data_and_text(judge, frame, record):
     ]
 
 
+@pytest.mark.parametrize(("value", "problems"), [("{0}", 0), ("{1}", 3)])
+def test_a_drop_down_of_records_is_data(survey, check, value, problems):
+    names = enumerate(["Ann", "Loans", "Bo"])
+    screen = survey(
+        "<select>" + "".join(f"<option value={value.format(*it)}>{it[1]}" for it in names)
+    )
+    assert (
+        sum(len(one.problems) for one in check.judge_for(screen).judge_screen(screen)) == problems
+    )
+
+
 def test_a_menu_is_no_data(judge):
     links = "".join(
         f"<li><a href=/{name}>{name}</a>" for name in ("News", "Help", "Team", "Jobs", "Shop")
@@ -126,6 +137,16 @@ def test_a_blank_entry_is_reported_though_another_reads_the_same():
     entries = [Entry("a", ("Filter",), ("Sieve",)), Entry("b", (), ("Filter",))]
     verdict = judge_alone(entries, "Filter")
     assert (verdict.status, verdict.problems[0].blamed) == ("translated", entries[1:])
+
+
+@pytest.mark.parametrize("text", ["Town", "Town:"])
+def test_the_blank_one_of_like_entries_is_blamed(text):
+    entries = [
+        Entry("a", ("Ort",), ("Town",)),
+        Entry("b", ("Ort:",), ("Town:",)),
+        Entry("c", (), ("town",)),
+    ]
+    assert judge_alone(entries, text).problems[0].blamed == entries[2:]
 
 
 @given(st.lists(st.sampled_from([*"›/:(.\n 1é", "Go", "up", "Go up"])).map("".join))

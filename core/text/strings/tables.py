@@ -32,6 +32,10 @@ class Match(NamedTuple):
     blank_twins: list[Entry]  # without a translation, and with this translation as their source
 
     @property
+    def is_blank(self) -> bool:
+        return not all(entry.texts for entry in self.entries)
+
+    @property
     def keys(self) -> list[str]:
         return list(dict.fromkeys(entry.key for entry in self.entries))
 
@@ -194,23 +198,29 @@ def _begins(literals: list[str], stem: str) -> bool:
 
 
 def _best(found: list[_Form], text: str, is_shortened: bool) -> Match:
-    """Translations come first, then whole entries, then those in the same letter case."""
-    ranks = [
-        (not form.is_source, form.whole, all(s in text for s in _HOLE.split(form.text)))
-        for form in found
-    ]
-    best = max(ranks)
-    twins = [
-        form.entry
-        for form, rank in zip(found, ranks, strict=True)
-        if best[0] and rank == (False, True, True) and not form.entry.texts
-    ]
-    found = [form for form, rank in zip(found, ranks, strict=True) if rank == best]
+    """Translations come first, then whole entries, blank ones, and those in the same case.
+
+    A blank entry is the likelier cause of a source text on screen than one that is translated,
+    and any letter case of it may be, since pages capitalise.
+    """
+
+    def is_same_case(form: _Form) -> bool:
+        return all(literal in text for literal in _HOLE.split(form.text))
+
+    def rank(form: _Form) -> tuple[bool, ...]:
+        is_blank = not form.entry.texts
+        return not form.is_source, form.whole, is_blank, is_blank or is_same_case(form)
+
+    top = max(map(rank, found))
+    best = sorted((form for form in found if rank(form) == top), key=is_same_case, reverse=True)
+    blank = (form for form in found if form.whole and not form.entry.texts)
+    twins = (form for form in blank if len(form.literals) == 1 and not best[0].is_source)
+    literals = best[0].literals
     return Match(
-        list(dict.fromkeys(form.entry for form in found)),
-        found[0].is_source,
-        is_shortened or text.count("...") > max(form.text.count("...") for form in found),
-        (_values(found[0].literals, fold(text)) or []) if len(found[0].literals) > 1 else [],
-        best[2] or text.isupper(),
-        list(dict.fromkeys(twins)),
+        list(dict.fromkeys(form.entry for form in best)),
+        best[0].is_source,
+        is_shortened or text.count("...") > max(form.text.count("...") for form in best),
+        (_values(literals, fold(text)) or []) if len(literals) > 1 else [],
+        is_same_case(best[0]) or text.isupper(),
+        list(dict.fromkeys(form.entry for form in twins)),
     )
