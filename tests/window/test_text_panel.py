@@ -116,6 +116,7 @@ def test_tables_judge_what_was_recorded_before_them(user, serve, tmp_path):
     user.until(lambda: any(s.picture for one in panel.recorder.screens for s in one.strings))
     user.open(site + "b")
     user.until(lambda: len(listed(panel)) == 4)
+    user.until(lambda: any(string.picture for string in panel.recorder.screens[1].strings))
     user.will_pick_file(tmp_path / "main")
     user.choose("Tools", "Load a Folder of String Tables")
     user.until(lambda: listed(panel) == ["Later", "Oben", "Loose words"])
@@ -125,7 +126,7 @@ def test_tables_judge_what_was_recorded_before_them(user, serve, tmp_path):
 
     user.export("Localisation Report", tmp_path / "report.html")
     html = (tmp_path / "report.html").read_text("utf-8")
-    assert "main/de.json" in html and html.count("data:image/png") == 2
+    assert "main/de.json" in html.replace("<wbr>", "") and html.count("data:image/png") == 2
     user.export("Recorded Text", tmp_path / "all.json")
     statuses = [one["status"] for one in json.loads((tmp_path / "all.json").read_text())["visible"]]
     assert statuses == ["translated", "untranslated", "translated", "unmatched"]
