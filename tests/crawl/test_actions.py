@@ -74,7 +74,7 @@ def test_no_way_leads_a_crawl_to_an_action(serve, crawl):
     }
     asked = {path for path in site.requests if "pagelens-probe" not in path}
     assert asked == {"/", "/robots.txt", "/sitemap.xml", "/hop", "/a?paged=2"}
-    assert found.summary.complete and "5 skipped as possible actions" in found.summary.sentence()
+    assert found.summary.complete and found.summary.unchecked == {"skipped as possible actions": 5}
 
 
 def test_an_address_for_another_method_is_still_a_page_if_a_plain_link_leads_there(serve, crawl):
