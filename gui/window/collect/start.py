@@ -31,7 +31,7 @@ class StartView(QWidget):
         self.steps = StepsView(session, shell, self._remove)
         self.inputs = InputsView(session, shell, self._remove)
         self.steps.record.triggered.connect(come_forward)
-        menu = QMenu("Collect for &Each", self)
+        menu = QMenu("Collect &for Each", self)
         for kind, words in _KINDS.items():
             menu.addAction(action(self, words, partial(self._begin, kind)))
         self.for_each = menu.menuAction()

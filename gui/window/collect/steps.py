@@ -72,7 +72,7 @@ class StepsView(QWidget):
     def _add_actions(self) -> None:
         tip = "Record what you type, choose and click before the list appears"
         self.record = action(
-            self, "Record Ste&ps", self._switch, "record", "", tip, False, "Record"
+            self, "Record &Steps", self._switch, "record", "", tip, False, "Record"
         )
         self.test = action(
             self, "Test", self._test, "play", tip="Open the start page and do the steps"
