@@ -76,7 +76,9 @@ def room_page(request):
 
 def test_each_link_of_a_side_bar(run, serve):
     links = "".join(f"<li><a href='/in?room={room}'>{room}</a>" for room in [*ROOMS, "Cellar"])
-    site = serve({"/": catalogue(before=f"<aside><ul>{links}</ul></aside>"), "/in": room_page})
+    sizes = "".join(f"<li><a href='/in?size={size}'>{size}</a>" for size in ("Small", "Large"))
+    bar = f"<aside><h4>By room</h4><ul>{links}</ul><h4>By size</h4><ul>{sizes}</ul></aside>"
+    site = serve({"/": catalogue(before=bar), "/in": room_page})
     rows, receipt = run(site, kind="links", control="Kitchen")
     assert (rows, [one.outcome for one in receipt.inputs]) == (BY_ROOM, OUTCOMES)
 

@@ -1,6 +1,7 @@
 """The inputs that a page itself offers: the options of a drop-down, and the links of a list."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -16,7 +17,7 @@ from core.structures.detect import find_structures
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList
 from core.table.cells import cell_text
-from core.table.table import Row, Table
+from core.table.table import Record, Row, Table
 from core.text.page_text import PageText
 
 
@@ -25,6 +26,7 @@ class LinkList(Struct, frozen=True):
     is_main: bool  # of its page, so any pager is its own
     link: str  # the fields that hold each record's address and words
     words: str
+    others: frozenset[str] = frozenset()  # addresses under the other headings of a side bar
 
 
 def set_up_options(starter: Starter) -> list[Input]:
@@ -67,7 +69,7 @@ def list_links(links: LinkList, rows: Iterable[Row]) -> list[Input]:
             found |= {url: name for url, name in zip(urls, names, strict=True) if url not in found}
         elif urls:
             found.setdefault(urls, cell_text(words) or urls)
-    return [Input(name, url) for url, name in found.items()]
+    return [Input(name, url) for url, name in found.items() if url not in links.others]
 
 
 def read_link_list(page_text: PageText, link: Node) -> tuple[LinkList, Table] | None:
@@ -79,8 +81,24 @@ def read_link_list(page_text: PageText, link: Node) -> tuple[LinkList, Table] | 
             if names and isinstance(found.source, DetectedList):
                 inside = (n for n in texts if any(map(link.contains, record.sources.get(n, ()))))
                 words = next(inside, "".join(texts[:1]))
-                return LinkList(found.source, found.main, names[0], words), found.table
+                records = [] if found.main else found.table.records
+                apart = _under_other_headings(page_text, records, record)
+                others = {url for one in apart for url in _as_list(one.values.get(names[0]))}
+                links = LinkList(found.source, found.main, names[0], words, frozenset(others))
+                return links, found.table
     return None
+
+
+def _under_other_headings(page_text: PageText, records: list[Record], own: Record) -> list[Record]:
+    groups = [records[:1]]
+    for before, record in pairwise(records):
+        if page_text.text_between(
+            page_text.page.nodes[before.nodes[-1]].end, record.nodes[0]
+        ).strip("|·•,/ "):
+            groups.append([])
+        groups[-1].append(record)
+    is_grouped = any(own in group and len(group) > 1 for group in groups)
+    return [one for group in groups if is_grouped and own not in group for one in group]
 
 
 def _read_captured(capture: Capture, handle: int) -> LinkList | None:
