@@ -92,6 +92,13 @@ def test_the_filter_of_the_list_comes_before_the_search_of_the_site(run, serve):
     assert not any("/find" in path for path in site.requests)
 
 
+def test_a_box_in_the_content_comes_before_one_in_a_side_bar(run, serve):
+    boxes = f"<aside>{BOX.replace('/find', '/everything')}</aside>{BOX}"
+    site = serve(shop() | {"/": catalogue("", boxes)})
+    assert run(site, "easel")[0] == expected("easel")
+    assert not any("/everything" in path for path in site.requests)
+
+
 def test_a_box_that_leaves_the_list_alone_gives_way_to_the_next(run, serve):
     site = serve(shop() | {"/": catalogue(before=FILTER)})
     assert run(site, "easel")[0] == expected("easel")

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from contextlib import suppress
 from enum import IntEnum
 from typing import NamedTuple
@@ -83,8 +84,9 @@ def learn_results(starter: Starter, term: str, lines: list[str]) -> None:
     texts = [term, *sorted(own, key=len, reverse=True)]
     words = [word for text in texts for word in re.findall(r"[^\W\d_]{4,}", text.lower())]
     trials = [word for word in dict.fromkeys(words) if word != term.lower()]
+    letters = [letter for letter, _ in Counter("".join(words)).most_common(1)]
     url, sizes = starter.plan.recipe.url, dict[str, int]()
-    for trial in (*trials[: _MOST_TRIALS - 2], term[:1], ""):
+    for trial in (*trials[: _MOST_TRIALS - 2], *letters, ""):
         try:
             answer = starter.start(url, trial, is_final=False)
         except PageError as error:

@@ -48,8 +48,8 @@ class Rank(NamedTuple):
 
     is_at_list: bool = False
     is_of_all_columns: bool = False
-    is_not_aside: bool = False
-    is_not_in_banner: bool = False
+    is_no_menu_filter: bool = False
+    is_in_content: bool = False
     is_general: bool = False
     is_for_names: bool = False
 
@@ -168,14 +168,17 @@ def _next_button(field: PageControl, controls: Sequence[PageControl]) -> PageCon
 
 
 def _rank(field: PageControl, url: str, has_list: bool) -> Rank:
-    stays = field.form is None or urlsplit(field.form.action).path == urlsplit(url).path
+    here = urlsplit(url).path
+    there = urlsplit(field.form.action).path if field.form else here
+    stays = there == here or (here != "/" and there.startswith(here.rstrip("/") + "/"))
+    is_aside = not _AROUND_CONTENT.isdisjoint(field.regions)
     words = set(split_words(f"{field.target.name} {field.target.label}"))
     is_general = _is_named(field) or _says("search", field.target.label)
     return Rank(
-        stays and has_list and _AROUND_CONTENT.isdisjoint(field.regions),
+        stays and has_list and not is_aside,
         {"thead", "tfoot", "row"}.isdisjoint(field.regions),
-        field.form is not None or _AROUND_CONTENT.isdisjoint(field.regions),
-        "header" not in field.regions or "main" in field.regions,
+        field.form is not None or not is_aside,
+        not is_aside and ("header" not in field.regions or "main" in field.regions),
         is_general,
         not words.isdisjoint(("title", "name", "keyword", "keywords", "q", "query")),
     )
