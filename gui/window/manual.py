@@ -12,8 +12,9 @@ from gui.window.theme import Theme, colour
 from gui.window.widgets import GAP, action, column, named, row, search_box
 from resources import MANUAL
 
-_FIRST_PAGE = "tour.md"
-_LAST_PAGES = ("commands.md", "benchmarks.md", "architecture.md")
+# In the order of people's jobs.
+_PAGES = """tour structures collecting searches cleanup changes facts templates recipes inspecting
+text localisation crawling reports commands benchmarks architecture"""
 _MARGIN = 20
 _STYLES = """
 a {{ color: {accent}; text-decoration: none; }}
@@ -82,7 +83,7 @@ class Manual(QDialog):
         self.pages.setFixedWidth(220)
         self.pages.ensurePolished()  # or its rows are measured without their padding
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._names = sorted((path.name for path in MANUAL.glob("*.md")), key=_order)
+        self._names = [f"{name}.md" for name in _PAGES.split()]
         for name in self._names:
             QListWidgetItem(
                 (MANUAL / name).read_text("utf-8").partition("\n")[0].lstrip("# "), self.pages
@@ -129,7 +130,3 @@ class Manual(QDialog):
         if not self.view.find(self.query.text()):
             self.view.moveCursor(self.view.textCursor().MoveOperation.Start)
             self.view.find(self.query.text())
-
-
-def _order(name: str) -> tuple[bool, int, str]:
-    return name != _FIRST_PAGE, _LAST_PAGES.index(name) if name in _LAST_PAGES else -1, name

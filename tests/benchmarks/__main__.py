@@ -12,6 +12,7 @@ TOPICS = {
     "facts": ["labelled"],
     "templates": ["harvester"],
     "collect": [],
+    "latency": ["peers"],
     "cleanup": [],
     "changes": [],
     "crawl": ["scrapy"],
