@@ -149,6 +149,8 @@ def _find_in_path(path: str, has_id: bool) -> Action | None:
         on_record = follows_id or bool(_ID.fullmatch(after) if after else has_id)
         if words == ["edit"] and on_record:
             return Action.EDITOR
+        if path.endswith(".html") and not (after or has_id) and len(_drop_objects(words)) > 1:
+            on_record = False  # a title in a numbered folder, such as a manual's version
         expects_verb = follows_id or (on_record and segment not in _RECORD_FOLDERS)
         if _is_order(words, on_record, expects_verb, _is_title(path)):
             return Action.NAMED
@@ -163,7 +165,7 @@ def _is_order(
     words: list[str], on_record: bool, expects_verb: bool, is_title: bool = False
 ) -> bool:
     """Whether the words give an order, as "delete user" does, or merely have a verb among them."""
-    rest = [word for word in words if not _OBJECT.fullmatch(word)]
+    rest = _drop_objects(words)
     if "logout" in rest:
         return len(rest) <= 2
     if is_title and not on_record:
@@ -173,6 +175,10 @@ def _is_order(
     has_object = len(words) > 1 and _has_verb(words[0])
     is_verb = has_object or (expects_verb and not is_title)
     return is_verb and bool(rest) and all(map(_NOUN_TOO.fullmatch, rest))
+
+
+def _drop_objects(words: list[str]) -> list[str]:
+    return [word for word in words if not _OBJECT.fullmatch(word)]
 
 
 @lru_cache(maxsize=10_000)

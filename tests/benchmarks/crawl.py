@@ -14,7 +14,6 @@ import time
 from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
-from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 import click
@@ -41,14 +40,13 @@ http {{
 
 @contextmanager
 def served(sites):
-    """nginx on loopback: the sites under /a/, /b/, …, and under /wide/ a generated large one."""
+    """nginx on loopback: the sites under /0/, /1/, …, and under /wide/ a generated large one."""
     with TemporaryDirectory() as scratch:
         root = Path(scratch, "site")
         (root / "wide").mkdir(parents=True)
-        folders = dict(zip(ascii_lowercase, sites, strict=False))
-        for name, site in folders.items():
-            (root / name).symlink_to(Path(site).absolute())
-        _write_page(root / "index.html", (f"{name}/index.html" for name in folders))
+        for number, site in enumerate(sites):
+            (root / str(number)).symlink_to(Path(site).absolute())
+        _write_page(root / "index.html", (f"{n}/index.html" for n in range(len(sites))))
         _write_page(root / "wide/index.html", (f"list-{n}.html" for n in range(110)))
         for n in range(110):
             items = (f"item/shelf-{n}/a-product-with-a-usual-name-{i}" for i in range(1000))
