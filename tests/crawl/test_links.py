@@ -1,8 +1,7 @@
 import gzip
 
-import lxml.html
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import BadInput
@@ -117,18 +116,12 @@ def test_the_addresses_that_handlers_name(html, expected):
     assert {link.url.removeprefix(SITE): link.via for link in links} == expected
 
 
-MARKUP = ["<a href=x>", '<a href="y">', "<A HREF='z'>", "<img src=i>", "</a>", "<p", "<b c=", ">"]
-MARKUP += ['<p id="', '<li class="', '">']
-MARKUP += ['"', "'", " ", "<!--", "-->", "<script>", "</script>", "<textarea>", "</textarea>"]
-
-
-@settings(max_examples=500)
-@given(st.lists(st.sampled_from(MARKUP), max_size=12).map("".join))
-def test_the_scanner_finds_what_a_whole_parser_does(markup):
-    html = f"<body>{markup}"
-    named = lxml.html.document_fromstring(html).xpath("//a/@href | //img/@src")
-    assume("<!--" not in markup.partition("<script>")[2])  # a script's own rules for comments
-    assert found(read_html(SITE, "text/html", html.encode())) == set(named)
+def test_a_pages_text_is_read_block_by_block():
+    html = b"""<title>T</title><nav>Menu</nav><p>One <b>bo</b>ld<!-- no --> &amp; plain<br>Two
+        <script>no</script><template><p>no</p></template><p><a href=x>Link</a></html>Late"""
+    read = read_html(SITE, "text/html", html).read_source_lines
+    assert read() == ["Menu", "One bold & plain", "Two", "Link", "Late"]
+    assert read(is_main=True) == ["One bold & plain", "Two", "Late"]
 
 
 def test_a_style_sheet_names_its_encoding():

@@ -101,7 +101,7 @@ class Frontier:
                 self.scope.move_to(outcome.redirect)
         self._spread(entry, links, visit.private)
         self._repeats.learn(entry, visit.document)
-        if visit.document.html and outcome.result == "ok":
+        if visit.document.markup and outcome.result == "ok":
             self._store_anchors(entry, visit.document)
         if outcome.redirect:
             self._check_for_loop(entry)

@@ -1,12 +1,15 @@
 """Links, and what became of the URLs that they lead to."""
 
 from collections.abc import Mapping, Sequence, Set
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 
 from core.export.report.model import Picture
 from core.table.table import Column
+
+if TYPE_CHECKING:
+    from core.jobs.crawl.markup import Markup
 
 # "listed" is a page that a sitemap names, and "sitemap" a sitemap itself. An "action" may change
 # something; a "form" is for another method than GET, unless a plain link leads there too.
@@ -38,8 +41,11 @@ class Document(NamedTuple):
     canonical: str = ""
     ids: Set[str] = frozenset()  # the places that a fragment can name
     fragments: Mapping[str, Set[str]] = {}  # those that its links name, by URL
-    html: str = ""  # of a page, as the server sent it
+    markup: "Markup | None" = None  # of a page
     lines: Sequence[str] = ()  # of a rendered page
+
+    def read_source_lines(self, is_main: bool = False) -> list[str]:
+        return self.markup.read_lines(is_main) if self.markup else []
 
 
 class RenderedPage(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from core.jobs.crawl.markup import read_lines
 from core.jobs.crawl.model import PAGE_TYPES, Document, Entry
 from core.jobs.crawl.sampling import Content, Member, Sampler, count_parameters, varies_further
 from core.jobs.crawl.variants import Variants
@@ -80,4 +79,4 @@ class Repeats:
 
 
 def _read_content(page: Document) -> Content:
-    return Content([page.title, page.heading], list(page.lines) or read_lines(page.html))
+    return Content([page.title, page.heading], list(page.lines) or page.read_source_lines())

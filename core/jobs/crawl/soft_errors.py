@@ -10,21 +10,19 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from core.jobs.crawl.markup import read_lines
+from core.jobs.crawl.markup import Markup
 from core.jobs.crawl.model import Document, Entry
 from core.net.urls import origin_of, path_of
 from core.semantics.notices import Notice, read_error_heading, read_notice
 
 _MOST_PROBES = 20  # one for each folder at the top of the site
 _MOST_PARAGRAPHS = 6  # on a page that says nothing but that it is missing
-_LONGEST_ERROR_PAGE = 50_000  # characters of markup, unless a heading or a probe tells
+_LONGEST_ERROR_PAGE = 50_000  # bytes of markup, unless a heading or a probe tells
 _SHORT = 200  # characters of main text
 _FRONT_PAGE = re.compile(r"(?i)(?:index|default|home|start|main)(?:\.\w+)?|[a-z]{2}(?:[-_]\w\w)?|")
 _TOPIC = re.compile(r"(?i)(?<!\d)4(?:04|10)(?!\d)|error|not.?found|missing")
 _FILE = re.compile(r"(?i)\.(?:css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|pdf|zip)$")
-_PARAGRAPH = re.compile(r"<(?:p|pre|d[dt])[ >]")
 _CHANGING = re.compile(r"\d{4}|\d:\d\d|\d\.\d\d\d")
-_PASSWORD = re.compile(r"""(?i)type\s*=\s*["']?password""")
 _TITLE_PARTS = re.compile(r" [-–—|·:»]+ ")
 log = logging.getLogger(__name__)
 
@@ -87,7 +85,8 @@ class SoftErrors:
             return None
         url, document = found
         is_made_to_order = name[-8:] in document.title + document.heading
-        if (is_made_to_order or _PASSWORD.search(document.html)) and not find_notice("", document):
+        is_login = document.markup and document.markup.asks_for_password
+        if (is_made_to_order or is_login) and not find_notice("", document):
             return None  # such as the page of a tag, or a login
         log.info("%s answers with a page for an address that does not exist", folder)
         redirect = "" if name in url.partition("?")[0] else url.partition("?")[0]
@@ -99,8 +98,8 @@ def find_notice(url: str, document: Document) -> str:
     title = _TITLE_PARTS.split(document.title)
     found = next(filter(_is_error_heading, (document.heading, title[0], title[-1])), "")
     is_named = document.heading and document.heading in document.title
-    if not (found or is_named) and not _has_prose(document.html):
-        lines = read_lines(document.html, is_main=True)
+    if not (found or is_named) and document.markup and not _has_prose(document.markup):
+        lines = document.read_source_lines(is_main=True)
         if len("".join(lines)) <= _SHORT:
             found = next(filter(_says_missing, lines[:3]), "")
     return found if found and not is_topic(url, found) else ""
@@ -113,10 +112,9 @@ def is_topic(url: str, notice: str) -> bool:
     return bool(_TOPIC.search(address)) or all(word in address for word in words)
 
 
-def _has_prose(html: str) -> bool:
-    return len(html) > _LONGEST_ERROR_PAGE or any(
-        islice(_PARAGRAPH.finditer(html), _MOST_PARAGRAPHS, None)
-    )
+def _has_prose(markup: Markup) -> bool:
+    further = islice(markup.root.iter("p", "pre", "dd", "dt"), _MOST_PARAGRAPHS, None)
+    return markup.size > _LONGEST_ERROR_PAGE or next(further, None) is not None
 
 
 @lru_cache(maxsize=100)  # a title mostly repeats the heading, and the site's name
@@ -129,5 +127,5 @@ def _says_missing(line: str) -> bool:
 
 
 def _read_steady_lines(document: Document, name: str) -> list[str]:
-    lines = read_lines(document.html, is_main=True)
+    lines = document.read_source_lines(is_main=True)
     return [line for line in lines if f"/{name}" not in line and not _CHANGING.search(line)]

@@ -61,11 +61,11 @@ class Visitor:
         if response.body:
             document = read_links(url, entry.role, response, self._options.nofollow)
         is_checked = is_own and entry.depth and entry.role != "sitemap"
-        if is_checked and (document.html or outcome.redirect):
+        if is_checked and (document.markup or outcome.redirect):
             if how := await self._soft_errors.find_substitute(entry, outcome.redirect, document):
                 outcome.reject(how)
                 document = Document([], document.title)  # its relative links would never end
-            elif notice := document.html and find_notice(_asked_as(entry), document):
+            elif notice := document.markup and find_notice(_asked_as(entry), document):
                 outcome.reject(f"the page says “{notice}”")
         if outcome.type in PAGE_TYPES and outcome.result == "ok" and response.body:
             document = await self._read_page(entry, response, document)
@@ -147,7 +147,7 @@ class Visitor:
             return None
         found, response = await self._follow(url, trusted, "link")
         document = read_links(found, "link", response) if response.body else Document([])
-        return (found, document) if document.html else None
+        return (found, document) if document.markup else None
 
     async def _follow(self, url: str, trusted: bool, role: Via) -> tuple[str, Response]:
         def is_allowed(target: str) -> bool:
