@@ -156,6 +156,8 @@ class Connection:
         # Qt does not announce the renderer that follows a dead one.
         self._process = self._process or self.page.renderProcessPid()
         if method.startswith("Network."):
+            if event.get("type") == "Document":  # its frames may start before its own reply comes
+                self.main_frame = self.main_frame or event.get("frameId", "")
             self.network.note(method, event, self.main_frame)
             if not method.startswith("Network.loading"):
                 return

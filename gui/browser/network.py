@@ -61,11 +61,10 @@ class NetworkLog:
         return [replace(one, is_done=one.id not in live) for one in list(self._data.values())]
 
     def note(self, method: str, event: Json, main_frame: str) -> None:
-        """`main_frame` is empty while the first document is on its way."""
         request_id = event["requestId"]
         known = self._in_flight.get(request_id)
         if method == "Network.requestWillBeSent":
-            self._start(event, main_frame in ("", event.get("frameId")))
+            self._start(event, main_frame == event.get("frameId"))
         elif known is None:
             return
         elif method == "Network.responseReceived":

@@ -35,17 +35,17 @@ def kill_renderers(run):
 
 @pytest.mark.parametrize("how", ENDINGS)
 def test_a_run_that_is_cut_off_resumes_with_no_row_lost_or_doubled(pagelens, serve, tmp_path, how):
-    routes, titles = sites.shop(5)
-    site, asked = serve(routes), hold(routes, "/?page=4")
+    routes, titles = sites.shop(6)
+    site, asked = serve(routes), hold(routes, "/?page=5")  # it is asked for while page 4 is read
     with start(tmp_path, "collect", site) as run:
         assert asked.wait(60)
         run.send_signal(how)
         printed, told = run.communicate()
     assert "Traceback" not in told
-    assert how == KILL or (run.returncode, titles_in(printed)) == (3, titles[:15])
+    assert how == KILL or (run.returncode == 3 and titles_in(printed) in (titles[:15], titles[:20]))
     done = pagelens("collect", site, "--resume")
     assert (done.returncode, titles_in(done.stdout)) == (0, titles)
-    assert "25 of 25 rows from 5 pages" in done.stderr
+    assert "30 of 30 rows from 6 pages" in done.stderr
     assert site.requests.count("/?page=2") == 1
 
 

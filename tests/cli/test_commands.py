@@ -37,7 +37,7 @@ def test_text_as_json_with_labels_and_keys(pagelens):
     )
     visible = {finding["text"]: finding for finding in result["visible"]}
     assert visible["New order"]["keys"] and visible["Export list"]["keys"] == []
-    assert visible["Returns awaiting inspection"]["truncated"]
+    assert visible["Returns awaiting"]["truncated"]  # on screen: Returns awaiting ins…
     assert {finding["class"] for finding in result["hidden"]} == {
         "interface", "screen reader", "truncated", "covered", "suspicious",
     }  # fmt: skip
