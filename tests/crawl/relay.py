@@ -31,7 +31,9 @@ def relaying(site):
                 case b"\5":
                     read(read(1)[0])
                     self.wfile.write(b"\5\0")
-                    targets.append(f"{read(read(5)[4]).decode()}:{int.from_bytes(read(2))}")
+                    is_name = read(4)[3] == 3
+                    host = read(read(1)[0]).decode() if is_name else socket.inet_ntoa(read(4))
+                    targets.append(f"{host}:{int.from_bytes(read(2))}")
                     return bytes([5, 0 if site else 4, 0, 1, *[0] * 6])
             targets.append(self.rfile.readline().split()[1].decode())
             while self.rfile.readline().strip():

@@ -13,11 +13,9 @@ from core.jobs.crawl.options import CrawlOptions
 from core.jobs.crawl.verdicts import judge_fault, judge_status
 from core.net.cookie_jar import CookieJar
 from core.net.cookies import Cookie
-from core.net.http import encodings
-from core.net.http.client import HttpClient, locate_server
-from core.net.http.reply import BadReply, Reply
-from core.net.http.trust import HandshakeFault
-from core.net.http.tunnels import ProxyFault, basic_login
+from core.net.http.client import HttpClient, basic_login, locate_server
+from core.net.http.faults import BadReply, HandshakeFault, ProxyFault
+from core.net.http.reply import Reply
 from core.net.private_hosts import HostResolver
 from core.net.proxies import Proxies
 from core.net.retry import http_error
@@ -71,12 +69,11 @@ class Fetcher:
             or f"{AGENT}/{version('pagelens')} (site crawler)",
             "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
             "Accept-Language": options.browser.accept_language,
-            "Accept-Encoding": encodings.ACCEPTED,
             **(headers or {}),
         }
 
     async def close(self) -> None:
-        self._client.close()
+        await self._client.close()
 
     def log_in(self, url: str) -> None:
         """Send the user's logins to this origin. A foreign link is checked without them."""
@@ -180,8 +177,8 @@ class Fetcher:
             if not size:
                 raise
             outcome.cut_short("read in part: the body did not end in time")
-        body = encodings.unpack(b"".join(chunks), reply.list_header(b"content-encoding"), limit + 1)
-        if max(size, len(body)) > limit:
+        body = b"".join(chunks)
+        if size > limit:
             outcome.cut_short(f"read in part: larger than {limit / 2**20:.3g} MB")
         outcome.size = None if outcome.bounded else len(body)
         return body
@@ -201,5 +198,5 @@ def _read_head(url: str, reply: Reply, private: bool) -> Response:
         private=private,
         error=http_error(reply.status, reply.header("Retry-After")) if has_failed else None,
         disposition=reply.header("Content-Disposition"),
-        robots_tag=b",".join(reply.list_header(b"x-robots-tag")).decode("latin-1"),
+        robots_tag=reply.join_header("X-Robots-Tag"),
     )

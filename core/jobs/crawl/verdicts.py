@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from http.client import responses
 
 from core.jobs.crawl.model import FetchResult, Result
-from core.net.http.trust import UNKNOWN_ISSUER, HandshakeFault
-from core.net.http.tunnels import ProxyFault
+from core.net.http.faults import HandshakeFault, ProxyFault
+from core.net.http.trust import UNKNOWN_ISSUER
 from core.net.retry import BUSY, PASSWORD_ADVICE
 
 _REDIRECTS = (301, 302, 303, 307, 308)

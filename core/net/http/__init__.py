@@ -1,1 +1,1 @@
-"""GET over HTTP/1.1, as forgiving as Chromium. Python's clients refuse answers that it shows."""
+"""GET requests, made with aiohttp."""

@@ -1,41 +1,33 @@
-"""Connections to servers, straight or through proxies, and kept for the next request."""
+"""GET with aiohttp, by the ways that the browser would take and with the trust that it has."""
 
 import asyncio
 import logging
 import socket
 import ssl
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
-from aiohappyeyeballs import start_connection
+import aiohttp
+import aiohttp_socks
+from aiohttp.abc import AbstractResolver, ResolveResult
+from yarl import URL
 
-from core.net.http import trust, tunnels
-from core.net.http.reply import CHUNK_BYTES, BadReply, Reply
-from core.net.http.tunnels import ProxyFault, basic_login, format_request
+from core.net.http import trust
+from core.net.http.faults import BadReply, HandshakeFault, ProxyFault, translating_faults
+from core.net.http.reply import Reply
 from core.net.private_hosts import HostResolver
-from core.net.proxies import DIRECT
-from core.net.urls import WEB, host_of, origin_of, path_of, resolve
-from core.page.passwords import find_password
+from core.net.urls import WEB, host_of, origin_of, resolve
+from core.page.passwords import Password, find_password
 
-_MOST_IDLE = 64
-_WORTH_DRAINING = 2**16  # bytes of an unwanted body, to keep its connection
-_DRAIN_SECONDS = 0.1
+_MOST_HEADERS = 1_000
+_MAX_HEADER_BYTES = 2**16
 _PORTS = {"http": 80, "https": 443}
 _SOCKS_PORT = 1080
+_SOCKS = {"socks4": aiohttp_socks.ProxyType.SOCKS4, "socks5": aiohttp_socks.ProxyType.SOCKS5}
 log = logging.getLogger(__name__)
-
-
-class _Connection(NamedTuple):
-    origin: str
-    proxy: str
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
-
-    def close(self) -> None:
-        self.writer.transport.abort()
 
 
 class HttpClient:
@@ -43,67 +35,46 @@ class HttpClient:
 
     def __init__(self, hosts: HostResolver) -> None:
         self._hosts = hosts
-        self._idle: list[_Connection] = []
+        self._sessions: dict[str, aiohttp.ClientSession] = {}  # by proxy
         self._repairs: dict[str, asyncio.Task[bool]] = {}
 
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+    async def close(self) -> None:
+        for repair in self._repairs.values():
+            repair.cancel()
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
 
     @asynccontextmanager
     async def get(
         self, url: str, headers: Mapping[str, str], proxies: Sequence[str]
     ) -> AsyncIterator[Reply]:
         """A resolved URL, through the first of the proxies that can be reached."""
-        origin, reply = origin_of(url), None
-        if connection := self._take_idle(origin, proxies):
-            with suppress(BadReply, OSError):  # the server has closed it meanwhile
-                reply = await _ask(connection, url, headers)
-        if not (connection and reply):
-            connection = await self._connect(origin, proxies)
-            reply = await _ask(connection, url, headers)
-        is_reusable = False
         try:
-            yield reply
-            is_reusable = reply.keeps_alive and (reply.is_read or await _drain(reply))
-        finally:
-            if is_reusable:
-                self._idle.append(connection)
-            else:
-                connection.close()
-            if len(self._idle) > _MOST_IDLE:
-                self._idle.pop(0).close()
-
-    def _take_idle(self, origin: str, proxies: Sequence[str]) -> _Connection | None:
-        for index in reversed(range(len(self._idle))):
-            if self._idle[index].origin == origin and self._idle[index].proxy in proxies:
-                return self._idle.pop(index)
-        return None
+            response = await self._ask(url, headers, proxies)
+        except ssl.SSLCertVerificationError as error:
+            if getattr(error, "verify_code", None) != trust.UNKNOWN_ISSUER:
+                raise
+            if (origin := origin_of(url)) not in self._repairs:
+                self._repairs[origin] = asyncio.create_task(self._fetch_issuer(origin, proxies))
+            if not await asyncio.shield(self._repairs[origin]):
+                raise
+            response = await self._ask(url, headers, proxies)
+        async with response:
+            yield Reply(response)
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
         return trust.create_context()
 
-    async def _connect(self, origin: str, proxies: Sequence[str]) -> _Connection:
-        try:
-            return await self._open(origin, proxies, lambda: self._tls)
-        except ssl.SSLCertVerificationError as error:
-            if getattr(error, "verify_code", None) != trust.UNKNOWN_ISSUER:
-                raise
-            if origin not in self._repairs:
-                self._repairs[origin] = asyncio.create_task(self._fetch_issuer(origin, proxies))
-            if not await asyncio.shield(self._repairs[origin]):
-                raise
-        return await self._open(origin, proxies, lambda: self._tls)
-
     async def _fetch_issuer(self, origin: str, proxies: Sequence[str]) -> bool:
         """Browsers fetch the intermediate certificate that a server leaves out."""
-        with suppress(OSError, ValueError, BadReply, ProxyFault, trust.HandshakeFault):
+        shown: list[bytes] = []
+        faults = OSError, ValueError, BadReply, ProxyFault, HandshakeFault
+        with suppress(*faults):
             async with asyncio.timeout(10):
-                blind = await self._open(origin, proxies, trust.create_blind_context)
-                certificate = blind.writer.get_extra_info("ssl_object").getpeercert(True)
-                blind.close()
-                url = resolve(origin, trust.find_issuer_address(certificate) or "about:")
+                with suppress(*faults):
+                    await self._ask(f"{origin}/", {}, proxies, trust.create_peeking_context(shown))
+                url = resolve(origin, trust.find_issuer_address(b"".join(shown)) or "about:")
                 if url.startswith(WEB) and await self._may_lead(origin, url, proxies):
                     log.info("%s sends no whole chain, so asking %s", origin, url)
                     async with self.get(url, {}, proxies) as reply:
@@ -117,49 +88,81 @@ class HttpClient:
         source, target = [await self._hosts.is_private(host, any(proxies)) for host in hosts]
         return source or not target
 
-    async def _open(
-        self, origin: str, proxies: Sequence[str], tls: Callable[[], ssl.SSLContext]
-    ) -> _Connection:
-        host, port = locate_server(origin)
-        connection = await self._reach_first(origin, proxies)
-        _, proxy, reader, writer = connection
-        try:
-            if proxy.startswith("socks4"):
-                found = await self._hosts.resolve(host, port, socket.AF_INET)
-                await tunnels.tunnel_by_socks4(reader, writer, str(found[0][4][0]), port)
-            elif proxy.startswith("socks"):
-                await tunnels.tunnel_by_socks5(reader, writer, host, port)
-            elif proxy and origin.startswith("https:"):
-                await tunnels.tunnel_by_connect(reader, writer, proxy, host, port)
-            if origin.startswith("https:"):
-                await writer.start_tls(tls(), server_hostname=host.rstrip("."))
-        except BaseException as error:
-            connection.close()
-            if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.CertificateError):
-                raise trust.HandshakeFault from error
-            raise
-        return connection
-
-    async def _reach_first(self, origin: str, proxies: Sequence[str]) -> _Connection:
-        for proxy in proxies:
-            try:
-                return _Connection(origin, proxy, *await self._reach(origin, proxy))
-            except OSError as error:
-                if proxy == DIRECT:
-                    raise
-                log.info("The proxy %s cannot be reached: %s", proxy, error)
+    async def _ask(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        proxies: Sequence[str],
+        tls: ssl.SSLContext | None = None,
+    ) -> aiohttp.ClientResponse:
+        with translating_faults():
+            for proxy in proxies:
+                try:
+                    return await self._ask_through(proxy, url, dict(headers), tls)
+                except aiohttp_socks.ProxyConnectionError as error:
+                    log.info("The proxy %s cannot be reached: %s", proxy, error)
+                except aiohttp.ClientConnectorError as error:
+                    if not proxy or (error.host, error.port) != locate_server(proxy):
+                        raise
+                    log.info("The proxy %s cannot be reached: %s", proxy, error)
         raise ProxyFault("the proxy cannot be reached")
 
-    async def _reach(
-        self, origin: str, proxy: str
-    ) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        host, port = locate_server(proxy or origin)
-        found = await self._hosts.resolve(host, port)
-        sock = await start_connection(found, happy_eyeballs_delay=0.25)
-        tls = self._tls if proxy.startswith("https:") else None
-        return await asyncio.open_connection(
-            sock=sock, limit=CHUNK_BYTES, ssl=tls, server_hostname=host if tls else None
+    async def _ask_through(
+        self, proxy: str, url: str, headers: dict[str, str], tls: ssl.SSLContext | None
+    ) -> aiohttp.ClientResponse:
+        address, is_secure = URL(url, encoded=True), url.startswith("https:")
+        route: dict[str, Any] = {}
+        if is_secure or proxy.startswith("https:"):
+            route["ssl"] = tls or self._tls
+        if proxy.startswith("socks4"):  # it takes an address, which must be the checked one
+            host, port = locate_server(origin_of(url))
+            found = await self._hosts.resolve(host, port, socket.AF_INET)
+            address, headers["Host"] = address.with_host(found[0][4][0]), host_of(url)
+            route["server_hostname"] = host
+        elif proxy.startswith("http"):
+            route["proxy"] = proxy
+            if login := basic_login(find_password(proxy)):
+                for_proxy = route.setdefault("proxy_headers", {}) if is_secure else headers
+                for_proxy["Proxy-Authorization"] = login
+        if proxy not in self._sessions:
+            self._sessions[proxy] = self._create_session(proxy)
+        sent = {name: text for name, text in headers.items() if text}
+        return await self._sessions[proxy].get(
+            address, headers=sent, allow_redirects=False, **route
         )
+
+    def _create_session(self, proxy: str) -> aiohttp.ClientSession:
+        connector: aiohttp.TCPConnector
+        if kind := _SOCKS.get(proxy.partition(":")[0]):
+            connector = aiohttp_socks.ProxyConnector(*locate_server(proxy), kind, limit=0)
+        else:
+            connector = aiohttp.TCPConnector(resolver=_Resolver(self._hosts), limit=0)
+        return aiohttp.ClientSession(
+            connector=connector,
+            cookie_jar=aiohttp.DummyCookieJar(),  # its own alters values
+            timeout=aiohttp.ClientTimeout(),
+            max_line_size=_MAX_HEADER_BYTES,
+            max_field_size=_MAX_HEADER_BYTES,
+            max_headers=_MOST_HEADERS,
+        )
+
+
+class _Resolver(AbstractResolver):
+    """Lets aiohttp connect only to the addresses that were checked."""
+
+    def __init__(self, hosts: HostResolver) -> None:
+        self._hosts = hosts
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(hostname=host, host=at[0], port=port, family=kind, proto=proto, flags=0)
+            for kind, _, proto, _, at in await self._hosts.resolve(host, port, family)
+        ]
+
+    async def close(self) -> None:
+        pass
 
 
 @lru_cache(maxsize=1000)
@@ -168,27 +171,8 @@ def locate_server(origin: str) -> tuple[str, int]:
     return url.hostname or "", _PORTS.get(url.scheme, _SOCKS_PORT) if url.port is None else url.port
 
 
-async def _ask(connection: _Connection, url: str, headers: Mapping[str, str]) -> Reply:
-    target, headers = path_of(url), {"Host": host_of(url), **headers}
-    if connection.proxy.startswith("http") and url.startswith("http:"):
-        target = url
-        headers["Proxy-Authorization"] = basic_login(find_password(connection.proxy))
-    try:
-        connection.writer.write(format_request(f"GET {target}", headers))
-        await (reply := Reply(connection.reader)).read_head()
-    except BaseException:
-        connection.close()
-        raise
-    return reply
-
-
-async def _drain(reply: Reply) -> bool:
-    """Whether a body that nobody wanted was short, and is out of the way."""
-    if not reply.is_begun and (reply.length or 0) <= _WORTH_DRAINING:
-        with suppress(OSError, BadReply):
-            async with asyncio.timeout(_DRAIN_SECONDS):
-                await _read_at_most(reply, _WORTH_DRAINING)
-    return reply.is_read
+def basic_login(password: Password | None) -> str:
+    return aiohttp.encode_basic_auth(password.user, password.secret) if password else ""
 
 
 async def _read_at_most(reply: Reply, most: int) -> bytes:

@@ -12,10 +12,6 @@ MAX_CERTIFICATE_BYTES = 2**16
 _ISSUER_ADDRESS = re.compile(rb"\x06\x08\x2b\x06\x01\x05\x05\x07\x30\x02\x86([\x08-\x7f])", re.S)
 
 
-class HandshakeFault(Exception):
-    """No secure connection came about, for another reason than the certificate."""
-
-
 def create_context() -> ssl.SSLContext:
     """Windows and macOS give their own verdict. Elsewhere, Python 3.13's stricter rules are off."""
     if sys.platform in ("win32", "darwin"):
@@ -28,10 +24,18 @@ def create_context() -> ssl.SSLContext:
     return context
 
 
-def create_blind_context() -> ssl.SSLContext:
-    """For looking at a server's certificate. Nothing may be sent over such a connection."""
+def create_peeking_context(shown: list[bytes]) -> ssl.SSLContext:
+    """It adds the server's certificate to `shown` and then fails, so that nothing is sent."""
+
+    class Peek(ssl.SSLObject):
+        def do_handshake(self) -> None:
+            super().do_handshake()
+            shown.append(self.getpeercert(binary_form=True) or b"")
+            raise ssl.SSLError("Only the certificate was wanted")
+
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.sslobject_class = Peek
     return context
 
 
