@@ -75,6 +75,7 @@ def test_the_tree_follows_the_selection_and_the_keys_move_it(user, inspector):
         user.qtbot.keyClick(tree, key)
         user.until(lambda name=name: inspector.details.trail[-1][1] == name)
     for key in (Key.Key_Left, Key.Key_Down, Key.Key_Right):
+        user.rest()  # the tree takes no keys while it is drawn anew
         user.qtbot.keyClick(tree, key)
     user.until(lambda: tree.currentItem().childCount() == 5)
     user.until(lambda: inspector.text.toPlainText().startswith("Reading Lamp"))
