@@ -25,7 +25,7 @@ URLS = {
         docs/api/remove.html blog-outline delivery/model catalog-offers deleted-items what-is-csrf
         products/12/star-wars products/12/teapot users/3/followers archive/12 blog/archive block/9
         2024/05/lock/ archive?page=2 guide/install 3/install/index.html edit.php?paged=2 article/1/change/ x#delete
-        15/sql-delete.html 15/sql-rollback-to.html 3/remove-stains.html""",
+        15/sql-delete.html 15/sql-rollback-to.html 3/remove-stains.html 15/install-post.html""",
 }
 
 
