@@ -74,21 +74,22 @@ class _Reader:
     """What one document names, without those in its attributes."""
 
     def __init__(self, html: str, heeds_nofollow: bool) -> None:
-        self.markup = Markup(html.encode(errors="replace"))
+        self.markup = Markup(source := html.encode(errors="replace"))
         self.found = Addresses(heeds_nofollow)
         self.title = self.heading = self._base = ""
         self.scripted = False
         self.inner_documents: list[str] = []
         self._scripts: list[str] = []
         root = self.markup.root
-        has_controls = "onclick" in (lower := html.lower()) or "data-href" in lower
+        source = source.lower()  # a look at it saves most pages two walks of their tree
+        has_controls = b"onclick" in source or b"data-href" in source
         self._controls: list[etree._Element] = _CONTROLS(root) if has_controls else []
         self.found.ids.update(filter(None, _IDS(root)))
         for anchor in root.iter(ANCHORS):
             self._read_anchor(anchor)
         for element in root.iter(_TAGS):
             self._read_element(element)
-        for style in _STYLES(root):
+        for style in _STYLES(root) if b"url(" in source or b"image-set(" in source else ():
             self.found.add_style(style)
         self._read_controls()
 
@@ -96,13 +97,12 @@ class _Reader:
         return base if self._base and "://" in (base := resolve(url, self._base)) else url
 
     def _read_anchor(self, anchor: etree._Element) -> None:
-        if name := anchor.get("name"):
+        attributes = dict(anchor.items())
+        if name := attributes.get("name"):
             self.found.ids.add(name)
-        if href := anchor.get("href") or anchor.get("xlink:href"):
+        if href := attributes.get("href") or attributes.get("xlink:href"):
             is_known = href.partition("#")[0] in self.found.settled
-            if not is_known or "#" in href:
-                attributes = dict(anchor.items())
-                self.found.add_anchor(href, attributes, "" if is_known else read_label(anchor))
+            self.found.add_anchor(href, attributes, "" if is_known else read_label(anchor))
             if ":" in href and find_handler({"href": href}):
                 self._controls.append(anchor)
 
