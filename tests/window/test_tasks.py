@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit
 from core.jobs.collect.job import CollectJob
 from core.logs import log_path
 from core.workspace.queries.nodes import select_by_css
+from gui.browser.tab import WebTab
 from gui.window.site import results
 from gui.window.tasks import Lane
 from resources import EXAMPLES
@@ -52,7 +53,7 @@ def test_an_exception_in_the_worker_process_is_shown_and_is_in_the_log(user):
 
 def test_the_page_is_watched_on_after_an_exception(user, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(user.session.watcher.tab, "capture", fail)
+        patch.setattr(WebTab, "capture", fail)
         user.window.open(str(SHOP))
         user.until(lambda: user.warning == TOLD)
     user.open(EXAMPLES / "shop/page-2.html")
