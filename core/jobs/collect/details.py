@@ -26,6 +26,7 @@ from core.recipes.recipe import Recipe
 from core.semantics.actions import surely_acts
 from core.templates.evidence.model import TemplateSource
 
+_TABS = TABS + 2  # some are read while the others wait for their documents
 _MOST_REFUSALS = 3  # detail pages in a row that ask for a login
 
 
@@ -48,7 +49,12 @@ class DetailPages:
             recipe = replace(recipe, source=replace(recipe.source, records="one"))
         read = partial(extract_page, recipe, self._plan.functions_file)
         task = Task(
-            read, options, with_data=recipe.wants_data, expects_records=True, is_long_run=True
+            read,
+            options,
+            _TABS,
+            with_data=recipe.wants_data,
+            expects_records=True,
+            is_long_run=True,
         )
         links = iter(self._links.get, "")
         pages = run_pages(browser, links, task, self._compute, self._throttle, self._room)

@@ -54,7 +54,7 @@ def run_pages(
 ) -> Generator[PageResult, None, None]:
     """A result for each source. The next pages load while the last ones are analysed.
 
-    `room` limits the pages that are under way, where that is to be fewer than the tabs for a while.
+    In a long run, `room` limits the documents that servers are working on to fewer than the tabs.
     """
     turns = throttle or Throttle(task.delay, browser.stopping)
     tabs: SimpleQueue[Tab] = SimpleQueue()
@@ -66,6 +66,7 @@ def run_pages(
         with take_tab(source.url) as tab:
             if task.is_long_run and not (source.path or task.capture or task.illustrate):
                 return hurry(tab, source)
+            turns.wait_for_turn(source.url)
             tab.skip_pictures(False)
             tab.open(source.url)
             page = capture(tab)
@@ -76,16 +77,19 @@ def run_pages(
 
     @contextmanager
     def take_tab(url: str) -> Iterator[Tab]:
-        with room or nullcontext():
-            tab = tabs.get()
-            try:
-                turns.wait_for_turn(url)
-                yield tab
-                turns.note_answer(url, tab.document_request().seconds)
-            finally:
-                tabs.put(tab)
+        tab = tabs.get()
+        try:
+            yield tab
+            turns.note_answer(url, tab.document_request().seconds)
+        finally:
+            tabs.put(tab)
 
     def hurry(tab: Tab, source: Source) -> PageResult:
+        def go() -> None:
+            with room or nullcontext():
+                turns.wait_for_turn(source.url)
+                tab.begin(source.url)
+
         def look() -> PageResult:
             try:
                 return compute(_analyse, task, source, capture(tab))
@@ -97,7 +101,7 @@ def run_pages(
             tab.sweep()
             return compute(_analyse, task, source, capture(tab))
 
-        way = Approach(lambda: tab.begin(source.url), look, wait, lambda it: it.rows, _is_whole)
+        way = Approach(go, look, wait, lambda it: it.rows, _is_whole)
         with trying_alone(source.url):
             result = haste.read(tab, way)
         return replace(result, warning=result.warning or haste.take_doubt())
