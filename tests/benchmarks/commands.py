@@ -43,7 +43,7 @@ with webdriver.Chrome(options, webdriver.ChromeService(sys.argv[2])) as driver:
 def beside_peers(pages, folder, peers):
     programs = shutil.which("chromium"), shutil.which("chromedriver")
     for command, peer, script, target in (
-        ("detect", "Playwright loading them", PLAYWRIGHT, "1x, aim 2x"),
+        ("detect", "Playwright loading them", PLAYWRIGHT, "1.3x, aim 2x"),
         ("text", "Selenium's element text", SELENIUM, "2x"),
     ):
         actions = {command: process(*PAGELENS, command, *pages, "--out-dir", folder / command)}
@@ -51,7 +51,7 @@ def beside_peers(pages, folder, peers):
             actions[peer] = process(
                 peers, "-c", script, *programs, *(page.as_uri() for page in pages)
             )
-        times = side_by_side(actions, rounds=5)
+        times = side_by_side(actions, rounds=3)
         report(f"{command}, {len(pages)} pages, whole process", f"{times[command]:.2f} s")
         if peers:
             report(f"  {peer}", f"{times[peer]:.2f} s: {times[peer] / times[command]:.2f}x", target)

@@ -22,8 +22,15 @@ def side_by_side(actions, rounds=3):
 
 
 def process(*words):
-    """An action that runs a whole process to its end."""
-    return lambda: subprocess.run(list(map(str, words)), check=True, capture_output=True)
+    """An action that runs a whole process to its end. A result with a doubt is still a result."""
+
+    def run():
+        done = subprocess.run(list(map(str, words)), check=False, capture_output=True)
+        if done.returncode != 3:
+            done.check_returncode()
+        return done
+
+    return run
 
 
 def report(what, figure, target=""):

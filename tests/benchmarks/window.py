@@ -108,7 +108,9 @@ def measure(window, folder):
         return page
 
     loaded = []
-    window.view.loadFinished.connect(lambda: loaded.append(time.perf_counter()))
+    window.session.tabs.for_each(
+        lambda tab: tab.view.loadFinished.connect(lambda: loaded.append(time.perf_counter()))
+    )
     delays = [show(window, written(2000, seed)) - loaded[-1] for seed in range(8)]
     report("2,000 nodes, loaded to filled table", f"{median(delays) * 1000:.0f} ms", "150 ms")
 
