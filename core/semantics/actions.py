@@ -149,7 +149,8 @@ def _find_in_path(path: str, has_id: bool) -> Action | None:
         on_record = follows_id or bool(_ID.fullmatch(after) if after else has_id)
         if words == ["edit"] and on_record:
             return Action.EDITOR
-        if path.endswith(".html") and not (after or has_id) and _may_be_title(words):
+        opens_with_noun = words and not (_has_verb(words[0]) or _OBJECT.fullmatch(words[0]))
+        if path.endswith(".html") and not (after or has_id) and opens_with_noun:
             on_record = False  # a title in a numbered folder, such as a manual's version
         expects_verb = follows_id or (on_record and segment not in _RECORD_FOLDERS)
         if _is_order(words, on_record, expects_verb, _is_title(path)):
@@ -165,7 +166,7 @@ def _is_order(
     words: list[str], on_record: bool, expects_verb: bool, is_title: bool = False
 ) -> bool:
     """Whether the words give an order, as "delete user" does, or merely have a verb among them."""
-    rest = _drop_objects(words)
+    rest = [word for word in words if not _OBJECT.fullmatch(word)]
     if "logout" in rest:
         return len(rest) <= 2
     if is_title and not on_record:
@@ -175,16 +176,6 @@ def _is_order(
     has_object = len(words) > 1 and _has_verb(words[0])
     is_verb = has_object or (expects_verb and not is_title)
     return is_verb and bool(rest) and all(map(_NOUN_TOO.fullmatch, rest))
-
-
-def _may_be_title(words: list[str]) -> bool:
-    """Several words, unless they are a sure verb and its object, as in "delete comment"."""
-    rest = _drop_objects(words)
-    return len(words) > 1 and not (len(rest) == 1 and _VERB.fullmatch(rest[0]))
-
-
-def _drop_objects(words: list[str]) -> list[str]:
-    return [word for word in words if not _OBJECT.fullmatch(word)]
 
 
 @lru_cache(maxsize=10_000)

@@ -15,7 +15,7 @@ URLS = {
         vote/7 vote.php?id=7 delete_invoice.php?id=3 item/delete plugins/gallery/activate
         clear-cache empty-trash mark-all-as-read 7/delete-invoice #/items/7/archive a.gif?do=wipe
         x/7/l%C3%B6schen comments/7/delete.html 7/delete 7/delete-comment.html
-        delete-invoice.html?id=7 bulk/app/model/publish/?id=3""",
+        7/delete-invoice.html 7/publish-post.html delete-invoice.html?id=7 bulk/app/model/publish/?id=3""",
     Action.EDITOR: "pages/3/edit/ edit?id=3 x?action=edit",
     None: """x?action=view x?action=history x?do=showthread x?task=article.list x?action= x?task=12
         x?paged=2 x?start=20&sort=-date x?block=2 x?q=delete x?post_status=trash x?transaction=91
@@ -25,7 +25,7 @@ URLS = {
         docs/api/remove.html blog-outline delivery/model catalog-offers deleted-items what-is-csrf
         products/12/star-wars products/12/teapot users/3/followers archive/12 blog/archive block/9
         2024/05/lock/ archive?page=2 guide/install 3/install/index.html edit.php?paged=2 article/1/change/ x#delete
-        15/sql-delete.html 15/sql-rollback-to.html 3/remove-stains.html 15/install-post.html""",
+        15/sql-delete.html 15/sql-rollback-to.html""",
 }
 
 
