@@ -1,7 +1,7 @@
-"""Taking a page as soon as it is whole, once pages like it have shown what need not be awaited.
+"""Taking a page without its pictures, once pages like it have shown that they make no difference.
 
-Until then each page is a trial: it is read early, without its pictures, and again when all of it
-has come. Only what was pending between two equal readings is excused on later pages.
+Until then each page is a trial: it is read early, and again when all of it has come. Requests and
+timers are never excused on such evidence, since one that was idle there may fill a value elsewhere.
 """
 
 import logging
@@ -9,14 +9,11 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import Generic, NamedTuple, TypeVar
 
-from core.page.tab import FOREIGN_REQUEST, LONG_TIMER, PICTURES, Tab
+from core.page.tab import PICTURES, Tab
 from core.table.table import Row
 
 T = TypeVar("T")
 
-# What a trial leaves out, until one succeeds. After the last, every page is waited for.
-_TRIALS = [(PICTURES, LONG_TIMER, FOREIGN_REQUEST), (PICTURES,), (LONG_TIMER, FOREIGN_REQUEST), ()]
-_QUIET_SPELL = "a quiet spell"  # a glance never waits for that
 _MOST_LOOKS = 3
 _CHANGED_LATE = "Values changed after a page had seemed whole, so earlier pages may have old ones."
 log = logging.getLogger(__name__)
@@ -30,6 +27,7 @@ class Approach(NamedTuple, Generic[T]):
     wait: Callable[[], T]  # until it has settled, and then look
     rows_of: Callable[[T], Sequence[Row]]
     is_whole: Callable[[T], bool]
+    ignored: tuple[str, ...] = ()  # the activities that `wait` does not wait for either
 
     def take_time(self) -> T:
         self.go()
@@ -37,7 +35,6 @@ class Approach(NamedTuple, Generic[T]):
 
 
 class _Proof(NamedTuple):
-    excused: tuple[str, ...]
     rows: int
     filled: set[str]  # the columns with a value in every row
     pages: int  # that have borne it out
@@ -47,7 +44,7 @@ class Haste:
     """For one kind of page, in any number of tabs. So many `trials` must succeed first."""
 
     def __init__(self, trials: int = 1) -> None:
-        self._trials, self._kind = trials, 0
+        self._trials, self._is_off = trials, False
         self._proof: _Proof | None = None
         self._lock = Lock()
         self._has_hurried = self._has_erred = False
@@ -57,14 +54,12 @@ class Haste:
         return self._proof is not None and self._proof.pages >= self._trials
 
     def read(self, tab: Tab, way: Approach[T]) -> T:
-        kind, proof = self._kind, self._proof if self.is_proven else None
-        excused = proof.excused if proof else _TRIALS[kind]
-        tab.skip_pictures(PICTURES in excused)
-        if not excused:
+        is_off, proof = self._is_off, self._proof if self.is_proven else None
+        tab.skip_pictures(not is_off)
+        if is_off:
             return way.take_time()
         way.go()
-        tab.take_activities()
-        early, is_still = _look_until_still(tab, excused, way)
+        early, is_still = _look_until_still(tab, (PICTURES, *way.ignored), way)
         rows = way.rows_of(early)
         is_full = proof and len(rows) >= proof.rows and _find_filled(rows) >= proof.filled
         if is_full and is_still and way.is_whole(early):
@@ -74,8 +69,8 @@ class Haste:
             tab.skip_pictures(False)
         late = way.wait()
         with self._lock:
-            if kind == self._kind and way.rows_of(late) and (proof or way.is_whole(late)):
-                self._learn(rows, way.rows_of(late), tab.take_activities())
+            if not self._is_off and way.rows_of(late) and (proof or way.is_whole(late)):
+                self._learn(rows, way.rows_of(late))
         return late
 
     def take_doubt(self) -> str:
@@ -83,20 +78,17 @@ class Haste:
         has_erred, self._has_erred = self._has_erred, False
         return _CHANGED_LATE * has_erred
 
-    def _learn(self, early: Sequence[Row], late: Sequence[Row], activities: set[str]) -> None:
-        tried = _TRIALS[self._kind]
-        old = self._proof or _Proof((_QUIET_SPELL,), len(late), _find_filled(late), 0)
+    def _learn(self, early: Sequence[Row], late: Sequence[Row]) -> None:
+        old = self._proof or _Proof(len(late), _find_filled(late), 0)
         if early == late:
-            harmless = {name for name in (*activities, PICTURES) if name.startswith(tried)}
-            excused = tuple(sorted(harmless.union(old.excused)))
-            self._proof = _Proof(excused, old.rows, old.filled & _find_filled(late), old.pages + 1)
-            log.info("The page was whole without %s", ", ".join(excused))
+            self._proof = _Proof(old.rows, old.filled & _find_filled(late), old.pages + 1)
+            log.info("The page was whole without its pictures")
         elif not self._has_hurried or (
             len(early) == len(late) and _find_filled(early) >= old.filled  # it would have passed
         ):
-            log.info("The page was not whole without %s", ", ".join(tried))
+            log.info("The page was not whole without its pictures")
             self._has_erred |= self._has_hurried
-            self._kind, self._proof, self._has_hurried = self._kind + 1, None, False
+            self._is_off, self._proof = True, None
 
 
 def _look_until_still(tab: Tab, excused: tuple[str, ...], way: Approach[T]) -> tuple[T, bool]:

@@ -16,7 +16,7 @@ from core.page.settings import BrowserSettings
 T = TypeVar("T")
 VIEWPORTS = {"desktop": (1280, 800), "tablet": (820, 1180), "phone": (390, 844)}
 # How the names begin of the activities that a page may not need to be waited for.
-PICTURES, LONG_TIMER, FOREIGN_REQUEST = "pictures", "a timer of", "a request to"
+PICTURES, LONG_TIMER = "pictures", "a timer of"
 
 
 class TabOptions(Struct, frozen=True):
@@ -76,9 +76,6 @@ class Tab(Protocol):
 
         The result is another number whenever the page has changed.
         """
-
-    def take_activities(self) -> set[str]:
-        """The names of all that was found pending since the last call."""
 
     def skip_pictures(self, skip: bool) -> None:
         """Also fonts and media. When that ends, `settle` waits for the pictures that were left."""

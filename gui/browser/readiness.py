@@ -7,8 +7,7 @@ from msgspec import Struct, convert
 
 from core.errors import ErrorKind, PageError
 from core.net.retry import http_error
-from core.page.tab import FOREIGN_REQUEST, LONG_TIMER, PICTURES
-from core.semantics.urls import site_of
+from core.page.tab import LONG_TIMER, PICTURES
 from gui.browser import faults
 from gui.browser.connection import MAX_ELEMENTS, Connection
 from gui.browser.devtools import ProtocolError
@@ -73,7 +72,6 @@ class Readiness:
         self._connection, self._worlds = connection, worlds
         self.has_acted = False  # on this page, which may then change without a script
         self.awaits_skipped = False  # pictures, which are loaded after all
-        self.activities: set[str] = set()  # all that were found pending
 
     def wait(
         self, patience: float, deadline: float, excused: tuple[str, ...] | None = None
@@ -99,7 +97,6 @@ class Readiness:
             is_parsing = frames[0].stage == "loading" or network.is_navigating()
             requests += network.under_way(LIMIT_FOR_REQUESTS)
             pending = ["the document"] * is_parsing + _list_work(frames, requests, waited, patience)
-            self.activities.update(pending)
             if reason := next((one for one in pending if not one.startswith(excused or ())), None):
                 last_work, awaited = now, reason
                 pause = POLL * (5 if requests else 1)  # the end of a request is news
@@ -128,8 +125,8 @@ def _list_work(
 ) -> list[str]:
     """The names of the activities that are pending, and still worth waiting for."""
     top, names = frames[0], []
-    if waited < LIMIT_FOR_REQUESTS:
-        names += [_name_request(url, top.url) for url in requests]
+    if requests and waited < LIMIT_FOR_REQUESTS:
+        names.append("requests")
     if waited < 2 * patience:
         delays = (delay for frame in frames for delay in frame.timers)
         names += [f"{LONG_TIMER} {ms} ms" if ms > _SHORT_TIMER else "timers" for ms in delays]
@@ -137,9 +134,3 @@ def _list_work(
         names.append("a refresh")
     is_incomplete = any(one.stage != "complete" or one.lacks_pictures for one in frames)
     return names + [PICTURES] * (is_incomplete and waited < LIMIT_FOR_PICTURES)
-
-
-def _name_request(url: str, page: str) -> str:
-    host, own_host = (address.partition("://")[2].partition("/")[0] for address in (url, page))
-    is_own = host == own_host or not url.startswith("http") or site_of(url) == site_of(page)
-    return "the site's own requests" if is_own else f"{FOREIGN_REQUEST} {host}/"

@@ -97,10 +97,6 @@ class WebTab:
         frames = self._settle(PATIENCE, time.monotonic() + self.options.timeout, excused)
         return hash(tuple((frame.born, frame.changes) for frame in frames))
 
-    def take_activities(self) -> set[str]:
-        taken, self._readiness.activities = self._readiness.activities, set()
-        return taken
-
     def skip_pictures(self, skip: bool) -> None:
         if skip != self._skips_pictures:
             self._skips_pictures, self._readiness.awaits_skipped = skip, not skip

@@ -86,6 +86,13 @@ def test_a_page_that_disproves_the_haste_makes_the_run_doubtful(collect, serve):
     assert receipt.complete == is_right
 
 
+def test_a_timer_that_did_nothing_on_the_first_pages_is_still_waited_for(collect, serve):
+    site = serve(shop(script=lambda page: reprice(900) if page == 4 else "setTimeout(Date, 900)"))
+    rows, receipt = collect(site)
+    assert [one["price"].endswith("net") for one in rows[2 * SIZE : 5 * SIZE : SIZE]] == [0, 1, 0]
+    assert receipt.complete
+
+
 def test_no_page_is_loaded_ahead_past_a_limit(collect, serve):
     site = serve(shop())
     rows, _ = collect(site, pages=4)

@@ -9,7 +9,7 @@ from core.jobs.collect.wait import Test, Waiter
 from core.jobs.haste import Approach, Haste
 from core.net.throttle import Throttle
 from core.net.urls import continue_series
-from core.page.tab import Tab
+from core.page.tab import LONG_TIMER, Tab
 from core.structures.pager.locate import Pager
 from core.table.table import Row
 
@@ -25,6 +25,10 @@ class Turn(NamedTuple):
         """A page that is shorter than the last, or has lost its pager, may be half drawn."""
         has_paging = bool(page.paging.pagers) or page.paging.is_last
         return has_paging and len(page.rows) >= len(self.before.rows)
+
+    def read_rows(self, page: ListPage) -> list[Row]:
+        """None while the last page is still on show, or it would pass for this one half drawn."""
+        return [row.values for row in page.rows] if self.has_news(page) else []
 
     def is_ready(self, page: ListPage) -> bool:
         return self.has_news(page) and self.is_whole(page) and not (page.has_holes or page.busy)
@@ -44,7 +48,9 @@ class Turner:
             self._guess_ahead(turn)
 
         look, wait = partial(self._look, turn), partial(self._wait, turn)
-        return self.haste.read(self._tab, Approach(go, look, wait, _values_of, turn.is_ready))
+        ignored = () if turn.opens else (LONG_TIMER,)  # rows that a click has brought end the wait
+        way = Approach(go, look, wait, turn.read_rows, turn.is_ready, ignored)
+        return self.haste.read(self._tab, way)
 
     def take_time(self, turn: Turn, press: Callable[[], object]) -> ListPage:
         if not self.haste.is_proven:  # or a long list would ask for all its pictures at once
@@ -86,7 +92,3 @@ class Turner:
         is_wanted = url and self.may_look_ahead and not self._preloaded
         if is_wanted and self._tab.preload(url, lambda: not self._throttle.take_turn(url)):
             self._preloaded = url
-
-
-def _values_of(page: ListPage) -> list[Row]:
-    return [row.values for row in page.rows]
