@@ -3,6 +3,7 @@
 import gzip
 import random
 import shutil
+import socket
 import ssl
 import subprocess
 import sys
@@ -12,8 +13,11 @@ from itertools import pairwise
 
 import brotli
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.jobs.crawl import content
+from core.net.http.heads import mend_head
 from tests.crawl.pages import links, typed
 from tests.crawl.relay import relaying
 from tests.servers import serving
@@ -48,20 +52,18 @@ SLOPPY = {
     "deflate": packed(b"deflate", zlib.compress(PAGE)),
     "bare-deflate": packed(b"deflate", zlib.compress(PAGE, wbits=-15)),
     "unknown-encoding": packed(b"utf-8", PAGE),
-    "many-headers": OK + b"X-Tag: a\r\n" * 900 + b"\r\n" + PAGE,
-    "long-header": OK + b"X-Tag: " + b"a" * 60_000 + b"\r\n\r\n" + PAGE,
+    "long-header": OK + b"X-Tag: " + b"a" * 200_000 + b"\r\n\r\n" + PAGE,
     "two-types": b"HTTP/1.1 200 OK\r\nContent-Type: text/plain, text/html\r\n\r\n" + PAGE,
     "line-feeds": b"\r\nHTTP/1.0 200 OK\nContent-Type:\n text/html\n\n" + PAGE,
     "interim": b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n" + OK + b"\r\n" + PAGE,
-}
-MALFORMED = {  # Chromium shows them, but aiohttp refuses
     "packed-twice": packed(b"gzip, br", brotli.compress(gzip.compress(PAGE))),
-    "too-many-headers": OK + b"X-Tag: a\r\n" * 2000 + b"\r\n" + PAGE,
+    "many-headers": OK + b"X-Tag: a\r\n" * 2000 + b"\r\n" + PAGE,
     "spaces-in-names": b"HTTP/1.1 200 OK\r\nX Y: 1\r\nContent-Type : text/html\r\n\r\n" + PAGE,
     "no-colon": OK + b"just words\r\n: x\r\n" + LENGTH + b"\r\n" + PAGE,
     "two-lengths": OK + LENGTH + LENGTH + b"\r\n" + PAGE,
     "bad-length": OK + b"Content-Length: lots\r\n\r\n" + PAGE,
     "length-and-chunks": OK + LENGTH + CHUNKED + b"\r\n" + chunks(PAGE[:20], PAGE[20:]),
+    "short-length": OK + LENGTH + b"\r\n" + PAGE + b"\r\n<!-- cached -->",
     "lower-case": b"http/1.0 200\nContent-Type: text/html\n\n" + PAGE,
 }
 
@@ -72,19 +74,25 @@ def test_a_sloppy_answer_is_read(serve, crawl, answer):
     assert found.having("ok") == {"", "next"} and found[""]["size"] == len(PAGE)
 
 
-@pytest.mark.parametrize("answer", MALFORMED.values(), ids=MALFORMED)
-def test_a_malformed_answer_has_failed_and_is_not_broken(serve, crawl, answer):
-    foreign = serve({"/": raw(answer)})
-    found = crawl(serve({"/": links("bad", foreign), "/bad": raw(answer)}), check_foreign=True)
-    assert found["bad"]["result"] == "failed" and not found.summary.complete
-    assert not found.having("broken")
+def test_a_head_that_comes_byte_by_byte_is_read(serve, crawl):
+    def trickle(request):
+        request.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for byte in b"HTTP/1.1 100 Continue\r\n\r\n" + SLOPPY["no-colon"]:
+            request.wfile.write(bytes([byte]))
+
+    assert crawl(serve({"/": trickle, "/next": ""})).having("ok") == {"", "next"}
+
+
+@given(st.lists(st.sampled_from([b"Age: 1", b"A b: c", b" x", b":", b"Content-Length: 7", b"?"])))
+def test_a_mended_head_needs_no_more_mending(lines):
+    mended = mend_head(b"\n".join([b"HTTP/1.1 404 Gone", *lines, b"", b""]))
+    assert mended[0].startswith(b"HTTP/1.1 404") and mend_head(mended[0]) == mended
 
 
 def test_chromium_reads_them_too(serve, pagelens):
-    answers = SLOPPY | MALFORMED
-    site = serve({f"/{name}": raw(answer) for name, answer in answers.items()})
-    shown = pagelens("text", *(site + name for name in answers)).stdout
-    assert shown.count("Readable") == len(answers)
+    site = serve({f"/{name}": raw(answer) for name, answer in SLOPPY.items()})
+    shown = pagelens("text", *(site + name for name in SLOPPY)).stdout
+    assert shown.count("Readable") == len(SLOPPY)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +135,7 @@ def test_no_encoding_unpacks_far_past_the_limit(serve, crawl, monkeypatch, name,
 
 
 def test_kept_connections_never_mix_up_answers(serve, crawl):
-    chance, ports, overlong = random.Random(5), set(), set()
+    chance, ports = random.Random(5), set()
 
     def answer(request):
         ports.add(request.client_address[1])
@@ -140,15 +148,13 @@ def test_kept_connections_never_mix_up_answers(serve, crawl):
                 CHUNKED + b"\r\n" + chunks(*(body[a:b] for a, b in pairwise(cuts))),
             ]
         )
-        if framed.endswith(b"more"):  # than its length says, so it may fail
-            overlong.add(request.path[1:])
         request.close_connection = chance.random() < 0.1  # without a word
         request.wfile.write((OK.replace(b"html", b"plain") if "5" in request.path else OK) + framed)
 
     paths = [f"/{n}" for n in range(120)]
     found = crawl(site := serve({"/": links(*paths)} | dict.fromkeys(paths, answer)))
     read = found.having("ok") - {""}
-    assert len(read | (found.having("failed") & overlong)) == 120
+    assert len(read) == 120
     assert len(ports) < len(site.requests)
     assert all(found[name]["title"] == (None if "5" in name else f"/{name}") for name in read)
 

@@ -17,13 +17,12 @@ from yarl import URL
 
 from core.net.http import trust
 from core.net.http.faults import BadReply, HandshakeFault, ProxyFault, translating_faults
+from core.net.http.heads import MAX_HEAD_BYTES, MendingRequest
 from core.net.http.reply import Reply
 from core.net.private_hosts import HostResolver
 from core.net.urls import WEB, host_of, origin_of, resolve
 from core.page.passwords import Password, find_password
 
-_MOST_HEADERS = 1_000
-_MAX_HEADER_BYTES = 2**16
 _PORTS = {"http": 80, "https": 443}
 _SOCKS_PORT = 1080
 _SOCKS = {"socks4": aiohttp_socks.ProxyType.SOCKS4, "socks5": aiohttp_socks.ProxyType.SOCKS5}
@@ -141,9 +140,10 @@ class HttpClient:
             connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),  # its own alters values
             timeout=aiohttp.ClientTimeout(),
-            max_line_size=_MAX_HEADER_BYTES,
-            max_field_size=_MAX_HEADER_BYTES,
-            max_headers=_MOST_HEADERS,
+            request_class=MendingRequest,
+            max_line_size=MAX_HEAD_BYTES,
+            max_field_size=MAX_HEAD_BYTES,
+            max_headers=MAX_HEAD_BYTES,
         )
 
 

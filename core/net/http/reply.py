@@ -8,7 +8,8 @@ import aiohttp
 
 from core.net.http.faults import BadReply, translating_faults
 
-_ENCODINGS = {"gzip", "x-gzip", "deflate", "br", "zstd"}  # others count as none, as in Chromium
+_UNPACKED = {"gzip", "deflate", "br", "zstd"}  # by aiohttp, which undoes only the last packing
+_ENCODINGS = {*_UNPACKED, "x-gzip"}  # others count as none, as in Chromium
 _CHUNK_BYTES = 2**20
 _MEDIA_TYPE = re.compile(r'(?:"[^"]*"|[^,])+')
 
@@ -44,12 +45,12 @@ class Reply:
 
     async def read_chunks(self) -> AsyncIterator[bytes]:
         """The body, unpacked a little at a time."""
-        names = [name.strip() for name in self.join_header("Content-Encoding").lower().split(",")]
-        if len(names) > 1 and _ENCODINGS.intersection(names):
-            raise BadReply  # aiohttp would hand it on still packed
-        gunzip = (
-            zlib.decompressobj(wbits=31) if names == ["x-gzip"] else None
-        )  # nor knows this name
+        names = self.join_header("Content-Encoding").lower().split(",")
+        left = names[:-1] if names[-1] in _UNPACKED else names
+        is_packed = _ENCODINGS.issuperset(names) and bool(left)
+        if is_packed and left not in (["gzip"], ["x-gzip"]):
+            raise BadReply
+        gunzip = zlib.decompressobj(wbits=31) if is_packed else None
         while chunk := await self._read():
             if gunzip is None:
                 yield chunk
