@@ -115,7 +115,7 @@ class Search:
         nodes = self.elements.nodes
         while node.end < nodes[node.parent].end:
             node = nodes[node.end]
-            if node.is_element:
+            if node.is_element or node.text.strip():
                 yield node
 
     def _opening_points(self, node: Node) -> int:

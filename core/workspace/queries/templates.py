@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.errors import BadInput
 from core.jobs.collect.plan import Plan
 from core.page.overlays import AnchoredShapes, Overlay, OverlayStyle, anchor_overlays
 from core.recipes.read import read_page
@@ -34,6 +35,11 @@ from core.workspace.draft import template_of
 from core.workspace.queries.analysis import PageAnalysis
 from core.workspace.queries.facts import make_facts_template
 from core.workspace.queries.nodes import MOST_OVERLAYS
+
+_NO_MARKUP = (
+    "These records stand together only on the screen, not in the page's markup, so no template "
+    "can describe them. Keep the list: it can be collected and saved as a recipe too."
+)
 
 
 class Scored(Struct, frozen=True):
@@ -122,6 +128,8 @@ def make_template(analysis: PageAnalysis, recipe: Recipe, table: Table) -> tuple
     news = "This gives the same table as the detected list."
     found = apply_template(source, analysis.page_text).table
     wrong, more = differences(table, found), len(found.records) - len(table.records)
+    if 2 * wrong > len(table.records) * len(table.columns) and more > len(table.records):
+        raise BadInput(_NO_MARKUP)
     if more > 0 and wrong == more * len(table.columns):
         news = f"This gives the detected list, and {counted(more, 'record')} that it left out."
     elif wrong:

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import resources
+from core.errors import BadInput
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
 from core.structures.detect import find_structures
@@ -14,6 +15,8 @@ from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.tables import differences, template_for
 from core.templates.syntax.printer import print_template
+from core.workspace.queries.analysis import PageAnalysis
+from core.workspace.queries.templates import make_template
 
 NAMES = ("Harbour lights", "Northern trail", "Quiet orchard", "Winter market", "Paper garden")
 
@@ -72,6 +75,8 @@ PAGES = {
             + f"<span>Lowtown, LT {n}00</span></p></div>"
         )
     ),
+    "a directory listing": "<pre>"
+    + listed(lambda n, name: f"<a href=/{n}.zip>{name}.zip</a>   2026-05-1{n} 10:0{n}\n"),
     "loose text and tags": listed(
         lambda n, name: (
             f"<div class=post><a href=/{n}>{name}</a> | {n + 1} March 2026 | "
@@ -94,6 +99,16 @@ def test_the_same_table_from_a_short_template(read, page):
     template = print_template(template_for(page_text, table))
     assert rows(template, page_text, table.columns) == table.rows()
     assert template.count("\n") <= len(table.enabled_columns) + 3
+
+
+def test_a_list_that_no_markup_holds_together_gets_no_template(render):
+    rows = {"Model": NAMES, "Price": [f"£{n}.50" for n in range(5)], "Since": range(2001, 2006)}
+    cells = (f"<tr><th>{name}" + "".join(f"<td>{one}" for one in row) for name, row in rows.items())
+    analysis = PageAnalysis(render("<table>" + "".join(cells)))
+    found = find_structures(analysis.page_text)[0]
+    assert len(found.table.records) == 5
+    with pytest.raises(BadInput, match="no template can describe them"):
+        make_template(analysis, Recipe(source=found.source), found.table)
 
 
 def made(read, page):
