@@ -169,6 +169,7 @@ def _visit(
     scheduler: str | None,
     cleaner: Cleaner,
 ) -> None:
+    task = replace(task, may_hurry=visits.review_haste())
     waiting = visits.plan(pages)
     with progress_line() as show:
 

@@ -15,7 +15,7 @@ from core.table.table import Row
 T = TypeVar("T")
 
 _MOST_LOOKS = 3
-_CHANGED_LATE = "Values changed after a page had seemed whole, so earlier pages may have old ones."
+CHANGED_LATE = "Values changed after a page had seemed whole, so earlier pages may have old ones."
 log = logging.getLogger(__name__)
 
 
@@ -43,8 +43,8 @@ class _Proof(NamedTuple):
 class Haste:
     """For one kind of page, in any number of tabs. So many `trials` must succeed first."""
 
-    def __init__(self, trials: int = 1) -> None:
-        self._trials, self._is_off = trials, False
+    def __init__(self, trials: int = 1, is_off: bool = False) -> None:
+        self._trials, self._is_off = trials, is_off
         self._proof: _Proof | None = None
         self._lock = Lock()
         self._has_hurried = self._has_erred = False
@@ -76,7 +76,7 @@ class Haste:
     def take_doubt(self) -> str:
         """Once, if a page has shown that others may have been taken too early."""
         has_erred, self._has_erred = self._has_erred, False
-        return _CHANGED_LATE * has_erred
+        return CHANGED_LATE * has_erred
 
     def _learn(self, early: Sequence[Row], late: Sequence[Row]) -> None:
         old = self._proof or _Proof(len(late), _find_filled(late), 0)

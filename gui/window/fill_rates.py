@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from core.table.cells import cell_text
 from core.table.table import ColumnType
-from core.workspace.workspace import ActiveSource
+from core.workspace.state import ActiveSource
 from gui.window.session import Session
 from gui.window.theme import colour, series
 from gui.window.views import Index

@@ -16,7 +16,7 @@ from core.templates.syntax.parser import parse
 from core.workspace.document import site_of
 from core.workspace.draft import NO_TEMPLATE, Draft, template_of
 from core.workspace.queries import templates as queries
-from core.workspace.workspace import LIST
+from core.workspace.state import LIST
 from gui.window.recent import RecentMenu
 from gui.window.session import Session
 from gui.window.shell import Shell

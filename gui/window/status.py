@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from core.wording import counted
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.session import Session
 from gui.window.widgets import label, named
 

@@ -16,7 +16,7 @@ from core.recipes.recipe import Recipe
 from core.table.table import Column, Record, Table
 from core.workspace.draft import Draft
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED
+from core.workspace.state import COLLECTED
 from gui.browser.engine import start_application
 from tests.benchmarks.harness import report, seconds
 from tests.benchmarks.window import until, worst_stall

@@ -29,7 +29,7 @@ from core.table.values import kind_of
 from core.text.page_text import PageText
 from core.workspace.draft import Draft
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED
+from core.workspace.state import COLLECTED
 from gui.browser.headless import run_headless
 from gui.window.start import dispose_window, new_window
 from tests.benchmarks.harness import report, seconds

@@ -5,6 +5,10 @@ from threading import Event
 
 import pytest
 
+from core.jobs.haste import CHANGED_LATE
+from core.jobs.pages.result import PageResult
+from core.jobs.pages.visits import Visits
+from core.jobs.store import JobStore
 from core.recipes.recipe import Collecting, Recipe
 from core.templates.evidence.model import TemplateSource
 from tests.jobs import sites
@@ -120,6 +124,21 @@ def test_detail_pages_go_without_pictures_but_not_without_a_late_value(collect, 
     rows, receipt = collect(site, Collecting(link="url", details=details))
     assert [one["weight"] for one in rows] == [f"{n + 1} kg" for n in range(len(titles))]
     assert receipt.complete and "/dot?19" not in site.requests
+
+
+def test_a_resumed_run_reads_again_what_was_wrongly_taken_early(collect, serve, tmp_path):
+    routes, titles = sites.shop(pages=4)
+    weigh = "document.querySelector('.weight').textContent += ' net'"
+    for number in range(12, len(titles)):
+        routes[f"/item/{number}"] += f'<img src=/dot?{number} {SIZED} onload="{weigh}">'
+    site = serve(routes | {"/dot": DOT})
+    how = Collecting(link="url", details=Recipe(source=TemplateSource('dd{weight} label "Weight"')))
+    collect(site, how)
+    with JobStore(tmp_path / "job") as store:
+        Visits(store).record(PageResult(url=f"{site}item/19", warning=CHANGED_LATE))
+    rows, receipt = collect(site, how)
+    assert [one["weight"].endswith("net") for one in rows] == [n >= 12 for n in range(len(titles))]
+    assert receipt.complete
 
 
 def test_an_application_is_paged_without_pictures(collect, serve):

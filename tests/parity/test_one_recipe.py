@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from core.recipes.file import load_recipe, save_recipe
 from core.table.transforms import rename_column, switch_column
-from core.workspace.workspace import TEMPLATE
+from core.workspace.state import TEMPLATE
 from tests.jobs import sites
 
 FUNCTIONS = """

@@ -14,7 +14,7 @@ from core.table.table import Column, Record, Table
 from core.table.transforms import rename_column, switch_column
 from core.workspace.draft import Draft
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED, TEMPLATE
+from core.workspace.state import COLLECTED, TEMPLATE
 from resources import EXAMPLES
 
 Key = Qt.Key

@@ -9,7 +9,7 @@ from core.recipes.file import save_recipe
 from core.recipes.recipe import Recipe
 from core.table.transforms import rename_column
 from core.templates.evidence.model import TemplateSource
-from core.workspace.workspace import COLLECTED, LIST, TEMPLATE
+from core.workspace.state import COLLECTED, LIST, TEMPLATE
 from tests.jobs import sites
 from tests.jobs.interrupting import hold
 from tests.systems import split_command

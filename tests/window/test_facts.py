@@ -7,7 +7,7 @@ from core.recipes.file import load_recipe
 from core.recipes.recipe import Recipe
 from core.structures.facts.model import PageFacts
 from core.workspace.queries.facts import make_facts_template, read_facts
-from core.workspace.workspace import TEMPLATE
+from core.workspace.state import TEMPLATE
 from tests.jobs import sites
 from tests.structures.test_facts import PARAGRAPHS, STORY, product
 from tests.window.test_collect import open_details, open_list

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSettings, Qt
 
 from core.jobs.store import stored_runs
 from core.table.transforms import rename_column, switch_column
-from core.workspace.workspace import COLLECTED, LIST, TEMPLATE
+from core.workspace.state import COLLECTED, LIST, TEMPLATE
 from resources import EXAMPLES
 from tests.jobs import sites
 from tests.window.test_collect import teach

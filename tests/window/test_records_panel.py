@@ -10,7 +10,7 @@ from core.recipes.recipe import Recipe
 from core.table.table import Column, Record, Table
 from core.workspace.draft import Draft
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED
+from core.workspace.state import COLLECTED
 from resources import EXAMPLES
 
 SHOP = ["title", "url", "image", "price", "old_price", "rating"]

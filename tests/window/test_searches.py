@@ -11,7 +11,7 @@ from core.page.controls import Target
 from core.recipes.file import load_recipe, save_recipe
 from core.recipes.recipe import Recipe
 from core.recipes.steps import Step
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.collect.steps import LOGIN, RECORDING
 from tests.jobs.searchable import (
     ITEMS,

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from core.workspace.queries.nodes import select_by_css
-from core.workspace.workspace import TEMPLATE
+from core.workspace.state import TEMPLATE
 from resources import EXAMPLES
 from tests.structures.pages import CARD, NAMES, TOWNS, each, site
 

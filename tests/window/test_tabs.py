@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from core.workspace.queries import nodes as node_queries
-from core.workspace.workspace import COLLECTED, LIST, Activity
+from core.workspace.state import COLLECTED, LIST, Activity
 from resources import EXAMPLES
 from tests.jobs import sites
 

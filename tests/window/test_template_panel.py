@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 import resources
 from core.recipes.file import load_recipe
 from core.table.transforms import rename_column
-from core.workspace.workspace import TEMPLATE
+from core.workspace.state import TEMPLATE
 
 SHOP = resources.EXAMPLES / "shop"
 CONTROL = Qt.KeyboardModifier.ControlModifier

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 from core.page.tab import TabOptions
 from core.table.transforms import merge_columns
 from core.workspace.queries import nodes as node_queries
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.start import dispose_window, new_window
 from tests.systems import split_command
 

@@ -22,7 +22,8 @@ from core.workspace.queries.analysis import PageInfo
 from core.workspace.queries.structures import Detected
 from core.workspace.queries.templates import Preview
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED, LIST, TEMPLATE, Activity, Workspace
+from core.workspace.state import COLLECTED, LIST, TEMPLATE, Activity
+from core.workspace.workspace import Workspace
 
 SHOP = "https://shop.example/"
 ADVERT = Outlier((9,), "an advert", "Sponsored")

@@ -55,6 +55,7 @@ class DetailPages:
             with_data=recipe.wants_data,
             expects_records=True,
             is_long_run=True,
+            may_hurry=self._visits.review_haste(),
         )
         links = iter(self._links.get, "")
         pages = run_pages(browser, links, task, self._compute, self._throttle, self._room)

@@ -42,6 +42,7 @@ class Task(Struct, frozen=True):
     with_data: bool = False  # a plain capture carries the JSON that the page fetched
     expects_records: bool = False  # so a page that stands in for the one asked for is a failure
     is_long_run: bool = False  # failed pages are retried, and results come as they are ready
+    may_hurry: bool = True  # in a long run
 
 
 def run_pages(
@@ -58,7 +59,7 @@ def run_pages(
     """
     turns = throttle or Throttle(task.delay, browser.stopping)
     tabs: SimpleQueue[Tab] = SimpleQueue()
-    haste = Haste(trials=TABS)
+    haste = Haste(trials=TABS, is_off=not task.may_hurry)
 
     def attempt(source: Source) -> PageResult:
         if source.path and source.is_snapshot:
@@ -104,7 +105,7 @@ def run_pages(
         way = Approach(go, look, wait, lambda it: it.rows, _is_whole)
         with trying_alone(source.url):
             result = haste.read(tab, way)
-        return replace(result, warning=result.warning or haste.take_doubt())
+        return replace(result, warning=haste.take_doubt() or result.warning)
 
     def capture(tab: Tab) -> Capture | PageText:
         if task.capture:

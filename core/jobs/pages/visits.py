@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from core.jobs.haste import CHANGED_LATE
 from core.jobs.pages.result import PageResult, join_columns
 from core.jobs.receipt import Failure
 from core.jobs.store import JobStore
@@ -23,6 +24,14 @@ class Visits:
     def __init__(self, store: JobStore) -> None:
         self._store = store
         store.add_tables(_TABLES)
+
+    def review_haste(self) -> bool:
+        """Whether a run may take pages early. If the last one was wrong to, all are read again."""
+        if any(one.warning == CHANGED_LATE for one in self.results()):
+            with self._store.transaction() as db:
+                db.execute("UPDATE visits SET outcome = NULL")
+                self._store.put("shuns_haste", True)
+        return not self._store.get("shuns_haste", bool)
 
     def plan(self, urls: Iterable[str]) -> list[str]:
         """Add the URLs. Returns those still to do, and then those that failed or were suspect."""

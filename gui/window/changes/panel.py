@@ -10,7 +10,8 @@ from core.table.compare.changes import Comparing
 from core.table.compare.listing import Listing
 from core.workspace.comparison import Comparison, Request, compare_run, export_changes
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED, Activity, Workspace
+from core.workspace.state import COLLECTED, Activity
+from core.workspace.workspace import Workspace
 from gui.window.changes.menus import ComparisonMenus
 from gui.window.changes.view import ChangesView
 from gui.window.session import Session

@@ -19,7 +19,7 @@ from core.table.table import Record, Table
 from core.workspace.draft import Draft, Edits
 from core.workspace.history import EXPORTED
 from core.workspace.run import Run
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.browser.headless import HeadlessBrowser
 from gui.window.session import Session
 from gui.window.tasks import Lane

@@ -18,7 +18,7 @@ from core.table.transforms import ColumnSpec, fit_columns
 from core.workspace.cleaning import CleanupTask
 from core.workspace.queries.links import describe_links
 from core.workspace.queries.nodes import Selection
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.tasks import Lane

@@ -9,7 +9,7 @@ from core.recipes.recipe import Collecting
 from core.wording import counted
 from core.workspace.queries import collect as queries
 from core.workspace.queries.collect import Outlook
-from core.workspace.workspace import LIST
+from core.workspace.state import LIST
 from gui.window.session import Session
 from gui.window.widgets import Message, button, choice_box, column, label, row
 

@@ -14,7 +14,7 @@ from core.workspace.command import SHELL, build_command
 from core.workspace.queries import collect as queries
 from core.workspace.queries.nodes import Selection
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED, Activity
+from core.workspace.state import COLLECTED, Activity
 from gui.window.collect.details import DetailsView
 from gui.window.collect.logins import Logins
 from gui.window.collect.paging import PagingView

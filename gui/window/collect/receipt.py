@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QLayout, QProgressBar, QSizePolicy, Q
 from core.jobs.cleanup import add_outcomes
 from core.jobs.receipt import Receipt
 from core.workspace.run import Run
-from core.workspace.workspace import COLLECTED
+from core.workspace.state import COLLECTED
 from gui.window.collect.input_results import InputResults
 from gui.window.fill_rates import FillRates
 from gui.window.session import Session

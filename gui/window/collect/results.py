@@ -15,7 +15,7 @@ from core.wording import counted
 from core.workspace.history import JOB, open_run
 from core.workspace.job_runs import rejoin_job
 from core.workspace.run import Run, RunPage
-from core.workspace.workspace import COLLECTED, Activity
+from core.workspace.state import COLLECTED, Activity
 from gui.window.collect.controller import CollectController
 from gui.window.collect.earlier import EarlierRuns
 from gui.window.collect.receipt import ReceiptView

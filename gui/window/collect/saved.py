@@ -25,7 +25,7 @@ from core.workspace.job_runs import (
     prune_runs,
 )
 from core.workspace.run import Run
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.collect.results import Results
 from gui.window.job_list import JobEntry, JobList
 from gui.window.session import Session

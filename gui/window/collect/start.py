@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from core.recipes.steps import InputKind, Inputs
 from core.wording import counted
 from core.workspace.start import Steps
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.collect.inputs import InputsView
 from gui.window.collect.steps import StepsView
 from gui.window.session import Session

@@ -14,7 +14,7 @@ from core.net.throttle import Throttle
 from core.recipes.steps import Inputs, Step
 from core.workspace.queries.analysis import PageInfo
 from core.workspace.start import Steps, add_step, move_step, vary_step
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.browser.recording import Recording
 from gui.browser.watcher import PageWatcher
 from gui.window.session import Session

@@ -18,7 +18,7 @@ from core.table.transforms import arrange
 from core.table.typed import TypedColumn, typed_columns
 from core.wording import counted
 from core.workspace.queries.nodes import Selection
-from core.workspace.workspace import COLLECTED, Activity
+from core.workspace.state import COLLECTED, Activity
 from gui.window.records.cleanup.commands import CleanupCommands
 from gui.window.records.columns import ColumnCommands
 from gui.window.records.export_dialog import ExportDialog

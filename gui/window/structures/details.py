@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget
 
 from core.structures.detect import Structure
 from core.workspace.queries.structures import PlotPoint
-from core.workspace.workspace import LIST
+from core.workspace.state import LIST
 from gui.window.fill_rates import FillRates
 from gui.window.session import Session
 from gui.window.structures.controls import Controls

@@ -13,7 +13,7 @@ from core.workspace.draft import Draft
 from core.workspace.queries import structures as queries
 from core.workspace.queries.nodes import Selection
 from core.workspace.queries.structures import Detected, PlotPoint
-from core.workspace.workspace import LIST
+from core.workspace.state import LIST
 from gui.window.recipes import RecipeCommands
 from gui.window.session import Session
 from gui.window.shell import Shell

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton
 
 from core.wording import counted
-from core.workspace.workspace import LIST
+from core.workspace.state import LIST
 from gui.browser import overlay
 from gui.window.session import Session
 from gui.window.viewport import PageViewport

@@ -15,7 +15,8 @@ from core.wording import counted
 from core.workspace.draft import Draft, template_of
 from core.workspace.queries import templates as queries
 from core.workspace.queries.templates import Preview, Proposal
-from core.workspace.workspace import TEMPLATE, Workspace
+from core.workspace.state import TEMPLATE
+from core.workspace.workspace import Workspace
 from gui.window.recipes import RecipeCommands
 from gui.window.session import Session
 from gui.window.shell import Shell

@@ -13,7 +13,7 @@ from core.jobs.receipt import Failure
 from core.table.cleanup.cell_steps import Download
 from core.table.cleanup.step import texts_of
 from core.wording import counted
-from core.workspace.workspace import Activity
+from core.workspace.state import Activity
 from gui.window.records.work import TableWork
 from gui.window.session import Session
 from gui.window.shell import Shell
