@@ -14,7 +14,7 @@ from core.errors import ErrorKind, PageError
 from core.logs import start_logging
 
 T = TypeVar("T")
-_CORES = min(os.cpu_count() or 1, 8)  # no job has more pages than that at hand
+CORES = min(os.cpu_count() or 1, 8)  # no job has more pages than that at hand
 WORKER_DIED = "The analysis stopped unexpectedly, perhaps for lack of memory."
 
 
@@ -36,7 +36,7 @@ class Worker:
 
     def __init__(self, *functions: Callable[..., object]) -> None:
         """It imports the modules of these functions at once, to be ready for them."""
-        self._pool = start_worker(_CORES)
+        self._pool = start_worker(CORES)
         self._pool.submit(id, functions)
 
     def __enter__(self) -> Self:
@@ -51,7 +51,7 @@ class Worker:
             return pool.submit(function, *args).result()
         except BrokenProcessPool as error:
             if pool is self._pool:
-                self._pool = start_worker(_CORES)
+                self._pool = start_worker(CORES)
             raise PageError(WORKER_DIED, ErrorKind.ANALYSIS) from error
 
 

@@ -5,6 +5,7 @@ from threading import Event
 import pytest
 
 from core.errors import BadInput
+from core.jobs.crawl.readers import WORTH_A_PROCESS
 from resources import EXAMPLES
 from tests.crawl.pages import links, moved, typed
 
@@ -170,3 +171,16 @@ def test_findings_name_the_page_that_holds_the_link(serve, crawl):
     ]
     assert chain[:3] == ("redirect chain", f"{site}one", f"2 redirects: {site}two → {site}p")
     assert [place.page for place in starts] == [site]
+
+
+def test_pages_that_another_process_parses_give_the_same_findings(serve, crawl):
+    filler = f"<!-- {'x' * WORTH_A_PROCESS} -->"
+    routes = {
+        "/": links("a", "gone") + filler,
+        "/a": "<h1 id=top>Alpha</h1>" + links("b#here", "b#lost") + filler,
+        "/b": "<h1 id=here>Beta</h1>" + filler,
+        "/gone": "<p>Sorry, that page could not be found.</p><!-- %s -->" % ("x" * 20_000),
+    }
+    found = crawl(serve(routes))
+    assert found.having("ok") == {"", "a", "b"} and found.having("broken") == {"gone"}
+    assert "1 missing anchor" in found.summary.sentence()

@@ -204,7 +204,6 @@ class Frontier:
     def _judge(self, entry: Entry, source: Entry, link: Link) -> None:
         """Queue a URL, or say why not."""
         entry.redirects = source.redirects + 1 if link.via == "redirect" else 0
-        entry.calendar_steps = source.calendar_steps + 1 if is_calendar(entry.url) else 0
         if entry.url.startswith("malformed:"):
             entry.outcome = FetchResult("broken", reason="a malformed address")
         elif reason := self.scope.skip_reason(entry):
@@ -213,10 +212,12 @@ class Frontier:
             return
         elif original := self._repeats.find_original(entry, source):
             self._skip(entry, VARIANT).same_as = original.url
-        elif reason := self.traps.skip_reason(entry) or self._over_limit():
-            self._skip(entry, reason, bounded=True)
         else:
-            self._admit(entry)
+            entry.calendar_steps = source.calendar_steps + 1 if is_calendar(entry.url) else 0
+            if reason := self.traps.skip_reason(entry) or self._over_limit():
+                self._skip(entry, reason, bounded=True)
+            else:
+                self._admit(entry)
 
     def _skip_action(self, entry: Entry) -> bool:
         if action := self.find_action(entry.url, entry.role):

@@ -1,9 +1,13 @@
-"""A page's HTML as the server sent it, parsed once."""
+"""A page's HTML as the server sent it."""
 
 import re
+from functools import cached_property
+from itertools import islice
 
 from lxml import etree
 
+_FEW_PARAGRAPHS = 6
+_LONG_PAGE = 50_000  # bytes
 _INLINE = {"b", "i", "em", "strong", "span", "code"}
 _UNSHOWN = {"script", "style", "template", "svg", "title", "select", "textarea"}
 _SURROUNDINGS = {"nav", "header", "footer", "aside", "a", "button"}
@@ -18,10 +22,21 @@ _PASSWORD_FIELDS = etree.XPath("//input[translate(@type, 'PASWORD', 'pasword') =
 class Markup:
     def __init__(self, html: bytes) -> None:
         """From UTF-8, whatever the page declares."""
-        self.root, self.size = _parse(html), len(html)
-        for template in list(self.root.iter("template")):
+        self._html = html
+        further = islice(self.root.iter("p", "pre", "dd", "dt"), _FEW_PARAGRAPHS, None)
+        self.has_prose = len(html) > _LONG_PAGE or next(further, None) is not None
+
+    def __getstate__(self) -> dict[str, object]:
+        """A tree cannot pass between processes, and few pages need theirs again."""
+        return {name: value for name, value in vars(self).items() if name != "root"}
+
+    @cached_property
+    def root(self) -> etree._Element:
+        root = _parse(self._html)
+        for template in list(root.iter("template")):
             if not any(name.startswith("shadowroot") for name in template.attrib):
                 template.clear(keep_tail=True)  # it is inert
+        return root
 
     @property
     def asks_for_password(self) -> bool:

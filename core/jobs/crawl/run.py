@@ -67,7 +67,7 @@ class Crawl:
             for worker in workers:
                 worker.cancel()
             await asyncio.gather(*workers, return_exceptions=True)
-            await self._visitor.fetcher.close()
+            await self._visitor.close()
 
     async def _work(self) -> None:
         while not self._is_down and ((entry := self.frontier.take()) or self.frontier.busy):

@@ -6,18 +6,14 @@ import os
 import re
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from core.jobs.crawl.markup import Markup
 from core.jobs.crawl.model import Document, Entry
 from core.net.urls import origin_of, path_of
 from core.semantics.notices import Notice, read_error_heading, read_notice
 
 _MOST_PROBES = 20  # one for each folder at the top of the site
-_MOST_PARAGRAPHS = 6  # on a page that says nothing but that it is missing
-_LONGEST_ERROR_PAGE = 50_000  # bytes of markup, unless a heading or a probe tells
 _SHORT = 200  # characters of main text
 _FRONT_PAGE = re.compile(r"(?i)(?:index|default|home|start|main)(?:\.\w+)?|[a-z]{2}(?:[-_]\w\w)?|")
 _TOPIC = re.compile(r"(?i)(?<!\d)4(?:04|10)(?!\d)|error|not.?found|missing")
@@ -98,7 +94,7 @@ def find_notice(url: str, document: Document) -> str:
     title = _TITLE_PARTS.split(document.title)
     found = next(filter(_is_error_heading, (document.heading, title[0], title[-1])), "")
     is_named = document.heading and document.heading in document.title
-    if not (found or is_named) and document.markup and not _has_prose(document.markup):
+    if not (found or is_named) and document.markup and not document.markup.has_prose:
         lines = document.read_source_lines(is_main=True)
         if len("".join(lines)) <= _SHORT:
             found = next(filter(_says_missing, lines[:3]), "")
@@ -110,11 +106,6 @@ def is_topic(url: str, notice: str) -> bool:
     address = unquote(url.partition("://")[2].partition("/")[2]).lower()
     words = re.findall(r"\w+", notice.lower())
     return bool(_TOPIC.search(address)) or all(word in address for word in words)
-
-
-def _has_prose(markup: Markup) -> bool:
-    further = islice(markup.root.iter("p", "pre", "dd", "dt"), _MOST_PARAGRAPHS, None)
-    return markup.size > _LONGEST_ERROR_PAGE or next(further, None) is not None
 
 
 @lru_cache(maxsize=100)  # a title mostly repeats the heading, and the site's name

@@ -21,6 +21,7 @@ from core.jobs.crawl.model import (
     Visit,
 )
 from core.jobs.crawl.options import CrawlOptions
+from core.jobs.crawl.readers import Readers
 from core.jobs.crawl.robots import Robots
 from core.jobs.crawl.soft_errors import SoftErrors, find_notice, is_topic
 from core.jobs.crawl.tables import home_of
@@ -46,6 +47,11 @@ class Visitor:
         self._soft_errors = SoftErrors(self._open_page)
         self._one_tab = asyncio.Lock()
         self._searched: set[str] = set()
+        self._readers = Readers()
+
+    async def close(self) -> None:
+        self._readers.close()
+        await self.fetcher.close()
 
     async def visit(self, entry: Entry) -> Visit:
         url, is_own = entry.url, self._scope.is_own(entry.url)
@@ -59,7 +65,9 @@ class Visitor:
         if is_own and outcome.result == "ok":
             await self._find_sitemaps(url, response.private)
         if response.body:
-            document = read_links(url, entry.role, response, self._options.nofollow)
+            document = await read_links(
+                url, entry.role, response, self._readers, self._options.nofollow
+            )
         is_checked = is_own and entry.depth and entry.role != "sitemap"
         if is_checked and (document.markup or outcome.redirect):
             if how := await self._soft_errors.find_substitute(entry, outcome.redirect, document):
@@ -146,7 +154,9 @@ class Visitor:
         if self._scope.is_excluded(url) or await self._robots.check(url, trusted):
             return None
         found, response = await self._follow(url, trusted, "link")
-        document = read_links(found, "link", response) if response.body else Document([])
+        if not response.body:
+            return None
+        document = await read_links(found, "link", response, self._readers)
         return (found, document) if document.markup else None
 
     async def _follow(self, url: str, trusted: bool, role: Via) -> tuple[str, Response]:
@@ -170,7 +180,7 @@ class Visitor:
         if named or guess in self._frontier or await self._robots.check(guess, private):
             return
         found, response = await self._follow(guess, private, "sitemap")
-        links = read_links(found, "sitemap", response).links
+        links = (await read_links(found, "sitemap", response, self._readers)).links
         if any(link.via in ("listed", "sitemap") for link in links):
             self._frontier.add_found(found, response.outcome, links, response.private)
 
