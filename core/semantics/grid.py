@@ -8,6 +8,7 @@ from core.semantics.markup import is_bold
 from core.text.page_text import PageText
 
 GRID_ROLES = ("grid", "treegrid", "table")
+ROW_INDEX = "aria-rowindex"
 _CELL_ROLES = ("gridcell", "cell", "columnheader", "rowheader")
 _SECTIONS = ("tbody", "thead", "tfoot")
 _WIDEST = 1000  # the largest colspan that HTML allows

@@ -2,12 +2,21 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
-from core.semantics.grid import Grid, cells_in, is_header_cell, is_header_row, is_row, read_index
+from core.semantics.grid import (
+    ROW_INDEX,
+    Grid,
+    cells_in,
+    find_declared_grid,
+    is_header_cell,
+    is_header_row,
+    is_row,
+    read_index,
+)
 from core.semantics.index import index_of, per_page
 from core.text.page_text import PageText
 from core.text.visibility.concealment import Reason
@@ -37,7 +46,9 @@ def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
     page, ids = page_text.page, sorted(grid.rows)
     above = [row for row in ids if row < first and page.nodes[row].tag == "tr"]
     marked = [row for row in above if is_header_row(page, page.nodes[row])]
-    rows = (grid.rows[row] for row in marked or above[-1:])
+    # A row that ARIA counts as a later one has only been scrolled out of view.
+    plain = [row for row in above[-1:] if read_index(page.nodes[row], ROW_INDEX) <= 1]
+    rows = (grid.rows[row] for row in marked or plain)
     own = _stack(page_text, [row for row in rows if len({c.id for c in row.values()}) > 1])
     if any(own.texts.values()):
         return own
@@ -57,7 +68,8 @@ def find_headers_above(
     page = page_text.page
     columns = {at: cell for at, cell in columns.items() if cell.box and cell.box.width >= THIN}
     options = []
-    for strip in _strips_above(page_text, row) if columns else ():
+    strips = chain(_strips_above(page_text, row), _declared_strips(page, row)) if columns else ()
+    for strip in strips:
         cells = _cells_of(page, strip)
         is_marked = any(map(is_header_cell, cells)) or page.nodes[strip.parent].tag == "thead"
         needed = 1 if is_row(strip) and row.tag == "tr" else fewest
@@ -77,12 +89,12 @@ def find_headers_above(
         return Headers()
     (is_marked, *_), best = max(options, key=lambda option: option[0])
     siblings = page.elements_in(page.nodes[best.parent]) if is_marked else []
-    strips = [
+    levels = [
         n
         for n in siblings
         if (n.end <= row.id or best.id > row.id) and is_row(n) and is_header_row(page, n)
     ]
-    stacked = [_cells_of(page, strip) for strip in (strips if best in strips else [best])]
+    stacked = [_cells_of(page, strip) for strip in (levels if best in levels else [best])]
     rows = [_place_over(cells, columns) for cells in stacked if len(cells) > (len(columns) > 1)]
     return Headers(_stack(page_text, rows).texts, [cell for cells in stacked for cell in cells])
 
@@ -162,6 +174,13 @@ def _strips_above(page_text: PageText, row: Node) -> Iterator[Node]:
             yield from (n for n in inside if present[n.id] and n.children)
             if is_tall:
                 return
+
+
+def _declared_strips(page: Snapshot, row: Node) -> Iterator[Node]:
+    """Those that open the row's ARIA grid, however deep its groups and batches put the row."""
+    if grid := find_declared_grid(page, row):
+        start = page.nodes[grid.id : min(row.id, grid.id + _MOST_NODES)]
+        yield from (n for n in start if n.end <= row.id and is_row(n) and is_header_row(page, n))
 
 
 def _cells_of(page: Snapshot, strip: Node) -> list[Node]:

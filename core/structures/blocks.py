@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from core.page.geometry import Box, around
 from core.page.overlays import extent_of
-from core.page.snapshot import Snapshot
+from core.page.snapshot import Node, Snapshot
+from core.semantics.grid import is_row
 from core.structures.feature_index import FeatureIndex
 
 T = TypeVar("T")
@@ -78,6 +79,14 @@ def join_blocks(blocks: Sequence[Block]) -> Block:
 def attach_parts(block: Block, parts: Sequence[Block]) -> Block:
     whole = join_blocks([block, *parts])
     return replace(whole, nodes=block.nodes, end=block.end, parts=tuple(parts))
+
+
+def unwrap_row(index: FeatureIndex, root: Node) -> Node:
+    """The ARIA row that is all there is in the element, or else the element."""
+    node = root
+    while not is_row(node) and len(kids := index.kids.get(node.id, [])) == 1:
+        node = index.nodes[kids[0]]
+    return node if node.attrs.get("role") == "row" else root
 
 
 def box_of(page: Snapshot, nodes: Iterable[int]) -> Box:

@@ -86,7 +86,8 @@ def _find_undrawn_rows(page_text: PageText, records: Records) -> list[str]:
     """The last record, if room is kept after it in a box that only a script can scroll."""
     page = page_text.page
     rows = (page.nodes[record[-1]] for record in records)
-    last = max(rows, key=lambda row: row.box.bottom if row.box else 0)
+    fields = feature_index_of(page_text).fields  # a spacer has none
+    last = max(rows, key=lambda row: row.box.bottom if row.box and fields[row.id] else 0)
     room = page.nodes[last.parent].box
     if not (last.box and room):
         return []

@@ -168,13 +168,19 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
 
   const wordsOf = (element) => dom(element).textContent.replace(/[\d\s]+/g, "").slice(0, 200);
 
-  // Whether a box that imitates scrolling has moved shows only by the next turn of the wheel.
+  // Whether a box that imitates scrolling has moved shows only by the next turn of the wheel. Some
+  // ignore the first turn in a new direction.
   const wheeled = new WeakMap();
-  function turnWheel(box, deltaY) {
-    const [before, now] = [wheeled.get(box), `${Math.sign(deltaY)} ${box.innerHTML}`];
-    wheeled.set(box, now);
-    box.dispatchEvent(new WheelEvent("wheel", { deltaY, bubbles: true, cancelable: true, composed: true }));
-    return before !== now;
+  function turnWheel(box, delta, sideways) {
+    const known = wheeled.get(box) ?? wheeled.set(box, { down: [], across: [] }).get(box);
+    const looks = sideways ? known.across : known.down;
+    const isTaken = (turn) =>
+      !box.dispatchEvent(new WheelEvent("wheel", { ...turn, bubbles: true, cancelable: true, composed: true }));
+    looks.splice(0, looks.push(`${Math.sign(delta)} ${box.innerHTML}`) - 3);
+    if (!sideways) isTaken({ deltaY: delta });
+    else if (isTaken({ deltaX: delta })) known.hasTouchpad = true;
+    else if (!known.hasTouchpad) isTaken({ deltaY: delta, shiftKey: true });
+    return looks.length < 3 || new Set(looks).size > 1;
   }
 
   // Brings a control into view and gives its middle. It will lead on in this tab, not in a new one.
@@ -352,8 +358,8 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
       const step = sideways
         ? { left: onward * Math.min(box.clientWidth, innerWidth) }
         : { top: screens * Math.min(box.clientHeight, innerHeight) };
-      const isImitated = !isPage && !sideways && ["hidden", "clip"].includes(getComputedStyle(element).overflowY);
-      if (isImitated) return turnWheel(box, step.top);
+      const isImitated = !isPage && ["hidden", "clip"].includes(getComputedStyle(element)[sideways ? "overflowX" : "overflowY"]);
+      if (isImitated) return turnWheel(box, step.left ?? step.top, sideways);
       box.scrollBy({ ...step, behavior: "instant" });
       return Math.abs(box.scrollLeft - left) + Math.abs(box.scrollTop - top) >= 1;
     },

@@ -100,7 +100,7 @@ pagelens.sweep ??= (() => {
         isCutShort ||= fruitful > idle;
         break;
       }
-      for (const box of scrollers(element))
+      for (let box = element; (box = dom(box).parentElement); ) // even those that only clip will move
         if (!before.has(box)) before.set(box, [dom(box).scrollLeft, dom(box).scrollTop]);
       dom(element).scrollIntoView({ block: "center", behavior: "instant" });
       await look();

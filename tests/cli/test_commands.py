@@ -37,7 +37,8 @@ def test_text_as_json_with_labels_and_keys(pagelens):
     )
     visible = {finding["text"]: finding for finding in result["visible"]}
     assert visible["New order"]["keys"] and visible["Export list"]["keys"] == []
-    assert visible["Returns awaiting"]["truncated"]  # on screen: Returns awaiting ins…
+    (cut,) = (text for text in visible if text.startswith("Returns") and visible[text]["truncated"])
+    assert "supplier" not in cut  # where it is cut depends on the font
     assert {finding["class"] for finding in result["hidden"]} == {
         "interface", "screen reader", "truncated", "covered", "suspicious",
     }  # fmt: skip

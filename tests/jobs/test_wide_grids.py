@@ -100,6 +100,66 @@ def test_a_grid_that_only_answers_the_wheel_is_scrolled_with_it(collect, serve):
     assert receipt.complete
 
 
+IMITATED = """<!doctype html><h1>Readings</h1>
+<style>td,th{width:150px;height:30px;padding:0} table{table-layout:fixed;border-spacing:0;width:1500px}</style>
+<div style=width:700px;overflow:hidden><table id=head></table></div>
+<div id=box style="width:700px;height:300px;overflow:hidden"><table id=rows></table></div>
+<script>
+let x = 0, y = 0;
+const count = n => [...Array(n).keys()], isNear = c => c >= (x / 150 | 0) && c < x / 150 + 5;
+function draw() {
+  const first = y / 30 | 0, drawn = count(36).slice(first, first + 11);
+  const cells = (tag, text) => count(10).map(c => `<${tag}>${isNear(c) ? text(c) : "&nbsp;"}`).join("");
+  const spacer = n => n ? `<tr><td colspan=10 style=height:${n * 30}px>` : "";
+  head.innerHTML = `<tr>${cells("th", c => `Week ${c}`)}`;
+  rows.innerHTML = spacer(first) + drawn.map(r => `<tr role=row aria-rowindex=${r + 1}>${
+    cells("td", c => `${r * 100 + c} kg`)}`).join("") + spacer(36 - first - drawn.length);
+  head.style.marginLeft = rows.style.marginLeft = -x + "px";
+  rows.style.marginTop = -y + "px";
+}
+box.onwheel = event => {
+  const [across, down] = %s;
+  x = Math.max(0, Math.min(800, x + across));
+  y = Math.max(0, Math.min(780, y + down));
+  if (across || down) event.preventDefault();
+  draw();
+};
+draw();
+</script>"""
+WHEELS = {
+    "touchpad": "[event.deltaX, event.deltaY]",
+    "shift": "event.shiftKey ? [event.deltaY, 0] : [0, event.deltaY]",
+}
+
+
+@pytest.mark.parametrize("wheel", WHEELS)
+def test_the_wheel_also_brings_columns_and_rows_that_nothing_counts(collect, serve, wheel):
+    rows, receipt = collect(serve({"/": IMITATED % WHEELS[wheel]}))
+    assert cells_of(rows) == [
+        {f"week_{c}": f"{r * 100 + c} kg" for c in range(10)} for r in range(36)
+    ]
+    assert (receipt.complete, receipt.warnings) == (True, [])
+
+
+def test_what_the_wheel_does_not_bring_is_a_doubt(collect, serve):
+    _, receipt = collect(serve({"/": IMITATED % "[0, 0]"}))
+    assert [warning.partition(":")[0] for warning in receipt.warnings] == [
+        "The grid has columns that were not read",
+        "The list keeps room for rows that scrolling cannot reach, after",
+    ]
+
+
+def test_looking_for_text_that_fades_in_leaves_a_grid_where_it_was(drive, serve):
+    page = """<script></script><div id=box style="width:300px;overflow:auto;margin-top:900px">
+        <p style="margin-left:900px;visibility:hidden">Copy</p></div>"""
+
+    def job(tab):
+        tab.open(serve({"/": page}))
+        return next(n for n in tab.capture().snapshot().nodes if n.attrs.get("id") == "box").port
+
+    assert drive(job).scroll_x == 0
+
+
 TREE = """<!doctype html><h1>Parts</h1><div id=box style="width:700px;height:330px;overflow:auto">
 <div id=rows style="position:relative;height:1800px"></div></div>
 <script>

@@ -37,7 +37,42 @@ def frozen(roles):
     return f"<div {'role=grid' * roles} style=display:flex>{pane(0, 1, roles)}{scrolling}</div></div></div>"
 
 
+def overlaid(wrapper):
+    """The first column is hidden in the table, and drawn again over it."""
+    body = each("<tr><td style=visibility:hidden>{name}<td>{town}<td>{price}")
+    return f"""<div style=position:relative;width:500px><div style=overflow:{wrapper}>
+        <table width=600>{HEAD}{body}</table></div><div><div style=position:absolute;top:0;left:0>
+        <table style=background:#fff><tr><th>Item{each("<tr><td>{name}")}</table></div></div></div>"""
+
+
+def indexed_column(name):
+    cells = (
+        f"<div role=gridcell aria-rowindex={at + 1} style=height:30px>{row[name]}</div>"
+        for at, row in enumerate(ROWS)
+    )
+    return f"<div class=c>{''.join(cells)}</div>"
+
+
+def placed(names):
+    cells = (
+        f"<div class=c style=position:absolute;left:{at * 200}px;top:{r * 30}px;height:30px>{row[name]}</div>"
+        for r, row in enumerate(ROWS)
+        for at, name in enumerate(names)
+    )
+    return f"<div style=position:relative;height:180px>{''.join(cells)}</div>"
+
+
 GRIDS = {
+    "frozen column over a real scroller": overlaid("auto"),
+    "frozen column over an imitated one": overlaid("hidden"),
+    "a box for each column, by indexes": f"""<div role=grid>{line(HEADERS, "columnheader")}<div style=display:flex>
+        <div>{indexed_column("item")}</div>
+        <div style=display:flex>{indexed_column("depot")}{indexed_column("cost")}</div></div></div>""",
+    "placed cells, some of them frozen": f"""<div style=display:flex>
+        <div style=width:200px>{line(HEADERS[:1])}{placed(["item"])}</div><div style=width:300px;overflow:auto>
+        <div style=width:400px>{line(HEADERS[1:])}{placed(["depot", "cost"])}</div></div></div>""",
+    "rows deep below their header": f"""<div role=grid>{line(HEADERS, "columnheader")}{"<div>" * 12}
+        {"".join(line(row.values(), "gridcell") for row in ROWS)}{"</div>" * 13}""",
     "header in another table": f"<div><table>{HEAD}<th style=width:15px></table></div><table>{BODY}</table>",
     "header cut off at the side": f"""<div style=width:380px;overflow:hidden><table width=600>{HEAD}</table></div>
         <div style=width:380px;overflow:auto><table width=600>{BODY}</table></div>""",
@@ -78,6 +113,28 @@ def test_a_grid_gives_its_rows_under_its_headers(read, kind):
     assert find_unread_columns(page_text, best.table) == []
     offered = {value for one in others for row in one.table.rows() for value in row.values()}
     assert not offered & {"Depot", NAMES[0]}
+
+
+def test_rows_are_not_mixed_with_the_batches_that_they_are_drawn_in(main):
+    def batch(start, stop):
+        rows = (
+            line([f"Part {n}", TOWNS[n % 6], f"£{n}.50"], "gridcell") for n in range(start, stop)
+        )
+        return f"<div class=page>{''.join(f'<div class=slot>{row}</div>' for row in rows)}</div>"
+
+    groups = (batch(0, 10) + batch(10, 13), batch(13, 23) + batch(23, 33) + batch(33, 36))
+    nested = "".join(
+        f"<div class=page><div class=slot><div>{one}</div></div></div>" for one in groups
+    )
+    table = main(f"<div role=grid>{line(HEADERS, 'columnheader')}{nested}</div>", STYLE)
+    assert column(table, "item") == [f"Part {n}" for n in range(36)]
+
+
+def test_headers_beyond_the_last_column_are_unread_columns(read):
+    head = f"<div style=width:380px;overflow:hidden><table width=800>{HEAD}<th>Stock</table></div>"
+    body = f"<div style=width:380px;overflow:auto><div style=width:800px>{'<div>' * 3}<table width=600>{BODY}</table>"
+    page_text = read(f"{head}{body}{'</div>' * 5}")
+    assert find_unread_columns(page_text, find_structures(page_text)[0].table) == ["Stock"]
 
 
 def test_the_full_text_has_the_frozen_cells(main):

@@ -76,7 +76,8 @@ def test_a_check_that_is_interrupted_gives_the_text_back(user, serve, monkeypatc
     user.session.in_tab(lambda tab: tab.ink(PROBES))
     user.until(lambda: taken and not tab.connection.stopping.is_set())
     user.until(lambda: user.in_tab(lambda tab: True))
-    assert "0, 0, 0, 0" not in user.evaluate("getComputedStyle(document.body).webkitTextFillColor")
+    ink = "getComputedStyle(document.body).webkitTextFillColor"
+    user.until(lambda: "0, 0, 0, 0" not in user.evaluate(ink))  # nothing waits for that message
 
 
 def test_revealed_text_is_still_captured_as_hidden(user, serve):

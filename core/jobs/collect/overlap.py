@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from core.page.snapshot import Node
+from core.semantics.grid import ROW_INDEX
 from core.table.table import Column, Row, identifying_columns
 
-ROW_INDEX = "aria-rowindex"
 _LONGEST_KEY = 100
 _CLOCK = re.compile(r"\d+:\d\d:\d\d|\b\d+ ?(?:ms|s|sec\w*|sek\w*|seg\w*|сек\w*|秒)(?!\w)", re.I)
 

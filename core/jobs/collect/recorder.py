@@ -15,7 +15,7 @@ from core.jobs.collect.replay import Replay
 from core.jobs.collect.rows import RowTable
 from core.jobs.receipt import Press, Receipt
 from core.jobs.store import JobStore
-from core.structures.doubts import is_news
+from core.structures.doubts import UNDRAWN, is_news
 from core.structures.grids.unread import describe_unread
 from core.structures.pager.locate import PagingState
 from core.structures.pager.total import ReportedTotal
@@ -173,6 +173,9 @@ class Recorder:
         """The end of the list has been reached, so equal rows can be settled."""
         self._table.delete(self._replay.superseded)
         self.rows = self._table.count()
+        for doubt in self.page.doubts.rows if self.page else ():
+            if doubt.startswith(UNDRAWN):  # until the end, the wheel might have reached them
+                self.note_gap(doubt)
         if self._replay.may_have_gap:
             self.note_gap("The list changed between the runs of this job, so rows may be missing.")
         at_seams, alike = map(self._table.count, (DuplicateStatus.AT_SEAM, DuplicateStatus.ALIKE))
@@ -287,7 +290,7 @@ class Recorder:
             self.warn(describe_unread(page.unread))
         state.warnings += [one for one in page.doubts.columns if is_news(one, state.warnings)]
         for doubt in page.doubts.rows:
-            if is_news(doubt, state.gaps):
+            if is_news(doubt, [*state.gaps, UNDRAWN]):
                 self.note_gap(doubt)
         self.note_totals([one for one in page.totals if one.sure or not state.columns])
         state.columns, state.constant = widen(state, page)

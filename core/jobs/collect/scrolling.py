@@ -6,13 +6,14 @@ from typing import NamedTuple
 from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import Node
-from core.semantics.grid import find_declared_grid, read_index
+from core.semantics.grid import find_declared_grid, is_row, read_index
 from core.structures.grids.unread import UndrawnColumns
 from core.structures.pager.position import Surroundings
 from core.table.table import Column, Record
 
 STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
 TO_THE_END = 1e5
+_GRID_LEVELS = 7  # from rows up to the opening that shows them
 _HEADER_ROWS = 1  # that a grid counts among its rows
 
 
@@ -22,6 +23,7 @@ class Scroll(NamedTuple):
     offset: float  # from its start
     sideways: bool = False
     is_inner: bool = True  # not the top document, in whose coordinates all boxes are
+    is_wheeled: bool = False  # a script moves it, perhaps
 
 
 class PlacedRecord(NamedTuple):
@@ -35,8 +37,8 @@ def find_scrolls(
 ) -> list[Scroll]:
     """Innermost first."""
     scrolls = [_scroll_down(box, place, records, columns) for box in place.scrollers()]
-    if len(scrolls) == 1 and (opening := _find_wheeled(place, len(records))):
-        return [Scroll(opening.handle, STEP, 0), *scrolls]
+    if len(scrolls) == 1 and (opening := _find_wheeled(place, records)):
+        return [Scroll(opening.handle, STEP, 0, is_wheeled=True), *scrolls]
     first, last = records[0].box, records[-1].box
     if abs(last.left - first.left) > abs(last.top - first.top):
         for node in (place.holder, *place.page.ancestors(place.holder)):
@@ -46,24 +48,30 @@ def find_scrolls(
     return scrolls
 
 
-def _find_wheeled(place: Surroundings, count: int) -> Node | None:
+def _find_wheeled(place: Surroundings, records: list[PlacedRecord]) -> Node | None:
     """The opening of a grid that has more rows than it draws, and only imitates scrolling."""
     grid = find_declared_grid(place.page, place.holder)
-    if grid is None or read_index(grid, "aria-rowcount") <= count + _HEADER_ROWS:
+    if grid is None and not is_row(records[0].node):
         return None
-    inside = (up for up in (place.holder, *place.page.ancestors(place.holder)) if up.id >= grid.id)
+    branch = [place.holder, *place.page.ancestors(place.holder)]
+    inside = [up for up in branch if up.id >= grid.id] if grid else branch[:_GRID_LEVELS]
     opening = next((up for up in inside if up.style.overflow_y in ("hidden", "clip")), None)
-    if opening is None or opening.box is None:
+    if opening is None or (view := opening.box) is None:
         return None
-    view, rows = opening.box, place.box  # which fit, if the grid has pages
-    return None if view.top - 1 <= rows.top and rows.bottom <= view.bottom + 1 else opening
+    room = max((up.box.height for up in inside[: inside.index(opening)] if up.box), default=0)
+    has_more = grid and read_index(grid, "aria-rowcount") > len(records) + _HEADER_ROWS
+    rows = place.box  # which fit, if the grid has pages
+    fits = view.top - 1 <= rows.top and rows.bottom <= view.bottom + 1
+    return (
+        opening if (has_more and not fits) or room > view.height + records[0].box.height else None
+    )
 
 
 def scroll_across(columns: UndrawnColumns) -> Scroll | None:
-    node = columns.scroller
-    if node is None or node.port is None:
+    if (node := columns.scroller) is None:
         return None
-    return Scroll(node.handle, STEP * columns.moving_share, node.port.scroll_x, sideways=True)
+    screens, offset = STEP * columns.moving_share, node.port.scroll_x if node.port else 0
+    return Scroll(node.handle, screens, offset, sideways=True, is_wheeled=not node.port)
 
 
 def position_of(record: PlacedRecord, scrolls: Sequence[Scroll]) -> float:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from core.jobs.collect.list_page import ListPage
-from core.jobs.collect.overlap import ROW_INDEX, SeenRow
+from core.jobs.collect.overlap import SeenRow
 from core.jobs.collect.scrolling import TO_THE_END
 from core.page.tab import Tab
+from core.semantics.grid import ROW_INDEX
 from core.structures.signature import ListSignature
 from core.table.cells import cell_text
 from core.table.table import Row
@@ -40,7 +41,9 @@ def sweep_sideways(
         2 * len(ours.intersection(map(_identify, view.rows))) > len(ours) for view in views
     )
     count = len(last.signature.schema.grid) if last.signature else 0
-    is_whole = are_joined and len(views) < _MOST_STEPS and count >= page.declared_columns
+    has_moved = not scroll.is_wheeled or any(view.contents != page.contents for view in views)
+    is_whole = are_joined and has_moved and len(views) < _MOST_STEPS
+    is_whole = is_whole and count >= page.declared_columns
     log.debug("Read %d columns in %d views", count, len(views))
     rows = [replace(row, values=cells[_identify(row)]) for row in last.rows]
     columns = {column.name: column for view in (last, *views) for column in view.columns}

@@ -40,8 +40,8 @@ def assign_columns(
     signs = join_split_amounts(page_text, layout.rows, held)
     numbers, known = _number_columns(_describe(layout), saved)
     for elements, row in zip(layout.rows, rows, strict=True):
-        spread = ((at, one) for at, one in elements.items() if at not in signs)
-        row += [replace(cell, column=numbers[at]) for at, one in spread for cell in held[one.id]]
+        spread = sorted((numbers[at], one.id) for at, one in elements.items() if at not in signs)
+        row += [replace(cell, column=number) for number, one in spread for cell in held[one]]
     return {numbers[at]: text for at, text in layout.headers.texts.items() if at in numbers}, known
 
 

@@ -56,7 +56,8 @@ class FieldPaths:
         self.of: dict[int, FieldPath] = {}
         by_step: dict[tuple[object, ...], FieldPath] = {}
         for block, members in zip(blocks, self.members, strict=True):
-            self.of.setdefault(members[0].parent, FieldPath())
+            for node in (members[0], index.nodes[block.first]):
+                self.of.setdefault(node.parent, FieldPath())
             roots = [one.first for one in (block, *block.parts) if len(one.nodes) == 1]
             for node in members:
                 if node.tag[0] in "#:":

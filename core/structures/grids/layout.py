@@ -17,7 +17,7 @@ from core.semantics.headers import (
     find_row_headers,
     read_header,
 )
-from core.structures.blocks import Block, sample
+from core.structures.blocks import Block, sample, unwrap_row
 from core.structures.feature_index import FeatureIndex
 
 
@@ -31,26 +31,35 @@ class Layout(Struct, frozen=True):
         return {at: cell for row in reversed(self.rows) for at, cell in row.items()}
 
 
+_Pane = dict[int, list[Node]]  # by record: its row there, or its cells if they have none
+
+
 def lay_out(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
     nodes = index.nodes
-    if any(len(block.nodes) > 1 for block in blocks):
-        return _lay_out_siblings(index, blocks)
-    roots = [nodes[block.first] for block in blocks]
+    rows = [[nodes[number] for number in block.nodes] for block in blocks]
     if not any(block.parts for block in blocks):
-        return _lay_out_rows(index, roots)
-    if is_cell(roots[0]) and blocks[0].parts:
+        return _lay_out_pane(index, rows)
+    if blocks[0].parts and is_cell(rows[0][0]) and is_row(nodes[rows[0][0].parent]):
         return _lay_out_upright(index, blocks)
-    panes: dict[int, dict[int, Node]] = defaultdict(dict)  # their rows, by record
+    panes: dict[int, _Pane] = defaultdict(dict)
     for at, block in enumerate(blocks):
         for part in block.parts:
-            panes[nodes[part.first].parent][at] = nodes[part.first]
-    return _join_panes(index, dict(enumerate(roots)), list(panes.values()))
+            panes[nodes[part.first].parent].setdefault(at, []).append(nodes[part.first])
+    own = panes.pop(rows[0][0].parent, {})
+    main = {at: [*row, *own.get(at, [])] for at, row in enumerate(rows)}
+    return _join_panes(index, main, list(panes.values()))
+
+
+def _lay_out_pane(index: FeatureIndex, rows: list[list[Node]]) -> Layout:
+    if any(len(row) > 1 for row in rows):
+        return _lay_out_siblings(index, rows)
+    return _lay_out_rows(index, [row[0] for row in rows])
 
 
 def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     page, page_text = index.page, index.page_text
-    if _unwrap(index, roots[0]) is not roots[0]:
-        roots = [_unwrap(index, root) for root in roots]
+    if unwrap_row(index, roots[0]) is not roots[0]:
+        roots = [unwrap_row(index, root) for root in roots]
     if all(root.tag == "tr" for root in roots):
         rows = [index.tree.grid_of(root).rows.get(root.id, {}) for root in roots]
         return Layout(rows, find_row_headers(page_text, roots[0]))
@@ -73,19 +82,10 @@ def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     return Layout(layout.rows, headers) if is_grid else Layout()
 
 
-def _unwrap(index: FeatureIndex, root: Node) -> Node:
-    """The ARIA row that is all there is in the element, or else the element."""
-    node = root
-    while not is_row(node) and len(kids := index.kids.get(node.id, [])) == 1:
-        node = index.nodes[kids[0]]
-    return node if node.attrs.get("role") == "row" else root
-
-
-def _lay_out_siblings(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
+def _lay_out_siblings(index: FeatureIndex, rows: list[list[Node]]) -> Layout:
     """Cells with no row around them, placed one by one or by a CSS grid, which may have headers."""
-    nodes, first = index.nodes, index.nodes[blocks[0].first]
-    holder = nodes[first.parent]
-    rows = [[nodes[number] for number in block.nodes] for block in blocks]
+    first = rows[0][0]
+    holder = index.nodes[first.parent]
     if all(cell.style.position == "absolute" for cell in rows[0]):
         layout = _by_position([_with_empty_cells(index, row) for row in rows])
         return Layout(layout.rows, find_headers_above(index.page_text, first, layout.columns))
@@ -116,28 +116,23 @@ def _lay_out_upright(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
     return Layout(rows, Headers(texts, [*sides.values()]))
 
 
-def _join_panes(
-    index: FeatureIndex, main: dict[int, Node], frozen: list[dict[int, Node]]
-) -> Layout:
+def _join_panes(index: FeatureIndex, main: _Pane, frozen: list[_Pane]) -> Layout:
     """The frozen columns come before or after the others, and replace those that they cover."""
     rows: list[Columns] = [{} for _ in main]
     texts: dict[int, str] = {}
     cells: list[Node] = []
     taken: dict[tuple[str, int], int] = {}  # the columns so far, by header and ARIA index
-    count, start = 0, _left_of(index, main[0])
+    count, start = 0, _left_of(index, main[0][0])
 
-    def place(pane: dict[int, Node]) -> tuple[bool, bool]:
-        return pane is not main and _left_of(index, next(iter(pane.values()))) > start, pane is main
+    def place(pane: _Pane) -> tuple[bool, bool, float]:
+        left = _left_of(index, next(iter(pane.values()))[0])
+        return pane is not main and left > start, pane is main, left
 
     for pane in sorted([main, *frozen], key=place):
-        layout = _lay_out_rows(index, list(pane.values()))
-        if not layout.rows:
-            top = next(iter(pane.values()))
-            headers = find_headers_above(index.page_text, top, {0: top}, fewest=1)
-            first = index.page.elements_in(index.nodes[top.parent])[0]
-            if not headers.texts and first.end <= top.id and index.fields[first.id] == 1:
-                headers = Headers({0: read_header(index.page_text, first)}, [first])
-            layout = Layout([{0: row} for row in pane.values()], headers)
+        layout = _lay_out_pane(index, list(pane.values()))
+        layout = (
+            layout if layout.rows else _lay_out_column(index, [row[0] for row in pane.values()])
+        )
         cells += layout.headers.cells
         earlier = dict(taken)
         for at, cell in sorted(layout.columns.items()):
@@ -149,6 +144,15 @@ def _join_panes(
                 if at in row and (index.fields[row[at].id] or number not in rows[record]):
                     rows[record][number] = row[at]
     return Layout(rows, Headers(texts if any(texts.values()) else {}, cells))
+
+
+def _lay_out_column(index: FeatureIndex, cells: list[Node]) -> Layout:
+    top = cells[0]
+    headers = find_headers_above(index.page_text, top, {0: top}, fewest=1)
+    first = index.page.elements_in(index.nodes[top.parent])[0]
+    if not headers.texts and first.end <= top.id and index.fields[first.id] == 1:
+        headers = Headers({0: read_header(index.page_text, first)}, [first])
+    return Layout([{0: cell} for cell in cells], headers)
 
 
 def _left_of(index: FeatureIndex, row: Node) -> float:

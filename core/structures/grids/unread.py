@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import cells_in, find_declared_grid, is_cell, read_index
-from core.semantics.headers import Columns, read_header
+from core.semantics.headers import THIN, Columns, read_header
 from core.structures.blocks import block_of, join_blocks, sample
 from core.structures.feature_index import feature_index_of
 from core.structures.grids.frozen import find_scroller, join_frozen
@@ -42,21 +42,21 @@ def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | 
     first = page.nodes[table.records[0].nodes[0]]
     if first.style.position != "absolute" and any(len(one.nodes) > 1 for one in table.records):
         return None
-    grid, scroller = find_declared_grid(page, first), find_scroller(page, first)
+    pieces = (first, *(page.nodes[part] for part in table.records[0].parts))
+    scroller = next(filter(None, (find_scroller(page, piece) for piece in pieces)), None)
+    grid = find_declared_grid(page, first)
     declared = read_index(grid, "aria-colcount") if grid else 0
     if not (declared or scroller):
         return None
     blocks = [join_blocks([block_of(index, n) for n in one.nodes]) for one in table.records]
     layout = lay_out(index, join_frozen(index, blocks) or blocks)
-    drawn = {
-        at: cell
-        for at, cell in layout.columns.items()
-        if layout.headers.texts.get(at) or not _is_spacer(layout, at)
-    }
+    filled = {at: cell for at, cell in layout.columns.items() if not _is_blank(page, layout, at)}
+    drawn = filled | {at: c for at, c in layout.columns.items() if is_cell(c) and "role" in c.attrs}
     hidden = sum(cell.box is None and "aria-colindex" in cell.attrs for cell in page.subtree(first))
     count = declared - max(len(drawn), len(cells_in(page, first)) * (not scroller)) - hidden
     is_grid = layout.headers.texts or len(blocks[0].nodes) > 1
-    has_room = is_grid and scroller and _has_room(page, first, scroller, drawn)
+    has_room = is_grid and scroller and _has_room(page, first, scroller, filled)
+    has_room = has_room or (scroller and _has_headers_beyond(page_text, layout))
     if not drawn or not (count > 0 if declared else has_room):
         return None
     known = " ".join(layout.headers.texts.values())
@@ -70,23 +70,31 @@ def find_undrawn_columns(page_text: PageText, table: Table) -> UndrawnColumns | 
     return UndrawnColumns(names, declared, scroller if are_told_apart else None, max(share, 0.25))
 
 
-def _is_spacer(layout: Layout, column: int) -> bool:
-    cells = [row[column] for row in sample(layout.rows) if column in row]
-    return not any(cell.children or (is_cell(cell) and "role" in cell.attrs) for cell in cells)
+def _is_blank(page: Snapshot, layout: Layout, column: int) -> bool:
+    cells = (row[column] for row in sample(layout.rows) if column in row)
+    inner = (page.nodes[number] for cell in cells for number in cell.children)
+    has_content = any(node.is_element or node.text.strip() for node in inner)
+    return not (has_content or layout.headers.texts.get(column))
 
 
 def _has_room(page: Snapshot, row: Node, scroller: Node, drawn: Columns) -> bool:
     """Whether the drawn columns fill the view, and their rows are wider still."""
     boxes = [cell.box for cell in drawn.values() if cell.box]
-    if not (boxes and scroller.port):
+    if not (boxes and scroller.box):
         return False
     is_sticky = any(cell.style.position == "sticky" for cell in drawn.values())
     span = max(box.right for box in boxes) - min(box.left for box in boxes)
     taken = _width_of(drawn) if is_sticky else span
     around = takewhile(lambda node: node is not scroller, (row, *page.ancestors(row)))
     width = max((node.box.width for node in islice(around, 4) if node.box), default=0)
-    view = scroller.port.box.width
+    view = scroller.box.width
     return width > view + 1 and _FILLED * view < taken < width - _ROOM
+
+
+def _has_headers_beyond(page_text: PageText, layout: Layout) -> bool:
+    edge = max((cell.box.right for cell in layout.columns.values() if cell.box), default=0)
+    beyond = (cell for cell in layout.headers.cells if cell.box and cell.box.left > edge - THIN)
+    return any(read_header(page_text, cell) for cell in beyond)
 
 
 def _width_of(columns: Columns) -> float:

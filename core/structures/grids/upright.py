@@ -8,6 +8,7 @@ from core.semantics.grid import cells_in, is_header_cell, is_header_row, table_a
 from core.semantics.markup import is_bold
 from core.structures.blocks import Block, Group, attach_parts, block_of, most
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.frozen import is_indexed_column
 from core.table.values import kind_of
 
 UPRIGHT = "upright"  # the opener of such records
@@ -41,6 +42,8 @@ def _boxed_columns(index: FeatureIndex, kids: list[int]) -> list[Block]:
         if len(tops) > 1 or len(set(min(tops))) < max(len(cells), _FEWEST_ROWS):
             return []
     if any(index.fields[cell.id] > 1 for cells in columns for cell in cells):
+        return []
+    if is_indexed_column(index.page, index.nodes[kids[0]]):  # they join as frozen columns do
         return []
     if not _have_own_kinds(index, [cells[1:] for cells in columns]):
         return []

@@ -9,7 +9,7 @@ from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
-from core.structures.pager.lexicon import BACKWARD_ARROWS, FORWARD_ARROWS, LOAD, MORE, NEXT
+from core.structures.pager.lexicon import ACTIONS, BACKWARD_ARROWS, FORWARD_ARROWS, LOAD, MORE, NEXT
 from core.table.values import plain
 
 PAGE_PARAMETER = r"(?:\bp|pg|page\w?|seite|pagina)[-_=/]?"  # before the number, in an address
@@ -98,7 +98,10 @@ def nodes_outside(page: Snapshot, parts: Sequence[Node], tags: Container[str]) -
 
 def describe(page: Snapshot, node: Node) -> Control:
     parts = [part for part in page.subtree(node) if part.is_element] + _wrappers(page, node)
-    said = [text_in(page, node), *(plain(p.attrs.get(name, "")) for p in parts for name in _SPOKEN)]
+    said = [
+        _without_hints(page, node, parts),
+        *(plain(p.attrs.get(name, "")) for p in parts for name in _SPOKEN),
+    ]
     for name in node.attrs.get("aria-labelledby", "").split():
         said += [text_in(page, one) for one in page.nodes if one.attrs.get("id") == name]
     said = said[:1] + [text for text in said[1:] if text]
@@ -116,6 +119,15 @@ def describe(page: Snapshot, node: Node) -> Control:
         leads_on=is_following_address(page.frames[node.frame].url, href),
         disabled=node.style.cursor == "not-allowed" or any(map(_is_off, parts)),
     )
+
+
+def _without_hints(page: Snapshot, node: Node, parts: list[Node]) -> str:
+    """Its text, but for a description such as "To load more, press Enter"."""
+    text, names = text_in(page, node), node.attrs.get("aria-describedby", "").split()
+    for hint in (text_in(page, part) for part in parts if part.attrs.get("id") in names):
+        if MORE.search(words := fold(hint)) and LOAD.search(words) and not ACTIONS.search(words):
+            text = text.replace(hint, "").strip()
+    return text
 
 
 def is_following_address(here: str, there: str) -> bool:

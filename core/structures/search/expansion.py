@@ -21,6 +21,7 @@ from core.structures.blocks import (
     pattern_of,
     sample,
     share,
+    unwrap_row,
 )
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.frozen import find_frozen_beside
@@ -58,7 +59,8 @@ class _Expansion:
         self.parent, self.tag = self.nodes[root.parent], root.tag
         self.path, self.zones = index.tree.tags_above(root.id), zones_of(index.page_text)
         self.largest = max(block.fields for block in seed.blocks)
-        self.width = index.width_of(root) if is_row(root) else 0
+        row = unwrap_row(index, root) if len(self.model.nodes) == 1 else root
+        self.width = index.width_of(row) if is_row(row) else 0
         is_linked = index.opening[root.id].endswith("link")
         self.headline = self.pattern.shape & index.mask_of(HEADINGS) if is_linked else 0
         self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.class_bits
@@ -132,10 +134,13 @@ class _Expansion:
 
     def _belongs(self, block: Block) -> bool:
         node, index = self.nodes[block.first], self.index
-        if is_header_or_total(index.page_text, node):
+        row = unwrap_row(index, node)
+        if is_header_or_total(index.page_text, row):
             return False
-        wants_row = self.width and not self.seed.opener
-        if wants_row and not (is_row(node) and are_like_widths(index.width_of(node), self.width)):
+        is_like_row = (
+            are_like_widths(index.width_of(row), self.width) if is_row(row) else not self.width
+        )
+        if not (is_like_row or self.seed.opener):  # so rows and their batches are never mixed
             return False
         is_sibling = node.parent == self.parent.id
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):

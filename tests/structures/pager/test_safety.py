@@ -27,6 +27,7 @@ FORMS = [
     '<a class="{name}" href=#>{label} ›</a>',
 ]
 HARMFUL = {
+    "with-a-warning": "<button aria-describedby=h>More <i id=h hidden>Delete these rows</i></button>",
     "icon-by-numbers": f"<div class=bar>10 Open, 4 Closed <button>{ICON}</button></div>",
     "icon-by-a-counter": f"<div class=bar>1–5 of 20 <button>{ICON}</button></div>",
     "icons-by-a-counter": f"<div class=bar>1–5 of 20 <button>{ICON}</button><button>{ICON}</button></div>",
@@ -53,6 +54,7 @@ HARMFUL = {
     "download": "<a href='?page=2' download>Page 2</a>",
 }
 HARMLESS = {
+    "with-a-hint": "<button id=it aria-describedby=h>More <i id=h hidden>To load more rows, press Enter</i></button>",
     "tooltip": "(<a id=it href=b title='Category:Trash'>next page</a>)",
     "tooltip-of-a-number": "<b>1</b> <a id=it href=b title='Search'>2</a>",
     "long-label": f"<button id=it aria-label='Next page of search results'>{ICON}</button>",
