@@ -194,7 +194,9 @@ def _is_in_line(header: Node, cell: Node) -> bool:
     assert cell.box
     if "aria-colindex" in header.attrs and "aria-colindex" in cell.attrs:
         return read_index(header, "aria-colindex") == read_index(cell, "aria-colindex")
-    return abs(header.box.left - cell.box.left) < _IN_LINE
+    inset, room = header.box.left - cell.box.left, cell.box.width - header.box.width
+    is_padded = is_header_cell(header) and 0 < inset <= room < header.box.width
+    return is_padded or abs(inset) < _IN_LINE
 
 
 def _place_over(headers: list[Node], columns: Columns) -> Columns:

@@ -19,6 +19,10 @@ STYLE = """table{table-layout:fixed;border-spacing:0} td,th{width:200px;height:3
 BODY = each("<tr><td>{name}<td>{town}<td>{price}")
 HEAD = "<tr><th>Item<th>Depot<th>Cost"
 
+PADDED = "".join(
+    f"<div class=c><p role=columnheader style='margin:0 16px'>{text}</div>" for text in HEADERS
+)
+
 
 def line(texts, role="", after=""):
     row, cell = ("role=row", f"role={role}") if role else ("", "")
@@ -71,6 +75,8 @@ GRIDS = {
     "placed cells, some of them frozen": f"""<div style=display:flex>
         <div style=width:200px>{line(HEADERS[:1])}{placed(["item"])}</div><div style=width:300px;overflow:auto>
         <div style=width:400px>{line(HEADERS[1:])}{placed(["depot", "cost"])}</div></div></div>""",
+    "headers within padded boxes": f"""<div role=table><div class=r role=row>{PADDED}</div>
+        {"".join(line(row.values(), "cell") for row in ROWS)}</div>""",
     "rows deep below their header": f"""<div role=grid>{line(HEADERS, "columnheader")}{"<div>" * 12}
         {"".join(line(row.values(), "gridcell") for row in ROWS)}{"</div>" * 13}""",
     "header in another table": f"<div><table>{HEAD}<th style=width:15px></table></div><table>{BODY}</table>",
