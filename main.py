@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -40,6 +41,7 @@ def main() -> None:
     if isinstance(sys.stderr, TextIOWrapper) and sys.platform == "win32":
         # Redirected messages would be in a legacy code page, and results beside them in UTF-8.
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
+        os.environ["PYTHONIOENCODING"] = "utf-8"  # for the workers
     # Click would expand every argument on Windows, regular expressions and templates included.
     pagelens(obj=Host(launch, open_window), prog_name="pagelens", windows_expand_args=False)
 

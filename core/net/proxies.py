@@ -17,7 +17,8 @@ from core.page.source import take_password
 DIRECT = ""  # in a list of proxies: none
 FLAGS_VARIABLE = "QTWEBENGINE_CHROMIUM_FLAGS"
 _PROXY_FLAGS = ("--proxy-server", "--no-proxy-server", "--proxy-pac-url", "--proxy-auto-detect")
-_SCHEMES = ("http", "https", "socks4", "socks5")
+_WEB = ("http", "https")
+_SCHEMES = (*_WEB, "socks4", "socks5")
 _ALIASES = {"socks": "socks5", "socks5h": "socks5"}
 _LOOPBACK = "localhost;*.localhost;127.0.0.0/8;::1"
 
@@ -43,6 +44,7 @@ class Proxies:
         self.servers: dict[str, str] = {}  # by the scheme of the URL, with commas between them
         self.scripts: list[str] = []  # their addresses; the first that exists decides
         self._bypass: str | None = None  # without a list of its own, the system decides
+        self._are_variables = False
         if "--no-proxy-server" in flags:
             pass
         elif "--proxy-pac-url" in flags or "--proxy-auto-detect" in flags:
@@ -54,12 +56,28 @@ class Proxies:
             self._bypass += "" if "<-loopback>" in self._bypass else f";{_LOOPBACK}"
         elif variables := urllib.request.getproxies_environment():
             self.scripts = [variables.pop("auto")] if "auto" in variables else []
-            rules = variables.pop("no", "")  # there, a name stands for its subdomains too
-            self._bypass = rules + "," + re.sub(r"(^|,)\s*\.?", r"\1*.", rules)
-            self.servers = variables
+            names = _split_rules(
+                variables.pop("no", "")
+            )  # there, each stands for its subdomains too
+            self._bypass = ";".join([*names, *(f"*.{name.lstrip('.')}" for name in names)])
+            self.servers, self._are_variables = variables, True
         else:
             self.servers, self.scripts = urllib.request.getproxies(), find_system_scripts()
         self._list_fixed = lru_cache(maxsize=1000)(self._list_for_origin)
+
+    def list_flags(self) -> list[str]:
+        """For the environment's proxies, which Chromium reads only on some Linux desktops."""
+        if not self._are_variables:
+            return []
+        if self.scripts:
+            return [f"--proxy-pac-url={self.scripts[0]}"]
+        servers = {kind: ",".join(map(_origin, self._list_for_kind(kind))) for kind in _WEB}
+        rules = [f"{kind}={some}" for kind, some in servers.items() if some]
+        return (
+            [f"--proxy-server={';'.join(rules)}", f"--proxy-bypass-list={self._bypass}"]
+            if rules
+            else []
+        )
 
     def find(self, origin: str) -> str | None:
         """The first proxy to try; None to go straight to the server."""
@@ -78,9 +96,12 @@ class Proxies:
         return next(filter(None, map(load_script, self.scripts)), None)
 
     def _list_for_origin(self, origin: str) -> list[str]:
-        kind = next(filter(self.servers.get, (urlsplit(origin).scheme, "all", "socks")), "")
-        if not kind or self._is_bypassed(origin):
-            return [DIRECT]
+        is_direct = not self.servers or self._is_bypassed(origin)
+        return [DIRECT] if is_direct else self._list_for_kind(urlsplit(origin).scheme) or [DIRECT]
+
+    def _list_for_kind(self, scheme: str) -> list[str]:
+        if not (kind := next(filter(self.servers.get, (scheme, "all", "socks")), "")):
+            return []
         usual = "socks4" if kind == "socks" else "http"
         return [_usable(server.strip(), usual) for server in self.servers[kind].split(",")]
 
@@ -100,6 +121,11 @@ def _address(server: str, scheme: str = "http") -> str:
     return take_password(server if "://" in server else f"{scheme}://{server}")
 
 
+def _origin(server: str) -> str:
+    url = urlsplit(server)
+    return f"{url.scheme or 'direct'}://{url.netloc.rpartition('@')[2]}"
+
+
 def _usable(server: str, usual_scheme: str = "http") -> str:
     if server.startswith("direct:"):
         return DIRECT
@@ -110,7 +136,11 @@ def _usable(server: str, usual_scheme: str = "http") -> str:
 
 
 def _is_listed(origin: str, rules: str) -> bool:
-    return any(_matches(rule, origin) for rule in re.findall(r"[^,;\s]+", rules.lower()))
+    return any(_matches(rule, origin) for rule in _split_rules(rules))
+
+
+def _split_rules(rules: str) -> list[str]:
+    return re.findall(r"[^,;\s]+", rules.lower())
 
 
 def _matches(rule: str, origin: str) -> bool:

@@ -11,7 +11,7 @@ from functools import partial
 from PySide6.QtCore import QCoreApplication, QSocketNotifier, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from core.net.proxies import FLAGS_VARIABLE, chromium_flags
+from core.net.proxies import FLAGS_VARIABLE, Proxies, chromium_flags
 from gui.browser.profile import SEALED
 
 FLAGS = [
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 def configure(screen: bool, network: bool = True) -> None:
     """Set what Qt and Chromium read only when they start."""
-    flags = list(FLAGS)
+    flags = [*FLAGS, *(Proxies().list_flags() if network else ())]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")  # Chromium refuses to run as root with it
     if not network:

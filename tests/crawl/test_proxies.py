@@ -156,3 +156,17 @@ def test_a_proxys_refusal_is_named_and_costs_one_attempt(serve, crawl, monkeypat
     monkeypatch.setenv("http_proxy", proxy.replace("//", "//me:wrong@"))
     assert "proxy needs a valid password" in crawl("http://shop.test/").summary.start_fault
     assert len(attempts) == 1
+
+
+def test_the_browser_is_told_of_the_environments_proxies(monkeypatch):
+    monkeypatch.setenv(FLAGS, "")
+    assert Proxies().list_flags() == []
+    monkeypatch.setenv("all_proxy", "socks5h://u:pw@p:1")
+    monkeypatch.setenv("https_proxy", "q:2")
+    monkeypatch.setenv("no_proxy", "a.test")
+    assert Proxies().list_flags() == [
+        "--proxy-server=http=socks5://p:1;https=http://q:2",
+        "--proxy-bypass-list=a.test;*.a.test",
+    ]
+    monkeypatch.setenv(FLAGS, "--no-proxy-server")
+    assert Proxies().list_flags() == []
