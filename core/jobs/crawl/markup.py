@@ -36,6 +36,8 @@ class Markup:
         for template in list(root.iter("template")):
             if not any(name.startswith("shadowroot") for name in template.attrib):
                 template.clear(keep_tail=True)  # it is inert
+        for field in root.iter("textarea"):
+            del field[:]  # on Windows, lxml has an older parser, which finds elements there
         return root
 
     @property

@@ -65,12 +65,16 @@ def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[Rep
     if not records:
         return []
     near, lines = Surroundings(page, records), find_lines(page, records)
+    lines_near = [line for line in lines if _may_count_list(line, near)]
+    declared = list(_read_aria(near, records, shown))
+    if not (lines_near or declared):
+        return []
     number, pages = _count_pages(near, records, lines, shown)
     # The totals that the pages bear out, if this one is full.
     fitting = range((pages - 1) * shown + 1, pages * shown + 1) if 0 < number < pages else range(0)
     forms = Counter(re.sub(r"\d+", "", text) for text in {line.text for line in lines})
     totals, ranged = [], set()
-    for line in filter(lambda line: _may_count_list(line, near), lines):
+    for line in lines_near:
         is_beside, is_range = near.is_beside(line.node), read_range(line.text, shown)
         is_option = line.node.tag == "a" or forms[re.sub(r"\d+", "", line.text)] > 1
         for found in totals_in(line.text, shown, near.is_in_named_pager(line.digits)):
@@ -80,9 +84,7 @@ def find_totals(page: Snapshot, records: Sequence[Node], shown: int) -> list[Rep
                 totals.append(replace(found, sure=is_sure))
             if is_sure and is_range:
                 ranged.add(found.total)
-    totals += (
-        replace(one, sure=one.sure and pages <= 1) for one in _read_aria(near, records, shown)
-    )
+    totals += (replace(one, sure=one.sure and pages <= 1) for one in declared)
     return _settle([one for one in totals if one.total >= shown + (pages > 1)], ranged)
 
 
