@@ -51,6 +51,10 @@ class PageError(PagelensError):
         return self.status in (400, 404, 410, 416) or self.kind == ErrorKind.NOT_FOUND
 
 
+class Crashed(PageError):
+    """The renderer died, perhaps through no fault of the page."""
+
+
 class Cancelled(PagelensError):
     """The user asked for the work to stop."""
 

@@ -95,7 +95,7 @@ class Connection:
             if self.stopping.is_set():
                 raise Cancelled
             if self.death:
-                raise PageError(self.death)
+                raise faults.error_for(self.death)
             if time.monotonic() > max(deadline, self.page.waits_until):
                 raise Overdue("The page did not answer in time.")
             with suppress(TimeoutError):

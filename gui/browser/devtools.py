@@ -16,6 +16,7 @@ from PySide6.QtWebEngineCore import (
 import resources
 from core.errors import PageError
 from gui.browser.dispatch import Dispatcher
+from gui.browser.faults import error_for
 
 Json = dict[str, Any]
 _REPLY = re.compile(r'\{"id":(\d+),"(result|error)":')
@@ -55,7 +56,7 @@ class DevTools(QWebEnginePage):
 
     def fail_all(self, reason: str) -> None:
         while self._waiting:
-            self._waiting.popitem()[1].set_exception(PageError(reason))
+            self._waiting.popitem()[1].set_exception(error_for(reason))
 
     def javaScriptConsoleMessage(
         self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, text: str, line: int, source: str

@@ -2,7 +2,7 @@
 
 import re
 
-from core.errors import ErrorKind, PageError
+from core.errors import Crashed, ErrorKind, PageError
 
 CRASHED = "The page's renderer crashed."
 FROZEN = "A script on the page never finished, so the page was closed."
@@ -40,3 +40,7 @@ def network_error(code: str) -> PageError:
     return PageError(
         message, ErrorKind.NETWORK if _TRANSIENT.search(name) else ErrorKind.UNREADABLE
     )
+
+
+def error_for(reason: str) -> PageError:
+    return Crashed(reason) if reason == CRASHED else PageError(reason)

@@ -49,18 +49,19 @@ def test_a_run_that_is_cut_off_resumes_with_no_row_lost_or_doubled(pagelens, ser
     assert site.requests.count("/?page=2") == 1
 
 
-def test_a_crashed_renderer_costs_nothing(serve, tmp_path):
-    routes, titles = sites.shop(4)
+@pytest.mark.parametrize("path", ["/?page=3", "/?page=6"])
+def test_a_crashed_renderer_costs_nothing(serve, tmp_path, path):
+    routes, titles = sites.shop(6)
 
     def crash(request):
-        del routes["/?page=3"]
+        del routes[path]
         kill_renderers(run)
         return routes["/"](request)
 
-    routes["/?page=3"] = crash
+    routes[path] = crash
     with start(tmp_path, "collect", serve(routes)) as run:
         printed, told = run.communicate()
-    assert "/?page=3" not in routes
+    assert path not in routes
     assert (run.returncode, titles_in(printed)) == (0, titles), told
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from core.errors import BLOCKERS, ErrorKind, PageError
+from core.errors import BLOCKERS, Crashed, ErrorKind, PageError
 from core.jobs.blockers import was_diverted
 from core.jobs.collect.barren import FEW, BarrenStretch
 from core.jobs.collect.ending import Halt, judge_end
@@ -88,9 +88,12 @@ class Paginator:
                 navigator.has_guessed and error.kind not in BLOCKERS and not error.retry_after
             )
             may_pass = isinstance(lost, LostPlace) and is_transient(error.kind, error.status)
-            if not (navigator.may_go_back and (may_pass or is_wrong_guess)):
+            has_crashed = isinstance(error, Crashed)
+            if not (navigator.may_go_back and (may_pass or is_wrong_guess or has_crashed)):
                 raise error from None
-        if is_wrong_guess:
+        if has_crashed:
+            navigator.has_guessed = False
+        elif is_wrong_guess:
             navigator.trusts_links = navigator.has_guessed = False
         elif (delay := self._throttle.back_off(navigator.url, error, self._restarts + 1)) is None:
             raise error
