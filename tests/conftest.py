@@ -37,9 +37,13 @@ def has_qt(config):
 
 def pytest_configure(config):
     if has_qt(config):
+        from PySide6.QtCore import QCoreApplication, Qt
+
         from gui.browser.engine import configure
 
         configure(screen=False)
+        # A test cannot fill in the system's own.
+        QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     else:
         sys.modules["PySide6"] = None  # importing it fails
 

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -28,6 +29,13 @@ def split_command(line):
         return shlex.split(line)
     words = re.findall(r"'((?:[^']|'')*)'|(\S+)", line.removeprefix("& "))
     return [bare or quoted.replace("''", "'") for quoted, bare in words]
+
+
+def read_files(folder):
+    """All below it. Windows refuses those that the browser has open."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with suppress(*[PermissionError] * IS_WINDOWS):
+            yield path.read_bytes()
 
 
 def make_certificate(name, key, certificate):

@@ -9,7 +9,7 @@ from core.jobs.store import VERSION, JobStore, open_job, stored_runs
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("PAGELENS_HOME", str(tmp_path / "a home?"))
+    monkeypatch.setenv("PAGELENS_HOME", str(tmp_path / "a home#%41"))
 
 
 def named(name):

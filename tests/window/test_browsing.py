@@ -16,7 +16,7 @@ from gui.window import keys
 from tests.cli.test_passwords import LOGIN, listing
 from tests.jobs import sites
 from tests.servers import locked, serving
-from tests.systems import make_certificate, needs_openssl
+from tests.systems import make_certificate, needs_openssl, read_files
 
 FILE = (200, {"Content-Disposition": "attachment; filename=stock.csv"}, "a,b")
 PDF = (200, {"Content-Type": "application/pdf"}, "%PDF-1.4")
@@ -88,7 +88,7 @@ def test_a_typed_password_opens_the_site_and_is_kept_nowhere(user, serve, home, 
     assert site[:-1] in first[0] and "not accepted" in second[0][1]
     assert user.collect().rows == 12 and len(attempts) == 1
     assert "hunter2" not in caplog.text
-    assert not any(b"hunter2" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert not any(b"hunter2" in data for data in read_files(home))
 
 
 def test_a_proxy_may_ask_for_its_password(start, serve):

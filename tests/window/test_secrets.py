@@ -4,6 +4,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tests.cli.test_passwords import LOGIN, listing
 from tests.servers import locked
+from tests.systems import read_files
 
 
 def test_a_password_in_the_address_is_used_and_kept_nowhere(user, serve, home):
@@ -20,7 +21,7 @@ def test_a_password_in_the_address_is_used_and_kept_nowhere(user, serve, home):
     user.choose("Tools", "Crawl the Site")
     user.until(lambda: panel.summary and panel.start.isEnabled())
     assert panel.summary.pages == 2 and not attempts and "hunter2" not in shown
-    assert not any(b"hunter2" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert not any(b"hunter2" in data for data in read_files(home))
 
 
 def test_a_prompt_without_a_password_is_explained(user, serve):
