@@ -1,5 +1,6 @@
 """What differs between the systems that the tests run on."""
 
+import ctypes
 import os
 import re
 import shlex
@@ -14,11 +15,13 @@ from tempfile import gettempdir
 import pytest
 
 IS_WINDOWS = os.name == "nt"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 FILE_ROOT = Path(Path(gettempdir()).anchor).as_uri()  # where "/" leads from a test's saved page
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, nothing can catch that either
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
 sends_ctrl_c = pytest.mark.skipif(IS_WINDOWS, reason="there, Ctrl+C goes to the whole console")
+saves_download = pytest.mark.skipif(IS_WINE, reason="there, Chromium fails to store any download")
 needs_openssl = pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificate")
 ENDINGS = [KILL, pytest.param(signal.SIGINT, marks=sends_ctrl_c)]
 

@@ -86,6 +86,7 @@ class Downloads(QObject):
         elif download.state() == _State.DownloadCancelled:
             self._session.notified.emit(f"The download of {path.name} was cancelled")
         else:
+            self._session.notified.emit("")
             why = download.interruptReasonString().rstrip(".")
             self._session.warned.emit(f"{path.name} could not be downloaded: {why}.")
 

@@ -259,6 +259,6 @@ CASES = {
     "outline-cover": "GONE<div style='position:relative;height:2px;outline:40px solid red'></div>",
     "clamp-cuts-a-word": "<p style='font:20px monospace;width:9ch;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden'>aaaa bbbb SEEN cccc GONE dddd eeee",
     "lines-after-an-ellipsis": "<pre style='width:9ch;overflow:hidden;text-overflow:ellipsis'>aaaa bbbb GONE\nSEEN</pre>",
-    "monospaced-cut": "<p style='font:20px Courier New,monospace;width:25ch;white-space:nowrap;overflow:hidden'>illi illi illi illi SEEN GONE WWWW WWWW WWWW",
+    "monospaced-cut": "<p style='font:20px monospace;width:25ch;white-space:nowrap;overflow:hidden'>illi illi illi illi SEEN GONE WWWW WWWW WWWW",
     "turned-out-of-sight": "<p style='width:200px;text-align:right;rotate:180deg;transform-origin:0 0'>GONE</p>",
 }  # fmt: skip

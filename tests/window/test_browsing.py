@@ -16,7 +16,7 @@ from gui.window import keys
 from tests.cli.test_passwords import LOGIN, listing
 from tests.jobs import sites
 from tests.servers import locked, serving
-from tests.systems import make_certificate, needs_openssl, read_files
+from tests.systems import make_certificate, needs_openssl, read_files, saves_download
 
 FILE = (200, {"Content-Disposition": "attachment; filename=stock.csv"}, "a,b")
 PDF = (200, {"Content-Type": "application/pdf"}, "%PDF-1.4")
@@ -36,6 +36,7 @@ def has_saved(user, path):
     ],
     ids=["link", "new-window", "script"],
 )
+@saves_download
 def test_a_click_downloads_a_file(user, serve, tmp_path, control):
     user.open(serve({"/": control, "/file": FILE}))
     (path := tmp_path / "mine.csv").write_text("older")
@@ -55,6 +56,7 @@ def test_a_download_that_breaks_off_says_so_and_replaces_nothing(user, serve, tm
     assert path.read_text() == "older"
 
 
+@saves_download
 def test_a_pdf_is_saved_from_its_address(user, serve, tmp_path):
     user.will_pick_file(path := tmp_path / "paper.pdf")
     user.window.open(serve({"/paper": PDF}) + "paper")
@@ -63,6 +65,7 @@ def test_a_pdf_is_saved_from_its_address(user, serve, tmp_path):
     assert user.window.notice.button.text() == "Open the PDF"
 
 
+@saves_download
 def test_a_download_without_a_click_is_only_offered(user, serve, tmp_path):
     late = "<script>onload = () => location = '/file'</script>"
     user.open(serve({"/": "<a href=/next>On</a>", "/next": late, "/file": FILE}))

@@ -11,9 +11,9 @@ from core.table.transforms import merge_columns
 from core.workspace.queries import nodes as node_queries
 from core.workspace.state import Activity
 from gui.window.start import dispose_window, new_window
-from tests.systems import split_command
+from tests.systems import IS_WINE, split_command
 
-PATIENCE = 20_000
+PATIENCE = 120_000 if IS_WINE else 20_000  # Wine takes seconds to start a process
 
 
 class Planted(Exception):
