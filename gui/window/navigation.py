@@ -3,7 +3,7 @@
 import html
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTemporaryDir, QUrl
+from PySide6.QtCore import QDir, QObject, QTemporaryDir, QUrl
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWidgets import QLineEdit, QToolBar
@@ -140,7 +140,11 @@ class Navigation(QObject):
         if self.address.hasFocus() and self.address.isModified():
             return
         shown = QUrl(url)
-        text = shown.toLocalFile() if shown.isLocalFile() else shown.toDisplayString()
+        text = (
+            QDir.toNativeSeparators(shown.toLocalFile())
+            if shown.isLocalFile()
+            else shown.toDisplayString()
+        )
         self.address.setText(str(self._stand_ins.get(url, "" if url == "about:blank" else text)))
         self.address.setCursorPosition(0)
 

@@ -100,7 +100,7 @@ def test_rows_stream_in_without_moving_the_view(user, records):
     run = Run(Plan(), Draft(Recipe()), Table([Column("n", "number")], rows[:500]))
     user.workspace.show_run(run)
     user.workspace.activate(COLLECTED)
-    records.view.scrollTo(records.model.index(300, 0))
+    user.until(lambda: records.view.scrollTo(records.model.index(300, 0)) or records.view.rowAt(0))
     top = records.view.rowAt(0)
     run.table = Table(run.table.columns, rows)
     user.session.changed.emit()
