@@ -37,7 +37,7 @@ from gui.window.widgets import (
 ADVICE = "Open a page, and its lists and tables appear here."
 NOTHING = "No list found. Switch to Point and click one item, or loosen the options below."
 LOST = "The recipe's list is not on this page. The page may have changed."
-_LARGE_PAGE = 3000  # nodes, from which the main list is shown before the others are found
+_LARGE_PAGE = 1000  # nodes, from which the main list is shown before the others are found
 
 
 class StructuresPanel(QWidget):
