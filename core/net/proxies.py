@@ -56,9 +56,8 @@ class Proxies:
             self._bypass += "" if "<-loopback>" in self._bypass else f";{_LOOPBACK}"
         elif variables := urllib.request.getproxies_environment():
             self.scripts = [variables.pop("auto")] if "auto" in variables else []
-            names = _split_rules(
-                variables.pop("no", "")
-            )  # there, each stands for its subdomains too
+            # There, a name stands for its subdomains too.
+            names = _split_rules(variables.pop("no", ""))
             self._bypass = ";".join([*names, *(f"*.{name.lstrip('.')}" for name in names)])
             self.servers, self._are_variables = variables, True
         else:
@@ -73,11 +72,8 @@ class Proxies:
             return [f"--proxy-pac-url={self.scripts[0]}"]
         servers = {kind: ",".join(map(_origin, self._list_for_kind(kind))) for kind in _WEB}
         rules = [f"{kind}={some}" for kind, some in servers.items() if some]
-        return (
-            [f"--proxy-server={';'.join(rules)}", f"--proxy-bypass-list={self._bypass}"]
-            if rules
-            else []
-        )
+        flags = [f"--proxy-server={';'.join(rules)}", f"--proxy-bypass-list={self._bypass}"]
+        return flags if rules else []
 
     def find(self, origin: str) -> str | None:
         """The first proxy to try; None to go straight to the server."""

@@ -78,6 +78,8 @@ def completeness(url):
     theirs = set(re.findall(r"URL: ?(\S+) \[", log))
     report("URLs that wget downloads", f"{len(theirs):,}")
     report("  of those, missed", str(len(theirs - ours)), "0")
+    for missed in sorted(theirs - ours)[:10]:
+        print(f"    {missed}")
 
 
 def speed(url, scrapy, rounds):

@@ -90,10 +90,9 @@ def _find_panes(page_text: PageText, holder: int) -> list[_Pane]:
 
 def is_indexed_column(page: Snapshot, box: Node) -> bool:
     """Whether it holds cells of which ARIA says that they are of different rows."""
-    cells = (
-        page.elements_in(box)[:2] if box.children and is_cell(page.nodes[box.children[0]]) else []
-    )
-    return len({cell.attrs.get(ROW_INDEX) for cell in cells} - {None}) == 2
+    if not (box.children and is_cell(page.nodes[box.children[0]])):
+        return False
+    return len({cell.attrs.get(ROW_INDEX) for cell in page.elements_in(box)[:2]} - {None}) == 2
 
 
 def _holders_beside(index: FeatureIndex, holder: Node, row: Node) -> Iterator[Node]:
