@@ -6,7 +6,7 @@ import pytest
 
 from tests.jobs import sites
 from tests.jobs.interrupting import hold, start
-from tests.systems import KILL
+from tests.systems import IS_WINE, KILL
 
 COUNT = 8
 EXTRACT = ("extract", "item.txt", "--urls", "urls.txt")
@@ -51,6 +51,7 @@ def test_a_killed_batch_resumes(pagelens, shop, tmp_path):
     assert site.requests.count("/item/0") == 1
 
 
+@pytest.mark.skipif(IS_WINE, reason="there, Dask's own cluster never starts")
 def test_a_cluster_survives_the_death_of_a_worker(shop, tmp_path):
     from distributed import LocalCluster
 
