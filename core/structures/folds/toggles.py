@@ -6,6 +6,7 @@ from core.page.snapshot import Node
 from core.semantics.disclosures import is_popup
 from core.semantics.grid import is_cell
 from core.semantics.lexicon import fold
+from core.structures.blocks import sample
 from core.structures.folds.finding import folds_of
 from core.structures.folds.pressing import UNFOLDS
 from core.structures.folds.records import Records
@@ -13,7 +14,6 @@ from core.structures.pager.controls import Control, describe, is_scripted, token
 from core.text.page_text import PageText
 from core.text.visibility.fields import FIELDS
 
-_TRIED = 7  # records
 _MOST_NODES = 12  # of a control
 _MOST_READ = 300  # nodes of a record
 _ARROWS = ("chevron", "caret", "angle", "arrow", "triangle")
@@ -26,7 +26,7 @@ _OTHER_USES = """add basket buy cart comment download dropdown favorite favourit
 
 def find_undeclared_toggles(page_text: PageText, records: Records) -> list[int]:
     """The indexes of some records that have one, if most do and no fold of theirs is known."""
-    some = range(len(records))[:: len(records) // _TRIED | 1] if is_scripted(page_text.page) else ()
+    some = sample(range(len(records))) if is_scripted(page_text.page) else ()
     found = [at for at in some if _has_toggle(page_text, records[at])]
     if 2 * len(found) <= len(some):
         return []
