@@ -149,6 +149,19 @@ def test_what_the_wheel_does_not_bring_is_a_doubt(collect, serve):
     ]
 
 
+def test_rows_that_an_earlier_page_did_not_draw_are_a_doubt(collect, serve):
+    def page(start, room, link):
+        rows = "".join(f"<tr><td>Part {n}<td>${n}.50" for n in range(start, start + 8))
+        spacer = f"<tr><td colspan=2 style=height:{room}px>"
+        return f"""<!doctype html><h1>Parts</h1><script></script><div style=height:300px;overflow:hidden>
+            <table width=600>{rows}{spacer}</table></div>{link}"""
+
+    pages = {"/": page(0, 2000, "<a rel=next href=/2>Next</a>"), "/2": page(80, 0, "")}
+    rows, receipt = collect(serve(pages))
+    assert (len(rows), receipt.complete) == (16, False)
+    assert receipt.warnings[0].startswith("The list keeps room for rows")
+
+
 def test_looking_for_text_that_fades_in_leaves_a_grid_where_it_was(drive, serve):
     page = """<script></script><div id=box style="width:300px;overflow:auto;margin-top:900px">
         <p style="margin-left:900px;visibility:hidden">Copy</p></div>"""

@@ -173,9 +173,7 @@ class Recorder:
         """The end of the list has been reached, so equal rows can be settled."""
         self._table.delete(self._replay.superseded)
         self.rows = self._table.count()
-        for doubt in self.page.doubts.rows if self.page else ():
-            if doubt.startswith(UNDRAWN):  # until the end, the wheel might have reached them
-                self.note_gap(doubt)
+        self._note_undrawn()
         if self._replay.may_have_gap:
             self.note_gap("The list changed between the runs of this job, so rows may be missing.")
         at_seams, alike = map(self._table.count, (DuplicateStatus.AT_SEAM, DuplicateStatus.ALIKE))
@@ -281,6 +279,12 @@ class Recorder:
                 self._table.update(row_id, old | new)
         return ids
 
+    def _note_undrawn(self) -> None:
+        """As a page is left. Until then, the wheel may reach the rows that it keeps room for."""
+        for doubt in self.page.doubts.rows if self.page else ():
+            if doubt.startswith(UNDRAWN) and is_news(doubt, self.state.gaps):
+                self.note_gap(doubt)
+
     def _learn(self, page: ListPage, overlap: Overlap, scrolled: bool) -> None:
         self.recycles |= overlap.recycled
         state = self.state
@@ -289,6 +293,8 @@ class Recorder:
         if page.unread and not (self.page and self.page.unread):
             self.warn(describe_unread(page.unread))
         state.warnings += [one for one in page.doubts.columns if is_news(one, state.warnings)]
+        if not scrolled:
+            self._note_undrawn()
         for doubt in page.doubts.rows:
             if is_news(doubt, [*state.gaps, UNDRAWN]):
                 self.note_gap(doubt)
