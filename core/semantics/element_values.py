@@ -15,6 +15,7 @@ _TOGGLE_ROLES = ("checkbox", "switch")
 _GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
 _WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
 _MOST_NODES = 12  # of an element that gives a time
+_TALLEST_ICON = 32  # pixels
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
@@ -183,6 +184,14 @@ def full_tooltip(page_text: PageText, node: Node) -> str | None:
     text, tip = page_text.text(node), " ".join(node.attrs.get("title", "").split())
     is_cut = text.endswith(("...", "…")) and tip.startswith(text.rstrip(".… "))
     return tip if is_cut and tip not in ("", text) else None
+
+
+def name_of_icon(node: Node) -> str:
+    """What an icon or a bar with no text stands for, as its tooltip tells."""
+    attrs = node.attrs
+    if node.tag == "img" and not (node.box and node.box.height <= _TALLEST_ICON):
+        return ""
+    return " ".join((attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")).split())
 
 
 def trim_separators(text: str) -> str:

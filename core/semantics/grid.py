@@ -120,8 +120,8 @@ class Grid:
             for cell in cells_in(self.page, row):
                 while column in hanging:
                     column += 1
-                until = index + (_span(cell, "rowspan") or len(rows))
-                for _ in range(min(_span(cell, "colspan") or 1, _WIDEST)):
+                until = index + (span_of(cell, "rowspan") or len(rows))
+                for _ in range(min(span_of(cell, "colspan") or 1, _WIDEST)):
                     hanging[column] = cell, until
                     column += 1
             self.rows[row.id] = {column: hanging[column][0] for column in sorted(hanging)}
@@ -131,7 +131,7 @@ def _is_drawn(row: Node) -> bool:
     return row.box is not None or row.style.display == "contents"
 
 
-def _span(cell: Node, name: str) -> int:
+def span_of(cell: Node, name: str) -> int:
     value = cell.attrs.get(name) or cell.attrs.get(f"aria-{name}")
     digits = re.match(r"\s*([0-9]{1,5})", value) if value else None
     return int(digits[1]) if digits else 1

@@ -83,7 +83,7 @@ def shape_of(address: str) -> str:
     """
     path, _, query = address.partition("#")[0].partition("?")
     folder = re.sub(r"(?<=/)\d+(?=/|$)", "0", path.rstrip("/").rpartition("/")[0])
-    return f"{folder}/*?{re.sub('=[^&]*', '', query)}"
+    return f"{folder}/*?{re.sub('=[^&;]*', '', query)}"
 
 
 def site_of(url: str) -> str:

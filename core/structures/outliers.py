@@ -111,7 +111,8 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     for at in (0, len(blocks) - 1):
         is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
         found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
-    if not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation):
+    has_header = not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation)
+    if has_header or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER
     found = found if 2 * len(found) < len(blocks) else {}
     found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
@@ -120,12 +121,17 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
 
 def _is_entry(usual: list[ColumnStats], at: int) -> bool:
     """Whether a sponsored block has the fields of the others, and leads to a page like theirs."""
+    is_full = len(usual) > 1 and sum(at in one.cells for one in usual) > 0.8 * len(usual)
+    return is_full and not _leads_elsewhere(usual, at)
+
+
+def _leads_elsewhere(usual: list[ColumnStats], at: int) -> bool:
     for one in usual:
         if one.first.sort == "url" and at in one.cells and one.variety > 0.9:
             shape, count = Counter(map(shape_of, one.texts)).most_common(1)[0]
             if count > 0.6 * len(one.texts) and shape != shape_of(one.cells[at].text):
-                return False
-    return len(usual) > 1 and sum(at in one.cells for one in usual) > 0.8 * len(usual)
+                return True
+    return False
 
 
 def _find_incomplete(usual: list[ColumnStats], count: int) -> list[int]:
@@ -137,6 +143,12 @@ def _find_incomplete(usual: list[ColumnStats], count: int) -> list[int]:
         if sum(at in one.cells for one in usual) < 0.4 * len(usual)
         and not any(at in one.cells for one in titles)
     ]
+
+
+def _opens_with_title(usual: list[ColumnStats], blocks: Sequence[Block]) -> bool:
+    """Whether the first is only the start of a record, and leads to another kind of page."""
+    is_stub = len(blocks[0].nodes) == 1 and all(len(block.nodes) > 1 for block in blocks[1:])
+    return is_stub and _leads_elsewhere(usual, 0)
 
 
 def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool:

@@ -84,3 +84,16 @@ def names(table):
 
 def has_column(table, values):
     return list(values) in [column(table, name) for name in names(table)]
+
+
+def remarked(has_remark, count=12, start=0, groups=False, remark="{blurb}"):
+    """A table in which a row that spans it follows some records, and heads every fourth."""
+    heading = "<tr><td colspan=3><b>Floor {}</b> <span class=badge>4</span>"
+    rows = each(
+        "{heading}<tr><td><a href=/p/{i}>{name}</a><td>{town}<td>{price}{remark}",
+        count,
+        start,
+        heading=lambda i: heading.format(i // 4) if groups and i % 4 == 0 else "",
+        remark=lambda i: each(f"<tr><td colspan=3>{remark}", 1, i) if has_remark(i) else "",
+    )
+    return f"<table width=900><tr><th>Item<th>Place<th>Cost{rows}</table>"

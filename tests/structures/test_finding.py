@@ -366,3 +366,12 @@ def test_structures_come_in_one_order_however_many_are_asked_for(render):
     assert len(everything) > 2
     assert detection.take(1) == everything[:1]
     assert detection.take() == everything
+
+
+def test_records_stay_in_step_below_a_title_that_looks_like_theirs(main):
+    head = "<div class=head><b><a href={}>{}</a></b></div>"
+    parts = "<div class=by><small>{town}, <i>{date}</i></small></div><div class=body>{blurb}</div>"
+    records = each(head.format("/log?entry={i}&a=show", "{name}") + parts, 12)
+    table = main(f"<div>{head.format('/about/shop', 'Workshop log')}{records}</div>")
+    assert column(table, "title") == NAMES
+    assert has_column(table, [each("{blurb}", 1, i) for i in range(12)])

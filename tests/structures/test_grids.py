@@ -10,7 +10,17 @@ from core.structures.detect import find_structures
 from core.structures.grids.unread import find_unread_columns
 from core.structures.relocate import relocate
 from core.text.page_text import PageText
-from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
+from tests.structures.pages import (
+    CARD,
+    NAMES,
+    TOWNS,
+    column,
+    each,
+    has_column,
+    names,
+    remarked,
+    site,
+)
 
 HEADERS = ["Item", "Depot", "Cost"]
 ROWS = [{"item": NAMES[i], "depot": TOWNS[i], "cost": f"£{10 + 7 * i}.50"} for i in range(6)]
@@ -359,3 +369,38 @@ def test_a_box_for_each_column_gives_a_record_for_each_row(main):
 def test_plans_side_by_side_stay_a_record_each(find):
     plans = [[NAMES[i], f"£{i}9.00", TOWNS[i], f"{i + 2} seats", "Open daily"] for i in range(4)]
     assert has_column(find(boxed_columns(plans))[0].table, NAMES[:4])
+
+
+@pytest.mark.parametrize("groups", [False, True])
+@pytest.mark.parametrize("every", [1, 2, 5])
+def test_a_row_that_spans_the_table_goes_on_with_the_record_above(main, every, groups):
+    table = main(remarked(lambda i: i % every == 0, groups=groups))
+    assert (column(table, "item"), column(table, "place")) == (NAMES, TOWNS)
+    assert has_column(table, [None if i % every else each("{blurb}", 1, i) for i in range(12)])
+    sections = [row.get("section") for row in table.rows()]
+    assert sections == [f"Floor {i // 4}" if groups else None for i in range(12)]
+
+
+def test_plain_rows_that_open_groups_are_no_remarks(main):
+    rows = each(
+        "{heading}<tr><td>{name}<td>{price}",
+        12,
+        heading=lambda i: "" if i % 3 else f"<tr><td colspan=2>{TOWNS[i // 3]}",
+    )
+    table = main(f"<table width=900><tr><th>Item<th>Cost{rows}</table>")
+    assert names(table) == ["item", "cost", "section"]
+    assert column(table, "section") == [TOWNS[i // 3] for i in range(12)]
+
+
+@pytest.mark.parametrize(
+    "icon",
+    [
+        "<i title={0} style=display:block;width:9px;height:9px;background:red></i>",
+        "<img alt={0} src=/{0}.png width=16 height=16>",
+    ],
+)
+def test_a_cell_with_only_an_icon_says_what_its_tooltip_does(main, icon):
+    levels = ["High", "Low", "Normal"] * 4
+    rows = each("<tr><td>{name}<td>{town}<td>{icon}", 12, icon=lambda i: icon.format(levels[i]))
+    table = main(f"<table width=600><tr><th>Item<th>Place<th>Priority{rows}</table>")
+    assert column(table, "priority") == levels

@@ -6,7 +6,7 @@ import pytest
 from core.structures.relocate import relocate
 from core.structures.signature import DetectedList
 from core.text.page_text import PageText
-from tests.structures.pages import CARD, NAMES, column, each, names, site
+from tests.structures.pages import CARD, NAMES, column, each, names, remarked, site
 
 LISTS = {
     "cards": ("<main>{}</main>", CARD),
@@ -103,3 +103,15 @@ def test_a_list_that_moves_and_is_renamed_keeps_its_columns(find, later):
 def test_another_list_with_generated_classes_is_not_taken_for_it(find, later, other):
     table, _ = later(find(styled(1))[0].source, f"<section>{other}</section>")
     assert not table.records
+
+
+def test_a_lone_remark_is_known_again_on_a_later_page(find, later):
+    first = find(remarked(lambda i: i % 2))[0]
+    table, _ = later(first.source, remarked(lambda i: i == 14, 3, 12, remark="Chipped"))
+    assert column(table, names(first.table)[-1]) == [None, None, "Chipped"]
+
+
+def test_a_title_that_counts_the_records_of_its_page_heads_no_section(find):
+    table = f"<table>{each('<tr><td>{name}<td>{town}<td>{price}')}</table>"
+    found = find(f"<h2>6 most recent orders</h2>{table}")[0].table
+    assert "section" not in [one.name for one in found.columns]

@@ -16,7 +16,7 @@ from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_
 from core.structures.columns.naming import in_order, name_columns
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.paths import FieldPaths
-from core.structures.columns.sections import headings_of, is_evident
+from core.structures.columns.sections import headings_of, is_evident, read_heading
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.layout import Layout, lay_out
@@ -53,7 +53,7 @@ class Tabulation:
         apart: Container[int] = (),
     ) -> None:
         """The nodes in `apart` are not read."""
-        self.index, self.blocks, self.start = index, blocks, schema
+        self.index, self.blocks, self.start, self._apart = index, blocks, schema, apart
         self._slots = [slot.restore() for slot in schema.slots]
         # Columns that were saved by their place alone would shift behind frozen ones.
         is_frozen = blocks[0].parts and not is_cell(index.nodes[blocks[0].first])
@@ -87,14 +87,14 @@ class Tabulation:
         order = [f.slot.column for f in self.stats if f.slot.column in new]
         columns = [*schema.columns, *(order if self.headers else in_order(new))]
         records = list(map(_record, self.blocks, self.rows))
-        look, headings = headings_of(self.index, self.blocks, self._rules.heading)
+        look, headings = headings_of(self.index, self.blocks, self._rules.heading, self._apart)
         section = schema.section
         if look and not section:
             section = unused_name("section", taken)
             columns.append(Column(section, enabled=is_evident(look, headings)))
         for record, heading in zip(records, headings, strict=True):
             if heading:
-                record.values[section] = self.index.page_text.text(heading)
+                record.values[section] = read_heading(self.index, heading)
                 record.sources[section] = (heading.id,)
         slots = tuple(SavedSlot((*s.counts,), (*s.counts.values(),), s.column) for s in self._slots)
         rules = replace(self._rules, heading=look)

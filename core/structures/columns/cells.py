@@ -1,6 +1,7 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
+from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,12 +10,13 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import (
     exact_time,
     full_tooltip,
+    name_of_icon,
     rating_of,
     text_with_breaks,
     trim_separators,
     value_of,
 )
-from core.semantics.grid import is_row
+from core.semantics.grid import is_cell, is_row
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
@@ -28,6 +30,8 @@ _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
 _MOST_CELLS = 1000
 _LONGEST_ICON_NAME = 12  # letters, as an icon font draws them
+_ICON_DEPTH = 5  # from an icon up to its cell
+_CONTROLS = ("a", "button", "label", *FIELDS)
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
@@ -148,12 +152,25 @@ class CellReader:
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))
         if not self.index.letters(node.id, node.end):
-            found.append(("rating", rating_of(node)))
+            rating = rating_of(node)
+            found.append(("rating", rating) if rating else ("text", self._read_icon(node)))
         elif "title" in node.attrs:
             found.append(("tooltip", full_tooltip(self.page_text, node)))
         found.append(("time", exact_time(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
+
+    def _read_icon(self, node: Node) -> str:
+        """Only where that is all that a table's cell says, and nothing acts on a click."""
+        if not (name := name_of_icon(node)) or any(map(name_of_icon, self.page.subtree(node)[1:])):
+            return ""
+        for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
+            if up.tag in _CONTROLS or up.clickable or self.index.letters(up.id, up.end):
+                break
+            if is_cell(up):
+                inner = self.page.subtree(up)
+                return "" if any(value_of(self.page_text, one) for one in inner) else name
+        return ""
 
 
 def _captions(cells: list[Cell]) -> list[Cell]:

@@ -2,31 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import islice, takewhile
 
 from core.page.snapshot import Node
-from core.semantics.grid import is_cell, is_row
+from core.semantics.grid import is_row
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block
 from core.structures.feature_index import FeatureIndex, font_of
+from core.structures.grids.spanning import find_spanning_cell
 from core.text.page_text import is_block
 
 _LONGEST = 100  # letters of a heading
 _GROUP_ROW = "group row"  # the look of a heading that is a row of the records' table
 _COUNT = re.compile(r"(?i)\b(?:page|seite|página)\W+\d|\d ?(?:[-–/]|of|to) ?\d+\b(?![-/])")
+_BADGE = re.compile("(?i)badge|count")
 _LOOK_BACK = 300  # nodes before a record, among which its heading may be
 
 
 def headings_of(
-    index: FeatureIndex, blocks: Sequence[Block], saved: str
+    index: FeatureIndex, blocks: Sequence[Block], saved: str, apart: Container[int]
 ) -> tuple[str, list[Node | None]]:
-    """How the headings look, and the one that each record is under."""
+    """How the headings look, and the one that each record is under. None is in `apart`."""
     found: dict[str, dict[int, Node]] = defaultdict(dict)
     for at, block in enumerate(blocks):
         start = blocks[at - 1].end if at else 0
         for look, node in _headings_in(index, max(start, block.first - _LOOK_BACK), block.first):
-            found[look][at] = node
+            if node.id not in apart:
+                found[look][at] = node
     looks = [look for look, by_record in found.items() if _divides(index, by_record, len(blocks))]
     look = max(looks, key=lambda look: (len(found[look]), look == _GROUP_ROW), default="")
     if found.get(saved) or not look:
@@ -58,19 +61,22 @@ def _headings_in(index: FeatureIndex, first: int, end: int) -> list[tuple[str, N
 
 def _find_group_row(index: FeatureIndex, text: Node, first: int, end: int) -> Node | None:
     """The cell around a text, if it is all that a table's row says, and reaches over columns."""
-    around = takewhile(lambda node: node.id >= first, islice(index.page.ancestors(text), 5))
-    cell = next((node for node in around if _span_of(node)), None)
-    if cell is None or cell.end > end or _span_of(cell) < 2:
+    around = takewhile(lambda node: node.id >= first, islice(index.page.ancestors(text), 6))
+    row = next(filter(is_row, around), None)
+    if row is None or row.end > end or index.nodes[row.parent].tag == "thead":
         return None
-    letters, row = index.letters(cell.id, cell.end), index.nodes[cell.parent]
-    is_in_body = index.nodes[row.parent].tag != "thead"
-    return cell if is_in_body and index.letters(row.id, row.end) == letters <= _LONGEST else None
+    return find_spanning_cell(index, row) if index.letters(row.id, row.end) <= _LONGEST else None
 
 
-def _span_of(node: Node) -> int:
-    """Of a table's cell; 0 for any other node."""
-    span = node.attrs.get("colspan") or node.attrs.get("aria-colspan", "")
-    return int(span[:4]) if span.isdecimal() else int(is_cell(node))
+def read_heading(index: FeatureIndex, heading: Node) -> str:
+    """Without a badge that counts its records, which is no part of the section's name."""
+    page_text, texts = index.page_text, index.texts_before(heading.end, 2)
+    if len(texts) == 2 and heading.contains(texts[0]):
+        badge = index.nodes[index.nodes[texts[1]].parent]
+        is_apart = badge.id > texts[0] and _BADGE.search(badge.attrs.get("class", ""))
+        if is_apart and page_text.text(badge).strip("()[]").isdecimal():
+            return page_text.text_between(heading.id, badge.id)
+    return page_text.text(heading)
 
 
 def _find_lone_look(
@@ -81,8 +87,11 @@ def _find_lone_look(
     holder = index.nodes[blocks[0].first].parent
     for look, by_record in sorted(found.items(), key=lambda pair: pair[0] != _GROUP_ROW):
         heading = by_record.get(0)
-        if heading is None or len(by_record) > 1 or _COUNT.search(index.page_text.text(heading)):
+        if heading is None or len(by_record) > 1:
             continue
+        text = read_heading(index, heading)
+        if _COUNT.search(text) or (look != _GROUP_ROW and text.startswith(f"{len(blocks)} ")):
+            continue  # the title of this page of the list
         near = (holder, index.nodes[holder].parent, index.nodes[index.nodes[holder].parent].parent)
         is_marked = heading.tag in HEADINGS and heading.tag != "h1" and heading.parent in near
         is_last = any(map(heading.contains, before))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from core.semantics.disclosures import is_popup
 from core.semantics.index import per_page
 from core.structures.blocks import most, sample
+from core.structures.folds.continuations import find_continuations
 from core.structures.folds.declared import find_declared
 from core.structures.folds.panels import Panel, text_of
 from core.structures.folds.records import Fold, Records, RecordSpans
@@ -36,6 +37,8 @@ class Folds:
             if kind in saved or (is_folded and self._are_sure(folds) and self._hold_content(folds)):
                 chosen += folds
                 chosen += () if kind in self.declared else find_open_like(self._spans, folds)
+        taken = self.roots.union(*(fold.roots for fold in chosen))
+        chosen += find_continuations(self._spans, saved, taken)
         return [fold for fold in chosen if fold.panel]
 
     def find_unread(self, saved: Sequence[str]) -> list[Fold]:

@@ -1,11 +1,12 @@
 """Groups of like blocks among the children of one element."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.grid import are_like_widths, cells_in, is_header_or_total, is_header_row, is_row
+from core.semantics.headers import find_row_headers
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     ALIKE,
@@ -21,6 +22,7 @@ from core.structures.blocks import (
     sample,
 )
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.spanning import find_spanning_cell
 from core.text.page_text import is_block
 
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
@@ -161,13 +163,37 @@ def _best_segmentation(index: FeatureIndex, units: list[Block]) -> Group | None:
         least = max(2, (0.25 if is_heading else 0.6) * len(segments))
         if len(longer) < least or _is_more_of_the_same(index, longer, opener):
             continue
+        if _are_continued_rows(index, sample(longer)):
+            continue
         blocks = [join_blocks(segment) for segment in segments]
         quality = regularity(blocks) * sum(map(len, segments)) / len(units) * len(segments) ** 0.2
         quality *= 1.25 if is_heading or opener in (SEPARATED, ROWS) else 1
         quality *= 0.75 if most(_starts_mid_line(index, one) for one in sample(longer)) else 1
+        quality *= 0.75 if _is_out_of_step(index, units, segments) else 1
         if quality > 1.03 * best_quality:  # of equally good cuts, the one that starts first
             best, best_quality = Group(blocks, opener), quality
     return best
+
+
+def _are_continued_rows(index: FeatureIndex, segments: Sequence[list[Block]]) -> bool:
+    """Rows under headers are records by themselves. What spans the table below is read apart."""
+    rows = [index.nodes[unit.first] for segment in segments for unit in segment]
+    if not all(map(is_row, rows)):
+        return False
+    plain = [row for row in rows if not find_spanning_cell(index, row)]
+    if not 0 < len(plain) < len(rows) or len({index.width_of(row) for row in plain}) > 1:
+        return False
+    return any(find_row_headers(index.page_text, plain[0]).texts.values())
+
+
+def _is_out_of_step(index: FeatureIndex, units: list[Block], segments: list[list[Block]]) -> bool:
+    """Whether what the last segment lacks stands before the first, as in a cut that is late."""
+    if len(segments) < 3:
+        return False
+    usual, last = ([sibling_key(index, unit) for unit in one] for one in segments[-2:])
+    start, lacking = units.index(segments[0][0]), usual[len(last) :]
+    before = [sibling_key(index, unit) for unit in units[max(start - len(lacking), 0) : start]]
+    return bool(lacking) and before == lacking
 
 
 def _starts_mid_line(index: FeatureIndex, segment: list[Block]) -> bool:
