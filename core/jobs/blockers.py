@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from core.errors import ErrorKind, PageError
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
+from core.semantics.notices import read_notice
 from core.structures.pager.controls import is_shown
 from core.structures.pager.lexicon import LOADING
 
@@ -45,7 +46,7 @@ def was_diverted(asked: str, reached: str) -> bool:
     return unquote(path) not in unquote(reached.partition("?")[0])
 
 
-def shows_waiting(node: Node) -> bool:
+def shows_waiting(page: Snapshot, node: Node) -> bool:
     """Whether a node is a spinner, a skeleton or a "Loading…"."""
     if not is_shown(node) or node.style.opacity == "0":
         return False
@@ -53,7 +54,11 @@ def shows_waiting(node: Node) -> bool:
         return 3 < len(node.text) < 60 and is_waiting_text(node.text)
     if node.attrs.get("aria-busy") == "true":
         return True
-    return "class" in node.attrs and node.tag != "img" and not _WAITING.isdisjoint(_classes(node))
+    if "class" not in node.attrs or node.tag == "img" or _WAITING.isdisjoint(_classes(node)):
+        return False
+    # The box that has said "Loading…" often goes on to say "No more entries".
+    said = [one.text for one in page.subtree(node) if is_shown(one) and one.text.strip()]
+    return not (len(said) == 1 and read_notice(said[0]))
 
 
 def is_waiting_text(text: str) -> bool:

@@ -165,6 +165,13 @@ def test_failures_that_are_not_the_lists_raise_no_alarm(collect, serve):
     assert collect(f"{serve(routes)}list")[1].complete
 
 
+def test_a_loading_box_that_tells_of_the_end_is_not_waited_for(collect, serve):
+    end = "<script>1</script><div class=scroll-loading>No more entries</div>"
+    routes = {"/1": five(1, "<script>1</script><a href=2>Next</a>"), "/2": five(2, end)}
+    rows, receipt = collect(f"{serve(routes)}1")
+    assert (len(rows), receipt.complete) == (10, True)
+
+
 def test_a_request_that_is_under_way_is_waited_for(collect, serve, monkeypatch):
     monkeypatch.setattr("gui.browser.readiness.LIMIT_FOR_REQUESTS", 0.01)
     site = shop("scroll", says_more=True)

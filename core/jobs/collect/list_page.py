@@ -144,7 +144,7 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
         is_vacant = any(
             not any(inner.text.strip() for inner in page.subtree(one)) for one in holders
         )
-        busy = bool(records) or any(map(shows_waiting, page.nodes))
+        busy = bool(records) or any(shows_waiting(page, node) for node in page.nodes)
         return replace(basics, busy=busy, holder=expected.holder * is_vacant)
     place = Surroundings(page, nodes)
     scrolls = find_scrolls(place, real, found.fields.columns)
@@ -229,4 +229,4 @@ def _is_busy(place: Surroundings) -> bool:
     page, holder = place.page, place.holder
     if any(node.style.opacity != "1" for node in (holder, page.nodes[holder.parent])):
         return True
-    return any(shows_waiting(node) and place.is_beside(node) for node in page.nodes)
+    return any(shows_waiting(page, node) and place.is_beside(node) for node in page.nodes)

@@ -9,7 +9,15 @@ from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
-from core.structures.pager.lexicon import ACTIONS, BACKWARD_ARROWS, FORWARD_ARROWS, LOAD, MORE, NEXT
+from core.structures.pager.lexicon import (
+    ACTIONS,
+    BACKWARD_ARROWS,
+    FORWARD_ARROWS,
+    LOAD,
+    MORE,
+    NEXT,
+    simplify,
+)
 from core.table.values import plain
 
 PAGE_PARAMETER = r"(?:\bp|pg|page\w?|seite|pagina)[-_=/]?"  # before the number, in an address
@@ -113,7 +121,7 @@ def describe(page: Snapshot, node: Node) -> Control:
         node,
         said[0],
         label=next((text for text in said if re.search(r"\w", text)), said[0]),
-        labels=[fold(_ICON_NAME.sub("", text)).replace("search result", "result") for text in said],
+        labels=[simplify(fold(_ICON_NAME.sub("", text))) for text in said],
         tokens=frozenset(split_words(icons)).union(*map(tokens_of, parts)),
         href=href,
         leads_on=is_following_address(page.frames[node.frame].url, href),

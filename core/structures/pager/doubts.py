@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from core.semantics.notices import Notice, read_notice
 from core.semantics.regions import Region, regions_of
-from core.structures.pager.controls import Control, is_scripted, tokens_of
+from core.structures.pager.controls import Control, is_scripted, is_shown, tokens_of
 from core.structures.pager.everyday import EVERYDAY, KNOWN_LANGUAGES
 from core.structures.pager.lexicon import (
     ACTIONS,
@@ -21,6 +22,10 @@ from core.structures.pager.position import Surroundings
 from core.structures.pager.safety import find_form
 
 _MOST_WORDS = 5
+# So many rows away, or the rest. Neither says which way is on.
+_STEP = re.compile(
+    r"[-+−]\d+0|\.{3}|…"
+)
 
 
 def find_doubts(
@@ -36,7 +41,10 @@ def find_doubts(
         if not (is_clear or control.disabled):
             yield control
     for control in others:
-        if _is_right_below(control, near) and _may_load(control, near):
+        if _STEP.fullmatch(control.text) and control.href and _is_right_below(control, near):
+            if not _says_it_has_ended(near):
+                yield control
+        elif _is_right_below(control, near) and _may_load(control, near):
             is_named = (
                 control.is_named("loadmore", "showmore") or {"load", "more"} <= control.tokens
             )
@@ -58,6 +66,11 @@ def find_doubts_after(bar: Bar, controls: Sequence[Control], near: Surroundings)
         if not (near.holds_list(bar.node) or near.is_switched_off(one, controls))
     )
     return [one for one in live if find_other_words(one.labels[0]) and _is_unknown(one, near)][:1]
+
+
+def _says_it_has_ended(near: Surroundings) -> bool:
+    texts = (one for one in near.page.nodes if one.text and is_shown(one) and near.is_after(one))
+    return any(read_notice(one.text) is Notice.NO_RESULTS and near.is_beside(one) for one in texts)
 
 
 def _says_something_else(control: Control) -> bool:

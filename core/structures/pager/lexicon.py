@@ -163,6 +163,17 @@ FORWARD_ARROWS = "›>→⇒⟩〉❯❭▶▸►▷➔➜➝➞➡⟶⮕»≫"
 BACKWARD_ARROWS = "‹<←⇐⟨〈❮❬◀◂◄◁⟵⬅«≪"
 
 
+def simplify(label: str) -> str:
+    """A folded label with one word for each phrase whose parts would mislead.
+
+    >>> simplify("moins recents »"), simplify("« more recent"), simplify("next search results")
+    ('older »', '« newer', 'next results')
+    """
+    label = re.sub(r"\b(?:less|moins|menos?|minder) reci?ent\w*", "older", label)
+    label = re.sub(r"\b(?:more|plus|mas|mais|piu|meer) reci?ent\w*(?!.*\w\w)", "newer", label)
+    return label.replace("search result", "result")
+
+
 def find_other_words(label: str) -> list[str]:
     """Those of a folded label that are not about paging.
 

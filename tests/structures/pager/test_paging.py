@@ -121,6 +121,11 @@ PAGERS = {
         "<a href=b>← Older posts</a> <a href=a>Newer posts →</a>",
         {"on": ("next", "← Older posts", 0), "back": "Newer posts →", "is_later_page": True},
     ),
+    "less-recent": (
+        "<form method=post class=pagenav><button>&lt;&lt; more recent</button>"
+        "<button>less recent >></button></form>",
+        {"on": ("next", "less recent >>", 0), "back": "<< more recent", "is_later_page": True},
+    ),
     "older-leads-back": (f"<a href=?p=2>Older</a> {links([1, 2, 3], 3)}", on_page(3, 3, back="1")),
     "newer-leads-on": (
         f"<a href=?p=3>Newer</a> {links([1, 2, 3], 2)} <a href=?p=1>Older</a>",
@@ -161,6 +166,8 @@ DOUBTS = {
     "Osote ›": "<nav class=pager><a href=b>{}</a></nav>",
     "Next": "<form method=post><button>{}</button></form>",
     "Load more comments": "<button>{}</button>",
+    "-20": "<a href=log/a1>(0)</a> <a href=log/9f>{}</a> <a href=log/tip>tip</a>",
+    "...": "<a href=log>{}</a>",
 }
 QUIET = [
     *(
@@ -174,6 +181,7 @@ QUIET = [
     "<button>Gosikwuo</button> <button>Ọzọ</button>",
     "<footer><button>Gosikwuo</button></footer>",
     "<a href=#top>Gosikwuo</a>",
+    "<p>No more entries</p><a href=log/9f>-20</a>",
     "<a href=elsewhere>Gosikwuo</a>",
     "<button aria-expanded=false>Gosikwuo</button>",
     "<form><input name=email><button>Gosikwuo</button></form>",

@@ -97,7 +97,7 @@ def read_look(capture: Capture, plan: Plan) -> Look:
         list(map(_line_of, texts_shown)),
         list(map(_line_of, around)),
         [_line_of(node) for node in around if _says_nothing_found(snapshot, node)],
-        sum(map(shows_waiting, snapshot.nodes)),
+        sum(shows_waiting(snapshot, node) for node in snapshot.nodes),
     )
 
 
