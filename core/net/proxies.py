@@ -70,7 +70,7 @@ class Proxies:
             return []
         if self.scripts:
             return [f"--proxy-pac-url={self.scripts[0]}"]
-        servers = {kind: ",".join(map(_origin, self._list_for_kind(kind))) for kind in _WEB}
+        servers = {kind: ",".join(map(_without_login, self._list_for_kind(kind))) for kind in _WEB}
         rules = [f"{kind}={some}" for kind, some in servers.items() if some]
         flags = [f"--proxy-server={';'.join(rules)}", f"--proxy-bypass-list={self._bypass}"]
         return flags if rules else []
@@ -117,7 +117,7 @@ def _address(server: str, scheme: str = "http") -> str:
     return take_password(server if "://" in server else f"{scheme}://{server}")
 
 
-def _origin(server: str) -> str:
+def _without_login(server: str) -> str:
     url = urlsplit(server)
     return f"{url.scheme or 'direct'}://{url.netloc.rpartition('@')[2]}"
 

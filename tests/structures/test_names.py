@@ -30,6 +30,11 @@ def test_a_class_names_only_what_its_values_bear_out(main):
     assert names(table) == ["title", "url", "price", "text", "venue"]
 
 
+def test_a_linked_heading_is_the_title_even_if_all_records_share_it(main):
+    table = main(each('<div><h3><a href="/p/{i}">Oak stool</a></h3><p>{price}</p></div>', 6))
+    assert names(table) == ["title", "url", "price"]
+
+
 def test_a_value_is_no_name(main):
     table = main(items("<p>{price}</p>{fair}", fair=lambda i: "<p>Spring Fair</p>" * (i % 2)))
     assert column(table, "badge")[:2] == [None, "Spring Fair"]

@@ -7,13 +7,13 @@ from core.page.capture import SCROLLING
 from core.page.geometry import Box
 from core.page.snapshot import Node
 from core.semantics.grid import find_declared_grid, is_row, read_index
+from core.structures.grids.frozen import GRID_LEVELS
 from core.structures.grids.unread import UndrawnColumns
 from core.structures.pager.position import Surroundings
 from core.table.table import Column, Record
 
 STEP = 0.75  # screens; it leaves an overlap even if only the visible rows exist
 TO_THE_END = 1e5
-_GRID_LEVELS = 7  # from rows up to the opening that shows them
 _HEADER_ROWS = 1  # that a grid counts among its rows
 
 
@@ -54,7 +54,7 @@ def _find_wheeled(place: Surroundings, records: list[PlacedRecord]) -> Node | No
     if grid is None and not is_row(records[0].node):
         return None
     branch = [place.holder, *place.page.ancestors(place.holder)]
-    inside = [up for up in branch if up.id >= grid.id] if grid else branch[:_GRID_LEVELS]
+    inside = [up for up in branch if up.id >= grid.id] if grid else branch[:GRID_LEVELS]
     opening = next((up for up in inside if up.style.overflow_y in ("hidden", "clip")), None)
     if opening is None or (view := opening.box) is None:
         return None

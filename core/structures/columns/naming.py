@@ -225,7 +225,9 @@ def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
 
 def _title_merit(one: ColumnStats) -> float:
     cell = one.first
-    if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5 or not one.variety:
+    if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5:
+        return 0
+    if not (one.variety or (one.is_headline and one.is_link)):  # a page may be of one model
         return 0
     if name_in_markup(cell.path) in ("comment", "description") and not (
         one.is_link or one.is_headline

@@ -12,7 +12,7 @@ from core.structures.blocks import Block, attach_parts, block_of, join_blocks
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.text.page_text import PageText
 
-_MOST_LEVELS = 7  # between the rows and the element that holds all their pieces
+GRID_LEVELS = 7  # from rows up to the element that holds all their pieces, or shows them
 _MOST_PANES, _MOST_COLUMNS = 12, 100  # side by side; a grid may have a box for each column
 _TOUCH = 3  # pixels
 _Piece = list[Node]  # of a row: one element, or cells that are placed one by one
@@ -23,7 +23,7 @@ def join_frozen(index: FeatureIndex, blocks: list[Block]) -> list[Block]:
     """The blocks with their other pieces as parts; none if they are themselves such pieces."""
     middle = blocks[len(blocks) // 2]
     first = index.nodes[middle.first]
-    opening = index.nodes[(start := blocks[-1].first) : min(start + _MOST_LEVELS, blocks[-1].end)]
+    opening = index.nodes[(start := blocks[-1].first) : min(start + GRID_LEVELS, blocks[-1].end)]
     if any(is_indexed_column(index.page, node) for node in opening):
         return []
     if middle.parts or (len(middle.nodes) > 1 and not _is_placed(first)):
@@ -58,7 +58,7 @@ def find_frozen_beside(index: FeatureIndex, holder: Node) -> list[Node]:
 
 def find_scroller(page: Snapshot, row: Node) -> Node | None:
     """The nearest element that moves the row sideways. Some only clip it, and a script does."""
-    above = list(islice(page.ancestors(row), _MOST_LEVELS))
+    above = list(islice(page.ancestors(row), GRID_LEVELS))
     ports = (n for n in above if n.port and n.port.content_width > n.port.box.width + 1)
     if (real := next(ports, None)) or not (is_row(row) or ROW_INDEX in row.attrs):
         return real
@@ -99,7 +99,7 @@ def _holders_beside(index: FeatureIndex, holder: Node, row: Node) -> Iterator[No
     page, is_column = index.page, is_indexed_column(index.page, holder)
     count = len(_pane_of(page, holder) if _is_placed(row) else index.kids[holder.id])
     most = _MOST_COLUMNS if is_column else _MOST_PANES
-    for inner in islice([holder, *page.ancestors(holder)][:-1], _MOST_LEVELS):
+    for inner in islice([holder, *page.ancestors(holder)][:-1], GRID_LEVELS):
         siblings = index.kids[inner.parent]
         others = [i for i in siblings if i != inner.id] if len(siblings) <= most else []
         waiting = [(page.nodes[i], 0) for i in others if _may_be_level(page.nodes[i], inner)]
@@ -112,7 +112,7 @@ def _holders_beside(index: FeatureIndex, holder: Node, row: Node) -> Iterator[No
             is_loose = bool(kids) and _is_placed(page.nodes[kids[0]])
             if count / 2 <= len(kids) and (len(kids) <= 1.1 * count or is_loose):
                 yield node
-            if depth < _MOST_LEVELS and (len(kids) <= 3 or is_column):
+            if depth < GRID_LEVELS and (len(kids) <= 3 or is_column):
                 waiting += [(page.nodes[kid], depth + 1) for kid in kids]
 
 
@@ -134,7 +134,7 @@ def _is_frozen(page: Snapshot, row: Node, scrolling: Node) -> bool:
 
 def _find_upright_scroller(page: Snapshot, row: Node) -> Node | None:
     """Where all columns fit, a grid's body only moves up and down."""
-    above = islice(page.ancestors(row), _MOST_LEVELS) if is_row(row) else ()
+    above = islice(page.ancestors(row), GRID_LEVELS) if is_row(row) else ()
     return next((n for n in above if n.is_element and n.style.overflow_x in SCROLLING), None)
 
 

@@ -23,9 +23,7 @@ from core.structures.pager.safety import find_form
 
 _MOST_WORDS = 5
 # So many rows away, or the rest. Neither says which way is on.
-_STEP = re.compile(
-    r"[-+−]\d+0|\.{3}|…"
-)
+_STEP = re.compile(r"[-+−]\d+0|\.{3}|…")
 
 
 def find_doubts(
