@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec import Struct
 
@@ -114,6 +114,7 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     has_header = not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation)
     if has_header or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER
+    found |= dict.fromkeys(range(_count_headers_in_line(index, blocks)), OutlierReason.HEADER)
     found = found if 2 * len(found) < len(blocks) else {}
     found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
     return found if len(found) < len(blocks) else {}
@@ -149,6 +150,14 @@ def _opens_with_title(usual: list[ColumnStats], blocks: Sequence[Block]) -> bool
     """Whether the first is only the start of a record, and leads to another kind of page."""
     is_stub = len(blocks[0].nodes) == 1 and all(len(block.nodes) > 1 for block in blocks[1:])
     return is_stub and _leads_elsewhere(usual, 0)
+
+
+def _count_headers_in_line(index: FeatureIndex, blocks: Sequence[Block]) -> int:
+    """The single texts that share the first line, above records with a line each."""
+    bare = list(takewhile(lambda block: block.fields == 1, blocks))
+    boxes = [index.nodes[block.first].box for block in blocks[: len(bare) + 2]]
+    tops = [round(box.top) for box in boxes if box]
+    return len(bare) if len(bare) > 1 and len(set(tops[:-2])) == 1 and len(set(tops)) == 3 else 0
 
 
 def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool:

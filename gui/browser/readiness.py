@@ -19,7 +19,7 @@ POLL = 0.02
 LIMIT_FOR_CHANGES = 1.0
 LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_REQUESTS = 10.0
-_SHORT_TIMER = 100  # milliseconds
+_SHORT_TIMER, _SHORTEST_POLL = 100, 1000  # milliseconds
 _BARE_DOCUMENT = 3  # html, head and body
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
 log = logging.getLogger(__name__)
@@ -67,11 +67,31 @@ def error_of(top: Status, connection: Connection) -> PageError | None:
     return None
 
 
+class _Polls:
+    """Timers that were set anew for a whole wait and added nothing. No later wait is for them."""
+
+    def __init__(self) -> None:
+        self._known: set[tuple[float, int]] = set()  # by the birth of their document, and delay
+        self._since: dict[tuple[float, int, int], float] = {}  # those, and the document's size
+
+    def begin_wait(self) -> None:
+        self._since = {}
+
+    def list_other_delays(self, frames: list[Status], now: float, is_over: bool) -> list[int]:
+        pending = [(frame.born, ms, frame.elements) for frame in frames for ms in frame.timers]
+        for born, ms, size in pending:
+            idle = 1000 * (now - self._since.setdefault((born, ms, size), now))
+            if is_over and idle > 1.5 * ms and ms >= _SHORTEST_POLL:
+                self._known.add((born, ms))
+        return [ms for born, ms, _ in pending if not is_over and (born, ms) not in self._known]
+
+
 class Readiness:
     def __init__(self, connection: Connection, worlds: Worlds) -> None:
         self._connection, self._worlds = connection, worlds
         self.has_acted = False  # on this page, which may then change without a script
         self.awaits_skipped = False  # pictures, which are loaded after all
+        self._polls = _Polls()
 
     def wait(
         self, patience: float, deadline: float, excused: tuple[str, ...] | None = None
@@ -80,6 +100,7 @@ class Readiness:
         connection, network = self._connection, self._connection.network
         began = last_work = time.monotonic()
         document, awaited = 0.0, "changes"
+        self._polls.begin_wait()
         while True:
             connection.news.clear()
             # Before the page is asked, or what a request ends in could fall between the two.
@@ -96,7 +117,9 @@ class Readiness:
                 break
             is_parsing = frames[0].stage == "loading" or network.is_navigating()
             requests += network.under_way(LIMIT_FOR_REQUESTS)
-            pending = ["the document"] * is_parsing + _list_work(frames, requests, waited, patience)
+            delays = self._polls.list_other_delays(frames, now, waited >= 2 * patience)
+            pending = ["the document"] * is_parsing
+            pending += _list_work(frames, requests, delays, waited, patience)
             if reason := next((one for one in pending if not one.startswith(excused or ())), None):
                 last_work, awaited = now, reason
                 pause = POLL * (5 if requests else 1)  # the end of a request is news
@@ -121,15 +144,13 @@ class Readiness:
 
 
 def _list_work(
-    frames: list[Status], requests: list[str], waited: float, patience: float
+    frames: list[Status], requests: list[str], delays: list[int], waited: float, patience: float
 ) -> list[str]:
     """The names of the activities that are pending, and still worth waiting for."""
     top, names = frames[0], []
     if requests and waited < LIMIT_FOR_REQUESTS:
         names.append("requests")
-    if waited < 2 * patience:
-        delays = (delay for frame in frames for delay in frame.timers)
-        names += [f"{LONG_TIMER} {ms} ms" if ms > _SHORT_TIMER else "timers" for ms in delays]
+    names += [f"{LONG_TIMER} {ms} ms" if ms > _SHORT_TIMER else "timers" for ms in delays]
     if waited < patience and top.redirects:
         names.append("a refresh")
     is_incomplete = any(one.stage != "complete" or one.lacks_pictures for one in frames)

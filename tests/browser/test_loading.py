@@ -55,6 +55,19 @@ def test_waits_for_late_data_but_not_for_a_clock(text, serve, script):
     assert text(site) == "data"
 
 
+def test_a_poll_that_adds_nothing_is_waited_for_only_once(render, serve):
+    asked = []
+    poll = "(function poll() { fetch('/poll').then(() => setTimeout(poll, 1000)) })()"
+    site = serve({"/": f"<script>{poll}</script>", "/poll": lambda _: asked.append(1) or "same"})
+
+    def count_further_polls(tab):
+        before = len(asked)
+        tab.settle()
+        return len(asked) - before
+
+    assert render(site, count_further_polls) <= 2
+
+
 def socket_that_says(*delays):
     """A WebSocket that sends "hello" after each delay but the last, and "data" after that."""
 

@@ -50,6 +50,21 @@ def test_an_absent_field_never_shifts_its_neighbours(main, gaps, has_classes):
         )
 
 
+def test_columns_that_are_lined_up_with_spaces(main):
+    head = '<a href="?by=n">Name</a>     <a href="?by=d">Changed</a>   <a href="?by=s">Size</a><hr>'
+    table = main(
+        f"<pre>{head}{each('<a href=f{i}.txt>{name}</a>   2024-01-1{i} 10:00    {i}77&#10;')}</pre>"
+    )
+    assert column(table, "title") == NAMES[:6]
+    assert (column(table, "date")[1], column(table, "number")[1]) == ("2024-01-11 10:00", "177")
+
+
+def test_two_spaces_in_some_sentences_part_no_columns(main):
+    said = ["It came.  It works well.", "It is as good as they say.", "It broke on the first day."]
+    table = main(items("<p style=white-space:pre-wrap>{said}</p>", said=lambda i: said[i % 3]))
+    assert len(table.columns) == 3
+
+
 def test_like_lines_are_told_apart_by_their_words(main):
     lines = ["{i}0 in stock", "Ships from {town}", "{i}2 people watching"]
     table = main(

@@ -14,6 +14,7 @@ from core.structures.columns.inline_markup import ReadingRules, learn_inline_rul
 from core.structures.columns.labels import Labels, shared_texts
 from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_repeats
 from core.structures.columns.naming import in_order, name_columns
+from core.structures.columns.padding import find_padded, split_padded
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.paths import FieldPaths
 from core.structures.columns.sections import headings_of, is_evident, read_heading
@@ -65,6 +66,8 @@ class Tabulation:
         reader = CellReader(paths, rules, blended, paragraphs)
         rows = [reader.cells(members) for members in paths.members]
         rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
+        padded = rules.padded if self._slots else find_padded(index.page, rows)
+        rows = [split_padded(index.page, row, padded) for row in rows] if padded else rows
         # Values that were saved without a column of a grid would not be known again with one.
         is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
         self.layout = Layout() if is_gridless else lay_out(index, blocks)
@@ -73,7 +76,7 @@ class Tabulation:
         rules = replace(rules, shared=shared_texts(rows, rules.shared))
         rows = list(map(Labels(index, rows, rules).take_labels, rows))
         repeats = learn_repeats(rows) | rules.repeats
-        self._rules = replace(rules, prose=prose, repeats=repeats)
+        self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
         rows = [gather_repeats(index.page_text, row, repeats) for row in rows]
         self.rows = align(rows, self._slots, crowded, paths.is_renamed)
