@@ -10,7 +10,7 @@ from core.structures.blocks import sample
 from core.structures.folds.finding import folds_of
 from core.structures.folds.pressing import UNFOLDS
 from core.structures.folds.records import Records
-from core.structures.pager.controls import Control, describe, is_scripted, tokens_of
+from core.structures.pager.controls import Control, address_of, describe, is_scripted, tokens_of
 from core.text.page_text import PageText
 from core.text.visibility.fields import FIELDS
 
@@ -27,8 +27,12 @@ _OTHER_USES = """add basket buy cart comment download dropdown favorite favourit
 def find_undeclared_toggles(page_text: PageText, records: Records) -> list[int]:
     """The indexes of some records that have one, if most do and no fold of theirs is known."""
     some = sample(range(len(records))) if is_scripted(page_text.page) else ()
-    found = [at for at in some if _has_toggle(page_text, records[at])]
-    if 2 * len(found) <= len(some):
+    found: list[int] = []
+    for tried, at in enumerate(some, 1):
+        found += [at] * _has_toggle(page_text, records[at])
+        if 2 * (tried - len(found)) >= len(some):
+            return []
+    if not found:
         return []
     folds = folds_of(page_text, records)
     return [] if folds.declared or folds.choose(()) or folds.find_unread(()) else found
@@ -44,7 +48,7 @@ def _has_toggle(page_text: PageText, record: tuple[int, ...]) -> bool:
         if not page_text.present[number] or _chooses(page_text, node):
             number = node.end
         elif node.end - node.id <= _MOST_NODES and _invites_click(node):
-            if _unfolds(page_text, describe(page, node), record[0]):
+            if not address_of(page, node) and _unfolds(page_text, describe(page, node), record[0]):
                 return True
             number = node.end
         else:
@@ -69,7 +73,7 @@ def _invites_click(node: Node) -> bool:
 
 
 def _unfolds(page_text: PageText, control: Control, record: int) -> bool:
-    if control.href or control.disabled or control.is_named(*_OTHER_USES):
+    if control.disabled or control.is_named(*_OTHER_USES):
         return False
     if any(node.tag in FIELDS for node in page_text.page.subtree(control.node)):
         return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -108,25 +109,37 @@ def describe(page: Snapshot, node: Node) -> Control:
     parts = [part for part in page.subtree(node) if part.is_element] + _wrappers(page, node)
     said = [
         _without_hints(page, node, parts),
-        *(plain(p.attrs.get(name, "")) for p in parts for name in _SPOKEN),
+        *(plain(p.attrs[name]) for p in parts for name in _SPOKEN if name in p.attrs),
     ]
     for name in node.attrs.get("aria-labelledby", "").split():
         said += [text_in(page, one) for one in page.nodes if one.attrs.get("id") == name]
     said = said[:1] + [text for text in said[1:] if text]
-    icons = " ".join(f"arrow {name}" for text in said for name in _ICON_NAME.findall(text))
-    href = node.attrs.get("href", "").strip()
-    href = page.resolve(node, href) if href and not href.startswith("#") else ""
-    href = href if href.startswith(("http:", "https:", "file:")) else ""
+    labels, icons = zip(*map(_read_label, said), strict=True)
+    href = address_of(page, node)
     return Control(
         node,
         said[0],
         label=next((text for text in said if re.search(r"\w", text)), said[0]),
-        labels=[simplify(fold(_ICON_NAME.sub("", text))) for text in said],
-        tokens=frozenset(split_words(icons)).union(*map(tokens_of, parts)),
+        labels=list(labels),
+        tokens=frozenset().union(*icons, *map(tokens_of, parts)),
         href=href,
         leads_on=is_following_address(page.frames[node.frame].url, href),
         disabled=node.style.cursor == "not-allowed" or any(map(_is_off, parts)),
     )
+
+
+def address_of(page: Snapshot, node: Node) -> str:
+    """Empty unless it leads to another address."""
+    href = node.attrs.get("href", "").strip()
+    href = page.resolve(node, href) if href and not href.startswith("#") else ""
+    return href if href.startswith(("http:", "https:", "file:")) else ""
+
+
+@lru_cache(maxsize=4096)  # a site's menus are on each of its pages
+def _read_label(text: str) -> tuple[str, frozenset[str]]:
+    """The text folded, and apart from it the words of the icons that it names."""
+    icons = " ".join(f"arrow {name}" for name in _ICON_NAME.findall(text))
+    return simplify(fold(_ICON_NAME.sub("", text))), frozenset(split_words(icons))
 
 
 def _without_hints(page: Snapshot, node: Node, parts: list[Node]) -> str:
