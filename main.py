@@ -22,7 +22,6 @@ def launch(job: "Callable[[Browser], T]", profile: bool = False, network: bool =
     require_libraries(screen=False)
     from gui.browser.headless import run_headless
 
-    gc.freeze()  # the modules stay, and a collection need not go through them again and again
     return run_headless(job, profile, network)
 
 

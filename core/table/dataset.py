@@ -1,5 +1,6 @@
 """A table that has left its page: the rows of a run or of a file, column by column."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -28,6 +29,11 @@ class Dataset:
         # The garbage collector goes through a tuple of texts once, and through a list every time.
         return cls({name: tuple(columns.pop(name)) for name in list(columns)}, is_complete)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A column at a time: unpickling all of them in one call would stall the window."""
+        packed = {name: pickle.dumps(tuple(cells)) for name, cells in self.columns.items()}
+        return _unpack, (packed, self.is_complete, self.retyped)
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
@@ -42,3 +48,7 @@ class Dataset:
         )
         names = list(self.columns)
         return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _unpack(packed: dict[str, bytes], is_complete: bool | None, retyped: frozenset[str]) -> Dataset:
+    return Dataset({name: pickle.loads(one) for name, one in packed.items()}, is_complete, retyped)

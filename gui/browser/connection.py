@@ -54,7 +54,6 @@ class Connection:
         self.page, self._profile = page, page.profile()
         self.stopping = stopping
         self.news = Event()  # set whenever something happens that may end a wait
-        self.is_parsed = Event()  # the document that was last asked for
         self._loads = 0
         self.network = NetworkLog()
         self.listeners: dict[str, Callable[[Json], object]] = {}  # by event, on Qt's thread
@@ -164,7 +163,6 @@ class Connection:
         elif listener := self.listeners.get(method):
             listener(event)
         elif method == "Page.domContentEventFired":
-            self.is_parsed.set()
             self._count_load()
         elif method.startswith("Page.frame"):
             self.frame_changes += 1

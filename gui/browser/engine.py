@@ -1,5 +1,6 @@
 """Starting Qt and Chromium, once for the process."""
 
+import gc
 import logging
 import os
 import signal
@@ -73,6 +74,7 @@ def start_application(screen: bool, network: bool = True) -> QApplication:
         return running
     configure(screen, network)
     sys.setswitchinterval(0.0005)  # a load calls into Python dozens of times, beside a busy job
+    gc.freeze()  # the modules stay, and going through them at each collection stalls the window
     qInstallMessageHandler(partial(_log_qt_message, screen))
     app = QApplication(["pagelens"])
     app.setProperty(SEALED, not network)

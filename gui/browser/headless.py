@@ -12,10 +12,10 @@ from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 import resources
+from core.errors import PageError
 from core.net.cookies import Cookie
 from core.page.passwords import trying_alone
 from core.page.tab import Browser, TabOptions
-from gui.browser.devtools import ProtocolError
 from gui.browser.dispatch import Dispatcher
 from gui.browser.engine import on_interrupt, start_application
 from gui.browser.logins import add_cookies, borrow_profile, read_cookies
@@ -86,11 +86,10 @@ class _RenewingTab(WebTab):
             super().begin(url, referrer)
 
     def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
-        self.connection.is_parsed.wait(_PARSING)
         question, referrer = f"{resources.script('referrer')}({json.dumps(url)})", None
-        with suppress(ProtocolError), self.step() as deadline:
-            reply = self.connection.call("Runtime.evaluate", deadline, expression=question)
-            referrer = reply["result"].get("value")
+        reply = self.connection.send("Runtime.evaluate", expression=question, awaitPromise=True)
+        with suppress(PageError, TimeoutError):
+            referrer = json.loads(reply.result(_PARSING))["result"].get("value")
         if isinstance(referrer, str) and take_turn():
             self._spare = self._spare or _RenewingTab(self._browser, self.options)
             self._spare.skip_pictures(self._skips_pictures)

@@ -257,7 +257,6 @@ class WebTab:
         self.connection.forget_death()
         self.connection.page.expected_url = url
         self.connection.network.clear()
-        self.connection.is_parsed.clear()
         self._readiness.has_acted = False
         self._readiness.awaits_skipped = False
         return self.connection.send("Page.navigate", url=url, referrer=referrer)

@@ -111,6 +111,21 @@ def test_a_list_that_depends_on_session_storage_stays_in_its_tab(collect, serve)
     assert [one["title"] for one in rows] == sites.titles(PAGES * SIZE)
 
 
+def test_a_page_that_was_asked_for_before_a_script_set_its_cookie_is_asked_for_again(
+    collect, serve
+):
+    def draw(request):
+        page = int((request.path.split("=") + ["1"])[1])
+        page = min(page, int(request.headers.get("Cookie", "seen=0").split("=")[1]) + 1)
+        rows = map(row, range((page - 1) * SIZE, page * SIZE))
+        late = f"<script src=/slow?{page}></script><script>document.cookie = 'seen={page}'</script>"
+        return listing(rows, next_link(page, PAGES) + late)
+
+    site = serve({"/": draw, "/slow": lambda _: Event().wait(0.1) or ""})
+    rows, receipt = collect(site)
+    assert ([one["title"] for one in rows], receipt.complete) == (sites.titles(PAGES * SIZE), True)
+
+
 def test_detail_pages_go_without_pictures_but_not_without_a_late_value(collect, serve):
     routes, titles = sites.shop(pages=4)
     for number in range(len(titles)):

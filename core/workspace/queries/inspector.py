@@ -1,17 +1,20 @@
 """What the Inspector asks of the worker that holds the page: its tree, selectors and scripts."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
-from core.export.scripts.script import Framework, Script, write_script
 from core.jobs.collect.plan import Plan
 from core.page.snapshot import Node, Snapshot
 from core.semantics.index import per_page
-from core.semantics.selectors.stable import find_holders, find_selector
 from core.table.table import Table
 from core.table.transforms import Arrangement, fit_columns
 from core.text.dom_tree import Branch, DomTree, TreeRow
 from core.text.page_text import PageText
 from core.workspace.queries.analysis import PageAnalysis
+
+if TYPE_CHECKING:  # selectors need NumPy, which would slow the start of the window
+    from core.export.scripts.script import Framework, Script
 
 
 class Branches(Struct, frozen=True):
@@ -52,6 +55,8 @@ def name_selection(
 
     That is the `chosen` list, or with None the template's.
     """
+    from core.semantics.selectors.stable import find_selector
+
     page = analysis.page
     node = page.nodes[number]
     element = next((one for one in (node, *page.ancestors(node)) if one.is_element), None)
@@ -72,13 +77,17 @@ def name_selection(
     return named
 
 
-def write_script_for(analysis: PageAnalysis, framework: Framework, plan: Plan) -> Script:
+def write_script_for(analysis: PageAnalysis, framework: "Framework", plan: Plan) -> "Script":
+    from core.export.scripts.script import write_script
+
     return write_script(framework, plan.recipe, analysis.page_text, plan.functions_file)
 
 
 def _find_group(
     page: Snapshot, table: Table, columns: Arrangement, node: Node, element: Node
 ) -> tuple[str, list[Node]] | None:
+    from core.semantics.selectors.stable import find_holders
+
     around = [r for r in table.records if any(page.nodes[n].contains(node.id) for n in r.nodes)]
     if not around:
         return None

@@ -1,15 +1,20 @@
 """Copy as Playwright or Scrapy code."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
-from core.export.scripts.script import Framework, Script
 from core.workspace.queries import inspector as queries
 from gui.window.session import Session
 from gui.window.shell import Shell
 from gui.window.widgets import action
+
+if TYPE_CHECKING:
+    from core.export.scripts.script import Framework, Script
 
 _TITLES: dict[Framework, str] = {"playwright": "&Playwright Script", "scrapy": "&Scrapy Spider"}
 
