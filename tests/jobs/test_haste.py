@@ -111,11 +111,9 @@ def test_a_list_that_depends_on_session_storage_stays_in_its_tab(collect, serve)
     assert [one["title"] for one in rows] == sites.titles(PAGES * SIZE)
 
 
-def test_a_page_that_was_asked_for_before_a_script_set_its_cookie_is_asked_for_again(
-    collect, serve
-):
+def test_a_page_that_came_before_its_cookie_is_asked_for_again(collect, serve):
     def draw(request):
-        page = int((request.path.split("=") + ["1"])[1])
+        page = int(request.path.partition("=")[2] or 1)
         page = min(page, int(request.headers.get("Cookie", "seen=0").split("=")[1]) + 1)
         rows = map(row, range((page - 1) * SIZE, page * SIZE))
         late = f"<script src=/slow?{page}></script><script>document.cookie = 'seen={page}'</script>"
