@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import lru_cache
+from itertools import islice
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.grid import Grid, is_cell, is_data_cell, is_header_row, is_row
@@ -15,6 +16,7 @@ COLONS = (":", "：")
 TERMS = frozenset(("dt", "th"))
 LONGEST_LABEL = 40
 AROUND_LABEL = " :：.-–—*#"
+_COLON, _MOST_COLONS = re.compile(r" ?[:：]"), 3
 _LEADING = re.compile(r"([^\W\d][^:：\d]{0,24})(?:: |：)\S")
 
 
@@ -81,25 +83,26 @@ def label_of(page_text: PageText, node: Node) -> str:
     return as_label(text) if is_marked or text.endswith(COLONS) else ""
 
 
-def has_label(page_text: PageText, node: Node, label: str, whole: bool) -> bool:
-    """Whether the words come just before the node's text, or open it, or head its column.
+def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
+    """The keys of the words that come just before the node's text, open it, or head its column.
 
     With `whole`, its text includes that of its descendants.
     """
-    content, label = page_text.content, label_key(label)
+    content, labels = page_text.content, set[str]()
     inside = range(node.id, node.end) if whole or node.tag == TEXT else node.children
     first = next((i for i in inside if content[i].strip()), None)
-    if first is not None:
-        if label_key(content[first]) == label:  # this is the label, unless a value follows
-            return any(content[i].strip(AROUND_LABEL) for i in inside if i > first)
-        if re.match(rf"{re.escape(label)}\s*[:：]", label_key(content[first])):
-            return True
     if before := words_before(page_text, node.id if first is None else first):
         holder = page_text.page.nodes[before.parent]
         whole_text = page_text.text(holder) if holder.end <= node.id else content[before.id]
-        if label in (label_key(content[before.id]), label_key(whole_text)):
-            return True
-    return is_cell(node) and label_key(column_header(page_text, node)) == label
+        labels |= {label_key(content[before.id]), label_key(whole_text)}
+    if is_cell(node):
+        labels.add(label_key(column_header(page_text, node)))
+    if first is not None:
+        own = label_key(content[first])
+        labels.update(own[: colon.start()] for colon in islice(_COLON.finditer(own), _MOST_COLONS))
+        has_value = any(content[i].strip(AROUND_LABEL) for i in inside if i > first)
+        (labels.add if has_value else labels.discard)(own)  # or else this is the label itself
+    return labels
 
 
 def column_header(page_text: PageText, cell: Node) -> str:

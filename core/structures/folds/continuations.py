@@ -1,5 +1,6 @@
 """The rows that span a table under some of its records, and go on with them, as remarks do."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
@@ -26,14 +27,16 @@ def find_continuations(
     if not spans.records or not is_row(spans.first(0)):
         return
     index, found = feature_index_of(spans.page_text), defaultdict[str, dict[int, Node]](dict)
+    leading = _find_leading(index, spans)
     for at in range(len(spans.records)):
         later = (row for row in siblings_after(spans.page, spans.last(at)) if index.fields[row.id])
         for row in takewhile(lambda row: _may_continue(index, spans, row), later):
-            if row.id not in taken:
-                found[_kind_of(index, row)].setdefault(at, row)
-    leading = _find_leading(index, spans) if found else set()
+            kind = _kind_of(index, row)
+            is_heading = (kind, _class_of(row)) in leading
+            if row.id not in taken and not (is_heading and (kind not in saved or _class_of(row))):
+                found[kind].setdefault(at, row)
     for kind, rows in found.items():
-        if kind in saved or (kind not in leading and _continue(index, spans, rows)):
+        if kind in saved or _continue(index, spans, rows):
             for at, row in rows.items():
                 yield Fold(at, kind, True, cut_out(spans.page_text, [row]), (row.id,))
 
@@ -49,15 +52,22 @@ def _kind_of(index: FeatureIndex, row: Node) -> str:
     return " ".join(["row", cell.tag, font, *cell.attrs.get("class", "").split()[:1]])
 
 
-def _find_leading(index: FeatureIndex, spans: RecordSpans) -> set[str]:
-    """The kinds of the rows that come before the first record of a table's body."""
+def _class_of(row: Node) -> str:
+    """Its first, unless that only stripes or numbers it."""
+    return re.sub(r"\d+|odd|even", "", "".join(row.attrs.get("class", "").split()[:1]))
+
+
+def _find_leading(index: FeatureIndex, spans: RecordSpans) -> set[tuple[str, str]]:
+    """The kinds and classes of the rows that come before the first record of a table's body."""
     firsts = {spans.nodes[start].parent: start for start in sorted(spans.starts, reverse=True)}
     above = (
         index.nodes[kid]
         for body, first in firsts.items()
         for kid in takewhile(first.__gt__, index.kids.get(body, ()))
     )
-    return {_kind_of(index, row) for row in above if find_spanning_cell(index, row)}
+    return {
+        (_kind_of(index, row), _class_of(row)) for row in above if find_spanning_cell(index, row)
+    }
 
 
 def _continue(index: FeatureIndex, spans: RecordSpans, rows: dict[int, Node]) -> bool:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import value_of
+from core.structures.feature_index import feature_index_of
 from core.table.table import Record
 from core.templates.induction.accessors import Accessor, fit_accessors, read_values
 from core.templates.matching.elements import Elements
@@ -26,6 +27,7 @@ _Choice = tuple[TemplateLine, int, Node]  # a line, the index of a record, and a
 Key = TypeVar("Key")
 _OWN_FLAGS = ("repeated", "joined", "above", "beside")  # lines that differ in these cannot be one
 _MOST_SKIPPED = 20  # sources, between two items of a list
+_MOST_OTHER_LETTERS = 200  # around a value; a wide row would else be read anew for each cell
 _MOST_LEVELS = 6  # above a value's source, in which an element may still have just that value
 
 
@@ -187,9 +189,11 @@ def _accessors(
     name: str, value: str, source: Node, record: Record, elements: Elements, is_folded: bool
 ) -> list[Accessor]:
     """The lines and elements that give the value, best first."""
-    chain = [source]
+    chain, letters = [source], feature_index_of(elements.page_text).letters
     for node in islice(elements.page.ancestors(source), _MOST_LEVELS):
         if chain[-1].id in record.nodes or node.id < record.nodes[0] < node.end:
+            break
+        if chain[1:] and letters(node.id, node.end) > len(value) + _MOST_OTHER_LETTERS:
             break
         chain.append(node)
     above = [node for node in chain if node.is_element]

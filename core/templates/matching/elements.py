@@ -5,11 +5,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.index import index_of, per_page
-from core.semantics.labels import has_label
+from core.semantics.labels import label_key, list_labels
 from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, Hint, TemplateLine
 from core.text.page_text import PageText
 
@@ -24,6 +25,7 @@ class Elements:
         self.index = index_of(page_text)
         self.fits: dict[object, dict[int, Any]] = {}  # what `rules` knows, by line and element
         self._within: dict[str, bytearray] = {}
+        self._labels: dict[bool, dict[int, set[str]]] = {False: {}, True: {}}
         for node in self.nodes[1:]:
             self.depth[node.id] = self.depth[node.parent] + 1
 
@@ -66,7 +68,14 @@ class Elements:
                     self.position(node),
                     self.index.position_from_end(node),
                 )
-        return has_label(self.page_text, node, hint.name, line.whole)
+        return bool(self.labelled([node.id], hint.name, line.whole))
+
+    def labelled(self, ids: list[int], label: str, whole: bool) -> list[int]:
+        """Those with that label. Each line of a wide table asks about every cell."""
+        known, key = self._labels[whole], label_key(label)
+        for i in filterfalse(known.__contains__, ids):
+            known[i] = list_labels(self.page_text, self.nodes[i], whole)
+        return [i for i in ids if key in known[i]]
 
     def within(self, selector: str) -> bytearray:
         """By node id: whether it is, or is inside, an element with that tag, classes and id."""

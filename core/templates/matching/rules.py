@@ -72,6 +72,7 @@ class Rule:
         # A position that must hold is one among the children of the parent line's element.
         self.counted = line.strict and any(hint.kind == "nth" for hint in line.hints)
         self._naming = [hint for hint in line.hints if hint.names_element]
+        self._labels = [hint.name for hint in line.hints if hint.kind == "label"]
         self.most_points = scoring.tag + len(line.attributes) * scoring.attribute
         self.most_points += (len(line.hints) + line.required) * scoring.hint
         if line.text:
@@ -100,6 +101,8 @@ class Rule:
         line, ids = self.line, between(self.candidates, start, stop)
         if self._is_anchored:
             likely = between(self._named, start, stop) if self._naming else ids
+            for label in self._labels:
+                likely = self.elements.labelled(likely, label, line.whole)
             sure = [
                 (i, fit)
                 for i in likely

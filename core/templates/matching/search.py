@@ -8,6 +8,9 @@ from itertools import islice
 from time import monotonic
 
 from core.page.snapshot import Node
+from core.semantics.grid import is_row
+from core.structures.feature_index import feature_index_of
+from core.structures.grids.spanning import find_spanning_cell
 from core.templates.matching.elements import UNSEEN_TAGS, between, elements_of
 from core.templates.matching.false_matches import find_false_matches, without_double_use
 from core.templates.matching.fields import Functions
@@ -35,6 +38,7 @@ class Search:
         self.rules = list(walk(self.top))
         self.max_score = sum(rule.ceiling(0) for rule in self.top)
         self._deadline = monotonic() + template.options.execution_time / 1000
+        self._headings = [rule for rule in self.rules if rule.line.above]
         later = {(line.tag, line.hints) for line in walk(template.lines[1:])}
         # The fields that only a record's first element has: meeting them again ends the record.
         self._opening = {
@@ -106,10 +110,19 @@ class Search:
         """Several lines at the margin read on through the root's siblings, to the next record."""
         stop, own = root.end, self._opening_points(root)
         for sibling in islice(self._following(root), len(self.top) + _MOST_GAPS):
-            if own and self._opening_points(sibling) >= own:
+            if any(between(rule.sure, sibling.id, sibling.end) for rule in self._headings):
+                break
+            if own and self._opening_points(sibling) >= own and not self._goes_on(root, sibling):
                 break
             stop = sibling.end
         return stop
+
+    def _goes_on(self, root: Node, sibling: Node) -> bool:
+        """Whether a row that spans the table follows one that has columns, as its remark does."""
+        if not is_row(root):
+            return False
+        index = feature_index_of(self.elements.page_text)
+        return bool(find_spanning_cell(index, sibling)) and not find_spanning_cell(index, root)
 
     def _following(self, node: Node) -> Iterable[Node]:
         nodes = self.elements.nodes

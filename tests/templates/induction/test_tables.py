@@ -34,6 +34,14 @@ PAGES = {
     "shop": resources.EXAMPLES / "shop/index.html",
     "search results with an advert": resources.EXAMPLES / "search/index.html",
     "stacked headers and spanning cells": resources.EXAMPLES / "table/index.html",
+    "groups, and remarks under some rows": "<table><tr><th>Name<th>Fee<th>Seats"
+    + listed(
+        lambda n, name: (
+            f"<tr class=day><td colspan=3>Day {n}" * (n % 3 == 0)
+            + f"<tr><td>{name}<td>£{n}.50<td>{n}2"
+            + f"<tr><td colspan=3>Doors open at {n + 5}, and there is no interval." * (n % 3 == 1)
+        )
+    ),
     "sections": listed(
         lambda n, name: (
             f"<h2>Day {n}</h2>" * (n % 3 == 0)
