@@ -42,12 +42,13 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
         state = _GLYPHS.get(glyph.rstrip("\ufe0f"))
         if state is not None and _stands_alone(page_text, node):
             return state
-    if not (0 < node.box.width <= _LARGEST and node.box.height <= _LARGEST):
+    # Until its file or its font has come, an icon is as wide as the words that stand in for it.
+    is_narrow = node.box.width <= _LARGEST or node.tag == "img" or is_ligature(node)
+    if not (is_narrow and node.box.width and node.box.height <= _LARGEST):
         return None
     inner, text = page_text.page.subtree(node), page_text.text(node)
-    if re.search(r"\w", text):  # an icon font may draw a word as its icon
-        is_ligature = re.search("icon|symbol", node.attrs.get("class", "")) is not None
-        names = [text] if is_ligature else []
+    if re.search(r"\w", text):
+        names = [text] if is_ligature(node) else []
     else:
         labels = [node.attrs.get(name, "") for name in ("alt", "aria-label", "title")]
         for label in (*labels, *(one.text for one in inner)):  # also a hidden one, or an SVG title
@@ -56,6 +57,12 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
         names = _names_of(page_text, node)
     state = next((state for name in names if (state := _read_name(name)) is not None), None)
     return state if state is not None and _stands_alone(page_text, node) else None
+
+
+def is_ligature(node: Node) -> bool:
+    """Whether an icon font may draw its one word as an icon."""
+    names = node.attrs.get("class", "")
+    return len(node.children) == 1 and ("icon" in names or "symbol" in names)
 
 
 def _names_of(page_text: PageText, node: Node) -> list[str]:

@@ -101,6 +101,9 @@ class WebTab:
         if skip != self._skips_pictures:
             self._skips_pictures, self._readiness.awaits_skipped = skip, not skip
             self.connection.page.skip_pictures(skip)
+            # Those in memory would still show, and hide from a trial that the rows depend on them.
+            for is_emptied in (True, False) * skip:
+                self.connection.send("Network.setCacheDisabled", cacheDisabled=is_emptied)
 
     def sweep(self, thorough: bool = False) -> None:
         if (

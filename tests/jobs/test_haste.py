@@ -56,6 +56,15 @@ def test_pictures_that_the_rows_depend_on_are_loaded(collect, serve):
     assert receipt.complete and len(rows) == PAGES * SIZE
 
 
+def test_a_picture_that_all_pages_share_is_tried_without_its_copy_in_memory(collect, serve):
+    change = "this.closest('.row').querySelector('.price').append(' net')"
+    mark = f'<img src=/dot {SIZED} onload="{change}">'
+    cached = DOT[0], DOT[1] | {"Cache-Control": "max-age=600"}, DOT[2]
+    rows, receipt = collect(serve(shop(lambda _: mark) | {"/dot": cached}))
+    assert all(any(str(value).endswith("net") for value in one.values()) for one in rows)
+    assert receipt.complete and len(rows) == PAGES * SIZE
+
+
 @pytest.mark.parametrize(
     "script",
     [

@@ -65,6 +65,20 @@ def test_two_spaces_in_some_sentences_part_no_columns(main):
     assert len(table.columns) == 3
 
 
+def test_the_posts_of_a_forum(main):
+    post = (
+        "<div><a href=/post/{i}/edit>Edit</a><h4>{subject} <a href=/post/{i}>¶</a></h4>"
+        "<small>{town}</small><div class=text><p>I have {i} of them.</p>{more}</div></div>"
+    )
+    more = "<p>Thank you!</p>"
+    table = main(
+        each(post, subject=lambda i: "Re: " * (i > 0) + "Kilns", more=lambda i: more * (i == 2))
+    )
+    assert column(table, "title")[:2] == ["Kilns", "Re: Kilns"]
+    assert column(table, "url")[1].endswith("/post/1")
+    assert column(table, "description")[2] == "I have 2 of them.\nThank you!"
+
+
 def test_like_lines_are_told_apart_by_their_words(main):
     lines = ["{i}0 in stock", "Ships from {town}", "{i}2 people watching"]
     table = main(

@@ -58,6 +58,8 @@ def test_a_gauge_gives_its_value(best):
         ("<i class='i ui-check-circle'></i>", "<i class='i ui-times'></i>"),
         ("<svg class=i><use href='#tick'/></svg>", "<svg class=i><use href='#cross'/></svg>"),
         ("✔", "✘"),
+        ("<img src=lost.svg alt=Wahr>", "<img src=lost.svg alt=Falsch>"),
+        ("<i class=icons> check_circle_outline </i>", "<i class=icons> close_small </i>"),
     ],
 )
 def test_boxes_switches_and_icons_say_true_or_false(best, yes, no):

@@ -17,6 +17,7 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.grid import is_cell, is_row
+from core.semantics.icons import is_ligature
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
@@ -29,7 +30,7 @@ from core.text.visibility.fields import FIELDS
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
 _MOST_CELLS = 1000
-_LONGEST_ICON_NAME = 12  # letters, as an icon font draws them
+_LONGEST_STATE = 12  # letters of a switch or an icon
 _ICON_DEPTH = 5  # from an icon up to its cell
 _CONTROLS = ("a", "button", "label", *FIELDS)
 _LONGEST_FIGURE = 30  # letters of a price or a date
@@ -102,7 +103,8 @@ class CellReader:
         """The value of a control or an icon; None for any other node."""
         if node is members[0] or node.tag[0] in "#:":
             return None
-        if node.tag not in FIELDS and self.index.letters(node.id, node.end) > _LONGEST_ICON_NAME:
+        is_long = self.index.letters(node.id, node.end) > _LONGEST_STATE
+        if is_long and node.tag not in FIELDS and not is_ligature(node):
             return None
         if (value := value_of(self.page_text, node)) is None:
             return None

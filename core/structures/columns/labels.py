@@ -14,6 +14,7 @@ from core.table.values import kind_of
 from core.text.page_text import is_block
 from core.text.visibility.fields import FIELDS
 
+_REPLY = re.compile("re|fwd?|aw|wg|sv", re.IGNORECASE)  # opens a subject, and labels nothing
 _DIGIT = re.compile(r"\d")
 
 
@@ -47,7 +48,7 @@ class Labels:
                 if following and self._are_together(cell, following):
                     following.label = as_label(cell.text)
             elif (lead := leading_label(cell.text)) in self._shared:
-                cell.label = lead
+                cell.label = "" if _REPLY.fullmatch(lead) else lead
             elif following and self._is_unit(cell, following):
                 used.add(id(following))
                 cell.label = following.text

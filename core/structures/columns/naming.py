@@ -29,6 +29,7 @@ _PERSON = re.compile(r"[/=](?:u|users?|members?|authors?|profile)\b|[?&]u(?:ser)
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _ACTION = re.compile("&|add|cart|basket")
+_CHANGES = re.compile(r"\b(?:edit|update|delete|remove)\b")  # in a link beside a record's own
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 _AROUND = ("url", "time")  # the sorts of value that belong to the text inside their element
 _PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
@@ -250,7 +251,8 @@ def _main_link(columns: list[ColumnStats], title: ColumnStats | None) -> ColumnS
     def merit(link: ColumnStats) -> float:
         is_page = link.first.text.startswith(("http", "file"))
         has_title = title is not None and link.contains(title)
-        return link.fill * (0.2 + link.variety) * is_page + has_title
+        acts = most(map(_CHANGES.search, link.texts)) and not has_title
+        return link.fill * (0.2 + link.variety) * is_page * (0.5 if acts else 1) + has_title
 
     best = max(links, key=merit, default=None)
     return best if best and merit(best) > 0.3 else None

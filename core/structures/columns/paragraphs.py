@@ -8,6 +8,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.grid import is_cell, is_data_cell
 from core.semantics.labels import column_header, leading_label
 from core.semantics.markup import HEADINGS
+from core.structures.blocks import sample
 from core.structures.columns.paths import FieldPaths
 from core.structures.feature_index import font_of
 from core.text.page_text import is_block
@@ -18,6 +19,7 @@ _ONE_TEXT = frozenset(("a", *HEADINGS))
 _PIECES = frozenset((TEXT, "br", "span"))
 _LINES = _PIECES | {"p", "div", "ul", "ol", "li", "::marker"}
 _SENTENCE = 40  # letters
+_STOPS = tuple(".!?…。！？")
 
 
 def find_prose(paths: FieldPaths, saved: dict[int, bool]) -> tuple[dict[int, bool], dict[int, int]]:
@@ -106,12 +108,19 @@ def _is_prose(paths: FieldPaths, groups: list[list[Node]]) -> bool:
         return False
     index = paths.index
     counts = Counter(_lines(paths, group) for group in groups)
+    if len(counts) > 1 and all(_is_sentence(paths, node) for one in sample(groups) for node in one):
+        return True
     if len(counts) < 2 or max(counts.values()) > 0.8 * len(groups):
         return False
     opens_plainly = sum(index.opening[group[0].id].endswith("normal text") for group in groups)
     letters = sum(index.letters(group[0].id, group[-1].end) for group in groups)
     per_line = letters / sum(lines * seen for lines, seen in counts.items())
     return 2 * opens_plainly > len(groups) and per_line >= _SENTENCE * (1 if len(counts) > 2 else 2)
+
+
+def _is_sentence(paths: FieldPaths, node: Node) -> bool:
+    """However short: a field in a paragraph of its own seldom has a full stop."""
+    return node.tag == "p" and paths.index.page_text.text(node).endswith(_STOPS)
 
 
 def _lines(paths: FieldPaths, group: list[Node]) -> int:
