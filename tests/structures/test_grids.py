@@ -393,6 +393,16 @@ def test_remarks_are_told_from_group_headings_by_the_class_of_their_row(main):
     assert column(table, "details")[:2] == [None, "Comes in 1 parts"]
 
 
+def test_a_body_for_each_record_keeps_its_headers(main):
+    bodies = each(
+        "<tbody><tr><td>{name}<td>{price}<tr {shut}><td colspan=2>Came in {i} parts</tbody>",
+        shut=lambda i: "hidden" * (i > 1),
+    )
+    table = main(f"<table width=900><thead><tr><th>Item<th>Cost</thead>{bodies}</table>")
+    assert names(table)[:2] == ["item", "cost"] and column(table, "item") == NAMES[:6]
+    assert column(table, names(table)[2])[0] == "Came in 0 parts"
+
+
 def test_plain_rows_that_open_groups_are_no_remarks(main):
     rows = each(
         "{heading}<tr><td>{name}<td>{price}",

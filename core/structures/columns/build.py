@@ -113,7 +113,12 @@ class Tabulation:
         for one in sorted(stats, key=lambda one: (not one.variety, -round(one.fill, 1))):
             if one.is_text:
                 one.header = unclaimed.pop(one.first.column, "")
-        return sorted(stats, key=lambda one: one.first.column)
+        return sorted(stats, key=lambda one: (self._is_below_columns(one), one.first.column))
+
+    def _is_below_columns(self, one: ColumnStats) -> bool:
+        at, cell = next(iter(one.cells.items()))
+        ends = [own.end for own in self.layout.rows[at].values()] if self.layout.rows else []
+        return cell.column < 0 and bool(ends) and cell.sources[0] >= max(ends)
 
 
 def _record(block: Block, row: dict[Slot, Cell]) -> Record:

@@ -19,6 +19,7 @@ from core.semantics.headers import (
 )
 from core.structures.blocks import Block, sample, unwrap_row
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.spanning import find_spanning_cell
 
 
 class Layout(Struct, frozen=True):
@@ -60,6 +61,7 @@ def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     page, page_text = index.page, index.page_text
     if unwrap_row(index, roots[0]) is not roots[0]:
         roots = [unwrap_row(index, root) for root in roots]
+    roots = [_find_leading_row(index, root) for root in roots]
     if all(root.tag == "tr" for root in roots):
         rows = [index.tree.grid_of(root).rows.get(root.id, {}) for root in roots]
         return Layout(rows, find_row_headers(page_text, roots[0]))
@@ -80,6 +82,13 @@ def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:
     headers = find_headers_above(page_text, roots[0], layout.columns)
     is_grid = is_regular or headers.texts or len(layout.columns) > 1
     return Layout(layout.rows, headers) if is_grid else Layout()
+
+
+def _find_leading_row(index: FeatureIndex, root: Node) -> Node:
+    """Of a record that is a table's body: its row with columns, if any others only span them."""
+    rows = index.page.elements_in(root) if root.tag == "tbody" else []
+    own = [row for row in rows if index.fields[row.id] and not find_spanning_cell(index, row)]
+    return own[0] if len(own) == 1 else root
 
 
 def _lay_out_siblings(index: FeatureIndex, rows: list[list[Node]]) -> Layout:
