@@ -15,6 +15,8 @@ from core.structures.columns.build import Schema, Tabulation
 from core.structures.doubts import find_doubts
 from core.structures.facts.model import PageFacts
 from core.structures.feature_index import FeatureIndex, feature_index_of
+from core.structures.folds.finding import folds_of
+from core.structures.grids.spanning import find_spanning_cell
 from core.structures.grids.unread import describe_unread, find_unread_columns
 from core.structures.outliers import Outlier, OutlierReason, find_outliers, tabulate_records
 from core.structures.ranking.main_list import why_not_main
@@ -149,9 +151,10 @@ def _finish(draft: _Draft, settings: Settings, rivals: list[Group]) -> Structure
     if choose_group(index, rivals, signature) is not group:
         signature = replace(signature, start=index.tree.address_of(group.blocks[0].first))
     score, reasons = score_rank(draft.signals), list_reasons(draft.signals)
-    return Structure(
-        False, score, reasons, table, [*outliers], replace(source, signature=signature)
-    )
+    folds = folds_of(index.page_text, tuple(record.nodes for record in table.records))
+    read = {root for fold in folds.choose(schema.folded.kinds) for root in fold.roots}
+    listed = [one for one in outliers if one.nodes[0] not in read]
+    return Structure(False, score, reasons, table, listed, replace(source, signature=signature))
 
 
 def _is_wanted(draft: _Draft, settings: Settings) -> bool:
@@ -164,12 +167,20 @@ def _is_wanted(draft: _Draft, settings: Settings) -> bool:
 
 
 def _drop_headers(drafts: Iterable[_Draft]) -> Iterator[_Draft]:
-    """The headers of one list are not another."""
+    """The headers of one list are not another, nor are the rows that span its table."""
     cells: list[Node] = []
+    bodies: set[int] = set()
+
+    def is_taken(index: FeatureIndex, node: Node) -> bool:
+        is_between = node.parent in bodies and find_spanning_cell(index, node)
+        return bool(is_between) or any(cell.contains(node.id) for cell in cells)
+
     for draft in drafts:
-        firsts = (block.first for block in sample(draft.group.blocks))
-        if not most(any(cell.contains(first) for cell in cells) for first in firsts):
+        index = draft.tabulation.index
+        firsts = [index.nodes[block.first] for block in sample(draft.group.blocks)]
+        if not most(is_taken(index, first) for first in firsts):
             cells += draft.tabulation.layout.headers.cells
+            bodies.update(first.parent for first in firsts)
             yield draft
 
 

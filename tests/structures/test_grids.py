@@ -381,14 +381,17 @@ def test_a_row_that_spans_the_table_goes_on_with_the_record_above(main, every, g
     assert sections == [f"Floor {i // 4}" if groups else None for i in range(12)]
 
 
-def test_remarks_are_told_from_group_headings_by_the_class_of_their_row(main):
+def test_remarks_are_told_from_group_headings_by_the_class_of_their_row(find):
     rows = each(
         "{heading}<tr><td>{name}<td>{price}{remark}",
         12,
         heading=lambda i: "" if i % 4 else f"<tr class=group><td colspan=2>{TOWNS[i // 4]}",
         remark=lambda i: f"<tr><td colspan=2>Comes in {i} parts" * (i % 2),
     )
-    table = main(f"<table width=900><tr><th>Item<th>Cost{rows}</table>")
+    found, *others = find(f"<table width=900><tr><th>Item<th>Cost{rows}</table>")
+    table = found.table
+    assert [one.text for one in found.outliers] == TOWNS[:3]
+    assert not any("item" in names(one.table) for one in others)
     assert column(table, "section") == [TOWNS[i // 4] for i in range(12)]
     assert column(table, "details")[:2] == [None, "Comes in 1 parts"]
 
