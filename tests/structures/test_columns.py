@@ -59,8 +59,8 @@ def test_columns_that_are_lined_up_with_spaces(main):
     assert (column(table, "date")[1], column(table, "number")[1]) == ("2024-01-11 10:00", "177")
 
 
-def test_two_spaces_in_some_sentences_part_no_columns(main):
-    said = ["It came.  It works well.", "It is as good as they say.", "It broke on the first day."]
+def test_two_spaces_in_sentences_part_no_columns(main):
+    said = ["It came.  It works well.", "It is good.  They say so.", "It broke  on the first day."]
     table = main(items("<p style=white-space:pre-wrap>{said}</p>", said=lambda i: said[i % 3]))
     assert len(table.columns) == 3
 

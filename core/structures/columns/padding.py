@@ -9,7 +9,7 @@ from core.page.snapshot import Snapshot
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
 
-_GAP = re.compile(r"\s{2,}|\t")
+_GAP = re.compile(r"(?<![.!?\s])\s{2,}|\s{3,}|\t")  # typists put two spaces after a sentence
 _FEWEST_ROWS = 3
 
 
