@@ -43,7 +43,8 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
         if state is not None and _stands_alone(page_text, node):
             return state
     # Until its file or its font has come, an icon is as wide as the words that stand in for it.
-    is_narrow = node.box.width <= _LARGEST or node.tag == "img" or is_ligature(node)
+    has_stand_in = is_ligature(node) or len(node.attrs.get("alt", "").split()) == 1
+    is_narrow = node.box.width <= _LARGEST or has_stand_in
     if not (is_narrow and node.box.width and node.box.height <= _LARGEST):
         return None
     inner, text = page_text.page.subtree(node), page_text.text(node)

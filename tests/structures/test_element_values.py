@@ -67,6 +67,12 @@ def test_boxes_switches_and_icons_say_true_or_false(best, yes, no):
     assert (names(table)[-1], column(table, "extra")) == ("extra", STATES)
 
 
+def test_a_word_among_those_of_a_lost_picture_is_no_state(best):
+    lost = "<img src=lost.png alt='soil, {} list, water'>"
+    table = best(table_with(either(lost.format("check"), lost.format("cross"))), ICON)
+    assert not {"true", "false"} & {str(v) for one in table.records for v in one.values.values()}
+
+
 @pytest.mark.parametrize(
     "cell",
     [
