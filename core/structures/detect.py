@@ -151,8 +151,9 @@ def _finish(draft: _Draft, settings: Settings, rivals: list[Group]) -> Structure
     if choose_group(index, rivals, signature) is not group:
         signature = replace(signature, start=index.tree.address_of(group.blocks[0].first))
     score, reasons = score_rank(draft.signals), list_reasons(draft.signals)
-    folds = folds_of(index.page_text, tuple(record.nodes for record in table.records))
-    read = {root for fold in folds.choose(schema.folded.kinds) for root in fold.roots}
+    records, kinds = tuple(record.nodes for record in table.records), schema.folded.kinds
+    folds = folds_of(index.page_text, records).choose(kinds) if outliers else []
+    read = {root for fold in folds for root in fold.roots}
     listed = [one for one in outliers if one.nodes[0] not in read]
     return Structure(False, score, reasons, table, listed, replace(source, signature=signature))
 
