@@ -110,12 +110,18 @@ class Search:
         """Several lines at the margin read on through the root's siblings, to the next record."""
         stop, own = root.end, self._opening_points(root)
         for sibling in islice(self._following(root), len(self.top) + _MOST_GAPS):
-            if any(between(rule.sure, sibling.id, sibling.end) for rule in self._headings):
+            if self._is_heading(sibling):
                 break
             if own and self._opening_points(sibling) >= own and not self._goes_on(root, sibling):
                 break
             stop = sibling.end
         return stop
+
+    def _is_heading(self, node: Node) -> bool:
+        """Whether all that it says is what an `above` line reads for the records after it."""
+        nodes, text = self.elements.nodes, self.elements.page_text.text
+        inner = (i for rule in self._headings for i in between(rule.sure, node.id, node.end))
+        return any(text(nodes[i]) == text(node) for i in inner)
 
     def _goes_on(self, root: Node, sibling: Node) -> bool:
         """Whether a row that spans the table follows one that has columns, as its remark does."""
