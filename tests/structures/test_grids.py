@@ -396,6 +396,14 @@ def test_remarks_are_told_from_group_headings_by_the_class_of_their_row(find):
     assert column(table, "details")[:2] == [None, "Comes in 1 parts"]
 
 
+def test_the_only_remark_of_a_page_is_read(main):
+    said = "Chipped at the rim, and sold as seen"
+    remark = f"<tr><td colspan=2>{said}"
+    rows = each("<tr><td>{name}<td>{price}{remark}", remark=lambda i: remark * (i == 3))
+    table = main(f"<table width=900><tr><th>Item<th>Cost{rows}</table>")
+    assert column(table, names(table)[2]) == [None, None, None, said, None, None]
+
+
 def test_a_body_for_each_record_keeps_its_headers(main):
     bodies = each(
         "<tbody><tr><td>{name}<td>{price}<tr {shut}><td colspan=2>Came in {i} parts</tbody>",

@@ -32,6 +32,7 @@ def find_continuations(
         later = (row for row in siblings_after(spans.page, spans.last(at)) if index.fields[row.id])
         for row in takewhile(lambda row: _may_continue(index, spans, row), later):
             kind = _kind_of(index, row)
+            # Without a class, a page that opens with the last one's remark has no heading either.
             is_heading = (kind, _class_of(row)) in leading
             if row.id not in taken and not (is_heading and (kind not in saved or _class_of(row))):
                 found[kind].setdefault(at, row)
@@ -71,15 +72,19 @@ def _find_leading(index: FeatureIndex, spans: RecordSpans) -> set[tuple[str, str
 
 
 def _continue(index: FeatureIndex, spans: RecordSpans, rows: dict[int, Node]) -> bool:
-    """A lone row may be anything, such as an advert, a pager or the next group's heading."""
+    """Such a row may also be an advert, a pager, a footnote or the next group's heading."""
     texts = [spans.page_text.text(row) for row in rows.values()]
-    if len(set(texts)) <= max(1, len(texts) / 4):
-        return False
-    if len(spans.records) - 1 in rows:  # there it can head nothing
-        return True
     at, row = next(iter(rows.items()))
     (size, bold), (usual, _) = _font_of(index, row), _font_of(index, spans.first(at))
-    if bold or size > usual:
+    stands_out, is_last = bold or size > usual, len(spans.records) - 1 in rows
+    if len(rows) == 1:
+        is_plain = not (stands_out or is_last or index.linked_letters(row.id, row.end))
+        return is_plain and _are_sentences(texts)
+    if len(set(texts)) <= max(1, len(texts) / 4):
+        return False
+    if is_last:  # there it can head nothing
+        return True
+    if stands_out:
         return False
     return size < usual or len(rows) >= _OFTEN * len(spans.records) or _are_sentences(texts)
 
