@@ -101,6 +101,12 @@ def element_at(page_text: PageText, handle: int, x: float, y: float) -> Node:
     return next((node for node in (found, *page.ancestors(found)) if node.is_element), found)
 
 
+def text_at(page: Snapshot, element: Node, x: float, y: float) -> Node | None:
+    """The piece of the element's own text that is drawn at that point."""
+    pieces = (page.nodes[number] for number in element.children)
+    return next((n for n in pieces if any(line.box.contains_point(x, y) for line in n.lines)), None)
+
+
 def search(selectors: Selectors, runs: list[TextRun], query: str) -> tuple[str, list[int]]:
     """How the query was read ("XPath", "CSS" or "text"), and the elements that it finds."""
     query = query.strip()

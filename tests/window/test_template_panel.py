@@ -10,6 +10,7 @@ import resources
 from core.recipes.file import load_recipe
 from core.table.transforms import rename_column
 from core.workspace.state import TEMPLATE
+from tests.structures.pages import each, site
 
 SHOP = resources.EXAMPLES / "shop"
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -150,3 +151,14 @@ def test_a_recipe_is_saved_run_without_a_display_and_repaired(
     user.click(panel.repair.accept)
     assert rows(user) == detected
     assert run() == (0, detected, "")
+
+
+def test_pointing_at_one_line_of_an_element_reads_that_line(user, panel, tmp_path):
+    lines = "<p>{town}<br>Tel: 01632 96011{i}<br>{blurb}</p>"
+    cards = each("<div><h3><a href=/{i}>{name}</a></h3>" + lines + "</div>")
+    (page := tmp_path / "page.html").write_text(
+        site(cards, "p { width: 130px; white-space: nowrap }"), "utf-8"
+    )
+    user.open(page)
+    user.point_at("main p")
+    assert rows(user)[:2] == [{"tel": "Tel: 01632 960110"}, {"tel": "Tel: 01632 960111"}]

@@ -24,9 +24,16 @@ def record_at(node: Node, records: list[Record], elements: Elements) -> int | No
 def column_at(node: Node, table: Table, page_text: PageText) -> str:
     """The column that has this element's text or picture, or what it holds; or ""."""
     control = control_at(node, page_text)
-    if control or node.tag == "img":
-        return column_with(None, control or node, table)
-    return column_with(page_text.text(node), node, table)
+    return column_with(None if control else page_text.text(node) or None, control or node, table)
+
+
+def columns_from(nodes: list[Node], table: Table) -> tuple[list[str], Record | None]:
+    """The enabled columns that these very nodes are read into, in the first record that does so."""
+    names, ids = [column.name for column in table.enabled_columns], {node.id for node in nodes}
+    for record in table.records:
+        if found := [name for name in names if not ids.isdisjoint(record.sources.get(name, ()))]:
+            return found, record
+    return [], None
 
 
 def column_with(value: str | None, node: Node, table: Table) -> str:

@@ -1,20 +1,16 @@
 """What a click on the page does to a template: it adds or corrects a field, or a record."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
 from core.errors import PagelensError
 from core.page.snapshot import Node
-from core.semantics.labels import label_of
-from core.structures.columns.vocabulary import is_telling_class, name_in_attributes
 from core.structures.detect import Structure
-from core.table.table import Column, Record, Table
+from core.table.table import Column, Record, Table, Value
 from core.table.transforms import unused_name
-from core.table.values import kind_of
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.accessors import (
@@ -28,20 +24,21 @@ from core.templates.induction.accessors import (
 from core.templates.induction.counterparts import (
     column_at,
     column_with,
+    columns_from,
     copy_column,
     fill_counterparts,
     record_at,
 )
 from core.templates.induction.first_line import root_line, without_extra_records
-from core.templates.induction.hint_selection import lasting_classes
 from core.templates.induction.insert_field import FieldInserter
 from core.templates.induction.lines import margin_line
+from core.templates.induction.names import name_for
 from core.templates.induction.refining import count_errors, refine
 from core.templates.induction.tables import template_for
 from core.templates.induction.targets import Target, targets_for
 from core.templates.matching.context import DEPTH, PARENT, Context
 from core.templates.matching.elements import elements_of
-from core.templates.matching.fields import Functions
+from core.templates.matching.fields import Functions, items_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
 from core.templates.syntax.ast import AttributeField, Template, attribute_line, walk
@@ -51,6 +48,7 @@ from core.templates.syntax.printer import print_template
 from core.text.page_text import PageText
 
 Edit = tuple[TemplateSource, str]  # and what has been done, in words
+_Fill = Callable[[list[Record]], list[Record]]  # gives the records their values of a new field
 
 
 class ClickEditor:
@@ -65,13 +63,18 @@ class ClickEditor:
         self.roots, self.records = [each.root for each in matches], list(map(record_of, matches))
 
     def add(self, node: Node, structures: list[Structure]) -> Edit:
-        """A new field, with its address if it is a link; or a record that was missed."""
-        lists = [each.table for each in structures if each.main]
-        if tree := self._add_tree_fields(node):
-            return tree
+        """A new field, with its address if it is a link; or a record that was missed.
+
+        A text stands for the detected value that it is part of, or else for its element.
+        """
+        lists, piece = [each.table for each in structures if each.main], node
+        node = node if node.is_element else self.elements.nodes[node.parent]
+        if detected := self._add_detected(piece, node, lists) or self._add_tree_fields(node):
+            return detected
         known = column_at(node, self.table, self.page_text)
         name = known or name_for(node, self.page_text, self.template.names, lists)
-        source, message = (self.source, "") if known else self._add_value(name, node, lists)
+        fill = partial(self._fill, name=name, node=node, lists=lists)
+        source, message = (self.source, "") if known else self._add_value(name, node, lists, fill)
         for accessor in companions_at(node, name, self.page_text):
             if name in source.parsed.names:
                 editor = ClickEditor(source, self.page_text, self.functions)
@@ -110,6 +113,30 @@ class ClickEditor:
         if any(match.root is self.roots[index] for match in self._search(template).everywhere()):
             raise PagelensError("Nothing tells that record from the others.")
         return self._edit(template, "Left out that record and its like.")
+
+    def _add_detected(self, piece: Node, node: Node, lists: list[Table]) -> Edit | None:
+        """Values that are not one element of a record: parts, wholes, headings and remarks."""
+        if not lists or self.source.records != "all":
+            return None
+        table, elements = lists[0], self.elements
+        is_inside = record_at(node, table.records, elements) is not None
+        if is_inside and piece is node and self.page_text.text(node):
+            return None
+        around = () if is_inside else elements.page.ancestors(piece)
+        columns, record = columns_from([piece, *around], table)
+        if not record or (is_inside and columns == [column_at(node, table, self.page_text)]):
+            return None
+        known = [_values_of(self.table, name) for name in self.template.names]
+        editor, root, messages = self, elements.nodes[record.nodes[0]], []
+        for column in (each for each in columns if _values_of(table, each) not in known):
+            name = unused_name(column, set(editor.template.names))
+            fill = partial(copy_column, name=name, table=table, column=column, elements=elements)
+            source, message = editor._add_value(name, root, lists, fill)
+            editor = ClickEditor(source, self.page_text, self.functions)
+            messages.append(message)
+        if not (messages or is_inside):
+            raise PagelensError(f"That is “{columns[0]}” already.")
+        return (editor.source, " ".join(messages)) if messages else None
 
     def _add_tree_fields(self, node: Node) -> Edit | None:
         """In a thread or a tree, a record itself or its blank indent stands for its place."""
@@ -152,18 +179,19 @@ class ClickEditor:
         else:
             wanted = fill_counterparts(self.records, accessor, self.elements)
         template = self._insert(self.template, name, wanted)
-        is_read = self._count(template, name) > 0
+        is_read = self._count(template, name, wanted) > 0
         return self._edit(template, f"Added “{name}”.") if is_read else (self.source, "")
 
-    def _add_value(self, name: str, node: Node, lists: list[Table]) -> Edit:
+    def _add_value(self, name: str, node: Node, lists: list[Table], fill: _Fill) -> Edit:
         added = f"Added “{name}” to all records."
         if self.source.records == "all":
-            anew = self._write_anew(name, node, lists)
+            anew = self._write_anew(name, node, lists, fill)
             if record_at(node, self.records, self.elements) is not None:
-                kept = self._insert(
-                    self.template, name, self._fill(self.records, name, node, lists)
-                )
-                if 2 * self._count(kept, name) > (self._count(anew, name) if anew else 0):
+                wanted = fill(self.records)
+                kept = self._insert(self.template, name, wanted)
+                loses_records = anew and self._loses_records(kept) > self._loses_records(anew)
+                least = self._count(anew, name) if anew else 0
+                if 2 * self._count(kept, name, wanted) > least and not loses_records:
                     return self._edit(kept, added)
                 if not anew:
                     raise PagelensError("No line reads that. Point at what holds it.")
@@ -174,7 +202,9 @@ class ClickEditor:
         source, message = self._edit(self._with_line(self.template, name, node), f"Added “{name}”.")
         return replace(source, records="one"), message
 
-    def _write_anew(self, name: str, node: Node, lists: list[Table]) -> Template | None:
+    def _write_anew(
+        self, name: str, node: Node, lists: list[Table], fill: _Fill
+    ) -> Template | None:
         """From a detected list: the first template, or one whose records were parts of its own."""
         records = [Record(record.nodes, {}, {}) for table in lists for record in table.records]
         if (at := record_at(node, records, self.elements)) is None:
@@ -186,7 +216,7 @@ class ClickEditor:
         for known in self.template.names:
             records = copy_column(records, known, self.table, known, self.elements)
         columns = [Column(each) for each in (*self.template.names, name)]
-        anew = template_for(self.page_text, Table(columns, self._fill(records, name, node, lists)))
+        anew = template_for(self.page_text, Table(columns, fill(records)))
         return replace(anew, options=replace(anew.options, rest=self.template.options.rest))
 
     def _fill(
@@ -265,8 +295,14 @@ class ClickEditor:
                     return Target(typed, target.nodes)
         return target
 
-    def _count(self, template: Template, name: str) -> int:
-        return sum(name in record_of(match).values for match in self._search(template).everywhere())
+    def _count(self, template: Template, name: str, wanted: list[Record] | None = None) -> int:
+        """The records that get a value or, given some, one of the wanted values."""
+        found = (record_of(match).values.get(name) for match in self._search(template).everywhere())
+        right = {(*items_of(record.values.get(name)),) for record in wanted or ()}
+        return sum(not wanted or (*items_of(value),) in right for value in found if value)
+
+    def _loses_records(self, template: Template) -> bool:
+        return len(self._search(template).everywhere()) < len(self.table.records)
 
     def _index_at(self, node: Node) -> int:
         if (index := record_at(node, self.records, self.elements)) is None:
@@ -280,22 +316,5 @@ class ClickEditor:
         return replace(self.source, template=print_template(template)), message
 
 
-def name_for(
-    node: Node, page_text: PageText, taken: Iterable[str], lists: Sequence[Table] = ()
-) -> str:
-    """For a value that was pointed at: the name of its detected column, its label, or its class."""
-    text, around = page_text.text(node), islice(page_text.page.ancestors(node), 3)
-    detected = [column_at(node, table, page_text) for table in lists]
-    names = (
-        *(name for name in detected if not name.startswith("text")),
-        label_of(page_text, node),
-        next((label_of(page_text, cell) for cell in around if cell.tag == "td"), ""),
-        node.attrs.get("itemprop", ""),
-        name_in_attributes(node),
-        "title" if node.tag == "h1" else "",
-        min(sorted(filter(is_telling_class, lasting_classes(node))), key=len, default=""),
-        "value" if control_at(node, page_text) else "",
-        kind_of(text) if text else "image" if node.tag == "img" else "link",
-    )
-    words = (re.sub(r"\W+", "_", name.lower()).strip("_") for name in names)
-    return unused_name(next(filter(None, words)), set(taken))
+def _values_of(table: Table, name: str) -> list[Value]:
+    return [value for record in table.records if (value := record.values.get(name))]

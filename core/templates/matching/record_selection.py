@@ -6,6 +6,7 @@ from collections import defaultdict
 from core.templates.matching.elements import Elements, Kind
 from core.templates.matching.matcher import Match
 from core.templates.matching.rules import Fit, Rule
+from core.templates.syntax.ast import ANY_TAG
 
 MatchContext = tuple[tuple[str, str], Kind]  # the tag path, and the kind of the parent
 
@@ -16,6 +17,8 @@ class RecordSelector:
         self.elements, self.hints_held = elements, hints_held
         self.doubtful = not hints_held and rules[0].line.is_anchored
         self.is_strict = rules[0].line.strict
+        names_element = any(hint.names_element for hint in rules[0].line.hints)
+        self._is_named = hints_held and (rules[0].line.tag != ANY_TAG or names_element)
         self.capturing = [rule for rule in rules if rule.names and not rule.line.is_outside]
 
     def records(self, matches: list[Match]) -> list[Match]:
@@ -29,7 +32,9 @@ class RecordSelector:
                 context = self._context(match)
                 best[context] = max(best[context], self._strength(match))
         enough = max(best.values(), default=1) * (0.5 if self.hints_held else 0.8)
-        return [match for match in matches if best.get(self._context(match), 0) >= enough]
+        good = {context for context, strength in best.items() if strength >= enough}
+        good.update(map(self._context, filter(self._lacks_only_optional, matches)))
+        return [match for match in matches if self._context(match) in good]
 
     def with_empty(self, records: list[Match], tried: list[Match]) -> list[Match]:
         """The records, and whatever stands in their places but fills no field."""
@@ -39,7 +44,7 @@ class RecordSelector:
             match
             for match in tried
             if match.root.id not in taken and not self._strength(match)
-            if self.hints_held or self._context(match) in contexts
+            if self._is_named or not records or self._context(match) in contexts
         ]
         return sorted(records + empty, key=lambda match: match.root.id)
 
@@ -76,6 +81,15 @@ class RecordSelector:
             index, match = chosen[index - 1]
             kept.append(match)
         return kept[::-1]
+
+    def _lacks_only_optional(self, match: Match) -> bool:
+        """Every other line has found its element by all of its hints, as has the first."""
+        filled = _fits_in_record(match)
+        expected = [rule for rule in self.capturing if not rule.line.strict]
+        return bool(self.hints_held and expected) and all(
+            rule in filled and 0 < len(filled[rule].held) == len(rule.line.hints)
+            for rule in expected
+        )
 
     def _is_convincing(self, match: Match) -> bool:
         """Whether a match stands without the first line's hints, or may be any menu item."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import cast
 
+from core.page.snapshot import TEXT
 from core.table.table import Column, ColumnType, Record, Row, Table
 from core.table.values import kind_of_column
 from core.templates.matching.context import Context
@@ -41,12 +42,20 @@ def record_of(match: Match) -> Record:
     for name, items in lists.items():
         sources[name], values[name] = tuple(i for i, _ in items), [text for _, text in items]
     for name, parts in joining.items():
-        sources[name] = tuple(sorted(parts))
+        sources[name] = _unread(sorted(parts), match)
         placed, texts = zip(*(parts[i] for i in sources[name]), strict=True)
         rule, nodes = placed[0].rule, [each.node for each in placed]
         values[name] = joined_text(nodes, rule.line, list(texts), rule.elements.page_text)
     outside = [each.node.id for each in match.top if not match.root.contains(each.node.id)]
     return Record((match.root.id, *outside), values, sources)
+
+
+def _unread(numbers: list[int], match: Match) -> tuple[int, ...]:
+    """Without the pieces of text that another line has read whole, unless that is all of them."""
+    nodes = match.rules[0].elements.nodes
+    read = [one.node for one in match.filled if one.rule.line.whole and not one.rule.joined]
+    left = (i for i in numbers if nodes[i].tag != TEXT or not any(n.contains(i) for n in read))
+    return tuple(left) or tuple(numbers)
 
 
 def _column_type(name: str, line: TemplateLine, records: list[Record]) -> ColumnType:

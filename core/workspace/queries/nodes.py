@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.page.archive import save_snapshot
 from core.page.geometry import Box
@@ -23,6 +24,7 @@ class Selection(Struct, frozen=True):
     outlined: tuple[int, ...] = ()  # the nodes or, if they are out of sight, what holds them
     handle: int = 0
     box: Box | None = None
+    piece: int = 0  # of the first node's own text, if a click was on one
 
 
 def select(analysis: PageAnalysis, numbers: tuple[int, ...]) -> Selection:
@@ -51,7 +53,9 @@ def place_overlays(analysis: PageAnalysis, overlays: list[Overlay]) -> list[Anch
 
 
 def select_at(analysis: PageAnalysis, handle: int, x: float, y: float) -> Selection:
-    return select(analysis, (inspection.element_at(analysis.page_text, handle, x, y).id,))
+    element = inspection.element_at(analysis.page_text, handle, x, y)
+    piece = inspection.text_at(analysis.page, element, x, y)
+    return replace(select(analysis, (element.id,)), piece=piece.id if piece else 0)
 
 
 def outline_at(

@@ -46,4 +46,5 @@ class Clicks(QWidget):
 
     def take(self, selection: Selection) -> None:
         function, *more = self._queries[self.purpose.currentText()]
-        self._queue.add(function, selection.nodes[0], *more)
+        piece = selection.piece if function is queries.add_at else 0
+        self._queue.add(function, piece or selection.nodes[0], *more)

@@ -7,6 +7,7 @@ from core.structures.detect import find_structures
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.interactive import ClickEditor
+from tests.structures.pages import each, remarked, site
 from tests.systems import FILE_ROOT
 
 SHOP = """<nav><ul><li><a href=/>Home</a></ul></nav><ul>
@@ -174,3 +175,71 @@ def test_pointing_at_an_indent_adds_depth_and_parent(read):
     edit = editor("li\n  b{name}", page).add(indent, [])
     assert column(page, edit, "depth") == ["0", "1", "2", "0"]
     assert column(page, edit, "parent") == [None, "Clay", "Stoneware", None]
+
+
+CARD = "<div class=card><h3><a href=/p/{i}>{name}</a></h3>%s</div>"
+ICON = "<tr><td>{name}<td>{town}<td><img src=/{i}.png title=Level{i} width=14 height=14>"
+NOT_ONE_ELEMENT = {
+    "a currency sign": (
+        each(CARD % "<p><span class=sign>£</span><b>1{i}.50</b></p>"),
+        "£",
+        "price",
+    ),
+    "a line": (each(CARD % "<p>{town}<br>Tel: 01632 96011{i}</p>"), "Tel: 01632 960110", "tel"),
+    "a remark": (remarked(lambda i: i % 3 == 0, remark="Row {i} is sold out"), "Row 0", "details"),
+    "a heading": (
+        "".join(
+            f"<h2>{day}</h2>" + each(CARD % "{price}", 3, 3 * n) for n, day in enumerate("ABC")
+        ),
+        "B",
+        "section",
+    ),
+    "columns that spaces line up": (
+        f"<pre>{each('<a href=f{i}.txt>{name}</a>   2024-01-1{i} 10:00    {i}77&#10;')}</pre>",
+        "2024-01-10",
+        "number",
+    ),
+    "an icon": (f"<table><tr><th>Name<th>Town<th>Level{each(ICON)}</table>", "Level0", "level"),
+    "stars": (
+        each(CARD % "{price}<p class='star-rating stars-{n}'></p>", n=lambda i: i % 4 + 1),
+        "stars-1",
+        "rating",
+    ),
+}
+
+
+@pytest.mark.parametrize("is_first_click", [False, True])
+@pytest.mark.parametrize(("content", "mark", "name"), NOT_ONE_ELEMENT.values(), ids=NOT_ONE_ELEMENT)
+def test_a_click_gives_the_detected_value_that_it_is_on(read, content, mark, name, is_first_click):
+    page = read(site(content, ".star-rating { width: 60px; height: 12px; background: gold }"))
+    lists, source = find_structures(page), TemplateSource("")
+
+    def click(mark):
+        said = ((node, " ".join([node.text, *node.attrs.values()])) for node in page.page.nodes)
+        node = next(node for node, words in said if f" {mark} " in f" {words} ")
+        return ClickEditor(source, page, {}).add(node, lists)[0]
+
+    if not is_first_click:
+        source = click("Birch Stool")
+    found = [row[name] for row in apply_template(click(mark), page).table.rows() if row[name]]
+    assert found == [row[name] for row in lists[0].table.rows() if row[name]]
+
+
+def test_a_first_line_that_only_says_where_makes_no_record_of_a_field(read):
+    story = "<{tag}><h3>{name}</h3><time datetime=2026-05-0{i}T10:00>{i} days ago</time></{tag}>"
+    page = read(f"<section>{each(story, 4, 2, tag=lambda i: ('div', 'article')[i % 2])}</section>")
+    source, _ = editor("* in section\n  h3{title} strict", page).add(at(page, "2 days ago"), [])
+    assert {root.tag for root in editor("* in section\n  h3{title} strict", page).roots} == {
+        "div",
+        "article",
+    }
+    row = apply_template(source, page).table.rows()[0]
+    assert [*row.values()] == ["Cedar Chest", "2 days ago", "2026-05-02T10:00"]
+
+
+def test_a_field_that_a_whole_group_lacks_costs_none_of_its_records(read):
+    story = "<div><h3 class=head>{name}</h3>%s</div>"
+    dated = each(story % "<time class=day datetime=2026-05-0{i}>{i} days ago</time>", 3, 2)
+    page = read(f"<main><section>{dated}</section><aside>{each(story % '', 3, 5)}</aside></main>")
+    template = "div in main\n  h3.head{title}\n  time.day{date:date}[exact=exact] strict"
+    assert len(apply_template(TemplateSource(template), page).table.records) == 6

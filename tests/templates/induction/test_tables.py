@@ -42,6 +42,13 @@ PAGES = {
             + f"<tr><td colspan=3>Doors open at {n + 5}, and there is no interval." * (n % 3 == 1)
         )
     ),
+    "a sentence after a link, with a link of its own": listed(
+        lambda n, name: (
+            f"<p class=act><a href=/{n}>{name}</a>, of {n + 2} May, which sets the fees for berth {n}"
+            + " and, with <a href=/rules>the rules</a>, those for every boat moored beside it"
+            * (n == 2)
+        )
+    ),
     "sections": listed(
         lambda n, name: (
             f"<h2>Day {n}</h2>" * (n % 3 == 0)
