@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.icons import icon_state
+from core.semantics.icons import LARGEST_ICON, icon_state
 from core.table.values import is_relative_time, kind_of
 from core.text.page_text import PageText
 from core.text.visibility.pieces import strip_undrawn
@@ -15,7 +15,6 @@ _TOGGLE_ROLES = ("checkbox", "switch")
 _GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
 _WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
 _MOST_NODES = 12  # of an element that gives a time
-_TALLEST_ICON = 32  # pixels
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
@@ -189,7 +188,7 @@ def full_tooltip(page_text: PageText, node: Node) -> str | None:
 def name_of_icon(node: Node) -> str:
     """What an icon or a bar with no text stands for, as its tooltip tells."""
     attrs = node.attrs
-    if node.tag == "img" and not (node.box and node.box.height <= _TALLEST_ICON):
+    if node.tag == "img" and not (node.box and node.box.height <= LARGEST_ICON):
         return ""
     return " ".join((attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")).split())
 

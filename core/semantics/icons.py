@@ -28,7 +28,7 @@ _STYLING = frozenset(
 )
 _NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "name", "icon", "aria-label", "alt")
 _CELLS = ("td", "dd", "cell", "gridcell")
-_LARGEST = 40  # pixels
+LARGEST_ICON = 40  # pixels
 _MOST_NODES = 12
 
 
@@ -44,8 +44,8 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
             return state
     # Until its file or its font has come, an icon is as wide as the words that stand in for it.
     has_stand_in = is_ligature(node) or len(node.attrs.get("alt", "").split()) == 1
-    is_narrow = node.box.width <= _LARGEST or has_stand_in
-    if not (is_narrow and node.box.width and node.box.height <= _LARGEST):
+    is_narrow = node.box.width <= LARGEST_ICON or has_stand_in
+    if not (is_narrow and node.box.width and node.box.height <= LARGEST_ICON):
         return None
     inner, text = page_text.page.subtree(node), page_text.text(node)
     if re.search(r"\w", text):

@@ -414,7 +414,7 @@ def test_a_badge_stays_on_and_buttons_go_off(main):
         each(
             card,
             9,
-            badge=lambda i: "<b>Sale</b>" * (i % 3 == 0),
+            badge=lambda i: "<b style='background: gold'>Sale</b>" * (i % 3 == 0),
             do=lambda i: "Buy" if i else "Ask",
         )
     )
@@ -441,3 +441,16 @@ def test_dozens_of_like_values_in_a_record_are_one_list(find):
     table = find(page)[0].table
     assert column(table, "title") == NAMES[:6]
     assert len(table.columns) < 8
+
+
+def test_bare_spans_in_some_records_move_no_value(main):
+    link, rest = "<a href=/p/{i}>{name}</a>", ", as amended. {blurb}"
+    forms = {
+        3: f"<span lang=en><span lang=en>{link}{rest}</span></span>",
+        5: f"<span lang=en>{link}</span>{rest}",
+        7: "<a href=/p/{i}><span lang=en>{name}</span></a>" + rest,
+        8: link + rest + " <span style='font-size: 11px'>In force from {date}</span>",
+    }
+    table = main("".join(each(f"<p>{forms.get(i, link + rest)}</p>", 1, i) for i in range(12)))
+    assert column(table, "title") == NAMES
+    assert all(text.startswith("as amended") for text in column(table, "description"))

@@ -37,7 +37,17 @@ def test_a_linked_heading_is_the_title_even_if_all_records_share_it(main):
 
 def test_a_value_is_no_name(main):
     table = main(items("<p>{price}</p>{fair}", fair=lambda i: "<p>Spring Fair</p>" * (i % 2)))
-    assert column(table, "badge")[:2] == [None, "Spring Fair"]
+    assert column(table, "text")[:2] == [None, "Spring Fair"]
+
+
+@pytest.mark.parametrize("words", [("New", ""), ("New", "Sale"), ("New", "Sale", "")])
+def test_a_badge_has_that_name_whichever_records_have_one(main, words):
+    def badge(i):
+        word = words[i % len(words)]
+        return f"<span style='background: gold'>{word}</span>" if word else ""
+
+    table = main(items("<p>{price}</p>{badge}", badge=badge))
+    assert names(table) == ["title", "url", "price", "badge"]
 
 
 @pytest.mark.parametrize(

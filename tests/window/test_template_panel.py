@@ -160,5 +160,5 @@ def test_pointing_at_one_line_of_an_element_reads_that_line(user, panel, tmp_pat
         site(cards, "p { width: 130px; white-space: nowrap }"), "utf-8"
     )
     user.open(page)
-    user.point_at("main p")
+    user.point_at("h3 + p")
     assert rows(user)[:2] == [{"tel": "Tel: 01632 960110"}, {"tel": "Tel: 01632 960111"}]

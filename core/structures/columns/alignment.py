@@ -142,10 +142,10 @@ class _Aligner:
         seen = [(n, signature, slot) for slot in slots for signature, n in slot.counts.items()]
         seen.sort(key=lambda one: one[0])
         self.homes = {signature: slot for _, signature, slot in seen if not signature.keywords}
-        self.rows_with: dict[tuple[FieldPath, int], int] = defaultdict(int)  # as bits
+        self.rows_with: dict[tuple[FieldPath, int, str], int] = defaultdict(int)  # as bits
         for at, row in enumerate(rows[:2000]):
             for signature in row:
-                self.rows_with[signature.path, signature.column] |= 1 << at
+                self.rows_with[signature.path, signature.column, signature.sort] |= 1 << at
         self._bits: dict[str, int] = {}
         self._places: dict[FieldPath, int] = {}
         self._traits = lru_cache(None)(self._work_out_traits)
@@ -243,7 +243,7 @@ class _Aligner:
         path = signature.path
         steps, own, keywords = map(self._as_bits, (path.steps, path.own, signature.keywords[1:]))
         place = self._places.setdefault(path, len(self._places))
-        rows = self.rows_with[path, signature.column]
+        rows = self.rows_with[path, signature.column, signature.sort]
         return _Traits(place, steps, own, keywords, rows, _heading(path))
 
     def _as_bits(self, words: tuple[str, ...]) -> int:

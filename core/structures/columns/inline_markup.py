@@ -17,7 +17,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.labels import COLONS
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
-from core.structures.columns.paths import FieldPaths
+from core.structures.columns.paths import FieldPaths, is_bare_span
 from core.structures.feature_index import WORD, font_of
 from core.text.page_text import is_block
 
@@ -61,7 +61,7 @@ def learn_inline_rules(paths: FieldPaths, saved: ReadingRules) -> tuple[ReadingR
         found = list(_inlines(paths, members))
         words.update({text for one in found for text in (one.before, one.after)})
         for one in found:
-            inlines[paths.of[one.node.id].key].append(one)
+            inlines[paths.of[_unwrapped(paths, one.node).id].key].append(one)
     enough = max(2, 0.4 * len(paths.blocks))
     glue = set(saved.glue)
     glue.update(
@@ -98,6 +98,12 @@ def _inlines(paths: FieldPaths, members: list[Node]) -> Iterator[Inline]:
         for at, node in enumerate(line):
             if node.is_element and not any(is_block(nodes[i]) for i in index.kids.get(node.id, ())):
                 yield Inline(node, texts[at], texts[at + 2], at + 2 >= len(line))
+
+
+def _unwrapped(paths: FieldPaths, node: Node) -> Node:
+    """A bare span around a link is read as the link is in the other records."""
+    kids = [paths.index.nodes[kid] for kid in paths.index.kids.get(node.id, ())]
+    return kids[0] if is_bare_span(node) and [kid.tag for kid in kids] == ["a"] else node
 
 
 def _has_words(one: Inline) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from core.page.snapshot import Node
 from core.page.style import pixels
 from core.semantics.element_values import NO, YES
+from core.semantics.grid import is_cell
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import is_bold
 from core.structures.blocks import most
@@ -166,8 +167,16 @@ def _names(
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
     yield mentioned
-    yield "badge" if is_constant and one.fill < 0.9 and one.first.owner.tag != "a" else ""
+    yield "badge" if _is_badge(one) else ""
     yield "tags" if one.is_list else "description" if one.is_prose else one.type
+
+
+def _is_badge(one: ColumnStats) -> bool:
+    """By its look, since which records have one, and what it says, differs from page to page."""
+    owner = one.first.owner
+    is_boxed = owner.style.background_color[:4] == "rgb(" and not is_cell(owner)
+    is_word = one.type == "text" and one.length < 20 and not one.is_list
+    return is_boxed and is_word and owner.tag not in _CONTROLS
 
 
 def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:

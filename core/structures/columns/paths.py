@@ -25,6 +25,17 @@ def are_renamed(index: FeatureIndex, classes: Sequence[str]) -> bool:
     return 3 * len(gone) >= len(classes) and most(map(_GENERATED.search, gone))
 
 
+def is_bare_span(node: Node) -> bool:
+    """Such as editors leave in some records, to give a language."""
+    return node.tag == "span" and "class" not in node.attrs and "itemprop" not in node.attrs
+
+
+def _wraps_all(index: FeatureIndex, node: Node) -> bool:
+    parent = index.nodes[node.parent]
+    letters = index.letters(node.id, node.end)
+    return is_bare_span(node) and 0 < letters == index.letters(parent.id, parent.end)
+
+
 class FieldPath(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
     digest: int = 0  # a digest of the telling tags and usual classes on the way to the element
     key: int = 0  # the same with the element's own tag, even if that tells nothing
@@ -62,7 +73,8 @@ class FieldPaths:
             for node in members:
                 if node.tag[0] in "#:":
                     self.of[node.id] = self.of.get(node.parent, FieldPath())
-                elif node.id in roots:
+                elif node.id in roots or (node.parent in roots and _wraps_all(index, node)):
+                    roots.append(node.id)
                     self.of[node.id] = FieldPath()
                     self.of.setdefault(node.parent, FieldPath())
                 else:
