@@ -89,3 +89,8 @@ _PREFIXED = {
 PROPERTIES = [_PREFIXED.get(name, name.replace("_", "-")) for name in Style.__struct_fields__]
 UNRENDERED = Style()
 CONTENTS = Style(display="contents")
+
+
+def has_background(style: Style) -> bool:
+    """Of a colour that nothing shows through."""
+    return style.background_color.startswith("rgb(")

@@ -1,8 +1,9 @@
 """The headers of a grid's columns: in its own table, or in whatever lines up above it."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from msgspec import Struct
 
@@ -16,6 +17,7 @@ from core.semantics.grid import (
     is_header_row,
     is_row,
     read_index,
+    table_around,
 )
 from core.semantics.index import index_of, per_page
 from core.text.page_text import PageText
@@ -29,6 +31,7 @@ _TALLEST = 250  # pixels of what holds a header
 _LONGEST = 40  # letters of a header that no markup declares
 _MATCHED = 0.75  # of the columns have a cell of the header above them
 _MOST_LEVELS, _MOST_SIBLINGS, _MOST_NODES = 9, 3, 200  # that are searched above the first row
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d")  # but not a year
 
 
 class Headers(Struct, frozen=True):
@@ -56,6 +59,26 @@ def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
     widest = max(some, key=lambda row: len({cell.id for cell in row.values()}), default={})
     found = find_headers_above(page_text, page.nodes[first], widest)
     return found if found.texts else own
+
+
+def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:
+    """Whether the tables of two rows have the same headers, or one has none.
+
+    The first may differ, since it often names its group of rows.
+    """
+    tables = (table_around(page_text.page, row).id for row in (one, other))
+    ours, theirs = (_read_marked_headers(page_text, table) for table in tables)
+    return not (ours[1:] and theirs[1:]) or ours[1:] == theirs[1:]
+
+
+@per_page
+def _read_marked_headers(page_text: PageText, table: int) -> list[str]:
+    page = page_text.page
+    rows = (node for node in page.nodes[table : table + _MOST_NODES] if is_row(node))
+    own = (row for row in rows if table_around(page, row).id == table)
+    marked = takewhile(lambda row: is_header_row(page, row), own)
+    cells = max((cells_in(page, row) for row in marked), key=len, default=[])
+    return [text.casefold() for cell in cells if (text := read_header(page_text, cell))]
 
 
 def find_headers_above(
@@ -130,11 +153,23 @@ def _read_span(page_text: PageText, cell: Node, first: int, end: int) -> str:
 def _stack(page_text: PageText, rows: list[Columns]) -> Headers:
     named = [row for row in rows if not _is_filter_row(page_text.page, row.values())] or rows[:1]
     stacks: dict[int, dict[int, str]] = {}
-    for row in named:
+    for row in _without_figures(page_text, named):
         for column, cell in row.items():
             stacks.setdefault(column, {})[cell.id] = read_header(page_text, cell)
     texts = {column: " ".join(stack.values()).strip() for column, stack in stacks.items()}
     return Headers(texts, [cell for row in rows for cell in row.values()])
+
+
+def _without_figures(page_text: PageText, rows: list[Columns]) -> list[Columns]:
+    """Totals and averages among the headers change by the day, and another row may do alone."""
+    if len(rows) == 1:
+        return rows
+    texts = [[read_header(page_text, cell) for cell in row.values()] for row in rows]
+    has_figures = [3 * sum(map(bool, map(_FIGURE.match, some))) >= len(some) for some in texts]
+    worded = [some for some, figures in zip(texts, has_figures, strict=True) if not figures]
+    if not any(len(set(some)) == len(some) for some in worded):
+        return rows
+    return [row for row, figures in zip(rows, has_figures, strict=True) if not figures]
 
 
 def _is_filter_row(page: Snapshot, cells: Iterable[Node]) -> bool:

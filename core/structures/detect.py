@@ -201,7 +201,8 @@ def _put_like_first(
     """The list that the chosen node belongs to, however slight, ahead of the others."""
     if settings.like is None:
         return structures
-    chosen = next((one for one in structures if _contains(one, index, settings.like)), None)
+    around = (one for one in structures if _contains(one, index, settings.like))
+    chosen = max(around, key=lambda one: one.table.records[0].nodes[0], default=None)  # innermost
     if chosen is None and (candidate := candidate_around(index, settings.like)):
         chosen = _finish(_draft(index, candidate), settings, [candidate.group])
     first = [replace(chosen, reasons=[LIKE_CHOSEN, *chosen.reasons])] if chosen else []

@@ -375,3 +375,15 @@ def test_records_stay_in_step_below_a_title_that_looks_like_theirs(main):
     table = main(f"<div>{head.format('/about/shop', 'Workshop log')}{records}</div>")
     assert column(table, "title") == NAMES
     assert has_column(table, [each("{blurb}", 1, i) for i in range(12)])
+
+
+def test_the_tables_of_a_dashboard_are_lists_of_their_own(find):
+    def panel(at, headers):
+        rows = each("<tr><td>{name}<td>{i}0<td>{price}", 5, 5 * at)
+        about = each("<h2>{town} report</h2><p>{blurb}<p>Since {date}<p><i>{name}</i>", 1, at)
+        return f"<section>{about}<table><tr><th>{'<th>'.join(headers)}{rows}</table></section>"
+
+    kinds = [("Page", "Hits", "Cost"), ("Host", "Visits", "Fee"), ("File", "Size", "Rent")]
+    found = find("".join(panel(at, headers) for at, headers in enumerate(kinds)))
+    offered = [names(one.table) for one in found]
+    assert all([header.lower() for header in headers] in offered for headers in kinds)

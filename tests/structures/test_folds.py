@@ -212,3 +212,11 @@ def test_the_heading_of_a_group_of_rows_is_no_doubt(read):
     )
     found = read(f"<div role=table>{''.join(groups)}</div>")
     assert (len(found.table.records), found.warning) == (9, "")
+
+
+def test_answers_that_differ_only_in_what_their_questions_show_are_read(main):
+    answer = "<p>Turn screw {i} twice, then seat the part against the wall.</p>"
+    table = main(
+        each("<details><summary>How is part {i} fitted?</summary>" + answer + "</details>")
+    )
+    assert "Turn screw 1 twice, then seat the part against the wall." in table.rows()[1].values()

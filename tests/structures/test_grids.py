@@ -437,3 +437,50 @@ def test_a_cell_with_only_an_icon_says_what_its_tooltip_does(main, icon):
     rows = each("<tr><td>{name}<td>{town}<td>{icon}", 12, icon=lambda i: icon.format(levels[i]))
     table = main(f"<table width=600><tr><th>Item<th>Place<th>Priority{rows}</table>")
     assert column(table, "priority") == levels
+
+
+def test_the_tags_of_a_cell_are_one_column_even_if_all_rows_have_as_many(main):
+    tags = "<span class=t>job=web</span> <span class=t>rack={i}</span> <span class=t>{town}</span>"
+    rows = each("<tr><td>{name}<td>{price}<td>" + tags)
+    table = main(f"<table><tr><th>Item<th>Fee<th>Labels{rows}</table>", ".t { background: gold }")
+    assert names(table) == ["item", "fee", "labels"]
+    assert column(table, "labels")[1] == ["job=web", "rack=1", "Brill"]
+
+
+def test_a_link_that_all_rows_share_is_a_value_but_an_action_is_not(main):
+    rows = each(
+        "<tr><td>{name}<td>{price}<td><a href=/works>Clay Works</a><td><a href=/{i}>Edit</a>"
+    )
+    table = main(f"<table><tr><th>Item<th>Fee<th>Maker<th>Do{rows}</table>")
+    assert [name for name in names(table) if "url" not in name] == ["item", "fee", "maker"]
+
+
+def test_a_path_with_marked_up_slashes_is_one_value(main):
+    path = "<a href=/{i}>kiln<span class=s>/</span>{town}<span class=s>/</span>part{i}.py</a>"
+    table = main(f"<table><tr><th>File<th>Fee{each(f'<tr><td>{path}<td>{{price}}')}</table>")
+    assert column(table, "file")[:2] == ["kiln/Ashby/part0.py", "kiln/Brill/part1.py"]
+
+
+@pytest.mark.parametrize(
+    ("second", "counts"),
+    [
+        ("Host<th>Visits<th>Fee", [6, 6]),
+        ("Page<th>Cost<th>Hits", [6, 6]),
+        ("Archive<th>Hits<th>Cost", [12]),
+    ],
+)
+def test_tables_are_one_list_only_under_the_same_headers(find, second, counts):
+    tables = (
+        f"<h2>Report</h2><table width=600><tr><th>{headers}"
+        + each("<tr><td>{name}<td>{i}0<td>{i}.50", 6, 6 * at)
+        + "</table>"
+        for at, headers in enumerate(["Page<th>Hits<th>Cost", second])
+    )
+    found = [one.table for one in find("".join(tables)) if len(names(one.table)) > 2]
+    assert [len(table.records) for table in found] == counts
+
+
+def test_averages_among_the_headers_are_no_part_of_the_names(main):
+    head = "<thead><tr><th>Page<th>Hits<th>Size<tr><td>avg.<td>40 (5%)<td>183 KiB</thead>"
+    rows = each("<tr><td>{name}<td><b>{i}0</b> <small>{i}.5</small><td>1{i} KiB")
+    assert names(main(f"<table>{head}{rows}</table>")) == ["page", "hits", "hits_number", "size"]

@@ -29,6 +29,7 @@ from core.text.visibility.fields import FIELDS
 
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
+_JOINT = re.compile(r"\w[/\\._:@-]+\w")
 _MOST_CELLS = 1000
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _ICON_DEPTH = 5  # from an icon up to its cell
@@ -84,7 +85,7 @@ class CellReader:
                     continue
                 if node.tag == "br" or is_block(node):
                     growing = growing if node.tag == "br" and _is_title(growing) else None
-                elif node.id in self.blended or node.parent in owners:
+                elif node.id in self.blended or node.parent in owners or self._is_joint(node):
                     owners[node.id] = owners.get(node.parent) or nodes[node.parent]
                     if self.rules.inlines.get(self.paths.of[node.id].key) == BOTH:
                         cells += filter(None, [self._text_of(node, node.id, node.end)])
@@ -98,6 +99,18 @@ class CellReader:
         cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
         cells.sort(key=lambda cell: cell.sort == "time")  # last, where it shifts no other cell
         return cells if any(cell.sort == "text" for cell in cells) else cells + _captions(cells)
+
+    def _is_joint(self, node: Node) -> bool:
+        """A sign that is marked up within a word, as the slashes of a path may be."""
+        nodes, content = self.page.nodes, self.page_text.content
+        if (
+            node.end != node.id + 2
+            or node.end == len(nodes)
+            or nodes[node.end].parent != node.parent
+        ):
+            return False
+        around = content[node.id - 1][-1:] + content[node.id + 1] + content[node.end][:1]
+        return nodes[node.id - 1].parent == node.parent and _JOINT.fullmatch(around) is not None
 
     def _held(self, node: Node, members: list[Node]) -> list[Cell] | None:
         """The value of a control or an icon; None for any other node."""

@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.page.style import has_background
 from core.semantics.labels import COLONS
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
@@ -193,5 +194,5 @@ def _is_set_apart(paths: FieldPaths, node: Node) -> bool:
     index = paths.index
     inner = next(n for n in index.page.subtree(node) if WORD.search(index.page_text.content[n.id]))
     style, outer = inner.style, index.nodes[node.parent].style
-    is_boxed = node.style.display.startswith("inline-") or node.style.background_color[:4] == "rgb("
+    is_boxed = node.style.display.startswith("inline-") or has_background(node.style)
     return is_boxed or (font_of(style), style.color) != (font_of(outer), outer.color)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
+from core.page.style import has_background
 from core.semantics.element_values import text_with_breaks, trim_separators
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
@@ -124,6 +125,8 @@ def _classify(groups: list[CellGroup]) -> str:
         return LIST
     if first.sort != "text":
         return LIST if varies else COLUMNS
+    if first.column >= 0 and most(map(_are_tags, groups)) and counts[1] <= 0.75 * len(groups):
+        return LIST
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]
     if min(ends) > _PARAGRAPH and len(counts) > 1:
         return JOINED
@@ -133,6 +136,13 @@ def _classify(groups: list[CellGroup]) -> str:
     is_named = any(name[0] == "." or name in ("a", "li") for name in first.path.own)
     is_list = (varies and is_named and not is_seldom) or len(counts) > 3 or _wander(groups)
     return LIST if is_list else COLUMNS
+
+
+def _are_tags(group: CellGroup) -> bool:
+    """Small boxes side by side, which their cell's header names all together."""
+    owners = [cell.owner for cell in group]
+    are_boxed = all(has_background(owner.style) and not is_block(owner) for owner in owners)
+    return are_boxed and all(a.parent == b.parent and a is not b for a, b in pairwise(owners))
 
 
 def _could_be_items(groups: list[CellGroup]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.page.snapshot import Node
-from core.page.style import pixels
+from core.page.style import has_background, pixels
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell
 from core.semantics.lexicon import FIELD_BY_WORD
@@ -168,13 +168,15 @@ def _names(
     yield _name_by_link(one, columns)
     yield mentioned
     yield "badge" if _is_badge(one) else ""
-    yield "tags" if one.is_list else "description" if one.is_prose else one.type
+    kind = "tags" if one.is_list else "description" if one.is_prose else one.type
+    beside = (f.header for f in columns if f.header and f.first.column == cell.column)
+    yield f"{header}_{kind}" if (header := name_in_header(next(beside, ""))) else kind
 
 
 def _is_badge(one: ColumnStats) -> bool:
     """By its look, since which records have one, and what it says, differs from page to page."""
     owner = one.first.owner
-    is_boxed = owner.style.background_color[:4] == "rgb(" and not is_cell(owner)
+    is_boxed = has_background(owner.style) and not is_cell(owner)
     is_word = one.type == "text" and one.length < 20 and not one.is_list
     return is_boxed and is_word and owner.tag not in _CONTROLS
 
@@ -283,6 +285,9 @@ def _is_noise(one: ColumnStats) -> bool:
         return True
     if one.variety or one.type in ("price", "date") or cell.sort == "rating":
         return False
+    addresses = {own.owner.attrs.get("href", "")[:200] for own in one.cells.values()}
+    if one.header and len(addresses) == 1 and addresses.pop().strip("#") and not acts:
+        return False  # an action's link is each record's own
     is_in_control = one.fill > 0.6 and not _CONTROLS.isdisjoint(cell.path.steps[-4:])
     if not one.is_text or is_in_control or owner.clickable or owner.tag in _CONTROLS:
         return True

@@ -61,6 +61,10 @@ class Folds:
         are_own = are_sure and len(set(news)) > max(2, 0.8 * len(news))
         if most(_is_all_controls(fold.panel) for fold in filled) and not are_own:
             return False
+        # Like sentences may differ only in what their records show too, such as a number.
+        differ = len({text_of(fold.panel) for fold in filled}) > 0.8 * len(filled)
+        if are_sure and differ and most(len(self._spans.new_words(f)) > _TELLING for f in filled):
+            return True
         return most(len(new) >= (1 if are_sure else _TELLING) for new in news)
 
     def _are_sure(self, folds: Sequence[Fold]) -> bool:

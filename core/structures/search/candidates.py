@@ -17,7 +17,7 @@ from core.structures.ranking.weights import Signals, score_rank
 from core.structures.search.expansion import expand
 from core.structures.search.featured import with_featured
 from core.structures.search.headlines import headline_groups
-from core.structures.search.nesting import are_fields, are_wrappers, count_inside
+from core.structures.search.nesting import are_fields, are_wrappers, count_inside, find_own_tables
 from core.structures.search.siblings import sibling_groups
 from core.structures.settings import Settings
 from core.text.page_text import PageText
@@ -46,10 +46,18 @@ def find_candidates(index: FeatureIndex, settings: Settings) -> list[Candidate]:
         best = rated.pop(0)
         while rival := next((one for one in rated if _beats(index, one, best)), None):
             best = rated.pop(rated.index(rival))
+        tables = find_own_tables(index, best.group, [one.group for one in rated])
+        if 2 * _count_fields(tables) > _count_fields([best.group]):
+            continue  # it only frames them
         kept.append(best)
+        own = {*map(id, tables)}
         for taken in _with_parts(best.group):
-            rated = [one for one in rated if not _overlap(one.group, taken)]
+            rated = [one for one in rated if id(one.group) in own or not _overlap(one.group, taken)]
     return kept
+
+
+def _count_fields(groups: list[Group]) -> int:
+    return sum(block.fields for group in groups for block in group.blocks)
 
 
 def candidate_around(index: FeatureIndex, number: int) -> Candidate | None:

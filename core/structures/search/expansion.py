@@ -6,6 +6,7 @@ from itertools import groupby
 from core.page.geometry import around
 from core.page.snapshot import Node
 from core.semantics.grid import are_like_widths, is_header_or_total, is_row
+from core.semantics.headers import are_of_one_kind
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     ALIKE,
@@ -59,8 +60,8 @@ class _Expansion:
         self.parent, self.tag = self.nodes[root.parent], root.tag
         self.path, self.zones = index.tree.tags_above(root.id), zones_of(index.page_text)
         self.largest = max(block.fields for block in seed.blocks)
-        row = unwrap_row(index, root) if len(self.model.nodes) == 1 else root
-        self.width = index.width_of(row) if is_row(row) else 0
+        self.row = unwrap_row(index, root) if len(self.model.nodes) == 1 else root
+        self.width = index.width_of(self.row) if is_row(self.row) else 0
         is_linked = index.opening[root.id].endswith("link")
         self.headline = self.pattern.shape & index.mask_of(HEADINGS) if is_linked else 0
         self.is_link_list = is_linked and self.pattern.fields <= 2 and not self.pattern.class_bits
@@ -143,6 +144,8 @@ class _Expansion:
         if not (is_like_row or self.seed.opener):  # so rows and their batches are never mixed
             return False
         is_sibling = node.parent == self.parent.id
+        if self.width and not (is_sibling or are_of_one_kind(index.page_text, row, self.row)):
+            return False
         if is_sibling and len(block.nodes) == 1 and self._is_like_headed(node):
             return True
         if is_sibling and self._is_unfolded(block):

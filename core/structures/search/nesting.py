@@ -2,9 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from itertools import pairwise
 from statistics import median_high
 
 from core.semantics.grid import is_cell, is_header_row, is_row
+from core.semantics.headers import are_of_one_kind
 from core.structures.blocks import RICH, Block, Group, count_in, regularity, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.ranking.signals import TITLE
@@ -62,6 +64,14 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
         are_cells = is_cell(index.nodes[inners[0].first])
         are_records = are_linked and (len(sizes) > 2 or (each >= 4 and not are_cells))
     return are_records and each >= 1.5 and spare <= 1 and not recur
+
+
+def find_own_tables(index: FeatureIndex, outer: Group, others: list[Group]) -> list[Group]:
+    """The tables in the blocks, if their headers differ, as the panels of a dashboard do."""
+    tables = [group for group in others if is_row(index.nodes[group.blocks[0].first])]
+    tables = [group for group in tables if len(count_inside(outer, group)) == 1]
+    rows = [index.nodes[group.blocks[0].first] for group in tables]
+    return [] if all(are_of_one_kind(index.page_text, *pair) for pair in pairwise(rows)) else tables
 
 
 def _alternate(group: Group, period: int) -> bool:
