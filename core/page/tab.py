@@ -65,6 +65,12 @@ class Tab(Protocol):
         as clocks do, are not waited for.
         """
 
+    def has_work(self, patience: float) -> bool:
+        """Whether `settle` would have anything to wait for."""
+
+    def is_inert(self) -> bool:
+        """Whether nothing is left that could change the page: no clock, socket, worker or frame."""
+
     def begin(self, url: str, referrer: str = "") -> None:
         """Go to an address, and return once its document has begun to arrive."""
 

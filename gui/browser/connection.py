@@ -66,8 +66,8 @@ class Connection:
         self._mended_url = ""  # of the last saved page that was found to be cut short
         self._settings: dict[str, Json] = {}
         self._attach()
-        start = resources.script("timers") + resources.script("guards")
-        start += f"{resources.script('outsize')}({MAX_ELEMENTS});"
+        start = f"{resources.script('outsize')}({MAX_ELEMENTS});"  # before frames are watched
+        start += resources.script("timers") + resources.script("guards")
         self.keep("Page.enable")
         self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.keep("Network.enable", **_BUFFERS)

@@ -93,6 +93,13 @@ class Readiness:
         self.awaits_skipped = False  # pictures, which are loaded after all
         self._polls = _Polls()
 
+    def has_work(self, patience: float, deadline: float) -> bool:
+        requests = self._connection.network.under_way(LIMIT_FOR_REQUESTS)
+        frames = statuses(self._worlds, deadline, patience, self.awaits_skipped)
+        delays = [ms for frame in frames for ms in frame.timers]
+        is_changing = any(frame.scripted and frame.quiet < QUIET for frame in frames)
+        return is_changing or bool(_list_work(frames, requests, delays, 0, patience))
+
     def wait(
         self, patience: float, deadline: float, excused: tuple[str, ...] | None = None
     ) -> list[Status]:

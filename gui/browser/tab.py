@@ -1,6 +1,7 @@
 """The one driver behind the window and the commands: `core.page.tab.Tab` on QtWebEngine."""
 
 import json
+import math
 import time
 from base64 import b64decode
 from collections.abc import Callable, Iterator, Sequence
@@ -92,6 +93,17 @@ class WebTab:
 
     def settle(self, patience: float = PATIENCE) -> None:
         self._settle(patience, time.monotonic() + self.options.timeout)
+
+    def has_work(self, patience: float) -> bool:
+        with suppress(ProtocolError), self.step() as deadline:
+            return self._readiness.has_work(patience, deadline)
+        return True  # the document was replaced under the question
+
+    def is_inert(self) -> bool:
+        with suppress(ProtocolError):
+            is_loading = self.connection.network.under_way(math.inf) or self.has_work(0)
+            return not is_loading and all(self.everywhere("isInert"))
+        return False
 
     def glance(self, excused: tuple[str, ...]) -> int:
         frames = self._settle(PATIENCE, time.monotonic() + self.options.timeout, excused)

@@ -223,6 +223,10 @@ if (!Object.hasOwn(globalThis, "pagelens")) globalThis.pagelens = (() => {
     finishAnimations,
     layOutEverything,
 
+    isInert: () =>
+      !(window.length || askForTimers(-1).length) &&
+      document.getAnimations().every(({ playState }) => playState !== "running"),
+
     status(patience, wereSkipped) {
       wakeLazyFrames();
       return {

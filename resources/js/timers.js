@@ -3,17 +3,19 @@
 (() => {
   const MAX_CHAIN = 6; // a longer chain of timers is an animation or a poll
   const pending = new Map();
+  const alive = new Set(); // whatever may yet run a script, awaited or not
   const now = performance.now.bind(performance);
   const [tell, Answer] = [dispatchEvent.bind(window), CustomEvent]; // a page may replace them
   let running = null;
 
   const watch = (repeats) => ({
     apply(schedule, scope, [callback, delay, ...rest]) {
-      if (typeof callback !== "function") return schedule(callback, delay, ...rest);
+      if (typeof callback !== "function") return alive.add(callback), schedule(callback, delay, ...rest);
       const timer = { callback, delay: +delay || 0, set: now(), chain: (running?.chain ?? 0) + 1 };
       const rearmed = running?.callback === callback && running.delay === timer.delay;
       const run = function (...args) {
         pending.delete(id);
+        if (!repeats) alive.delete(id);
         running = timer;
         try {
           return callback.apply(this, args);
@@ -23,11 +25,12 @@
         }
       };
       const id = schedule(run, delay, ...rest);
+      alive.add(id);
       if (timer.chain <= MAX_CHAIN && !rearmed && !(repeats && delay >= 1000)) pending.set(id, timer);
       return id;
     },
   });
-  const forget = { apply: (clear, scope, [id]) => void (pending.delete(id), clear(id)) };
+  const forget = { apply: (clear, scope, [id]) => void (pending.delete(id), alive.delete(id), clear(id)) };
 
   window.setTimeout = new Proxy(setTimeout, watch(false));
   window.setInterval = new Proxy(setInterval, watch(true));
@@ -46,6 +49,7 @@
       const socket = Reflect.construct(kind, args, derived);
       const on = (type, react) => EventTarget.prototype.addEventListener.call(socket, type, react);
       let messages = 0;
+      alive.add(kind);
       exchanges.set(socket, MAX_CHAIN);
       expect(socket, ANSWER_WITHIN);
       on("open", () => pending.has(socket) && expect(socket, ANSWER_WITHIN));
@@ -64,9 +68,19 @@
   for (const name of ["WebSocket", "EventSource"])
     window[name] = window[name].prototype.constructor = new Proxy(window[name], listen);
 
+  const note = { construct: (kind, args, derived) => (alive.add(kind), Reflect.construct(kind, args, derived)) };
+  for (const name of ["Worker", "SharedWorker", "MessageChannel", "BroadcastChannel", "RTCPeerConnection"])
+    if (window[name]) window[name] = window[name].prototype.constructor = new Proxy(window[name], note);
+  const LONGEST_FRAME = 250;
+  let drawn = -Infinity; // when a frame was last asked for
+  window.requestAnimationFrame = new Proxy(requestAnimationFrame, {
+    apply: (request, scope, args) => ((drawn = now()), request(...args)),
+  });
+
+  // A negative patience asks whether anything at all is left to run.
   addEventListener("pagelens-timers", (question) => {
     const { patience, since } = question.detail;
-    const delays = new Set();
+    const delays = new Set(patience < 0 && (alive.size || now() < drawn + LONGEST_FRAME) ? [0] : []);
     for (const [key, timer] of pending)
       if (timer.expires < now()) pending.delete(key);
       else if (timer.delay <= patience && timer.set >= since) delays.add(Math.ceil(timer.delay));

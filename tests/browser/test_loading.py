@@ -230,3 +230,22 @@ def test_dialogs_never_block(text, serve):
     )
     site = serve({"/": f"<script>{script}</script>", "/next": "next"})
     assert (text(site), text(site + "next")) == ("falsenull", "next")
+
+
+@pytest.mark.parametrize(
+    ("script", "is_inert"),
+    [
+        ("clearInterval(setInterval(Object, 9)); setTimeout(Object, 9)", True),
+        ("setTimeout(Object, 60000)", False),
+        ("setInterval(Object, 5000)", False),
+        ("(function draw() { requestAnimationFrame(draw) })()", False),
+        ("new Worker(URL.createObjectURL(new Blob([''])))", False),
+        ("new MessageChannel()", False),
+        ("new EventSource('/news')", False),
+        ("document.body.animate({ opacity: 0.5 }, 60000)", False),
+        ("document.body.append(document.createElement('iframe'))", False),
+    ],
+)
+def test_a_page_is_inert_only_if_nothing_could_still_change_it(render, serve, script, is_inert):
+    site = serve({"/": f"<p>Kiln</p><script>{script}</script>"})
+    assert render(site, lambda tab: tab.settle() or tab.is_inert()) == is_inert

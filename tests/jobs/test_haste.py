@@ -176,7 +176,8 @@ def test_an_application_is_paged_without_pictures(collect, serve):
     site = serve(routes | {"/rows": by_number(answer), "/dot": DOT})
     rows, receipt = collect(site)
     assert [one["title"] for one in rows] == titles and receipt.complete
-    assert "/dot?20" not in site.requests
+    # At the end the tab gets its pictures back, and may ask for those that it put off.
+    assert "/dot?20" not in site.requests[: site.requests.index("/rows?page=6")]
 
 
 def test_detail_pages_are_read_while_the_list_is_walked(collect, serve):

@@ -18,6 +18,7 @@ from core.jobs.collect.page_checks import check_next_page, check_notices
 from core.jobs.collect.plan import Plan
 from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.scrolling import TO_THE_END
+from core.jobs.collect.standstills import Standstills
 from core.jobs.collect.strides import Stride, Strider
 from core.jobs.collect.traffic import Traffic
 from core.jobs.collect.turning import Turn, Turner
@@ -78,6 +79,7 @@ class Navigator:
         self.has_guessed = False  # the last link was opened, with nothing to show that that will do
         self._failed_request = ""
         self.turner, self._strider = Turner(tab, self._waiter, throttle), Strider(tab, self.traffic)
+        self.standstills = Standstills()  # the walks of one run share theirs
         self._has_open_move = False  # a stride has made the next one already
 
     def open(self, url: str | None) -> ListPage:
@@ -166,10 +168,13 @@ class Navigator:
                     self._tab.scroll(s.handle, s.screens, s.sideways) for s in before.scrolls
                 )
             is_retry = True
-            is_done = has_moved or has_pager or self.recorder.find_total()
+            is_known = self.recorder.find_total() or self.standstills.vouch_for(before)
+            is_done = has_moved or has_pager or is_known
             grace, longest = GRACE_AFTER_SCROLL * (not is_done), USUALLY if has_pager else AT_MOST
             page = self._wait(has_news, lambda _: True, grace, longest)
             self._check_page(page, before, has_news(page), is_whole=True)
+            if has_news(page) or not is_done:
+                self.standstills.note(before, has_news(page))
             return page
 
         page = self._throttle.retry(self.url, attempt)

@@ -63,10 +63,15 @@ class Waiter:
         """The page with new rows, or as it last was if none come.
 
         `grace` is for what cannot be seen coming, such as a socket's message or a slow poll.
+        A page that has no such thing gets hardly any.
         """
         began, self.gave_up, traffic = time.monotonic(), False, self._traffic
-        patiences = iter(sorted({USUALLY, longest}))
-        page, patience = self.look(BRIEFLY), BRIEFLY
+        self._tab.settle(BRIEFLY)
+        # With nothing to wait for, more patient looks would only capture the same page again.
+        patience, *others = (
+            sorted({BRIEFLY, USUALLY, longest}) if self._tab.has_work(longest) else [longest]
+        )
+        page, patiences = self.look_now(), iter(others)
         while True:
             is_new, is_whole = has_news(page) and not page.has_holes, looks_whole(page)
             is_awaited = traffic.is_waiting() and not (is_new and is_whole)
@@ -80,6 +85,8 @@ class Waiter:
                 return page
             if not (patience := next(patiences, 0)):
                 is_coming = is_awaited or self._shows_loading(page)
+                if grace > _POLL and (page.rows or page.notice) and self._tab.is_inert():
+                    grace = _POLL
                 limit = (
                     self._timeout if is_coming else grace if page.rows or page.notice else 2 * grace
                 )

@@ -1,5 +1,6 @@
 """A search for each term: the right rows, or a receipt that says why not."""
 
+import json
 from itertools import count
 from pathlib import Path
 
@@ -348,3 +349,15 @@ def test_the_limit_on_rows_is_for_all_the_terms(run, serve):
     rows, receipt = run(serve(shop()), "kettle", "lantern", "easel", rows=8)
     assert (rows, receipt.ending) == (expected("kettle", "lantern")[:8], "limit")
     assert outcomes(receipt) == ["rows", "incomplete", "waiting"]
+
+
+def test_short_lists_do_not_vouch_for_a_longer_one_that_grows_unseen(run, serve, monkeypatch):
+    monkeypatch.setattr("core.jobs.collect.navigator.GRACE_AFTER_SCROLL", 1.5)
+    clock = "<script>setInterval(Object, 1000)</script>"
+    grow = f"""<script>const poll = setInterval(() => {{ clearInterval(poll);
+      document.querySelector(".items").outerHTML = {json.dumps(cards(ITEMS[:12]))} }}, 1000)</script>"""
+    pages = {f"/{n}": page(cards(ITEMS[:5]) + clock) for n in range(4)}
+    site = serve(pages | {"/long": page(cards(ITEMS[:6]) + grow)})
+    _, receipt = run(f"{site}0", *(site + path[1:] for path in (*pages, "/long")), kind="urls")
+    assert [one.rows for one in receipt.inputs] == [5, 5, 5, 5, 12]
+    assert receipt.complete

@@ -129,7 +129,7 @@ class Starter:
         began, is_first = time.monotonic(), True
         while True:
             is_coming = traffic.is_waiting() or self._is_sending(term, earlier)
-            moment = self._capture()
+            is_inert, moment = not is_first and self.tab.is_inert(), self._capture()
             look, waited = moment.read(expected), time.monotonic() - began
             is_busy = old is not None and (
                 look.spinners > old.spinners or (bool(look.rows) and look.page.busy > old.page.busy)
@@ -143,7 +143,8 @@ class Starter:
             self._is_prompt |= has_changed and bool(look.rows) and is_first
             is_first = False
             if not (is_coming or (is_busy and not (is_new_page and has_answer))):
-                if (has_changed and has_answer) or waited > GRACE or not look.page.scripted:
+                is_over = is_inert or waited > GRACE
+                if (has_changed and has_answer) or is_over or not look.page.scripted:
                     return moment
             elif waited > self._timeout:
                 if has_changed and look.rows and not is_coming:

@@ -22,6 +22,7 @@ from core.jobs.collect.paginator import Paginator
 from core.jobs.collect.plan import Input, Limits, Plan
 from core.jobs.collect.recorder import ListState, Recorder, widen
 from core.jobs.collect.rows import RowTable
+from core.jobs.collect.standstills import Standstills
 from core.jobs.collect.walk import finish_walk
 from core.jobs.receipt import Failure, Receipt
 from core.jobs.store import JobStore
@@ -65,6 +66,7 @@ class InputWalks:
         self._inputs = store.get("inputs", list[Input]) or []
         self._receipts: list[Receipt] = []
         self._rows = self._pages = self._failed_steps = 0
+        self._standstills = Standstills()
         self._unclear: dict[int, Look] = {}  # by input
 
     def run(self) -> Receipt:
@@ -252,7 +254,7 @@ class InputWalks:
 
     def _make_paginator(self, section: JobStore, plan: Plan, limits: Limits) -> Paginator:
         paginator = Paginator(self._tab, section, plan, limits, self._throttle, self._compute)
-        paginator.deadline = self._deadline
+        paginator.deadline, paginator.navigator.standstills = self._deadline, self._standstills
         return paginator
 
     def _merge(self, recorder: Recorder, is_sure: bool) -> None:
