@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
@@ -144,6 +145,7 @@ def _names(node: Node) -> list[tuple[str, str]]:
     return [(mark, name) for mark, name in usable if mark == "." or not re.search(r"\d{4}", name)]
 
 
+@lru_cache(maxsize=4096)
 def _worth(name: str) -> float:
     return 0.3 if is_generated(name) else 0.5 if is_fleeting(name) else 1
 

@@ -1,6 +1,7 @@
 """Targets into lines: nested as their elements are, in their usual order, and given hints."""
 
 from collections import defaultdict
+from functools import cache
 from itertools import permutations
 from operator import itemgetter
 
@@ -24,6 +25,7 @@ class LineBuilder:
         """`scopes` are the sibling elements that the outermost lines may take or sink into."""
         self.scopes, self.elements = scopes, elements
         self._described: dict[tuple[Target, Target | None], TemplateLine] = {}
+        self._sort_of = cache(self._find_sort)  # each line of a wide table asks about every cell
 
     def lines(self, targets: list[Target], parent: Target | None = None) -> list[TemplateLine]:
         top = [target for target in targets if not any(_nests(target, other) for other in targets)]
@@ -94,11 +96,13 @@ class LineBuilder:
         ids = {i for span in spans for i in between(elements.tagged(line.tag), *span)}
         alike: dict[object, list[Node]] = defaultdict(list)
         for i in sorted(ids - {node.id for node in target.all_nodes}):
-            node = elements.nodes[i]
-            position = min(elements.position(node), 9)
-            alike[elements.kind(node), elements.path(node), position].append(node)
+            alike[self._sort_of(i)].append(elements.nodes[i])
         sample = (node for nodes in alike.values() for node in nodes[:: len(nodes) // _SAMPLE + 1])
         return [n for n in sample if not line.names or read_values(line, n, elements.page_text)]
+
+    def _find_sort(self, number: int) -> int:
+        elements, node = self.elements, self.elements.nodes[number]
+        return hash((elements.kind(node), elements.path(node), min(elements.position(node), 9)))
 
 
 def _nests(target: Target, other: Target) -> bool:
@@ -115,9 +119,8 @@ def _times_late(first: Target, second: Target) -> int:
 
 def _in_usual_order(targets: list[Target]) -> list[Target]:
     late = {pair: _times_late(*pair) for pair in permutations(targets, 2)}
-    left, ordered = list(targets), []
+    left, ordered = {one: sum(late.get((one, two), 0) for two in targets) for one in targets}, []
     while left:
-        first = min(left, key=lambda one: sum(late.get((one, two), 0) for two in left))
-        ordered.append(first)
-        left.remove(first)
+        ordered.append(first := min(left, key=left.__getitem__))
+        left = {one: times - late[one, first] for one, times in left.items() if one is not first}
     return ordered
