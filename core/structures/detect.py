@@ -124,12 +124,16 @@ def _draft_in_order(
 ) -> Iterator[_Draft]:
     """Best first, and each as soon as no candidate that is left could overtake it."""
     waiting: list[_Draft] = []
-    count = 0
+    count, drafted = 0, set[tuple[int, ...]]()
     for at, candidate in enumerate(candidates):
         limit = MOST_TABLE_GAIN * max(one.score for one in candidates[at:])
         while waiting and score_rank(waiting[0].signals) > limit:
             yield waiting.pop(0)
-        if _is_wanted(draft := _draft(index, candidate), settings):
+        if most(block.nodes in drafted for block in candidate.group.blocks):
+            continue  # an accordion has taken them in
+        draft = _draft(index, candidate)
+        drafted.update(block.nodes for block in draft.tabulation.blocks)
+        if _is_wanted(draft, settings):
             insort(waiting, draft, key=lambda one: -score_rank(one.signals))
             if (count := count + 1) == MOST_STRUCTURES:
                 break
