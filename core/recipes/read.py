@@ -10,6 +10,7 @@ from core.page.snapshot import Node
 from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe, Source
 from core.recipes.whole_records import WholeRecords, read_whole_records
+from core.structures.columns.build import Schema
 from core.structures.detect import find_structures
 from core.structures.doubts import Doubts, find_doubts
 from core.structures.facts.model import Facts, PageFacts
@@ -156,9 +157,8 @@ def _add_data(recipe: Recipe, page_text: PageText, table: Table) -> Table:
 
 def _with_doubts(page_text: PageText, found: Extraction) -> Extraction:
     signature = found.source.signature if isinstance(found.source, DetectedList) else None
-    kinds = signature.schema.folded.kinds if signature else ()
-    records = tuple(record.nodes for record in found.fields.records)
-    doubts = find_doubts(page_text, records, found.outliers, kinds)
+    schema = signature.schema if signature else Schema()
+    doubts = find_doubts(page_text, found.fields, found.outliers, schema)
     return replace(found, doubts=doubts, signature=signature)
 
 

@@ -65,7 +65,7 @@ def read_whole_records(
     wants_columns = rest == "read" or _lacks_field(source.parsed, result, ())
     is_tree = any(_is_in_tree(page_text, page_text.page.nodes[root]) for root in closed)
     wants_panels = rest == "read" or is_tree or _lacks_field(source.parsed, result, closed)
-    doubts = find_doubts(page_text, records, (), known.schema.folded.kinds if known else ())
+    doubts = find_doubts(page_text, result.table, (), known.schema if known else Schema())
     folded = [doubt for doubt in doubts.columns if doubt.startswith(FOLDED)]
     own = doubts.columns if rest == "read" else folded * wants_panels
     result, signature = _add_opened(page_text, result), None

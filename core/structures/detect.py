@@ -97,9 +97,7 @@ def describe_gaps(page_text: PageText, structure: Structure) -> str:
     unread = describe_unread(find_unread_columns(page_text, table))
     sentences = [f"{unread} A collect scrolls to them."] if unread else []
     if structure.main:
-        records = tuple(one.nodes for one in table.records)
-        kinds = source.signature.schema.folded.kinds
-        doubts = find_doubts(page_text, records, structure.left_out, kinds)
+        doubts = find_doubts(page_text, table, structure.left_out, source.signature.schema)
         sentences += [*doubts.rows, *doubts.columns]
     return " ".join(sentences)
 

@@ -10,13 +10,16 @@ from core.page.capture import SCROLLING
 from core.semantics.grid import cells_in, is_row
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, sample
+from core.structures.columns.build import Schema
 from core.structures.feature_index import feature_index_of
 from core.structures.folds.finding import folds_of
 from core.structures.folds.panels import text_of
 from core.structures.folds.pressing import find_closed
 from core.structures.folds.records import Records
 from core.structures.folds.toggles import find_undeclared_toggles
+from core.structures.grids.spanning import is_plain_note
 from core.structures.outliers import Outlier, OutlierReason
+from core.table.table import Table
 from core.text.page_text import PageText
 
 LEFT_OUT = "Left out as unlike the records, but it may be one"
@@ -24,6 +27,7 @@ HIDDEN_SLIDES = "A carousel has hidden slides that were not read"
 UNDRAWN = "The list keeps room for rows that scrolling cannot reach, after"
 HIDDEN = "Records have hidden text that was not read"
 FOLDED = "Records have folded content that was not opened"
+BETWEEN = "A row between the records was not read, and may be a remark or a heading"
 _SIMILAR = 0.35  # the likeness to the records from which a block without links may be one
 _QUOTED = 60  # letters
 _SLIDE_LEVELS = 6  # from a record up to its carousel
@@ -37,10 +41,9 @@ class Doubts(Struct, frozen=True):
 
 
 def find_doubts(
-    page_text: PageText, records: Records, left_out: Sequence[Outlier], kinds: Sequence[str]
+    page_text: PageText, table: Table, left_out: Sequence[Outlier], schema: Schema
 ) -> Doubts:
-    """`kinds` are those of the folds that are read."""
-    if not records:
+    if not (records := tuple(record.nodes for record in table.records)):
         return Doubts()
     folds = folds_of(page_text, records)
     unlike = [
@@ -49,7 +52,8 @@ def find_doubts(
         if one.reason == OutlierReason.UNLIKE and one.nodes[0] not in folds.roots
     ]
     entries = [one.text for one in unlike if _is_entry(page_text, one, records)]
-    hidden = [text_of(fold.panel) for fold in folds.find_unread(kinds) if fold.panel]
+    notes = _find_notes(page_text, table, unlike, schema.section)
+    hidden = [text_of(fold.panel) for fold in folds.find_unread(schema.folded.kinds) if fold.panel]
     closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
     shut = [fold.record for fold in closed] or find_undeclared_toggles(page_text, records)
     titles = [page_text.text(page_text.page.nodes[records[at][0]]) for at in shut[:1]]
@@ -57,7 +61,7 @@ def find_doubts(
         _say(LEFT_OUT, entries)
         + _say(HIDDEN_SLIDES, _find_hidden_slides(page_text, records))
         + _say(UNDRAWN, _find_undrawn_rows(page_text, records)),
-        _say(HIDDEN, hidden) + _say(FOLDED, titles),
+        _say(HIDDEN, hidden) + _say(FOLDED, titles) + _say(BETWEEN, notes),
     )
 
 
@@ -68,6 +72,18 @@ def is_news(doubt: str, known: Sequence[str]) -> bool:
 
 def _say(doubt: str, examples: list[str]) -> list[str]:
     return [f"{doubt}: “{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}”" for text in examples[:1]]
+
+
+def _find_notes(
+    page_text: PageText, table: Table, unlike: list[Outlier], section: str
+) -> list[str]:
+    """Rows between the records that were read neither as a remark nor as a heading."""
+    index, starts = feature_index_of(page_text), [record.nodes[0] for record in table.records]
+    first, last = min(starts), max(starts)
+    headings = {number for record in table.records for number in record.sources.get(section, ())}
+    rows = (index.nodes[one.nodes[0]] for one in unlike if first < one.nodes[0] < last)
+    unread = (row for row in rows if headings.isdisjoint(range(row.id, row.end)))
+    return [page_text.text(row) for row in unread if is_plain_note(index, row)]
 
 
 def _find_hidden_slides(page_text: PageText, records: Records) -> list[str]:

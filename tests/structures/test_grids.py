@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from core.recipes.paging import find_paging_for
 from core.recipes.recipe import Recipe
-from core.structures.detect import find_structures
+from core.structures.detect import describe_gaps, find_structures
+from core.structures.doubts import BETWEEN
 from core.structures.grids.unread import find_unread_columns
 from core.structures.relocate import relocate
 from core.text.page_text import PageText
@@ -484,3 +485,30 @@ def test_averages_among_the_headers_are_no_part_of_the_names(main):
     head = "<thead><tr><th>Page<th>Hits<th>Size<tr><td>avg.<td>40 (5%)<td>183 KiB</thead>"
     rows = each("<tr><td>{name}<td><b>{i}0</b> <small>{i}.5</small><td>1{i} KiB")
     assert names(main(f"<table>{head}{rows}</table>")) == ["page", "hits", "hits_number", "size"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "remark", "said"),
+    [
+        ((1, 2, 5, 6, 7, 10), "Sold out", "Sold out"),
+        (
+            (3,),
+            "See <a href=/r>the recall</a> before you order this",
+            "See the recall before you order this",
+        ),
+        ((3, 7), "Advertisement", None),
+        ((3, 7), "<a href=#top>Back to the top</a>", None),
+    ],
+)
+def test_remarks_may_repeat_and_have_links(main, rows, remark, said):
+    table = main(remarked(rows.__contains__, remark=remark))
+    assert [row.get("details") for row in table.rows()] == [
+        said if i in rows else None for i in range(12)
+    ]
+
+
+@pytest.mark.parametrize(("groups", "remark"), [(False, "Sold out"), (True, "")])
+def test_a_row_that_is_neither_read_as_a_remark_nor_as_a_heading_is_a_doubt(read, groups, remark):
+    page = read(site(remarked(lambda i: remark and i == 3, groups=groups, remark=remark)))
+    doubt = describe_gaps(page, find_structures(page)[0])
+    assert doubt == (f"{BETWEEN}: “Sold out”" if remark else "")

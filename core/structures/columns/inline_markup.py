@@ -174,7 +174,8 @@ def _manner_in_text(
     is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
     around = sum(len(one.before + one.after) for one in some)
     if wanders:
-        is_field = is_regular and is_marked and is_varied and around < 40 * len(some)
+        is_brief = len(some) > 1 and around < 40 * len(some)
+        is_field = is_regular and is_marked and is_varied and is_brief
     elif node.tag in _EMPHASIS and not is_marked:
         in_title = paths.index.linked[node.id] or not HEADINGS.isdisjoint(paths.of[node.id].steps)
         is_field = is_apart and is_regular and (is_varied or not in_title)

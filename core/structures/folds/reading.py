@@ -30,6 +30,11 @@ def add_folded(
     start = Schema(schema.folded.rules, schema.folded.slots, schema.columns)
     panels, learned = Tabulation(index, blocks, start).finish()
     columns = _rename_title(panels.columns, len(schema.columns))
+    if (
+        len(by_record) < len(table.records)
+        and len(new := panels.columns[len(schema.columns) :]) == 1
+    ):
+        columns |= _as_details(new[0], columns)
     records = list(table.records)
     for at, panel in zip(by_record, panels.records, strict=True):
         for name, value in panel.values.items():
@@ -42,6 +47,13 @@ def add_folded(
     return Table([*columns.values()], records), replace(
         schema, columns=(*columns.values(),), folded=folded
     )
+
+
+def _as_details(only: Column, columns: dict[str, Column]) -> dict[str, Column]:
+    """The same words in all panels still tell their records from those that have none."""
+    name = unused_name("details", {column.name for column in columns.values()})
+    is_constant = not only.enabled and only.type == "text"
+    return {only.name: replace(only, name=name, enabled=True)} if is_constant else {}
 
 
 def _rename_title(columns: list[Column], known: int) -> dict[str, Column]:
