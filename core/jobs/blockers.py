@@ -48,8 +48,12 @@ def was_diverted(asked: str, reached: str) -> bool:
 
 def shows_waiting(page: Snapshot, node: Node) -> bool:
     """Whether a node is a spinner, a skeleton or a "Loading…"."""
-    if not is_shown(node) or node.style.opacity == "0":
+    if not (is_shown(node) and _means_waiting(page, node)):
         return False
+    return all(one.style.opacity != "0" for one in (node, *page.ancestors(node)))
+
+
+def _means_waiting(page: Snapshot, node: Node) -> bool:
     if node.tag == TEXT:
         return 3 < len(node.text) < 60 and is_waiting_text(node.text)
     if node.attrs.get("aria-busy") == "true":

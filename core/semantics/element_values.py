@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.icons import LARGEST_ICON, icon_state
+from core.semantics.icons import LARGEST_ICON, find_icon_name, icon_state
 from core.table.values import is_relative_time, kind_of
 from core.text.page_text import PageText
 from core.text.visibility.pieces import strip_undrawn
@@ -186,11 +186,12 @@ def full_tooltip(page_text: PageText, node: Node) -> str | None:
 
 
 def name_of_icon(node: Node) -> str:
-    """What an icon or a bar with no text stands for, as its tooltip tells."""
+    """What an icon or a bar with no text stands for, as its tooltip tells, or else its markup."""
     attrs = node.attrs
     if node.tag == "img" and not (node.box and node.box.height <= LARGEST_ICON):
         return ""
-    return " ".join((attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")).split())
+    label = attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")
+    return " ".join(label.split()) or find_icon_name(node)
 
 
 def trim_separators(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Icons that stand for yes or no."""
+"""Icons that stand for yes or no, and the names of the others."""
 
 import re
 
@@ -24,7 +24,7 @@ _NAMES = _meanings(
 _GLYPHS = _meanings("✓ ✔ ✅ ☑", "✗ ✘ ❌ ☐ ✖")
 _STYLING = frozenset(
     "icon icons circle circled square fill filled solid outline outlined o lg sm alt sign mark "  # noqa: SIM905
-    "rounded bold thick small svg png gif webp".split()
+    "rounded bold thick small svg png gif webp regular fw".split()
 )
 _NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "name", "icon", "aria-label", "alt")
 _CELLS = ("td", "dd", "cell", "gridcell")
@@ -58,6 +58,24 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
         names = _names_of(page_text, node)
     state = next((state for name in names if (state := _read_name(name)) is not None), None)
     return state if state is not None and _stands_alone(page_text, node) else None
+
+
+def find_icon_name(node: Node) -> str:
+    """Its name in its set, which stands after the set's own class: `lock` of "icon icon-lock"."""
+    if not (node.box and 0 < max(node.box.width, node.box.height) <= LARGEST_ICON):
+        return ""
+    if name := node.attrs.get("data-icon", "").strip():
+        return name
+    names = node.attrs.get("class", "").split() if node.tag in ("i", "span", "svg") else []
+    parts = (name.partition("-") for name in reversed(names))
+    own = (rest for family, _, rest in parts if rest and any(_is_family(n, family) for n in names))
+    return next((name for name in own if not _STYLING.issuperset(name.split("-"))), "")
+
+
+def _is_family(name: str, family: str) -> bool:
+    """A style of the set may add a letter or a word."""
+    rest = name.removeprefix(family)
+    return rest != name and (len(rest) <= 1 or rest[1:] in _STYLING)
 
 
 def is_ligature(node: Node) -> bool:

@@ -71,6 +71,10 @@ class FeatureIndex:
         at = bisect_left(self.texts, number)
         return self.texts[at : at + count]
 
+    def first_text(self, number: int) -> Node:
+        """From that node on, or else that node: a field's value has letters, and is no text."""
+        return self.nodes[next(iter(self.texts_from(number, 1)), number)]
+
     def bit(self, feature: str) -> int:
         return self.bits.get(feature) or self.bits.setdefault(feature, 1 << len(self.bits) % _BITS)
 

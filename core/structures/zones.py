@@ -44,6 +44,8 @@ class Zones:
         region, index = declared_region(node), self._index
         if node.tag in ("header", "footer") and outer:
             return Region.CONTENT  # that of a section
+        if region == Region.ASIDE and self._is_all(node):
+            return Region.CONTENT  # the list of a mail client, with nothing chosen beside it
         titles = index.by_tag["h1"][-3:] if region in (Region.HEADER, Region.ASIDE) else []
         if any(node.contains(n) and index.plain_letters(n, self._nodes[n].end) for n in titles):
             is_misused = index.plain_letters(node.id, node.end) > 1000 and self._is_page(node)
@@ -56,6 +58,10 @@ class Zones:
         region = _region_named(f"{node.attrs.get('class', '')} {node.attrs.get('id', '')}"[:300])
         is_page = region and (node.tag in ("html", "body") or self._is_page(node))
         return Region.CONTENT if is_page else region
+
+    def _is_all(self, node: Node) -> bool:
+        letters = self._index.plain_letters
+        return letters(node.id, node.end) > max(500, 0.8 * letters(0, len(self._nodes)))
 
     def _is_page(self, node: Node) -> bool:
         """Whether it has most of the text outside links, of which even a large menu has little."""

@@ -387,3 +387,21 @@ def test_the_tables_of_a_dashboard_are_lists_of_their_own(find):
     found = find("".join(panel(at, headers) for at, headers in enumerate(kinds)))
     offered = [names(one.table) for one in found]
     assert all([header.lower() for header in headers] in offered for headers in kinds)
+
+
+def test_a_side_bar_that_is_all_that_a_page_says_may_hold_its_list(read):
+    mails = each("<div class=mail><b>{name}</b> <i>{date}</i><p>{blurb}</p></div>", 12)
+    page = read(
+        f"<body style=display:flex><aside style=width:380px>{mails}</aside><p>Choose a mail"
+    )
+    assert find_structures(page)[0].main
+
+
+def test_a_form_whose_last_words_are_the_values_of_its_fields(read):
+    rows = "".join(
+        f"<tr><td><input value={name}><td><input type=submit value=Go>" for name in TOWNS
+    )
+    page = read(
+        f"<table><tr><td><input value=User><td><input value=Key><td><input value=X>{rows}</table>"
+    )
+    assert all(one.table.records for one in find_structures(page))

@@ -431,6 +431,8 @@ def test_plain_rows_that_open_groups_are_no_remarks(main):
     [
         "<i title={0} style=display:block;width:9px;height:9px;background:red></i>",
         "<img alt={0} src=/{0}.png width=16 height=16>",
+        "<svg class='set set-{0} w-4' width=16 height=16></svg>",
+        "<i class='ic-solid ic-{0} ic-lg' style=display:block;width:9px;height:9px></i>",
     ],
 )
 def test_a_cell_with_only_an_icon_says_what_its_tooltip_does(main, icon):
@@ -512,3 +514,16 @@ def test_a_row_that_is_neither_read_as_a_remark_nor_as_a_heading_is_a_doubt(read
     page = read(site(remarked(lambda i: remark and i == 3, groups=groups, remark=remark)))
     doubt = describe_gaps(page, find_structures(page)[0])
     assert doubt == (f"{BETWEEN}: “Sold out”" if remark else "")
+
+
+def test_tags_that_are_the_items_of_a_flex_box_are_one_column(main):
+    def tags(i):
+        return "".join(
+            f"<span class=t><span class=cut>{tag}</span></span>" for tag in TOWNS[: i % 3]
+        )
+
+    rows = each("<tr><td>{name}<td>{price}<td><div>{tags}</div>", 9, tags=tags)
+    table = main(
+        f"<table><tr><th>Item<th>Fee<th>Sold in{rows}</table>", "td div, .t { display: flex }"
+    )
+    assert column(table, "sold_in")[:3] == [None, ["Ashby"], ["Ashby", "Brill"]]

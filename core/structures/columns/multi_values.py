@@ -145,13 +145,19 @@ def _are_tags(group: CellGroup) -> bool:
     return are_boxed and all(a.parent == b.parent and a is not b for a, b in pairwise(owners))
 
 
+def _are_level(group: CellGroup) -> bool:
+    """As the items of a flex box are, though each is a block."""
+    return len({round(cell.owner.box.top) for cell in group[:2] if cell.owner.box}) == 1
+
+
 def _could_be_items(groups: list[CellGroup]) -> bool:
     """Whether the cells are all of a kind, and marked up one by one."""
     first, steps = groups[0][0], groups[0][0].path.steps
     if find_price(first.text) or "dt" in steps or not HEADINGS.isdisjoint(steps):
         return False
     are_lines = most(one.owner is other.owner for group in groups for one, other in pairwise(group))
-    if are_lines or (is_block(first.owner) and "li" not in steps and "a" not in steps):
+    is_item = "li" in steps or "a" in steps or (first.column >= 0 and most(map(_are_level, groups)))
+    if are_lines or (is_block(first.owner) and not is_item):
         return False
     figures = [_DIGIT.search(cell.text) is not None for group in groups for cell in group]
     if sum(figures) < 0.85 * len(figures):

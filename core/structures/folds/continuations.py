@@ -90,7 +90,7 @@ def _continue(index: FeatureIndex, spans: RecordSpans, rows: dict[int, Node]) ->
 
 
 def _font_of(index: FeatureIndex, row: Node) -> tuple[float, bool]:
-    style = index.nodes[next(iter(index.texts_from(row.id, 1)), row.id)].style
+    style = index.first_text(row.id).style
     return pixels(style.font_size), is_bold(style)
 
 

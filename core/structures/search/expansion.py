@@ -115,7 +115,7 @@ class _Expansion:
         if len(block.nodes) > 1 or not self._opens_alike(block.first):
             return False
         heads = [
-            self.nodes[one.first : self.index.texts_from(one.first, 1)[0]]
+            self.nodes[one.first : self.index.first_text(one.first).id]
             for one in blocks
             if self.index.letters(one.first, one.end)
         ]

@@ -52,7 +52,7 @@ def _is_headlined(index: FeatureIndex, node: Node) -> bool:
     """Whether its first words are a link in a heading."""
     if not index.shape[node.id] & index.mask_of(HEADINGS) or not index.letters(node.id, node.end):
         return False
-    text = index.nodes[index.texts_from(node.id, 1)[0]]
+    text = index.first_text(node.id)
     return index.linked[text.id] and any(up.tag in HEADINGS for up in index.page.ancestors(text))
 
 

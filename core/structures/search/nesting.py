@@ -104,5 +104,5 @@ def _spare_fields(index: FeatureIndex, block: Block, inners: list[Block]) -> int
 def _open_alike(index: FeatureIndex, blocks: list[Block]) -> bool:
     """Whether the blocks start with the same few words, as labels and tags do."""
     worded = (block for block in blocks[:100] if index.letters(block.first, block.end))
-    texts = [index.page_text.content[index.texts_from(block.first, 1)[0]] for block in worded]
+    texts = [index.page_text.content[index.first_text(block.first).id] for block in worded]
     return len(set(texts)) < 0.6 * len(texts)

@@ -8,6 +8,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import (
     exact_time,
     full_tooltip,
+    name_of_icon,
     rating_of,
     text_with_breaks,
     trim_separators,
@@ -28,6 +29,7 @@ READERS: dict[str, Callable[[PageText, Node], str | None]] = {
     "current": value_of,
     "exact": exact_time,
     "uncut": full_tooltip,
+    "icon": lambda _, node: name_of_icon(node),
     "rating": lambda _, node: rating_of(node),
 }
 _INT = re.compile(r"[-+]?[0-9]+(?:[eE]\+?[0-9]+)?")
