@@ -93,4 +93,5 @@ CONTENTS = Style(display="contents")
 
 def has_background(style: Style) -> bool:
     """Of a colour that nothing shows through."""
-    return style.background_color.startswith("rgb(")
+    colour = style.background_color
+    return not colour.startswith("rgba(") and "/" not in colour

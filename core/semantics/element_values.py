@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
-from core.semantics.icons import LARGEST_ICON, find_icon_name, icon_state
+from core.semantics.icons import LARGEST_ICON, icon_state
+from core.semantics.radios import find_radio_choices
 from core.table.values import is_relative_time, kind_of
 from core.text.page_text import PageText
 from core.text.visibility.pieces import strip_undrawn
@@ -39,8 +40,10 @@ def value_of(page_text: PageText, node: Node) -> str | None:
 
 
 def field_value(page_text: PageText, node: Node) -> str | None:
-    """The contents of an input box, a drop-down or a gauge. A placeholder is none."""
+    """What an input box, a drop-down, radio buttons or a gauge hold. A placeholder is nothing."""
     attrs = node.attrs
+    if choice := find_radio_choices(page_text).get(node.id):
+        return choice
     if node.tag == "select":
         options = (one for one in page_text.page.subtree(node) if one.tag == "option")
         return ", ".join(filter(None, (_choice(page_text, one) for one in options if one.checked)))
@@ -186,12 +189,11 @@ def full_tooltip(page_text: PageText, node: Node) -> str | None:
 
 
 def name_of_icon(node: Node) -> str:
-    """What an icon or a bar with no text stands for, as its tooltip tells, or else its markup."""
+    """What an icon or a bar with no text stands for, as its tooltip tells."""
     attrs = node.attrs
     if node.tag == "img" and not (node.box and node.box.height <= LARGEST_ICON):
         return ""
-    label = attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")
-    return " ".join(label.split()) or find_icon_name(node)
+    return " ".join((attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")).split())
 
 
 def trim_separators(text: str) -> str:

@@ -77,10 +77,11 @@ def _is_bold_words(page: Snapshot, row: Node) -> bool:
 
 def is_total_row(page_text: PageText, row: Node) -> bool:
     section = page_text.page.nodes[row.parent]
-    if section.tag == "tfoot" or row.id not in section.children[-3:]:
-        return section.tag == "tfoot"
-    texts = (text for text in page_text.content[row.id : row.end] if text.strip())
-    return _TOTAL.fullmatch(fold(next(texts, "")).rstrip(" :")) is not None
+    first = next(filter(str.strip, page_text.content[row.id : row.end]), "").strip()
+    is_in_place = row.id in section.children[-3:] or first[:3].lower() == "sub"
+    return section.tag == "tfoot" or bool(
+        is_in_place and _TOTAL.fullmatch(fold(first).rstrip(" :"))
+    )
 
 
 def is_header_or_total(page_text: PageText, node: Node) -> bool:

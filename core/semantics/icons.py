@@ -3,6 +3,7 @@
 import re
 
 from core.page.snapshot import Node
+from core.page.style import has_background
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
 from core.text.page_text import PageText, is_block
@@ -27,6 +28,7 @@ _STYLING = frozenset(
     "rounded bold thick small svg png gif webp regular fw".split()
 )
 _NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "name", "icon", "aria-label", "alt")
+_LENGTH = re.compile(r"(?<![\w-])width: ?([\d.]+%)")
 _CELLS = ("td", "dd", "cell", "gridcell")
 LARGEST_ICON = 40  # pixels
 _MOST_NODES = 12
@@ -60,10 +62,20 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
     return state if state is not None and _stands_alone(page_text, node) else None
 
 
-def find_icon_name(node: Node) -> str:
-    """Its name in its set, which stands after the set's own class: `lock` of "icon icon-lock"."""
-    if not (node.box and 0 < max(node.box.width, node.box.height) <= LARGEST_ICON):
+def describe_icon(node: Node) -> str:
+    """For one without a tooltip: its name in its set, a bar's length or a dot's colour."""
+    if not (node.box and 0 < node.box.height <= LARGEST_ICON):
         return ""
+    is_painted = not node.children and has_background(node.style)
+    if is_painted and (length := _LENGTH.search(node.attrs.get("style", ""))):
+        return length[1]
+    if node.box.width > LARGEST_ICON:
+        return ""
+    return _find_name(node) or node.style.background_color * is_painted
+
+
+def _find_name(node: Node) -> str:
+    """It stands after the class of its set: `lock` of "icon icon-lock"."""
     if name := node.attrs.get("data-icon", "").strip():
         return name
     names = node.attrs.get("class", "").split() if node.tag in ("i", "span", "svg") else []

@@ -12,17 +12,19 @@ from itertools import groupby, takewhile
 from msgspec import Struct
 
 from core.semantics.disclosures import find_disclosures
+from core.semantics.element_values import field_value
 from core.semantics.grid import is_header_row, is_row, is_total_row
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import shape_of
-from core.structures.blocks import Block, sample
+from core.structures.blocks import Block, most, sample
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.cells import Cell
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.structures.pager.numbers import are_page_numbers, numbers_in
 from core.structures.search.siblings import units_in
+from core.text.visibility.fields import FIELDS
 
 _ADVERT = compile_words(
     """ad ads advert advertisement sponsored sponsored_* promoted anzeige gesponsert werbung annonce
@@ -99,6 +101,22 @@ def _with_open_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence
     return sorted([*blocks, *more], key=lambda block: block.first)
 
 
+def _is_form_row(tabulation: Tabulation, at: int) -> bool:
+    """A table's row for filtering or adding: mostly empty fields, where other rows have none."""
+    index, blocks = tabulation.index, tabulation.blocks
+    tags = {cell.owner.tag for cell in tabulation.rows[at].values()}
+    if not (tabulation.headers and tags <= {*FIELDS, "button"}):
+        return False
+
+    def read_fields(block: Block) -> list[str]:
+        inner = index.nodes[block.first : block.end]
+        values = (field_value(index.page_text, node) for node in inner if node.tag in FIELDS)
+        return [value for value in values if value is not None]
+
+    own = read_fields(blocks[at])
+    return 0 < len(own) <= 2 * own.count("") and not most(map(read_fields, sample(blocks)))
+
+
 def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     index, blocks = tabulation.index, tabulation.blocks
     usual = [one for one in tabulation.stats if one.fill >= _USUAL and one.variety]
@@ -111,6 +129,7 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     for at in (0, len(blocks) - 1):
         is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
         found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
+        found |= {at: OutlierReason.HEADER} if _is_form_row(tabulation, at) else {}
     has_header = not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation)
     if has_header or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER

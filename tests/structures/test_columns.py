@@ -454,3 +454,8 @@ def test_bare_spans_in_some_records_move_no_value(main):
     table = main("".join(each(f"<p>{forms.get(i, link + rest)}</p>", 1, i) for i in range(12)))
     assert column(table, "title") == NAMES
     assert all(text.startswith("as amended") for text in column(table, "description"))
+
+
+def test_an_emoji_is_a_value_if_it_varies(main):
+    table = main(items("<p>{lamp}</p><p><i>📍</i> <b>{town}</b>", lamp=lambda i: "🟢🔴"[i % 2]))
+    assert [*table.rows()[1].values()][2:] == ["🔴", "Brill"]

@@ -527,3 +527,70 @@ def test_tags_that_are_the_items_of_a_flex_box_are_one_column(main):
         f"<table><tr><th>Item<th>Fee<th>Sold in{rows}</table>", "td div, .t { display: flex }"
     )
     assert column(table, "sold_in")[:3] == [None, ["Ashby"], ["Ashby", "Brill"]]
+
+
+RADIOS = "<input type=radio name=r{{i}} {}> Keep <input type=radio name=r{{i}} {}> Throw it away"
+CELLS = {
+    "emoji": {"🟢": "🟢", "🔴": "🔴"},
+    "signs": {"$$": "$$", "+": "+", "–": None},
+    "buttons": {"<button>Open</button>": "Open", "<button>Shut</button>": "Shut"},
+    "links to nowhere": {"<a href=#>Ann</a>": "Ann", "<a href=#>Bo</a>": "Bo"},
+    "radio buttons": {
+        RADIOS.format("checked", ""): "Keep",
+        RADIOS.format("", "checked"): "Throw it away",
+    },
+    "struck out": {"<s>Fire it</s>": "Fire it", "Glaze it": "Glaze it"},
+    "ratios": {"<b>3</b>/<b>12</b>": "3/12", "<b>4</b>/<b>12</b>": "4/12"},
+    "units": {"3 <small>kg</small>": "3 kg", "4 <small>kg</small>": "4 kg"},
+    "paths": {"/usr/bin": "/usr/bin", "/etc": "/etc"},
+    "links in turn": {
+        "<a href=/a>v1</a>, <a href=/b>rc2</a>": ["v1", "rc2"],
+        "<a href=/c>v3</a>": ["v3"],
+    },
+    "bars": {
+        "<div><p class=dot style=width:30%></div>": "30%",
+        "<div><p class=dot style=width:70%></div>": "70%",
+    },
+    "dots": {
+        "<p class=dot>": "rgb(255, 0, 0)",
+        "<p class=dot style=background:blue>": "rgb(0, 0, 255)",
+    },
+    "a tooltip before a colour": {
+        "<div title=Down><p class=dot></div>": "Down",
+        "<div title=Up><p class=dot></div>": "Up",
+    },
+}
+
+
+@pytest.mark.parametrize("values", CELLS.values(), ids=CELLS)
+def test_whatever_a_cell_under_a_header_says_is_its_value(main, values):
+    cells = list(values) * 4
+    rows = "".join(
+        each("<tr><td>{name}<td>{price}<td>" + cell, 1, i) for i, cell in enumerate(cells)
+    )
+    style = ".dot { width: 9px; height: 9px; margin: 0; background: red }"
+    table = main(f"<table width=700><tr><th>Item<th>Cost<th>State{rows}</table>", style)
+    assert column(table, "state") == [values[cell] for cell in cells]
+
+
+def test_a_table_that_lays_a_cell_out_holds_no_records(main):
+    inner = "<table><tr><td>{town}<td>{i}<tr><td>{date}<td>{i}0</table>"
+    table = main(
+        f"<table><tr><th>Item<th>Cost<th>Stock{each('<tr><td>{name}<td>{price}<td>' + inner)}</table>"
+    )
+    assert column(table, "item") == NAMES[:6]
+
+
+@pytest.mark.parametrize(
+    ("place", "row"),
+    [
+        (0, "<td><input><td><select><option>All<option>Ely</select><td><input>"),
+        (6, "<td><input placeholder=Name><td><input value=Ely><td><button>Add</button>"),
+        (2, "<td>Subtotal<td>Ely<td>£28.00"),
+    ],
+)
+def test_rows_for_filtering_adding_and_summing_are_no_records(main, place, row):
+    line = "<tr><td>{name}<td>{town}<td>{price}"
+    rows = f"{each(line, place)}<tr>{row}{each(line, 6 - place, place)}"
+    table = main(f"<table width=700><tr><th>Item<th>Place<th>Cost{rows}</table>")
+    assert column(table, "item") == NAMES[:6]

@@ -20,6 +20,7 @@ from core.table.values import find_price, kind_of
 _MOST_SIGNATURES = 12  # that a slot remembers
 _MOST_SLOTS = 400
 _REACH = 80  # in a record of more cells, so far from where it is due does a cell look for its slot
+_WORDED = frozenset(("text", "figure"))  # kinds of cell
 _TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
 _DIGIT = re.compile(r"\d")
 
@@ -251,8 +252,8 @@ class _Aligner:
 
     def _signature_likeness(self, one: CellSignature, other: CellSignature) -> float:
         here, there = one.path, other.path
-        if here.struck != there.struck:
-            return 0.0
+        if here.struck != there.struck and not _WORDED.issuperset((one.kind, other.kind)):
+            return 0.0  # a former price, unlike a task that is done, is another field
         if one.label and other.label:
             return weights.SAME_LABEL * (one.label == other.label)
         ours, theirs = self._traits(one), self._traits(other)

@@ -17,8 +17,9 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.grid import is_cell, is_row
-from core.semantics.icons import is_ligature
+from core.semantics.icons import describe_icon, is_ligature
 from core.semantics.markup import HEADINGS
+from core.semantics.radios import find_radio_choices
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
 from core.structures.columns.paths import FieldPath, FieldPaths
@@ -27,13 +28,17 @@ from core.table.values import kind_of
 from core.text.page_text import is_block
 from core.text.visibility.fields import FIELDS
 
-_SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐]")
+_SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐\U0001f1e6-\U0001faff]")  # and emoji
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
 _JOINT = re.compile(r"\w[/\\._:@-]+\w")
+_PATH = re.compile(r"/\S")
+# But no dash, which stands for nothing, and no glyph of an icon font.
+_SIGNS = re.compile(r"(?![-–—−\s]*$)[^\w\ue000-\uf8ff]+")
+_MEASURE = re.compile(r"[-+−]?\d[\d.,]* ?(?:/ ?\d[\d.,]*|[^\d\s]{1,4})")  # "3/12", "5 kg"
 _MOST_CELLS = 1000
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _ICON_DEPTH = 5  # from an icon up to its cell
-_CONTROLS = ("a", "button", "label", *FIELDS)
+_CONTROLS = frozenset(("a", "button", "label", *FIELDS))
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
@@ -58,6 +63,7 @@ class CellReader:
         self.paths, self.rules, self.blended = paths, rules, blended
         self.paragraphs, self.index = paragraphs, paths.index
         self.page_text, self.page = self.index.page_text, self.index.page
+        self._radios = find_radio_choices(self.page_text)
 
     def cells(self, members: list[Node]) -> list[Cell]:
         content, nodes = self.page_text.content, self.page.nodes
@@ -117,14 +123,14 @@ class CellReader:
         if node is members[0] or node.tag[0] in "#:":
             return None
         is_long = self.index.letters(node.id, node.end) > _LONGEST_STATE
-        if is_long and node.tag not in FIELDS and not is_ligature(node):
+        if is_long and not (node.tag in FIELDS or is_ligature(node) or node.id in self._radios):
             return None
         if (value := value_of(self.page_text, node)) is None:
             return None
         return [Cell("text", value, (node.id,), node, self.paths.of[node.id])] if value else []
 
     def _whole(self, node: Node, members: list[Node]) -> Cell | None:
-        """The paragraphs that start at a node; or a price or date, however its parts are styled."""
+        """The paragraphs that start at a node; or a price, date or measure in any styles."""
         if node.id in self.paragraphs:
             return self._text_of(self.page.nodes[node.parent], node.id, self.paragraphs[node.id])
         if len(node.children) < 2 or node is members[0] or is_row(node):
@@ -132,6 +138,9 @@ class CellReader:
         is_short = 0 < self.index.letters(node.id, node.end) <= _LONGEST_FIGURE
         text = self.page_text.text(node) if is_short else ""
         if kind_of(text) in ("price", "date") or kind_of(_LOOSE_CENTS.sub("", text)) == "price":
+            return self._text_of(node, node.id, node.end)
+        is_measure = is_cell(node) and _MEASURE.fullmatch(text)
+        if is_measure and _CONTROLS.isdisjoint(one.tag for one in self.page.subtree(node)):
             return self._text_of(node, node.id, node.end)
         return None
 
@@ -149,12 +158,16 @@ class CellReader:
             text = text_with_breaks(self.page_text, first, last + 1)
             if "\n" in text and _is_one_line(cell, " ".join(text.split())):
                 text = self.page_text.text_between(first, last + 1)
+        if _SIGNS.fullmatch(text) and self._find_cell(cell.owner):
+            cell.value = text
+            return True
         cell.value = text = text if self._is_signed(text, first) else trim_separators(text)
         return bool(WORD.search(text) or _SYMBOLS.search(text))
 
     def _is_signed(self, text: str, first: int) -> bool:
-        """In "- $63" the dash is a minus, unless it parts the amount from words on its line."""
-        if text[:2] not in ("- ", "– ") or kind_of(text) not in ("price", "number"):
+        """The dash of "- $63" and the slash of "/usr" count, unless they part words on a line."""
+        is_negative = text[:2] in ("- ", "– ") and kind_of(text) in ("price", "number")
+        if not (is_negative or _PATH.match(text)):
             return False
         nodes, content = self.page.nodes, self.page_text.content
         earlier = next((nodes[i] for i in reversed(range(first)) if content[i].strip()), None)
@@ -177,15 +190,22 @@ class CellReader:
 
     def _read_icon(self, node: Node) -> str:
         """Only where that is all that a table's cell says, and nothing acts on a click."""
-        if not (name := name_of_icon(node)) or any(map(name_of_icon, self.page.subtree(node)[1:])):
+        if not (name_of_icon(node) or describe_icon(node)) or not (cell := self._find_cell(node)):
             return ""
+        inner = self.page.subtree(cell)
+        if any(value_of(self.page_text, one) for one in inner):
+            return ""
+        read = name_of_icon if any(map(name_of_icon, inner)) else describe_icon
+        return "" if any(map(read, self.page.subtree(node)[1:])) else read(node)
+
+    def _find_cell(self, node: Node) -> Node | None:
+        """The table's cell around it, if that has no words, and no control holds the node."""
         for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
             if up.tag in _CONTROLS or up.clickable or self.index.letters(up.id, up.end):
                 break
             if is_cell(up):
-                inner = self.page.subtree(up)
-                return "" if any(value_of(self.page_text, one) for one in inner) else name
-        return ""
+                return up
+        return None
 
 
 def _captions(cells: list[Cell]) -> list[Cell]:

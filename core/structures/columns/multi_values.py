@@ -127,6 +127,8 @@ def _classify(groups: list[CellGroup]) -> str:
         return LIST if varies else COLUMNS
     if first.column >= 0 and most(map(_are_tags, groups)) and counts[1] <= 0.75 * len(groups):
         return LIST
+    if first.column >= 0 and varies and most(map(_are_links_in_turn, groups)):
+        return LIST
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]
     if min(ends) > _PARAGRAPH and len(counts) > 1:
         return JOINED
@@ -143,6 +145,10 @@ def _are_tags(group: CellGroup) -> bool:
     owners = [cell.owner for cell in group]
     are_boxed = all(has_background(owner.style) and not is_block(owner) for owner in owners)
     return are_boxed and all(a.parent == b.parent and a is not b for a, b in pairwise(owners))
+
+
+def _are_links_in_turn(group: CellGroup) -> bool:
+    return {(one.owner.tag, one.owner.parent) for one in group} == {("a", group[0].owner.parent)}
 
 
 def _are_level(group: CellGroup) -> bool:

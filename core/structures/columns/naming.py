@@ -29,6 +29,7 @@ _CONTROLS = frozenset(("a", "button", "label", "summary"))
 _PERSON = re.compile(r"[/=](?:u|users?|members?|authors?|profile)\b|[?&]u(?:ser)?=\d")
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
+_SAYS = re.compile(r"[\w★☆⭐]")
 _ACTION = re.compile("&|add|cart|basket")
 _CHANGES = re.compile(r"\b(?:edit|update|delete|remove)\b")  # in a link beside a record's own
 _STATUS = re.compile("stock|availab|status|condition|deliver")
@@ -278,6 +279,11 @@ def _is_rare(one: ColumnStats) -> bool:
 def _is_noise(one: ColumnStats) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
     cell, owner = one.first, one.first.owner
+    if one.header and one.variety:
+        return False
+    is_sign = not (one.header or any(map(_SAYS.search, one.texts)))
+    if is_sign and (cell.column >= 0 or not one.variety):
+        return True  # such as the sign that opens a row, or the emoji before a label
     acts = owner.tag == "button" or owner.attrs.get("href", "")[:1] == "#"
     acts |= "#" in owner.attrs.get("href", "") and one.length < 10 and one.texts[0].islower()
     acts |= one.is_link and _BUTTON.search(" ".join(cell.path.own)) is not None

@@ -6,6 +6,7 @@ from itertools import pairwise
 from core.page.snapshot import Node
 from core.semantics.headers import Columns
 from core.structures.columns.cells import Cell
+from core.structures.feature_index import WORD
 from core.text.page_text import PageText
 
 _CURRENCY = "[A-Z]{0,2}[$¢£¥₠-₿]"
@@ -20,16 +21,19 @@ def join_split_amounts(
     """Give the signs to their digits, in `held`. The result is the columns that had only signs."""
     signs: set[int] = set()
     others: set[int] = set()  # with values of their own
+    worded = {number for number, cells in held.items() if any(WORD.search(c.text) for c in cells)}
     for row in rows:
-        blank = {at: _text_of(page_text, one) for at, one in row.items() if not held[one.id]}
+        blank = {at: _text_of(page_text, one) for at, one in row.items() if one.id not in worded}
         marks = {at: text for at, text in blank.items() if text}
         for at in row if marks else ():
             cells = held[row[at].id]
             if len(cells) == 1 and _DIGITS.fullmatch(cells[0].text):
-                signs |= _take_signs(cells[0], at, row, marks)
+                taken = _take_signs(cells[0], at, row, marks)
+                held.update({row[column].id: [] for column in taken})
+                signs |= taken
     for row in rows if signs else ():
         spanning = {at for two in pairwise(row) if row[two[0]] is row[two[1]] for at in two}
-        others |= {at for at, one in row.items() if held[one.id] and at not in spanning}
+        others |= {at for at, one in row.items() if one.id in worded and at not in spanning}
     return signs - others
 
 

@@ -154,7 +154,7 @@ class _Expansion:
             return self._stands_with(block)
         alike = overlap(block.shape, self.pattern.shape) if self._opens_alike(node.id) else 0
         if block.fields > 1 and alike >= _CLOSE and self._is_nested(block):
-            return True
+            return not self.width or index.width_of(row) == self.width  # or else it lays a cell out
         is_huge = block.fields > 4 * self.largest  # a long thread, or what holds the whole list
         if (is_huge and alike < 0.5) or (3 * block.fields < self.pattern.fields and alike < _CLOSE):
             return False

@@ -14,6 +14,7 @@ from core.semantics.element_values import (
     trim_separators,
     value_of,
 )
+from core.semantics.icons import describe_icon
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.folds.panels import assemble, cut_out
 from core.table.table import Value
@@ -29,7 +30,7 @@ READERS: dict[str, Callable[[PageText, Node], str | None]] = {
     "current": value_of,
     "exact": exact_time,
     "uncut": full_tooltip,
-    "icon": lambda _, node: name_of_icon(node),
+    "icon": lambda _, node: name_of_icon(node) or describe_icon(node),
     "rating": lambda _, node: rating_of(node),
 }
 _INT = re.compile(r"[-+]?[0-9]+(?:[eE]\+?[0-9]+)?")
