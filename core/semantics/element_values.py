@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from core.page.snapshot import TEXT, Node
+from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.icons import LARGEST_ICON, icon_state
 from core.semantics.radios import find_radio_choices
 from core.table.values import is_relative_time, kind_of
@@ -16,6 +16,8 @@ _TOGGLE_ROLES = ("checkbox", "switch")
 _GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
 _WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
 _MOST_NODES = 12  # of an element that gives a time
+_UNSEEN = 4  # square pixels of a text for screen readers
+_TOOLTIP = re.compile(r"data-(?:.*-)?(?:title|tooltip|tip)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
@@ -73,7 +75,8 @@ def state_of(page_text: PageText, node: Node) -> str | None:
     if not node.is_element:
         return None
     if (is_on := _toggle_state(node)) is not None:
-        is_labelled = node.tag != "input" and len(page_text.text(node)) > len("off")
+        longest = 0 if "aria-pressed" in node.attrs else len("off")
+        is_labelled = node.tag != "input" and len(page_text.text(node)) > longest
         return None if is_labelled else _STATES[is_on]
     # A styled box is drawn beside the real one, which is then hidden.
     for child in page_text.page.elements_in(node) if 0 < len(node.children) <= 6 else ():
@@ -88,6 +91,8 @@ def _toggle_state(node: Node) -> bool | None:
     attrs = node.attrs
     if attrs.get("role") in _TOGGLE_ROLES and attrs.get("aria-checked") in ("true", "false"):
         return attrs["aria-checked"] == "true"
+    if attrs.get("aria-pressed") in ("true", "false") and node.end - node.id <= _MOST_NODES:
+        return attrs["aria-pressed"] == "true"
     is_box = node.tag == "input" and attrs.get("type", "").lower() == "checkbox"
     return node.checked if is_box else None
 
@@ -188,12 +193,24 @@ def full_tooltip(page_text: PageText, node: Node) -> str | None:
     return tip if is_cut and tip not in ("", text) else None
 
 
-def name_of_icon(node: Node) -> str:
-    """What an icon or a bar with no text stands for, as its tooltip tells."""
-    attrs = node.attrs
-    if node.tag == "img" and not (node.box and node.box.height <= LARGEST_ICON):
+def name_of_icon(page_text: PageText, node: Node) -> str:
+    """What an icon or a bar with no text stands for, as its tooltip or a screen reader tells."""
+    if not node.is_element or (
+        node.tag == "img" and not (node.box and node.box.height <= LARGEST_ICON)
+    ):
         return ""
-    return " ".join((attrs.get("title") or attrs.get("aria-label") or attrs.get("alt", "")).split())
+    attrs = node.attrs
+    tips = (value for name, value in attrs.items() if _TOOLTIP.fullmatch(name) and "<" not in value)
+    label = attrs.get("title") or attrs.get("aria-label") or attrs.get("alt") or next(tips, "")
+    return " ".join((label or _read_unseen_label(page_text.page, node)).split())
+
+
+def _read_unseen_label(page: Snapshot, node: Node) -> str:
+    for text in (one for one in page.subtree(node)[:_MOST_NODES] if one.tag == TEXT):
+        holder = page.nodes[text.parent]
+        if holder.tag == "title" or (holder.box and 0 < holder.box.area <= _UNSEEN):
+            return text.text
+    return ""
 
 
 def trim_separators(text: str) -> str:

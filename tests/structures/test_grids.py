@@ -555,6 +555,21 @@ CELLS = {
         "<p class=dot>": "rgb(255, 0, 0)",
         "<p class=dot style=background:blue>": "rgb(0, 0, 255)",
     },
+    "for screen readers": {
+        "<p class=dot></p><b class=spoken>Up</b>": "Up",
+        "<p class=dot></p><b class=spoken>Down</b>": "Down",
+    },
+    "a drawing's title": {
+        f"<svg width=9 height=9><title>{word}</title></svg>": word for word in ("Up", "Down")
+    },
+    "a scripted tooltip": {f"<p class=dot data-own-title={word}>": word for word in ("Up", "Down")},
+    "linked states": {
+        f"<a href=/{{i}}><p class=dot title={word}></a>": word for word in ("Up", "Down")
+    },
+    "toggles": {
+        f"<button aria-pressed={state}><p class=dot></button>": state for state in ("true", "false")
+    },
+    "a box that all fill alike": {"<input value=5>": "5"},
     "a tooltip before a colour": {
         "<div title=Down><p class=dot></div>": "Down",
         "<div title=Up><p class=dot></div>": "Up",
@@ -569,6 +584,7 @@ def test_whatever_a_cell_under_a_header_says_is_its_value(main, values):
         each("<tr><td>{name}<td>{price}<td>" + cell, 1, i) for i, cell in enumerate(cells)
     )
     style = ".dot { width: 9px; height: 9px; margin: 0; background: red }"
+    style += ".spoken { position: absolute; width: 1px; height: 1px; clip: rect(0 0 0 0) }"
     table = main(f"<table width=700><tr><th>Item<th>Cost<th>State{rows}</table>", style)
     assert column(table, "state") == [values[cell] for cell in cells]
 
@@ -594,3 +610,11 @@ def test_rows_for_filtering_adding_and_summing_are_no_records(main, place, row):
     rows = f"{each(line, place)}<tr>{row}{each(line, 6 - place, place)}"
     table = main(f"<table width=700><tr><th>Item<th>Place<th>Cost{rows}</table>")
     assert column(table, "item") == NAMES[:6]
+
+
+def test_signs_are_read_in_a_grid_of_plain_boxes_too(main):
+    row = "<div class=r><div>{name}</div><div>{price}</div><div>{sign}</div></div>"
+    head = "<div class=r><b>Item</b><b>Cost</b><b>Trend</b></div>"
+    rows = each(row, sign=lambda i: "↑↓"[i % 2])
+    table = main(f"<div>{head}{rows}</div>", ".r { display: flex } .r > * { width: 200px }")
+    assert column(table, "trend") == [*"↑↓" * 3]

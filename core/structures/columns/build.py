@@ -63,14 +63,14 @@ class Tabulation:
         paths = FieldPaths(index, blocks, schema.rules.usual)
         rules, blended = learn_inline_rules(paths, schema.rules)
         prose, paragraphs = find_prose(paths, rules.prose)
-        reader = CellReader(paths, rules, blended, paragraphs)
+        # Values that were saved without a column of a grid would not be known again with one.
+        is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
+        self.layout = Layout() if is_gridless else lay_out(index, blocks)
+        reader = CellReader(paths, rules, blended, paragraphs, self.layout.list_headed_cells())
         rows = [reader.cells(members) for members in paths.members]
         rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
         padded = rules.padded if self._slots else find_padded(index.page, rows)
         rows = [split_padded(index.page, row, padded) for row in rows] if padded else rows
-        # Values that were saved without a column of a grid would not be known again with one.
-        is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
-        self.layout = Layout() if is_gridless else lay_out(index, blocks)
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
         self._grid = () if is_by_place else grid
         rules = replace(rules, shared=shared_texts(rows, rules.shared))

@@ -1,6 +1,7 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
+from functools import partial
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -58,9 +59,15 @@ class Cell(Struct, gc=False):
 
 class CellReader:
     def __init__(
-        self, paths: FieldPaths, rules: ReadingRules, blended: set[int], paragraphs: dict[int, int]
+        self,
+        paths: FieldPaths,
+        rules: ReadingRules,
+        blended: set[int],
+        paragraphs: dict[int, int],
+        headed: set[int],
     ) -> None:
-        self.paths, self.rules, self.blended = paths, rules, blended
+        """`headed` are the cells under a header, whatever their markup."""
+        self.paths, self.rules, self.blended, self.headed = paths, rules, blended, headed
         self.paragraphs, self.index = paragraphs, paths.index
         self.page_text, self.page = self.index.page_text, self.index.page
         self._radios = find_radio_choices(self.page_text)
@@ -139,7 +146,7 @@ class CellReader:
         text = self.page_text.text(node) if is_short else ""
         if kind_of(text) in ("price", "date") or kind_of(_LOOSE_CENTS.sub("", text)) == "price":
             return self._text_of(node, node.id, node.end)
-        is_measure = is_cell(node) and _MEASURE.fullmatch(text)
+        is_measure = (is_cell(node) or node.id in self.headed) and _MEASURE.fullmatch(text)
         if is_measure and _CONTROLS.isdisjoint(one.tag for one in self.page.subtree(node)):
             return self._text_of(node, node.id, node.end)
         return None
@@ -174,7 +181,7 @@ class CellReader:
         return earlier is None or self.page_text.break_between(earlier, nodes[first]) is not None
 
     def _attributes(self, node: Node) -> list[Cell]:
-        if not node.attrs and node.style.background_image == "none":
+        if not (node.attrs or node.id in self.headed) and node.style.background_image == "none":
             return []
         found = [] if node.attrs.get("href") == "#" else [("url", link_address(self.page, node))]
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
@@ -189,22 +196,27 @@ class CellReader:
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
 
     def _read_icon(self, node: Node) -> str:
-        """Only where that is all that a table's cell says, and nothing acts on a click."""
-        if not (name_of_icon(node) or describe_icon(node)) or not (cell := self._find_cell(node)):
+        """Only where that is all that a grid's cell says."""
+        name = partial(name_of_icon, self.page_text)
+        if not (cell := self._find_cell(node)) or not (name(node) or describe_icon(node)):
             return ""
         inner = self.page.subtree(cell)
         if any(value_of(self.page_text, one) for one in inner):
             return ""
-        read = name_of_icon if any(map(name_of_icon, inner)) else describe_icon
-        return "" if any(map(read, self.page.subtree(node)[1:])) else read(node)
+        read = name if any(map(name, inner)) else describe_icon
+        shown = (one for one in self.page.subtree(node)[1:] if self.page_text.present[one.id])
+        return "" if any(map(read, shown)) else read(node)
 
     def _find_cell(self, node: Node) -> Node | None:
-        """The table's cell around it, if that has no words, and no control holds the node."""
+        """The wordless cell around it. A control is in the way, but for a link under a header."""
+        is_linked = False
         for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
-            if up.tag in _CONTROLS or up.clickable or self.index.letters(up.id, up.end):
+            is_linked |= up.tag == "a"
+            is_control = up.tag != "a" and (up.tag in _CONTROLS or up.clickable)
+            if is_control or self.index.letters(up.id, up.end):
                 break
-            if is_cell(up):
-                return up
+            if up.id in self.headed or is_cell(up):
+                return up if up.id in self.headed or not is_linked else None
         return None
 
 

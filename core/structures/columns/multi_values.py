@@ -148,7 +148,9 @@ def _are_tags(group: CellGroup) -> bool:
 
 
 def _are_links_in_turn(group: CellGroup) -> bool:
-    return {(one.owner.tag, one.owner.parent) for one in group} == {("a", group[0].owner.parent)}
+    """Or pictures, such as those of the people on a task."""
+    owners = [cell.owner for cell in group]
+    return owners[0].tag in ("a", "img") and len({owner.parent for owner in owners}) == 1
 
 
 def _are_level(group: CellGroup) -> bool:

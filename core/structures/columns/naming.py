@@ -23,6 +23,7 @@ from core.structures.columns.vocabulary import (
 )
 from core.table.table import Column
 from core.table.transforms import unused_name
+from core.text.visibility.fields import FIELDS
 
 _FIRST = ("title", "url", "image", "price", "old_price")
 _CONTROLS = frozenset(("a", "button", "label", "summary"))
@@ -279,7 +280,9 @@ def _is_rare(one: ColumnStats) -> bool:
 def _is_noise(one: ColumnStats) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
     cell, owner = one.first, one.first.owner
-    if one.header and one.variety:
+    if one.header and "a" in cell.path.steps and cell.sources == (owner.id,):
+        return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
+    if one.header and (one.variety or owner.tag in FIELDS):
         return False
     is_sign = not (one.header or any(map(_SAYS.search, one.texts)))
     if is_sign and (cell.column >= 0 or not one.variety):

@@ -31,6 +31,10 @@ class Layout(Struct, frozen=True):
         """The first cell of each column."""
         return {at: cell for row in reversed(self.rows) for at, cell in row.items()}
 
+    def list_headed_cells(self) -> set[int]:
+        headed = [at for at, text in self.headers.texts.items() if text]
+        return {row[at].id for row in self.rows for at in headed if at in row}
+
 
 _Pane = dict[int, list[Node]]  # by record: its row there, or its cells if they have none
 
