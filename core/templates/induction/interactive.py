@@ -189,9 +189,9 @@ class ClickEditor:
             if record_at(node, self.records, self.elements) is not None:
                 wanted = fill(self.records)
                 kept = self._insert(self.template, name, wanted)
-                loses_records = anew and self._loses_records(kept) > self._loses_records(anew)
+                is_worse = anew and self._miscounts(kept, lists) > self._miscounts(anew, lists)
                 least = self._count(anew, name) if anew else 0
-                if 2 * self._count(kept, name, wanted) > least and not loses_records:
+                if 2 * self._count(kept, name, wanted) > least and not is_worse:
                     return self._edit(kept, added)
                 if not anew:
                     raise PagelensError("No line reads that. Point at what holds it.")
@@ -301,8 +301,10 @@ class ClickEditor:
         right = {(*items_of(record.values.get(name)),) for record in wanted or ()}
         return sum(not wanted or (*items_of(value),) in right for value in found if value)
 
-    def _loses_records(self, template: Template) -> bool:
-        return len(self._search(template).everywhere()) < len(self.table.records)
+    def _miscounts(self, template: Template, lists: list[Table]) -> bool:
+        """Whether it loses records, or makes new ones of such things as remarks."""
+        counts = [len(table.records) for table in (self.table, *lists)]
+        return not counts[0] <= len(self._search(template).everywhere()) <= max(counts)
 
     def _index_at(self, node: Node) -> int:
         if (index := record_at(node, self.records, self.elements)) is None:

@@ -221,8 +221,8 @@ def test_a_click_gives_the_detected_value_that_it_is_on(read, content, mark, nam
 
     if not is_first_click:
         source = click("Birch Stool")
-    found = [row[name] for row in apply_template(click(mark), page).table.rows() if row[name]]
-    assert found == [row[name] for row in lists[0].table.rows() if row[name]]
+    found = [row[name] for row in apply_template(click(mark), page).table.rows()]
+    assert found == [row[name] for row in lists[0].table.rows() if row[name] or not is_first_click]
 
 
 def test_a_first_line_that_only_says_where_makes_no_record_of_a_field(read):
