@@ -24,6 +24,8 @@ GROW = """let at = 0; async function grow() {
   const { rows, total } = await (await fetch(`/rows?page=${++at}`)).json();
   list.insertAdjacentHTML("beforeend", rows.join("")); if (at * rows.length >= total) more.remove() }
 more.onclick = grow; grow()"""
+SEARCH = """<form action=/find><input type=search name=q></form>
+<script>setInterval(Object, 1000)</script>"""  # a clock, as on most sites
 # What an engineer would write for this one shop: no pictures, no waiting, three tabs for details.
 PLAYWRIGHT = """
 import asyncio, json, sys
@@ -71,6 +73,11 @@ def shop(pages, latency=LATENCY):
             time.sleep(latency) or (answer(request) if callable(answer) else answer)
         )
 
+    def find(request):
+        term = request.path.partition("q=")[2]
+        found = "".join(rows(int(term))) if term.isdecimal() else "No results."
+        return sites.page(f"{SEARCH}<div>{found}</div>")
+
     def application(control, script):
         return sites.page(f"<div id=list></div>{control}<script>{script}</script>")
 
@@ -79,6 +86,8 @@ def shop(pages, latency=LATENCY):
         "/rows": sites.by_number(
             lambda page: json.dumps({"rows": rows(page), "total": pages * SIZE})
         ),
+        "/search": sites.page(SEARCH),
+        "/find": find,
         "/app": application("<button id=next>Next</button>", TURN),
         "/growing": application("<button id=more>Load more</button>", GROW),
         "/picture": (200, {"Content-Type": "image/svg+xml"}, DOT),
@@ -123,6 +132,14 @@ def growth():
     report("  ten times the rows", f"{times[1] / times[0]:.1f}x", "12x")
 
 
+def searches():
+    for count in (3, 30):
+        terms = [f"--search={number}" for number in range(1, count + 1)]
+        with serving(shop(count)) as site:
+            took = seconds(partial(run, [*PAGELENS, "collect", site + "search", *terms], count))
+        report(f"collect: {count} search terms", f"{took:.1f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", help="a Python that has playwright")
@@ -131,6 +148,7 @@ def main():
         os.environ["PAGELENS_HOME"] = folder
         race(Path(folder), peers)
         growth()
+        searches()
 
 
 if __name__ == "__main__":

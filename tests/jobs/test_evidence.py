@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from core.jobs.blockers import shows_waiting
 from core.jobs.receipt import Press
 from core.recipes.recipe import Collecting, Recipe
 from core.templates.evidence.model import TemplateSource
@@ -288,3 +289,9 @@ def test_a_detail_link_that_gives_an_order_is_not_opened(collect, serve):
     _, receipt = collect(site, DETAILS)
     assert {failure.kind for failure in receipt.failures} == {"unsafe"}
     assert not any(path.startswith("/do") for path in site.requests)
+
+
+@pytest.mark.parametrize("opacity", [0, 1])
+def test_a_spinner_in_a_box_that_is_faded_out_shows_no_waiting(render, opacity):
+    page = render(f"<div style=opacity:{opacity}><p class=spinner style=height:9px></p></div>")
+    assert any(shows_waiting(page, node) for node in page.nodes) == bool(opacity)
