@@ -116,14 +116,11 @@ class CellReader:
     def _is_joint(self, node: Node) -> bool:
         """A sign that is marked up within a word, as the slashes of a path may be."""
         nodes, content = self.page.nodes, self.page_text.content
-        if (
-            node.end != node.id + 2
-            or node.end == len(nodes)
-            or nodes[node.end].parent != node.parent
-        ):
+        if node.end != node.id + 2 or node.end == len(nodes):
             return False
+        is_between = nodes[node.id - 1].parent == node.parent == nodes[node.end].parent
         around = content[node.id - 1][-1:] + content[node.id + 1] + content[node.end][:1]
-        return nodes[node.id - 1].parent == node.parent and _JOINT.fullmatch(around) is not None
+        return is_between and _JOINT.fullmatch(around) is not None
 
     def _held(self, node: Node, members: list[Node]) -> list[Cell] | None:
         """The value of a control or an icon; None for any other node."""

@@ -1,4 +1,4 @@
-"""Names, types and order for the columns, and which of them start switched off."""
+"""Names, types and order for the columns."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from core.semantics.grid import is_cell
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import is_bold
 from core.structures.blocks import most
+from core.structures.columns.noise import CONTROLS, find_noise, is_control
 from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import (
     as_name,
@@ -23,17 +24,11 @@ from core.structures.columns.vocabulary import (
 )
 from core.table.table import Column
 from core.table.transforms import unused_name
-from core.text.visibility.fields import FIELDS
 
 _FIRST = ("title", "url", "image", "price", "old_price")
-_CONTROLS = frozenset(("a", "button", "label", "summary"))
 _PERSON = re.compile(r"[/=](?:u|users?|members?|authors?|profile)\b|[?&]u(?:ser)?=\d")
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
-_BUTTON = re.compile("btn|button", re.IGNORECASE)
-_SAYS = re.compile(r"[\w★☆⭐]")
-_ACTION = re.compile("&|add|cart|basket")
 _CHANGES = re.compile(r"\b(?:edit|update|delete|remove)\b")  # in a link beside a record's own
-_STATUS = re.compile("stock|availab|status|condition|deliver")
 _AROUND = ("url", "time")  # the sorts of value that belong to the text inside their element
 _PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
 _VAGUE = (
@@ -57,10 +52,7 @@ def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
     texts = [one for one in kept if one.is_text]
     captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort in _AROUND}
     links = {f: caption for f, caption in captions.items() if f.first.sort == "url"}
-    rare = set(filter(_is_rare, kept))
-    off = set(filter(_is_noise, kept)) | (rare if len(rare) > 3 else set())
-    off |= {link for link, caption in links.items() if not _is_useful_link(link, caption, off)}
-    off -= roles.keys()
+    off = find_noise(kept, links) - roles.keys()
     if "url" not in roles.values():  # a list of files, say, is then all that a record links to
         off -= {f for f in links if f.is_list and f.fill > 0.5 and f.variety > 0.9}
     # The first to ask gets the plain name. Those that all records have ask in the page's order,
@@ -158,7 +150,7 @@ def _names(
     yield "date" if one.type == "date" or is_timed else ""
     # A button goes by its words. Any other constant may be something else on the next page.
     is_constant = not one.variety and one.length < 20
-    is_button = is_constant and is_off and _is_control(one) and one.texts[0] not in (YES, NO)
+    is_button = is_constant and is_off and is_control(one) and one.texts[0] not in (YES, NO)
     yield as_name(one.texts[0]) if is_button else ""
     yield "rank" if _counts_up(one) else ""
     yield "rating" if _is_score(one, marked, columns) else ""
@@ -180,7 +172,7 @@ def _is_badge(one: ColumnStats) -> bool:
     owner = one.first.owner
     is_boxed = has_background(owner.style) and not is_cell(owner)
     is_word = one.type == "text" and one.length < 20 and not one.is_list
-    return is_boxed and is_word and owner.tag not in _CONTROLS
+    return is_boxed and is_word and owner.tag not in CONTROLS
 
 
 def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:
@@ -269,55 +261,3 @@ def _main_link(columns: list[ColumnStats], title: ColumnStats | None) -> ColumnS
 
     best = max(links, key=merit, default=None)
     return best if best and merit(best) > 0.3 else None
-
-
-def _is_rare(one: ColumnStats) -> bool:
-    if one.header or one.first.path.struck:
-        return False
-    return one.fill < (0.05 if one.first.label else 0.3 if len(one.cells) == 1 else 0.12)
-
-
-def _is_noise(one: ColumnStats) -> bool:
-    """The same in all records, like "Add to basket". A badge that only some have says something."""
-    cell, owner = one.first, one.first.owner
-    if one.header and "a" in cell.path.steps and cell.sources == (owner.id,):
-        return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
-    if one.header and (one.variety or owner.tag in FIELDS):
-        return False
-    is_sign = not (one.header or any(map(_SAYS.search, one.texts)))
-    if is_sign and (cell.column >= 0 or not one.variety):
-        return True  # such as the sign that opens a row, or the emoji before a label
-    acts = owner.tag == "button" or owner.attrs.get("href", "")[:1] == "#"
-    acts |= "#" in owner.attrs.get("href", "") and one.length < 10 and one.texts[0].islower()
-    acts |= one.is_link and _BUTTON.search(" ".join(cell.path.own)) is not None
-    if acts and one.is_text and one.variety < 0.25 and not one.has_figures:
-        return True
-    if one.variety or one.type in ("price", "date") or cell.sort == "rating":
-        return False
-    addresses = {own.owner.attrs.get("href", "")[:200] for own in one.cells.values()}
-    if one.header and len(addresses) == 1 and addresses.pop().strip("#") and not acts:
-        return False  # an action's link is each record's own
-    is_in_control = one.fill > 0.6 and not _CONTROLS.isdisjoint(cell.path.steps[-4:])
-    if not one.is_text or is_in_control or owner.clickable or owner.tag in _CONTROLS:
-        return True
-    is_status = _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))
-    return one.fill > 0.9 and not (one.header or cell.label or is_status)
-
-
-def _is_control(one: ColumnStats) -> bool:
-    return one.is_link or not _CONTROLS.isdisjoint(one.first.path.steps[-4:])
-
-
-def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:
-    """Not one of a list of tags or in running text, nor that of a button such as "Reply"."""
-    if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
-        return False
-    if link.first.text.startswith("tel:"):
-        return caption is None
-    return (caption is not None and caption not in off) or _leaves_page(link)
-
-
-def _leaves_page(link: ColumnStats) -> bool:
-    """Whether it seems to lead to a page or a file of each record's own, and not to an action."""
-    is_action = any("#" in text or _ACTION.search(text.partition("?")[2]) for text in link.texts)
-    return link.variety > 0.9 and not is_action

@@ -1,0 +1,80 @@
+"""Which columns start switched off: constants, rarities, and the links of actions."""
+
+import re
+
+from core.structures.columns.stats import ColumnStats
+from core.text.visibility.fields import FIELDS
+
+CONTROLS = frozenset(("a", "button", "label", "summary"))
+_BUTTON = re.compile("btn|button", re.IGNORECASE)
+_SAYS = re.compile(r"[\w★☆⭐]")
+_ACTION = re.compile("&|add|cart|basket")
+_STATUS = re.compile("stock|availab|status|condition|deliver")
+
+
+def find_noise(
+    columns: list[ColumnStats], links: dict[ColumnStats, ColumnStats | None]
+) -> set[ColumnStats]:
+    """`links` gives the column of each link's text."""
+    rare = set(filter(_is_rare, columns))
+    off = set(filter(_is_noise, columns)) | (rare if len(rare) > 3 else set())
+    return off | {
+        link for link, caption in links.items() if not _is_useful_link(link, caption, off)
+    }
+
+
+def _is_rare(one: ColumnStats) -> bool:
+    if one.header or one.first.path.struck:
+        return False
+    return one.fill < (0.05 if one.first.label else 0.3 if len(one.cells) == 1 else 0.12)
+
+
+def _is_noise(one: ColumnStats) -> bool:
+    """The same in all records, like "Add to basket". A badge that only some have says something."""
+    cell, owner = one.first, one.first.owner
+    if one.header and "a" in cell.path.steps and cell.sources == (owner.id,):
+        return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
+    if one.header and (one.variety or owner.tag in FIELDS):
+        return False
+    is_sign = not (one.header or any(map(_SAYS.search, one.texts)))
+    if is_sign and (cell.column >= 0 or not one.variety):
+        return True  # such as the sign that opens a row, or the emoji before a label
+    if (acts := _acts(one)) and one.is_text and one.variety < 0.25 and not one.has_figures:
+        return True
+    if one.variety or one.type in ("price", "date") or cell.sort == "rating":
+        return False
+    addresses = {own.owner.attrs.get("href", "")[:200] for own in one.cells.values()}
+    if one.header and len(addresses) == 1 and addresses.pop().strip("#") and not acts:
+        return False  # an action's link is each record's own
+    is_in_control = one.fill > 0.6 and not CONTROLS.isdisjoint(cell.path.steps[-4:])
+    if not one.is_text or is_in_control or owner.clickable or owner.tag in CONTROLS:
+        return True
+    is_status = _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))
+    return one.fill > 0.9 and not (one.header or cell.label or is_status)
+
+
+def _acts(one: ColumnStats) -> bool:
+    """As a button does, or a link that is made to serve as one."""
+    owner, href = one.first.owner, one.first.owner.attrs.get("href", "")
+    is_scripted = href[:1] == "#" or ("#" in href and one.length < 10 and one.texts[0].islower())
+    is_styled = one.is_link and _BUTTON.search(" ".join(one.first.path.own)) is not None
+    return owner.tag == "button" or is_scripted or is_styled
+
+
+def is_control(one: ColumnStats) -> bool:
+    return one.is_link or not CONTROLS.isdisjoint(one.first.path.steps[-4:])
+
+
+def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:
+    """Not one of a list of tags or in running text, nor that of a button such as "Reply"."""
+    if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
+        return False
+    if link.first.text.startswith("tel:"):
+        return caption is None
+    return (caption is not None and caption not in off) or _leaves_page(link)
+
+
+def _leaves_page(link: ColumnStats) -> bool:
+    """Whether it seems to lead to a page or a file of each record's own, and not to an action."""
+    is_action = any("#" in text or _ACTION.search(text.partition("?")[2]) for text in link.texts)
+    return link.variety > 0.9 and not is_action
