@@ -1,6 +1,7 @@
 """Icons that stand for yes or no, and the names of the others."""
 
 import re
+from zlib import crc32
 
 from core.page.snapshot import Node
 from core.page.style import has_background
@@ -62,7 +63,7 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
     return state if state is not None and _stands_alone(page_text, node) else None
 
 
-def describe_icon(node: Node) -> str:
+def describe_icon(page_text: PageText, node: Node) -> str:
     """For one without a tooltip: its name in its set, a bar's length or a dot's colour."""
     if not (node.box and 0 < node.box.height <= LARGEST_ICON):
         return ""
@@ -71,7 +72,18 @@ def describe_icon(node: Node) -> str:
         return length[1]
     if node.box.width > LARGEST_ICON:
         return ""
+    if node.tag == "svg":
+        return _find_name(node) or _name_drawing(page_text.page.subtree(node)[1:_MOST_NODES])
     return _find_name(node) or node.style.background_color * is_painted
+
+
+def _name_drawing(parts: list[Node]) -> str:
+    """By the symbol that it uses, or else by a digest, which tells it from the other drawings."""
+    uses = (one.attrs.get("href") or one.attrs.get("xlink:href", "") for one in parts)
+    if name := next(filter(None, uses), "").partition("#")[2]:
+        return name
+    shapes = " ".join(one.attrs.get(key, "") for one in parts for key in ("d", "points"))
+    return f"icon {crc32(shapes.encode(errors='replace')) % 0x10000:04x}" if shapes.strip() else ""
 
 
 def _find_name(node: Node) -> str:

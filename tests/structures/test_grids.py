@@ -570,6 +570,9 @@ CELLS = {
         f"<button aria-pressed={state}><p class=dot></button>": state for state in ("true", "false")
     },
     "a box that all fill alike": {"<input value=5>": "5"},
+    "symbols": {
+        f"<svg width=9 height=9><use href=#{word} /></svg>": word for word in ("up", "down")
+    },
     "a tooltip before a colour": {
         "<div title=Down><p class=dot></div>": "Down",
         "<div title=Up><p class=dot></div>": "Up",
@@ -618,3 +621,10 @@ def test_signs_are_read_in_a_grid_of_plain_boxes_too(main):
     rows = each(row, sign=lambda i: "↑↓"[i % 2])
     table = main(f"<div>{head}{rows}</div>", ".r { display: flex } .r > * { width: 200px }")
     assert column(table, "trend") == [*"↑↓" * 3]
+
+
+def test_drawings_without_a_name_are_still_told_apart(main):
+    row = "<tr><td>{name}<td>{price}<td><svg width=9 height=9><path d='M0 0L9 {end}' /></svg>"
+    table = main(f"<table><tr><th>Item<th>Cost<th>State{each(row, end=lambda i: i % 2)}</table>")
+    first, second = column(table, "state")[:2]
+    assert first != second and column(table, "state") == [first, second] * 3

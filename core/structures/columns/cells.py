@@ -194,13 +194,13 @@ class CellReader:
 
     def _read_icon(self, node: Node) -> str:
         """Only where that is all that a grid's cell says."""
-        name = partial(name_of_icon, self.page_text)
-        if not (cell := self._find_cell(node)) or not (name(node) or describe_icon(node)):
+        name, describe = (partial(read, self.page_text) for read in (name_of_icon, describe_icon))
+        if not (cell := self._find_cell(node)) or not (name(node) or describe(node)):
             return ""
         inner = self.page.subtree(cell)
         if any(value_of(self.page_text, one) for one in inner):
             return ""
-        read = name if any(map(name, inner)) else describe_icon
+        read = name if any(map(name, inner)) else describe
         shown = (one for one in self.page.subtree(node)[1:] if self.page_text.present[one.id])
         return "" if any(map(read, shown)) else read(node)
 

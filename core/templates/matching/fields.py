@@ -30,7 +30,7 @@ READERS: dict[str, Callable[[PageText, Node], str | None]] = {
     "current": value_of,
     "exact": exact_time,
     "uncut": full_tooltip,
-    "icon": lambda page_text, node: name_of_icon(page_text, node) or describe_icon(node),
+    "icon": lambda page_text, node: name_of_icon(page_text, node) or describe_icon(page_text, node),
     "rating": lambda _, node: rating_of(node),
 }
 _INT = re.compile(r"[-+]?[0-9]+(?:[eE]\+?[0-9]+)?")
