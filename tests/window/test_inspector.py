@@ -70,13 +70,21 @@ def test_the_tree_follows_the_selection_and_the_keys_move_it(user, inspector):
     tree = inspector.tree
     user.until(lambda: tree.findItems("main.wrap", Qt.MatchFlag.MatchRecursive))
     user.point_at(".product .price")
+
+    def press(key):
+        """Not while the tree is drawn anew, as after each capture: it takes no keys then."""
+        user.rest()
+        user.until(lambda: not (user.session.worker.is_busy or tree._is_stale))
+        user.qtbot.keyClick(tree, key)
+
+    user.session.watcher.is_paused = True
+    user.rest()
     assert path_of(tree.currentItem())[-3:] == ["li.product", "p.prices", "span.price £14.00"]
     for key, name in ((Key.Key_Down, "p.rating"), (Key.Key_Left, "li.product")):
-        user.qtbot.keyClick(tree, key)
+        press(key)
         user.until(lambda name=name: inspector.details.trail[-1][1] == name)
     for key in (Key.Key_Left, Key.Key_Down, Key.Key_Right):
-        user.rest()  # the tree takes no keys while it is drawn anew
-        user.qtbot.keyClick(tree, key)
+        press(key)
     user.until(lambda: tree.currentItem().childCount() == 5)
     user.until(lambda: inspector.text.toPlainText().startswith("Reading Lamp"))
 
