@@ -20,7 +20,9 @@ def find_radio_choices(page_text: PageText) -> dict[int, str]:
     for buttons in (some for some in groups.values() if some[1:]):
         holder = next(up for up in page.ancestors(buttons[0]) if up.contains(buttons[-1].id))
         is_small = holder.end - holder.id <= _MOST_NODES * len(buttons)
-        if is_small and not page_text.text_between(holder.id, buttons[0].id):
+        texts = page_text.content[holder.id : holder.end] if is_small else ()
+        has_only_labels = sum(map(bool, map(str.strip, texts))) == len(buttons)
+        if has_only_labels and not page_text.text_between(holder.id, buttons[0].id):
             ends = [*(button.id for button in buttons[1:]), holder.end]
             for button, end in zip(buttons, ends, strict=True):
                 if button.checked and (label := page_text.text_between(button.id, end)):

@@ -628,3 +628,9 @@ def test_drawings_without_a_name_are_still_told_apart(main):
     table = main(f"<table><tr><th>Item<th>Cost<th>State{each(row, end=lambda i: i % 2)}</table>")
     first, second = column(table, "state")[:2]
     assert first != second and column(table, "state") == [first, second] * 3
+
+
+def test_radio_buttons_do_not_swallow_the_text_after_them(main):
+    cell = RADIOS.format("checked", "") + " <b>{town}</b>"
+    table = main(f"<table><tr><th>Item<th>State{each('<tr><td>{name}<td>' + cell)}</table>")
+    assert "Brill" in str(table.rows()[1])
