@@ -19,6 +19,7 @@ _MOST_NODES = 12  # of an element that gives a time
 _UNSEEN = 4  # square pixels of a text for screen readers
 _TOOLTIP = re.compile(r"data-(?:.*-)?(?:title|tooltip|tip)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_WORDED = re.compile(r"\d|[^\W_]{2}")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
@@ -44,7 +45,7 @@ def value_of(page_text: PageText, node: Node) -> str | None:
 def field_value(page_text: PageText, node: Node) -> str | None:
     """What an input box, a drop-down, radio buttons or a gauge hold. A placeholder is nothing."""
     attrs = node.attrs
-    if choice := find_radio_choices(page_text).get(node.id):
+    if (choice := find_radio_choices(page_text).get(node.id)) is not None:
         return choice
     if node.tag == "select":
         options = (one for one in page_text.page.subtree(node) if one.tag == "option")
@@ -211,6 +212,13 @@ def _read_unseen_label(page: Snapshot, node: Node) -> str:
         if holder.tag == "title" or (holder.box and 0 < holder.box.area <= _UNSEEN):
             return text.text
     return ""
+
+
+def generated_text(page_text: PageText, node: Node) -> str:
+    """The words that a style sheet draws in an element. A lone letter is an icon font's glyph."""
+    nodes, content = page_text.page.nodes, page_text.content
+    text = " ".join(content[i].strip() for i in node.children if nodes[i].tag[0] == ":").strip()
+    return text if _WORDED.search(text) else ""
 
 
 def trim_separators(text: str) -> str:

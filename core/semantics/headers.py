@@ -106,7 +106,7 @@ def find_headers_above(
                 len(t) <= _LONGEST for t in texts
             )
             if texts and (is_marked or (is_plausible and len(texts) >= needed)):
-                merit = is_marked, not _is_filter_row(page, cells), matched, -len(cells)
+                merit = is_marked, not is_filter_row(page, cells), matched, -len(cells)
                 options.append((merit, strip))
     if not options:
         return Headers()
@@ -151,7 +151,7 @@ def _read_span(page_text: PageText, cell: Node, first: int, end: int) -> str:
 
 
 def _stack(page_text: PageText, rows: list[Columns]) -> Headers:
-    named = [row for row in rows if not _is_filter_row(page_text.page, row.values())] or rows[:1]
+    named = [row for row in rows if not is_filter_row(page_text.page, row.values())] or rows[:1]
     stacks: dict[int, dict[int, str]] = {}
     for row in _without_figures(page_text, named):
         for column, cell in row.items():
@@ -172,7 +172,7 @@ def _without_figures(page_text: PageText, rows: list[Columns]) -> list[Columns]:
     return [row for row, figures in zip(rows, has_figures, strict=True) if not figures]
 
 
-def _is_filter_row(page: Snapshot, cells: Iterable[Node]) -> bool:
+def is_filter_row(page: Snapshot, cells: Iterable[Node]) -> bool:
     fields = [
         any(
             node.tag in FIELDS and node.box and node.attrs.get("type") != "checkbox"

@@ -10,6 +10,7 @@ from core.semantics.grid import Grid, is_cell, is_data_cell, is_header_row, is_r
 from core.semantics.headers import find_row_headers
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import is_bold
+from core.semantics.tiers import cut_into_tiers, is_tiered, join_tiers, read_tier_headers
 from core.text.page_text import PageText
 
 COLONS = (":", "：")
@@ -117,7 +118,14 @@ def column_header(page_text: PageText, cell: Node) -> str:
 
 @per_page
 def _headers_by_cell(page_text: PageText, grid: Grid) -> dict[int, str]:
-    body = [row for row in grid.rows if not is_header_row(grid.page, grid.page.nodes[row])]
-    texts = find_row_headers(page_text, grid.page.nodes[min(body)]).texts if body else {}
-    cells = (pair for row in body for pair in reversed(grid.rows[row].items()))
+    rows = (grid.page.nodes[number] for number in sorted(grid.rows))
+    if not (body := [row for row in rows if not is_header_row(grid.page, row)]):
+        return {}
+    if is_tiered(page_text, body[0]):
+        texts = read_tier_headers(page_text, body[0]).texts
+        records = [join_tiers(page_text, run) for run in cut_into_tiers(page_text, body)]
+    else:
+        texts = find_row_headers(page_text, body[0]).texts
+        records = [grid.rows[row.id] for row in body]
+    cells = (pair for record in records for pair in reversed(record.items()))
     return {cell.id: texts.get(column, "") for column, cell in cells}

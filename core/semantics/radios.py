@@ -11,20 +11,41 @@ _MOST_NODES = 12  # for each button, in the element around its group
 
 @per_page
 def find_radio_choices(page_text: PageText) -> dict[int, str]:
-    """By the element that holds just one group and its labels: the label of the chosen button."""
+    """The chosen button's label, by the element that holds just one group and its labels.
+
+    Where that says more, the group's first label or button has the value, and the others "".
+    """
     page, groups = page_text.page, defaultdict[tuple[int, str], list[Node]](list)
     for node in (page.nodes[number] for number in index_of(page_text).by_tag.get("input", ())):
         if node.attrs.get("type", "").lower() == "radio" and "name" in node.attrs:
             groups[node.frame, node.attrs["name"]].append(node)
-    choices = {}
+    choices: dict[int, str] = {}
     for buttons in (some for some in groups.values() if some[1:]):
         holder = next(up for up in page.ancestors(buttons[0]) if up.contains(buttons[-1].id))
-        is_small = holder.end - holder.id <= _MOST_NODES * len(buttons)
-        texts = page_text.content[holder.id : holder.end] if is_small else ()
-        has_only_labels = sum(map(bool, map(str.strip, texts))) == len(buttons)
-        if has_only_labels and not page_text.text_between(holder.id, buttons[0].id):
-            ends = [*(button.id for button in buttons[1:]), holder.end]
-            for button, end in zip(buttons, ends, strict=True):
-                if button.checked and (label := page_text.text_between(button.id, end)):
-                    choices[holder.id] = label
+        if holder.end - holder.id <= _MOST_NODES * len(buttons):
+            choices |= _read_group(page_text, holder, buttons)
     return choices
+
+
+def _read_group(page_text: PageText, holder: Node, buttons: list[Node]) -> dict[int, str]:
+    found = (_find_label(page_text, holder, button) for button in buttons)
+    labels = [label for label in found if label]
+    if len({label.id for label in labels}) < len(buttons):
+        return {}
+    texts = [page_text.text(label) for label in labels]
+    chosen = next((text for text, one in zip(texts, buttons, strict=True) if one.checked), "")
+    if not chosen:
+        return {}
+    if "".join(page_text.text(holder).split()) == "".join("".join(texts).split()):
+        return {holder.id: chosen}
+    first = labels[0] if labels[0].is_element else buttons[0]
+    return {label.id: "" for label in labels} | {first.id: chosen}
+
+
+def _find_label(page_text: PageText, holder: Node, button: Node) -> Node | None:
+    """The one that is marked as its own, or else the words after it."""
+    inner = page_text.page.subtree(holder)[1:]
+    for label in (node for node in inner if node.tag == "label"):
+        if label.contains(button.id) or label.attrs.get("for", "") == button.attrs.get("id"):
+            return label
+    return next((n for n in inner if n.id > button.id and page_text.content[n.id].strip()), None)

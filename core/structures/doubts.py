@@ -17,7 +17,7 @@ from core.structures.folds.panels import text_of
 from core.structures.folds.pressing import find_closed
 from core.structures.folds.records import Records
 from core.structures.folds.toggles import find_undeclared_toggles
-from core.structures.grids.spanning import is_plain_note
+from core.structures.grids.spanning import is_plain
 from core.structures.outliers import Outlier, OutlierReason
 from core.table.table import Table
 from core.text.page_text import PageText
@@ -83,7 +83,7 @@ def _find_notes(
     headings = {number for record in table.records for number in record.sources.get(section, ())}
     rows = (index.nodes[one.nodes[0]] for one in unlike if first < one.nodes[0] < last)
     unread = (row for row in rows if headings.isdisjoint(range(row.id, row.end)))
-    return [page_text.text(row) for row in unread if is_plain_note(index, row)]
+    return [page_text.text(row) for row in unread if is_row(row) and is_plain(index, row)]
 
 
 def _find_hidden_slides(page_text: PageText, records: Records) -> list[str]:

@@ -11,8 +11,7 @@ from itertools import groupby, takewhile
 
 from msgspec import Struct
 
-from core.semantics.disclosures import find_disclosures
-from core.semantics.element_values import field_value
+from core.semantics.element_values import NO, YES, field_value
 from core.semantics.grid import is_header_row, is_row, is_total_row
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
@@ -20,9 +19,11 @@ from core.semantics.urls import shape_of
 from core.structures.blocks import Block, most, sample
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.cells import Cell
+from core.structures.columns.paths import FieldPath
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.structures.pager.numbers import are_page_numbers, numbers_in
+from core.structures.search.odd_records import with_odd_records
 from core.structures.search.siblings import units_in
 from core.text.visibility.fields import FIELDS
 
@@ -32,6 +33,7 @@ _ADVERT = compile_words(
     gesponsord reklama реклама 广告 廣告 広告 スポンサー 광고 إعلان"""
 )
 _USUAL = 0.7  # of the records have a usual field, and a whole record has so many of those
+_FEW = 6  # records
 _MOST_READ = 300  # nodes of a block
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,7 @@ def tabulate_records(
     index: FeatureIndex, blocks: Sequence[Block], schema: Schema
 ) -> tuple[Tabulation, dict[Block, OutlierReason]]:
     """The records lined up, and the misfits: blocks that looked like records until then."""
-    blocks = _with_open_records(index, blocks)
+    blocks = with_odd_records(index, blocks)
     tabulation = Tabulation(index, blocks, schema)
     if misfits := {blocks[at]: reason for at, reason in _find_misfits(tabulation).items()}:
         tabulation = Tabulation(index, [block for block in blocks if block not in misfits], schema)
@@ -68,7 +70,7 @@ def find_outliers(
     index: FeatureIndex, blocks: Sequence[Block], misfits: dict[Block, OutlierReason]
 ) -> dict[Outlier, Block]:
     """The misfits among the blocks and the siblings beside them, in document order."""
-    blocks = _with_open_records(index, blocks)
+    blocks = with_odd_records(index, blocks)
     reasons = misfits | {unit: _reason(index, unit) for unit in _find_neighbours(index, blocks)}
     outliers = {}
     for block in sorted(reasons, key=lambda block: block.nodes):
@@ -76,29 +78,6 @@ def find_outliers(
         outliers[Outlier(block.nodes, reasons[block], text[:200])] = block
         log.debug("Node %d is no record, but %s", block.first, reasons[block])
     return outliers
-
-
-def _with_open_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[Block]:
-    """An item of an accordion looks unlike the others while it is open, but has their control."""
-    nodes, controls = index.nodes, find_disclosures(index.page_text)
-
-    def kind_of(block: Block) -> str:
-        at = bisect_left(controls, block.first)
-        if at == len(controls) or controls[at] >= block.end or len(block.nodes) > 1:
-            return ""
-        return f"{nodes[block.first].tag} {index.tree.tags_above(controls[at])}"
-
-    kinds = {kind_of(block) for block in sample(blocks)} if controls else {""}
-    if "" in kinds:
-        return blocks
-    firsts = [block.first for block in blocks]
-    siblings = (
-        u for at in {nodes[first].parent for first in firsts} for u in units_in(index, nodes[at])
-    )
-    free = (u for u in siblings if bisect_left(firsts, u.first) == bisect_left(firsts, u.end))
-    ours = {number for block in blocks for number in block.nodes}
-    more = [unit for unit in free if kind_of(unit) in kinds and unit.first not in ours]
-    return sorted([*blocks, *more], key=lambda block: block.first)
 
 
 def _is_form_row(tabulation: Tabulation, at: int) -> bool:
@@ -117,6 +96,19 @@ def _is_form_row(tabulation: Tabulation, at: int) -> bool:
     return 0 < len(own) <= 2 * own.count("") and not most(map(read_fields, sample(blocks)))
 
 
+def _leads_up(tabulation: Tabulation, at: int) -> bool:
+    """Whether it is the way out of a folder's listing, whose entries all lie deeper."""
+    links = [[c.text for c in row.values() if c.sort == "url"] for row in tabulation.rows[:_FEW]]
+    if len(links) < at + 2 or len(set(links[at])) != 1 or not (up := links[at][0]).endswith("/"):
+        return False
+    has_figures = any(
+        re.search(r"\d", c.text) for c in tabulation.rows[at].values() if c.sort == "text"
+    )
+    are_deeper = all(some and some[0].startswith(up) and some[0] != up for some in links[at + 1 :])
+    here = tabulation.index.page.url
+    return are_deeper and not has_figures and here.startswith(up) and "/" in here[len(up) :]
+
+
 def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     index, blocks = tabulation.index, tabulation.blocks
     usual = [one for one in tabulation.stats if one.fill >= _USUAL and one.variety]
@@ -130,6 +122,7 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
         is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
         found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
         found |= {at: OutlierReason.HEADER} if _is_form_row(tabulation, at) else {}
+    found |= {at: OutlierReason.PAGER for at in (0, 1) if _leads_up(tabulation, at)}
     has_header = not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation)
     if has_header or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER
@@ -157,11 +150,17 @@ def _leads_elsewhere(usual: list[ColumnStats], at: int) -> bool:
 def _find_incomplete(usual: list[ColumnStats], count: int) -> list[int]:
     """Those without most of the usual fields. A title is enough, as a sold-out product has."""
     titles = [one for one in usual if one.is_headline or one.is_link]
+    name = next((one for one in usual if one.is_text), None)
+
+    def has_title(at: int) -> bool:
+        own = name.cells.get(at) if name and not titles else None
+        is_name = own and name and own.path == name.first.path != FieldPath()
+        return bool(is_name) or any(at in one.cells for one in titles)
+
     return [
         at
         for at in range(count if len(usual) > 1 else 0)
-        if sum(at in one.cells for one in usual) < 0.4 * len(usual)
-        and not any(at in one.cells for one in titles)
+        if sum(at in one.cells for one in usual) < 0.4 * len(usual) and not has_title(at)
     ]
 
 
@@ -182,7 +181,8 @@ def _count_headers_in_line(index: FeatureIndex, blocks: Sequence[Block]) -> int:
 def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool:
     """Whether the first has only words, where all others have figures or links."""
     count, is_table = len(tabulation.blocks), any(one.first.column >= 0 for one in usual)
-    typed = [one for one in usual if one.type != "text" and one.fill >= min(0.9, 1 - 1.5 / count)]
+    typed = [one for one in usual if one.type != "text" or {*one.texts[1:]} <= {YES, NO}]
+    typed = [one for one in typed if one.fill >= min(0.9, 1 - 1.5 / count)]
     firsts = [one.cells[0] for one in typed if 0 in one.cells]
     is_telling = count > 3 and (len(typed) + is_table > 1 or any(f.is_text for f in typed))
     words = [cell.text for cell in tabulation.rows[0].values() if cell.sort == "text"]
@@ -190,7 +190,7 @@ def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool
 
     def suits_header(cell: Cell) -> bool:
         if cell.sort == "text":
-            return not re.search(r"\d", cell.text)
+            return not (re.search(r"\d", cell.text) or cell.text in (YES, NO))
         return may_sort and cell.sort == "url" and "?" in cell.text
 
     return is_telling and all(map(suits_header, firsts))

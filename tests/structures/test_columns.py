@@ -459,3 +459,26 @@ def test_bare_spans_in_some_records_move_no_value(main):
 def test_an_emoji_is_a_value_if_it_varies(main):
     table = main(items("<p>{lamp}</p><p><i>📍</i> <b>{town}</b>", lamp=lambda i: "🟢🔴"[i % 2]))
     assert [*table.rows()[1].values()][2:] == ["🔴", "Brill"]
+
+
+def test_two_counts_stay_apart_on_a_page_where_they_are_equal(main):
+    card = "<div><h3>{name}</h3><span class=likes>{i}</span> <span class=views>{i}</span> {blurb}</div>"
+    assert {"likes", "views"} <= set(names(main(f"<div>{each(card, 9)}</div>")))
+
+
+def test_a_number_in_several_styles_is_one_value(main):
+    card = "<div><h3>{name}</h3><p><b>1</b><i>.{i}</i><u>{x}</u></p><p>{blurb}</p></div>"
+    table = main(f"<div>{each(card, 4, x=lambda i: 'KM'[i % 2])}</div>")
+    assert has_column(table, ["1.0K", "1.1M", "1.2K", "1.3M"])
+
+
+def test_a_named_icon_that_some_records_have_is_a_value_and_a_buttons_is_not(main):
+    icon = "<svg aria-label={} width=16 height=16></svg>".format
+    card = CARD.replace("</div>", f"{{x}}<button>{icon('Share')}</button></div>")
+    table = main(f"<div>{each(card, x=lambda i: icon('Verified') * (i % 2))}</div>")
+    assert column(table, "icon") == [None, "Verified"] * 3 and "Share" not in str(table.records)
+
+
+def test_a_country_code_is_no_advert(main):
+    rows = each("<tr><td>{x}<td>{price}", x=lambda i: f"A{'DEFGIL'[i]}")
+    assert names(main(f"<table width=600><tr><th>Code<th>Cost{rows}</table>")) == ["code", "cost"]

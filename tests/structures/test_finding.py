@@ -405,3 +405,24 @@ def test_a_form_whose_last_words_are_the_values_of_its_fields(read):
         f"<table><tr><td><input value=User><td><input value=Key><td><input value=X>{rows}</table>"
     )
     assert all(one.table.records for one in find_structures(page))
+
+
+SLIGHT_LISTS = {
+    "tasks": "<ul>"
+    + each(
+        "<li><input type=checkbox><label>Order another {name} from {town}</label><button></button>"
+    )
+    + "</ul>",
+    "switches under plain headers": "<table width=600><tr><td>Enabled<td>Job<td>Town"
+    + each("<tr><td><input type=checkbox checked><td>{name}<td>{town}")
+    + "</table>",
+    "figures under a sentence": f"<p>{each('{blurb} ', 2)}<table width=600><tr><th>Queue<th>Due<th>Done<th>Lost"
+    + each("<tr><td>q{i}<td>{i}<td>1{i}<td>0")
+    + "</table>",
+    "archives": "<div>" + each("<a href=/p{i}.tar.gz>pack-1.{i}.tar.gz</a><br>") + "</div>",
+}
+
+
+@pytest.mark.parametrize("content", SLIGHT_LISTS.values(), ids=SLIGHT_LISTS)
+def test_a_slight_list_that_is_all_the_page_offers_is_its_main_one(main, content):
+    assert len(main(content).records) == 6

@@ -542,6 +542,22 @@ CELLS = {
     "struck out": {"<s>Fire it</s>": "Fire it", "Glaze it": "Glaze it"},
     "ratios": {"<b>3</b>/<b>12</b>": "3/12", "<b>4</b>/<b>12</b>": "4/12"},
     "units": {"3 <small>kg</small>": "3 kg", "4 <small>kg</small>": "4 kg"},
+    "signs set apart": {
+        "<b>-</b><b>12</b>": "-12",
+        "<b>▲</b> 3%": "▲ 3%",
+        "<b class=less>4</b>": "-4",
+    },
+    "decimals set apart": {"<b>3</b>.<i>25</i>": "3.25", "<b>4</b><i>.25</i>": "4.25"},
+    "drawn by a style sheet": {f"<b data-says={word}></b>": word for word in ("Open", "Shut")},
+    "wrapped tags": {
+        "<i><b class=tag>oak</b></i> <i><b class=tag>tin</b></i>": ["oak", "tin"],
+        "<i><b class=tag>elm</b></i> <i><b class=tag>wax</b></i>": ["elm", "wax"],
+    },
+    "a linked count that all share": {"<a href=/jobs/{i}>(0)</a>": "(0)"},
+    "coloured source": {
+        f"<pre><code><i>size</i>: <b>{n}</b>, <i>on</i></code></pre>": f"size: {n}, on"
+        for n in (1, 2)
+    },
     "paths": {"/usr/bin": "/usr/bin", "/etc": "/etc"},
     "links in turn": {
         "<a href=/a>v1</a>, <a href=/b>rc2</a>": ["v1", "rc2"],
@@ -587,6 +603,8 @@ def test_whatever_a_cell_under_a_header_says_is_its_value(main, values):
         each("<tr><td>{name}<td>{price}<td>" + cell, 1, i) for i, cell in enumerate(cells)
     )
     style = ".dot { width: 9px; height: 9px; margin: 0; background: red }"
+    style += ".less::before { content: '-' } [data-says]::before { content: attr(data-says) }"
+    style += ".tag { background: gold }"
     style += ".spoken { position: absolute; width: 1px; height: 1px; clip: rect(0 0 0 0) }"
     table = main(f"<table width=700><tr><th>Item<th>Cost<th>State{rows}</table>", style)
     assert column(table, "state") == [values[cell] for cell in cells]
@@ -630,7 +648,24 @@ def test_drawings_without_a_name_are_still_told_apart(main):
     assert first != second and column(table, "state") == [first, second] * 3
 
 
-def test_radio_buttons_do_not_swallow_the_text_after_them(main):
-    cell = RADIOS.format("checked", "") + " <b>{town}</b>"
-    table = main(f"<table><tr><th>Item<th>State{each('<tr><td>{name}<td>' + cell)}</table>")
-    assert "Brill" in str(table.rows()[1])
+@pytest.mark.parametrize(
+    "button",
+    ["<input type=radio name=r{{i}} {}> {}", "<label><input type=radio name=r{{i}} {}>{}</label>"],
+)
+def test_radio_buttons_give_their_choice_beside_other_text(main, button):
+    cell = button.format("{keep}", "Keep") + button.format("{sell}", "Sell") + " <b>{town}</b>"
+    states = {"keep": lambda i: "checked" * (1 - i % 2), "sell": lambda i: "checked" * (i % 2)}
+    rows = each("<tr><td>{name}<td>" + cell, **states)
+    table = main(f"<table><tr><th>Item<th>State{rows}</table>")
+    assert sorted(table.rows()[1].values()) == ["Birch Stool", "Brill", "Sell"]
+
+
+def test_labels_that_a_style_sheet_draws_fill_no_empty_cell(main):
+    rows = each(
+        "<tr><td data-l=Item>{name}<td data-l=Cost>{price}<td data-l=Note>{x}",
+        x=lambda i: "old" * (i % 2),
+    )
+    table = main(
+        f"<table><tr><th>Item<th>Cost<th>Note{rows}</table>", "td::before { content: attr(data-l) }"
+    )
+    assert column(table, "note") == [None, "old"] * 3

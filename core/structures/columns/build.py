@@ -11,6 +11,7 @@ from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
+from core.structures.columns.inner_tables import find_inner_tables, find_listing_keys, take_lists
 from core.structures.columns.labels import Labels, shared_texts
 from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_repeats
 from core.structures.columns.naming import in_order, name_columns
@@ -73,12 +74,16 @@ class Tabulation:
         rows = [split_padded(index.page, row, padded) for row in rows] if padded else rows
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
         self._grid = () if is_by_place else grid
-        rules = replace(rules, shared=shared_texts(rows, rules.shared))
+        tables = find_inner_tables(paths)
+        listings = rules.listings if self._slots else find_listing_keys(tables)
+        lists = [take_lists(row, own, listings) for row, own in zip(rows, tables, strict=True)]
+        rules = replace(rules, listings=listings, shared=shared_texts(rows, rules.shared))
         rows = list(map(Labels(index, rows, rules).take_labels, rows))
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
         rows = [gather_repeats(index.page_text, row, repeats) for row in rows]
+        rows = [row + own for row, own in zip(rows, lists, strict=True)]
         self.rows = align(rows, self._slots, crowded, paths.is_renamed)
         self.stats = self._column_stats()
 

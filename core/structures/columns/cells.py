@@ -11,6 +11,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import (
     exact_time,
     full_tooltip,
+    generated_text,
     name_of_icon,
     rating_of,
     text_with_breaks,
@@ -18,7 +19,7 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.grid import is_cell, is_row
-from core.semantics.icons import describe_icon, is_ligature
+from core.semantics.icons import LARGEST_ICON, describe_icon, is_ligature
 from core.semantics.markup import HEADINGS
 from core.semantics.radios import find_radio_choices
 from core.semantics.urls import has_picture, image_address, link_address
@@ -35,7 +36,11 @@ _JOINT = re.compile(r"\w[/\\._:@-]+\w")
 _PATH = re.compile(r"/\S")
 # But no dash, which stands for nothing, and no glyph of an icon font.
 _SIGNS = re.compile(r"(?![-–—−\s]*$)[^\w\ue000-\uf8ff]+")
-_MEASURE = re.compile(r"[-+−]?\d[\d.,]* ?(?:/ ?\d[\d.,]*|[^\d\s]{1,4})")  # "3/12", "5 kg"
+_SIGN, _DIGITS = "[-+−–▲▼△▽↑↓<>≤≥~≈±] ?", r"\d[\d.,]*"
+_NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1.5M"
+_MEASURE = re.compile(
+    rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,4}})"
+)  # "3/12", "5 kg"
 _MOST_CELLS = 1000
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _ICON_DEPTH = 5  # from an icon up to its cell
@@ -44,7 +49,7 @@ _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
 class Cell(Struct, gc=False):
-    sort: str  # "text", "url", "image", "rating", "tooltip" or "time"
+    sort: str  # "text", "url", "image", "rating", "icon", "tooltip" or "time"
     value: str | list[str]
     sources: tuple[int, ...]
     owner: Node  # the element that it belongs to
@@ -110,7 +115,7 @@ class CellReader:
                     growing = Cell("text", "", (node.id,), owner, self.paths.of[owner.id])
                     cells.append(growing)
         cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
-        cells.sort(key=lambda cell: cell.sort == "time")  # last, where it shifts no other cell
+        cells.sort(key=lambda cell: cell.sort in ("time", "icon"))  # last, to shift no other
         return cells if any(cell.sort == "text" for cell in cells) else cells + _captions(cells)
 
     def _is_joint(self, node: Node) -> bool:
@@ -124,7 +129,7 @@ class CellReader:
 
     def _held(self, node: Node, members: list[Node]) -> list[Cell] | None:
         """The value of a control or an icon; None for any other node."""
-        if node is members[0] or node.tag[0] in "#:":
+        if node is members[0] or (node.tag[0] in "#:" and node.id not in self._radios):
             return None
         is_long = self.index.letters(node.id, node.end) > _LONGEST_STATE
         if is_long and not (node.tag in FIELDS or is_ligature(node) or node.id in self._radios):
@@ -139,13 +144,19 @@ class CellReader:
             return self._text_of(self.page.nodes[node.parent], node.id, self.paragraphs[node.id])
         if len(node.children) < 2 or node is members[0] or is_row(node):
             return None
+        is_source = node.tag == "code" and node.style.white_space_collapse == "preserve"
+        if is_source and not self.index.links(node.id, node.end):
+            return self._text_of(node, node.id, node.end)  # its colours mark no fields
         is_short = 0 < self.index.letters(node.id, node.end) <= _LONGEST_FIGURE
         text = self.page_text.text(node) if is_short else ""
         if kind_of(text) in ("price", "date") or kind_of(_LOOSE_CENTS.sub("", text)) == "price":
             return self._text_of(node, node.id, node.end)
-        is_measure = (is_cell(node) or node.id in self.headed) and _MEASURE.fullmatch(text)
+        is_in_grid = is_cell(node) or node.id in self.headed
+        is_measure = _NUMERAL.fullmatch(text) or (is_in_grid and _MEASURE.fullmatch(text))
         if is_measure and _CONTROLS.isdisjoint(one.tag for one in self.page.subtree(node)):
-            return self._text_of(node, node.id, node.end)
+            pieces = filter(str.strip, self.page_text.content[node.id : node.end])
+            if is_in_grid or len([*pieces]) > 1:
+                return self._text_of(node, node.id, node.end)
         return None
 
     def _text_of(self, owner: Node, first: int, end: int) -> Cell | None:
@@ -185,12 +196,22 @@ class CellReader:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))
         if not self.index.letters(node.id, node.end):
             rating = rating_of(node)
-            found.append(("rating", rating) if rating else ("text", self._read_icon(node)))
+            text = "" if rating else self._read_generated(node) or self._read_icon(node)
+            icon = "" if rating or text else self._name_badge(node)
+            found += [("rating", rating), ("text", text), ("icon", icon)]
         elif "title" in node.attrs:
             found.append(("tooltip", full_tooltip(self.page_text, node)))
         found.append(("time", exact_time(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
+
+    def _read_generated(self, node: Node) -> str:
+        """Unless its neighbours have such words before their values, as labels."""
+        if not (text := generated_text(self.page_text, node)) or name_of_icon(self.page_text, node):
+            return ""
+        filled = (self.page.nodes[number] for number in self.index.kids.get(node.parent, ()))
+        alike = (one for one in filled if one.tag == node.tag)
+        return "" if any(generated_text(self.page_text, one) for one in alike) else text
 
     def _read_icon(self, node: Node) -> str:
         """Only where that is all that a grid's cell says."""
@@ -203,6 +224,21 @@ class CellReader:
         read = name if any(map(name, inner)) else describe
         shown = (one for one in self.page.subtree(node)[1:] if self.page_text.present[one.id])
         return "" if any(map(read, shown)) else read(node)
+
+    def _name_badge(self, node: Node) -> str:
+        """An icon beside words, such as "Verified", if it has a name and is no button."""
+        if not (node.box and max(node.box.width, node.box.height) <= LARGEST_ICON):
+            return ""
+        if not (name := name_of_icon(self.page_text, node)):
+            return ""
+        for up in chain([node], self.page.ancestors(node)):
+            if up.tag in _CONTROLS or up.clickable or up.attrs.get("role") == "button":
+                return ""
+            if self.index.letters(up.id, up.end):
+                return name
+            if up is not node and name_of_icon(self.page_text, up):
+                break
+        return ""
 
     def _find_cell(self, node: Node) -> Node | None:
         """The wordless cell around it. A control is in the way, but for a link under a header."""

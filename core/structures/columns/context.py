@@ -14,6 +14,7 @@ from core.table.table import Column, ColumnType, Table, Value
 from core.table.transforms import unused_name
 
 PARENT_KEY = "parent key"  # among the added columns: the one whose values name a parent
+_FEW = 3  # records
 _INDENTATION = "indentation"  # also kept there: how the levels of a tree are indented
 
 
@@ -35,12 +36,22 @@ def add_context(
             schema = replace(schema, added=schema.added | {PARENT_KEY: key})
             table, schema = _add(table, schema, "parent", find_parents(table, depths, key))
     paid = [block not in put_back and says_advert(index, block) for block in blocks]
+    paid = _without_namesakes(table, paid) if any(paid) else paid
     if any(paid) and (2 * sum(paid) < len(paid) or "sponsored" in schema.added):
         labels = [record.values.get("sponsored") for record in table.records]
         if any(labels) and all(is_advert_label(str(label)) for label in labels if label):
             schema = replace(schema, added={"sponsored": "sponsored"} | schema.added)
         table, schema = _add(table, schema, "sponsored", [YES if one else None for one in paid])
     return table, schema
+
+
+def _without_namesakes(table: Table, paid: list[bool]) -> list[bool]:
+    """Such a word among values that all differ is one of them, as "AD" is among countries."""
+    for column in table.columns:
+        values = [str(record.values.get(column.name)) for record in table.records]
+        if len(set(values)) == len(values) > _FEW:
+            paid = [one and not is_advert_label(v) for one, v in zip(paid, values, strict=True)]
+    return paid
 
 
 def _find_key(table: Table) -> str:

@@ -41,6 +41,7 @@ class ReadingRules(Struct, frozen=True):
     inlines: dict[int, str] = {}  # the manner of each
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
     padded: tuple[int, ...] = ()  # texts that hold several columns, lined up with spaces
+    listings: tuple[int, ...] = ()  # tables inside the records, whose columns give lists
     repeats: dict[str, str] = {}  # what several cells with one path are
     heading: str = ""  # how the headings of the list's sections look
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_row
-from core.semantics.labels import COLONS, LONGEST_LABEL, TERMS, as_label, leading_label
+from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
 from core.structures.columns.cells import Cell
 from core.structures.columns.inline_markup import ReadingRules
 from core.structures.feature_index import FeatureIndex
@@ -81,7 +81,7 @@ class Labels:
             return text in self._shared or key in self._colon_paths
         if following is None or not self._is_shared_word(cell):
             return key in self._label_paths
-        is_term = cell.column < 0 and not TERMS.isdisjoint(cell.path.steps)
+        is_term = "dt" in cell.path.steps or (cell.column < 0 and "th" in cell.path.steps)
         between = self._index.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
         return (
             is_term

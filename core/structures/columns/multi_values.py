@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from core.page.style import has_background
 from core.semantics.element_values import text_with_breaks, trim_separators
+from core.semantics.grid import is_cell
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
@@ -125,14 +126,16 @@ def _classify(groups: list[CellGroup]) -> str:
         return LIST
     if first.sort != "text":
         return LIST if varies else COLUMNS
-    if first.column >= 0 and most(map(_are_tags, groups)) and counts[1] <= 0.75 * len(groups):
-        return LIST
-    if first.column >= 0 and varies and most(map(_are_links_in_turn, groups)):
-        return LIST
+    share_cell = first.column >= 0 and most(map(_are_side_by_side, groups))
+    are_tags = most(has_background(g[0].owner.style) and not is_cell(g[0].owner) for g in groups)
+    if share_cell and are_tags and counts[1] <= 0.75 * len(groups):
+        return LIST  # which the cell's header names all together
+    if share_cell and varies and first.owner.tag in ("a", "img"):
+        return LIST  # such as the people on a task
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]
     if min(ends) > _PARAGRAPH and len(counts) > 1:
         return JOINED
-    if max(ends) > 2.5 * min(ends) or not _could_be_items(groups):
+    if max(ends) > 2.5 * min(ends) or not _could_be_items(groups, share_cell):
         return COLUMNS
     is_seldom = counts[1] > 0.75 * len(groups) and first.owner.tag not in ("a", "li")
     is_named = any(name[0] == "." or name in ("a", "li") for name in first.path.own)
@@ -140,31 +143,20 @@ def _classify(groups: list[CellGroup]) -> str:
     return LIST if is_list else COLUMNS
 
 
-def _are_tags(group: CellGroup) -> bool:
-    """Small boxes side by side, which their cell's header names all together."""
+def _are_side_by_side(group: CellGroup) -> bool:
+    """Each in an element of its own. The items of a flex box are blocks, but level."""
     owners = [cell.owner for cell in group]
-    are_boxed = all(has_background(owner.style) and not is_block(owner) for owner in owners)
-    return are_boxed and all(a.parent == b.parent and a is not b for a, b in pairwise(owners))
+    is_level = len({round(owner.box.top) for owner in owners[:2] if owner.box}) == 1
+    return (is_level or not is_block(owners[0])) and all(a is not b for a, b in pairwise(owners))
 
 
-def _are_links_in_turn(group: CellGroup) -> bool:
-    """Or pictures, such as those of the people on a task."""
-    owners = [cell.owner for cell in group]
-    return owners[0].tag in ("a", "img") and len({owner.parent for owner in owners}) == 1
-
-
-def _are_level(group: CellGroup) -> bool:
-    """As the items of a flex box are, though each is a block."""
-    return len({round(cell.owner.box.top) for cell in group[:2] if cell.owner.box}) == 1
-
-
-def _could_be_items(groups: list[CellGroup]) -> bool:
+def _could_be_items(groups: list[CellGroup], share_cell: bool) -> bool:
     """Whether the cells are all of a kind, and marked up one by one."""
     first, steps = groups[0][0], groups[0][0].path.steps
     if find_price(first.text) or "dt" in steps or not HEADINGS.isdisjoint(steps):
         return False
     are_lines = most(one.owner is other.owner for group in groups for one, other in pairwise(group))
-    is_item = "li" in steps or "a" in steps or (first.column >= 0 and most(map(_are_level, groups)))
+    is_item = "li" in steps or "a" in steps or share_cell
     if are_lines or (is_block(first.owner) and not is_item):
         return False
     figures = [_DIGIT.search(cell.text) is not None for group in groups for cell in group]

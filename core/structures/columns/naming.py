@@ -139,7 +139,7 @@ def _names(
     if cell.sort != "text":
         yield {"tooltip": "full_title", "time": f"{text or 'date'}_exact"}.get(cell.sort, cell.sort)
     label = as_name(cell.label)
-    yield name_in_header(one.header)
+    yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
     yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role
@@ -165,6 +165,13 @@ def _names(
     kind = "tags" if one.is_list else "description" if one.is_prose else one.type
     beside = (f.header for f in columns if f.header and f.first.column == cell.column)
     yield f"{header}_{kind}" if (header := name_in_header(next(beside, ""))) else kind
+
+
+def _shares_cell_by_labels(one: ColumnStats, columns: list[ColumnStats]) -> bool:
+    """Whether its header is over several values, each of which has a name of its own."""
+    beside = [f for f in columns if one.header and f.is_text and f.first.column == one.first.column]
+    labels = [as_name(f.first.label) for f in beside]
+    return len(labels) > 1 and all(labels) and _PARTICLES.isdisjoint(labels)
 
 
 def _is_badge(one: ColumnStats) -> bool:

@@ -2,12 +2,14 @@
 
 import re
 
+from core.semantics.grid import is_cell
 from core.structures.columns.stats import ColumnStats
 from core.text.visibility.fields import FIELDS
 
 CONTROLS = frozenset(("a", "button", "label", "summary"))
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _SAYS = re.compile(r"[\w★☆⭐]")
+_FIGURE = re.compile(r"\W?\d")
 _ACTION = re.compile("&|add|cart|basket")
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 
@@ -18,9 +20,16 @@ def find_noise(
     """`links` gives the column of each link's text."""
     rare = set(filter(_is_rare, columns))
     off = set(filter(_is_noise, columns)) | (rare if len(rare) > 3 else set())
+    off |= {one for one in columns if one.first.sort == "icon" and _only_goes_with(one, columns)}
     return off | {
         link for link, caption in links.items() if not _is_useful_link(link, caption, off)
     }
+
+
+def _only_goes_with(icon: ColumnStats, columns: list[ColumnStats]) -> bool:
+    """Whether an icon labels a text, or is each record's own, as a portrait is."""
+    texts = (one for one in columns if one.is_text and one.cells.keys() == icon.cells.keys())
+    return icon.variety > 0.7 or (not icon.variety and any(texts))
 
 
 def _is_rare(one: ColumnStats) -> bool:
@@ -36,6 +45,8 @@ def _is_noise(one: ColumnStats) -> bool:
         return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
     if one.header and (one.variety or owner.tag in FIELDS):
         return False
+    if one.is_text and _FIGURE.match(cell.text) and (one.header or is_cell(owner)):
+        return False  # a count or a size, which happens to be the same throughout
     is_sign = not (one.header or any(map(_SAYS.search, one.texts)))
     if is_sign and (cell.column >= 0 or not one.variety):
         return True  # such as the sign that opens a row, or the emoji before a label
@@ -47,6 +58,8 @@ def _is_noise(one: ColumnStats) -> bool:
     if one.header and len(addresses) == 1 and addresses.pop().strip("#") and not acts:
         return False  # an action's link is each record's own
     is_in_control = one.fill > 0.6 and not CONTROLS.isdisjoint(cell.path.steps[-4:])
+    if cell.sort == "icon":
+        return one.fill > 0.9
     if not one.is_text or is_in_control or owner.clickable or owner.tag in CONTROLS:
         return True
     is_status = _STATUS.search(" ".join((*cell.path.steps[-3:], cell.text)))

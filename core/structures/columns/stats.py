@@ -91,5 +91,7 @@ class ColumnStats:
         is_named_apart = (self.header, self.first.label) != (other.header, other.first.label)
         if self.first.sort != other.first.sort or (self.is_text and is_named_apart):
             return False
+        if self.type in ("number", "date") and self.first.path != other.first.path:
+            return False  # likes and views, or two dates, that may differ on the next page
         theirs = other.cells
         return all(at in theirs and theirs[at].value == own.value for at, own in self.cells.items())

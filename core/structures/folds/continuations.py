@@ -14,7 +14,7 @@ from core.structures.blocks import most
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.folds.panels import cut_out
 from core.structures.folds.records import WORDS, Fold, RecordSpans
-from core.structures.grids.spanning import find_spanning_cell, is_plain_note
+from core.structures.grids.spanning import find_spanning_cell, is_plain
 from core.structures.outliers import is_advert_label
 
 _SENTENCE = 5  # words
@@ -79,9 +79,9 @@ def _continue(index: FeatureIndex, spans: RecordSpans, rows: dict[int, Node]) ->
     (size, bold), (usual, _) = _font_of(index, row), _font_of(index, spans.first(at))
     stands_out, is_last = bold or size > usual, len(spans.records) - 1 in rows
     if len(rows) == 1:
-        return not (stands_out or is_last) and is_plain_note(index, row) and _are_sentences(texts)
+        return not (stands_out or is_last) and is_plain(index, row) and _are_sentences(texts)
     if len(set(texts)) <= max(1, len(texts) / 4):  # the same words head no groups
-        return not stands_out and is_plain_note(index, row) and not is_advert_label(texts[0])
+        return not stands_out and is_plain(index, row) and not is_advert_label(texts[0])
     if is_last:  # there it can head nothing
         return True
     if stands_out:

@@ -17,7 +17,8 @@ from core.semantics.headers import (
     find_row_headers,
     read_header,
 )
-from core.structures.blocks import Block, sample, unwrap_row
+from core.semantics.tiers import cut_into_tiers, join_tiers, read_tier_headers
+from core.structures.blocks import Block, most, sample, unwrap_row
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.spanning import find_spanning_cell
 
@@ -56,9 +57,21 @@ def lay_out(index: FeatureIndex, blocks: Sequence[Block]) -> Layout:
 
 
 def _lay_out_pane(index: FeatureIndex, rows: list[list[Node]]) -> Layout:
+    if tiered := _lay_out_tiers(index, rows):
+        return tiered
     if any(len(row) > 1 for row in rows):
         return _lay_out_siblings(index, rows)
     return _lay_out_rows(index, [row[0] for row in rows])
+
+
+def _lay_out_tiers(index: FeatureIndex, records: list[list[Node]]) -> Layout | None:
+    page_text = index.page_text
+    if records[0][0].tag == "tbody":
+        records = [index.page.elements_in(record[0]) or record for record in records]
+    if not most(cut_into_tiers(page_text, rows) for rows in sample(records)):
+        return None
+    headers = read_tier_headers(page_text, records[0][0])
+    return Layout([join_tiers(page_text, rows) for rows in records], headers)
 
 
 def _lay_out_rows(index: FeatureIndex, roots: list[Node]) -> Layout:

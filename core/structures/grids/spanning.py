@@ -13,7 +13,6 @@ def find_spanning_cell(index: FeatureIndex, row: Node) -> Node | None:
     return cell if span_of(cell, "colspan") > 1 and not others else None
 
 
-def is_plain_note(index: FeatureIndex, row: Node) -> bool:
-    """Whether such a row says something, and is not mostly a link, as an advert or a tool is."""
-    is_plain = 2 * index.linked_letters(row.id, row.end) < index.letters(row.id, row.end)
-    return is_plain and find_spanning_cell(index, row) is not None
+def is_plain(index: FeatureIndex, row: Node) -> bool:
+    """Whether a row says something, and is not mostly a link, as an advert or a tool is."""
+    return 2 * index.linked_letters(row.id, row.end) < index.letters(row.id, row.end)

@@ -17,6 +17,7 @@ _SENTENCE = 25  # letters
 # The letters from which a record reads as part of an article: if it is one text, if it is
 # several, and if it has a link of its own or is one of more than an article has sections.
 _PARAGRAPH, _SECTION, _ENTRY = 100, 250, 800
+_HEADED_CELL = 12  # letters that it counts for, since a figure there says as much as words do
 _MOST_SECTIONS = 14
 _PAGE_FULL = 100  # records, which no page has merely on the side
 _LONGEST_MENU = 19  # links
@@ -33,7 +34,9 @@ def why_not_main(tabulation: Tabulation, signals: Signals) -> str:
     outermost = _outermost(blocks)
     if _is_article(tabulation, count_in(index.letters, outermost) / len(blocks)):
         return "it reads as the paragraphs or sections of an article"
-    weight = sum(size_of(index, block) for block in in_view(index, outermost)) * score_main(signals)
+    least = _HEADED_CELL * sum(map(bool, tabulation.headers.values()))
+    sizes = (max(size_of(index, block), least) for block in in_view(index, outermost))
+    weight = sum(sizes) * score_main(signals)
     weight *= min(
         3.0, (len(in_view(index, blocks)) / 10) ** 0.5
     )  # many records count for more than their text

@@ -23,7 +23,10 @@ _INTRODUCTION = 600  # letters that may stand between a title and its list
 _LOOSE = 0.65  # how alike records count as, if they only share a headline; less is "varied"
 _MANY_LINKS = 8  # in one record
 _SIDE_COLUMN = 0.35  # of the page's width
-_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip)(?:$|[?#])", re.IGNORECASE)
+_FILE = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|xz|bz2|7z|whl|deb|rpm|iso)(?:$|[?#])",
+    re.IGNORECASE,
+)
 _COUNT = re.compile(r"[(\[] ?[\d,. ]+[)\]]|\d{1,3}")
 
 
@@ -125,8 +128,12 @@ def _is_form_field(index: FeatureIndex, block: Block) -> bool:
     if block.shape & index.bit("picture") and index.links(block.first, block.end):
         return False
     inner = index.nodes[block.first : min(block.end, block.first + 200)]
-    fields = sum(n.tag in ("input", "select", "textarea") and n.box is not None for n in inner)
-    return 3 * fields >= block.fields and index.letters(block.first, block.end) < 100
+    fields = [n for n in inner if n.tag in ("input", "select", "textarea") and n.box is not None]
+    is_ticked_off = [field.attrs.get("type") for field in fields] == ["checkbox"]
+    has_action = any(n.tag == "button" and "aria-expanded" not in n.attrs for n in inner)
+    if is_ticked_off and (has_action or (is_row(inner[0]) and block.fields > 1)):
+        return False  # a task, or a row that can be switched on
+    return 3 * len(fields) >= block.fields and index.letters(block.first, block.end) < 100
 
 
 def _is_headed_table(index: FeatureIndex, block: Block) -> bool:

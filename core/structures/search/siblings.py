@@ -8,6 +8,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.grid import are_like_widths, cells_in, is_header_or_total, is_header_row, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.markup import HEADINGS
+from core.semantics.tiers import cut_into_tiers, is_tiered
 from core.structures.blocks import (
     ALIKE,
     Block,
@@ -27,6 +28,7 @@ from core.text.page_text import is_block
 
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
 ROWS = "rows"  # that of the rows of a grid, in which each cell is an element of its own
+TIERS = "tiers"  # that of records which take as many rows as their header does
 _BY_CLASS = "."
 _RIVALS = 6  # a block is compared with so many of the first clusters and of the last
 
@@ -34,6 +36,10 @@ _RIVALS = 6  # a block is compared with so many of the first clusters and of the
 def sibling_groups(index: FeatureIndex, parent: Node) -> Iterator[Group]:
     units = units_in(index, parent)
     if len(units) < 2 or (is_row(parent) and is_header_row(index.page, parent)):
+        return
+    if is_tiered(index.page_text, index.nodes[units[-1].first]):
+        blocks = blocks_in(index, parent, TIERS)
+        yield from [Group(blocks, TIERS)] * (len(blocks) > 1)
         return
     tags = (
         Counter(index.nodes[unit.first].tag for unit in units) if parent.tag == "dl" else Counter()
@@ -84,6 +90,10 @@ def sibling_key(index: FeatureIndex, unit: Block, by_class: bool = False) -> str
 
 def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list[Block]]:
     """The units cut into segments, each from one opener up to the next."""
+    if opener == TIERS:
+        rows = index.page.elements_in(index.nodes[index.nodes[units[0].first].parent])
+        runs = cut_into_tiers(index.page_text, rows) if rows else []
+        return [[block_of(index, row.id) for row in run] for run in runs]
     if opener in (SEPARATED, ROWS):
         is_cut = _are_parted if opener == SEPARATED else _wraps
         starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if is_cut(index, *two))]

@@ -9,6 +9,7 @@ from time import monotonic
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_row
+from core.semantics.tiers import MOST_TIERS, cut_into_tiers, is_tiered
 from core.structures.feature_index import feature_index_of
 from core.structures.grids.spanning import find_spanning_cell
 from core.templates.matching.elements import UNSEEN_TAGS, between, elements_of
@@ -124,10 +125,14 @@ class Search:
         return any(text(nodes[i]) == text(node) for i in inner)
 
     def _goes_on(self, root: Node, sibling: Node) -> bool:
-        """Whether a row that spans the table follows one that has columns, as its remark does."""
+        """Whether a row is the root's next tier, or spans the table under it as a remark does."""
         if not is_row(root):
             return False
-        index = feature_index_of(self.elements.page_text)
+        page_text = self.elements.page_text
+        if is_tiered(page_text, root):
+            rows = [root, *islice(self._following(root), MOST_TIERS)]
+            return any(sibling in run for run in cut_into_tiers(page_text, rows)[:1])
+        index = feature_index_of(page_text)
         return bool(find_spanning_cell(index, sibling)) and not find_spanning_cell(index, root)
 
     def _following(self, node: Node) -> Iterable[Node]:

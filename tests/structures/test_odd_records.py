@@ -1,0 +1,135 @@
+"""Records that differ from their neighbours, take several rows, or hold tables of their own."""
+
+import pytest
+
+from core.structures.detect import describe_gaps, find_structures
+from core.structures.doubts import BETWEEN
+from core.structures.relocate import relocate
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
+from core.templates.induction.tables import differences, template_for
+from core.templates.syntax.printer import print_template
+from tests.structures.pages import NAMES, TOWNS, column, each, has_column, names, site
+
+HEAD = "<tr><th>Item<th>Cost<th>Town<th>Day<th>Note"
+ROW = "<tr><td>{name}<td>{price}<td>{town}<td>{date}<td>Lot {i}"
+CARD = "<div class=card><h3>{name}</h3><p>{price}</p><p>{town}</p><small>{date}</small></div>"
+
+
+def with_odd(usual, odd):
+    """Nine records, of which the fifth is odd."""
+    return each(usual, 4) + each(odd, 1, 4) + each(usual, 4, 5)
+
+
+ODD_ROWS = {
+    "cancelled": "<tr class=off><td>{name}<td colspan=4>Cancelled",
+    "cut short": "<tr><td>{name}",
+    "too long": ROW + "<td>a<td>b<td>c<td>d<td>e",
+    "in a body of its own": f"<tbody style=font-size:9px class=old>{ROW}<tbody>",
+}
+ODD_CARDS = {
+    "only a name": (CARD, "<div class=card><h3>{name}</h3></div>"),
+    "only a link": (
+        CARD.replace("<h3>{name}</h3>", "<a href=/p/{i}>{name}</a>"),
+        "<div class=card><a href=/p/{i}>{name}</a></div>",
+    ),
+    "no link": (
+        CARD.replace("<div", "<a href=/p/{i} style=display:block").replace("div>", "a>"),
+        CARD,
+    ),
+}
+
+
+@pytest.mark.parametrize("odd", ODD_ROWS.values(), ids=ODD_ROWS)
+def test_a_row_that_is_built_otherwise_is_a_record(main, odd):
+    assert column(main(f"<table>{HEAD}{with_odd(ROW, odd)}</table>"), "item") == NAMES[:9]
+
+
+def test_a_row_that_starts_with_a_label_is_no_record_but_a_doubt(read):
+    page_text = read(
+        site(f"<table>{HEAD}{with_odd(ROW, '<tr><td>Note:<td colspan=4>Sold out')}</table>")
+    )
+    best = find_structures(page_text)[0]
+    assert len(best.table.records) == 8 and BETWEEN in describe_gaps(page_text, best)
+
+
+@pytest.mark.parametrize(("usual", "odd"), ODD_CARDS.values(), ids=ODD_CARDS)
+def test_a_card_that_lacks_much_is_a_record(main, usual, odd):
+    assert has_column(main(f"<div>{with_odd(usual, odd)}</div>"), NAMES[:9])
+
+
+def test_the_way_up_from_a_folder_is_none_of_its_files(read, serve):
+    rows = each("<tr><td><a href=f{i}.txt>{name}.txt</a><td>{i} KiB<td>{date}")
+    head = "<tr><th>Name<th>Size<th>Changed<tr><td><a href=..>Go up</a><td>—<td>—"
+    server = serve({"/files/old/": f"<meta charset=utf-8><table width=700>{head}{rows}</table>"})
+    best = find_structures(read(f"{server}files/old/"))[0]
+    assert column(best.table, "name") == [f"{name}.txt" for name in NAMES[:6]]
+    assert [outlier.reason for outlier in best.outliers] == ["a header", "a pager"]
+
+
+TIERS = {
+    "equal rows": (
+        "<tr><th>Item<th>Cost<tr><th>Town<th>Day",
+        "<tr><td>{name}<td>{price}<tr><td>{town}<td>{date}",
+    ),
+    "a body each": (
+        "<tr><th>Item<th>Cost<tr><th>Town<th>Day",
+        "<tbody><tr><td>{name}<td>{price}<tr><td>{town}<td>{date}</tbody>",
+    ),
+    "a cell across both": (
+        "<tr><th rowspan=2>Item<th>Cost<th>Town<tr><th colspan=2>Day",
+        "<tr><td rowspan=2>{name}<td>{price}<td>{town}<tr><td colspan=2>{date}",
+    ),
+}
+
+
+@pytest.mark.parametrize(("head", "record"), TIERS.values(), ids=TIERS)
+def test_rows_under_as_many_rows_of_headers_are_one_record(read, head, record):
+    first, last = (
+        read(site(f"<table width=700><thead>{head}</thead>{each(record, *span)}</table>"))
+        for span in ((9, 0), (1, 9))
+    )
+    best = find_structures(first)[0]
+    assert names(best.table) == ["item", "cost", "town", "day"]
+    assert column(best.table, "town") == TOWNS[:9]
+    assert relocate(last, best.source)[0].rows() == [
+        {"item": NAMES[9], "cost": "£73.50", "town": TOWNS[9], "day": "10 May 2026"}
+    ]
+    template = print_template(template_for(first, best.table))
+    assert 'label "Town"' in template
+    assert not differences(best.table, apply_template(TemplateSource(template), first).table)
+
+
+def test_a_row_of_units_does_not_pair_the_rows(main):
+    head = "<thead><tr><th>Item<th>Weight<tr><th>name<th>kg</thead>"
+    table = main(f"<table width=700>{head}{each('<tr><td>{name}<td>{i}.5', 10)}</table>")
+    assert column(table, "item_name") == NAMES[:10]
+
+
+def sizes(i):
+    return "".join(
+        f"<tr><td>Size {i}{n}<td>{'' if n == 1 else f'{n + i} left'}" for n in range(1 + i % 3)
+    )
+
+
+@pytest.mark.parametrize(
+    "record", [CARD.replace("</div>", "{}</div>"), "<tr><td>{name}<td>{price}<td>{}"]
+)
+def test_a_table_in_each_record_gives_lists_that_stay_in_step(read, record):
+    record = record.replace("{}", "<table><tr><th>Size<th>Stock{sizes}</table>")
+    around = (
+        "<table><tr><th>Item<th>Cost<th>Sizes{}</table>" if "<tr" in record[:3] else "<div>{}</div>"
+    )
+    first, last = (
+        read(site(around.format(each(record, *n, sizes=sizes)))) for n in ((9, 0), (1, 9))
+    )
+    best = find_structures(first)[0]
+    assert column(best.table, "size")[2] == ["Size 20", "Size 21", "Size 22"]
+    assert column(best.table, "stock")[2] == ["2 left", "", "4 left"]
+    assert column(relocate(last, best.source)[0], "stock") == [["9 left"]]
+
+
+def test_labels_in_a_cell_name_its_values(main):
+    rows = each("<tr><td>{name}<td>{price}<td><dl><dt>Host<dd>h{i}<dt>Town<dd>{town}</dl>")
+    table = main(f"<table><tr><th>Item<th>Cost<th>Details{rows}</table>")
+    assert names(table) == ["item", "cost", "host", "town"]
