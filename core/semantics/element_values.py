@@ -20,6 +20,8 @@ _UNSEEN = 4  # square pixels of a text for screen readers
 _TOOLTIP = re.compile(r"data-(?:.*-)?(?:title|tooltip|tip)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _WORDED = re.compile(r"\d|[^\W_]{2}")
+_CUT = re.compile(r"(.*)(?:\.\.\.|…)(.*)")
+_ROUNDED = re.compile(r"\d[\d.,]* ?[kKMB]\+?")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
 _EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
@@ -188,10 +190,12 @@ def _tidy_lines(text: str) -> str:
 
 
 def full_tooltip(page_text: PageText, node: Node) -> str | None:
-    """The tooltip that gives in full a text which ends in an ellipsis."""
+    """The tooltip that gives in full a text with an ellipsis, or a number such as "1.2M"."""
     text, tip = page_text.text(node), " ".join(node.attrs.get("title", "").split())
-    is_cut = text.endswith(("...", "…")) and tip.startswith(text.rstrip(".… "))
-    return tip if is_cut and tip not in ("", text) else None
+    cut = _CUT.fullmatch(text)
+    is_cut = cut and tip.startswith(cut[1].rstrip(".… ")) and tip.endswith(cut[2].strip())
+    is_rounded = _ROUNDED.fullmatch(text) and kind_of(tip) == "number"
+    return tip if (is_cut or is_rounded) and tip not in ("", text) else None
 
 
 def name_of_icon(page_text: PageText, node: Node) -> str:

@@ -8,6 +8,7 @@ from itertools import chain, islice, takewhile
 from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
+from core.semantics.element_values import name_of_icon
 from core.semantics.grid import (
     ROW_INDEX,
     Grid,
@@ -31,6 +32,7 @@ _TALLEST = 250  # pixels of what holds a header
 _LONGEST = 40  # letters of a header that no markup declares
 _MATCHED = 0.75  # of the columns have a cell of the header above them
 _MOST_LEVELS, _MOST_SIBLINGS, _MOST_NODES = 9, 3, 200  # that are searched above the first row
+_ICON_NODES = 6
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d")  # but not a year
 
 
@@ -69,6 +71,13 @@ def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:
     tables = (table_around(page_text.page, row).id for row in (one, other))
     ours, theirs = (_read_marked_headers(page_text, table) for table in tables)
     return not (ours[1:] and theirs[1:]) or ours[1:] == theirs[1:]
+
+
+def share_headers(page_text: PageText, one: Node, other: Node) -> bool:
+    """Whether the tables of two rows both have headers, and the same ones."""
+    tables = (table_around(page_text.page, row).id for row in (one, other))
+    ours, theirs = (_read_marked_headers(page_text, table) for table in tables)
+    return len(ours) > 1 and ours == theirs
 
 
 @per_page
@@ -134,7 +143,17 @@ def read_header(page_text: PageText, cell: Node) -> str:
             number += 1
     texts = [_read_span(page_text, cell, *span) for span in [*spans, (start, cell.end)]]
     has_field = any(node.tag in FIELDS for node in page_text.page.subtree(cell))
-    return " ".join(filter(None, texts)) or ("" if has_field else page_text.text(cell))
+    return " ".join(filter(None, texts)) or ("" if has_field else _read_bare(page_text, cell))
+
+
+def _read_bare(page_text: PageText, cell: Node) -> str:
+    """A header that is only an icon goes by the icon's name, unless that is a button."""
+    inner = page_text.page.subtree(cell)[:_ICON_NODES] if is_header_cell(cell) else []
+    has_control = any(
+        node.tag in ("button", "label") or "aria-checked" in node.attrs for node in inner
+    )
+    names = (name_of_icon(page_text, node) for node in inner if not has_control)
+    return page_text.text(cell) or next(filter(None, names), "")
 
 
 def _read_span(page_text: PageText, cell: Node, first: int, end: int) -> str:

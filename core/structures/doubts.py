@@ -13,6 +13,7 @@ from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, 
 from core.structures.columns.build import Schema
 from core.structures.feature_index import feature_index_of
 from core.structures.folds.finding import folds_of
+from core.structures.folds.groups import find_closed_groups, name_group
 from core.structures.folds.panels import text_of
 from core.structures.folds.pressing import find_closed
 from core.structures.folds.records import Records
@@ -24,6 +25,7 @@ from core.text.page_text import PageText
 
 LEFT_OUT = "Left out as unlike the records, but it may be one"
 HIDDEN_SLIDES = "A carousel has hidden slides that were not read"
+CLOSED_GROUP = "A group of records is closed, and was not read"
 UNDRAWN = "The list keeps room for rows that scrolling cannot reach, after"
 HIDDEN = "Records have hidden text that was not read"
 FOLDED = "Records have folded content that was not opened"
@@ -52,14 +54,16 @@ def find_doubts(
         if one.reason == OutlierReason.UNLIKE and one.nodes[0] not in folds.roots
     ]
     entries = [one.text for one in unlike if _is_entry(page_text, one, records)]
-    notes = _find_notes(page_text, table, unlike, schema.section)
+    notes = _find_notes(page_text, table, unlike, schema)
     hidden = [text_of(fold.panel) for fold in folds.find_unread(schema.folded.kinds) if fold.panel]
     closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
     shut = [fold.record for fold in closed] or find_undeclared_toggles(page_text, records)
     titles = [page_text.text(page_text.page.nodes[records[at][0]]) for at in shut[:1]]
+    groups = find_closed_groups(page_text, records)
     return Doubts(
         _say(LEFT_OUT, entries)
         + _say(HIDDEN_SLIDES, _find_hidden_slides(page_text, records))
+        + _say(CLOSED_GROUP, [name_group(page_text, one) for one in groups])
         + _say(UNDRAWN, _find_undrawn_rows(page_text, records)),
         _say(HIDDEN, hidden) + _say(FOLDED, titles) + _say(BETWEEN, notes),
     )
@@ -75,12 +79,13 @@ def _say(doubt: str, examples: list[str]) -> list[str]:
 
 
 def _find_notes(
-    page_text: PageText, table: Table, unlike: list[Outlier], section: str
+    page_text: PageText, table: Table, unlike: list[Outlier], schema: Schema
 ) -> list[str]:
     """Rows between the records that were read neither as a remark nor as a heading."""
     index, starts = feature_index_of(page_text), [record.nodes[0] for record in table.records]
     first, last = min(starts), max(starts)
-    headings = {number for record in table.records for number in record.sources.get(section, ())}
+    names = schema.section, schema.group
+    headings = {n for one in table.records for name in names for n in one.sources.get(name, ())}
     rows = (index.nodes[one.nodes[0]] for one in unlike if first < one.nodes[0] < last)
     unread = (row for row in rows if headings.isdisjoint(range(row.id, row.end)))
     return [page_text.text(row) for row in unread if is_row(row) and is_plain(index, row)]

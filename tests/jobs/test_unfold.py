@@ -99,3 +99,35 @@ def test_a_total_dispels_the_doubt_about_an_outlier(collect, serve, total, is_co
     rows, receipt = collect(serve({"/": page}))
     assert (len(rows), receipt.complete) == (8, is_complete)
     assert any("Last oak stool" in doubt for doubt in receipt.warnings) != is_complete
+
+
+def grouped(serve, toggle, extra=""):
+    """Two pages of three groups, of which the first is open. The others have no rows yet."""
+    return serve(
+        {
+            "/": f"""<h1>Teapots</h1><table width=700><thead><tr><th>Item<th>Made<th>Cost
+    <tbody id=list></table><button id=onward>Next</button><script>
+    let open = new Set([0]), page = 0;
+    const row = (n) => `<tr><td>Teapot ${{n}}<td>${{n + 1}} May 2026<td>£${{n + 10}}.50`;
+    const group = (k) => `<tr><th colspan=3><button aria-expanded=${{open.has(k)}} {extra}
+      onclick=toggle(${{k}})>Shelf ${{"ABC"[k]}}</button>`
+      + (open.has(k) ? [0, 1, 2, 3].map((n) => row(12 * page + 4 * k + n)).join("") : "");
+    const draw = () => {{ list.innerHTML = [0, 1, 2].map(group).join(""); onward.disabled = page > 0 }};
+    const toggle = (k) => {{ {toggle}; draw() }};
+    onward.onclick = () => {{ page++; open = new Set([0]); draw() }}; draw();</script>"""
+        }
+    )
+
+
+@pytest.mark.parametrize("toggle", ["open.delete(k) || open.add(k)", "open = new Set([k])"])
+def test_closed_groups_are_opened_even_if_only_one_shows_at_a_time(collect, serve, toggle):
+    rows, receipt = collect(grouped(serve, toggle))
+    expected = [(f"Teapot {n}", f"Shelf {'ABC'[n // 4 % 3]}") for n in range(24)]
+    assert [(row["item"], row["section"]) for row in rows] == expected
+    assert receipt.complete
+
+
+def test_a_group_whose_control_gives_an_order_stays_closed_and_is_a_doubt(collect, serve):
+    rows, receipt = collect(grouped(serve, "open.add(k)", "aria-label=Delete"))
+    assert len(rows) == 8 and not receipt.complete
+    assert [press.control for press in receipt.pressed] == ["Next"]

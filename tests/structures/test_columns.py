@@ -482,3 +482,18 @@ def test_a_named_icon_that_some_records_have_is_a_value_and_a_buttons_is_not(mai
 def test_a_country_code_is_no_advert(main):
     rows = each("<tr><td>{x}<td>{price}", x=lambda i: f"A{'DEFGIL'[i]}")
     assert names(main(f"<table width=600><tr><th>Code<th>Cost{rows}</table>")) == ["code", "cost"]
+
+
+def test_a_former_price_in_a_cell_is_no_part_of_the_new_one(main):
+    rows = each("<tr><td>{name}<td>{old} £1{i}", old=lambda i: f"<s>£2{i}</s>" * (i % 2))
+    table = main(f"<table width=600><tr><th>Item<th>Cost{rows}</table>")
+    assert table.rows()[1] == {"item": "Birch Stool", "old_price": "£21", "cost": "£11"}
+
+
+@pytest.mark.parametrize(
+    ("shown", "whole"), [("0x1…f{i}", "0x1abcdef{i}"), ("1.{i}M", "1,{i}23,456")]
+)
+def test_a_shortened_value_comes_in_full_too(main, shown, whole):
+    rows = each(f"<tr><td>{{name}}<td><span title='{whole}'>{shown}</span>")
+    table = main(f"<table width=600><tr><th>Item<th>Hits{rows}</table>")
+    assert column(table, "full_hits")[1] == whole.format(i=1)

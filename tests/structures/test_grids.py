@@ -669,3 +669,20 @@ def test_labels_that_a_style_sheet_draws_fill_no_empty_cell(main):
         f"<table><tr><th>Item<th>Cost<th>Note{rows}</table>", "td::before { content: attr(data-l) }"
     )
     assert column(table, "note") == [None, "old"] * 3
+
+
+def test_a_header_that_is_an_icon_goes_by_its_name(main):
+    head = "<tr><th>Item<th><img src=/g.png alt=Goals width=12 height=12>"
+    assert names(main(f"<table width=600>{head}{each('<tr><td>{name}<td>{i}')}</table>")) == [
+        "item",
+        "goals",
+    ]
+
+
+def test_tables_with_the_same_headers_are_one_list_whatever_is_said_between(find):
+    tables = (
+        f"<table>{HEAD}{each('<tr><td>{name}<td>{town}<td>{price}', 4, at)}</table>"
+        for at in (0, 4)
+    )
+    content = f"<p>{each('{blurb} ', 12)}</p>".join(tables)
+    assert column(find(content)[0].table, "item") == NAMES[:8]

@@ -4,6 +4,7 @@ This is the heavy part of collecting. It is a pure function, so it can run in an
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -35,8 +36,9 @@ from core.semantics.notices import read_notice
 from core.structures.doubts import Doubts
 from core.structures.folds.declared import opened_on
 from core.structures.folds.finding import folds_of
+from core.structures.folds.groups import find_closed_groups, name_group
 from core.structures.folds.panels import Panel
-from core.structures.folds.pressing import find_closed
+from core.structures.folds.pressing import find_closed, find_group_opener
 from core.structures.folds.records import Records
 from core.structures.grids.unread import find_undrawn_columns
 from core.structures.pager.controls import is_scripted, tokens_of
@@ -82,6 +84,7 @@ class ListPage(Struct, frozen=True, kw_only=True):
     doubts: Doubts = Doubts()
     folds: list[str] = []  # the keys of all in the records
     unopened: list[Unopened] = []
+    closed_groups: dict[str, int | None] = {}  # by name: the handle to click, if that is safe
     wants_panels: bool = True  # or else only the rows that those may bring
     scrolls: list[Scroll] = []
     totals: list[ReportedTotal] = []
@@ -157,6 +160,7 @@ def read_list_page(capture: Capture, plan: Plan, expected: Expectation) -> ListP
         doubts=found.doubts,
         folds=[fold.key for some in declared for fold in some],
         unopened=list(_find_unopened(page_text, listed)),
+        closed_groups=dict(_list_closed_groups(page_text, listed)),
         wants_panels=found.wants_panels,
         busy=len(real) < len(records) or _is_busy(place),
         has_holes=has_holes(place, real),
@@ -192,6 +196,14 @@ def _find_unopened(page_text: PageText, records: Records) -> Iterator[Unopened]:
             places = [(one.handle, address_of(one.id)) for one in (fold.control, last, target)]
             shown = page_text.text_between(first.id, end)
             yield Unopened(fold.key, fold.kind, label, target.handle, places, shown)
+
+
+def _list_closed_groups(page_text: PageText, records: Records) -> Iterator[tuple[str, int | None]]:
+    names = Counter[str]()
+    for control in find_closed_groups(page_text, records):
+        names[name := name_group(page_text, control)] += 1
+        opener = find_group_opener(page_text, control)
+        yield f"{name} {names[name]}", opener.handle if opener else None
 
 
 def _name_holder(node: Node) -> str:

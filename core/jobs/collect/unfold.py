@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import ErrorKind, PageError
+from core.jobs.collect.groups import GroupOpener
 from core.jobs.collect.lineage import Lineage
 from core.jobs.collect.list_page import ListPage, Unopened
 from core.jobs.collect.plan import Plan
@@ -53,7 +54,7 @@ class Unfolder:
         self.panels: dict[str, Panel] = {}  # by key, of the records on show
         self.values: dict[str, Row] = {}  # likewise
         self._with_panels: set[str] = set()  # the kinds that have shown one, and no rows
-        self._lineage = Lineage()
+        self._lineage, self._groups = Lineage(), GroupOpener(tab, throttle)
         self._tried: set[str] = set()
         self._misses: dict[str, int] = {}  # by kind
         self._asks_site = True  # the last press made a request
@@ -62,6 +63,7 @@ class Unfolder:
         self, page: ListPage, look: Callable[[], ListPage], note: Callable[[Press], None]
     ) -> ListPage:
         """The page with all that could be opened. Each look must be given `panels` and `values`."""
+        page = self._groups.open_all(page, look, note)
         if page.rows and self._forget_others(page):
             page = look()
         while one := next((each for each in page.unopened if self._is_due(each, page)), None):
@@ -81,7 +83,7 @@ class Unfolder:
                 note(Press("clicked", one.label))
                 self._tab.click(opened.closer)
             page = look()
-        return self._lineage.add_parents(page)
+        return self._lineage.add_parents(self._groups.add_closed(page))
 
     def _is_due(self, one: Unopened, page: ListPage) -> bool:
         if one.kind in self._with_panels and not page.wants_panels:

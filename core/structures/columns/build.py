@@ -41,6 +41,7 @@ class Schema(Struct, frozen=True):
     slots: tuple[SavedSlot, ...] = ()
     columns: tuple[Column, ...] = ()
     section: str = ""  # the name of the column of headings
+    group: str = ""  # and of the headings over those
     grid: tuple[GridColumn, ...] = ()  # if the records are the rows of one
     folded: FoldedSchema = FoldedSchema()
     added: dict[str, str] = {}  # the names of the columns that no cell fills, by their role
@@ -95,18 +96,21 @@ class Tabulation:
         order = [f.slot.column for f in self.stats if f.slot.column in new]
         columns = [*schema.columns, *(order if self.headers else in_order(new))]
         records = list(map(_record, self.blocks, self.rows))
-        look, headings = headings_of(self.index, self.blocks, self._rules.heading, self._apart)
-        section = schema.section
-        if look and not section:
-            section = unused_name("section", taken)
-            columns.append(Column(section, enabled=is_evident(look, headings)))
-        for record, heading in zip(records, headings, strict=True):
-            if heading:
-                record.values[section] = read_heading(self.index, heading)
-                record.sources[section] = (heading.id,)
+        saved = self._rules.heading, self._rules.outer_heading
+        levels = inner, outer = headings_of(self.index, self.blocks, saved, self._apart)
+        names = {"section": schema.section, "group": schema.group}
+        for role, (look, headings) in zip(names, levels, strict=True):
+            if look and not names[role]:
+                names[role] = unused_name(role, taken)
+                columns.append(Column(names[role], enabled=is_evident(look, headings)))
+            for record, heading in zip(records, headings, strict=True):
+                if heading:
+                    record.values[names[role]] = read_heading(self.index, heading)
+                    record.sources[names[role]] = (heading.id,)
         slots = tuple(SavedSlot((*s.counts,), (*s.counts.values(),), s.column) for s in self._slots)
-        rules = replace(self._rules, heading=look)
-        return Table(columns, records), Schema(rules, slots, tuple(columns), section, self._grid)
+        rules = replace(self._rules, heading=inner.look, outer_heading=outer.look)
+        schema = Schema(rules, slots, tuple(columns), names["section"], names["group"], self._grid)
+        return Table(columns, records), schema
 
     def _column_stats(self) -> list[ColumnStats]:
         cells: dict[Slot, dict[int, Cell]] = {slot: {} for slot in self._slots}

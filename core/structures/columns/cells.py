@@ -39,7 +39,7 @@ _SIGNS = re.compile(r"(?![-–—−\s]*$)[^\w\ue000-\uf8ff]+")
 _SIGN, _DIGITS = "[-+−–▲▼△▽↑↓<>≤≥~≈±] ?", r"\d[\d.,]*"
 _NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1.5M"
 _MEASURE = re.compile(
-    rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,4}})"
+    rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})"
 )  # "3/12", "5 kg"
 _MOST_CELLS = 1000
 _LONGEST_STATE = 12  # letters of a switch or an icon

@@ -44,6 +44,7 @@ class ReadingRules(Struct, frozen=True):
     listings: tuple[int, ...] = ()  # tables inside the records, whose columns give lists
     repeats: dict[str, str] = {}  # what several cells with one path are
     heading: str = ""  # how the headings of the list's sections look
+    outer_heading: str = ""  # and those of the groups that the sections are in
 
 
 class Inline(NamedTuple):

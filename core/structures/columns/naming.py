@@ -29,7 +29,11 @@ _FIRST = ("title", "url", "image", "price", "old_price")
 _PERSON = re.compile(r"[/=](?:u|users?|members?|authors?|profile)\b|[?&]u(?:ser)?=\d")
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
 _CHANGES = re.compile(r"\b(?:edit|update|delete|remove)\b")  # in a link beside a record's own
-_AROUND = ("url", "time")  # the sorts of value that belong to the text inside their element
+_AROUND = (
+    "url",
+    "time",
+    "tooltip",
+)  # the sorts of value that belong to the text inside their element
 _PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
 _VAGUE = (
     "checked",
@@ -137,7 +141,9 @@ def _names(
         yield "email" if cell.text.startswith("mailto:") and not caption else ""
         yield f"{text}_url" if text else "link"
     if cell.sort != "text":
-        yield {"tooltip": "full_title", "time": f"{text or 'date'}_exact"}.get(cell.sort, cell.sort)
+        yield {"tooltip": f"full_{text or 'title'}", "time": f"{text or 'date'}_exact"}.get(
+            cell.sort, cell.sort
+        )
     label = as_name(cell.label)
     yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
     yield "old_price" if one.type == "price" and cell.path.struck else ""

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_row
@@ -14,35 +15,68 @@ from core.structures.grids.spanning import find_spanning_cell
 from core.text.page_text import is_block
 
 _LONGEST = 100  # letters of a heading
+_TITLES = (*HEADINGS, "caption", "legend", "summary")
 _GROUP_ROW = "group row"  # the look of a heading that is a row of the records' table
 _COUNT = re.compile(r"(?i)\b(?:page|seite|página)\W+\d|\d ?(?:[-–/]|of|to) ?\d+\b(?![-/])")
 _BADGE = re.compile("(?i)badge|count")
 _LOOK_BACK = 300  # nodes before a record, among which its heading may be
 
 
+class Level(NamedTuple):
+    look: str  # of its headings
+    headings: list[Node | None]  # the one that each record is under
+
+
 def headings_of(
-    index: FeatureIndex, blocks: Sequence[Block], saved: str, apart: Container[int]
-) -> tuple[str, list[Node | None]]:
-    """How the headings look, and the one that each record is under. None is in `apart`."""
+    index: FeatureIndex, blocks: Sequence[Block], saved: tuple[str, str], apart: Container[int]
+) -> tuple[Level, Level]:
+    """Those of the sections, and of the groups that the sections are in. None is in `apart`."""
     found: dict[str, dict[int, Node]] = defaultdict(dict)
     for at, block in enumerate(blocks):
-        start = blocks[at - 1].end if at else 0
-        for look, node in _headings_in(index, max(start, block.first - _LOOK_BACK), block.first):
+        start = max(blocks[at - 1].end if at else 0, block.first - _LOOK_BACK)
+        for look, node in _headings_in(index, start, block.first, is_first=not at):
             if node.id not in apart:
                 found[look][at] = node
     looks = [look for look, by_record in found.items() if _divides(index, by_record, len(blocks))]
-    look = max(looks, key=lambda look: (len(found[look]), look == _GROUP_ROW), default="")
-    if found.get(saved) or not look:
-        look = saved or _find_lone_look(index, blocks, found)
+    looks = [look for look in looks if _stands_out(look) or _are_twins(index, found[look])]
+
+    def rank(look: str) -> tuple[int, bool]:
+        return len(found[look]), look == _GROUP_ROW
+
+    inner = max(looks, key=rank, default="")
+    if found.get(saved[0]) or not inner:
+        inner = saved[0] or _find_lone_look(index, blocks, found)
+    around = (look for look in looks if _stand_over(found[look], found[inner]))
+    outer = saved[1] or max(around, key=rank, default="")
+    return _spread(inner, found, len(blocks)), _spread(outer, found, len(blocks))
+
+
+def _stands_out(look: str) -> bool:
+    return look == _GROUP_ROW or look.endswith("bold") or look.partition(" ")[0] in _TITLES
+
+
+def _are_twins(index: FeatureIndex, by_record: dict[int, Node]) -> bool:
+    """Whether plain lines have one class and one place, unlike a count and a lone advert."""
+    nodes = by_record.values()
+    return len({(node.attrs.get("class"), index.tree.tags_above(node.id)) for node in nodes}) == 1
+
+
+def _stand_over(outer: dict[int, Node], inner: dict[int, Node]) -> bool:
+    return outer.keys() < inner.keys() and all(outer[at].end <= inner[at].id for at in outer)
+
+
+def _spread(look: str, found: dict[str, dict[int, Node]], count: int) -> Level:
     current, headings = None, []
-    for at in range(len(blocks)):
+    for at in range(count):
         current = found[look].get(at, current)
         headings.append(current)
-    return look, headings
+    return Level(look, headings)
 
 
-def _headings_in(index: FeatureIndex, first: int, end: int) -> list[tuple[str, Node]]:
-    """Those that are marked or bold, or else a line that stands alone."""
+def _headings_in(
+    index: FeatureIndex, first: int, end: int, is_first: bool
+) -> list[tuple[str, Node]]:
+    """Those that are marked or bold, or else a line that stands alone or right over the list."""
     if not index.letters(first, max(first, end)):
         return []
     found = []
@@ -53,8 +87,9 @@ def _headings_in(index: FeatureIndex, first: int, end: int) -> list[tuple[str, N
         if (row := _find_group_row(index, text, first, end)) is not None:
             found.append((_GROUP_ROW, row))
         font = font_of(text.style)
-        stands_out = holder.tag in HEADINGS or (font.endswith("bold") and not index.linked[text.id])
-        if (stands_out or len(texts) == 1) and index.letters(holder.id, holder.end) <= _LONGEST:
+        stands_out = holder.tag in _TITLES or (font.endswith("bold") and not index.linked[text.id])
+        is_alone = len(texts) == 1 or (is_first and text is texts[-1])
+        if (stands_out or is_alone) and index.letters(holder.id, holder.end) <= _LONGEST:
             found.append((f"{holder.tag} {font}", holder))
     return found
 

@@ -53,15 +53,30 @@ def find_closed(page_text: PageText, records: Records) -> list[Closed]:
     return sorted(found, key=lambda closed: closed.fold.record)
 
 
+def find_group_opener(page_text: PageText, control: Node) -> Node | None:
+    """What to press for a closed group, if that is safe. Its label is the group's name."""
+    if not (target := _find_target(page_text, control)):
+        return None
+    said = describe(page_text.page, target)
+    is_action = said.is_named(*lexicon.ACTION_ICONS) or any(map(_gives_order, said.labels))
+    return None if is_action or said.href or said.disabled or _sends(page_text, target) else target
+
+
+def _is_row(control: Node) -> bool:
+    return control.tag == "tr" or control.attrs.get("role") in _ROWS
+
+
+def _find_target(page_text: PageText, control: Node) -> Node | None:
+    """A click in the middle of a row, or of anything with controls in it, might hit one."""
+    is_crowded = _is_row(control) or any(map(_acts, page_text.page.subtree(control)[1:]))
+    return _find_toggle(page_text, control) if is_crowded else control
+
+
 def _judge(
     page_text: PageText, one: Fold, control: Node, record: Node, are_varied: bool
 ) -> Closed | None:
-    page, text = page_text.page, page_text.text(control)
-    is_row = control.tag == "tr" or control.attrs.get("role") in _ROWS
-    # A click in the middle of a row, or of anything with controls in it, might hit one of those.
-    is_crowded = is_row or any(map(_acts, page.subtree(control)[1:]))
-    target = _find_toggle(page_text, control) if is_crowded else control
-    if target is None:
+    page, text, is_row = page_text.page, page_text.text(control), _is_row(control)
+    if not (target := _find_target(page_text, control)):
         return Closed(one, None, text, is_row)
     said = describe(page, target)
     own = set(re.findall(r"\w+", fold(page_text.text(record).replace(said.text, "", 1))))

@@ -6,7 +6,7 @@ from itertools import groupby
 from core.page.geometry import around
 from core.page.snapshot import Node
 from core.semantics.grid import are_like_widths, is_header_or_total, is_row
-from core.semantics.headers import are_of_one_kind
+from core.semantics.headers import are_of_one_kind, share_headers
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import (
     ALIKE,
@@ -307,6 +307,9 @@ class _Expansion:
         batches = ([*some] for _, some in groupby(blocks, lambda b: self.nodes[b.first].parent))
         if sum(len(batch) for batch in batches if self._is_another_list(batch)) > len(blocks) / 5:
             return False
+        rows = (self.nodes[block.first] for block in (blocks[0], blocks[-1]))
+        if self.width and all(share_headers(self.index.page_text, row, self.row) for row in rows):
+            return True
         filled = count_in(self.index.letters, blocks)
         between = self.index.letters(first, end) - filled
         if self.pattern.fields == 1:

@@ -117,7 +117,7 @@ def _written(found: re.Match[str]) -> Written | None:
     if not currency and _is_something_else(found, magnitude):
         return None
     if found["cents"]:  # 12€99
-        if magnitude or "," in digits:
+        if magnitude or "," in digits or found["before"]:  # "$25 $19" is two prices
             return None
         digits += f",{found['cents']}"
     is_minus, ledger = signs not in ([], ["+"]), (found["ledger"] or "").rstrip(".")

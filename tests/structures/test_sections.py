@@ -1,0 +1,63 @@
+"""The headings over a list's records, and the groups that are closed."""
+
+import pytest
+
+from core.structures.detect import describe_gaps, find_structures
+from core.structures.doubts import CLOSED_GROUP
+from tests.structures.pages import column, each, names, site
+
+ITEM = "<li><a href=/p/{i}>{name} of {town}</a> <span>{price}</span></li>"
+ROW = "<tr><td>{name}<td>{price}<td>{town}"
+HEAD = "<tr><th>Item<th>Cost<th>Town"
+
+
+def groups(group, record):
+    return "".join(
+        group.format(k=k, items=each(record, 3, 3 * k), open="open" * (k < 2)) for k in range(3)
+    )
+
+
+HEADINGS = {
+    "plain lines": f"<ul>{groups('<li class=day>Floor {k}</li>{items}', ITEM)}</ul>",
+    "captions": groups(
+        f"<table width=700><caption>Floor {{k}}</caption>{HEAD}{{items}}</table>", ROW
+    ),
+    "summaries": groups(
+        "<details open><summary>Floor {k}</summary><ul>{items}</ul></details>", ITEM
+    ),
+}
+
+
+@pytest.mark.parametrize("content", HEADINGS.values(), ids=HEADINGS)
+def test_headings_need_not_be_bold(main, content):
+    assert column(main(content), "section") == [f"Floor {i // 3}" for i in range(9)]
+
+
+def test_a_count_above_and_a_note_between_are_no_headings(main):
+    content = f"<p>All our goods</p><ul>{each(ITEM, 4)}<p>Ask for more</p>{each(ITEM, 4, 4)}</ul>"
+    assert "section" not in names(main(content))
+
+
+@pytest.mark.parametrize(
+    ("holder", "outer", "inner", "record"),
+    [
+        ("<ul>{}</ul>", "<h2>{}</h2>", "<h3>{}</h3>", ITEM),
+        (f"<table>{HEAD}{{}}</table>", "<tr><th colspan=3>{}", "<tr><td colspan=3><i>{}</i>", ROW),
+    ],
+)
+def test_headings_over_headings_give_a_second_column(main, holder, outer, inner, record):
+    def head(i):
+        return outer.format(f"Floor {i // 6}") * (i % 6 == 0) + inner.format(f"Room {i // 3}") * (
+            i % 3 == 0
+        )
+
+    table = main(holder.format(each("{head}" + record, 12, head=head)))
+    assert column(table, "section") == [f"Room {i // 3}" for i in range(12)]
+    assert column(table, "group") == [f"Floor {i // 6}" for i in range(12)]
+
+
+def test_a_closed_group_is_a_doubt_and_another_closed_section_is_not(read):
+    group = "<details {open}><summary>Floor {k}</summary><ul>{items}</ul></details>"
+    other = "<details><summary>Returns</summary><p>Within thirty days</p></details>"
+    page_text = read(site(other + groups(group, ITEM)))
+    assert describe_gaps(page_text, find_structures(page_text)[0]) == f"{CLOSED_GROUP}: “Floor 2”"
