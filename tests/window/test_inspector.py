@@ -70,15 +70,21 @@ def test_the_tree_follows_the_selection_and_the_keys_move_it(user, inspector):
     tree = inspector.tree
     user.until(lambda: tree.findItems("main.wrap", Qt.MatchFlag.MatchRecursive))
     user.point_at(".product .price")
+    user.rest()
 
     def press(key):
-        """Not while the tree is drawn anew, as after each capture: it takes no keys then."""
-        user.rest()
-        user.until(lambda: not (user.session.worker.is_busy or tree._is_stale))
-        user.qtbot.keyClick(tree, key)
+        """Just as a new capture has come, and before the tree is drawn anew."""
+        pressed = []
 
-    user.session.watcher.is_paused = True
-    user.rest()
+        def at_once():
+            user.session.page_changed.disconnect(at_once)
+            pressed.append(user.qtbot.keyClick(tree, key))
+
+        user.session.page_changed.connect(at_once)
+        user.session.watcher.refresh()
+        user.until(lambda: pressed)
+        user.rest()
+
     assert path_of(tree.currentItem())[-3:] == ["li.product", "p.prices", "span.price £14.00"]
     for key, name in ((Key.Key_Down, "p.rating"), (Key.Key_Left, "li.product")):
         press(key)

@@ -36,9 +36,16 @@ def list_branch(analysis: PageAnalysis, branch: Branch) -> Branches:
     return Branches({branch: _tree_of(analysis.checked_text).list_rows(branch)})
 
 
-def reveal_in_tree(analysis: PageAnalysis, number: int | None, opened: list[Branch]) -> Branches:
-    """The way to a node, or else into the body. `opened` have handles in place of ids."""
+def reveal_in_tree(
+    analysis: PageAnalysis, number: int | None, opened: list[Branch], handle: int
+) -> Branches:
+    """The way to the node with the handle, or else the number, or else into the body.
+
+    `opened` have handles in place of ids.
+    """
     tree, page = _tree_of(analysis.checked_text), analysis.page
+    if handle:
+        number = next((branch.node for branch in tree.find_again([Branch(handle)])), number)
     if number is None:
         body = next((node for node in page.nodes if node.tag == "body"), page.nodes[0])
         path, current = tree.find_path(body), None

@@ -39,6 +39,7 @@ class DomTreeView(QTreeWidget):
         self._session = session
         self._items: dict[Branch, TreeItem] = {}
         self._is_stale = True  # its rows are of another capture, or of another verdict on it
+        self._chosen = 0  # the handle of a row that the user went to meanwhile
         named(self, "DOM tree")
         self.setHeaderHidden(True)
         self.setIndentation(12)
@@ -48,6 +49,7 @@ class DomTreeView(QTreeWidget):
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setStretchLastSection(False)
         self.itemExpanded.connect(self._open)
+        self.itemCollapsed.connect(self._close)
         self.currentItemChanged.connect(self._choose)
         session.selection_changed.connect(self._follow)
         session.page_left.connect(self._empty)
@@ -64,6 +66,7 @@ class DomTreeView(QTreeWidget):
 
     def _empty(self) -> None:
         with QSignalBlocker(self):
+            self._chosen = 0
             self._items.clear()
             self.clear()
 
@@ -71,8 +74,10 @@ class DomTreeView(QTreeWidget):
         self._is_stale = True
         self._reveal()
 
-    def _follow(self, _: Selection, sender: object) -> None:
-        if sender is not self:
+    def _follow(self, selection: Selection, sender: object) -> None:
+        item = self.currentItem()
+        is_there = isinstance(item, TreeItem) and item.row.branch.node in selection.nodes
+        if sender is not self or not is_there:
             self._reveal()
 
     def _reveal(self) -> None:
@@ -82,20 +87,24 @@ class DomTreeView(QTreeWidget):
             )
             opened = [row.branch._replace(node=row.handle) for row in rows]
             selected = next(iter(self._session.document.selection.nodes), None)
-            self._session.ask(queries.reveal_in_tree, selected, opened, then=self._show)
+            self._session.ask(
+                queries.reveal_in_tree, selected, opened, self._chosen, then=self._show
+            )
 
     def _show(self, found: Branches) -> None:
         """A page that changes under the user leaves the tree as it was scrolled."""
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         scrolled, before = [bar.value() for bar in bars], self.currentItem()
         handle = before.row.handle if isinstance(before, TreeItem) else None
-        was_stale, self._is_stale = self._is_stale, False
+        was_stale, was_chosen, self._is_stale = self._is_stale, self._chosen, False
         if was_stale:
             self._empty()
         self._fill(found)
         item = self._items.get(found.current) if found.current else None
         with QSignalBlocker(self):
             self.setCurrentIndex(self.indexFromItem(item) if item else self.rootIndex())
+        if was_chosen:
+            self._choose(item)
         self.executeDelayedItemsLayout()
         if item and not (was_stale and item.row.handle == handle):
             if not self.viewport().rect().contains(0, self.visualItemRect(item).center().y()):
@@ -120,12 +129,23 @@ class DomTreeView(QTreeWidget):
             parent.setExpanded(True)
 
     def _open(self, item: TreeItem) -> None:
-        if not (item.childCount() or self._is_stale):
+        if self._is_stale:
+            self._reveal()
+        elif not item.childCount():
             branch = item.row.branch
             self._session.ask(queries.list_branch, branch, then=self._fill, channel=branch)
 
+    def _close(self) -> None:
+        if self._is_stale:
+            self._reveal()
+
     def _choose(self, item: TreeItem | None) -> None:
-        if item and not (item.row.branch.stop or self._is_stale):
+        if item is None or item.row.branch.stop:
+            return
+        if self._is_stale:  # its id means another node by now
+            self._chosen = item.row.handle
+            self._reveal()
+        else:
             self._session.select((item.row.branch.node,), self)
 
 
