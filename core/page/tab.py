@@ -71,11 +71,11 @@ class Tab(Protocol):
     def is_inert(self) -> bool:
         """Whether nothing is left that could change the page: no clock, socket, worker or frame."""
 
-    def begin(self, url: str, referrer: str = "") -> None:
-        """Go to an address, and return once its document has begun to arrive."""
+    def request(self, url: str, referrer: str = "") -> Callable[[], None]:
+        """Go to an address. The result waits until its document has begun to arrive."""
 
-    def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
-        """Start to load it aside for `begin`, if the page on show links to it and a turn is had."""
+    def find_referrer(self, url: str) -> str:
+        """The page's address, if it links to that one and another tab could follow for it."""
 
     def glance(self, excused: tuple[str, ...]) -> int:
         """As `settle`, but not for a quiet spell, nor for activities whose names begin so.

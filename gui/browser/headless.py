@@ -1,9 +1,8 @@
 """A browser without a window: Qt keeps the main thread and the job runs beside it."""
 
-import json
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from threading import Event
 from typing import TypeVar
 
@@ -11,8 +10,6 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
-import resources
-from core.errors import PageError
 from core.net.cookies import Cookie
 from core.page.passwords import trying_alone
 from core.page.tab import Browser, TabOptions
@@ -25,8 +22,6 @@ from gui.browser.tab import WebTab
 
 T = TypeVar("T")
 PEEPHOLE = 32  # pixels of the view; the page is laid out at full size, but only these are painted
-_PARSING = 0.2  # seconds that a page gets to show its links
-_OF_A_PAGE = ("connection", "worlds", "_doubts", "_readiness", "_skips_pictures", "_view")
 
 
 def dispose(*objects: QObject) -> None:
@@ -61,60 +56,30 @@ class HeadlessBrowser:
 
 
 class _RenewingTab(WebTab):
-    """It gets a fresh page after its renderer's death, to change profile, and from its spare."""
+    """It gets a fresh page after its renderer's death, and to change profile."""
 
     def __init__(self, browser: HeadlessBrowser, options: TabOptions) -> None:
         self._browser, self.options = browser, options
-        self._spare: _RenewingTab | None = None
-        self._preloaded: dict[str, Future[str]] = {}  # what the spare has been asked for
         browser.dispatcher.call(lambda: self._create(browser.profile))
 
     def open(self, url: str, referrer: str = "") -> None:
         with trying_alone(url):
             super().open(url, referrer)
 
-    def begin(self, url: str, referrer: str = "") -> None:
-        request, self._preloaded = self._preloaded.get(url), {}
-        if request and self._spare:
-            skips_pictures = self._skips_pictures
-            for name in _OF_A_PAGE:
-                ours, theirs = vars(self), vars(self._spare)
-                ours[name], theirs[name] = theirs[name], ours[name]
-            self.skip_pictures(skips_pictures)
-            self._await_document(request)
-        else:
-            super().begin(url, referrer)
-
-    def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
-        question, referrer = f"{resources.script('referrer')}({json.dumps(url)})", None
-        reply = self.connection.send("Runtime.evaluate", expression=question, awaitPromise=True)
-        with suppress(PageError, TimeoutError):
-            referrer = json.loads(reply.result(_PARSING))["result"].get("value")
-        if isinstance(referrer, str) and take_turn():
-            self._spare = self._spare or _RenewingTab(self._browser, self.options)
-            self._spare.skip_pictures(self._skips_pictures)
-            self._preloaded = {url: self._spare._request_document(url, referrer)}
-        return url in self._preloaded
-
-    def close(self) -> None:
-        if self._spare:
-            self._spare.close()
-        self._close_page()
-
-    def _request_document(self, url: str, referrer: str) -> Future[str]:
+    def request(self, url: str, referrer: str = "") -> Callable[[], None]:
         skips_pictures = self._skips_pictures
         self._browser.dispatcher.call(lambda: self._renew(url))
         self.skip_pictures(skips_pictures)
-        return super()._request_document(url, referrer)
+        return super().request(url, referrer)
 
-    def _close_page(self) -> None:
+    def close(self) -> None:
         self.connection.close()
         dispose(self.connection.page, self._view)
 
     def _renew(self, url: str) -> None:
         profile = profile_for(url, self._browser.profile, self.options.online)
         if self.connection.death or is_sealed(profile) != self.connection.page.is_sealed:
-            self._close_page()
+            self.close()
             self._create(profile)
 
     def _create(self, profile: QWebEngineProfile) -> None:

@@ -7,12 +7,14 @@ from base64 import b64decode
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from threading import Event
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
+import resources
 from core.errors import ErrorKind, PageError
 from core.page.capture import Capture, Extra
 from core.page.controls import PageControl, Role
@@ -30,6 +32,7 @@ from gui.browser.profile import present_as
 from gui.browser.worlds import Worlds
 
 PATIENCE = 2.5  # seconds: the longest timer that a loading page is waited for
+_PARSING = 0.2  # seconds that a page gets to show its links
 _SWEEP_SHARE = 0.6  # of a step's time
 _MAX_PANE_STOPS = 8
 _UNSWEPT = (
@@ -86,10 +89,23 @@ class WebTab:
         self.sweep()
 
     def begin(self, url: str, referrer: str = "") -> None:
-        self._await_document(self._request_document(url, referrer))
+        self.request(url, referrer)()
 
-    def preload(self, url: str, take_turn: Callable[[], bool]) -> bool:
-        return False  # the user sees only this page
+    def request(self, url: str, referrer: str = "") -> Callable[[], None]:
+        self.connection.forget_death()
+        self.connection.page.expected_url = url
+        self.connection.network.clear()
+        self._readiness.has_acted = False
+        self._readiness.awaits_skipped = False
+        reply = self.connection.send("Page.navigate", url=url, referrer=referrer)
+        return partial(self._await_document, reply)
+
+    def find_referrer(self, url: str) -> str:
+        question, referrer = f"{resources.script('referrer')}({json.dumps(url)})", None
+        reply = self.connection.send("Runtime.evaluate", expression=question, awaitPromise=True)
+        with suppress(PageError, TimeoutError):
+            referrer = json.loads(reply.result(_PARSING))["result"].get("value")
+        return referrer if isinstance(referrer, str) else ""
 
     def settle(self, patience: float = PATIENCE) -> None:
         self._settle(patience, time.monotonic() + self.options.timeout)
@@ -267,14 +283,6 @@ class WebTab:
                 raise self._silence() from None
             self.connection.kill_renderer(faults.FROZEN)
             raise PageError(faults.FROZEN) from None
-
-    def _request_document(self, url: str, referrer: str) -> Future[str]:
-        self.connection.forget_death()
-        self.connection.page.expected_url = url
-        self.connection.network.clear()
-        self._readiness.has_acted = False
-        self._readiness.awaits_skipped = False
-        return self.connection.send("Page.navigate", url=url, referrer=referrer)
 
     def _await_document(self, request: Future[str]) -> None:
         try:

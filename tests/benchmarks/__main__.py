@@ -1,6 +1,7 @@
 """Times every feature, one topic after another. A peer that is not given is left out."""
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -29,6 +30,8 @@ def main():
     parser.add_argument("--scrapy", help="a Python that has Scrapy")
     parser.add_argument("--harvester", help="the folder of the npm package js-harvester")
     given = vars(parser.parse_args())
+    # As in an installed program, and as for the peers, bytecode is compiled once.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     statuses = []
     for topic in given["only"] or TOPICS:
         print(f"\n{topic}", flush=True)

@@ -150,8 +150,6 @@ def fluidity(url):
 @click.option("--site", "sites", multiple=True, default=DOCS, type=click.Path(exists=True))
 @click.option("--rounds", default=3)
 def main(scrapy, sites, rounds):
-    # As in an installed program, and as for the peer, bytecode is compiled once.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with served(sites) as url:
         completeness(url)
         speed(url, scrapy, rounds)

@@ -11,6 +11,7 @@ from core.jobs.pages.visits import Visits
 from core.jobs.store import JobStore
 from core.recipes.recipe import Collecting, Recipe
 from core.templates.evidence.model import TemplateSource
+from gui.browser.tab import WebTab
 from tests.jobs import sites
 from tests.jobs.sites import by_number, listing, next_link, row
 
@@ -44,7 +45,9 @@ def test_later_pages_go_without_pictures_and_each_is_asked_for_once(collect, ser
     site = serve(shop(picture(SIZED)))
     rows, receipt = collect(site)
     assert [one["image"] for one in rows] == [f"{site}dot?{n}" for n in range(PAGES * SIZE)]
-    assert receipt.complete and pages_asked(site) == [f"/?page={n}" for n in range(2, PAGES + 1)]
+    asked = sorted(pages_asked(site))  # and at most two past the end, which no page foretold
+    assert receipt.complete and asked == [f"/?page={n}" for n in range(2, len(asked) + 2)]
+    assert PAGES - 1 <= len(asked) <= PAGES + 1
     loaded = {int(path[5:]) for path in site.requests if path.startswith("/dot")}
     assert loaded.isdisjoint(range(2 * SIZE, (PAGES - 1) * SIZE))  # the last stays on show
 
@@ -109,7 +112,50 @@ def test_a_timer_that_did_nothing_on_the_first_pages_is_still_waited_for(collect
 def test_no_page_is_loaded_ahead_past_a_limit(collect, serve):
     site = serve(shop())
     rows, _ = collect(site, pages=4)
-    assert len(rows) == 4 * SIZE and pages_asked(site)[-1] == "/?page=4"
+    assert len(rows) == 4 * SIZE and max(pages_asked(site)) == "/?page=4"
+
+
+def test_pages_of_a_series_are_asked_for_before_their_links_but_not_past_the_total(collect, serve):
+    routes, titles = sites.shop(pages=8)
+    draw, is_asked = routes["/"], Event()
+    routes["/?page=6"] = lambda request: is_asked.wait(20) and draw(request)
+    routes["/?page=7"] = lambda request: is_asked.set() or draw(request)
+    rows, receipt = collect(site := serve(routes))
+    assert ([one["title"] for one in rows], receipt.complete) == (titles, True)
+    assert sorted(pages_asked(site)) == [f"/?page={n}" for n in range(2, 9)]
+
+
+def test_only_linked_pages_are_asked_for_where_the_pace_sets_the_speed(collect, serve):
+    rows, _ = collect(site := serve(shop()), delay=0.6)
+    assert len(rows) == PAGES * SIZE
+    assert pages_asked(site) == [f"/?page={n}" for n in range(2, PAGES + 1)]
+
+
+def test_a_series_that_skips_is_followed_by_its_links(collect, serve):
+    numbers = [1, 2, 3, 4, 5, 9, 10, 11]
+
+    def draw(page):
+        at = numbers.index(page) if page in numbers else 20
+        link = "".join(f"<a rel=next href=/?page={n}>Next</a>" for n in numbers[at + 1 :][:1])
+        return listing(map(row, range(at * SIZE, (at + 1) * SIZE)), link)
+
+    rows, receipt = collect(serve({"/": by_number(draw)}))
+    assert ([one["title"] for one in rows], receipt.complete) == (sites.titles(8 * SIZE), True)
+
+
+def test_rows_that_a_last_timer_brings_during_a_reading_are_not_lost(collect, serve, monkeypatch):
+    def once_it_is(tab):
+        while not is_inert(tab):
+            tab.settle()
+        return True
+
+    is_inert = WebTab.is_inert
+    monkeypatch.setattr(WebTab, "is_inert", once_it_is)
+    monkeypatch.setattr("core.jobs.collect.navigator.GRACE_AFTER_SCROLL", 1.5)
+    script = """list.innerHTML = rows(0, 5); const poll = setInterval(() => {
+        clearInterval(poll); list.innerHTML = rows(0, 9) }, 1200)"""
+    routes, titles = sites.scripted("<div id=list></div>", script, 9)
+    assert [one["title"] for one in collect(serve(routes))[0]] == titles
 
 
 def test_a_list_that_depends_on_session_storage_stays_in_its_tab(collect, serve):

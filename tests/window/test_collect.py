@@ -60,6 +60,22 @@ def test_a_shop_of_twenty_pages_into_excel_in_two_clicks(user, serve, tmp_path):
     assert [row[names.index("price_number")] for row in rows] == [n + 3.5 for n in range(100)]
 
 
+@pytest.mark.parametrize("pages", [7, 8])
+def test_pages_load_ahead_in_hidden_tabs_and_the_last_is_left_on_show(user, serve, pages):
+    routes, titles = sites.shop(pages)
+    draw, go_on = routes["/"], Event()
+    routes["/?page=6"] = lambda request: go_on.wait(60) and draw(request)
+    panel = open_list(user, site := serve(routes))
+    user.click(panel.collect_button)
+    user.until(lambda: "/?page=7" in site.requests)
+    user.click(panel.results.stop_button)
+    assert user.finish_run().ending == "stopped"
+    go_on.set()
+    user.click(panel.results.resume_button)
+    assert user.finish_run().complete and titles_on_show(user) == titles
+    user.until(lambda: user.session.page and user.session.page.url == f"{site}?page={pages}")
+
+
 def test_a_register_and_its_details_in_three_clicks(user, serve, tmp_path, pagelens):
     panel = open_list(user, serve(sites.shop(2)[0]))
     assert list(open_details(user).sample.values) == ["maker", "weight", "colour"]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing, nullcontext
+from functools import partial
 from threading import Event
 
 from msgspec.structs import replace
@@ -14,13 +15,14 @@ from core.jobs.collect.ending import Halt
 from core.jobs.collect.paginator import Paginator
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.collect.recorder import ListState
+from core.jobs.collect.tab_ring import TabRing
 from core.jobs.collect.walk import finish_walk
 from core.jobs.pages.visits import Visits
 from core.jobs.receipt import FINISHED, Receipt, fill_rates
 from core.jobs.store import JobStore, open_job
 from core.jobs.worker import Compute, in_this_process
 from core.net.throttle import Throttle
-from core.page.tab import Browser, Tab, TabOptions
+from core.page.tab import Browser, TabOptions
 from core.recipes.recipe import Collecting
 from core.table.table import Column
 from core.wording import counted
@@ -73,12 +75,13 @@ class CollectJob:
             if walk:
                 walk()
             else:
-                with browser.tab(options) as tab:
-                    self.walk_list(tab, browser.stopping)
+                open_tab = partial(browser.tab, options)
+                with open_tab() as tab, closing(TabRing(tab, open_tab)) as ring:
+                    self.walk_list(ring, browser.stopping)
             receipt = self.read_details()
         return self._account(receipt)
 
-    def walk_list(self, tab: Tab, stopping: Event, is_open: bool = False) -> None:
+    def walk_list(self, tab: TabRing, stopping: Event, is_open: bool = False) -> None:
         """With `is_open` the tab shows the list: at its start, or where this job was stopped.
 
         A recipe with steps or inputs always begins at its own address.

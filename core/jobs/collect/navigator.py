@@ -20,6 +20,7 @@ from core.jobs.collect.recorder import Recorder
 from core.jobs.collect.scrolling import TO_THE_END
 from core.jobs.collect.standstills import Standstills
 from core.jobs.collect.strides import Stride, Strider
+from core.jobs.collect.tab_ring import TabRing
 from core.jobs.collect.traffic import Traffic
 from core.jobs.collect.turning import Turn, Turner
 from core.jobs.collect.unfold import Unfolder
@@ -29,7 +30,6 @@ from core.jobs.worker import Compute
 from core.net.throttle import Throttle
 from core.page.capture import Capture
 from core.page.responses import ResponseReader
-from core.page.tab import Tab
 from core.structures.pager.locate import Pager, PagingState
 from core.structures.signature import ListSignature
 
@@ -48,7 +48,7 @@ class LostPlace(Exception):
 class Navigator:
     def __init__(
         self,
-        tab: Tab,
+        tab: TabRing,
         plan: Plan,
         recorder: Recorder,
         throttle: Throttle,
@@ -240,7 +240,7 @@ class Navigator:
         log.info("%s “%s” on %s", press.action.capitalize(), pager.label, page.url)
         self.recorder.note_press(press)
         if opens:
-            self._tab.begin(pager.href, page.url if page.url.startswith("http") else "")
+            self.turner.open(pager.href, page)
         elif pager.kind == "box":
             self._tab.submit(pager.handle, str(pager.number))
         else:

@@ -17,16 +17,17 @@ from core.jobs.collect.page_checks import is_plainly_empty
 from core.jobs.collect.plan import Limits, Plan
 from core.jobs.collect.recorder import Batch, Recorder
 from core.jobs.collect.rewind import rewind
+from core.jobs.collect.tab_ring import TabRing
 from core.jobs.store import JobStore
 from core.jobs.worker import Compute
 from core.net.retry import is_transient
 from core.net.throttle import Throttle
-from core.page.tab import Tab
 from core.structures.pager.locate import Pager, PagingState
 from core.structures.signature import DetectedList
 from core.wording import counted
 
 _PAGERS_TRIED = 3
+_MOST_AHEAD = 2  # pages, which makes three documents at once
 _RESTARTS = 2  # from the checkpoint, without getting further
 _NOTHING_NEW = "The pager brought nothing new, but the page does not show itself to be the last."
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Paginator:
 
     def __init__(
         self,
-        tab: Tab,
+        tab: TabRing,
         store: JobStore,
         plan: Plan,
         limits: Limits,
@@ -216,10 +217,7 @@ class Paginator:
         number = pager.number or state.number + (pager.kind != "more")
         navigator.paging = PagingState(number, pager.signature)
         may_hurry = not (self._scrolling_pays or before.across or self._barren)
-        navigator.turner.may_look_ahead = (
-            self.recorder.progress.pages + 1 < self._limits.pages
-            and self.recorder.rows + len(before.rows) < self._limits.rows
-        )
+        navigator.turner.reach = self._count_pages_ahead(before)
         page = navigator.press(pager, before, self._has_news, may_hurry)
         if navigator.is_addressed and not (self._barren or self._has_news(page)):
             if navigator.has_guessed:
@@ -244,6 +242,16 @@ class Paginator:
             raise self._end()
         self._halt_if_barren()
         return True
+
+    def _count_pages_ahead(self, page: ListPage) -> int:
+        """How many beyond the next may be asked for: none past a limit, or past the known end."""
+        recorder, paging = self.recorder, page.paging
+        totals = [one.total for one in recorder.state.totals if one.sure]
+        rows = min(self._limits.rows, max(totals, default=self._limits.rows)) - recorder.rows
+        left = [self._limits.pages - recorder.progress.pages, -(-rows // max(len(page.rows), 1))]
+        left += [paging.last_number - paging.number] * (paging.last_number > paging.number > 0)
+        most = 1 if self._recipe.collect.details else _MOST_AHEAD  # those have the other documents
+        return max(min(most, min(left) - 1), 0)
 
     def _halt_if_barren(self) -> None:
         if self._barren.is_over:

@@ -1,15 +1,16 @@
-"""Getting to the page that a pager leads to as soon as is safe, and starting on the one after."""
+"""Getting to the page that a pager leads to as soon as is safe, and starting on those after."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from core.jobs.collect.list_page import ListPage
+from core.jobs.collect.tab_ring import TabRing
 from core.jobs.collect.wait import Test, Waiter
 from core.jobs.haste import Approach, Haste
 from core.net.throttle import Throttle
 from core.net.urls import continue_series
-from core.page.tab import LONG_TIMER, Tab
+from core.page.tab import LONG_TIMER
 from core.structures.pager.locate import Pager
 from core.table.table import Row
 
@@ -35,17 +36,20 @@ class Turn(NamedTuple):
 
 
 class Turner:
-    def __init__(self, tab: Tab, waiter: Waiter, throttle: Throttle) -> None:
+    def __init__(self, tab: TabRing, waiter: Waiter, throttle: Throttle) -> None:
         self._tab, self._waiter, self._throttle = tab, waiter, throttle
         self.haste = Haste()
-        self.may_look_ahead = False
-        self._preloaded = ""
+        self.reach = 0  # the pages that may be asked for beyond the one that is turned to
+        self._is_series = False  # the last link had the address that those before it foretold
+        self._answer_time = 0.0  # of the last document, in seconds
 
     def hurry(self, turn: Turn, press: Callable[[], object]) -> ListPage:
         def go() -> None:
             self._waiter.gave_up = False
             press()
-            self._guess_ahead(turn)
+            following = continue_series(turn.before.url, turn.pager.href)
+            if turn.opens and self.haste.is_proven and not self._tab.has_ahead(following):
+                self._load_if_linked(following)
 
         look, wait = partial(self._look, turn), partial(self._wait, turn)
         ignored = () if turn.opens else (LONG_TIMER,)  # rows that a click has brought end the wait
@@ -55,25 +59,33 @@ class Turner:
     def take_time(self, turn: Turn, press: Callable[[], object]) -> ListPage:
         if not self.haste.is_proven:  # or a long list would ask for all its pictures at once
             self.end_haste()
-        self._preloaded = ""
+        self._forget_ahead()
         press()
         return self._wait(turn)
 
     def end_haste(self) -> None:
         self._tab.skip_pictures(False)
-        self._preloaded = ""
+        self._forget_ahead()
 
     def wait_for_turn(self, page: ListPage, address: str) -> None:
         """To open that address, or else to click. What was loaded ahead has had its turn."""
-        if not address or address != self._preloaded:
+        if not self._tab.has_ahead(address):
+            self._forget_ahead()
             self._throttle.wait_for_turn(page.url)
-        self._preloaded = ""
+
+    def open(self, url: str, before: ListPage) -> None:
+        await_document = self._tab.request(url, before.url if before.url.startswith("http") else "")
+        if self._is_series and self.haste.is_proven and self.reach > 1:
+            self._load_series(before.url, url)
+        await_document()
+        self._answer_time = self._tab.document_request().seconds
 
     def _look(self, turn: Turn) -> ListPage:
         page = self._waiter.look_now()
         for onward in page.paging.pagers[:1]:
             if turn.opens and onward.signature == turn.pager.signature and turn.is_ready(page):
-                self._preload(onward.href)
+                is_foretold = onward.href == continue_series(turn.before.url, turn.pager.href)
+                self._is_series = self._load_if_linked(onward.href) and is_foretold
         return page
 
     def _wait(self, turn: Turn) -> ListPage:
@@ -82,13 +94,28 @@ class Turner:
             self._tab.sweep()
         return self._waiter.until(turn.has_news, turn.is_whole, turn.grace)
 
-    def _guess_ahead(self, turn: Turn) -> None:
-        """Before the page has been read. The tab opens no address that the page does not offer."""
-        if turn.opens and self.haste.is_proven:
-            self._preload(continue_series(turn.before.url, turn.pager.href))
-
-    def _preload(self, url: str) -> None:
+    def _load_if_linked(self, url: str) -> bool:
         """Only if the host's turn has come: waiting for it would hold up the page on show."""
-        is_wanted = url and self.may_look_ahead and not self._preloaded
-        if is_wanted and self._tab.preload(url, lambda: not self._throttle.take_turn(url)):
-            self._preloaded = url
+        if not (url and self.reach and (referrer := self._tab.find_referrer(url))):
+            return False
+        if not self._tab.has_ahead(url) and not self._throttle.take_turn(url):
+            self._tab.forget_ahead()
+            self._tab.load_ahead(url, referrer)
+        return True
+
+    def _load_series(self, before: str, url: str) -> None:
+        """No page links to these yet, so only if the answers, and not the pace, are slow."""
+        for _ in range(self.reach):
+            before, url = url, continue_series(before, url)
+            if not url:
+                return
+            if not self._tab.has_ahead(url):
+                if (wait := self._throttle.take_turn(url)) > self._answer_time / 2:
+                    return
+                if wait:
+                    self._throttle.wait_for_turn(url)
+                self._tab.load_ahead(url, before)
+
+    def _forget_ahead(self) -> None:
+        self._tab.forget_ahead()
+        self._is_series = False

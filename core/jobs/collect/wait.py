@@ -86,7 +86,9 @@ class Waiter:
             if not (patience := next(patiences, 0)):
                 is_coming = is_awaited or self._shows_loading(page)
                 if grace > _POLL and (page.rows or page.notice) and self._tab.is_inert():
-                    grace = _POLL
+                    # Its last change may have come while it was being read.
+                    grace, patience, page = _POLL, USUALLY, self.look_now()
+                    continue
                 limit = (
                     self._timeout if is_coming else grace if page.rows or page.notice else 2 * grace
                 )

@@ -89,7 +89,7 @@ def run_pages(
         def go() -> None:
             with room or nullcontext():
                 turns.wait_for_turn(source.url)
-                tab.begin(source.url)
+                tab.request(source.url)()
 
         def look() -> PageResult:
             try:

@@ -1,7 +1,8 @@
-"""A collect job on a thread of its own: in one of the tabs, with details in hidden ones."""
+"""A collect job on a thread of its own: in one of the tabs, helped by hidden ones."""
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from PySide6.QtCore import QEventLoop
 from core.jobs.collect.collection import Collection
 from core.jobs.collect.job import CollectJob
 from core.jobs.collect.plan import Limits, Plan
+from core.jobs.collect.tab_ring import TabRing
 from core.jobs.receipt import Receipt
 from core.jobs.store import JobStore
 from core.jobs.worker import Worker
@@ -37,6 +39,7 @@ class CollectController:
         self._queue = partial(session.tasks.run, Lane.COLLECT)
         self._hidden = HeadlessBrowser(session.tabs.profile)
         self._job: CollectJob | None = None
+        self._ring: TabRing | None = None
         self._worker: Worker | None = None
         self._last_row, self._next_showing = 0, 0.0
         self.path, plan = store.path, store.get("plan", Plan) or Plan()
@@ -90,15 +93,19 @@ class CollectController:
                     job = self._job = CollectJob(
                         self._store, plan, limits, self._report, self._compute
                     )
-                job.run(self._hidden, options, partial(self._walk, job, is_open))
+                job.run(self._hidden, options, partial(self._walk, job, options, is_open))
         finally:
             self._publish()
 
-    def _walk(self, job: CollectJob, is_open: bool) -> None:
+    def _walk(self, job: CollectJob, options: TabOptions, is_open: bool) -> None:
         with self._watcher.borrow() as tab:
             if self._hidden.stopping.is_set():  # Stop came before the tab was ours
                 tab.connection.stopping.set()
-            job.walk_list(tab, tab.connection.stopping, is_open)
+            if not (is_open and self._ring):
+                self._ring = TabRing(tab, partial(self._hidden.tab, options))
+            with closing(self._ring) as ring:
+                job.walk_list(ring, tab.connection.stopping, is_open)
+                ring.bring_home()
 
     def _compute(self, function: Callable[..., T], /, *args: object) -> T:
         assert self._worker

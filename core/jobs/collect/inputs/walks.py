@@ -23,13 +23,13 @@ from core.jobs.collect.plan import Input, Limits, Plan
 from core.jobs.collect.recorder import ListState, Recorder, widen
 from core.jobs.collect.rows import RowTable
 from core.jobs.collect.standstills import Standstills
+from core.jobs.collect.tab_ring import TabRing
 from core.jobs.collect.walk import finish_walk
 from core.jobs.receipt import Failure, Receipt
 from core.jobs.store import JobStore
 from core.jobs.worker import Compute
 from core.net.throttle import Throttle
 from core.page.source import locate
-from core.page.tab import Tab
 from core.recipes.recipe import Collecting, Recipe
 from core.recipes.steps import fit_steps
 from core.semantics.actions import surely_acts
@@ -48,7 +48,7 @@ class InputWalks:
 
     def __init__(
         self,
-        tab: Tab,
+        tab: TabRing,
         store: JobStore,
         plan: Plan,
         limits: Limits,
