@@ -59,22 +59,23 @@ def long_list(folder, pages):
     report("  and last quarter", f"{max(samples[-quarter:]):.0f} MB", "flat, under 1000 MB")
 
 
+def collect_in(window):
+    panel = window.collect
+    panel.collect.trigger()
+    until(panel.results.stop.isEnabled)
+    until(lambda: not panel.results.stop.isEnabled())
+
+
 def in_the_window(folder, pages, size):
     """The same job in the real window, timing how long its thread is ever kept from its events."""
     os.environ["PAGELENS_HOME"] = str(folder)
     app = start_application(screen=False)
     window = new_window(TabOptions())
     panel, view = window.collect, window.records.view
-
-    def collect():
-        panel.collect.trigger()
-        until(panel.results.stop.isEnabled)
-        until(lambda: not panel.results.stop.isEnabled())
-
     with serving(sites.shop(pages, size, items=False)[0]) as site:
         window.open(site)
         until(panel.collect.isEnabled)
-        stall = worst_stall(collect)
+        stall = worst_stall(partial(collect_in, window))
     rows = view.model().rowCount()
     assert rows == pages * size
     report(

@@ -10,7 +10,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from core.page.tab import TabOptions
+from gui.browser.engine import start_application
+from gui.window.start import dispose_window, new_window
+from tests.benchmarks.collect import collect_in
 from tests.benchmarks.harness import PAGELENS, report, seconds, side_by_side
+from tests.benchmarks.window import until
 from tests.jobs import sites
 from tests.servers import serving
 
@@ -26,6 +31,9 @@ GROW = """let at = 0; async function grow() {
 more.onclick = grow; grow()"""
 SEARCH = """<form action=/find><input type=search name=q></form>
 <script>setInterval(Object, 1000)</script>"""  # a clock, as on most sites
+DOWNLOADING = """version = 2
+cleanup = [{ do = "download", field = "image", into = "file" }]
+[list]"""
 # What an engineer would write for this one shop: no pictures, no waiting, three tabs for details.
 PLAYWRIGHT = """
 import asyncio, json, sys
@@ -140,6 +148,32 @@ def searches():
         report(f"collect: {count} search terms", f"{took:.1f} s")
 
 
+def downloads(folder):
+    recipe = folder / "files.toml"
+    recipe.write_text(DOWNLOADING)
+    for pages in (2, 20):
+        files = folder / f"files-{pages}"
+        with serving(shop(pages)) as site:
+            took = seconds(
+                partial(run, [*PAGELENS, "collect", recipe, site, "--files", files], pages)
+            )
+        assert len([*files.iterdir()]) == pages * SIZE
+        report(f"collect: {pages} pages and their {pages * SIZE} files", f"{took:.1f} s")
+
+
+def in_the_window(pages=40):
+    start_application(screen=False)
+    window = new_window(TabOptions())
+    with serving(shop(pages)) as site:
+        window.open(site)
+        until(window.collect.collect.isEnabled)
+        took = seconds(partial(collect_in, window))
+    assert window.records.view.model().rowCount() == pages * SIZE
+    report(f"window: {pages} list pages, from the click", f"{took:.1f} s")
+    window.close()
+    dispose_window(window)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", help="a Python that has playwright")
@@ -149,6 +183,8 @@ def main():
         race(Path(folder), peers)
         growth()
         searches()
+        downloads(Path(folder))
+        in_the_window()
 
 
 if __name__ == "__main__":
