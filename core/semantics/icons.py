@@ -79,11 +79,16 @@ def describe_icon(page_text: PageText, node: Node) -> str:
 
 def _name_drawing(parts: list[Node]) -> str:
     """By the symbol that it uses, or else by a digest, which tells it from the other drawings."""
-    uses = (one.attrs.get("href") or one.attrs.get("xlink:href", "") for one in parts)
-    if name := next(filter(None, uses), "").partition("#")[2]:
+    if name := next(iter(_list_symbols(parts)), "").partition("#")[2]:
         return name
     shapes = " ".join(one.attrs.get(key, "") for one in parts for key in ("d", "points"))
     return f"icon {crc32(shapes.encode(errors='replace')) % 0x10000:04x}" if shapes.strip() else ""
+
+
+def _list_symbols(parts: list[Node]) -> list[str]:
+    """The addresses of those that a drawing uses."""
+    uses = (one.attrs for one in parts if one.tag == "use")
+    return [attrs.get("href") or attrs.get("xlink:href", "") for attrs in uses]
 
 
 def _find_name(node: Node) -> str:
@@ -111,8 +116,7 @@ def is_ligature(node: Node) -> bool:
 def _names_of(page_text: PageText, node: Node) -> list[str]:
     if node.tag != "svg" and page_text.page.elements_in(node):
         return []
-    uses = (one for one in page_text.page.subtree(node) if one.tag == "use")
-    files = [one.attrs.get("href") or one.attrs.get("xlink:href", "") for one in uses]
+    files = _list_symbols(page_text.page.subtree(node))
     files.append(node.attrs.get("src", "")[:300].partition("?")[0])
     names = [name for key in _NAMING_ATTRIBUTES for name in node.attrs.get(key, "").split()]
     return names + [re.split("[/#]", file)[-1].partition(".")[0] for file in files]

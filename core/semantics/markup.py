@@ -4,6 +4,7 @@ import re
 
 from core.page.style import Style
 
+CONTROLS = frozenset(("a", "button", "label", "summary"))
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 

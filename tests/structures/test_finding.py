@@ -419,6 +419,9 @@ SLIGHT_LISTS = {
     "figures under a sentence": f"<p>{each('{blurb} ', 2)}<table width=600><tr><th>Queue<th>Due<th>Done<th>Lost"
     + each("<tr><td>q{i}<td>{i}<td>1{i}<td>0")
     + "</table>",
+    "files to choose": "<ul>"
+    + each("<li><input type=checkbox><b>{name}</b> <i>{date}</i> <u>{i} KB</u>")
+    + "</ul>",
     "archives": "<div>" + each("<a href=/p{i}.tar.gz>pack-1.{i}.tar.gz</a><br>") + "</div>",
 }
 
@@ -426,3 +429,9 @@ SLIGHT_LISTS = {
 @pytest.mark.parametrize("content", SLIGHT_LISTS.values(), ids=SLIGHT_LISTS)
 def test_a_slight_list_that_is_all_the_page_offers_is_its_main_one(main, content):
     assert len(main(content).records) == 6
+
+
+def test_charts_are_no_main_list(find):
+    ticks = "".join(f"<text y={20 + 20 * n}>{n}{{i}}0</text>" for n in range(6))
+    chart = f"<div><h3>{{name}} in {{town}}</h3><svg width=500 height=140>{ticks}</svg></div>"
+    assert not find(f"<div>{each(chart, 4)}</div>")[0].main

@@ -686,3 +686,10 @@ def test_tables_with_the_same_headers_are_one_list_whatever_is_said_between(find
     )
     content = f"<p>{each('{blurb} ', 12)}</p>".join(tables)
     assert column(find(content)[0].table, "item") == NAMES[:8]
+
+
+def test_a_word_that_only_starts_with_a_link_is_one_value(main):
+    rows = each("<tr><td><a href=/p/{i}>{town}</a>-1{i}<td>{price}")
+    assert (
+        column(main(f"<table width=600><tr><th>Job<th>Cost{rows}</table>"), "job")[1] == "Brill-11"
+    )

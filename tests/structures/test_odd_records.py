@@ -127,6 +127,8 @@ def test_a_table_in_each_record_gives_lists_that_stay_in_step(read, record):
     assert column(best.table, "size")[2] == ["Size 20", "Size 21", "Size 22"]
     assert column(best.table, "stock")[2] == ["2 left", "", "4 left"]
     assert column(relocate(last, best.source)[0], "stock") == [["9 left"]]
+    template = TemplateSource(print_template(template_for(first, best.table)))
+    assert column(apply_template(template, first).table, "size") == column(best.table, "size")
 
 
 def test_labels_in_a_cell_name_its_values(main):

@@ -1,8 +1,6 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
-from functools import partial
-from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,20 +9,18 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import (
     exact_time,
     full_tooltip,
-    generated_text,
-    name_of_icon,
-    rating_of,
     text_with_breaks,
     trim_separators,
     value_of,
 )
 from core.semantics.grid import is_cell, is_row
-from core.semantics.icons import LARGEST_ICON, describe_icon, is_ligature
+from core.semantics.icons import is_ligature
 from core.semantics.markup import HEADINGS
 from core.semantics.radios import find_radio_choices
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
 from core.structures.columns.paths import FieldPath, FieldPaths
+from core.structures.columns.wordless import OPERABLE, WordlessReader
 from core.structures.feature_index import WORD
 from core.table.values import kind_of
 from core.text.page_text import is_block
@@ -38,13 +34,10 @@ _PATH = re.compile(r"/\S")
 _SIGNS = re.compile(r"(?![-–—−\s]*$)[^\w\ue000-\uf8ff]+")
 _SIGN, _DIGITS = "[-+−–▲▼△▽↑↓<>≤≥~≈±] ?", r"\d[\d.,]*"
 _NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1.5M"
-_MEASURE = re.compile(
-    rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})"
-)  # "3/12", "5 kg"
+# As "3/12" and "5 kg" are.
+_MEASURE = re.compile(rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})")
 _MOST_CELLS = 1000
 _LONGEST_STATE = 12  # letters of a switch or an icon
-_ICON_DEPTH = 5  # from an icon up to its cell
-_CONTROLS = frozenset(("a", "button", "label", *FIELDS))
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
 
@@ -75,6 +68,7 @@ class CellReader:
         self.paths, self.rules, self.blended, self.headed = paths, rules, blended, headed
         self.paragraphs, self.index = paragraphs, paths.index
         self.page_text, self.page = self.index.page_text, self.index.page
+        self._wordless = WordlessReader(self.index, headed)
         self._radios = find_radio_choices(self.page_text)
 
     def cells(self, members: list[Node]) -> list[Cell]:
@@ -153,7 +147,7 @@ class CellReader:
             return self._text_of(node, node.id, node.end)
         is_in_grid = is_cell(node) or node.id in self.headed
         is_measure = _NUMERAL.fullmatch(text) or (is_in_grid and _MEASURE.fullmatch(text))
-        if is_measure and _CONTROLS.isdisjoint(one.tag for one in self.page.subtree(node)):
+        if is_measure and OPERABLE.isdisjoint(one.tag for one in self.page.subtree(node)):
             pieces = filter(str.strip, self.page_text.content[node.id : node.end])
             if is_in_grid or len([*pieces]) > 1:
                 return self._text_of(node, node.id, node.end)
@@ -173,7 +167,7 @@ class CellReader:
             text = text_with_breaks(self.page_text, first, last + 1)
             if "\n" in text and _is_one_line(cell, " ".join(text.split())):
                 text = self.page_text.text_between(first, last + 1)
-        if _SIGNS.fullmatch(text) and self._find_cell(cell.owner):
+        if _SIGNS.fullmatch(text) and self._wordless.find_cell(cell.owner):
             cell.value = text
             return True
         cell.value = text = text if self._is_signed(text, first) else trim_separators(text)
@@ -195,62 +189,12 @@ class CellReader:
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))
         if not self.index.letters(node.id, node.end):
-            rating = rating_of(node)
-            text = "" if rating else self._read_generated(node) or self._read_icon(node)
-            icon = "" if rating or text else self._name_badge(node)
-            found += [("rating", rating), ("text", text), ("icon", icon)]
+            found.append(self._wordless.read(node))
         elif "title" in node.attrs:
             found.append(("tooltip", full_tooltip(self.page_text, node)))
         found.append(("time", exact_time(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
-
-    def _read_generated(self, node: Node) -> str:
-        """Unless its neighbours have such words before their values, as labels."""
-        if not (text := generated_text(self.page_text, node)) or name_of_icon(self.page_text, node):
-            return ""
-        filled = (self.page.nodes[number] for number in self.index.kids.get(node.parent, ()))
-        alike = (one for one in filled if one.tag == node.tag)
-        return "" if any(generated_text(self.page_text, one) for one in alike) else text
-
-    def _read_icon(self, node: Node) -> str:
-        """Only where that is all that a grid's cell says."""
-        name, describe = (partial(read, self.page_text) for read in (name_of_icon, describe_icon))
-        if not (cell := self._find_cell(node)) or not (name(node) or describe(node)):
-            return ""
-        inner = self.page.subtree(cell)
-        if any(value_of(self.page_text, one) for one in inner):
-            return ""
-        read = name if any(map(name, inner)) else describe
-        shown = (one for one in self.page.subtree(node)[1:] if self.page_text.present[one.id])
-        return "" if any(map(read, shown)) else read(node)
-
-    def _name_badge(self, node: Node) -> str:
-        """An icon beside words, such as "Verified", if it has a name and is no button."""
-        if not (node.box and max(node.box.width, node.box.height) <= LARGEST_ICON):
-            return ""
-        if not (name := name_of_icon(self.page_text, node)):
-            return ""
-        for up in chain([node], self.page.ancestors(node)):
-            if up.tag in _CONTROLS or up.clickable or up.attrs.get("role") == "button":
-                return ""
-            if self.index.letters(up.id, up.end):
-                return name
-            if up is not node and name_of_icon(self.page_text, up):
-                break
-        return ""
-
-    def _find_cell(self, node: Node) -> Node | None:
-        """The wordless cell around it. A control is in the way, but for a link under a header."""
-        is_linked = False
-        for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
-            is_linked |= up.tag == "a"
-            is_control = up.tag != "a" and (up.tag in _CONTROLS or up.clickable)
-            if is_control or self.index.letters(up.id, up.end):
-                break
-            if up.id in self.headed or is_cell(up):
-                return up if up.id in self.headed or not is_linked else None
-        return None
 
 
 def _captions(cells: list[Cell]) -> list[Cell]:

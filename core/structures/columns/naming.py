@@ -9,9 +9,9 @@ from core.page.style import has_background, pixels
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell
 from core.semantics.lexicon import FIELD_BY_WORD
-from core.semantics.markup import is_bold
+from core.semantics.markup import CONTROLS, is_bold
 from core.structures.blocks import most
-from core.structures.columns.noise import CONTROLS, find_noise, is_control
+from core.structures.columns.noise import find_noise, is_control
 from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import (
     as_name,

@@ -3,10 +3,10 @@
 import re
 
 from core.semantics.grid import is_cell
+from core.semantics.markup import CONTROLS
 from core.structures.columns.stats import ColumnStats
 from core.text.visibility.fields import FIELDS
 
-CONTROLS = frozenset(("a", "button", "label", "summary"))
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _SAYS = re.compile(r"[\w★☆⭐]")
 _FIGURE = re.compile(r"\W?\d")

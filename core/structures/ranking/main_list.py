@@ -31,6 +31,8 @@ def why_not_main(tabulation: Tabulation, signals: Signals) -> str:
         return "it is no part of the page's content"
     if Signal.SUGGESTIONS in signals and not is_paged:
         return "it only goes with the page's subject"
+    if most(one.first.owner.tag in ("text", "tspan") for one in tabulation.stats):
+        return "its texts are the labels of charts"
     outermost = _outermost(blocks)
     if _is_article(tabulation, count_in(index.letters, outermost) / len(blocks)):
         return "it reads as the paragraphs or sections of an article"

@@ -131,8 +131,8 @@ def _is_form_field(index: FeatureIndex, block: Block) -> bool:
     fields = [n for n in inner if n.tag in ("input", "select", "textarea") and n.box is not None]
     is_ticked_off = [field.attrs.get("type") for field in fields] == ["checkbox"]
     has_action = any(n.tag == "button" and "aria-expanded" not in n.attrs for n in inner)
-    if is_ticked_off and (has_action or (is_row(inner[0]) and block.fields > 1)):
-        return False  # a task, or a row that can be switched on
+    if is_ticked_off and (has_action or block.fields + is_row(inner[0]) > 2):
+        return False  # a task, or a row that can be chosen; a filter has only a name and a count
     return 3 * len(fields) >= block.fields and index.letters(block.first, block.end) < 100
 
 

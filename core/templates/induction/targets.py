@@ -169,7 +169,7 @@ def _accessors_per_item(
     sources, value = sorted(record.sources.get(name, ())), record.values.get(name)
     is_text = isinstance(value, str)
     is_joined = is_text and len(sources) > 1  # joining is safer than a pattern
-    for item in items_of(value):
+    for item in filter(None, items_of(value)):
         for at, source in enumerate(sources[: 1 if is_text else _MOST_SKIPPED]):
             options = [
                 (line, node)
