@@ -102,3 +102,11 @@ def test_numbered_names_are_in_order_and_the_same_on_every_page(main):
 )
 def test_a_field_is_named_by_what_stands_with_it(main, field, name):
     assert name in names(main(each(CARD.replace("<button>", f"{field}<button>"))))
+
+
+def test_a_figure_goes_by_the_icon_before_it(main):
+    figure = "<p><svg aria-label={} width=16 height=16></svg> {}</p>".format
+    card = (
+        f"<div><h3>{{name}}</h3>{{blurb}}{figure('Bedrooms', '{i}')}{figure('Baths', '1{i}')}</div>"
+    )
+    assert names(main(f"<div>{each(card)}</div>"))[-2:] == ["bedrooms", "baths"]

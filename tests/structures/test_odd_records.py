@@ -58,6 +58,36 @@ def test_a_card_that_lacks_much_is_a_record(main, usual, odd):
     assert has_column(main(f"<div>{with_odd(usual, odd)}</div>"), NAMES[:9])
 
 
+NO_RECORDS = {
+    "plain headings": f"<tr><td>Kitchen{each(ROW, 4)}<tr><td>Garden{each(ROW, 5, 4)}",
+    "counted headings": f"<tr><td>Kitchen<td colspan=4>4 items{each(ROW, 4)}"
+    f"<tr><td>Garden<td colspan=4>5 items{each(ROW, 5, 4)}",
+    "a footnote": f"{each(ROW, 9)}<tr><td>Prices include tax",
+    "an average": f"{each(ROW, 9)}<tr><td>Average<td colspan=4>£12.00",
+    "labelled notes": each(
+        ROW + "{x}", 9, x=lambda i: "<tr><td>Note<td colspan=4>Rare" * (i in (2, 5))
+    ),
+    "filters": f"<tbody><tr>{'<td><select><option>Any</select>' * 5}<tbody>{each(ROW, 9)}",
+}
+
+
+@pytest.mark.parametrize("rows", NO_RECORDS.values(), ids=NO_RECORDS)
+def test_rows_that_only_head_or_annotate_the_others_are_no_records(main, rows):
+    assert has_column(main(f"<table><thead>{HEAD}</thead>{rows}</table>"), NAMES[:9])
+
+
+def test_a_bare_card_that_leads_to_another_kind_of_page_is_no_record(main):
+    usual, _ = ODD_CARDS["only a link"]
+    cards = with_odd(usual, "<div class=card><a href=/newsletter>Join our newsletter</a></div>")
+    assert len(main(f"<div>{cards}</div>").records) == 8
+
+
+def test_an_inner_table_of_one_row_names_its_values(main):
+    card = "<div><h3>{name}</h3><table><tr><th>Town<th>Cost<tr><td>{town}<td>{price}</table></div>"
+    row = main(f"<div>{each(card, 8)}</div>").rows()[0]
+    assert row == {"title": NAMES[0], "town": TOWNS[0], "cost": "£10.50"}
+
+
 def test_the_way_up_from_a_folder_is_none_of_its_files(read, serve):
     rows = each("<tr><td><a href=f{i}.txt>{name}.txt</a><td>{i} KiB<td>{date}")
     head = "<tr><th>Name<th>Size<th>Changed<tr><td><a href=..>Go up</a><td>—<td>—"

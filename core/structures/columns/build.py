@@ -11,7 +11,7 @@ from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
-from core.structures.columns.inner_tables import find_inner_tables, find_listing_keys, take_lists
+from core.structures.columns.inner_tables import find_inner_tables, learn_inner_tables, take_columns
 from core.structures.columns.labels import Labels, shared_texts
 from core.structures.columns.multi_values import COLUMNS, gather_repeats, learn_repeats
 from core.structures.columns.naming import in_order, name_columns
@@ -76,9 +76,9 @@ class Tabulation:
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
         self._grid = () if is_by_place else grid
         tables = find_inner_tables(paths)
-        listings = rules.listings if self._slots else find_listing_keys(tables)
-        lists = [take_lists(row, own, listings) for row, own in zip(rows, tables, strict=True)]
-        rules = replace(rules, listings=listings, shared=shared_texts(rows, rules.shared))
+        inner = rules.tables if self._slots else learn_inner_tables(tables)
+        lists = [take_columns(row, own, inner) for row, own in zip(rows, tables, strict=True)]
+        rules = replace(rules, tables=inner, shared=shared_texts(rows, rules.shared))
         rows = list(map(Labels(index, rows, rules).take_labels, rows))
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)

@@ -1,7 +1,7 @@
 """Tables inside the records, such as a product's sizes. Each of their columns gives a list."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ class InnerTable:
         body = (row for row in rows[len(heads) :] if not is_total_row(index.page_text, row))
         self.rows = [grid[row.id] for row in body]
 
-    def take_lists(self, row: list[Cell]) -> Iterator[Cell]:
+    def take_columns(self, row: list[Cell]) -> Iterator[Cell]:
         """Out of a record's cells. Each list has an item for each row, and so they stay in step."""
         elements = (cell for cells in (self.head, *self.rows) for cell in cells.values())
         holders = {n: cell.id for cell in elements for n in range(cell.id, cell.end)}
@@ -69,24 +69,29 @@ def find_inner_tables(paths: FieldPaths) -> list[list[InnerTable]]:
     ]
 
 
-def find_listing_keys(tables: list[list[InnerTable]]) -> tuple[int, ...]:
-    """Those of the tables that list things. The others lay a record out, or label its values."""
+def learn_inner_tables(tables: list[list[InnerTable]]) -> dict[int, bool]:
+    """By key, those with columns, and whether these are lists. Others only lay a record out."""
     alike: dict[int, list[InnerTable]] = defaultdict(list)
     for table in (one for own in tables for one in own if one.rows):
         alike[table.key].append(table)
-    return tuple(key for key, some in alike.items() if _are_lists(some))
+    counts = {key: max(len(table.rows) for table in some) for key, some in alike.items()}
+    return {key: counts[key] > 1 for key, some in alike.items() if _have_columns(some)}
 
 
-def take_lists(row: list[Cell], tables: list[InnerTable], keys: Container[int]) -> list[Cell]:
-    return [cell for table in tables if table.key in keys for cell in table.take_lists(row)]
+def take_columns(row: list[Cell], tables: list[InnerTable], learned: dict[int, bool]) -> list[Cell]:
+    return [
+        cell if learned[table.key] else replace(cell, value="\n".join(cell.value))
+        for table in tables
+        if table.key in learned
+        for cell in table.take_columns(row)
+    ]
 
 
-def _are_lists(tables: list[InnerTable]) -> bool:
+def _have_columns(tables: list[InnerTable]) -> bool:
     index, counts = tables[0].index, {len(table.rows) for table in tables}
-    if max(counts) < 2:
-        return False
     if most(len({cell.id for cell in table.head.values()}) > 1 for table in tables):
-        return True
+        cells = (cell for table in sample(tables) for cell in table.rows[0].values())
+        return max(counts) > 1 or all(index.fields[cell.id] <= 1 for cell in cells)
     rows = [row for table in sample(tables) for row in table.rows[:5]]
     looks = {tuple(index.opening[cell.id] for cell in row.values()) for row in rows}
     firsts = {index.page_text.text(row[min(row)]) for row in rows}

@@ -149,6 +149,7 @@ def _names(
     yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role
+    yield _name_by_icon(one, columns)
     marked, mentioned = _name_by_markup(one, columns), name_in_values(one.texts)
     if one.type == "price":
         yield next((name for name in (marked, mentioned) if name in _AMOUNTS), "price")
@@ -208,6 +209,18 @@ def _name_by_tooltip(elements: list[Node]) -> str:
     """What they are all called for those who cannot see their icon, such as "Edit"."""
     tips = {node.attrs.get("aria-label") or node.attrs.get("title", "") for node in elements}
     return as_name(tip) if len(tips) == 1 and len((tip := tips.pop()).split()) <= 2 else ""
+
+
+def _name_by_icon(one: ColumnStats, columns: list[ColumnStats]) -> str:
+    """A figure after an icon that is called "Bedrooms" counts those."""
+    at, cell = next(iter(one.cells.items()))
+    for icon in columns if one.type == "number" else ():
+        if icon.first.sort == "icon" and not icon.variety and icon.cells.keys() == one.cells.keys():
+            own = icon.cells[at].owner
+            is_beside = own.parent in (cell.owner.id, cell.owner.parent)
+            if is_beside and 0 <= cell.sources[0] - own.end <= 2:
+                return as_name(icon.texts[0])
+    return ""
 
 
 def _name_by_link(one: ColumnStats, columns: list[ColumnStats]) -> str:

@@ -1,6 +1,8 @@
 """Neighbours that look unlike a list's records, and are records all the same."""
 
+import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from core.page.snapshot import Node
@@ -8,11 +10,13 @@ from core.semantics.disclosures import find_disclosures
 from core.semantics.grid import cells_in, is_header_cell, is_header_or_total, is_row, span_of
 from core.semantics.headers import find_row_headers
 from core.semantics.labels import COLONS
+from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import Block, block_of, most, pattern_of, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.search.siblings import units_in
 from core.table.values import kind_of
 
+_DIGIT = re.compile(r"\d")
 _FEWEST_COLUMNS = 3
 _FEWEST_RECORDS = 4  # from which it is known what they have in common
 
@@ -23,7 +27,7 @@ def with_odd_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[B
     tests = [_test_open_items(index, blocks)]
     if len(blocks) >= _FEWEST_RECORDS and all(len(b.all_nodes) == 1 for b in sample(blocks)):
         is_grid = is_row(index.nodes[blocks[0].first])
-        tests.append((_test_rows if is_grid else _test_twins)(index, blocks))
+        tests.append(_test_rows(index, blocks, free) if is_grid else _test_twins(index, blocks))
     more = [unit for unit in free if any(test(unit) for test in tests)]
     return sorted([*blocks, *more], key=lambda block: block.first) if more else blocks
 
@@ -74,27 +78,51 @@ def _test_twins(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block
         opens_alike = most(index.opening[root.id] == index.opening[node.id] for root in roots)
         is_bare = bool(names) and opens_alike and unit.fields < fields
         is_as_full = 1 < fields == unit.fields and (is_between or bool(names))
-        return is_twin and len(unit.nodes) == 1 and ((is_bare and is_between) or is_as_full)
+        if not (is_twin and len(unit.nodes) == 1 and ((is_bare and is_between) or is_as_full)):
+            return False
+        return _list_link_shapes(index, [node]) <= _list_link_shapes(index, roots)  # or an advert
 
     return fits
 
 
-def _test_rows(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block], bool]:
+def _list_link_shapes(index: FeatureIndex, roots: list[Node]) -> set[object]:
+    links = (node for root in roots for node in index.page.subtree(root) if node.tag == "a")
+    return {shape_of(url) for node in links if (url := link_address(index.page, node))}
+
+
+def _test_rows(
+    index: FeatureIndex, blocks: Sequence[Block], free: list[Block]
+) -> Callable[[Block], bool]:
     """A row may have another font; or start as the others do, and say "Cancelled" over the rest."""
-    rows = [index.nodes[block.first] for block in sample(blocks)]
+    page_text, rows = index.page_text, [index.nodes[block.first] for block in sample(blocks)]
     starts = {_describe_start(index, row) for row in rows} - {None}
     classes, width = {row.attrs.get("class") for row in rows}, index.width_of(rows[0])
     has_headers = _has_headers(index, rows[0])
+    have_figures = most(_DIGIT.search(page_text.text(row)) for row in rows)
+    others = [row for unit in free if is_row(row := index.nodes[unit.first])]
+    others = [row for row in others if not is_header_or_total(page_text, row)]
+    texts = {
+        row.id: [*filter(None, map(page_text.text, cells_in(index.page, row)))] for row in others
+    }
+    openings = Counter(some[0] for some in texts.values() if some)
+
+    def may_head(row: Node) -> bool:
+        """Or close the table: it has only a name, or a count or a sum beside that."""
+        return len(texts[row.id]) == 1 or any(map(_DIGIT.search, texts[row.id][1:]))
+
+    headings = {index.width_of(row) for row in others if row.id < rows[0].id and may_head(row)}
 
     def fits(unit: Block) -> bool:
-        row = index.nodes[unit.first]
-        if width < _FEWEST_COLUMNS or not is_row(row) or is_header_or_total(index.page_text, row):
+        if width < _FEWEST_COLUMNS or not (own := texts.get(unit.first)):
             return False
-        filled = sum(bool(index.page_text.text(cell)) for cell in cells_in(index.page, row))
-        if index.width_of(row) == width:
-            return has_headers and 2 * filled > width
-        may_head = unit.first < rows[0].id or row.attrs.get("class") not in classes
-        return (filled > 1 or not may_head) and _describe_start(index, row) in starts
+        if index.width_of(row := index.nodes[unit.first]) == width:
+            is_like = not have_figures or any(map(_DIGIT.search, own))
+            return has_headers and 2 * len(own) > width and is_like
+        is_doubtful = row.id > blocks[-1].first or index.width_of(row) in headings
+        is_doubtful |= len(own) == 1 and row.attrs.get("class") not in classes
+        if (is_doubtful and may_head(row)) or openings[own[0]] > 1:
+            return False
+        return _describe_start(index, row) in starts
 
     return fits
 
