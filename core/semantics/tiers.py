@@ -52,12 +52,13 @@ def _heads_of(page_text: PageText, row: Node) -> list[Node]:
 @per_page
 def _find_heads(page_text: PageText, grid: Grid) -> list[Node]:
     page = page_text.page
-    heads = [
-        *takewhile(lambda row: is_header_row(page, row), map(page.nodes.__getitem__, grid.rows))
-    ]
-    cells = (_own_cells(page_text, row).values() for row in heads)
+    rows = (page.nodes[number] for number in grid.rows)
+    heads = [*takewhile(lambda row: is_header_row(page, row), rows)]
+    cells = [_own_cells(page_text, row).values() for row in heads]
+    if not 1 < len(heads) <= MOST_TIERS or len(cells[0]) == 1:  # which would be a title
+        return []
     are_named = all(any(map(page_text.text, c)) and not is_filter_row(page, c) for c in cells)
-    return heads if 1 < len(heads) <= MOST_TIERS and are_named else []
+    return heads if are_named else []
 
 
 @per_page

@@ -126,9 +126,8 @@ def test_pages_of_a_series_are_asked_for_before_their_links_but_not_past_the_tot
 
 
 def test_only_linked_pages_are_asked_for_where_the_pace_sets_the_speed(collect, serve):
-    rows, _ = collect(site := serve(shop()), delay=0.6)
-    assert len(rows) == PAGES * SIZE
-    assert pages_asked(site) == [f"/?page={n}" for n in range(2, PAGES + 1)]
+    rows, _ = collect(site := serve(shop(pages=4)), delay=1.5)
+    assert len(rows) == 4 * SIZE and pages_asked(site) == ["/?page=2", "/?page=3", "/?page=4"]
 
 
 def test_a_series_that_skips_is_followed_by_its_links(collect, serve):

@@ -5,6 +5,7 @@ import pytest
 from core.structures.detect import describe_gaps, find_structures
 from core.structures.doubts import BETWEEN
 from core.structures.relocate import relocate
+from core.structures.settings import Settings
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.tables import differences, template_for
@@ -43,6 +44,16 @@ ODD_CARDS = {
 @pytest.mark.parametrize("odd", ODD_ROWS.values(), ids=ODD_ROWS)
 def test_a_row_that_is_built_otherwise_is_a_record(main, odd):
     assert column(main(f"<table>{HEAD}{with_odd(ROW, odd)}</table>"), "item") == NAMES[:9]
+
+
+def test_a_search_within_one_body_of_a_table_stays_there(read):
+    page_text = read(
+        site(f"<table><thead>{HEAD}<tbody id=new>{each(ROW, 5)}<tbody>{each(ROW, 4, 5)}</table>")
+    )
+    body = next(node for node in page_text.page.nodes if node.attrs.get("id") == "new")
+    assert (
+        column(find_structures(page_text, Settings(within=body.id))[0].table, "item") == NAMES[:5]
+    )
 
 
 def test_a_row_that_starts_with_a_label_is_no_record_but_a_doubt(read):

@@ -18,6 +18,7 @@ from core.structures.search.expansion import expand
 from core.structures.search.featured import with_featured
 from core.structures.search.headlines import headline_groups
 from core.structures.search.nesting import are_fields, are_wrappers, count_inside, find_own_tables
+from core.structures.search.odd_records import with_whole_table
 from core.structures.search.siblings import sibling_groups
 from core.structures.settings import Settings
 from core.text.page_text import PageText
@@ -83,6 +84,7 @@ def _find_groups(page_text: PageText, within: int) -> list[Group]:
     seeds = [group for at in parents for group in sibling_groups(index, index.nodes[at])]
     groups = list(islice(_expand_best(index, seeds, scope), _MOST_EXPANDED))
     groups = [with_featured(index, group) if not within else group for group in groups]
+    groups = [with_whole_table(index, group, scope) for group in groups]
     groups += headline_groups(index, scope)
     for table, upright in upright_groups(index, scope):
         groups = [upright, *(group for group in groups if not _is_within(group, table))]

@@ -11,18 +11,39 @@ from core.semantics.grid import cells_in, is_header_cell, is_header_or_total, is
 from core.semantics.headers import find_row_headers
 from core.semantics.labels import COLONS
 from core.semantics.urls import link_address, shape_of
-from core.structures.blocks import Block, block_of, most, pattern_of, sample
+from core.structures.blocks import Block, Group, block_of, most, pattern_of, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.search.siblings import units_in
 from core.table.values import kind_of
 
 _DIGIT = re.compile(r"\d")
-_FEWEST_COLUMNS = 3
+_WIDE = 3  # columns, from which rows are told by their number
 _FEWEST_RECORDS = 4  # from which it is known what they have in common
 
 
+def with_whole_table(index: FeatureIndex, group: Group, scope: Node) -> Group:
+    """Under headers, a well-filled row is a record in any font and in any of the table's bodies."""
+    page_text, blocks = index.page_text, group.blocks
+    rows = [index.nodes[block.first] for block in sample(blocks)]
+    if group.opener or not all(map(is_row, rows)) or (width := index.width_of(rows[0])) < _WIDE:
+        return group
+    if not any(map(is_header_cell, find_row_headers(page_text, rows[0]).cells)):
+        return group
+    have_figures = most(_DIGIT.search(page_text.text(row)) for row in rows)
+
+    def fits(row: Node) -> bool:
+        if index.width_of(row) != width or is_header_or_total(page_text, row):
+            return False
+        texts = _list_texts(index, row)
+        return 2 * len(texts) > width and (not have_figures or any(map(_DIGIT.search, texts)))
+
+    others = index.tree.grid_of(rows[0]).rows.keys() - {block.first for block in blocks}
+    more = [block_of(index, at) for at in others if scope.contains(at) and fits(index.nodes[at])]
+    return Group(sorted([*blocks, *more], key=lambda block: block.first)) if more else group
+
+
 def with_odd_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[Block]:
-    if not (free := _list_free_neighbours(index, blocks)):
+    if not (free := _list_free_siblings(index, blocks)):
         return blocks
     tests = [_test_open_items(index, blocks)]
     if len(blocks) >= _FEWEST_RECORDS and all(len(b.all_nodes) == 1 for b in sample(blocks)):
@@ -32,21 +53,13 @@ def with_odd_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[B
     return sorted([*blocks, *more], key=lambda block: block.first) if more else blocks
 
 
-def _list_free_neighbours(index: FeatureIndex, blocks: Sequence[Block]) -> list[Block]:
-    """The siblings that hold no record; under headers, also the other rows of the table."""
+def _list_free_siblings(index: FeatureIndex, blocks: Sequence[Block]) -> list[Block]:
+    """Those that neither are nor hold a record."""
     nodes, firsts = index.nodes, [block.first for block in blocks]
     ours = {number for block in blocks for number in block.all_nodes}
     parents = {nodes[first].parent for first in firsts}
-    units = {unit.first: unit for parent in parents for unit in units_in(index, nodes[parent])}
-    if _has_headers(index, nodes[firsts[0]]):
-        rows = index.tree.grid_of(nodes[firsts[0]]).rows.keys() - units.keys()
-        units |= {row: block_of(index, row) for row in rows}
-    free = (unit for first, unit in units.items() if first not in ours)
-    return [u for u in free if bisect_left(firsts, u.first) == bisect_left(firsts, u.end)]
-
-
-def _has_headers(index: FeatureIndex, row: Node) -> bool:
-    return is_row(row) and any(map(is_header_cell, find_row_headers(index.page_text, row).cells))
+    units = (u for parent in parents for u in units_in(index, nodes[parent]) if u.first not in ours)
+    return [u for u in units if bisect_left(firsts, u.first) == bisect_left(firsts, u.end)]
 
 
 def _test_open_items(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block], bool]:
@@ -67,6 +80,7 @@ def _test_twins(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block
     """One with their classes may lack its link, or all but its name."""
     some = sample(blocks)
     roots, fields = [index.nodes[block.first] for block in some], pattern_of(some).fields
+    shapes = _list_link_shapes(index, roots)
 
     def fits(unit: Block) -> bool:
         node = index.nodes[unit.first]
@@ -80,7 +94,7 @@ def _test_twins(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block
         is_as_full = 1 < fields == unit.fields and (is_between or bool(names))
         if not (is_twin and len(unit.nodes) == 1 and ((is_bare and is_between) or is_as_full)):
             return False
-        return _list_link_shapes(index, [node]) <= _list_link_shapes(index, roots)  # or an advert
+        return _list_link_shapes(index, [node]) <= shapes  # or an advert
 
     return fits
 
@@ -93,17 +107,15 @@ def _list_link_shapes(index: FeatureIndex, roots: list[Node]) -> set[object]:
 def _test_rows(
     index: FeatureIndex, blocks: Sequence[Block], free: list[Block]
 ) -> Callable[[Block], bool]:
-    """A row may have another font; or start as the others do, and say "Cancelled" over the rest."""
+    """A row may start as the others do, and then end, or say "Cancelled" over the rest."""
     page_text, rows = index.page_text, [index.nodes[block.first] for block in sample(blocks)]
     starts = {_describe_start(index, row) for row in rows} - {None}
     classes, width = {row.attrs.get("class") for row in rows}, index.width_of(rows[0])
-    has_headers = _has_headers(index, rows[0])
-    have_figures = most(_DIGIT.search(page_text.text(row)) for row in rows)
     others = [row for unit in free if is_row(row := index.nodes[unit.first])]
-    others = [row for row in others if not is_header_or_total(page_text, row)]
-    texts = {
-        row.id: [*filter(None, map(page_text.text, cells_in(index.page, row)))] for row in others
-    }
+    others = [
+        r for r in others if index.width_of(r) != width and not is_header_or_total(page_text, r)
+    ]
+    texts = {row.id: _list_texts(index, row) for row in others}
     openings = Counter(some[0] for some in texts.values() if some)
 
     def may_head(row: Node) -> bool:
@@ -113,11 +125,9 @@ def _test_rows(
     headings = {index.width_of(row) for row in others if row.id < rows[0].id and may_head(row)}
 
     def fits(unit: Block) -> bool:
-        if width < _FEWEST_COLUMNS or not (own := texts.get(unit.first)):
+        if width < _WIDE or not (own := texts.get(unit.first)):
             return False
-        if index.width_of(row := index.nodes[unit.first]) == width:
-            is_like = not have_figures or any(map(_DIGIT.search, own))
-            return has_headers and 2 * len(own) > width and is_like
+        row = index.nodes[unit.first]
         is_doubtful = row.id > blocks[-1].first or index.width_of(row) in headings
         is_doubtful |= len(own) == 1 and row.attrs.get("class") not in classes
         if (is_doubtful and may_head(row)) or openings[own[0]] > 1:
@@ -125,6 +135,10 @@ def _test_rows(
         return _describe_start(index, row) in starts
 
     return fits
+
+
+def _list_texts(index: FeatureIndex, row: Node) -> list[str]:
+    return [*filter(None, map(index.page_text.text, cells_in(index.page, row)))]
 
 
 def _describe_start(index: FeatureIndex, row: Node) -> tuple[int, str, str, str] | None:

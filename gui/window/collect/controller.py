@@ -104,8 +104,10 @@ class CollectController:
             if not (is_open and self._ring):
                 self._ring = TabRing(tab, partial(self._hidden.tab, options))
             with closing(self._ring) as ring:
-                job.walk_list(ring, tab.connection.stopping, is_open)
-                ring.bring_home()
+                try:
+                    job.walk_list(ring, tab.connection.stopping, is_open)
+                finally:
+                    ring.bring_home()
 
     def _compute(self, function: Callable[..., T], /, *args: object) -> T:
         assert self._worker
