@@ -50,6 +50,7 @@ pagelens.sweep ??= (() => {
     pagelens.state.isThorough ||= thorough;
     const isDriven = document.getAnimations().some(({ timeline }) => timeline !== document.timeline);
     if (!pagelens.isScripted() && !isDriven) return false;
+    if (isDriven) await react(); // a timeline hides nothing until a frame has been drawn
     const page = document.scrollingElement ?? document.documentElement;
     const rendered = pagelens.layOutEverything();
     const waiting = new Set(rendered.filter(mayFadeIn));
