@@ -11,6 +11,8 @@ GRID_ROLES = ("grid", "treegrid", "table")
 ROW_INDEX = "aria-rowindex"
 _CELL_ROLES = ("gridcell", "cell", "columnheader", "rowheader")
 _SECTIONS = ("tbody", "thead", "tfoot")
+FIGURE = re.compile(r"(?<!\d)(?!(?:19|20)\d\d(?![\d.,]))\d")  # but not a year
+_TOP, _MOST_NODES = 12, 600  # children of a table, and nodes, among which its header is looked for
 _WIDEST = 1000  # the largest colspan that HTML allows
 _TOTAL = compile_words(
     """total totals grand_total subtotal* sub-total* totale totaal totalt sum summe gesamt suma
@@ -58,30 +60,55 @@ def is_header_row(page: Snapshot, row: Node) -> bool:
         return 2 * sum(map(is_header_cell, cells)) > len(cells)
     if section.tag == "thead" or all(map(is_header_cell, cells)):
         return True
-    # Or, as word processors and editors write it: a first row of bold words above plain ones.
-    if len(cells) < 2 or row.id not in section.children[:2] or not _is_bold_words(page, row):
+    return len(cells) > 1 and row.id in section.children[:_TOP] and _is_bold_header(page, row)
+
+
+def _is_bold_header(page: Snapshot, row: Node) -> bool:
+    """As word processors write it: bold words above plain ones, with at most a title before."""
+    if not _is_bold_words(page, row):
         return False
-    first, *rest = page.elements_in(section)[:2]
-    return first is row and bool(rest) and not _is_bold_words(page, rest[0])
+    table = table_around(page, row)
+    near = (node for node in page.nodes[table.id : row.end + _MOST_NODES] if node.tag == "tr")
+    full = [one for one in near if table_around(page, one) is table and _list_texts(page, one)[1:]]
+    # A header is followed by another only where it spans columns.
+    above = (cells_in(page, one) for one in full if one.id < row.id)
+    is_first = all(any(span_of(cell, "colspan") > 1 for cell in cells) for cells in above)
+    below = [one for one in full if one.id > row.id][:2]
+    return is_first and not all(_is_bold_words(page, one) for one in below)
+
+
+def _list_texts(page: Snapshot, row: Node) -> list[Node]:
+    return [node for node in page.subtree(row) if node.lines and node.text.strip()]
 
 
 def _is_bold_words(page: Snapshot, row: Node) -> bool:
-    inner = page.subtree(row)
-    texts = [node for node in inner if node.lines and node.text.strip()]
+    texts = _list_texts(page, row)
     return (
         len(texts) > 1
-        and not any(node.tag in ("a", "img") for node in inner)
-        and all(is_bold(text.style) and not re.search(r"\d", text.text) for text in texts)
+        and all(is_bold(text.style) and not FIGURE.search(text.text) for text in texts)
+        and not any(node.tag in ("a", "img") for node in page.subtree(row))
     )
 
 
 def is_total_row(page_text: PageText, row: Node) -> bool:
-    section = page_text.page.nodes[row.parent]
+    page = page_text.page
+    section = page.nodes[row.parent]
     first = next(filter(str.strip, page_text.content[row.id : row.end]), "").strip()
-    is_in_place = row.id in section.children[-3:] or first[:3].lower() == "sub"
-    return section.tag == "tfoot" or bool(
-        is_in_place and _TOTAL.fullmatch(fold(first).rstrip(" :"))
-    )
+    if section.tag == "tfoot" or not _TOTAL.match(fold(first[:40])):
+        return section.tag == "tfoot"
+    cells, texts = cells_in(page, row), _list_texts(page, row)
+    has_gap = any(span_of(cell, "colspan") > 1 or not page_text.text(cell) for cell in cells)
+    stands_out = bool(texts) and is_bold(texts[0].style)
+    if not names_total(first):  # as in "Total for May", or "Total Recall"
+        return has_gap and len(texts) > 1 and all(is_bold(text.style) for text in texts)
+    words = (one.text.strip() for one in texts[1:])
+    has_name = any(len(word) > 3 and not FIGURE.search(word) for word in words)
+    is_last = row.id in section.children[-3:] and (stands_out or has_gap or not has_name)
+    return is_last or (has_gap and len(texts) > 1) or first[:3].lower() == "sub"
+
+
+def names_total(text: str) -> bool:
+    return _TOTAL.fullmatch(fold(text).rstrip(" :")) is not None
 
 
 def is_header_or_total(page_text: PageText, node: Node) -> bool:

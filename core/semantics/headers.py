@@ -50,17 +50,47 @@ def find_row_headers(page_text: PageText, row: Node) -> Headers:
 def _find_grid_headers(page_text: PageText, grid: Grid, first: int) -> Headers:
     page, ids = page_text.page, sorted(grid.rows)
     above = [row for row in ids if row < first and page.nodes[row].tag == "tr"]
-    marked = [row for row in above if is_header_row(page, page.nodes[row])]
+    above = [row for row in above if not _is_over_sheet(page_text, page.nodes[row])]
+    marked = [row for row in above if _names_columns(page_text, page.nodes[row])]
+    marked[1:] = [row for row in marked[1:] if not _may_head_group(page_text, page.nodes[row])]
     # A row that ARIA counts as a later one has only been scrolled out of view.
-    plain = [row for row in above[-1:] if read_index(page.nodes[row], ROW_INDEX) <= 1]
+    worded = [row for row in above if page_text.text(page.nodes[row])]
+    plain = [row for row in worded[-1:] if read_index(page.nodes[row], ROW_INDEX) <= 1]
     rows = (grid.rows[row] for row in marked or plain)
     own = _stack(page_text, [row for row in rows if len({c.id for c in row.values()}) > 1])
+    if not marked and not any([*own.texts.values()][1:]):
+        own = Headers()  # it heads the first group of rows
     if any(own.texts.values()):
         return own
     some = islice((grid.rows[row] for row in ids if row >= first), 5)
     widest = max(some, key=lambda row: len({cell.id for cell in row.values()}), default={})
     found = find_headers_above(page_text, page.nodes[first], widest)
     return found if found.texts else own
+
+
+def _names_columns(page_text: PageText, row: Node) -> bool:
+    page = page_text.page
+    is_blank = not (page_text.text(row) or any(map(is_header_cell, cells_in(page, row))))
+    return is_header_row(page, row) and not is_blank
+
+
+def _is_over_sheet(page_text: PageText, row: Node) -> bool:
+    """Whether it has the letters of a spreadsheet's columns, above its row 1."""
+    is_lettered = is_row(row) and page_text.text(row).split()[:3] == ["A", "B", "C"]
+    later = page_text.content[row.end : row.end + _MOST_NODES] if is_lettered else []
+    return next(filter(None, map(str.strip, later)), "") == "1"
+
+
+def _may_head_group(page_text: PageText, row: Node) -> bool:
+    """Whether only its first cell says anything, and it is among the rows of data."""
+    others = cells_in(page_text.page, row)[1:]
+    return page_text.page.nodes[row.parent].tag != "thead" and not any(map(page_text.text, others))
+
+
+def is_under_headers(page_text: PageText, node: Node) -> bool:
+    """Whether it is a row, and markup declares the headers of several of its columns."""
+    headers = find_row_headers(page_text, node) if is_row(node) else Headers()
+    return sum(map(bool, headers.texts.values())) > 1 and any(map(is_header_cell, headers.cells))
 
 
 def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:
@@ -101,7 +131,7 @@ def find_headers_above(
     columns = {at: cell for at, cell in columns.items() if cell.box and cell.box.width >= THIN}
     options = []
     strips = chain(_strips_above(page_text, row), _declared_strips(page, row)) if columns else ()
-    for strip in strips:
+    for strip in (one for one in strips if not _is_over_sheet(page_text, one)):
         cells = _cells_of(page, strip)
         is_marked = any(map(is_header_cell, cells)) or page.nodes[strip.parent].tag == "thead"
         needed = 1 if is_row(strip) and row.tag == "tr" else fewest
@@ -147,8 +177,12 @@ def read_header(page_text: PageText, cell: Node) -> str:
 
 
 def _read_bare(page_text: PageText, cell: Node) -> str:
-    """A header that is only an icon goes by the icon's name, unless that is a button."""
-    inner = page_text.page.subtree(cell)[:_ICON_NODES] if is_header_cell(cell) else []
+    """A header that is only an icon goes by the icon's name, unless that is a button.
+
+    One with no height only sets its column's width, for a header that stands elsewhere.
+    """
+    is_drawn = is_header_cell(cell) and not (cell.box and cell.box.height < THIN)
+    inner = page_text.page.subtree(cell)[:_ICON_NODES] if is_drawn else []
     has_control = any(
         node.tag in ("button", "label") or "aria-checked" in node.attrs for node in inner
     )
@@ -176,6 +210,9 @@ def _stack(page_text: PageText, rows: list[Columns]) -> Headers:
         for column, cell in row.items():
             stacks.setdefault(column, {})[cell.id] = read_header(page_text, cell)
     texts = {column: " ".join(stack.values()).strip() for column, stack in stacks.items()}
+    first, *others = texts.values() or [""]
+    if first.isdecimal() and others and not re.search(r"\d", "".join(others)):
+        texts[next(iter(texts))] = ""  # the number of rows
     return Headers(texts, [cell for row in rows for cell in row.values()])
 
 

@@ -4,7 +4,7 @@ import re
 from zlib import crc32
 
 from core.page.snapshot import Node
-from core.page.style import has_background
+from core.page.style import has_background, pixels
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
 from core.text.page_text import PageText, is_block
@@ -29,7 +29,7 @@ _STYLING = frozenset(
     "rounded bold thick small svg png gif webp regular fw".split()
 )
 _NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "name", "icon", "aria-label", "alt")
-_LENGTH = re.compile(r"(?<![\w-])width: ?([\d.]+%)")
+_LENGTH = re.compile(r"(?<![\w-])width: ?(\d+(?:\.\d+)?%)")
 _CELLS = ("td", "dd", "cell", "gridcell")
 LARGEST_ICON = 40  # pixels
 _MOST_NODES = 12
@@ -68,16 +68,21 @@ def describe_icon(page_text: PageText, node: Node) -> str:
     if not (node.box and 0 < node.box.height <= LARGEST_ICON):
         return ""
     is_painted = not node.children and has_background(node.style)
-    if is_painted and (length := _LENGTH.search(node.attrs.get("style", ""))):
-        return length[1]
+    if is_painted and (length := bar_length(node)):
+        return length
     if node.box.width > LARGEST_ICON:
         return ""
     if node.tag == "svg":
-        return _find_name(node) or _name_drawing(page_text.page.subtree(node)[1:_MOST_NODES])
+        return _find_name(node) or name_drawing(page_text.page.subtree(node)[1:_MOST_NODES])
     return _find_name(node) or node.style.background_color * is_painted
 
 
-def _name_drawing(parts: list[Node]) -> str:
+def bar_length(node: Node) -> str:
+    """The percentage that its own style gives as its width, or ""."""
+    return length[1] if (length := _LENGTH.search(node.attrs.get("style", ""))) else ""
+
+
+def name_drawing(parts: list[Node]) -> str:
     """By the symbol that it uses, or else by a digest, which tells it from the other drawings."""
     if name := next(iter(_list_symbols(parts)), "").partition("#")[2]:
         return name
@@ -111,6 +116,14 @@ def is_ligature(node: Node) -> bool:
     """Whether an icon font may draw its one word as an icon."""
     names = node.attrs.get("class", "")
     return len(node.children) == 1 and ("icon" in names or "symbol" in names)
+
+
+def is_drawn_as_icon(page_text: PageText, node: Node) -> bool:
+    """Whether the font has made one square of a ligature's word."""
+    if not is_ligature(node) or len((text := page_text.page.nodes[node.id + 1]).lines) != 1:
+        return False
+    is_square = abs(text.lines[0].box.width - pixels(text.style.font_size)) <= 1
+    return is_square and re.fullmatch(r"[a-z][a-z\d_]{2,}", text.text.strip()) is not None
 
 
 def _names_of(page_text: PageText, node: Node) -> list[str]:

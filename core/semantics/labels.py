@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.css_grid import find_css_header
 from core.semantics.grid import Grid, is_cell, is_data_cell, is_header_row, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.index import index_of, per_page
@@ -73,7 +75,8 @@ def words_before(page_text: PageText, number: int) -> Node | None:
 
 def label_of(page_text: PageText, node: Node) -> str:
     """The words that plainly label a node: a header above it or a term before it; or ""."""
-    if is_cell(node) and (header := column_header(page_text, node)):
+    headers = {*_list_column_headers(page_text, node)}
+    if len(headers) == 1 and (header := headers.pop()):
         return as_label(header)
     inner = next(filter(None, map(str.strip, page_text.content[node.id : node.end])), "")
     if node.is_element and inner.endswith(COLONS):
@@ -96,8 +99,7 @@ def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
         holder = page_text.page.nodes[before.parent]
         whole_text = page_text.text(holder) if holder.end <= node.id else content[before.id]
         labels |= {label_key(content[before.id]), label_key(whole_text)}
-    if is_cell(node):
-        labels.add(label_key(column_header(page_text, node)))
+    labels.update(map(label_key, _list_column_headers(page_text, node)))
     if first is not None:
         own = label_key(content[first])
         labels.update(own[: colon.start()] for colon in islice(_COLON.finditer(own), _MOST_COLONS))
@@ -108,16 +110,19 @@ def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
 
 def column_header(page_text: PageText, cell: Node) -> str:
     """The text of the header cells above a table's cell, or ""."""
-    row = next(filter(is_row, page_text.page.ancestors(cell)), None)
-    return (
-        _headers_by_cell(page_text, index_of(page_text).grid_of(row)).get(cell.id, "")
-        if row
-        else ""
-    )
+    return next(iter(_list_column_headers(page_text, cell)), "")
+
+
+def _list_column_headers(page_text: PageText, cell: Node) -> list[str]:
+    """One for each column that it spans."""
+    if not (row := is_cell(cell) and next(filter(is_row, page_text.page.ancestors(cell)), None)):
+        return [*filter(None, [find_css_header(page_text, cell)])]
+    headers = _headers_by_cell(page_text, index_of(page_text).grid_of(row))
+    return [*headers.get(cell.id, {}).values()]
 
 
 @per_page
-def _headers_by_cell(page_text: PageText, grid: Grid) -> dict[int, str]:
+def _headers_by_cell(page_text: PageText, grid: Grid) -> dict[int, dict[int, str]]:
     rows = (grid.page.nodes[number] for number in sorted(grid.rows))
     if not (body := [row for row in rows if not is_header_row(grid.page, row)]):
         return {}
@@ -127,5 +132,7 @@ def _headers_by_cell(page_text: PageText, grid: Grid) -> dict[int, str]:
     else:
         texts = find_row_headers(page_text, body[0]).texts
         records = [grid.rows[row.id] for row in body]
-    cells = (pair for record in records for pair in reversed(record.items()))
-    return {cell.id: texts.get(column, "") for column, cell in cells}
+    headers: dict[int, dict[int, str]] = defaultdict(dict)
+    for column, cell in (pair for record in records for pair in record.items()):
+        headers[cell.id][column] = texts.get(column, "")
+    return headers

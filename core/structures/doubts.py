@@ -1,7 +1,7 @@
 """What a detected list may lack: entries that were left out, and content that was not read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import islice
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ from core.structures.folds.records import Records
 from core.structures.folds.toggles import find_undeclared_toggles
 from core.structures.grids.spanning import is_plain
 from core.structures.outliers import Outlier, OutlierReason
+from core.structures.search.odd_records import may_be_row
 from core.table.table import Table
 from core.text.page_text import PageText
 
@@ -54,6 +55,7 @@ def find_doubts(
         if one.reason == OutlierReason.UNLIKE and one.nodes[0] not in folds.roots
     ]
     entries = [one.text for one in unlike if _is_entry(page_text, one, records)]
+    entries += _find_odd_rows(page_text, left_out, records, folds.roots)
     notes = _find_notes(page_text, table, unlike, schema)
     hidden = [text_of(fold.panel) for fold in folds.find_unread(schema.folded.kinds) if fold.panel]
     closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
@@ -76,6 +78,18 @@ def is_news(doubt: str, known: Sequence[str]) -> bool:
 
 def _say(doubt: str, examples: list[str]) -> list[str]:
     return [f"{doubt}: “{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}”" for text in examples[:1]]
+
+
+def _find_odd_rows(
+    page_text: PageText, left_out: Sequence[Outlier], records: Records, read: Container[int]
+) -> list[str]:
+    index = feature_index_of(page_text)
+    some = [index.nodes[record[0]] for record in (*sample(records), records[-1])]
+    unsure = (one for one in left_out if one.reason in (OutlierReason.UNLIKE, OutlierReason.HEADER))
+    rows = (index.nodes[one.nodes[0]] for one in unsure if one.nodes[0] not in read)
+    if len(records[0]) > 1 or not is_row(some[0]):
+        return []
+    return [page_text.text(row) for row in rows if is_row(row) and may_be_row(index, row, some)]
 
 
 def _find_notes(

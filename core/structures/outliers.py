@@ -12,7 +12,14 @@ from itertools import groupby, takewhile
 from msgspec import Struct
 
 from core.semantics.element_values import NO, YES, field_value
-from core.semantics.grid import is_header_row, is_row, is_total_row
+from core.semantics.grid import (
+    FIGURE,
+    is_header_cell,
+    is_header_row,
+    is_row,
+    is_total_row,
+    names_total,
+)
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import shape_of
@@ -22,9 +29,11 @@ from core.structures.columns.cells import Cell
 from core.structures.columns.paths import FieldPath
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.spanning import is_heading_row
 from core.structures.pager.numbers import are_page_numbers, numbers_in
 from core.structures.search.odd_records import with_odd_records
 from core.structures.search.siblings import units_in
+from core.table.values import kind_of_column
 from core.text.visibility.fields import FIELDS
 
 _ADVERT = compile_words(
@@ -34,6 +43,7 @@ _ADVERT = compile_words(
 )
 _USUAL = 0.7  # of the records have a usual field, and a whole record has so many of those
 _FEW = 6  # records
+_LONGEST_UNIT = 12  # letters
 _MOST_READ = 300  # nodes of a block
 log = logging.getLogger(__name__)
 
@@ -123,13 +133,40 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
         found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
         found |= {at: OutlierReason.HEADER} if _is_form_row(tabulation, at) else {}
     found |= {at: OutlierReason.PAGER for at in (0, 1) if _leads_up(tabulation, at)}
-    has_header = not any(tabulation.headers.values()) and _opens_with_header(usual, tabulation)
+    may_head = not any(tabulation.headers.values()) or _may_give_units(tabulation)
+    has_header = may_head and _opens_with_header(usual, tabulation)
     if has_header or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER
     found |= dict.fromkeys(range(_count_headers_in_line(index, blocks)), OutlierReason.HEADER)
+    found |= dict.fromkeys(_find_repeated_headers(tabulation, found), OutlierReason.HEADER)
+    found |= {len(blocks) - 1: OutlierReason.TOTAL} if _ends_with_total(tabulation) else {}
     found = found if 2 * len(found) < len(blocks) else {}
     found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
     return found if len(found) < len(blocks) else {}
+
+
+def _find_repeated_headers(tabulation: Tabulation, found: dict[int, OutlierReason]) -> list[int]:
+    """Those that say just what the header does, as at the top of each printed page."""
+    page_text = tabulation.index.page_text
+    texts = [[cell.text for cell in row.values() if cell.sort == "text"] for row in tabulation.rows]
+    is_first = found.get(0) == OutlierReason.HEADER
+    named = filter(None, map(page_text.text, tabulation.layout.headers.cells))
+    header = set(texts[0] if is_first else named)
+    return [at for at, own in enumerate(texts) if len(header) > 1 and set(own) == header]
+
+
+def _ends_with_total(tabulation: Tabulation) -> bool:
+    *others, last = tabulation.blocks
+    first = next((cell.text for cell in tabulation.rows[-1].values() if cell.sort == "text"), "")
+    return names_total(first) and all(last.fields < block.fields for block in others)
+
+
+def _may_give_units(tabulation: Tabulation) -> bool:
+    """Whether the first row has short words only, and these only where the others have numbers."""
+    texts = [one for one in tabulation.stats if one.is_text and 0 in one.cells]
+    are_numbers = (kind_of_column(one.texts[1:]) in ("number", "price") for one in texts)
+    are_short = all(len(one.cells[0].text) <= _LONGEST_UNIT for one in texts)
+    return bool(texts) and are_short and all(are_numbers)
 
 
 def _is_entry(usual: list[ColumnStats], at: int) -> bool:
@@ -183,17 +220,27 @@ def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool
     count, is_table = len(tabulation.blocks), any(one.first.column >= 0 for one in usual)
     typed = [one for one in usual if one.type != "text" or {*one.texts[1:]} <= {YES, NO}]
     typed = [one for one in typed if one.fill >= min(0.9, 1 - 1.5 / count)]
-    firsts = [one.cells[0] for one in typed if 0 in one.cells]
     is_telling = count > 3 and (len(typed) + is_table > 1 or any(f.is_text for f in typed))
     words = [cell.text for cell in tabulation.rows[0].values() if cell.sort == "text"]
     may_sort = is_table and any(f.is_text for f in typed) and all(len(w) < 30 for w in words)
+
+    # Years may head columns of other figures; and a spreadsheet numbers its header row too.
+    yearly = [one for one in typed if 0 in one.cells and _has_year_over_figures(one)]
+    counting = [one for one in typed[:1] if one.texts[:2] == ["1", "2"] and typed[1:]]
+    excused = yearly * (len(yearly) > 1) + [f for f in counting if is_header_cell(f.first.owner)]
 
     def suits_header(cell: Cell) -> bool:
         if cell.sort == "text":
             return not (re.search(r"\d", cell.text) or cell.text in (YES, NO))
         return may_sort and cell.sort == "url" and "?" in cell.text
 
+    firsts = [one.cells[0] for one in typed if 0 in one.cells and one not in excused]
     return is_telling and all(map(suits_header, firsts))
+
+
+def _has_year_over_figures(one: ColumnStats) -> bool:
+    first, *others = one.texts
+    return first.isdecimal() and not FIGURE.search(first) and most(map(FIGURE.search, others))
 
 
 def _find_copies(tabulation: Tabulation) -> list[int]:
@@ -224,6 +271,7 @@ def _find_neighbours(index: FeatureIndex, blocks: Sequence[Block]) -> Iterator[B
 def _reason(index: FeatureIndex, block: Block) -> OutlierReason:
     node = index.nodes[block.first]
     is_heading = block.fields == 1 and block.shape & index.mask_of(HEADINGS)
+    is_heading = is_heading or is_heading_row(index, node)
     if is_heading or (is_row(node) and is_header_row(index.page, node)):
         return OutlierReason.HEADER
     if is_row(node) and is_total_row(index.page_text, node):

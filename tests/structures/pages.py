@@ -1,5 +1,10 @@
 """Building blocks of the pages that the tests of detection are run on."""
 
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
+from core.templates.induction.tables import differences, template_for
+from core.templates.syntax.printer import print_template
+
 NAMES = [
     "Amber Lamp",
     "Birch Stool",
@@ -97,3 +102,9 @@ def remarked(has_remark, count=12, start=0, groups=False, remark="{blurb}"):
         remark=lambda i: each(f"<tr><td colspan=3>{remark}", 1, i) if has_remark(i) else "",
     )
     return f"<table width=900><tr><th>Item<th>Place<th>Cost{rows}</table>"
+
+
+def template_errors(page_text, table):
+    """The cells in which a template that is made from the table differs from it."""
+    source = TemplateSource(print_template(template_for(page_text, table)))
+    return differences(table, apply_template(source, page_text).table)

@@ -497,3 +497,26 @@ def test_a_shortened_value_comes_in_full_too(main, shown, whole):
     rows = each(f"<tr><td>{{name}}<td><span title='{whole}'>{shown}</span>")
     table = main(f"<table width=600><tr><th>Item<th>Hits{rows}</table>")
     assert column(table, "full_hits")[1] == whole.format(i=1)
+
+
+def test_two_tags_in_every_record_are_one_list(main):
+    tags = "<span class=tag>{town}</span> <span class=tag>Oak</span>"
+    table = main(each(f"<div class=card><h3>{{name}}</h3><p>{{price}}</p><p>{tags}</p></div>"))
+    assert column(table, "tags")[1] == ["Brill", "Oak"]
+
+
+def test_a_linked_value_that_all_rows_share_is_kept(main):
+    rows = each("<tr><td>{name}<td>{price}<td><a href=/host/1><span>north</span></a>")
+    table = main(f"<table><tr><th>Item<th>Cost<th>Host{rows}</table>")
+    assert names(table) == ["item", "cost", "host"]
+
+
+def test_the_word_that_a_font_draws_as_an_icon_is_no_text(main):
+    # Spacing stands in for the font, and draws the word one em wide.
+    icon = (
+        "<span class=icons style='font:20px monospace;letter-spacing:calc(5px - 1ch)'>info</span>"
+    )
+    rows = each(f"<tr><td>{{name}}<td>{icon} <time>{{date}}</time><td><a href=/go/{{i}}>{icon}</a>")
+    table = main(f"<table><tr><th>Item<th>Due<th>Actions{rows}</table>")
+    assert column(table, "due")[0] == "1 May 2026"
+    assert all("info" not in row.values() for row in table.rows())

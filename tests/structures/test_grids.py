@@ -21,6 +21,7 @@ from tests.structures.pages import (
     names,
     remarked,
     site,
+    template_errors,
 )
 
 HEADERS = ["Item", "Depot", "Cost"]
@@ -693,3 +694,74 @@ def test_a_word_that_only_starts_with_a_link_is_one_value(main):
     assert (
         column(main(f"<table width=600><tr><th>Job<th>Cost{rows}</table>"), "job")[1] == "Brill-11"
     )
+
+
+LINE = "<tr><td>{name}<td>{price}<td>{town}"
+BOLD = "<tr><td><b>Item</b><td><b>Cost</b><td><b>Town</b>"
+PLAIN, MARKED = "<tr><td>Item<td>Cost<td>Town", "<tr><th>Item<th>Cost<th>Town"
+BLANK = "<tr><td><td><td>"
+BOXES = "<div style=display:flex>" + "<div style=width:180px>{}</div>" * 3 + "</div>"
+BOXED_HEAD = BOXES.format("<b>Item</b>", "<b>Cost</b>", "<b>Town</b>")
+BOXED = BOXES.format("{name}", "{price}", "{town}")
+CSS_GRID = "<div style='display:grid;grid-template-columns:repeat(3,200px)'><b>Item</b><b>Cost</b><b>Town</b>"
+SPANS = "<span>{name}</span><span>{price}</span><span>{town}</span>"
+
+
+def thrice(record, before="", after=""):
+    return "".join(before + each(record, 3, 3 * k) + after for k in range(3))
+
+
+AS_PEOPLE_WRITE = {
+    "a title and a blank row": f"<table><tr><td colspan=3>Prices{BLANK}{PLAIN}{thrice(LINE)}</table>",
+    "a bold title": f"<table><tr><td><b>Prices</b><td><td>{BLANK}{BOLD}{thrice(LINE)}</table>",
+    "a plain header again": f"<table>{thrice(LINE, PLAIN)}</table>",
+    "a bold header again": f"<table>{thrice(LINE, BOLD)}</table>",
+    "a header of boxes again": thrice(BOXED, BOXED_HEAD),
+    "totals between": f"<table>{MARKED}{thrice(LINE, after='<tr><td>Total<td>£99.00<td>')}</table>",
+    "named totals": f"<table>{MARKED}{thrice(LINE, after='<tr><th>Total here<th>£9.00<td>')}</table>",
+    "a total in boxes": BOXED_HEAD + thrice(BOXED) + BOXES.format("Total", "£99.00", ""),
+    "a spreadsheet": f"<table><tr><th><th>A<th>B<th>C{PLAIN.replace('<tr>', '<tr><th>1')}"
+    + each(LINE.replace("<tr>", "<tr><th>{n}"), 9, n=lambda i: i + 2)
+    + "</table>",
+    "a CSS grid": f"{CSS_GRID}{thrice(SPANS)}</div>",
+    "a CSS grid with headings": f"{CSS_GRID}{thrice(SPANS, '<h4 style=grid-column:1/-1>Lot</h4>')}</div>",
+}
+
+
+@pytest.mark.parametrize("content", AS_PEOPLE_WRITE.values(), ids=AS_PEOPLE_WRITE)
+def test_titles_repeated_headers_and_totals_change_nothing(read, content):
+    page_text = read(site(content))
+    table = find_structures(page_text)[0].table
+    assert (column(table, "item"), column(table, "town")) == (NAMES[:9], TOWNS[:9])
+    assert template_errors(page_text, table) == 0
+
+
+@pytest.mark.parametrize(
+    ("head", "wanted"),
+    [
+        ("<tr><td><b>Item</b><td><b>2024</b><td><b>2025</b>", ["item", "2024", "2025"]),
+        ("<tr><td>Item<td>2024<td>2025", ["item", "2024", "2025"]),
+        (
+            "<tr><td rowspan=2><b>Item</b><td colspan=2><b>Mass</b><tr><td><b>Net</b><td><b>Gross</b>",
+            ["item", "mass_net", "mass_gross"],
+        ),
+    ],
+)
+def test_unmarked_headers_may_be_years_or_stacked(main, head, wanted):
+    table = main(f"<table>{head}{each('<tr><td>{name}<td>1{i}.5<td>2{i}.5')}</table>")
+    assert (names(table), len(table.records)) == (wanted, 6)
+
+
+def test_a_bold_first_record_and_one_called_total_are_records(main):
+    rows = each("<tr><td>{name}<td>{town}<td>closed")
+    first, last = (
+        "<tr style=font-weight:bold><td>Oak<td>Rye<td>open",
+        "<tr><td>Total<td>Paris<td>open",
+    )
+    table = main(f"<table><thead><tr><th>Firm<th>Town<th>State<tbody>{first}{rows}{last}</table>")
+    assert column(table, "firm") == ["Oak", *NAMES[:6], "Total"]
+
+
+def test_a_css_grid_keeps_values_under_their_headers_beside_empty_cells(main):
+    rows = each(SPANS.replace("{price}", "{cost}"), cost=lambda i: f"£{i}.00" * (i % 2))
+    assert column(main(f"{CSS_GRID}{rows}</div>"), "cost")[:3] == [None, "£1.00", None]

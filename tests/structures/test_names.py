@@ -110,3 +110,22 @@ def test_a_figure_goes_by_the_icon_before_it(main):
         f"<div><h3>{{name}}</h3>{{blurb}}{figure('Bedrooms', '{i}')}{figure('Baths', '1{i}')}</div>"
     )
     assert names(main(f"<div>{each(card)}</div>"))[-2:] == ["bedrooms", "baths"]
+
+
+def test_a_header_row_that_only_sets_widths_names_nothing(main):
+    words, cell = ("Item", "Cost", "Town"), "style=width:200px;padding:0"
+    shown = "".join(f"<th {cell}>{word}" for word in words)
+    sizing = "".join(
+        f"<th {cell} aria-label='{word}: press to sort'><div style=height:0;overflow:hidden>{word}</div>"
+        for word in words
+    )
+    rows = each("<tr><td>{name}<td>{price}<td>{town}")
+    table = main(
+        f"<table><thead><tr>{shown}</table><table><thead><tr>{sizing}<tbody>{rows}</table>"
+    )
+    assert names(table) == ["item", "cost", "town"]
+
+
+def test_the_number_of_rows_in_the_corner_names_nothing(main):
+    rows = each("<tr><td><input type=checkbox><td>{name}<td>{price}")
+    assert names(main(f"<table><tr><th>6<th>Item<th>Cost{rows}</table>")) == ["item", "cost"]

@@ -3,14 +3,23 @@
 import pytest
 
 from core.structures.detect import describe_gaps, find_structures
-from core.structures.doubts import BETWEEN
+from core.structures.doubts import BETWEEN, LEFT_OUT
 from core.structures.relocate import relocate
 from core.structures.settings import Settings
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.tables import differences, template_for
 from core.templates.syntax.printer import print_template
-from tests.structures.pages import NAMES, TOWNS, column, each, has_column, names, site
+from tests.structures.pages import (
+    NAMES,
+    TOWNS,
+    column,
+    each,
+    has_column,
+    names,
+    site,
+    template_errors,
+)
 
 HEAD = "<tr><th>Item<th>Cost<th>Town<th>Day<th>Note"
 ROW = "<tr><td>{name}<td>{price}<td>{town}<td>{date}<td>Lot {i}"
@@ -168,11 +177,59 @@ def test_a_table_in_each_record_gives_lists_that_stay_in_step(read, record):
     assert column(best.table, "size")[2] == ["Size 20", "Size 21", "Size 22"]
     assert column(best.table, "stock")[2] == ["2 left", "", "4 left"]
     assert column(relocate(last, best.source)[0], "stock") == [["9 left"]]
-    template = TemplateSource(print_template(template_for(first, best.table)))
-    assert column(apply_template(template, first).table, "size") == column(best.table, "size")
+    assert template_errors(first, best.table) == 0
 
 
 def test_labels_in_a_cell_name_its_values(main):
     rows = each("<tr><td>{name}<td>{price}<td><dl><dt>Host<dd>h{i}<dt>Town<dd>{town}</dl>")
     table = main(f"<table><tr><th>Item<th>Cost<th>Details{rows}</table>")
     assert names(table) == ["item", "cost", "host", "town"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [each(ROW) + "<tr><td>Oak Peg<td>£3.00", with_odd(ROW, ROW.replace("td", "th"))],
+    ids=["short and last", "in header cells"],
+)
+def test_a_row_that_may_be_a_record_is_a_doubt(read, rows):
+    page_text = read(site(f"<table>{HEAD}{rows}</table>"))
+    assert LEFT_OUT in describe_gaps(page_text, find_structures(page_text)[0])
+
+
+def test_a_row_of_units_is_no_record(main):
+    rows = each("<tr><td>{name}<td>{i}.5<td>1{i}")
+    table = main(f"<table><tr><th>Item<th>Mass<th>Length<tr><td><td>kg<td>cm{rows}</table>")
+    assert column(table, "item") == NAMES[:6]
+
+
+def test_a_template_reads_a_cell_for_each_column_that_it_spans(read):
+    odd = "<tr><td>{name}<td colspan=2>Not sold<td>{date}<td>Lot {i}"
+    page_text = read(site(f"<table>{HEAD}{with_odd(ROW, odd)}</table>"))
+    table = find_structures(page_text)[0].table
+    assert column(table, "town")[4] == "Not sold"
+    assert template_errors(page_text, table) == 0
+
+
+def test_long_lists_in_cells_neither_replace_the_rows_nor_cut_them_short(main):
+    def files(i):
+        count = 1200 if i == 2 else 3 * i + 2
+        return "<br>".join(
+            f"<a href=/f/{i}/{n}>papers/box-{i}/letter-{n}.txt</a>" for n in range(count)
+        )
+
+    rows = each("<tr><td>{date}<td>{files}<td>{town}", files=files)
+    table = main(f"<table><tr><th>Day<th>Files<th>Town{rows}</table>")
+    assert column(table, "town") == TOWNS[:6]
+    assert len(column(table, "files")[2]) == 1200
+
+
+def test_tables_with_the_same_headers_are_no_records_themselves(main):
+    title = "<table><tr><th>Floor {}</table>".format
+    first = (
+        f"<table>{HEAD}{each(ROW.replace('<tr', '<tr class=a style=font-size:11px'), 1)}</table>"
+    )
+    last = f"<table>{HEAD}{each(ROW.replace('<tr', '<tr class=b'), 5, 1)}</table>"
+    table = main(
+        f"{title(0)}<table><tr><td>Opened<td>today</table>{title(1)}{first}{title(2)}{last}"
+    )
+    assert column(table, "item") == NAMES[:6]

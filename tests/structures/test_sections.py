@@ -4,7 +4,7 @@ import pytest
 
 from core.structures.detect import describe_gaps, find_structures
 from core.structures.doubts import CLOSED_GROUP
-from tests.structures.pages import column, each, names, site
+from tests.structures.pages import column, each, names, site, template_errors
 
 ITEM = "<li><a href=/p/{i}>{name} of {town}</a> <span>{price}</span></li>"
 ROW = "<tr><td>{name}<td>{price}<td>{town}"
@@ -61,3 +61,32 @@ def test_a_closed_group_is_a_doubt_and_another_closed_section_is_not(read):
     other = "<details><summary>Returns</summary><p>Within thirty days</p></details>"
     page_text = read(site(other + groups(group, ITEM)))
     assert describe_gaps(page_text, find_structures(page_text)[0]) == f"{CLOSED_GROUP}: “Floor 2”"
+
+
+UNSPANNED = {
+    "bold": "<tr><td><b>Floor {k}</b><td><td>",
+    "header cells": "<tr><th>Floor {k}<th><th>",
+    "shaded": "<tr style=background:#eee><td>Floor {k}<td><td>",
+    "italic": "<tr><td><i>Floor {k}</i><td>&nbsp;<td>&nbsp;",
+    "in the second column": "<tr><td><td><b>Floor {k}</b><td>",
+}
+
+
+@pytest.mark.parametrize("heading", UNSPANNED.values(), ids=UNSPANNED)
+def test_a_heading_may_leave_its_other_cells_empty(read, heading):
+    page_text = read(site(f"<table>{HEAD}{groups(heading + '{items}', ROW)}</table>"))
+    table = find_structures(page_text)[0].table
+    assert names(table) == ["item", "cost", "town", "section"]
+    assert column(table, "section") == [f"Floor {i // 3}" for i in range(9)]
+    assert template_errors(page_text, table) == 0
+
+
+def test_a_row_with_only_a_name_that_heads_nothing_is_a_record(main):
+    rows = f"{each(ROW, 3)}<tr style=background:#eee><td>Oak Peg<td><td>{each(ROW, 3, 3)}"
+    assert column(main(f"<table>{HEAD}{rows}</table>"), "item")[3] == "Oak Peg"
+
+
+def test_equal_groups_under_rows_with_their_sums_are_no_records(main):
+    rows = groups("<tr style=font-weight:bold><td>Floor {k}<td>£90{k}.00<td>{items}", ROW)
+    table = main(f"<table>{HEAD}{rows}</table>")
+    assert (names(table), len(table.records)) == (["item", "cost", "town"], 12)

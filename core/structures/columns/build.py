@@ -25,6 +25,8 @@ from core.structures.grids.layout import Layout, lay_out
 from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 
+_MOST_CELLS = 1000  # of a record, in which a list counts as one
+
 
 class FoldedSchema(Struct, frozen=True):
     """How the content that the records fold away was read."""
@@ -83,7 +85,7 @@ class Tabulation:
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
-        rows = [gather_repeats(index.page_text, row, repeats) for row in rows]
+        rows = [gather_repeats(index.page_text, row, repeats)[:_MOST_CELLS] for row in rows]
         rows = [row + own for row, own in zip(rows, lists, strict=True)]
         self.rows = align(rows, self._slots, crowded, paths.is_renamed)
         self.stats = self._column_stats()

@@ -14,7 +14,7 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.grid import is_cell, is_row
-from core.semantics.icons import is_ligature
+from core.semantics.icons import is_drawn_as_icon, is_ligature
 from core.semantics.markup import HEADINGS
 from core.semantics.radios import find_radio_choices
 from core.semantics.urls import has_picture, image_address, link_address
@@ -36,7 +36,6 @@ _SIGN, _DIGITS = "[-+−–▲▼△▽↑↓<>≤≥~≈±] ?", r"\d[\d.,]*"
 _NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1.5M"
 # As "3/12" and "5 kg" are.
 _MEASURE = re.compile(rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})")
-_MOST_CELLS = 1000
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
@@ -78,9 +77,16 @@ class CellReader:
         growing: Cell | None = None
         read_until = 0  # the end of the text that was last read as a whole
         held_until = 0  # the end of the last control or icon
+        stars: set[int] = set()
         for node in members:
             if node.id < held_until:
                 continue
+            if node.id in stars:
+                held_until = node.end
+                continue
+            if rating := self._wordless.count_stars(node):
+                cells.append(Cell("rating", rating.value, (node.id,), node, self.paths.of[node.id]))
+                stars = {star.id for star in rating.stars}
             if node.id >= read_until and (held := self._held(node, members)) is not None:
                 cells += held
                 growing, held_until = None, node.end
@@ -108,7 +114,7 @@ class CellReader:
                 else:
                     growing = Cell("text", "", (node.id,), owner, self.paths.of[owner.id])
                     cells.append(growing)
-        cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)][:_MOST_CELLS]
+        cells = [cell for cell in cells if cell.sort != "text" or self._fill(cell)]
         cells.sort(key=lambda cell: cell.sort in ("time", "icon"))  # last, to shift no other
         return cells if any(cell.sort == "text" for cell in cells) else cells + _captions(cells)
 
@@ -128,9 +134,12 @@ class CellReader:
         is_long = self.index.letters(node.id, node.end) > _LONGEST_STATE
         if is_long and not (node.tag in FIELDS or is_ligature(node) or node.id in self._radios):
             return None
-        if (value := value_of(self.page_text, node)) is None:
+        value, sort = value_of(self.page_text, node), "text"
+        if value is None and is_drawn_as_icon(self.page_text, node):
+            sort, value = self._wordless.read_ligature(node)
+        if value is None:
             return None
-        return [Cell("text", value, (node.id,), node, self.paths.of[node.id])] if value else []
+        return [Cell(sort, value, (node.id,), node, self.paths.of[node.id])] if value else []
 
     def _whole(self, node: Node, members: list[Node]) -> Cell | None:
         """The paragraphs that start at a node; or a price, date or measure in any styles."""

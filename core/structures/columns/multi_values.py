@@ -10,6 +10,7 @@ from core.semantics.grid import is_cell
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
+from core.structures.columns.vocabulary import name_in_markup
 from core.table.values import find_price
 from core.text.page_text import PageText, is_block
 
@@ -130,6 +131,8 @@ def _classify(groups: list[CellGroup]) -> str:
     are_tags = most(has_background(g[0].owner.style) and not is_cell(g[0].owner) for g in groups)
     if share_cell and are_tags and counts[1] <= 0.75 * len(groups):
         return LIST  # which the cell's header names all together
+    if name_in_markup(first.path) == "tags" and most(map(_are_side_by_side, groups)):
+        return LIST
     if share_cell and varies and first.owner.tag in ("a", "img"):
         return LIST  # such as the people on a task
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]

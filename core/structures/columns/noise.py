@@ -19,11 +19,18 @@ def find_noise(
 ) -> set[ColumnStats]:
     """`links` gives the column of each link's text."""
     rare = set(filter(_is_rare, columns))
-    off = set(filter(_is_noise, columns)) | (rare if len(rare) > 3 else set())
+    # An action's link is each record's own. That to the only owner or host is the same in all.
+    shared = {text for link, text in links.items() if text and _is_shared_value(text, link)}
+    off = set(filter(_is_noise, columns)) - shared | (rare if len(rare) > 3 else set())
     off |= {one for one in columns if one.first.sort == "icon" and _only_goes_with(one, columns)}
     return off | {
         link for link, caption in links.items() if not _is_useful_link(link, caption, off)
     }
+
+
+def _is_shared_value(text: ColumnStats, link: ColumnStats) -> bool:
+    is_worded = text.first.sources != (text.first.owner.id,)
+    return bool(text.header) and is_worded and not (link.variety or _acts(text))
 
 
 def _only_goes_with(icon: ColumnStats, columns: list[ColumnStats]) -> bool:
@@ -50,13 +57,10 @@ def _is_noise(one: ColumnStats) -> bool:
     is_sign = not (one.header or any(map(_SAYS.search, one.texts)))
     if is_sign and (cell.column >= 0 or not one.variety):
         return True  # such as the sign that opens a row, or the emoji before a label
-    if (acts := _acts(one)) and one.is_text and one.variety < 0.25 and not one.has_figures:
+    if _acts(one) and one.is_text and one.variety < 0.25 and not one.has_figures:
         return True
     if one.variety or one.type in ("price", "date") or cell.sort == "rating":
         return False
-    addresses = {own.owner.attrs.get("href", "")[:200] for own in one.cells.values()}
-    if one.header and len(addresses) == 1 and addresses.pop().strip("#") and not acts:
-        return False  # an action's link is each record's own
     is_in_control = one.fill > 0.6 and not CONTROLS.isdisjoint(cell.path.steps[-4:])
     if cell.sort == "icon":
         return one.fill > 0.9
@@ -84,6 +88,8 @@ def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[Col
         return False
     if link.first.text.startswith("tel:"):
         return caption is None
+    if not (caption or ((box := link.first.owner.box) and box.area)):
+        return False  # in a menu that is folded away
     return (caption is not None and caption not in off) or _leaves_page(link)
 
 

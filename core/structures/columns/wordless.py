@@ -8,10 +8,12 @@ from core.semantics.element_values import generated_text, name_of_icon, rating_o
 from core.semantics.grid import is_cell
 from core.semantics.icons import LARGEST_ICON, describe_icon
 from core.semantics.markup import CONTROLS
+from core.semantics.stars import Rating, find_drawn_rating
 from core.structures.feature_index import FeatureIndex
 from core.text.visibility.fields import FIELDS
 
 OPERABLE = CONTROLS.union(FIELDS)
+_MOST_FIELDS = 7  # of what holds five stars, and maybe a figure and a count
 _ICON_DEPTH = 5  # from an icon up to its cell
 
 
@@ -28,6 +30,27 @@ class WordlessReader:
         if text := self._read_generated(node) or self._read_icon(node):
             return "text", text
         return "icon", self._name_badge(node)
+
+    def count_stars(self, node: Node) -> Rating | None:
+        """Unless an attribute puts the rating into words."""
+        if not node.children or self.index.fields[node.id] > _MOST_FIELDS:
+            return None
+        if not (rating := find_drawn_rating(self.page_text, node)):
+            return None
+        near = chain(islice(self.page.ancestors(node), 2), [node])
+        return None if any(map(rating_of, near)) else rating
+
+    def read_ligature(self, node: Node) -> tuple[str, str]:
+        """Its sort and value. It is a text only where it is all that its cell says."""
+        word, letters = self.page_text.text(node), self.index.letters(node.id, node.end)
+        for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
+            if up.tag in OPERABLE:
+                return "icon", ""
+            if self.index.letters(up.id, up.end) > letters:
+                break
+            if up.id in self.headed or is_cell(up):
+                return "text", word
+        return "icon", word
 
     def _read_generated(self, node: Node) -> str:
         """Unless its neighbours have such words before their values, as labels."""

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from msgspec import Struct, field
 
 from core.page.snapshot import Node
+from core.semantics.css_grid import list_css_headers
 from core.semantics.disclosures import siblings_after
 from core.semantics.grid import cells_in, is_cell, is_row, read_index
 from core.semantics.headers import (
@@ -118,6 +119,7 @@ def _lay_out_siblings(index: FeatureIndex, rows: list[list[Node]]) -> Layout:
     if holder.style.display != "grid":
         return Layout()
     above = [node for node in index.page.elements_in(holder) if node.id < first.id and node.box]
+    above = list_css_headers(index.page_text, holder.id) or above
     head, *body = _by_position([above, *rows]).rows
     if len(head) < len(above) or any(not row.keys() <= head.keys() for row in body):
         return Layout()

@@ -6,8 +6,8 @@ from math import log2
 from statistics import fmean, median_high
 
 from core.page.geometry import around
-from core.semantics.grid import is_header_cell, is_row
-from core.semantics.headers import Headers, find_row_headers
+from core.semantics.grid import is_row
+from core.semantics.headers import is_under_headers
 from core.semantics.markup import HEADINGS
 from core.semantics.regions import Region
 from core.structures.blocks import Block, Group, box_of, count_in, in_view, most, regularity, sample
@@ -48,9 +48,9 @@ def find_signals(index: FeatureIndex, group: Group) -> Signals:
     hint = zones.hint(middle)
     is_form = most(_is_form_field(index, block) for block in some)
     # A table may be edited in place, and may stand in the form that filters it.
-    if (is_form or hint == Region.FILTERS) and _is_headed_table(index, group.blocks[0]):
+    if (is_form or hint == Region.FILTERS) and is_headed_table(index, group):
         is_form, hint = False, Region.CONTENT if hint == Region.FILTERS else hint
-    if Signal.MENU in signals and _is_headed_table(index, group.blocks[0]):
+    if Signal.MENU in signals and is_headed_table(index, group):
         signals[Signal.SEVERAL_FIELDS] = signals.pop(Signal.MENU)  # the others may be icons
     holds = {
         Signal.VARIED: alike < _LOOSE,
@@ -136,10 +136,8 @@ def _is_form_field(index: FeatureIndex, block: Block) -> bool:
     return 3 * len(fields) >= block.fields and index.letters(block.first, block.end) < 100
 
 
-def _is_headed_table(index: FeatureIndex, block: Block) -> bool:
-    row = index.nodes[block.first]
-    headers = find_row_headers(index.page_text, row) if is_row(row) else Headers()
-    return sum(map(bool, headers.texts.values())) > 1 and any(map(is_header_cell, headers.cells))
+def is_headed_table(index: FeatureIndex, group: Group) -> bool:
+    return is_under_headers(index.page_text, index.nodes[group.blocks[0].first])
 
 
 def _lead_to_files(index: FeatureIndex, blocks: Sequence[Block]) -> bool:

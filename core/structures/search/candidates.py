@@ -17,7 +17,13 @@ from core.structures.ranking.weights import Signals, score_rank
 from core.structures.search.expansion import expand
 from core.structures.search.featured import with_featured
 from core.structures.search.headlines import headline_groups
-from core.structures.search.nesting import are_fields, are_wrappers, count_inside, find_own_tables
+from core.structures.search.nesting import (
+    are_fields,
+    are_in_cells,
+    are_wrappers,
+    count_inside,
+    find_own_tables,
+)
 from core.structures.search.odd_records import with_whole_table
 from core.structures.search.siblings import sibling_groups
 from core.structures.settings import Settings
@@ -173,6 +179,8 @@ def _loser(index: FeatureIndex, outer: Candidate, inner: Candidate) -> Candidate
     counts = count_inside(outer.group, inner.group)
     if len(counts) < max(2, len(outer.group.blocks) / 2):
         return None
+    if are_in_cells(index, outer.group, inner.group, counts):
+        return inner
     if are_wrappers(index, outer.group, inner.group, counts):
         return outer if inner.score >= _AS_INNER * outer.score else None
     may_win = outer.score >= _AS_OUTER * inner.score

@@ -26,6 +26,7 @@ from core.structures.blocks import (
 )
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.frozen import find_frozen_beside
+from core.structures.grids.spanning import is_heading_row
 from core.structures.search.siblings import SEPARATED, blocks_in, sibling_key
 from core.structures.zones import zones_of
 
@@ -136,7 +137,7 @@ class _Expansion:
     def _belongs(self, block: Block) -> bool:
         node, index = self.nodes[block.first], self.index
         row = unwrap_row(index, node)
-        if is_header_or_total(index.page_text, row):
+        if is_header_or_total(index.page_text, row) or is_heading_row(index, row):
             return False
         is_like_row = (
             are_like_widths(index.width_of(row), self.width) if is_row(row) else not self.width

@@ -5,11 +5,11 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median_high
 
-from core.semantics.grid import is_cell, is_header_row, is_row
-from core.semantics.headers import are_of_one_kind
-from core.structures.blocks import RICH, Block, Group, count_in, regularity, sample
+from core.semantics.grid import is_cell, is_header_row, is_row, table_around
+from core.semantics.headers import are_of_one_kind, is_under_headers
+from core.structures.blocks import RICH, Block, Group, count_in, most, regularity, sample
 from core.structures.feature_index import FeatureIndex
-from core.structures.ranking.signals import TITLE
+from core.structures.ranking.signals import TITLE, is_headed_table
 
 _LOOSE = 0.7  # how alike blocks count as here, if they only share a headline
 
@@ -22,6 +22,13 @@ def count_inside(outer: Group, inner: Group) -> Counter[int]:
     firsts = [block.first for block in outers]
     holders = ((bisect_right(firsts, block.first) - 1, block.end) for block in inners)
     return Counter(at for at, end in holders if at >= 0 and end <= outers[at].end)
+
+
+def are_in_cells(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
+    """Whether the outer blocks are rows under headers, and the inner ones part of what they say."""
+    if not is_headed_table(index, outer) or is_row(index.nodes[inner.blocks[0].first]):
+        return False
+    return most(_spare_fields(index, outer.blocks[at], inner.blocks) for at in sample([*counts]))
 
 
 def are_fields(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
@@ -67,10 +74,17 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
 
 
 def find_own_tables(index: FeatureIndex, outer: Group, others: list[Group]) -> list[Group]:
-    """The tables in the blocks, if their headers differ, as the panels of a dashboard do."""
+    """The tables in the blocks, if their headers differ, as the panels of a dashboard do.
+
+    Or if the blocks are those very tables, and have headers.
+    """
     tables = [group for group in others if is_row(index.nodes[group.blocks[0].first])]
-    tables = [group for group in tables if len(count_inside(outer, group)) == 1]
+    tables = [group for group in tables if count_inside(outer, group)]
     rows = [index.nodes[group.blocks[0].first] for group in tables]
+    roots = {number for block in outer.blocks for number in block.nodes}
+    own = (row for row in rows if table_around(index.page, row).id in roots)
+    if any(is_under_headers(index.page_text, row) for row in own):
+        return tables
     return [] if all(are_of_one_kind(index.page_text, *pair) for pair in pairwise(rows)) else tables
 
 

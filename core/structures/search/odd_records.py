@@ -7,8 +7,17 @@ from collections.abc import Callable, Sequence
 
 from core.page.snapshot import Node
 from core.semantics.disclosures import find_disclosures
-from core.semantics.grid import cells_in, is_header_cell, is_header_or_total, is_row, span_of
-from core.semantics.headers import find_row_headers
+from core.semantics.grid import (
+    are_like_widths,
+    cells_in,
+    is_header_cell,
+    is_header_or_total,
+    is_header_row,
+    is_row,
+    is_total_row,
+    span_of,
+)
+from core.semantics.headers import find_row_headers, share_headers
 from core.semantics.labels import COLONS
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import Block, Group, block_of, most, pattern_of, sample
@@ -22,7 +31,10 @@ _FEWEST_RECORDS = 4  # from which it is known what they have in common
 
 
 def with_whole_table(index: FeatureIndex, group: Group, scope: Node) -> Group:
-    """Under headers, a well-filled row is a record in any font and in any of the table's bodies."""
+    """Under headers, a well-filled row is a record in any font and in any of the table's bodies.
+
+    So is one of a like table beside it.
+    """
     page_text, blocks = index.page_text, group.blocks
     rows = [index.nodes[block.first] for block in sample(blocks)]
     if group.opener or not all(map(is_row, rows)) or (width := index.width_of(rows[0])) < _WIDE:
@@ -31,13 +43,20 @@ def with_whole_table(index: FeatureIndex, group: Group, scope: Node) -> Group:
         return group
     have_figures = most(_DIGIT.search(page_text.text(row)) for row in rows)
 
-    def fits(row: Node) -> bool:
-        if index.width_of(row) != width or is_header_or_total(page_text, row):
-            return False
-        texts = _list_texts(index, row)
-        return 2 * len(texts) > width and (not have_figures or any(map(_DIGIT.search, texts)))
+    def count_columns(row: Node) -> int:
+        return len(index.tree.grid_of(row).rows.get(row.id, {}))
 
-    others = index.tree.grid_of(rows[0]).rows.keys() - {block.first for block in blocks}
+    def fits(row: Node) -> bool:
+        if count_columns(row) != count_columns(rows[0]) or is_header_or_total(page_text, row):
+            return False
+        texts, own = _list_texts(index, row), index.width_of(row)
+        is_full = 2 * len(texts) > own and are_like_widths(own, width) and own >= _WIDE
+        return is_full and (not have_figures or any(map(_DIGIT.search, texts)))
+
+    path = index.tree.tags_above(rows[0].id)
+    alike = (at for at in index.by_tag[rows[0].tag] if index.tree.tags_above(at) == path)
+    others = {at for at in alike if share_headers(page_text, rows[0], index.nodes[at])}
+    others = {*others, *index.tree.grid_of(rows[0]).rows} - {block.first for block in blocks}
     more = [block_of(index, at) for at in others if scope.contains(at) and fits(index.nodes[at])]
     return Group(sorted([*blocks, *more], key=lambda block: block.first)) if more else group
 
@@ -135,6 +154,19 @@ def _test_rows(
         return _describe_start(index, row) in starts
 
     return fits
+
+
+def may_be_row(index: FeatureIndex, row: Node, records: Sequence[Node]) -> bool:
+    """Whether one that was left out has a figure, and a first value like those of the records."""
+    cells, texts = cells_in(index.page, row), _list_texts(index, row)
+    if is_total_row(index.page_text, row) or not any(map(_DIGIT.search, texts[1:])):
+        return False
+    if is_header_row(index.page, row):  # or it is only written in header cells
+        is_between = records[0].id < row.id < records[-1].id
+        kinds = {tuple(map(kind_of, _list_texts(index, one))) for one in records}
+        return is_between and tuple(map(kind_of, texts)) in kinds - {("text",) * len(texts)}
+    starts = {_describe_start(index, one) for one in records} - {None}
+    return _describe_start(index, row) in starts and all(span_of(c, "colspan") < 2 for c in cells)
 
 
 def _list_texts(index: FeatureIndex, row: Node) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from core.page.snapshot import TEXT, Node
+from core.semantics.css_grid import list_css_headers
 from core.semantics.grid import are_like_widths, cells_in, is_header_or_total, is_header_row, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.markup import HEADINGS
@@ -23,13 +24,14 @@ from core.structures.blocks import (
     sample,
 )
 from core.structures.feature_index import FeatureIndex
-from core.structures.grids.spanning import find_spanning_cell
+from core.structures.grids.spanning import find_spanning_cell, is_heading_row
 from core.text.page_text import is_block
 
 SEPARATED = "separated"  # the opener of blocks that are parted by rules or blank lines
 ROWS = "rows"  # that of the rows of a grid, in which each cell is an element of its own
 TIERS = "tiers"  # that of records which take as many rows as their header does
 _BY_CLASS = "."
+_UNIFORM = 0.9
 _RIVALS = 6  # a block is compared with so many of the first clusters and of the last
 
 
@@ -92,12 +94,13 @@ def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list
     """The units cut into segments, each from one opener up to the next."""
     if opener == TIERS:
         rows = index.page.elements_in(index.nodes[index.nodes[units[0].first].parent])
-        runs = cut_into_tiers(index.page_text, rows) if rows else []
-        return [[block_of(index, row.id) for row in run] for run in runs]
+        tiers = cut_into_tiers(index.page_text, rows) if rows else []
+        return [[block_of(index, row.id) for row in tier] for tier in tiers]
     if opener in (SEPARATED, ROWS):
         is_cut = _are_parted if opener == SEPARATED else _wraps
         starts = [0, *(i + 1 for i, two in enumerate(pairwise(units)) if is_cut(index, *two))]
-        return [units[start:stop] for start, stop in pairwise([*starts, len(units)])]
+        runs = [units[start:stop] for start, stop in pairwise([*starts, len(units)])]
+        return _without_headings(index, runs) if opener == ROWS else runs
     keys = [sibling_key(index, unit, opener.startswith(_BY_CLASS)) for unit in units]
     starts = [at for at, key in enumerate(keys) if key == opener]
     if opener == "dt":  # several terms may share a definition
@@ -118,6 +121,16 @@ def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list
     return segments
 
 
+def _without_headings(index: FeatureIndex, lines: list[list[Block]]) -> list[list[Block]]:
+    """The lines of a CSS grid under its headers, but for those that reach across the columns."""
+    headers = list_css_headers(index.page_text, index.nodes[lines[0][0].first].parent)
+    if not headers:
+        return lines
+    width = box_of(index.page, [headers[0].id, headers[-1].id]).width
+    below = (line for line in lines if line[0].first >= headers[-1].end)
+    return [line for line in below if box_of(index.page, line[0].nodes).width < width]
+
+
 def _is_prose(index: FeatureIndex, parent: Node, kids: list[int]) -> bool:
     nodes = index.nodes
     return (
@@ -132,7 +145,7 @@ def _clusters(index: FeatureIndex, units: list[Block]) -> list[list[Block]]:
     by_key: dict[object, list[Block]] = {}
     for unit in units:
         node = index.nodes[unit.first]
-        if is_header_or_total(index.page_text, node):
+        if is_header_or_total(index.page_text, node) or is_heading_row(index, node):
             continue
         width = index.width_of(node) if is_row(node) else 0
         # Wide rows belong together, however many of their cells are empty.
@@ -173,7 +186,7 @@ def _best_segmentation(index: FeatureIndex, units: list[Block]) -> Group | None:
         least = max(2, (0.25 if is_heading else 0.6) * len(segments))
         if len(longer) < least or _is_more_of_the_same(index, longer, opener):
             continue
-        if _are_continued_rows(index, sample(longer)):
+        if _are_continued_rows(index, sample(longer)) or _are_groups(index, sample(longer)):
             continue
         blocks = [join_blocks(segment) for segment in segments]
         quality = regularity(blocks) * sum(map(len, segments)) / len(units) * len(segments) ** 0.2
@@ -194,6 +207,16 @@ def _are_continued_rows(index: FeatureIndex, segments: Sequence[list[Block]]) ->
     if not 0 < len(plain) < len(rows) or len({index.width_of(row) for row in plain}) > 1:
         return False
     return any(find_row_headers(index.page_text, plain[0]).texts.values())
+
+
+def _are_groups(index: FeatureIndex, segments: Sequence[list[Block]]) -> bool:
+    """Whether each has several like, wide rows after its first, which heads or sums them."""
+
+    def is_group(units: list[Block]) -> bool:
+        are_many = len(units) > (1 if units and is_row(index.nodes[units[0].first]) else 2)
+        return are_many and all(u.fields > 2 for u in units) and regularity(units) > _UNIFORM
+
+    return most(is_group(segment[1:]) for segment in segments)
 
 
 def _is_out_of_step(index: FeatureIndex, units: list[Block], segments: list[list[Block]]) -> bool:
@@ -234,7 +257,10 @@ def _is_more_of_the_same(index: FeatureIndex, segments: list[list[Block]], opene
         return False
     nodes, some = index.nodes, sample(segments)
     if opener == ROWS:
-        return most(len({unit.shape for unit in segment}) == 1 for segment in some)
+        is_headed = list_css_headers(index.page_text, nodes[some[0][0].first].parent)
+        return not is_headed and most(
+            len({unit.shape for unit in segment}) == 1 for segment in some
+        )
     if opener.startswith(_BY_CLASS):  # stripes have texts of one length, and fields do not
         sizes = [count_in(index.letters, (segment[at] for segment in some)) for at in (0, 1)]
         return max(sizes) < 1.8 * min(sizes)

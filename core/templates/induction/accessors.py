@@ -11,6 +11,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import exact_time, text_with_breaks, value_of
 from core.semantics.labels import COLONS
 from core.semantics.markup import HEADINGS
+from core.semantics.stars import find_drawn_rating
 from core.semantics.urls import link_address
 from core.table.table import Value
 from core.templates.evidence.candidates import Candidate
@@ -41,6 +42,10 @@ def accessor_at(node: Node, name: str, page_text: PageText) -> Accessor:
     node = node if node.is_element else page_text.page.nodes[node.parent]
     if control := control_at(node, page_text):
         return attribute_line(name, "current"), control
+    for near in (node, *islice(page_text.page.ancestors(node), _NEAR)):
+        rating = find_drawn_rating(page_text, near)
+        if rating and any(node.contains(s.id) or s.contains(node.id) for s in rating.stars):
+            return attribute_line(name, "rating"), near
     text, own_text = page_text.text(node), read_values(text_line(name), node, page_text)
     if text:
         has_label = own_text and text.removesuffix(str(own_text[0])).rstrip().endswith(COLONS)

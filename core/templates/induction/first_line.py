@@ -10,7 +10,7 @@ from core.templates.induction.hint_selection import hints_for
 from core.templates.induction.targets import tag_for
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.search import Search
-from core.templates.syntax.ast import Hint, Template, TemplateLine, walk
+from core.templates.syntax.ast import Hint, Template, TemplateLine, TextField, walk
 from core.templates.syntax.editing import with_line
 
 _MOST_HINTS = 2  # that the first line keeps if it can do without the others
@@ -84,6 +84,11 @@ def _ruling_out(
 
 
 def _with_one_required(template: Template) -> Iterator[Template]:
-    for line in [line for line in walk(template.lines) if line.names and not line.is_outside][:12]:
+    lines = [line for line in walk(template.lines) if line.names and not line.is_outside][:12]
+    for line in lines:
         for strict in (line.strict, True):
             yield with_line(template, line, replace(line, required=True, strict=strict))
+    for line in lines:  # a repeated header has words where the records have figures
+        if line.text and not line.text.type:
+            figure = TextField(line.text.name, "pattern", r"\d")
+            yield with_line(template, line, replace(line, text=figure, required=True, strict=True))

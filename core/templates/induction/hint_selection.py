@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_cell
-from core.semantics.labels import as_label, label_of, words_before
+from core.semantics.labels import as_label, column_header, label_of, words_before
 from core.semantics.names import is_fleeting, is_generated
 from core.templates.induction.accessors import read_alike, read_values
 from core.templates.matching.elements import Elements, classes
@@ -23,7 +23,7 @@ _PLAIN_TAGS = ("div", "span")
 _LONGEST_VALUE = 40
 _SHAPES = (r"^\d", r"^\D", r"\d", r"\d$", r"\d{5}", "^[^,]+$")
 _TELLING = re.compile(
-    "itemprop|itemtype|property|role|rel|name|type|headers|aria-colindex|data-.*|.+-(?:field|id|key)"
+    "itemprop|itemtype|property|role|rel|name|type|headers|colspan|aria-colindex|data-.*|.+-(?:field|id|key)"
 )
 
 
@@ -109,7 +109,8 @@ def _candidates(
                 yield Hint("attribute", name, value), _worth(value) * (1 if lasting else 0.7)
             yield Hint("attribute", name), 0.55
     if label := label_of(elements.page_text, node):
-        yield Hint("label", label), 1.01 if is_cell(node) else 0.99  # a header outlasts classes
+        is_header = is_cell(node) or column_header(elements.page_text, node)
+        yield Hint("label", label), 1.01 if is_header else 0.99  # a header outlasts classes
     elif len(nodes) >= 3 and (before := words_before(elements.page_text, node.id)):
         text = as_label(elements.page_text.content[before.id])
         if text and not re.search(r"\d", text):  # words before every value are nearly as good

@@ -80,6 +80,8 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         yield [
             Target(replace(strict.line, text=TextField(text.name, "pattern", r"\w")), target.nodes)
         ]
+    if text and not text.type and target.line.repeated:  # its empty items keep lists in step
+        yield [Target(replace(strict.line, text=TextField(text.name, "str")), target.nodes)]
     containers = _containers(target, scopes, elements)
     for container in containers[:1] + containers[:0:-1][:4]:
         yield [container, target]
@@ -101,10 +103,10 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
 
 def _meets_dashes(target: Target, scopes: NodesByRecord, elements: Elements) -> bool:
     """Whether records that lack the value have a dash or the like in such an element."""
-    kinds = {elements.kind(node) for node in target.all_nodes}
+    paths = {elements.path(node) for node in target.all_nodes}
     lacking = (root for at in scopes.keys() - target.nodes.keys() for root in scopes[at])
     alike = (n for root in lacking for n in elements.find(target.line.tag, root.id, root.end))
-    texts = (elements.page_text.text(n) for n in alike if elements.kind(n) in kinds)
+    texts = (elements.page_text.text(n) for n in alike if elements.path(n) in paths)
     return any(re.fullmatch(r"\W+", text) for text in texts)
 
 

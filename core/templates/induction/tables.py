@@ -21,7 +21,7 @@ from core.templates.induction.targets import (
     tag_for,
     targets_for,
 )
-from core.templates.matching.context import Context
+from core.templates.matching.context import HEADINGS, Context
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
@@ -35,7 +35,8 @@ def template_for(page_text: PageText, table: Table) -> Template:
     if not table.records:
         return Template()
     names = [column.name for column in table.enabled_columns]
-    placed = Context(page_text, table.records).find_fields(names)
+    context = Context(page_text, table.records)
+    placed = context.find_fields(names)
     names = [name for name in names if all(name != field.name for field in placed)]
     records = [
         _from_first_element(one, elements) for one in _fit_nodes(table.records, names, elements)
@@ -59,6 +60,11 @@ def template_for(page_text: PageText, table: Table) -> Template:
         return count_errors_of(template(targets))
 
     targets = _join_pieces(refine(targets, scopes, elements, trial), records, elements, trial)
+    # A heading that no hint tells from the records' own elements is found as detection finds it.
+    for field in [one for name in trial(targets) for one in context.find_field(name, HEADINGS)]:
+        targets = [target for target in targets if field.name not in target.line.names]
+        names.remove(field.name)
+        placed.append(field)
     best = simplify(template(targets), count_errors_of, len(records))
     best = without_extra_records(best, roots, partial(Search, page_text=page_text))
     first, *others = best.lines

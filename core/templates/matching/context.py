@@ -7,6 +7,7 @@ from core.semantics.element_values import YES
 from core.structures.blocks import Block
 from core.structures.columns.context import find_parents
 from core.structures.columns.depth import find_depths
+from core.structures.columns.sections import headings_of, read_heading
 from core.structures.feature_index import feature_index_of
 from core.structures.outliers import says_advert
 from core.table.table import Record, Table, Value
@@ -14,6 +15,7 @@ from core.templates.syntax.ast import AttributeField
 from core.text.page_text import PageText
 
 DEPTH, SPONSORED, PARENT = "depth", "sponsored", "parent:"  # the last is followed by a field
+HEADINGS = ("section", "group")  # the one that a record is under, and the one over that
 
 
 class Context:
@@ -27,6 +29,10 @@ class Context:
         if attribute == SPONSORED:
             index = feature_index_of(self._page_text)
             return [YES if says_advert(index, block) else None for block in self._blocks]
+        if attribute in HEADINGS:
+            index = feature_index_of(self._page_text)
+            level = headings_of(index, self._blocks, ("", ""), ())[HEADINGS.index(attribute)]
+            return [read_heading(index, one) if one else None for one in level.headings]
         if attribute.startswith(PARENT):
             key = attribute.removeprefix(PARENT)
             return find_parents(Table([], self._records), self._depths, key)
@@ -49,12 +55,16 @@ class Context:
         """Those of a detected table's columns that are of this kind."""
         fields = []
         for name in names:
-            values = [record.values.get(name) for record in self._records]
-            if any(values) and all(r.sources.get(name, r.nodes) == r.nodes for r in self._records):
+            if all(r.sources.get(name, r.nodes) == r.nodes for r in self._records):
                 options = (DEPTH, SPONSORED, *(PARENT + key for key in names if key.isidentifier()))
-                fitting = [one for one in options if self.read(one) == values]
-                fields += [AttributeField(name, one) for one in fitting[:1]]
+                fields += self.find_field(name, options)
         return fields
+
+    def find_field(self, name: str, attributes: Sequence[str]) -> list[AttributeField]:
+        """With the first of the attributes that gives the column, if any does."""
+        values = [record.values.get(name) for record in self._records]
+        fitting = [one for one in attributes if any(values) and self.read(one) == values]
+        return [AttributeField(name, one) for one in fitting[:1]]
 
     @cached_property
     def _blocks(self) -> list[Block]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from core.page.snapshot import Node
+from core.semantics.grid import span_of
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.matcher import Barred, Layout, Match, Placement
 from core.templates.matching.rules import Rule
@@ -56,4 +57,8 @@ def _parts_read(placement: Placement) -> list[str]:
     line = placement.rule.line
     # Patterns pick parts of a text, so several may share one.
     text = [line.text.argument if line.text.type == "pattern" else ""] if line.text else []
-    return text + [field.attribute for field in line.attributes]
+    parts = text + [field.attribute for field in line.attributes]
+    # So may the columns that a cell spans.
+    is_spanning = span_of(placement.node, "colspan") > 1
+    columns = [hint.name for hint in line.hints if is_spanning and hint.kind == "label"]
+    return [" ".join((*columns, part)) for part in parts]

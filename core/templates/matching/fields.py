@@ -15,6 +15,7 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.icons import describe_icon
+from core.semantics.stars import find_drawn_rating
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.folds.panels import assemble, cut_out
 from core.table.table import Value
@@ -31,11 +32,15 @@ READERS: dict[str, Callable[[PageText, Node], str | None]] = {
     "exact": exact_time,
     "uncut": full_tooltip,
     "icon": lambda page_text, node: name_of_icon(page_text, node) or describe_icon(page_text, node),
-    "rating": lambda _, node: rating_of(node),
+    "rating": lambda page_text, node: rating_of(node) or _count_stars(page_text, node),
 }
 _INT = re.compile(r"[-+]?[0-9]+(?:[eE]\+?[0-9]+)?")
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE]-[0-9]+)")
 _PATTERN_SECONDS = 1.0
+
+
+def _count_stars(page_text: PageText, node: Node) -> str | None:
+    return rating.value if (rating := find_drawn_rating(page_text, node)) else None
 
 
 def text_pieces(node: Node, line: TemplateLine, page_text: PageText) -> list[str]:
