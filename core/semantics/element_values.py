@@ -66,6 +66,12 @@ def field_value(page_text: PageText, node: Node) -> str | None:
     return None
 
 
+def caption_of_button(node: Node) -> str:
+    """The words on one that is an input, and so has no text."""
+    is_button = node.tag == "input" and node.attrs.get("type", "").lower() in ("submit", "button")
+    return " ".join(node.attrs.get("value", "").split()) if is_button else ""
+
+
 def _choice(page_text: PageText, option: Node) -> str:
     if option.attrs.get("value") == "":  # a prompt, such as "Choose one"
         return ""

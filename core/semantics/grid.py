@@ -59,7 +59,9 @@ def is_header_row(page: Snapshot, row: Node) -> bool:
     if row.tag != "tr":
         return 2 * sum(map(is_header_cell, cells)) > len(cells)
     if section.tag == "thead" or all(map(is_header_cell, cells)):
-        return True
+        # A row's own header may be all that it has.
+        empty = sum(cell.tag == "td" and not cell.children for cell in page.elements_in(row))
+        return section.tag == "thead" or len(cells) != 1 or empty < 2
     return len(cells) > 1 and row.id in section.children[:_TOP] and _is_bold_header(page, row)
 
 

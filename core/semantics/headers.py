@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
-from core.semantics.element_values import name_of_icon
+from core.semantics.element_values import caption_of_button, name_of_icon
 from core.semantics.grid import (
     ROW_INDEX,
     Grid,
@@ -21,6 +21,7 @@ from core.semantics.grid import (
     table_around,
 )
 from core.semantics.index import index_of, per_page
+from core.semantics.markup import COUNT_BADGE
 from core.text.page_text import PageText
 from core.text.visibility.concealment import Reason
 from core.text.visibility.fields import FIELDS
@@ -33,6 +34,7 @@ _LONGEST = 40  # letters of a header that no markup declares
 _MATCHED = 0.75  # of the columns have a cell of the header above them
 _MOST_LEVELS, _MOST_SIBLINGS, _MOST_NODES = 9, 3, 200  # that are searched above the first row
 _ICON_NODES = 6
+_NO_FILTERS = ("checkbox", "submit", "button")  # types of input
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d")  # but not a year
 
 
@@ -166,14 +168,26 @@ def read_header(page_text: PageText, cell: Node) -> str:
     nodes, spans, start, number = page_text.page.nodes, [], cell.id, cell.id + 1
     while number < cell.end:
         node = nodes[number]
-        if node.tag in FIELDS or node.tag[0] == ":" or node.attrs.get("aria-hidden") == "true":
+        is_unsaid = node.tag[0] == ":" or node.attrs.get("aria-hidden") == "true"
+        if node.tag in FIELDS or is_unsaid or _is_mark(page_text, cell, node):
             spans.append((start, number))
             start = number = node.end
         else:
             number += 1
     texts = [_read_span(page_text, cell, *span) for span in [*spans, (start, cell.end)]]
-    has_field = any(node.tag in FIELDS for node in page_text.page.subtree(cell))
-    return " ".join(filter(None, texts)) or ("" if has_field else _read_bare(page_text, cell))
+    fields = [node for node in page_text.page.subtree(cell) if node.tag in FIELDS]
+    if text := " ".join(filter(None, texts)):
+        return text
+    return caption_of_button(fields[0]) if fields else _read_bare(page_text, cell)
+
+
+def _is_mark(page_text: PageText, cell: Node, node: Node) -> bool:
+    """A count in a badge, or a footnote's number. A unit's power is part of the header."""
+    if node.tag != "sup" and not COUNT_BADGE.search(node.attrs.get("class", "")):
+        return False
+    before = page_text.text_between(cell.id, node.id)
+    follows_word = re.search(r"[^\W\d]{3}$" if node.tag == "sup" else r"\w", before)
+    return bool(follows_word) and page_text.text(node).strip("()[]").isdecimal()
 
 
 def _read_bare(page_text: PageText, cell: Node) -> str:
@@ -231,7 +245,7 @@ def _without_figures(page_text: PageText, rows: list[Columns]) -> list[Columns]:
 def is_filter_row(page: Snapshot, cells: Iterable[Node]) -> bool:
     fields = [
         any(
-            node.tag in FIELDS and node.box and node.attrs.get("type") != "checkbox"
+            node.tag in FIELDS and node.box and node.attrs.get("type") not in _NO_FILTERS
             for node in page.subtree(cell)
         )
         for cell in cells

@@ -95,7 +95,10 @@ def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
     content, labels = page_text.content, set[str]()
     inside = range(node.id, node.end) if whole or node.tag == TEXT else node.children
     first = next((i for i in inside if content[i].strip()), None)
-    if before := words_before(page_text, node.id if first is None else first):
+    is_header = node.tag == "th" and is_header_row(
+        page_text.page, page_text.page.nodes[node.parent]
+    )
+    if not is_header and (before := words_before(page_text, node.id if first is None else first)):
         holder = page_text.page.nodes[before.parent]
         whole_text = page_text.text(holder) if holder.end <= node.id else content[before.id]
         labels |= {label_key(content[before.id]), label_key(whole_text)}

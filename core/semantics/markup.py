@@ -6,6 +6,7 @@ from core.page.style import Style
 
 CONTROLS = frozenset(("a", "button", "label", "summary"))
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+COUNT_BADGE = re.compile("(?i)badge|count(?!ry)")  # in a class
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 
 

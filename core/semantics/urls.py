@@ -7,6 +7,9 @@ from urllib.parse import urlsplit
 
 from core.page.snapshot import Node, Snapshot
 
+_JUMP = re.compile(
+    r"""(?:window\.|document\.)?location(?:\.href)? ?= ?(['"])(?!javascript:)([^'"\\]+)\1;?""", re.I
+)
 _LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
 _LAZY = re.compile(
     r"(?:data-(?:[\w-]+-)?(?:src|original|lazy|lazyload|echo|url|img|image|thumb)|lazy-?src|_src)"
@@ -35,6 +38,8 @@ def link_address(page: Snapshot, node: Node) -> str | None:
     for name in _LINK_ATTRIBUTES:
         if name in attrs and node.tag != "img" and attrs[name].startswith(("/", "http")):
             return page.resolve(node, attrs[name].strip())
+    if "onclick" in attrs and (jump := _JUMP.fullmatch(attrs["onclick"].strip())):
+        return page.resolve(node, jump[2])
     return None
 
 

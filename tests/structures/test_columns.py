@@ -520,3 +520,9 @@ def test_the_word_that_a_font_draws_as_an_icon_is_no_text(main):
     table = main(f"<table><tr><th>Item<th>Due<th>Actions{rows}</table>")
     assert column(table, "due")[0] == "1 May 2026"
     assert all("info" not in row.values() for row in table.rows())
+
+
+def test_a_qualified_name_is_one_value(main):
+    rows = each("<tr><td>org.<wbr>example.<wbr><span>{town}</span><td>{price}<td>{date}")
+    table = main(f"<table><tr><th>Class<th>Cost<th>Day{rows}</table>")
+    assert column(table, "class")[1] == "org.example.Brill"

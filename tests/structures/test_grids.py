@@ -765,3 +765,58 @@ def test_a_bold_first_record_and_one_called_total_are_records(main):
 def test_a_css_grid_keeps_values_under_their_headers_beside_empty_cells(main):
     rows = each(SPANS.replace("{price}", "{cost}"), cost=lambda i: f"£{i}.00" * (i % 2))
     assert column(main(f"{CSS_GRID}{rows}</div>"), "cost")[:3] == [None, "£1.00", None]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<tr><th>Item<sup>1</sup><th>Cost <span class=badge>2</span><th>Town",
+        "<tr><th><input type=submit value=Item><th><input type=button value=Cost><th>Town",
+    ],
+)
+def test_a_header_is_its_words_without_marks_and_counts(main, head):
+    assert names(main(f"<table>{head}{each(LINE)}</table>")) == ["item", "cost", "town"]
+
+
+def test_cells_that_are_stacked_go_by_their_own_labels(main):
+    rows = each(
+        "<tr><td data-label=Item>{name}<td data-label=Cost>{price}<td data-label=Town>{town}"
+    )
+    assert names(main(f"<table>{rows}</table>", "tr,td{display:block}")) == ["item", "cost", "town"]
+
+
+def test_buttons_with_values_are_read_and_rows_lead_where_a_click_would(main):
+    row = """<tr onclick="location.href='/p/{i}'"><td><input type=submit value='{name}'><td>{price}
+        <td><input type=button value=Remove>"""
+    table = main(f"<table><tr><th>Item<th>Cost<th>Action{each(row)}</table>")
+    assert (names(table), column(table, "item")) == (["url", "item", "cost"], NAMES[:6])
+    assert column(table, "url")[1] == "https://shop.example/p/1"
+
+
+@pytest.mark.parametrize("step", ["&nbsp;" * 3, "— "])
+def test_indents_that_are_typed_give_depths(main, step):
+    rows = each(LINE.replace("{name}", "{indent}{name}"), indent=lambda i: step * (i % 2))
+    table = main(f"<table>{MARKED}{rows}</table>")
+    assert (column(table, "item"), column(table, "depth")) == (NAMES[:6], list("010101"))
+
+
+def test_a_row_with_only_its_header_is_a_record(read):
+    marks = {"a": lambda i: "x" * (i % 2), "b": lambda i: ["", "-", "∞"][i % 3] * (i > 2)}
+    rows = each("<tr><th>{name}<td>{a}<td>{b}", **marks)
+    page_text = read(site(f"<table width=800><tr><th>Item<th>Read<th>Limit{rows}</table>"))
+    table = find_structures(page_text)[0].table
+    assert column(table, "item") == NAMES[:6]
+    assert template_errors(page_text, table) == 0
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><th>Item<td>{name}<th>Cost<td>{price}<tr><th>Town<td>{town}<th>Day<td>{date}",
+        "<tr><td><b>Item</b><td>{name}<tr><td><b>Cost</b><td>{price}{note}<tr><td><b>Town</b><td>{town}",
+    ],
+)
+def test_a_table_of_labels_for_each_record_names_the_columns(main, rows):
+    note = "<tr><td><b>Note</b><td>Cracked"
+    table = main(each(f"<table border=1>{rows}</table><br>", note=lambda i: note * (i == 2)))
+    assert (column(table, "item"), column(table, "town")) == (NAMES[:6], TOWNS[:6])

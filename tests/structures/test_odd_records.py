@@ -233,3 +233,10 @@ def test_tables_with_the_same_headers_are_no_records_themselves(main):
         f"{title(0)}<table><tr><td>Opened<td>today</table>{title(1)}{first}{title(2)}{last}"
     )
     assert column(table, "item") == NAMES[:6]
+
+
+def test_the_left_and_right_entries_of_a_timeline_are_one_list(main):
+    words, day = "<div><h3>{name}</h3><p>{blurb}</p></div>", "<time>{date}</time>"
+    sides = f"<div class=left>{day}{words}</div>", f"<div class=right>{words}{day}</div>"
+    table = main("".join(each(sides[i % 2], 1, i) for i in range(6)))
+    assert column(table, "title") == NAMES[:6]

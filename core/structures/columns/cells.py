@@ -134,7 +134,7 @@ class CellReader:
         is_long = self.index.letters(node.id, node.end) > _LONGEST_STATE
         if is_long and not (node.tag in FIELDS or is_ligature(node) or node.id in self._radios):
             return None
-        value, sort = value_of(self.page_text, node), "text"
+        value, sort = self._wordless.read_button(node) or value_of(self.page_text, node), "text"
         if value is None and is_drawn_as_icon(self.page_text, node):
             sort, value = self._wordless.read_ligature(node)
         if value is None:

@@ -1,5 +1,6 @@
 """How deep each record lies in a thread or a tree."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,7 +11,8 @@ from core.structures.blocks import Block
 from core.structures.feature_index import FeatureIndex
 
 _LEAST_INDENT, _MOST_INDENT = 10, 80  # pixels for each level
-_SLACK = 3  # pixels
+_SLACK, _MARK = 3, 5  # pixels; the second is what a typed character counts for
+_MARKS = re.compile(r"[ \t\n]*((?:\xa0|— )+)[^\W\d]")
 
 
 def find_depths(
@@ -48,14 +50,17 @@ def _read_indents(
 ) -> tuple[list[int], str]:
     """The steps by which their first words move in, if each is at most one more than the last."""
     boxes: list[Box] = []
+    typed: list[int] = []  # the width of the spaces or dashes that each starts with
     for block in blocks:
         text = next((index.nodes[at] for at in index.texts_from(block.first, 1)), None)
         if text is None or text.id >= block.end or not text.lines:
             return [], ""
         boxes.append(text.lines[0].box)
+        typed.append(_MARK * len(marks[1]) if (marks := _MARKS.match(text.text)) else 0)
     first = index.nodes[blocks[0].first]
     is_rtl, frame = first.style.direction == "rtl", index.nodes[first.parent].box or boxes[0]
     edges = [frame.right - box.right if is_rtl else box.left - frame.left for box in boxes]
+    edges = [edge + width for edge, width in zip(edges, typed, strict=True)]
     if saved and (depths := _count_steps(edges, *map(float, saved.split()))):
         return depths, saved
     step = min((edge - edges[0] for edge in edges if edge - edges[0] > _SLACK), default=0)
@@ -66,7 +71,7 @@ def _read_indents(
     ends = [box.left if is_rtl else box.right for box in boxes]
     middles = [box.left + box.width / 2 for box in boxes]
     is_ragged = all(max(side) - min(side) > _SLACK for side in (ends, middles))
-    if is_tree and is_ragged and _is_nested(index, blocks, depths):
+    if is_tree and is_ragged and (any(typed) or _is_nested(index, blocks, depths)):
         return depths, f"{edges[0]:.1f} {step:.1f}"
     return [], ""
 

@@ -25,6 +25,7 @@ from core.text.page_text import is_block
 _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "code", "abbr", "font"))
 _HIGHLIGHT = re.compile("highlight|match|hit|search", re.IGNORECASE)
 _JOINED = re.compile(r"\w[-_]\w")
+_QUALIFIER = re.compile(r"\w[./]\w+[./]\Z|\w::\Z")
 _STEM = 4  # letters that other forms of a word share
 _LONGEST_GLUE = 30
 # An inline element is part of the text around it, or a field of its own; or both, if only its
@@ -135,7 +136,7 @@ def _manner(paths: FieldPaths, some: list[Inline], glue: set[str]) -> str:
     worded = list(filter(_has_words, some))
     if _is_highlight(worded, texts):
         return BLENDS
-    if most(_starts_a_word(paths, one) for one in some):
+    if most(_is_in_a_word(paths, one) for one in some):
         return BLENDS
     is_apart = _is_set_apart(paths, worded[0].node)
     openers = [text for one, text in zip(some, texts, strict=True) if one.after and not one.before]
@@ -150,10 +151,13 @@ def _manner(paths: FieldPaths, some: list[Inline], glue: set[str]) -> str:
     return _manner_in_text(paths, some, texts, is_apart, min(follows, leads) > 0.2 * len(some))
 
 
-def _starts_a_word(paths: FieldPaths, one: Inline) -> bool:
-    """As the link does in <a>printer</a>-17."""
-    content, end = paths.index.page_text.content, one.node.end
-    return bool(one.after and _JOINED.match(content[end - 1][-1:] + content[end]))
+def _is_in_a_word(paths: FieldPaths, one: Inline) -> bool:
+    """As the link is in <a>printer</a>-17, and in org.example.<a>Main</a>."""
+    content, start, end = paths.index.page_text.content, one.node.id, one.node.end
+    if one.after and _JOINED.match(content[end - 1][-1:] + content[end]):
+        return True
+    around = "".join(content[max(start - 4, one.node.parent) : start])[-20:], content[start + 1][:1]
+    return bool(one.before and _QUALIFIER.search(around[0]) and around[1].isalnum())
 
 
 def _is_highlight(some: list[Inline], texts: list[str]) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.semantics.element_values import NO, YES
-from core.semantics.grid import is_row
+from core.semantics.grid import is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
 from core.structures.columns.cells import Cell
 from core.structures.columns.inline_markup import ReadingRules
@@ -64,10 +64,17 @@ class Labels:
             repeated.update(key for key, count in keys.items() if count > 1)
             for cell, value in pairs:
                 is_word = self._is_shared_word(cell) and "a" not in cell.path.steps
-                is_beside = value is not None and value.owner.parent == cell.owner.parent
+                is_beside = value is not None and self._holder_of(value) == self._holder_of(cell)
                 is_pair = is_beside and value is not None and value.path != cell.path
                 fits[cell.path.key, is_word and is_pair] += 1
         return {key for key in repeated if fits[key, True] > 4 * fits[key, False]}
+
+    def _holder_of(self, cell: Cell) -> int:
+        """Its element's parent; or the row, if that is a cell with nothing else."""
+        parent = self._index.nodes[cell.owner.parent]
+        return (
+            parent.parent if is_cell(parent) and self._index.fields[parent.id] == 1 else parent.id
+        )
 
     def _is_shared_word(self, cell: Cell) -> bool:
         is_value = cell.text in (YES, NO) or cell.owner.tag in FIELDS

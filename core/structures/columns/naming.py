@@ -146,6 +146,7 @@ def _names(
         )
     label = as_name(cell.label)
     yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
+    yield as_name(cell.owner.attrs.get("data-label", "")) if is_cell(cell.owner) else ""
     yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role

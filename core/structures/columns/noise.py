@@ -2,6 +2,7 @@
 
 import re
 
+from core.semantics.element_values import caption_of_button
 from core.semantics.grid import is_cell
 from core.semantics.markup import CONTROLS
 from core.structures.columns.stats import ColumnStats
@@ -50,7 +51,7 @@ def _is_noise(one: ColumnStats) -> bool:
     cell, owner = one.first, one.first.owner
     if one.header and "a" in cell.path.steps and cell.sources == (owner.id,):
         return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
-    if one.header and (one.variety or owner.tag in FIELDS):
+    if one.header and (one.variety or (owner.tag in FIELDS and not caption_of_button(owner))):
         return False
     if one.is_text and _FIGURE.match(cell.text) and (one.header or is_cell(owner)):
         return False  # a count or a size, which happens to be the same throughout
@@ -75,7 +76,7 @@ def _acts(one: ColumnStats) -> bool:
     owner, href = one.first.owner, one.first.owner.attrs.get("href", "")
     is_scripted = href[:1] == "#" or ("#" in href and one.length < 10 and one.texts[0].islower())
     is_styled = one.is_link and _BUTTON.search(" ".join(one.first.path.own)) is not None
-    return owner.tag == "button" or is_scripted or is_styled
+    return owner.tag == "button" or bool(caption_of_button(owner)) or is_scripted or is_styled
 
 
 def is_control(one: ColumnStats) -> bool:

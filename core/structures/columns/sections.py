@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_row
-from core.semantics.markup import HEADINGS
+from core.semantics.markup import COUNT_BADGE, HEADINGS
 from core.structures.blocks import Block
 from core.structures.feature_index import FeatureIndex, font_of
 from core.structures.grids.spanning import find_spanning_cell
@@ -18,7 +18,6 @@ _LONGEST = 100  # letters of a heading
 _TITLES = (*HEADINGS, "caption", "legend", "summary")
 _GROUP_ROW = "group row"  # the look of a heading that is a row of the records' table
 _COUNT = re.compile(r"(?i)\b(?:page|seite|página)\W+\d|\d ?(?:[-–/]|of|to) ?\d+\b(?![-/])")
-_BADGE = re.compile("(?i)badge|count")
 _LOOK_BACK = 300  # nodes before a record, among which its heading may be
 
 
@@ -108,7 +107,7 @@ def read_heading(index: FeatureIndex, heading: Node) -> str:
     page_text, texts = index.page_text, index.texts_before(heading.end, 2)
     if len(texts) == 2 and heading.contains(texts[0]):
         badge = index.nodes[index.nodes[texts[1]].parent]
-        is_apart = badge.id > texts[0] and _BADGE.search(badge.attrs.get("class", ""))
+        is_apart = badge.id > texts[0] and COUNT_BADGE.search(badge.attrs.get("class", ""))
         if is_apart and page_text.text(badge).strip("()[]").isdecimal():
             return page_text.text_between(heading.id, badge.id)
     return page_text.text(heading)

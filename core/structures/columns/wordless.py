@@ -4,7 +4,13 @@ from functools import partial
 from itertools import chain, islice
 
 from core.page.snapshot import Node
-from core.semantics.element_values import generated_text, name_of_icon, rating_of, value_of
+from core.semantics.element_values import (
+    caption_of_button,
+    generated_text,
+    name_of_icon,
+    rating_of,
+    value_of,
+)
 from core.semantics.grid import is_cell
 from core.semantics.icons import LARGEST_ICON, describe_icon
 from core.semantics.markup import CONTROLS
@@ -51,6 +57,12 @@ class WordlessReader:
             if up.id in self.headed or is_cell(up):
                 return "text", word
         return "icon", word
+
+    def read_button(self, node: Node) -> str | None:
+        """The words on an input that is a button, if it stands under a header."""
+        above = islice(self.page.ancestors(node), _ICON_DEPTH)
+        caption = caption_of_button(node)
+        return caption if caption and any(up.id in self.headed for up in above) else None
 
     def _read_generated(self, node: Node) -> str:
         """Unless its neighbours have such words before their values, as labels."""

@@ -72,7 +72,7 @@ def _find_heading_rows(page_text: PageText, grid: Grid) -> set[int]:
 
 def _look_of(index: FeatureIndex, row: Node, cell: Node, column: int) -> _Look:
     style = index.first_text(cell.id).style
-    rest = style.font_style, row.style.background_color, cell.style.background_color
+    rest = cell.tag, style.font_style, row.style.background_color, cell.style.background_color
     return _Look(column, pixels(style.font_size), is_bold(style), rest)
 
 

@@ -57,6 +57,7 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
     are_parts = len(sizes) == 1 and (
         are_unlike or (spare > 1 and each < 3) or _alternate(inner, *sizes)
     )
+    are_parts = are_parts or (len(sizes) == 1 and _have_labels(index, inner, *sizes))
     if (inner.loose or not are_parts) and each >= 2 and _are_entries(index, holders, inners):
         return True
     if are_parts:
@@ -92,6 +93,13 @@ def _alternate(group: Group, period: int) -> bool:
     """Whether every so many blocks are more alike than they all are."""
     turns = [group.blocks[start::period] for start in range(period)] if period <= 3 else []
     return bool(turns) and min(map(regularity, turns)) > regularity(group.blocks) + 0.1
+
+
+def _have_labels(index: FeatureIndex, group: Group, period: int) -> bool:
+    """Whether rows open with the same header cells in each block, as those of a form do."""
+    firsts = [index.page.elements_in(index.nodes[block.first])[:1] for block in group.blocks]
+    labels = [index.page_text.text(first[0]) for first in firsts if first and first[0].tag == "th"]
+    return len(labels) == len(firsts) and labels[:-period] == labels[period:]
 
 
 def _are_entries(index: FeatureIndex, outers: list[Block], inners: list[Block]) -> bool:

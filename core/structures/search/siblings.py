@@ -267,10 +267,15 @@ def _is_more_of_the_same(index: FeatureIndex, segments: list[list[Block]], opene
     keeps_time = max(Counter(map(len, some)).values()) >= max(3, 0.8 * len(some))
     return most(
         nodes[one.first].tag == nodes[other.first].tag
-        and likeness(one, other) >= (0.8 if keeps_time else ALIKE)
+        and (_are_mirrored(one, other) or likeness(one, other) >= (0.8 if keeps_time else ALIKE))
         and min(one.fields, other.fields) > 1
         for one, other, *_ in some
     )
+
+
+def _are_mirrored(one: Block, other: Block) -> bool:
+    """Whether they hold the same things, as the left and right entries of a timeline do."""
+    return one.shape == other.shape and one.fields == other.fields > 2
 
 
 def _are_parted(index: FeatureIndex, before: Block, after: Block) -> bool:

@@ -46,9 +46,7 @@ def without_extra_records(
         for attempt in attempts(template, best - ours) if best - ours else ():
             now = found(attempt)
             if now & ours >= best & ours and len(now - ours) < len(best - ours):
-                template, best = attempt, now
-            if best <= ours:
-                break
+                return narrow(attempt)
         return template, best
 
     options = [narrow(template)]

@@ -77,9 +77,9 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
     ):
         yield [Target(own_text, target.nodes)]
     if (text := target.line.text) and not text.type and _meets_dashes(target, scopes, elements):
-        yield [
-            Target(replace(strict.line, text=TextField(text.name, "pattern", r"\w")), target.nodes)
-        ]
+        for pattern in (r"\w", "[^-–—−]"):
+            typed = TextField(text.name, "pattern", pattern)
+            yield [Target(replace(strict.line, text=typed), target.nodes)]
     if text and not text.type and target.line.repeated:  # its empty items keep lists in step
         yield [Target(replace(strict.line, text=TextField(text.name, "str")), target.nodes)]
     containers = _containers(target, scopes, elements)
