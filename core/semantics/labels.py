@@ -8,7 +8,7 @@ from itertools import islice
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.css_grid import find_css_header
-from core.semantics.grid import Grid, is_cell, is_data_cell, is_header_row, is_row
+from core.semantics.grid import Grid, cells_in, is_cell, is_data_cell, is_header_row, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import is_bold
@@ -126,8 +126,12 @@ def _list_column_headers(page_text: PageText, cell: Node) -> list[str]:
 
 @per_page
 def _headers_by_cell(page_text: PageText, grid: Grid) -> dict[int, dict[int, str]]:
-    rows = (grid.page.nodes[number] for number in sorted(grid.rows))
-    if not (body := [row for row in rows if not is_header_row(grid.page, row)]):
+    page, rows = grid.page, [grid.page.nodes[number] for number in sorted(grid.rows)]
+    # A title or a blank row may come before the headers.
+    full = (row for row in rows if sum(bool(page_text.text(c)) for c in cells_in(page, row)) > 1)
+    top = next(full, None)
+    rows = rows[rows.index(top) :] if top and is_header_row(page, top) else rows
+    if not (body := [row for row in rows if not is_header_row(page, row)]):
         return {}
     if is_tiered(page_text, body[0]):
         texts = read_tier_headers(page_text, body[0]).texts

@@ -723,6 +723,13 @@ AS_PEOPLE_WRITE = {
     "a spreadsheet": f"<table><tr><th><th>A<th>B<th>C{PLAIN.replace('<tr>', '<tr><th>1')}"
     + each(LINE.replace("<tr>", "<tr><th>{n}"), 9, n=lambda i: i + 2)
     + "</table>",
+    "a sheet with groups": f"<table><tr><td><b>Prices</b><td><td>{BLANK}{BOLD}"
+    + thrice(
+        LINE.replace("<td>", "<td><p><font size=2>"),
+        "<tr><td><b>Lot</b><td><td>",
+        f"<tr><td><b>Total of lot</b><td><b>£9.00</b><td>{BLANK}",
+    )
+    + "<tr><td>Source: our own books<td><td></table>",
     "a CSS grid": f"{CSS_GRID}{thrice(SPANS)}</div>",
     "a CSS grid with headings": f"{CSS_GRID}{thrice(SPANS, '<h4 style=grid-column:1/-1>Lot</h4>')}</div>",
 }
@@ -730,7 +737,7 @@ AS_PEOPLE_WRITE = {
 
 @pytest.mark.parametrize("content", AS_PEOPLE_WRITE.values(), ids=AS_PEOPLE_WRITE)
 def test_titles_repeated_headers_and_totals_change_nothing(read, content):
-    page_text = read(site(content))
+    page_text = read(content)
     table = find_structures(page_text)[0].table
     assert (column(table, "item"), column(table, "town")) == (NAMES[:9], TOWNS[:9])
     assert template_errors(page_text, table) == 0
@@ -803,7 +810,7 @@ def test_indents_that_are_typed_give_depths(main, step):
 def test_a_row_with_only_its_header_is_a_record(read):
     marks = {"a": lambda i: "x" * (i % 2), "b": lambda i: ["", "-", "∞"][i % 3] * (i > 2)}
     rows = each("<tr><th>{name}<td>{a}<td>{b}", **marks)
-    page_text = read(site(f"<table width=800><tr><th>Item<th>Read<th>Limit{rows}</table>"))
+    page_text = read(f"<table width=800><tr><th>Item<th>Read<th>Limit{rows}</table>")
     table = find_structures(page_text)[0].table
     assert column(table, "item") == NAMES[:6]
     assert template_errors(page_text, table) == 0

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from core.page.snapshot import Node
-from core.semantics.grid import is_row
+from core.semantics.grid import is_row, is_total_row
 from core.semantics.markup import COUNT_BADGE, HEADINGS
 from core.structures.blocks import Block
 from core.structures.feature_index import FeatureIndex, font_of
@@ -83,8 +83,11 @@ def _headings_in(
     for text in texts:
         holder = next(n for n in index.page.ancestors(text) if is_block(n) or n.parent < 0)
         holder = holder if holder.end <= end else text
-        if (row := _find_group_row(index, text, first, end)) is not None:
-            found.append((_GROUP_ROW, row))
+        row = _find_row(index, text, first, end)
+        if row and (cell := _find_group_cell(index, row)):
+            found.append((_GROUP_ROW, cell))
+        elif row and (text is not index.first_text(row.id) or is_total_row(index.page_text, row)):
+            continue  # of a row of headers, only the first may name its group
         font = font_of(text.style)
         stands_out = holder.tag in _TITLES or (font.endswith("bold") and not index.linked[text.id])
         is_alone = len(texts) == 1 or (is_first and text is texts[-1])
@@ -93,13 +96,15 @@ def _headings_in(
     return found
 
 
-def _find_group_row(index: FeatureIndex, text: Node, first: int, end: int) -> Node | None:
-    """The cell around a text, if it is all that a table's row says, and reaches over columns."""
+def _find_row(index: FeatureIndex, text: Node, first: int, end: int) -> Node | None:
     around = takewhile(lambda node: node.id >= first, islice(index.page.ancestors(text), 6))
-    row = next(filter(is_row, around), None)
-    if row is None or row.end > end or index.nodes[row.parent].tag == "thead":
-        return None
-    return find_spanning_cell(index, row) if index.letters(row.id, row.end) <= _LONGEST else None
+    return next((row for row in around if is_row(row) and row.end <= end), None)
+
+
+def _find_group_cell(index: FeatureIndex, row: Node) -> Node | None:
+    is_short = index.letters(row.id, row.end) <= _LONGEST
+    is_in_body = index.nodes[row.parent].tag != "thead"
+    return find_spanning_cell(index, row) if is_short and is_in_body else None
 
 
 def read_heading(index: FeatureIndex, heading: Node) -> str:

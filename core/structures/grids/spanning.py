@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from core.page.snapshot import Node
 from core.page.style import pixels
-from core.semantics.grid import FIGURE, Grid, cells_in, is_header_row, is_row, span_of
+from core.semantics.grid import (
+    FIGURE,
+    Grid,
+    cells_in,
+    is_header_or_total,
+    is_header_row,
+    is_row,
+    span_of,
+)
 from core.semantics.index import per_page
 from core.semantics.markup import is_bold
 from core.structures.feature_index import FeatureIndex, feature_index_of
@@ -44,15 +52,21 @@ def is_heading_row(index: FeatureIndex, row: Node) -> bool:
 
 @per_page
 def _find_heading_rows(page_text: PageText, grid: Grid) -> set[int]:
-    """They look unlike all full rows: weightier, or like one that comes before them all."""
+    """They look unlike all full rows: weightier, or like one that comes before them all.
+
+    Also the notes that a blank row parts from the table's end.
+    """
     index, page = feature_index_of(page_text), page_text.page
     lone: dict[int, _Look] = {}
     full: dict[int, list[_Look]] = {}
+    blank: list[int] = []
     for number, columns in grid.rows.items():
         row = index.nodes[number]
         filled = {cell.id: at for at, cell in reversed(columns.items()) if index.fields[cell.id]}
         looks = [_look_of(index, row, columns[at], at) for at in filled.values() if at < _LEADING]
-        if len(filled) > 1 and not is_header_row(page, row):
+        if not filled:
+            blank.append(number)
+        elif len(filled) > 1 and not is_header_or_total(page_text, row):
             full[number] = looks
         elif len(filled) == len(looks) == 1 and index.width_of(row) >= _WIDE:
             lone |= {number: looks[0]} if index.nodes[row.parent].tag != "thead" else {}
@@ -67,7 +81,9 @@ def _find_heading_rows(page_text: PageText, grid: Grid) -> set[int]:
         )
         return is_worded and is_plain(index, row) and (stands_out or is_header_row(page, row))
 
-    return {at for at, look in lone.items() if at < last and heads(index.nodes[at], look)}
+    end = next((at for at in blank if at > last > 0), len(index.nodes))
+    headings = {at for at, look in lone.items() if at < last and heads(index.nodes[at], look)}
+    return headings | {at for at in lone if at > end}
 
 
 def _look_of(index: FeatureIndex, row: Node, cell: Node, column: int) -> _Look:

@@ -1,15 +1,18 @@
 """A template's first line: which elements are its records, and which are not."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
+from core.table.table import Row
 from core.templates.induction.hint_selection import hints_for
 from core.templates.induction.targets import tag_for
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.search import Search
+from core.templates.matching.tabulate import record_of
 from core.templates.syntax.ast import Hint, Template, TemplateLine, TextField, walk
 from core.templates.syntax.editing import with_line
 
@@ -30,8 +33,13 @@ def without_extra_records(
     """Rules out the headings or adverts that pass for records, or requires what they lack."""
     ours, elements = {root.id for root in roots}, search(template).elements
 
+    @cache
+    def read(template: Template) -> dict[int, Row]:
+        matches = search(template).everywhere()
+        return {elements.owner(match.root.id, ours): record_of(match).values for match in matches}
+
     def found(template: Template) -> set[int]:
-        return {elements.owner(match.root.id, ours) for match in search(template).everywhere()}
+        return set(read(template))
 
     def attempts(template: Template, extra: set[int]) -> Iterator[Template]:
         """One hint comes first, since a required field also costs the records that lack it."""
@@ -44,8 +52,9 @@ def without_extra_records(
     def narrow(template: Template) -> tuple[Template, set[int]]:
         best = found(template)
         for attempt in attempts(template, best - ours) if best - ours else ():
-            now = found(attempt)
-            if now & ours >= best & ours and len(now - ours) < len(best - ours):
+            before, now = read(template), read(attempt)
+            is_harmless = all(now.get(root) == before[root] for root in best & ours)
+            if is_harmless and len(now.keys() - ours) < len(best - ours):
                 return narrow(attempt)
         return template, best
 

@@ -25,19 +25,30 @@ from core.templates.matching.context import HEADINGS, Context
 from core.templates.matching.elements import Elements, elements_of
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import ANY_TAG, Template, TemplateLine
+from core.templates.syntax.ast import ANY_TAG, AttributeField, Template, TemplateLine
 from core.text.page_text import PageText
 
 
 def template_for(page_text: PageText, table: Table) -> Template:
     """A short template for the table's enabled columns. `differences` says how well it does."""
-    elements = elements_of(page_text)
     if not table.records:
         return Template()
     names = [column.name for column in table.enabled_columns]
     context = Context(page_text, table.records)
     placed = context.find_fields(names)
-    names = [name for name in names if all(name != field.name for field in placed)]
+    template, wrong = _induce(page_text, table, placed)
+    # A heading that no hint tells from the records' own elements is found as detection finds it.
+    if headings := [field for name in wrong for field in context.find_field(name, HEADINGS)]:
+        template, _ = _induce(page_text, table, placed + headings)
+    return template
+
+
+def _induce(
+    page_text: PageText, table: Table, placed: list[AttributeField]
+) -> tuple[Template, list[str]]:
+    """With lines for all but the `placed` fields; and the names of those that still err."""
+    elements, done = elements_of(page_text), {field.name for field in placed}
+    names = [column.name for column in table.enabled_columns if column.name not in done]
     records = [
         _from_first_element(one, elements) for one in _fit_nodes(table.records, names, elements)
     ]
@@ -60,15 +71,11 @@ def template_for(page_text: PageText, table: Table) -> Template:
         return count_errors_of(template(targets))
 
     targets = _join_pieces(refine(targets, scopes, elements, trial), records, elements, trial)
-    # A heading that no hint tells from the records' own elements is found as detection finds it.
-    for field in [one for name in trial(targets) for one in context.find_field(name, HEADINGS)]:
-        targets = [target for target in targets if field.name not in target.line.names]
-        names.remove(field.name)
-        placed.append(field)
     best = simplify(template(targets), count_errors_of, len(records))
     best = without_extra_records(best, roots, partial(Search, page_text=page_text))
     first, *others = best.lines
-    return replace(best, lines=(replace(first, attributes=(*first.attributes, *placed)), *others))
+    first = replace(first, attributes=(*first.attributes, *placed))
+    return replace(best, lines=(first, *others)), [*count_errors_of(best)]
 
 
 def differences(wanted: Table, found: Table) -> int:

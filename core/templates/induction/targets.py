@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import value_of
 from core.semantics.grid import is_cell
-from core.semantics.labels import column_header
 from core.structures.feature_index import feature_index_of
 from core.table.table import Record
 from core.templates.induction.accessors import Accessor, fit_accessors, read_values
@@ -28,7 +27,7 @@ NodesByRecord = dict[int, tuple[Node, ...]]  # by the index of the record
 _Choice = tuple[TemplateLine, int, Node]  # a line, the index of a record, and a node to read there
 Key = TypeVar("Key")
 _OWN_FLAGS = ("repeated", "joined", "above", "beside")  # lines that differ in these cannot be one
-_FONT_TAGS = ("b", "i", "u", "em", "strong", "small", "font", "nobr", "center", "span")
+_FONT_TAGS = ("p", "b", "i", "u", "em", "strong", "small", "font", "nobr", "center", "span")
 _MOST_SKIPPED = 20  # sources, between two items of a list
 _MOST_OTHER_LETTERS = 200  # around a value; a wide row would else be read anew for each cell
 _MOST_LEVELS = 6  # above a value's source, in which an element may still have just that value
@@ -200,8 +199,7 @@ def _accessors(
             break
         chain.append(node)
     above = [node for node in chain if node.is_element]
-    if (cell := next(filter(is_cell, above), None)) and column_header(elements.page_text, cell):
-        # A header says more of a value than its font does.
+    if any(map(is_cell, above)):  # a column says more of a value than its font does
         above.sort(key=lambda node: node.tag in _FONT_TAGS and not node.attrs.get("class"))
     # `whole` comes first because it stays right where another record marks up a word.
     plain = [(text_line(name, whole=True), node) for node in above]
