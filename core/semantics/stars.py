@@ -1,6 +1,7 @@
 """Ratings that are only drawn: five stars of which some are lit, or a bar of them cut to length."""
 
 import re
+from bisect import bisect_left
 from itertools import groupby
 from typing import NamedTuple
 
@@ -59,12 +60,17 @@ def _list_stars(page_text: PageText, node: Node) -> list[Node]:
     if not 2 < node.end - node.id <= _MOST_NODES:
         return []
     nodes, content = page_text.page.nodes, page_text.content
-    texts = [nodes[at] for at in range(node.id, node.end) if _GLYPHS.search(content[at])]
+    places = _locate_glyphs(page_text)
+    texts = [
+        nodes[at] for at in places[bisect_left(places, node.id) : bisect_left(places, node.end)]
+    ]
     if texts and texts[0].tag == TEXT:
         glyphs = [text for text in texts for _ in _GLYPHS.findall(content[text.id])]
         are_apart = all(len({*content[text.id].replace(" ", "")}) == 1 for text in texts)
         is_bare = not _GLYPHS.sub("", page_text.text(node)).strip()
         return glyphs if len(glyphs) == _STARS and are_apart and is_bare else []
+    if len(node.children) < _STARS:
+        return []
     shown = [one for one in page_text.page.elements_in(node) if page_text.present[one.id]]
     icons = [one for one in shown if _is_icon(page_text, one)]
     if len(icons) != _STARS or len({round(one.box.top / 8) for one in icons if one.box}) > 2:
@@ -73,6 +79,11 @@ def _list_stars(page_text: PageText, node: Node) -> list[Node]:
     is_named = all(_NAME.search(" ".join(look.words)) for look in looks)
     are_copies = icons[0].tag == "svg" and len({look.drawing for look in looks}) == 1
     return icons if is_named or are_copies or _NAME.search(node.attrs.get("class", "")) else []
+
+
+@per_page
+def _locate_glyphs(page_text: PageText) -> list[int]:
+    return [at for at, text in enumerate(page_text.content) if "★" in text or "☆" in text]
 
 
 def _is_icon(page_text: PageText, node: Node) -> bool:
