@@ -8,6 +8,7 @@ from core.page.style import has_background, pixels
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
 from core.text.page_text import PageText, is_block
+from core.text.visibility.colour import colour_of
 
 
 def _meanings(yes: str, no: str) -> dict[str, bool]:
@@ -33,6 +34,7 @@ _LENGTH = re.compile(r"(?<![\w-])width: ?(\d+(?:\.\d+)?%)")
 _CELLS = ("td", "dd", "cell", "gridcell")
 LARGEST_ICON = 40  # pixels
 _MOST_NODES = 12
+_TRACK = 215  # of 255; so light a part of a bar is what is left to do
 
 
 def icon_state(page_text: PageText, node: Node) -> bool | None:
@@ -69,7 +71,8 @@ def describe_icon(page_text: PageText, node: Node) -> str:
         return ""
     is_painted = not node.children and has_background(node.style)
     if is_painted and (length := bar_length(node)):
-        return length
+        is_track = min(colour_of(node.style.background_color)[:3]) > _TRACK
+        return "" if is_track else length
     if node.box.width > LARGEST_ICON:
         return ""
     if node.tag == "svg":

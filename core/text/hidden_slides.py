@@ -93,9 +93,10 @@ class HiddenSlides:
                 continue  # a carousel that runs in a loop repeats its ends
             seen.add(contents)
             own = self._parts_of(slide)
-            if is_sure and len(own & parts) >= _ALIKE * len(own | parts):
+            is_alike = len(own & parts) >= _ALIKE * len(own | parts)
+            if is_sure and is_alike:
                 self._reveal(slide, model)
-            else:
+            elif is_sure or is_alike:
                 self.unread.append(slide)
 
     def _is_named(self, slide: Node) -> bool:

@@ -158,3 +158,32 @@ def test_a_lone_heading_is_a_section_that_starts_switched_off(best):
     )
     assert "section" not in names(table)
     assert {record.values["section"] for record in table.records} == {"Lamps"}
+
+
+def in_last_column(main, cell, **more):
+    rows = each(f"<tr><td>{{name}}<td>{{price}}<td>{cell}", **more)
+    return main(f"<table><tr><th>Item<th>Cost<th>State{rows}</table>")
+
+
+def test_a_dash_is_nothing_whatever_a_screen_reader_is_told(main):
+    unseen = "position:absolute;width:1px;height:1px;overflow:hidden"
+    dash = f"<span aria-hidden=true>—</span><span style='{unseen}'>No state</span>"
+    table = in_last_column(main, "{state}", state=lambda i: dash if i % 2 else "open")
+    assert column(table, "state") == ["open", None] * 3
+
+
+def test_the_pale_rest_of_a_bar_is_no_value(main):
+    def bar(i):
+        parts = [(20 * i, "#bae0ba"), (100 - 20 * i, "#eee")]
+        cells = (f"<td style='width:{n}%;height:12px;background:{ink}'>" for n, ink in parts if n)
+        return f"<table width=80><tr>{''.join(cells)}</table>"
+
+    table = in_last_column(main, "{bar}", bar=bar)
+    assert names(table) == ["item", "cost", "state"]
+    assert column(table, "state") == [None, "20%", "40%", "60%", "80%", "100%"]
+
+
+def test_the_icon_of_an_action_is_switched_off(main):
+    action = "<a href=/go?n={i}&do=1><img width=16 height=16 src=/b{dim}.png alt=Browse> Browse</a>"
+    table = in_last_column(main, f"{{town}} {action}", dim=lambda i: i % 2)
+    assert [one.enabled for one in table.columns if one.type == "image"] == [False]

@@ -802,9 +802,11 @@ def test_buttons_with_values_are_read_and_rows_lead_where_a_click_would(main):
 
 @pytest.mark.parametrize("step", ["&nbsp;" * 3, "— "])
 def test_indents_that_are_typed_give_depths(main, step):
-    rows = each(LINE.replace("{name}", "{indent}{name}"), indent=lambda i: step * (i % 2))
+    row = LINE.replace("{name}", "<a href=/p/{i}>{indent}{name}</a>")
+    rows = each(row, indent=lambda i: step * (i % 2))
     table = main(f"<table>{MARKED}{rows}</table>")
     assert (column(table, "item"), column(table, "depth")) == (NAMES[:6], list("010101"))
+    assert column(table, "parent")[:2] == [None, NAMES[0]]
 
 
 def test_a_row_with_only_its_header_is_a_record(read):

@@ -129,3 +129,17 @@ def test_a_header_row_that_only_sets_widths_names_nothing(main):
 def test_the_number_of_rows_in_the_corner_names_nothing(main):
     rows = each("<tr><td><input type=checkbox><td>{name}<td>{price}")
     assert names(main(f"<table><tr><th>6<th>Item<th>Cost{rows}</table>")) == ["item", "cost"]
+
+
+def test_a_value_that_all_records_share_names_nothing(main):
+    entry = """<dt><span class=project>Harbour</span> <a href=/p/{i}>{name} of {town}</a>
+        <dd><p>{blurb}</p><a href=/users/1>Main Office</a>"""
+    table = main(f"<dl>{each(entry)}</dl>")
+    assert [one.name for one in table.columns if one.name in ("harbour", "main_office")] == []
+    assert column(table, "title")[0] == "Amber Lamp of Ashby"
+
+
+def test_a_class_does_not_take_the_name_of_another_header(main):
+    rows = each("<tr><td>{name}<div class=comment>{town}</div><td>{price}<td>{blurb}")
+    table = main(f"<table><tr><th>Item<th>Cost<th>Comment{rows}</table>")
+    assert names(table) == ["item", "item_text", "cost", "comment"]

@@ -90,3 +90,11 @@ def test_equal_groups_under_rows_with_their_sums_are_no_records(main):
     rows = groups("<tr style=font-weight:bold><td>Floor {k}<td>£90{k}.00<td>{items}", ROW)
     table = main(f"<table>{HEAD}{rows}</table>")
     assert (names(table), len(table.records)) == (["item", "cost", "town"], 12)
+
+
+def test_a_heading_ends_at_its_count(main):
+    heading = (
+        "<tr><td colspan=3><b>Floor {k}</b> <span class=count>3</span> Sum: <i>£9{k}</i>{items}"
+    )
+    table = main(f"<table>{HEAD}{groups(heading, ROW)}</table>")
+    assert column(table, "section") == [f"Floor {i // 3}" for i in range(9)]

@@ -1,6 +1,7 @@
 """Columns that say where a record stands: its depth and parent in a tree, and who paid for it."""
 
 from collections.abc import Container, Sequence
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -61,8 +62,9 @@ def _find_key(table: Table) -> str:
         values = [record.values.get(column.name) for record in table.records]
         if all(isinstance(value, str) for value in values) and len(set(values)) == len(values):
             is_long = max(len(str(value)) for value in values) > 100
-            keys.append((column.type in ("date", "image", "price"), is_long, column.name))
-    return min(keys, key=lambda key: key[:2])[2] if keys else ""
+            is_figure = column.type in ("date", "image", "price")
+            keys.append(((is_figure, is_long, column.type == "url"), column.name))
+    return min(keys, key=itemgetter(0))[1] if keys else ""
 
 
 def find_parents(table: Table, depths: list[int], key: str) -> list[Value]:

@@ -89,6 +89,7 @@ class Labels:
         if following is None or not self._is_shared_word(cell):
             return key in self._label_paths
         is_term = "dt" in cell.path.steps or (cell.column < 0 and "th" in cell.path.steps)
+        is_term = is_term and "dt" not in following.path.steps
         between = self._index.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
         return (
             is_term

@@ -159,6 +159,7 @@ def _names(
     # A button goes by its words. Any other constant may be something else on the next page.
     is_constant = not one.variety and one.length < 20
     is_button = is_constant and is_off and is_control(one) and one.texts[0] not in (YES, NO)
+    is_button = is_button and not _leads_to_one_page(one, columns)
     yield as_name(one.texts[0]) if is_button else ""
     yield "rank" if _counts_up(one) else ""
     yield "rating" if _is_score(one, marked, columns) else ""
@@ -182,6 +183,12 @@ def _shares_cell_by_labels(one: ColumnStats, columns: list[ColumnStats]) -> bool
     return len(labels) > 1 and all(labels) and _PARTICLES.isdisjoint(labels)
 
 
+def _leads_to_one_page(one: ColumnStats, columns: list[ColumnStats]) -> bool:
+    """As the name of the only author does. An action's link is each record's own."""
+    links = (f for f in columns if f.first.sort == "url" and not f.variety and f.contains(one))
+    return any("#" not in link.texts[0] for link in links)
+
+
 def _is_badge(one: ColumnStats) -> bool:
     """By its look, since which records have one, and what it says, differs from page to page."""
     owner = one.first.owner
@@ -197,6 +204,7 @@ def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:
     others = (f for f in columns if f is not one and f.is_text and f.fill > 0.5)
     is_wrong = (
         name in ("title", "url", "image")
+        or any(name_in_header(f.header) == name for f in columns if f.header)
         or (name == "price" and one.type == "text")
         or (name == "discount" and one.type == "text" and "%" not in one.texts[0] and has_digits)
         or (name in _FIGURES and not has_digits and name != "discount")

@@ -4,6 +4,7 @@ import re
 
 from core.semantics.element_values import caption_of_button
 from core.semantics.grid import is_cell
+from core.semantics.icons import LARGEST_ICON
 from core.semantics.markup import CONTROLS
 from core.structures.columns.stats import ColumnStats
 from core.text.visibility.fields import FIELDS
@@ -24,6 +25,7 @@ def find_noise(
     shared = {text for link, text in links.items() if text and _is_shared_value(text, link)}
     off = set(filter(_is_noise, columns)) - shared | (rare if len(rare) > 3 else set())
     off |= {one for one in columns if one.first.sort == "icon" and _only_goes_with(one, columns)}
+    off |= {one for one in columns if one.first.sort == "image" and _only_shows_words(one, columns)}
     return off | {
         link for link, caption in links.items() if not _is_useful_link(link, caption, off)
     }
@@ -38,6 +40,13 @@ def _only_goes_with(icon: ColumnStats, columns: list[ColumnStats]) -> bool:
     """Whether an icon labels a text, or is each record's own, as a portrait is."""
     texts = (one for one in columns if one.is_text and one.cells.keys() == icon.cells.keys())
     return icon.variety > 0.7 or (not icon.variety and any(texts))
+
+
+def _only_shows_words(picture: ColumnStats, columns: list[ColumnStats]) -> bool:
+    """Whether it is the icon of a word such as "Browse", which may be dim in some records."""
+    words, box = picture.first.owner.attrs.get("alt"), picture.first.owner.box
+    is_icon = picture.variety < 0.5 and box is not None and box.height <= LARGEST_ICON
+    return is_icon and any(f.is_text and not f.variety and f.texts[0] == words for f in columns)
 
 
 def _is_rare(one: ColumnStats) -> bool:

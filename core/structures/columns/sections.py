@@ -18,6 +18,7 @@ _LONGEST = 100  # letters of a heading
 _TITLES = (*HEADINGS, "caption", "legend", "summary")
 _GROUP_ROW = "group row"  # the look of a heading that is a row of the records' table
 _COUNT = re.compile(r"(?i)\b(?:page|seite|página)\W+\d|\d ?(?:[-–/]|of|to) ?\d+\b(?![-/])")
+_MOST_TEXTS = 6  # of a heading
 _LOOK_BACK = 300  # nodes before a record, among which its heading may be
 
 
@@ -108,10 +109,10 @@ def _find_group_cell(index: FeatureIndex, row: Node) -> Node | None:
 
 
 def read_heading(index: FeatureIndex, heading: Node) -> str:
-    """Without a badge that counts its records, which is no part of the section's name."""
-    page_text, texts = index.page_text, index.texts_before(heading.end, 2)
-    if len(texts) == 2 and heading.contains(texts[0]):
-        badge = index.nodes[index.nodes[texts[1]].parent]
+    """Up to a badge that counts its records. That, and any sums after it, are no part of a name."""
+    page_text, texts = index.page_text, index.texts_from(heading.id, _MOST_TEXTS)
+    for text in filter(heading.contains, texts[1:]):
+        badge = index.nodes[index.nodes[text].parent]
         is_apart = badge.id > texts[0] and COUNT_BADGE.search(badge.attrs.get("class", ""))
         if is_apart and page_text.text(badge).strip("()[]").isdecimal():
             return page_text.text_between(heading.id, badge.id)

@@ -1,5 +1,6 @@
 """What the elements of a record say that have no text: icons, stars and generated words."""
 
+import re
 from functools import partial
 from itertools import chain, islice
 
@@ -19,6 +20,7 @@ from core.structures.feature_index import FeatureIndex
 from core.text.visibility.fields import FIELDS
 
 OPERABLE = CONTROLS.union(FIELDS)
+_DASH = re.compile("[-–—−]+")
 _MOST_FIELDS = 7  # of what holds five stars, and maybe a figure and a count
 _ICON_DEPTH = 5  # from an icon up to its cell
 
@@ -78,7 +80,8 @@ class WordlessReader:
         if not (cell := self.find_cell(node)) or not (name(node) or describe(node)):
             return ""
         inner = self.page.subtree(cell)
-        if any(value_of(self.page_text, one) for one in inner):
+        is_dash = _DASH.fullmatch(self.page_text.text(cell))  # whatever a screen reader says
+        if is_dash or any(value_of(self.page_text, one) for one in inner):
             return ""
         read = name if any(map(name, inner)) else describe
         shown = (one for one in self.page.subtree(node)[1:] if self.page_text.present[one.id])
