@@ -12,7 +12,9 @@ from core.text.visibility.pieces import NOT_TEXT
 
 _CHOOSERS = ("combobox", "listbox", "menu", "menubar", "menuitem", "searchbox", "textbox")
 _POPUP_ROLES = (*_CHOOSERS, "tooltip", "dialog", "alertdialog")
-_POPUP_WORDS = frozenset(("tooltip", "tip", "popover", "popup", "modal", "dropdown", "menu"))
+_POPUP_WORDS = frozenset(
+    ("tooltip", "tip", "hint", "popover", "popup", "modal", "dropdown", "menu")
+)
 _CELLS = ("td", "th", "cell", "gridcell", "rowheader")
 _REFERENCE = re.compile(r"#([\w:.-]+)")
 

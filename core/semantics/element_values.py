@@ -24,7 +24,7 @@ _CUT = re.compile(r"(.*)(?:\.\.\.|…)(.*)")
 _ROUNDED = re.compile(r"\d[\d.,]* ?[kKMB]\+?")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
-_EDGES = re.compile(r"^(?:[|·•,;/›»)\]]|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
+_EDGES = re.compile(r"^(?:[|·•,;›»)\]]|/(?![\w.-]+/\w)|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
 _SPOKEN = re.compile(
     r"\d(?:[.,]\d+)? ?(?:(?:out of|of|/|von|sur|de|van|su|av|z|из) ?(?:5|10)\b|star|stern|étoile)",
     re.IGNORECASE,

@@ -187,3 +187,28 @@ def test_the_icon_of_an_action_is_switched_off(main):
     action = "<a href=/go?n={i}&do=1><img width=16 height=16 src=/b{dim}.png alt=Browse> Browse</a>"
     table = in_last_column(main, f"{{town}} {action}", dim=lambda i: i % 2)
     assert [one.enabled for one in table.columns if one.type == "image"] == [False]
+
+
+def test_a_formula_is_one_value(main):
+    formula = "<b>max(</b><a href=/i/{i}>{town}</a>{span}<b>)</b>={i}"
+    table = in_last_column(main, formula, span=lambda i: ",5m" * (i % 2))
+    assert column(table, "state")[:2] == ["max(Ashby)=0", "max(Brill,5m)=1"]
+
+
+def test_tags_with_keys_stay_in_one_column_and_their_hints_stay_out(main):
+    tag = "<span style=background:#ddd;cursor:pointer>{}</span><div class=hint-box hidden>{}</div> "
+    tags = tag.format("area: {town}", "{blurb}") + tag.format("size: {i}", "{blurb}")
+    table = in_last_column(main, tags)
+    assert names(table) == ["item", "cost", "state"]
+    assert column(table, "state")[1] == ["area: Brill", "size: 1"]
+
+
+def test_a_state_that_can_be_switched_is_kept_though_all_rows_share_it(main):
+    table = in_last_column(main, "<a href='/switch?n={i}&to=off'>Enabled</a>")
+    assert column(table, "state") == ["Enabled"] * 6
+    assert "state" in names(table)
+
+
+def test_a_path_after_a_colon_keeps_its_first_slash(main):
+    table = in_last_column(main, "<a href=/t/{i} style=color:gray>{town}</a>: /etc/file{i}")
+    assert any("/etc/file1" in str(value) for value in table.rows()[1].values())

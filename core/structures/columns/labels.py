@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from core.page.style import has_background
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
@@ -47,7 +48,7 @@ class Labels:
                 used.add(id(cell))
                 if following and self._are_together(cell, following):
                     following.label = as_label(cell.text)
-            elif (lead := leading_label(cell.text)) in self._shared:
+            elif (lead := leading_label(cell.text)) in self._shared and not _is_tag(cell):
                 cell.label = "" if _REPLY.fullmatch(lead) else lead
             elif following and self._is_unit(cell, following):
                 used.add(id(following))
@@ -116,6 +117,11 @@ class Labels:
                 return False
             holder = self._index.nodes[holder.parent]
         return not value.text.endswith(COLONS)
+
+
+def _is_tag(cell: Cell) -> bool:
+    """A box in a grid's cell is one value, also where it reads "key: value"."""
+    return cell.column >= 0 and has_background(cell.owner.style) and not is_cell(cell.owner)
 
 
 def _texts_with_next(row: list[Cell]) -> Iterator[tuple[Cell, Cell | None]]:

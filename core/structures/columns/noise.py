@@ -13,6 +13,7 @@ _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _SAYS = re.compile(r"[\w★☆⭐]")
 _FIGURE = re.compile(r"\W?\d")
 _ACTION = re.compile("&|add|cart|basket")
+_STATE = re.compile(r"(?i)\b(?:status|state)\b")  # in a header
 _STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
@@ -60,6 +61,8 @@ def _is_noise(one: ColumnStats) -> bool:
     cell, owner = one.first, one.first.owner
     if one.header and "a" in cell.path.steps and cell.sources == (owner.id,):
         return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
+    if one.header and _STATE.search(one.header):
+        return False
     if one.header and (one.variety or (owner.tag in FIELDS and not caption_of_button(owner))):
         return False
     if one.is_text and _FIGURE.match(cell.text) and (one.header or is_cell(owner)):

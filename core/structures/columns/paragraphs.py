@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from core.page.snapshot import TEXT, Node
 from core.semantics.grid import is_cell, is_data_cell
 from core.semantics.labels import column_header, leading_label
 from core.semantics.markup import HEADINGS
-from core.structures.blocks import sample
+from core.structures.blocks import most, sample
 from core.structures.columns.paths import FieldPaths
 from core.structures.feature_index import font_of
 from core.text.page_text import is_block
@@ -19,6 +19,7 @@ _ONE_TEXT = frozenset(("a", *HEADINGS))
 _PIECES = frozenset((TEXT, "br", "span"))
 _LINES = _PIECES | {"p", "div", "ul", "ol", "li", "::marker"}
 _SENTENCE = 40  # letters
+_PAUSES, _CUTS = " \n\t\xa0,;|·", 3
 _STOPS = tuple(".!?…。！？")
 
 
@@ -69,6 +70,7 @@ def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
     """Titles and table cells that are one text, though cut into lines or plain spans.
 
     That is so if most others like them are in one piece, or if one header names all the lines.
+    A formula is one text whatever its markup.
     """
     page_text, fields, alike = paths.index.page_text, paths.index.fields, defaultdict(list)
     for members in paths.members:
@@ -80,10 +82,24 @@ def _broken_texts(paths: FieldPaths) -> Iterator[Node]:
         broken = [node for node in nodes if fields[node.id] > 1]
         is_rare = 2 * len(broken) <= len(nodes)
         is_headed = broken and is_data_cell(nodes[0]) and column_header(page_text, broken[0])
+        if is_headed and not is_rare and most(_is_formula(paths, node) for node in sample(broken)):
+            yield from broken
+            continue
         for node in broken if is_rare or is_headed else ():
             inner = paths.index.nodes[node.id + 1 : node.end]
             if _are_plain(inner, _LINES if is_headed else _PIECES, not is_rare):
                 yield node
+
+
+def _is_formula(paths: FieldPaths, cell: Node) -> bool:
+    """Whether markup cuts its text where nothing parts it, as in <b>max(</b>load<b>)</b>=2."""
+    texts = [one for one in paths.index.page.subtree(cell) if one.lines and one.text.strip(_PAUSES)]
+    touching = (
+        not (one.text[-1].isspace() or other.text[0].isspace())
+        and abs(one.lines[-1].box.right - other.lines[0].box.left) < 1
+        for one, other in pairwise(texts)
+    )
+    return sum(touching) >= _CUTS
 
 
 def _are_plain(nodes: list[Node], tags: frozenset[str], must_be_even: bool) -> bool:
