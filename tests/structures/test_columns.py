@@ -526,3 +526,24 @@ def test_a_qualified_name_is_one_value(main):
     rows = each("<tr><td>org.<wbr>example.<wbr><span>{town}</span><td>{price}<td>{date}")
     table = main(f"<table><tr><th>Class<th>Cost<th>Day{rows}</table>")
     assert column(table, "class")[1] == "org.example.Brill"
+
+
+@pytest.mark.parametrize(
+    ("around", "record", "name"),
+    [
+        ("<table><tr><th>Subject<th>Cost{}</table>", "<tr><td>{kind}{name}<td>{price}", "subject"),
+        ("{}", "<div><h3><a href=/p/{i}>{kind}{name}</a></h3><p>{price}</p></div>", "title"),
+    ],
+)
+def test_titles_stay_in_one_column_whatever_they_open_with(main, around, record, name):
+    def kind(i):
+        return ["New: ", "Fix: ", ""][i % 3]
+
+    table = main(around.format(each(record, 12, kind=kind)))
+    assert column(table, name) == [kind(i) + NAMES[i] for i in range(12)]
+
+
+def test_a_cell_that_ends_in_a_colon_is_a_value(main):
+    rows = each("<tr><td>{name}<td>{price}<td>{note}", note=lambda i: ["See:", "none"][i % 2])
+    table = main(f"<table><tr><th>Item<th>Cost<th>Note{rows}</table>")
+    assert column(table, "note") == ["See:", "none"] * 3

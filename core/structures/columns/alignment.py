@@ -11,6 +11,7 @@ from msgspec import Struct
 from core.semantics.markup import HEADINGS
 from core.structures.columns import weights
 from core.structures.columns.cells import Cell
+from core.structures.columns.labels import fold_label
 from core.structures.columns.multi_values import repeat_key
 from core.structures.columns.paths import FieldPath
 from core.structures.feature_index import font_of
@@ -98,7 +99,7 @@ def _sign_cells(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[CellSig
         found = tokens.get(id(cell))
         keywords = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
         look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", "")
-        label, opens = cell.label.casefold().removesuffix("s"), id(cell) in openers
+        label, opens = fold_label(cell.label), id(cell) in openers
         new = CellSignature(cell.sort, cell.path, cell.column, label, *look, keywords, opens)
         return interned.setdefault(new, new)
 

@@ -81,7 +81,9 @@ class Tabulation:
         inner = rules.tables if self._slots else learn_inner_tables(tables)
         lists = [take_columns(row, own, inner) for row, own in zip(rows, tables, strict=True)]
         rules = replace(rules, tables=inner, shared=shared_texts(rows, rules.shared))
-        rows = list(map(Labels(index, rows, rules).take_labels, rows))
+        headed = {column for column, text in self.headers.items() if text}
+        labels = Labels(index, rows, rules, headed, {slot.first.label for slot in self._slots})
+        rows = list(map(labels.take_labels, rows))
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}

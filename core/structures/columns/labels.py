@@ -1,8 +1,8 @@
 """The labels of a list, which are known by recurring, and are no values themselves."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
 
 from core.page.style import has_background
 from core.semantics.element_values import NO, YES
@@ -30,12 +30,22 @@ def shared_texts(rows: list[list[Cell]], saved: tuple[str, ...]) -> tuple[str, .
 
 
 class Labels:
-    def __init__(self, index: FeatureIndex, rows: list[list[Cell]], rules: ReadingRules) -> None:
+    def __init__(
+        self,
+        index: FeatureIndex,
+        rows: list[list[Cell]],
+        rules: ReadingRules,
+        headed: Container[int],
+        saved: Container[str],
+    ) -> None:
+        """`headed` are the columns with a header, and `saved` the labels of earlier pages."""
+        self._headed, self._saved = headed, saved
         self._index, self._shared, self._glue = index, set(rules.shared), set(rules.glue)
         texts = [cell for row in rows for cell in row if cell.sort == "text"]
         # A rare label is known by standing where labels that recur do.
         seen = Counter((cell.path.key, cell.text) for cell in texts if cell.text.endswith(COLONS))
         self._colon_paths = {key for (key, _), count in seen.items() if count > 1}
+        self._prefixed = _find_prefixed(rows)
         self._label_paths = self._paths_of_bare_labels(rows)
 
     def take_labels(self, row: list[Cell]) -> list[Cell]:
@@ -44,12 +54,16 @@ class Labels:
         for cell, following in _texts_with_next(row):
             if cell.label or id(cell) in used:
                 continue
-            if self._is_label(cell, following):
+            is_last = not following or following.column != cell.column
+            if not (is_last and cell.column in self._headed) and self._is_label(cell, following):
                 used.add(id(cell))
                 if following and self._are_together(cell, following):
                     following.label = as_label(cell.text)
             elif (lead := leading_label(cell.text)) in self._shared and not _is_tag(cell):
-                cell.label = "" if _REPLY.fullmatch(lead) else lead
+                is_prefix = (
+                    _place_of(cell) in self._prefixed and fold_label(lead) not in self._saved
+                )
+                cell.label = "" if is_prefix or _REPLY.fullmatch(lead) else lead
             elif following and self._is_unit(cell, following):
                 used.add(id(following))
                 cell.label = following.text
@@ -117,6 +131,27 @@ class Labels:
                 return False
             holder = self._index.nodes[holder.parent]
         return not value.text.endswith(COLONS)
+
+
+def fold_label(label: str) -> str:
+    return label.casefold().removesuffix("s")
+
+
+def _place_of(cell: Cell) -> tuple[int, int]:
+    return cell.path.key, cell.column
+
+
+def _find_prefixed(rows: list[list[Cell]]) -> set[tuple[int, int]]:
+    """The places with one text in a record, which opens now with "Fix: " and now otherwise."""
+    leads: dict[tuple[int, int], list[str]] = defaultdict(list)
+    crowded: set[tuple[int, int]] = set()
+    for row in rows:
+        texts = [cell for cell in row if cell.sort == "text"]
+        crowded.update(at for at, count in Counter(map(_place_of, texts)).items() if count > 1)
+        for cell in texts:
+            leads[_place_of(cell)].append(fold_label(leading_label(cell.text)))
+    mixed = (at for at, some in leads.items() if max(Counter(some).values()) < 0.9 * len(some))
+    return set(mixed) - crowded
 
 
 def _is_tag(cell: Cell) -> bool:

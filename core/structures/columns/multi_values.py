@@ -10,6 +10,7 @@ from core.semantics.grid import is_cell
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
+from core.structures.columns.labels import fold_label
 from core.structures.columns.vocabulary import name_in_markup
 from core.table.values import find_price
 from core.text.page_text import PageText, is_block
@@ -97,7 +98,7 @@ def _is_next_item(item: Cell, cell: Cell) -> bool:
 
 
 def _run_key(run: CellGroup) -> str:
-    return f"{repeat_key(run[0])} {run[0].label.casefold().removesuffix('s')}"
+    return f"{repeat_key(run[0])} {fold_label(run[0].label)}"
 
 
 def _listed_runs(row: list[Cell], repeats: dict[str, str]) -> list[CellGroup]:
