@@ -105,8 +105,8 @@ def is_total_row(page_text: PageText, row: Node) -> bool:
         return has_gap and len(texts) > 1 and all(is_bold(text.style) for text in texts)
     words = (one.text.strip() for one in texts[1:])
     has_name = any(len(word) > 3 and not FIGURE.search(word) for word in words)
-    is_last = row.id in section.children[-3:] and (stands_out or has_gap or not has_name)
-    return is_last or (has_gap and len(texts) > 1) or first[:3].lower() == "sub"
+    is_in_place = row.id in section.children[-3:] or first[:3].lower() == "sub"
+    return (stands_out or not has_name) and (is_in_place or (has_gap and len(texts) > 1))
 
 
 def names_total(text: str) -> bool:

@@ -126,7 +126,8 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     found = dict.fromkeys(incomplete, OutlierReason.UNLIKE)
     adverts = [at for at, block in enumerate(blocks) if says_advert(index, block)]
     if 2 * len(adverts) < len(blocks):
-        plain = (at for at in adverts if not _is_entry(usual, at))
+        is_headed = any(tabulation.headers.values())
+        plain = (at for at in adverts if not _is_entry(usual, at, is_headed))
         found |= dict.fromkeys(plain, OutlierReason.ADVERT)
     for at in (0, len(blocks) - 1):
         is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
@@ -169,9 +170,13 @@ def _may_give_units(tabulation: Tabulation) -> bool:
     return bool(texts) and are_short and all(are_numbers)
 
 
-def _is_entry(usual: list[ColumnStats], at: int) -> bool:
+def _is_entry(usual: list[ColumnStats], at: int, is_headed: bool) -> bool:
     """Whether a sponsored block has the fields of the others, and leads to a page like theirs."""
-    is_full = len(usual) > 1 and sum(at in one.cells for one in usual) > 0.8 * len(usual)
+    is_linked = any(
+        one.first.sort == "url" and one.variety > 0.9 and at in one.cells for one in usual
+    )
+    enough = 0.5 if is_headed or is_linked else 0.8
+    is_full = len(usual) > 1 and sum(at in one.cells for one in usual) > enough * len(usual)
     return is_full and not _leads_elsewhere(usual, at)
 
 

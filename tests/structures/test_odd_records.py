@@ -240,3 +240,10 @@ def test_the_left_and_right_entries_of_a_timeline_are_one_list(main):
     sides = f"<div class=left>{day}{words}</div>", f"<div class=right>{words}{day}</div>"
     table = main("".join(each(sides[i % 2], 1, i) for i in range(6)))
     assert column(table, "title") == NAMES[:6]
+
+
+def test_rows_under_headers_are_not_cut_into_halves(main):
+    cells = "{name}", "<a href=/a/{i}>{town}</a>", "{blurb}", "<a href=/b/{i}>{price}</a>"
+    line = f"<div style=display:flex>{'<div style=width:220px>{}</div>' * 4}</div>"
+    head = line.format(*(f"<b>{word}</b>" for word in ("Item", "Town", "Note", "Cost")))
+    assert column(main(f"<div>{head}{each(line.format(*cells), 12)}</div>"), "item") == NAMES

@@ -291,10 +291,12 @@ def _shared(one: int, other: int) -> float:
 
 
 def _are_twins(slot: Slot, other: Slot) -> bool:
-    """Two prices, dates or headlines with much the same markup."""
+    """Two prices, dates or headlines with much the same markup; or a grid's plain cells."""
     a, b = slot.first, other.first
     if (a.sort, a.column, a.label) != (b.sort, b.column, b.label) or a.path.struck != b.path.struck:
         return False
+    if a.column >= 0 and a.path == b.path and not (a.keywords or b.keywords):
+        return True
     is_typed = a.kind == b.kind and a.kind in ("price", "date")
     is_headline = _heading(a.path) == _heading(b.path) != "" and a.path.own == b.path.own
     same_words = not (a.keywords and b.keywords) or _overlap(a.keywords[1:], b.keywords[1:]) >= 0.5

@@ -9,6 +9,7 @@ from core.semantics.grid import is_cell, is_header_row, is_row, table_around
 from core.semantics.headers import are_of_one_kind, is_under_headers
 from core.structures.blocks import RICH, Block, Group, count_in, most, regularity, sample
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.layout import lay_out
 from core.structures.ranking.signals import TITLE, is_headed_table
 
 _LOOSE = 0.7  # how alike blocks count as here, if they only share a headline
@@ -26,9 +27,15 @@ def count_inside(outer: Group, inner: Group) -> Counter[int]:
 
 def are_in_cells(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
     """Whether the outer blocks are rows under headers, and the inner ones part of what they say."""
-    if not is_headed_table(index, outer) or is_row(index.nodes[inner.blocks[0].first]):
+    if is_row(index.nodes[inner.blocks[0].first]):
         return False
-    return most(_spare_fields(index, outer.blocks[at], inner.blocks) for at in sample([*counts]))
+    if inner.opener and not outer.opener:  # several cells each, which like headers would repeat
+        names = [*filter(None, lay_out(index, sample(outer.blocks)).headers.texts.values())]
+        if len(set(names)) == len(names) > 2:
+            return True
+    return is_headed_table(index, outer) and most(
+        _spare_fields(index, outer.blocks[at], inner.blocks) for at in sample([*counts])
+    )
 
 
 def are_fields(index: FeatureIndex, outer: Group, inner: Group, counts: Counter[int]) -> bool:
