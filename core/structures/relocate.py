@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from core.semantics.grid import is_header_or_total
+from core.semantics.grid import is_header_or_total, is_row
+from core.semantics.headers import find_row_headers
+from core.semantics.labels import label_key
 from core.structures.blocks import Block, Group, Pattern, likeness, overlap, pattern_of, share
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.paths import are_renamed
 from core.structures.contents import with_contents
 from core.structures.feature_index import FeatureIndex, feature_index_of
 from core.structures.grids.frozen import join_frozen
+from core.structures.grids.spanning import find_spanning_cell
 from core.structures.outliers import Outlier, find_outliers, tabulate_records
 from core.structures.ranking.main_list import why_not_main
 from core.structures.ranking.table_signals import find_table_signals
@@ -25,6 +28,7 @@ from core.text.page_text import PageText
 
 # The likeness to its signature that a list needs: in its old place, anywhere, to end the search.
 _ALIKE, _MOVED, _SAME = 0.6, 0.8, 0.9
+_FEW = 8  # records, below which their likeness to the others may be chance
 _AS_GOOD = 0.15  # of lists whose likeness differs by less, the one that ranks higher wins
 log = logging.getLogger(__name__)
 
@@ -35,12 +39,15 @@ def relocate(
     """The list's records, the source with any columns that are new, and what was left out."""
     assert source.signature
     index, signature = feature_index_of(page_text), source.signature
-    if not (blocks := _find_blocks(index, signature, source.tolerance)):
+    blocks = _find_blocks(index, signature, source.tolerance)
+    is_unchanged = bool(blocks) and signature.digest == digest_of(index, blocks)
+    if len(blocks) < _FEW and not is_unchanged:
+        blocks = _with_kin(index, signature, blocks)
+    if not blocks:
         empty = Table([*signature.schema.columns], [])
         return with_contents(page_text, empty, source.contents), source, []
     # Saved columns may take a doubtful cell otherwise than new ones did. So the very records that
     # they were made from are read as they were then, provided that this gives those columns.
-    is_unchanged = signature.digest == digest_of(index, blocks)
     for start in (Schema(), signature.schema) if is_unchanged else (signature.schema,):
         tabulation, misfits = tabulate_records(index, blocks, start)
         outliers = find_outliers(index, blocks, misfits)
@@ -129,6 +136,39 @@ def _stragglers(index: FeatureIndex, signature: ListSignature, pattern: Pattern)
     found = [block for fit, blocks in options if fit >= best - 0.1 for block in blocks]
     found.sort(key=lambda block: block.first)
     return (found and join_frozen(index, found)) or found
+
+
+def _with_kin(index: FeatureIndex, signature: ListSignature, blocks: list[Block]) -> list[Block]:
+    """On a short page, records that lack fields are known by their place and their markup."""
+    if signature.opener or any(block.parts for block in blocks):
+        return blocks
+    placed = (
+        at for at, kids in index.kids.items() if index.tree.tags_above(kids[0]) in signature.paths
+    )
+    parents = {index.nodes[block.first].parent for block in blocks} or placed
+    units = (unit for parent in parents for unit in blocks_in(index, index.nodes[parent], ""))
+    kin = {unit.first: unit for unit in units if _is_kin(index, signature, unit)}
+    found = kin | {block.first: block for block in blocks}
+    return [found[first] for first in sorted(found)]
+
+
+def _is_kin(index: FeatureIndex, signature: ListSignature, block: Block) -> bool:
+    """A notice such as "No results" has neither a link nor a second field."""
+    page_text, node = index.page_text, index.nodes[block.first]
+    is_linked = index.links(block.first, block.end) and "a" in signature.shape
+    if (
+        len(block.nodes) > 1
+        or is_header_or_total(page_text, node)
+        or find_spanning_cell(index, node)
+    ):
+        return False
+    if not (is_linked or block.fields > 1):
+        return False
+    saved = {column.header for column in signature.schema.grid} - {""}
+    if saved and is_row(node):
+        return saved == {*map(label_key, find_row_headers(page_text, node).texts.values())} - {""}
+    names = {f".{name}" for name in node.attrs.get("class", "").split()}
+    return bool(names) and names <= {*signature.classes}
 
 
 def _fit(index: FeatureIndex, block: Block, pattern: Pattern) -> float:

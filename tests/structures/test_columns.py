@@ -547,3 +547,21 @@ def test_a_cell_that_ends_in_a_colon_is_a_value(main):
     rows = each("<tr><td>{name}<td>{price}<td>{note}", note=lambda i: ["See:", "none"][i % 2])
     table = main(f"<table><tr><th>Item<th>Cost<th>Note{rows}</table>")
     assert column(table, "note") == ["See:", "none"] * 3
+
+
+def test_rare_terms_label_their_values_and_links(main):
+    def facts(i):
+        rare = f"<dt>Maker<dd><a href=/m/{i}>Firm {i}</a>" * (i == 2)
+        return rare + f"<dt>Town<dd><a href=/t/{i}>{TOWNS[i]}</a>" * (i != 2)
+
+    table = main(each("<div><h3>{name}</h3><p>{price}</p><dl>{facts}</dl></div>", 9, facts=facts))
+    assert column(table, "maker")[1:4] == [None, "Firm 2", None]
+    assert column(table, "url")[1:3] == ["https://shop.example/t/1", None]
+
+
+def test_a_title_s_link_does_not_join_a_rare_link_after_it(main):
+    def maker(i):
+        return f"<span class=maker><a href=/m/{i}>Firm of {TOWNS[i]}</a></span>" * (i % 3 == 0)
+
+    entry = "<li><a href=/p/{i}>{name}</a> {maker} <i>{date}</i>"
+    assert column(main(f"<ul>{each(entry, 12, maker=maker)}</ul>"), "title") == NAMES

@@ -3,10 +3,11 @@
 import msgspec
 import pytest
 
+from core.structures.detect import find_structures
 from core.structures.relocate import relocate
 from core.structures.signature import DetectedList
 from core.text.page_text import PageText
-from tests.structures.pages import CARD, NAMES, column, each, names, remarked, site
+from tests.structures.pages import CARD, NAMES, column, each, has_column, names, remarked, site
 
 LISTS = {
     "cards": ("<main>{}</main>", CARD),
@@ -115,3 +116,35 @@ def test_a_title_that_counts_the_records_of_its_page_heads_no_section(find):
     table = f"<table>{each('<tr><td>{name}<td>{town}<td>{price}')}</table>"
     found = find(f"<h2>6 most recent orders</h2>{table}")[0].table
     assert "section" not in [one.name for one in found.columns]
+
+
+SPARSE = {
+    "table": (
+        "<table width=900><tr><th>Item<th>Cost<th>Town<th>Day<th>Note{}</table>",
+        "<tr><td>{name}<td>{price}<td><b>{town}</b><td>{date}<td><i>{blurb}</i>",
+        "<tr><td>{name}<td>{price}<td><td><td>",
+    ),
+    "cards": (
+        "<div>{}</div>",
+        "<div class=card><h3><a href=/p/{i}>{name}</a></h3><p class=a>{price}<p class=b><b>{town}</b>"
+        "<p class=c><i>{blurb}</i></div>",
+        "<div class=card><h3><a href=/p/{i}>{name}</a></h3></div>",
+    ),
+}
+
+
+@pytest.mark.parametrize("full_ones", [0, 1])
+@pytest.mark.parametrize(("around", "full", "sparse"), SPARSE.values(), ids=SPARSE)
+def test_a_short_last_page_keeps_the_records_that_lack_fields(
+    read, around, full, sparse, full_ones
+):
+    source = find_structures(read(site(around.format(each(full, 8)))))[0].source
+    last = read(site(around.format(each(sparse, 2, 8) + each(full, full_ones, 10))))
+    assert has_column(relocate(last, source)[0], NAMES[8 : 10 + full_ones])
+
+
+def test_a_notice_in_a_record_s_box_is_no_record(read):
+    around, full, _ = SPARSE["cards"]
+    source = find_structures(read(site(around.format(each(full, 8)))))[0].source
+    empty = read(site("<div><div class=card>No results</div></div>"))
+    assert not relocate(empty, source)[0].records

@@ -177,12 +177,15 @@ class _Aligner:
         for at, row in enumerate(rows):
             for slot in row:
                 filled[slot] |= 1 << at
+        sharing = Counter((slot.first.sort, slot.first.column) for slot in self.slots)
         merged: dict[Slot, Slot] = {}
         kept: list[Slot] = []
         for slot in sorted(
             self.slots, key=lambda slot: (not slot.column, -sum(slot.counts.values()))
         ):
-            twins = (k for k in kept if not filled[k] & filled[slot] and _are_twins(k, slot))
+            is_alone = sharing[slot.first.sort, slot.first.column] == 2
+            free = (one for one in kept if not filled[one] & filled[slot])
+            twins = (one for one in free if _are_twins(one, slot, is_alone))
             if slot.column or not (twin := next(twins, None)):
                 kept.append(slot)
                 continue
@@ -290,12 +293,17 @@ def _shared(one: int, other: int) -> float:
     return (one & other).bit_count() / (one | other).bit_count() if one or other else 0.5
 
 
-def _are_twins(slot: Slot, other: Slot) -> bool:
-    """Two prices, dates or headlines with much the same markup; or a grid's plain cells."""
+def _are_twins(slot: Slot, other: Slot, is_alone: bool) -> bool:
+    """Two prices, dates or headlines with much the same markup; or values of one label or header.
+
+    `is_alone` if their column of a grid has no third slot of their sort.
+    """
     a, b = slot.first, other.first
     if (a.sort, a.column, a.label) != (b.sort, b.column, b.label) or a.path.struck != b.path.struck:
         return False
-    if a.column >= 0 and a.path == b.path and not (a.keywords or b.keywords):
+    if a.label or (
+        a.column >= 0 and (is_alone or (a.path == b.path and not a.keywords + b.keywords))
+    ):
         return True
     is_typed = a.kind == b.kind and a.kind in ("price", "date")
     is_headline = _heading(a.path) == _heading(b.path) != "" and a.path.own == b.path.own

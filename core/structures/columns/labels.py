@@ -8,6 +8,7 @@ from core.page.style import has_background
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
+from core.structures.blocks import most
 from core.structures.columns.cells import Cell
 from core.structures.columns.inline_markup import ReadingRules
 from core.structures.feature_index import FeatureIndex
@@ -45,6 +46,7 @@ class Labels:
         # A rare label is known by standing where labels that recur do.
         seen = Counter((cell.path.key, cell.text) for cell in texts if cell.text.endswith(COLONS))
         self._colon_paths = {key for (key, _), count in seen.items() if count > 1}
+        self._term_paths = _find_term_paths(texts, self._shared)
         self._prefixed = _find_prefixed(rows)
         self._label_paths = self._paths_of_bare_labels(rows)
 
@@ -67,6 +69,9 @@ class Labels:
             elif following and self._is_unit(cell, following):
                 used.add(id(following))
                 cell.label = following.text
+        labelled = {cell.owner.id: cell.label for cell in row if cell.label}
+        for link in (cell for cell in row if cell.sort == "url" and labelled):
+            link.label = labelled.get(link.owner.id, "")
         return [cell for cell in row if id(cell) not in used]
 
     def _paths_of_bare_labels(self, rows: list[list[Cell]]) -> set[int]:
@@ -101,6 +106,8 @@ class Labels:
             return False
         if text.endswith(COLONS):
             return text in self._shared or key in self._colon_paths
+        if key in self._term_paths:
+            return True
         if following is None or not self._is_shared_word(cell):
             return key in self._label_paths
         is_term = "dt" in cell.path.steps or (cell.column < 0 and "th" in cell.path.steps)
@@ -130,7 +137,7 @@ class Labels:
             if is_pair or is_row(holder):
                 return False
             holder = self._index.nodes[holder.parent]
-        return not value.text.endswith(COLONS)
+        return not (value.text.endswith(COLONS) or value.path.key in self._term_paths)
 
 
 def fold_label(label: str) -> str:
@@ -139,6 +146,19 @@ def fold_label(label: str) -> str:
 
 def _place_of(cell: Cell) -> tuple[int, int]:
     return cell.path.key, cell.column
+
+
+def _find_term_paths(texts: list[Cell], shared: set[str]) -> set[int]:
+    """Those of the terms of a definition list within the records, where the same words recur."""
+    terms: dict[int, list[str]] = defaultdict(list)
+    for cell in texts:
+        if cell.owner.tag == "dt" and "dl" in cell.path.steps and not _DIGIT.search(cell.text):
+            terms[cell.path.key].append(cell.text)
+    recurring = (key for key, some in terms.items() if len(set(some)) <= 0.6 * len(some))
+    return {
+        *recurring,
+        *(key for key, some in terms.items() if most(map(shared.__contains__, some))),
+    }
 
 
 def _find_prefixed(rows: list[list[Cell]]) -> set[tuple[int, int]]:

@@ -124,6 +124,8 @@ def _classify(groups: list[CellGroup]) -> str:
     varies = len(counts) > 2 or (len(counts) == 2 and max(counts.values()) <= 0.8 * len(groups))
     if any(cell.label for group in groups for cell in group[1:]):
         return COLUMNS
+    if most(_stand_apart(group) for group in groups if len(group) > 1):
+        return COLUMNS
     if varies and max(counts) > _MOST_FIELDS and min(counts) < max(counts) / 2:
         return LIST
     if first.sort != "text":
@@ -145,6 +147,12 @@ def _classify(groups: list[CellGroup]) -> str:
     is_named = any(name[0] == "." or name in ("a", "li") for name in first.path.own)
     is_list = (varies and is_named and not is_seldom) or len(counts) > 3 or _wander(groups)
     return LIST if is_list else COLUMNS
+
+
+def _stand_apart(group: CellGroup) -> bool:
+    """Whether only a later one has a named box around it, as the author after a title has."""
+    first, second = (cell.path.steps[: -len(cell.path.own) or None] for cell in group[:2])
+    return len(first) < len(second) and group[0].owner.tag == "a"
 
 
 def _are_side_by_side(group: CellGroup) -> bool:

@@ -111,9 +111,11 @@ def _test_twins(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block
         opens_alike = most(index.opening[root.id] == index.opening[node.id] for root in roots)
         is_bare = bool(names) and opens_alike and unit.fields < fields
         is_as_full = 1 < fields == unit.fields and (is_between or bool(names))
-        if not (is_twin and len(unit.nodes) == 1 and ((is_bare and is_between) or is_as_full)):
+        if not (is_twin and len(unit.nodes) == 1):
             return False
-        return _list_link_shapes(index, [node]) <= shapes  # or an advert
+        own = _list_link_shapes(index, [node])
+        is_placed = is_between or bool(own)
+        return ((is_bare and is_placed) or is_as_full) and own <= shapes  # or an advert
 
     return fits
 
