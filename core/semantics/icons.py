@@ -5,6 +5,8 @@ from zlib import crc32
 
 from core.page.snapshot import Node
 from core.page.style import has_background, pixels
+from core.semantics.grid import Grid, is_cell, is_header_row, is_row
+from core.semantics.index import index_of, per_page
 from core.semantics.lexicon import fold
 from core.semantics.markup import split_words
 from core.text.page_text import PageText, is_block
@@ -66,7 +68,11 @@ def icon_state(page_text: PageText, node: Node) -> bool | None:
 
 
 def describe_icon(page_text: PageText, node: Node) -> str:
-    """For one without a tooltip: its name in its set, a bar's length or a dot's colour."""
+    """For one without a tooltip: its name in its set, a bar's length, or a colour."""
+    row = page_text.page.nodes[node.parent]
+    is_tinted = is_cell(node) and is_row(row) and has_background(node.style)
+    if is_tinted and node.id in _find_tinted_cells(page_text, index_of(page_text).grid_of(row)):
+        return node.style.background_color
     if not (node.box and 0 < node.box.height <= LARGEST_ICON):
         return ""
     is_painted = not node.children and has_background(node.style)
@@ -78,6 +84,27 @@ def describe_icon(page_text: PageText, node: Node) -> str:
     if node.tag == "svg":
         return _find_name(node) or name_drawing(page_text.page.subtree(node)[1:_MOST_NODES])
     return _find_name(node) or node.style.background_color * is_painted
+
+
+@per_page
+def _find_tinted_cells(page_text: PageText, grid: Grid) -> set[int]:
+    """Those of empty columns, in a colour that the first cell of their row lacks."""
+    rows = [
+        row for at, row in grid.rows.items() if not is_header_row(grid.page, grid.page.nodes[at])
+    ]
+    filled = {
+        column
+        for row in rows
+        for column, cell in row.items()
+        if page_text.text(cell) or grid.page.elements_in(cell)
+    }
+    return {
+        cell.id
+        for row in rows
+        for column, cell in row.items()
+        if column not in filled
+        if cell.style.background_color != row[min(row)].style.background_color
+    }
 
 
 def bar_length(node: Node) -> str:

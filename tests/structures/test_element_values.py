@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.structures.pages import NAMES, TOWNS, column, each, has_column, names
+from core.structures.detect import find_structures
+from tests.structures.pages import (
+    NAMES,
+    TOWNS,
+    column,
+    each,
+    has_column,
+    names,
+    site,
+    template_errors,
+)
 
 STATES = ["false", "true", "true"] * 2
 ICON = ".i{display:inline-block;width:14px;height:14px;background:#080}"
@@ -212,3 +222,14 @@ def test_a_state_that_can_be_switched_is_kept_though_all_rows_share_it(main):
 def test_a_path_after_a_colon_keeps_its_first_slash(main):
     table = in_last_column(main, "<a href=/t/{i} style=color:gray>{town}</a>: /etc/file{i}")
     assert any("/etc/file1" in str(value) for value in table.rows()[1].values())
+
+
+def test_an_empty_column_gives_its_colours_and_stripes_give_none(read):
+    row = "<tr class=r{odd}><td>{name}<td>{price}<td><td style=background:{ink}>"
+    rows = each(row, odd=lambda i: i % 2, ink=lambda i: ["red", "blue", "none"][i % 3])
+    content = f"<table width=900><tr><th>Item<th>Cost<th>Note<th>State{rows}</table>"
+    page_text = read(site(content, ".r1 td{background:#eee}"))
+    table = find_structures(page_text)[0].table
+    assert names(table) == ["item", "cost", "state"]
+    assert column(table, "state") == ["rgb(255, 0, 0)", "rgb(0, 0, 255)", None] * 2
+    assert template_errors(page_text, table) == 0

@@ -143,3 +143,13 @@ def test_a_class_does_not_take_the_name_of_another_header(main):
     rows = each("<tr><td>{name}<div class=comment>{town}</div><td>{price}<td>{blurb}")
     table = main(f"<table><tr><th>Item<th>Cost<th>Comment{rows}</table>")
     assert names(table) == ["item", "item_text", "cost", "comment"]
+
+
+def test_under_a_header_a_link_is_no_label_and_the_header_s_own_word_no_value(main):
+    row = (
+        "<tr><td><a href=/set>{set}</a>: <a href=/p/{i}>{name}</a><td><a href=/n/{i}>Notes</a> {n}"
+    )
+    rows = each(row, n=lambda i: "<sup>1</sup>" * (i % 2), set=lambda i: "Old Set" if i else "Set")
+    table = main(f"<table width=900><tr><th>Item<th>Notes{rows}</table>")
+    assert (column(table, "item")[1], column(table, "notes")[:2]) == (NAMES[1], [None, "1"])
+    assert "old_set" not in [one.name for one in table.columns]

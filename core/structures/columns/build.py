@@ -6,6 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from core.semantics.grid import is_cell
+from core.semantics.labels import COLONS
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.cells import Cell, CellReader
@@ -123,7 +124,15 @@ class Tabulation:
                 cells[slot][at] = cell
         stats = [ColumnStats(s, own, len(own) / len(self.rows)) for s, own in cells.items() if own]
         unclaimed = dict(self.headers)
-        for one in sorted(stats, key=lambda one: (not one.variety, -round(one.fill, 1))):
+
+        def claim(one: ColumnStats) -> tuple[bool, bool, float]:
+            """The header's own word, and what a colon follows, only lead up to its value."""
+            end = one.first.sources[-1] + 1
+            leads = "".join(self.index.page_text.content[end : end + 1]).startswith(COLONS)
+            is_echo = one.texts[0] == self.headers.get(one.first.column)
+            return not one.variety, is_echo or (leads and one.variety < 0.5), -round(one.fill, 1)
+
+        for one in sorted(stats, key=claim):
             if one.is_text:
                 one.header = unclaimed.pop(one.first.column, "")
         return sorted(stats, key=lambda one: (self._is_below_columns(one), one.first.column))

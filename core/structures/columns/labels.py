@@ -56,8 +56,7 @@ class Labels:
         for cell, following in _texts_with_next(row):
             if cell.label or id(cell) in used:
                 continue
-            is_last = not following or following.column != cell.column
-            if not (is_last and cell.column in self._headed) and self._is_label(cell, following):
+            if not self._is_under_header(cell, following) and self._is_label(cell, following):
                 used.add(id(cell))
                 if following and self._are_together(cell, following):
                     following.label = as_label(cell.text)
@@ -73,6 +72,11 @@ class Labels:
         for link in (cell for cell in row if cell.sort == "url" and labelled):
             link.label = labelled.get(link.owner.id, "")
         return [cell for cell in row if id(cell) not in used]
+
+    def _is_under_header(self, cell: Cell, following: Cell | None) -> bool:
+        """There, a link is a value, and so is a cell's last text."""
+        is_last = not following or following.column != cell.column
+        return cell.column in self._headed and (is_last or cell.owner.tag == "a")
 
     def _paths_of_bare_labels(self, rows: list[list[Cell]]) -> set[int]:
         """Those that, several times in a record, put one of a few words before a sibling."""
