@@ -13,6 +13,7 @@ _CELL_ROLES = ("gridcell", "cell", "columnheader", "rowheader")
 _SECTIONS = ("tbody", "thead", "tfoot")
 FIGURE = re.compile(r"(?<!\d)(?!(?:19|20)\d\d(?![\d.,]))\d")  # but not a year
 _TOP, _MOST_NODES = 12, 600  # children of a table, and nodes, among which its header is looked for
+_TOP_NODES = 60  # of a table, among which its header starts
 _WIDEST = 1000  # the largest colspan that HTML allows
 _TOTAL = compile_words(
     """total totals grand_total subtotal* sub-total* totale totaal totalt sum summe gesamt suma
@@ -62,33 +63,52 @@ def is_header_row(page: Snapshot, row: Node) -> bool:
         # A row's own header may be all that it has.
         empty = sum(cell.tag == "td" and not cell.children for cell in page.elements_in(row))
         return section.tag == "thead" or len(cells) != 1 or empty < 2
-    return len(cells) > 1 and row.id in section.children[:_TOP] and _is_bold_header(page, row)
+    return len(cells) > 1 and row.id in section.children[:_TOP] and _is_unmarked_header(page, row)
 
 
-def _is_bold_header(page: Snapshot, row: Node) -> bool:
-    """As word processors write it: bold words above plain ones, with at most a title before."""
-    if not _is_bold_words(page, row):
+def _is_unmarked_header(page: Snapshot, row: Node) -> bool:
+    """Words with at most a title before them: bold above plain ones, or plain above figures."""
+    if not _is_words(page, row):
         return False
     table = table_around(page, row)
     near = (node for node in page.nodes[table.id : row.end + _MOST_NODES] if node.tag == "tr")
     full = [one for one in near if table_around(page, one) is table and _list_texts(page, one)[1:]]
+    above, below = [one for one in full if one.id < row.id], [o for o in full if o.id > row.id]
     # A header is followed by another only where it spans columns.
-    above = (cells_in(page, one) for one in full if one.id < row.id)
-    is_first = all(any(span_of(cell, "colspan") > 1 for cell in cells) for cells in above)
-    below = [one for one in full if one.id > row.id][:2]
-    return is_first and not all(_is_bold_words(page, one) for one in below)
+    if not all(any(span_of(c, "colspan") > 1 for c in cells_in(page, one)) for one in above):
+        return False
+    if _is_bold(page, row):
+        return not all(_is_bold(page, one) and _is_words(page, one) for one in below[:2])
+    return not above and _heads_figures(page, row, below)
+
+
+def _heads_figures(page: Snapshot, row: Node, below: list[Node]) -> bool:
+    """Whether several of its words have nothing but figures under them."""
+
+    def read(line: Node) -> list[str]:
+        texts = (_list_texts(page, cell) for cell in cells_in(page, line))
+        return ["".join(text.text for text in some) for some in texts]
+
+    words = read(row)
+    lines = [line for line in map(read, below) if len(line) == len(words) and line != words]
+    columns = ([*filter(None, column)] for word, *column in zip(words, *lines, strict=True) if word)
+    return sum(bool(some) and all(map(FIGURE.search, some)) for some in columns) > 1
 
 
 def _list_texts(page: Snapshot, row: Node) -> list[Node]:
     return [node for node in page.subtree(row) if node.lines and node.text.strip()]
 
 
-def _is_bold_words(page: Snapshot, row: Node) -> bool:
+def _is_bold(page: Snapshot, row: Node) -> bool:
+    return all(is_bold(text.style) for text in _list_texts(page, row))
+
+
+def _is_words(page: Snapshot, row: Node) -> bool:
     texts = _list_texts(page, row)
     return (
         len(texts) > 1
-        and all(is_bold(text.style) and not FIGURE.search(text.text) for text in texts)
-        and not any(node.tag in ("a", "img") for node in page.subtree(row))
+        and not any(FIGURE.search(text.text) for text in texts)
+        and not any(node.tag in ("a", "img", "input") for node in page.subtree(row))
     )
 
 
@@ -114,7 +134,22 @@ def names_total(text: str) -> bool:
 
 
 def is_header_or_total(page_text: PageText, node: Node) -> bool:
-    return is_row(node) and (is_header_row(page_text.page, node) or is_total_row(page_text, node))
+    return is_row(node) and (says_headers(page_text, node) or is_total_row(page_text, node))
+
+
+def says_headers(page_text: PageText, row: Node) -> bool:
+    """Whether it is a header row, or repeats one, as at the top of each printed page."""
+    page = page_text.page
+    if is_header_row(page, row):
+        return True
+    first = next(filter(str.strip, page_text.content[row.id : row.end]), "")
+    top = range(start := table_around(page, row).id, min(start + _TOP_NODES, row.id))
+    if first not in page_text.content[top.start : top.stop]:
+        return False
+    alike = (one for at in top if is_row(one := page.nodes[at]) and one.end <= row.id)
+    return any(
+        page_text.text(one) == page_text.text(row) and is_header_row(page, one) for one in alike
+    )
 
 
 def are_like_widths(one: int, other: int) -> bool:

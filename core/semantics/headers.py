@@ -90,9 +90,13 @@ def _may_head_group(page_text: PageText, row: Node) -> bool:
 
 
 def is_under_headers(page_text: PageText, node: Node) -> bool:
-    """Whether it is a row, and markup declares the headers of several of its columns."""
+    """Whether it is a row, and a header row names several of its columns."""
     headers = find_row_headers(page_text, node) if is_row(node) else Headers()
-    return sum(map(bool, headers.texts.values())) > 1 and any(map(is_header_cell, headers.cells))
+    rows = (row for cell in headers.cells[:1] if is_row(row := page_text.page.nodes[cell.parent]))
+    is_marked = any(map(is_header_cell, headers.cells)) or any(
+        is_header_row(page_text.page, row) for row in rows
+    )
+    return is_marked and sum(map(bool, headers.texts.values())) > 1
 
 
 def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:

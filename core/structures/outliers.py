@@ -15,11 +15,12 @@ from core.semantics.element_values import NO, YES, field_value
 from core.semantics.grid import (
     FIGURE,
     is_header_cell,
-    is_header_row,
     is_row,
     is_total_row,
     names_total,
+    says_headers,
 )
+from core.semantics.labels import label_key
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import shape_of
@@ -139,21 +140,22 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     if has_header or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER
     found |= dict.fromkeys(range(_count_headers_in_line(index, blocks)), OutlierReason.HEADER)
-    found |= dict.fromkeys(_find_repeated_headers(tabulation, found), OutlierReason.HEADER)
+    repeated = _find_repeated_headers(tabulation, found)
     found |= {len(blocks) - 1: OutlierReason.TOTAL} if _ends_with_total(tabulation) else {}
     found = found if 2 * len(found) < len(blocks) else {}
+    found |= dict.fromkeys(repeated, OutlierReason.HEADER)
     found |= dict.fromkeys(_find_copies(tabulation), OutlierReason.COPY)
     return found if len(found) < len(blocks) else {}
 
 
 def _find_repeated_headers(tabulation: Tabulation, found: dict[int, OutlierReason]) -> list[int]:
-    """Those that say just what the header does, as at the top of each printed page."""
-    page_text = tabulation.index.page_text
-    texts = [[cell.text for cell in row.values() if cell.sort == "text"] for row in tabulation.rows]
-    is_first = found.get(0) == OutlierReason.HEADER
-    named = filter(None, map(page_text.text, tabulation.layout.headers.cells))
-    header = set(texts[0] if is_first else named)
-    return [at for at, own in enumerate(texts) if len(header) > 1 and set(own) == header]
+    """Those that say just what the header does, here or on an earlier page."""
+    rows = (row.values() for row in tabulation.rows)
+    texts = [{label_key(cell.text) for cell in row if cell.sort == "text"} for row in rows]
+    known = [*tabulation.headers.values()], [column.header for column in tabulation.start.grid]
+    headers = [{*map(label_key, some)} - {""} for some in known]
+    headers += texts[:1] if found.get(0) == OutlierReason.HEADER else []
+    return [at for at, own in enumerate(texts) if len(own) > 1 and own in headers]
 
 
 def _ends_with_total(tabulation: Tabulation) -> bool:
@@ -277,7 +279,7 @@ def _reason(index: FeatureIndex, block: Block) -> OutlierReason:
     node = index.nodes[block.first]
     is_heading = block.fields == 1 and block.shape & index.mask_of(HEADINGS)
     is_heading = is_heading or is_heading_row(index, node)
-    if is_heading or (is_row(node) and is_header_row(index.page, node)):
+    if is_heading or (is_row(node) and says_headers(index.page_text, node)):
         return OutlierReason.HEADER
     if is_row(node) and is_total_row(index.page_text, node):
         return OutlierReason.TOTAL

@@ -172,7 +172,9 @@ def _is_kin(index: FeatureIndex, signature: ListSignature, block: Block) -> bool
 
 
 def _fit(index: FeatureIndex, block: Block, pattern: Pattern) -> float:
-    if is_header_or_total(index.page_text, index.nodes[block.first]):
+    node = index.nodes[block.first]
+    is_note = block.fields == 1 < pattern.fields and find_spanning_cell(index, node)
+    if is_note or is_header_or_total(index.page_text, node):
         return 0
     # Classes that occur only once have no bits, but in a lone record all of them do.
     inner = index.nodes[block.first : block.end]

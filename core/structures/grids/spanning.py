@@ -44,6 +44,14 @@ def find_spanning_cell(index: FeatureIndex, row: Node) -> Node | None:
     return cell if is_spanning or is_heading_row(index, row) else None
 
 
+def list_rows_aside(index: FeatureIndex) -> list[Node]:
+    """The page's rows that are headers, repeat one, head a group, sum it up or add a note."""
+    rows = filter(is_row, index.nodes)
+    return [
+        r for r in rows if is_header_or_total(index.page_text, r) or find_spanning_cell(index, r)
+    ]
+
+
 def is_heading_row(index: FeatureIndex, row: Node) -> bool:
     """Whether it heads a group with one cell, and leaves the others empty in place of a span."""
     is_scant = is_row(row) and 0 < index.fields[row.id] < _WIDE

@@ -58,6 +58,9 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
     holders, inners = [outer.blocks[at] for at in counts], inner.blocks
     each, sizes = counts.total() / len(counts), set(counts.values())
     spare = median_high(_spare_fields(index, block, inners) for block in sample(holders))
+    are_bodies = index.nodes[holders[0].first].tag == "tbody" and not inner.opener
+    if are_bodies and max(sizes) > 2 and is_headed_table(index, inner):
+        return True
     alike = _LOOSE if inner.loose else regularity(inners)
     # Records fill their wrappers as they come; the parts of a record are a fixed, unlike set.
     are_unlike = outer.opener and not spare and alike < 0.85

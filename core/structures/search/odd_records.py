@@ -10,18 +10,18 @@ from core.semantics.disclosures import find_disclosures
 from core.semantics.grid import (
     are_like_widths,
     cells_in,
-    is_header_cell,
     is_header_or_total,
     is_header_row,
     is_row,
     is_total_row,
     span_of,
 )
-from core.semantics.headers import find_row_headers, share_headers
+from core.semantics.headers import is_under_headers, share_headers
 from core.semantics.labels import COLONS
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import Block, Group, block_of, most, pattern_of, sample
 from core.structures.feature_index import FeatureIndex
+from core.structures.grids.spanning import is_heading_row
 from core.structures.search.siblings import units_in
 from core.table.values import kind_of
 
@@ -39,9 +39,11 @@ def with_whole_table(index: FeatureIndex, group: Group, scope: Node) -> Group:
     rows = [index.nodes[block.first] for block in sample(blocks)]
     if group.opener or not all(map(is_row, rows)) or (width := index.width_of(rows[0])) < _WIDE:
         return group
-    if not any(map(is_header_cell, find_row_headers(page_text, rows[0]).cells)):
+    if not is_under_headers(page_text, rows[0]):
         return group
     have_figures = most(_DIGIT.search(page_text.text(row)) for row in rows)
+
+    starts = {_describe_start(index, row) for row in rows} - {None}
 
     def count_columns(row: Node) -> int:
         return len(index.tree.grid_of(row).rows.get(row.id, {}))
@@ -50,6 +52,8 @@ def with_whole_table(index: FeatureIndex, group: Group, scope: Node) -> Group:
         if count_columns(row) != count_columns(rows[0]) or is_header_or_total(page_text, row):
             return False
         texts, own = _list_texts(index, row), index.width_of(row)
+        if own == width and _describe_start(index, row) in starts:
+            return not is_heading_row(index, row)
         is_full = 2 * len(texts) > own and are_like_widths(own, width) and own >= _WIDE
         return is_full and (not have_figures or any(map(_DIGIT.search, texts)))
 

@@ -186,6 +186,10 @@ def _best_segmentation(index: FeatureIndex, units: list[Block]) -> Group | None:
         least = max(2, (0.25 if is_heading else 0.6) * len(segments))
         if len(longer) < least or _is_more_of_the_same(index, longer, opener):
             continue
+        if most(
+            is_header_or_total(index.page_text, index.nodes[one[0].first]) for one in sample(longer)
+        ):
+            continue
         if _are_continued_rows(index, sample(longer)) or _are_groups(index, sample(longer)):
             continue
         blocks = [join_blocks(segment) for segment in segments]

@@ -13,7 +13,7 @@ from core.templates.induction.targets import tag_for
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.search import Search
 from core.templates.matching.tabulate import record_of
-from core.templates.syntax.ast import Hint, Template, TemplateLine, TextField, walk
+from core.templates.syntax.ast import ASIDE, Hint, Template, TemplateLine, TextField, walk
 from core.templates.syntax.editing import with_line
 
 _MOST_HINTS = 2  # that the first line keeps if it can do without the others
@@ -46,6 +46,8 @@ def without_extra_records(
         ruled_out = _ruling_out(template, roots, extra, elements)
         if len(ruled_out.lines[0].hints) == len(template.lines[0].hints) + 1:
             yield ruled_out
+        if (aside := Hint("not", ASIDE)) not in template.lines[0].hints:
+            yield _with_hints(template, (*template.lines[0].hints, aside))
         yield from _with_one_required(template)
         yield ruled_out
 

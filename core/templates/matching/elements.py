@@ -11,7 +11,9 @@ from typing import Any
 from core.page.snapshot import TEXT, Node
 from core.semantics.index import index_of, per_page
 from core.semantics.labels import label_key, list_labels
-from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, Hint, TemplateLine
+from core.structures.feature_index import feature_index_of
+from core.structures.grids.spanning import list_rows_aside
+from core.templates.syntax.ast import ANY_TAG, ASIDE, TEXT_TAG, Hint, TemplateLine
 from core.text.page_text import PageText
 
 Kind = tuple[str, ...]
@@ -79,6 +81,10 @@ class Elements:
 
     def within(self, selector: str) -> bytearray:
         """By node id: whether it is, or is inside, an element with that tag, classes and id."""
+        if selector == ASIDE and selector not in self._within:
+            marked = self._within[selector] = bytearray(len(self.nodes))
+            for row in list_rows_aside(feature_index_of(self.page_text)):
+                marked[row.id : row.end] = b"\1" * (row.end - row.id)
         if selector not in self._within:
             tag = re.split("[.#]", selector)[0].lower()
             parts = re.findall(r"([.#])([^.#]+)", selector)

@@ -21,6 +21,7 @@ FLAGS = {word: word for word in ("whole", "trim", "hidden")}
 FLAGS |= {"lines": "multiline", "list": "repeated"}
 FLAGS |= {word: word for word in ("joined", "above", "beside", "required", "strict", "anywhere")}
 REST_CHOICES = ("read", "skip")
+ASIDE = ":aside"  # a selector: the rows of a table that are no records
 HINT_WORDS = ("in", "not", "label", "nth")
 
 

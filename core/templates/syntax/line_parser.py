@@ -8,6 +8,7 @@ from typing import Any
 
 from core.templates.syntax.ast import (
     ARGUMENT_TYPES,
+    ASIDE,
     FLAGS,
     HINT_WORDS,
     TYPES,
@@ -21,7 +22,7 @@ TAG = r"::text|\*|[A-Za-z0-9_-]+"
 WORD = r"[\w-]+"
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 ATTRIBUTE = r"[\w:.-]+"
-SELECTOR = rf"(?:{WORD})?(?:[.#]{WORD})+|{WORD}"
+SELECTOR = rf"(?:{WORD})?(?:[.#]{WORD})+|{WORD}|{ASIDE}"
 
 
 class Mistake(Exception):
