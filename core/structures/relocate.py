@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.semantics.grid import is_header_or_total, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.labels import label_key
+from core.semantics.markup import HEADINGS
 from core.structures.blocks import Block, Group, Pattern, likeness, overlap, pattern_of, share
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.paths import are_renamed
@@ -20,6 +21,7 @@ from core.structures.ranking.main_list import why_not_main
 from core.structures.ranking.table_signals import find_table_signals
 from core.structures.ranking.weights import Signal
 from core.structures.search.candidates import candidate_around, find_candidates
+from core.structures.search.odd_records import find_like_boxes
 from core.structures.search.siblings import blocks_in
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList, ListSignature, build_table, digest_of
@@ -142,10 +144,12 @@ def _with_kin(index: FeatureIndex, signature: ListSignature, blocks: list[Block]
     """On a short page, records that lack fields are known by their place and their markup."""
     if signature.opener or any(block.parts for block in blocks):
         return blocks
-    placed = (
-        at for at, kids in index.kids.items() if index.tree.tags_above(kids[0]) in signature.paths
-    )
-    parents = {index.nodes[block.first].parent for block in blocks} or placed
+    parents = {index.nodes[block.first].parent for block in blocks}
+    if not parents:
+        paths = signature.paths
+        parents = {at for at, kids in index.kids.items() if index.tree.tags_above(kids[0]) in paths}
+    elif not (signature.start or signature.within):  # or a like list may stand beside it
+        parents |= find_like_boxes(index, parents)
     units = (unit for parent in parents for unit in blocks_in(index, index.nodes[parent], ""))
     kin = {unit.first: unit for unit in units if _is_kin(index, signature, unit)}
     found = kin | {block.first: block for block in blocks}
@@ -155,7 +159,7 @@ def _with_kin(index: FeatureIndex, signature: ListSignature, blocks: list[Block]
 def _is_kin(index: FeatureIndex, signature: ListSignature, block: Block) -> bool:
     """A notice such as "No results" has neither a link nor a second field."""
     page_text, node = index.page_text, index.nodes[block.first]
-    is_linked = index.links(block.first, block.end) and "a" in signature.shape
+    is_linked = index.links(block.first, block.end) > 0 and "a" in signature.shape
     if (
         len(block.nodes) > 1
         or is_header_or_total(page_text, node)
@@ -168,7 +172,10 @@ def _is_kin(index: FeatureIndex, signature: ListSignature, block: Block) -> bool
     if saved and is_row(node):
         return saved == {*map(label_key, find_row_headers(page_text, node).texts.values())} - {""}
     names = {f".{name}" for name in node.attrs.get("class", "").split()}
-    return bool(names) and names <= {*signature.classes}
+    titles = index.features_in(block.shape & index.mask_of(HEADINGS))
+    is_titled = is_linked and bool(titles) and {*titles} <= {*signature.shape}
+    is_named = not names.isdisjoint(signature.classes)
+    return (is_named and names <= {*signature.classes}) or (is_titled and (is_named or not names))
 
 
 def _fit(index: FeatureIndex, block: Block, pattern: Pattern) -> float:

@@ -565,3 +565,13 @@ def test_a_title_s_link_does_not_join_a_rare_link_after_it(main):
 
     entry = "<li><a href=/p/{i}>{name}</a> {maker} <i>{date}</i>"
     assert column(main(f"<ul>{each(entry, 12, maker=maker)}</ul>"), "title") == NAMES
+
+
+def test_words_in_like_boxes_are_one_list_without_any_class(main):
+    def tags(i):
+        return " ".join(
+            f"<span style=background:#ddd>{town}</span>" for town in TOWNS[i : i + 1 + i % 2]
+        )
+
+    table = main(each("<div><h3>{name}</h3><p>{price}</p><div>{tags}</div></div>", tags=tags))
+    assert column(table, "tags")[:2] == [["Ashby"], ["Brill", "Corfe"]]

@@ -247,3 +247,22 @@ def test_rows_under_headers_are_not_cut_into_halves(main):
     line = f"<div style=display:flex>{'<div style=width:220px>{}</div>' * 4}</div>"
     head = line.format(*(f"<b>{word}</b>" for word in ("Item", "Town", "Note", "Cost")))
     assert column(main(f"<div>{head}{each(line.format(*cells), 12)}</div>"), "item") == NAMES
+
+
+SOLD_OUT = "<div class='card item-{i}' style=width:280px><h3><a href=/p/{i}>{name}</a></h3></div>"
+FOR_SALE = SOLD_OUT.replace("<h3>", "<img src=/i/{i}.jpg width=90 height=60><h3>").replace(
+    "</div>", "<p>{blurb}</p><b>{price}</b> <button>Buy</button></div>"
+)
+
+
+def shelves(*rows):
+    numbers = iter(range(12))
+    lines = ("".join(each(card, 1, next(numbers)) for card in row) for row in rows)
+    return site("".join(f"<div class=row style=display:flex>{line}</div>" for line in lines))
+
+
+def test_cards_with_only_a_title_are_records_in_any_row_and_on_a_short_page(read):
+    full, bare = [FOR_SALE] * 3, [SOLD_OUT] * 2
+    best = find_structures(read(shelves([SOLD_OUT, *full], bare, full, [*full[:2], SOLD_OUT])))[0]
+    assert column(best.table, "title") == NAMES
+    assert column(relocate(read(shelves(bare, full[:1])), best.source)[0], "title") == NAMES[:3]

@@ -134,7 +134,9 @@ def _classify(groups: list[CellGroup]) -> str:
     are_tags = most(has_background(g[0].owner.style) and not is_cell(g[0].owner) for g in groups)
     if share_cell and are_tags and counts[1] <= 0.75 * len(groups):
         return LIST  # which the cell's header names all together
-    if name_in_markup(first.path) == "tags" and most(map(_are_side_by_side, groups)):
+    are_words = not any(_DIGIT.search(cell.text) for group in groups for cell in group)
+    are_tags = (are_tags and varies and are_words) or name_in_markup(first.path) == "tags"
+    if are_tags and most(_are_side_by_side(group) for group in groups if len(group) > 1):
         return LIST
     if share_cell and varies and first.owner.tag in ("a", "img"):
         return LIST  # such as the people on a task
