@@ -4,7 +4,7 @@ from itertools import groupby, islice
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_header_cell
-from core.semantics.headers import THIN, read_header
+from core.semantics.header_text import THIN, read_header
 from core.semantics.index import per_page
 from core.semantics.markup import is_bold
 from core.text.page_text import PageText

@@ -8,7 +8,6 @@ from itertools import chain, islice, takewhile
 from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
-from core.semantics.element_values import caption_of_button, name_of_icon
 from core.semantics.grid import (
     ROW_INDEX,
     Grid,
@@ -20,22 +19,19 @@ from core.semantics.grid import (
     read_index,
     table_around,
 )
+from core.semantics.header_text import THIN, read_header
 from core.semantics.index import index_of, per_page
-from core.semantics.markup import COUNT_BADGE
 from core.text.page_text import PageText
-from core.text.visibility.concealment import Reason
 from core.text.visibility.fields import FIELDS
 
 Columns = dict[int, Node]  # a cell of each column, by the column's number
-THIN = 10  # pixels; a narrower box is a resize handle or a filler
 _IN_LINE = 12  # pixels by which a header may stand off its column
 _TALLEST = 250  # pixels of what holds a header
 _LONGEST = 40  # letters of a header that no markup declares
 _MATCHED = 0.75  # of the columns have a cell of the header above them
 _MOST_LEVELS, _MOST_SIBLINGS, _MOST_NODES = 9, 3, 200  # that are searched above the first row
-_ICON_NODES = 6
 _NO_FILTERS = ("checkbox", "submit", "button")  # types of input
-_FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d")  # but not a year
+_LEADING_FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d")  # but not a year
 
 
 class Headers(Struct, frozen=True):
@@ -167,60 +163,6 @@ def find_headers_above(
     return Headers(_stack(page_text, rows).texts, [cell for cells in stacked for cell in cells])
 
 
-def read_header(page_text: PageText, cell: Node) -> str:
-    """Its words, without filter fields, and without sort marks that are drawn as icons."""
-    nodes, spans, start, number = page_text.page.nodes, [], cell.id, cell.id + 1
-    while number < cell.end:
-        node = nodes[number]
-        is_unsaid = node.tag[0] == ":" or node.attrs.get("aria-hidden") == "true"
-        if node.tag in FIELDS or is_unsaid or _is_mark(page_text, cell, node):
-            spans.append((start, number))
-            start = number = node.end
-        else:
-            number += 1
-    texts = [_read_span(page_text, cell, *span) for span in [*spans, (start, cell.end)]]
-    fields = [node for node in page_text.page.subtree(cell) if node.tag in FIELDS]
-    if text := " ".join(filter(None, texts)):
-        return text
-    return caption_of_button(fields[0]) if fields else _read_bare(page_text, cell)
-
-
-def _is_mark(page_text: PageText, cell: Node, node: Node) -> bool:
-    """A count in a badge, or a footnote's number. A unit's power is part of the header."""
-    if node.tag != "sup" and not COUNT_BADGE.search(node.attrs.get("class", "")):
-        return False
-    before = page_text.text_between(cell.id, node.id)
-    follows_word = re.search(r"[^\W\d]{3}$" if node.tag == "sup" else r"\w", before)
-    return bool(follows_word) and page_text.text(node).strip("()[]").isdecimal()
-
-
-def _read_bare(page_text: PageText, cell: Node) -> str:
-    """A header that is only an icon goes by the icon's name, unless that is a button.
-
-    One with no height only sets its column's width, for a header that stands elsewhere.
-    """
-    is_drawn = is_header_cell(cell) and not (cell.box and cell.box.height < THIN)
-    inner = page_text.page.subtree(cell)[:_ICON_NODES] if is_drawn else []
-    has_control = any(
-        node.tag in ("button", "label") or "aria-checked" in node.attrs for node in inner
-    )
-    names = (name_of_icon(page_text, node) for node in inner if not has_control)
-    return page_text.text(cell) or next(filter(None, names), "")
-
-
-def _read_span(page_text: PageText, cell: Node, first: int, end: int) -> str:
-    """Words that have scrolled under a frozen column, or out of view, count too."""
-    pieces = page_text.visibility.pieces
-    worded = [n.id for n in page_text.page.nodes[first:end] if n.id in pieces and n.text.strip()]
-    hidden = [piece.hidden for number in worded for piece in pieces[number]]
-    are_passed = (
-        one.reason == Reason.COVERED or (one.reason == Reason.CLIPPED and one.culprit < cell.parent)
-        for one in filter(None, hidden)
-    )
-    is_whole = all(are_passed) or (len(worded) == 1 and None in hidden)
-    return page_text.text_between(first, end, hidden=is_whole)
-
-
 def _stack(page_text: PageText, rows: list[Columns]) -> Headers:
     named = [row for row in rows if not is_filter_row(page_text.page, row.values())] or rows[:1]
     stacks: dict[int, dict[int, str]] = {}
@@ -239,7 +181,9 @@ def _without_figures(page_text: PageText, rows: list[Columns]) -> list[Columns]:
     if len(rows) == 1:
         return rows
     texts = [[read_header(page_text, cell) for cell in row.values()] for row in rows]
-    has_figures = [3 * sum(map(bool, map(_FIGURE.match, some))) >= len(some) for some in texts]
+    has_figures = [
+        3 * sum(map(bool, map(_LEADING_FIGURE.match, some))) >= len(some) for some in texts
+    ]
     worded = [some for some, figures in zip(texts, has_figures, strict=True) if not figures]
     if not any(len(set(some)) == len(some) for some in worded):
         return rows

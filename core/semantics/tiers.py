@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from core.page.snapshot import Node
 from core.semantics.grid import Grid, is_header_row, is_row
-from core.semantics.headers import Columns, Headers, is_filter_row, read_header
+from core.semantics.header_text import read_header
+from core.semantics.headers import Columns, Headers, is_filter_row
 from core.semantics.index import index_of, per_page
 from core.table.values import kind_of
 from core.text.page_text import PageText

@@ -7,35 +7,34 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from msgspec import Struct
 
-from core.semantics.element_values import NO, YES, field_value
 from core.semantics.grid import (
-    FIGURE,
-    is_header_cell,
     is_row,
     is_total_row,
     names_total,
     says_headers,
 )
-from core.semantics.labels import label_key
 from core.semantics.lexicon import compile_words, fold
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import shape_of
-from core.structures.blocks import Block, most, sample
+from core.structures.blocks import Block
 from core.structures.columns.build import Schema, Tabulation
-from core.structures.columns.cells import Cell
 from core.structures.columns.paths import FieldPath
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.spanning import is_heading_row
+from core.structures.header_blocks import (
+    count_headers_in_line,
+    find_repeated_headers,
+    is_form_row,
+    opens_with_header,
+)
 from core.structures.pager.numbers import are_page_numbers, numbers_in
 from core.structures.search.odd_records import with_odd_records
 from core.structures.search.siblings import units_in
-from core.table.values import kind_of_column
-from core.text.visibility.fields import FIELDS
 
 _ADVERT = compile_words(
     """ad ads advert advertisement sponsored sponsored_* promoted anzeige gesponsert werbung annonce
@@ -44,7 +43,6 @@ _ADVERT = compile_words(
 )
 _USUAL = 0.7  # of the records have a usual field, and a whole record has so many of those
 _FEW = 6  # records
-_LONGEST_UNIT = 12  # letters
 _MOST_READ = 300  # nodes of a block
 log = logging.getLogger(__name__)
 
@@ -91,22 +89,6 @@ def find_outliers(
     return outliers
 
 
-def _is_form_row(tabulation: Tabulation, at: int) -> bool:
-    """A table's row for filtering or adding: mostly empty fields, where other rows have none."""
-    index, blocks = tabulation.index, tabulation.blocks
-    tags = {cell.owner.tag for cell in tabulation.rows[at].values()}
-    if not (tabulation.headers and tags <= {*FIELDS, "button"}):
-        return False
-
-    def read_fields(block: Block) -> list[str]:
-        inner = index.nodes[block.first : block.end]
-        values = (field_value(index.page_text, node) for node in inner if node.tag in FIELDS)
-        return [value for value in values if value is not None]
-
-    own = read_fields(blocks[at])
-    return 0 < len(own) <= 2 * own.count("") and not most(map(read_fields, sample(blocks)))
-
-
 def _leads_up(tabulation: Tabulation, at: int) -> bool:
     """Whether it is the way out of a folder's listing, whose entries all lie deeper."""
     links = [[c.text for c in row.values() if c.sort == "url"] for row in tabulation.rows[:_FEW]]
@@ -133,14 +115,12 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     for at in (0, len(blocks) - 1):
         is_scant = sum(at in one.cells for one in usual) < _USUAL * len(usual)
         found |= {at: OutlierReason.PAGER} if is_scant and _is_pager(index, blocks[at]) else {}
-        found |= {at: OutlierReason.HEADER} if _is_form_row(tabulation, at) else {}
+        found |= {at: OutlierReason.HEADER} if is_form_row(tabulation, at) else {}
     found |= {at: OutlierReason.PAGER for at in (0, 1) if _leads_up(tabulation, at)}
-    may_head = not any(tabulation.headers.values()) or _may_give_units(tabulation)
-    has_header = may_head and _opens_with_header(usual, tabulation)
-    if has_header or _opens_with_title(usual, blocks):
+    if opens_with_header(usual, tabulation) or _opens_with_title(usual, blocks):
         found[0] = OutlierReason.HEADER
-    found |= dict.fromkeys(range(_count_headers_in_line(index, blocks)), OutlierReason.HEADER)
-    repeated = _find_repeated_headers(tabulation, found)
+    found |= dict.fromkeys(range(count_headers_in_line(index, blocks)), OutlierReason.HEADER)
+    repeated = find_repeated_headers(tabulation, found.get(0) == OutlierReason.HEADER)
     found |= {len(blocks) - 1: OutlierReason.TOTAL} if _ends_with_total(tabulation) else {}
     found = found if 2 * len(found) < len(blocks) else {}
     found |= dict.fromkeys(repeated, OutlierReason.HEADER)
@@ -148,28 +128,10 @@ def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:
     return found if len(found) < len(blocks) else {}
 
 
-def _find_repeated_headers(tabulation: Tabulation, found: dict[int, OutlierReason]) -> list[int]:
-    """Those that say just what the header does, here or on an earlier page."""
-    rows = (row.values() for row in tabulation.rows)
-    texts = [{label_key(cell.text) for cell in row if cell.sort == "text"} for row in rows]
-    known = [*tabulation.headers.values()], [column.header for column in tabulation.start.grid]
-    headers = [{*map(label_key, some)} - {""} for some in known]
-    headers += texts[:1] if found.get(0) == OutlierReason.HEADER else []
-    return [at for at, own in enumerate(texts) if len(own) > 1 and own in headers]
-
-
 def _ends_with_total(tabulation: Tabulation) -> bool:
     *others, last = tabulation.blocks
     first = next((cell.text for cell in tabulation.rows[-1].values() if cell.sort == "text"), "")
     return names_total(first) and all(last.fields < block.fields for block in others)
-
-
-def _may_give_units(tabulation: Tabulation) -> bool:
-    """Whether the first row has short words only, and these only where the others have numbers."""
-    texts = [one for one in tabulation.stats if one.is_text and 0 in one.cells]
-    are_numbers = (kind_of_column(one.texts[1:]) in ("number", "price") for one in texts)
-    are_short = all(len(one.cells[0].text) <= _LONGEST_UNIT for one in texts)
-    return bool(texts) and are_short and all(are_numbers)
 
 
 def _is_entry(usual: list[ColumnStats], at: int, is_headed: bool) -> bool:
@@ -212,42 +174,6 @@ def _opens_with_title(usual: list[ColumnStats], blocks: Sequence[Block]) -> bool
     """Whether the first is only the start of a record, and leads to another kind of page."""
     is_stub = len(blocks[0].nodes) == 1 and all(len(block.nodes) > 1 for block in blocks[1:])
     return is_stub and _leads_elsewhere(usual, 0)
-
-
-def _count_headers_in_line(index: FeatureIndex, blocks: Sequence[Block]) -> int:
-    """The single texts that share the first line, above records with a line each."""
-    bare = list(takewhile(lambda block: block.fields == 1, blocks))
-    boxes = [index.nodes[block.first].box for block in blocks[: len(bare) + 2]]
-    tops = [round(box.top) for box in boxes if box]
-    return len(bare) if len(bare) > 1 and len(set(tops[:-2])) == 1 and len(set(tops)) == 3 else 0
-
-
-def _opens_with_header(usual: list[ColumnStats], tabulation: Tabulation) -> bool:
-    """Whether the first has only words, where all others have figures or links."""
-    count, is_table = len(tabulation.blocks), any(one.first.column >= 0 for one in usual)
-    typed = [one for one in usual if one.type != "text" or {*one.texts[1:]} <= {YES, NO}]
-    typed = [one for one in typed if one.fill >= min(0.9, 1 - 1.5 / count)]
-    is_telling = count > 3 and (len(typed) + is_table > 1 or any(f.is_text for f in typed))
-    words = [cell.text for cell in tabulation.rows[0].values() if cell.sort == "text"]
-    may_sort = is_table and any(f.is_text for f in typed) and all(len(w) < 30 for w in words)
-
-    # Years may head columns of other figures; and a spreadsheet numbers its header row too.
-    yearly = [one for one in typed if 0 in one.cells and _has_year_over_figures(one)]
-    counting = [one for one in typed[:1] if one.texts[:2] == ["1", "2"] and typed[1:]]
-    excused = yearly * (len(yearly) > 1) + [f for f in counting if is_header_cell(f.first.owner)]
-
-    def suits_header(cell: Cell) -> bool:
-        if cell.sort == "text":
-            return not (re.search(r"\d", cell.text) or cell.text in (YES, NO))
-        return may_sort and cell.sort == "url" and "?" in cell.text
-
-    firsts = [one.cells[0] for one in typed if 0 in one.cells and one not in excused]
-    return is_telling and all(map(suits_header, firsts))
-
-
-def _has_year_over_figures(one: ColumnStats) -> bool:
-    first, *others = one.texts
-    return first.isdecimal() and not FIGURE.search(first) and most(map(FIGURE.search, others))
 
 
 def _find_copies(tabulation: Tabulation) -> list[int]:

@@ -21,7 +21,7 @@ from core.structures.ranking.main_list import why_not_main
 from core.structures.ranking.table_signals import find_table_signals
 from core.structures.ranking.weights import Signal
 from core.structures.search.candidates import candidate_around, find_candidates
-from core.structures.search.odd_records import find_like_boxes
+from core.structures.search.entries import find_like_boxes
 from core.structures.search.siblings import blocks_in
 from core.structures.settings import Settings
 from core.structures.signature import DetectedList, ListSignature, build_table, digest_of

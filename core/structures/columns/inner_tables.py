@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_header_row, is_total_row
-from core.semantics.headers import Columns, read_header
+from core.semantics.header_text import read_header
+from core.semantics.headers import Columns
 from core.structures.blocks import most, sample
 from core.structures.columns.cells import Cell
 from core.structures.columns.paths import FieldPaths

@@ -10,14 +10,8 @@ from core.page.snapshot import Node
 from core.semantics.css_grid import list_css_headers
 from core.semantics.disclosures import siblings_after
 from core.semantics.grid import cells_in, is_cell, is_row, read_index
-from core.semantics.headers import (
-    THIN,
-    Columns,
-    Headers,
-    find_headers_above,
-    find_row_headers,
-    read_header,
-)
+from core.semantics.header_text import THIN, read_header
+from core.semantics.headers import Columns, Headers, find_headers_above, find_row_headers
 from core.semantics.tiers import cut_into_tiers, join_tiers, read_tier_headers
 from core.structures.blocks import Block, most, sample, unwrap_row
 from core.structures.feature_index import FeatureIndex

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import cells_in, find_declared_grid, is_cell, read_index
-from core.semantics.headers import THIN, Columns, read_header
+from core.semantics.header_text import THIN, read_header
+from core.semantics.headers import Columns
 from core.structures.blocks import block_of, join_blocks, sample
 from core.structures.feature_index import feature_index_of
 from core.structures.grids.frozen import find_scroller, join_frozen

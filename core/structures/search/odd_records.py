@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
 
 from core.page.snapshot import Node
 from core.semantics.disclosures import find_disclosures
@@ -19,18 +18,16 @@ from core.semantics.grid import (
 )
 from core.semantics.headers import is_under_headers, share_headers
 from core.semantics.labels import COLONS
-from core.semantics.markup import HEADINGS
 from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import Block, Group, block_of, most, pattern_of, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.spanning import is_heading_row
+from core.structures.search.entries import find_like_boxes, make_entry_test
 from core.structures.search.siblings import units_in
 from core.table.values import kind_of
 
 _DIGIT = re.compile(r"\d")
 _WIDE = 3  # columns, from which rows are told by their number
-_HEADING = 100  # letters
-_MOST_NODES = 100  # of a record, among which its title is
 _FEWEST_RECORDS = 4  # from which it is known what they have in common
 
 
@@ -73,35 +70,19 @@ def with_odd_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[B
     nodes = index.nodes
     parents = {nodes[block.first].parent for block in blocks}
     free = _list_free_units(index, blocks, parents)
-    cousins = _list_free_units(
-        index, blocks, find_like_boxes(index, parents) if len(parents) > 1 else set()
-    )
+    boxes = find_like_boxes(index, parents) if len(parents) > 1 else set()
+    cousins = _list_free_units(index, blocks, boxes)
     if not (free or cousins):
         return blocks
     tests, more = [_test_open_items(index, blocks)], list[Block]()
     if all(len(block.all_nodes) == 1 for block in sample(blocks)):
-        is_entry = _test_entries(index, blocks)
+        is_entry = make_entry_test(index, blocks)
         tests, more = [*tests, is_entry], [*filter(is_entry, cousins)]
         if len(blocks) >= _FEWEST_RECORDS:
             is_grid = is_row(nodes[blocks[0].first])
             tests.append(_test_rows(index, blocks, free) if is_grid else _test_twins(index, blocks))
     more += [unit for unit in free if any(test(unit) for test in tests)]
     return sorted([*blocks, *more], key=lambda block: block.first) if more else blocks
-
-
-def find_like_boxes(index: FeatureIndex, parents: set[int]) -> set[int]:
-    """The list's other rows, columns or sections, with at most a heading from one to the next."""
-    first = index.nodes[min(parents)]
-    path, names = index.tree.tags_above(first.id), first.attrs.get("class")
-    tagged = (index.nodes[at] for at in reversed(index.by_tag[first.tag]))
-    runs: list[list[Node]] = []
-    for box in (one for one in tagged if one.attrs.get("class") == names):
-        if index.tree.tags_above(box.id) == path:
-            is_next = runs and index.letters(runs[-1][-1].end, box.id) <= _HEADING
-            runs += [] if is_next else [[]]
-            runs[-1].append(box)
-    ids = ({box.id for box in run} for run in runs)
-    return {at for run in ids if run & parents for at in run} - parents
 
 
 def _list_free_units(
@@ -151,40 +132,6 @@ def _test_twins(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block
         ) <= shapes
 
     return fits
-
-
-def _test_entries(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block], bool]:
-    """One in a box like theirs, whose title is like theirs and leads to a page of their kind."""
-    roots = [index.nodes[block.first] for block in sample(blocks)]
-    classes = set.intersection(*(set(root.attrs.get("class", "").split()) for root in roots))
-    titles = Counter(one for root in roots for one in set(_list_titles(index, root).values()))
-    usual = {title for title, count in titles.items() if count > 0.8 * len(roots)}
-
-    @cache
-    def list_taken() -> set[str]:
-        return {url for block in blocks for url in _list_titles(index, index.nodes[block.first])}
-
-    def fits(unit: Block) -> bool:
-        node = index.nodes[unit.first]
-        is_twin = node.tag == roots[0].tag and classes <= set(node.attrs.get("class", "").split())
-        if not (usual and is_twin and len(unit.nodes) == 1):
-            return False
-        own = [url for url, title in _list_titles(index, node).items() if title in usual]
-        return 0 < len(own) <= len(usual) and list_taken().isdisjoint(own)
-
-    return fits
-
-
-def _list_titles(index: FeatureIndex, root: Node) -> dict[str, tuple[object, str]]:
-    """By their address, the links with a heading in or around them: its shape, and that tag."""
-    inner, titles = index.page.subtree(root)[:_MOST_NODES], dict[str, tuple[object, str]]()
-    for heading in (node for node in inner if node.tag in HEADINGS):
-        links = (
-            a for a in inner if a.tag == "a" and (a.contains(heading.id) or heading.contains(a.id))
-        )
-        for url in filter(None, (link_address(index.page, link) for link in links)):
-            titles[url] = shape_of(url), heading.tag
-    return titles
 
 
 def _list_link_shapes(index: FeatureIndex, roots: list[Node]) -> set[object]:
