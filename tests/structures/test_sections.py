@@ -4,6 +4,9 @@ import pytest
 
 from core.structures.detect import describe_gaps, find_structures
 from core.structures.doubts import CLOSED_GROUP
+from core.templates.apply import apply_template
+from core.templates.evidence.model import TemplateSource
+from core.templates.matching.explain import explain
 from tests.structures.pages import column, each, names, site, template_errors
 
 ITEM = "<li><a href=/p/{i}>{name} of {town}</a> <span>{price}</span></li>"
@@ -98,3 +101,12 @@ def test_a_heading_ends_at_its_count(main):
     )
     table = main(f"<table>{HEAD}{groups(heading, ROW)}</table>")
     assert column(table, "section") == [f"Floor {i // 3}" for i in range(9)]
+
+
+def test_a_line_that_takes_the_section_is_explained_as_matched(read):
+    page_text = read(site(f"<table>{HEAD}{groups(UNSPANNED['bold'] + '{items}', ROW)}</table>"))
+    source = TemplateSource('tr[floor=section] not :aside\n  td{item} label "Item"')
+    found = apply_template(source, page_text)
+    assert column(found.table, "floor") == [f"Floor {i // 3}" for i in range(9)]
+    first, _ = explain(found.matches[0])
+    assert (first.matched, first.reason) == (True, "on tr")

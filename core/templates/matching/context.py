@@ -18,6 +18,10 @@ DEPTH, SPONSORED, PARENT = "depth", "sponsored", "parent:"  # the last is follow
 HEADINGS = ("section", "group")  # the one that a record is under, and the one over that
 
 
+def is_contextual(field: AttributeField) -> bool:
+    return field.attribute in (DEPTH, SPONSORED, *HEADINGS) or field.attribute.startswith(PARENT)
+
+
 class Context:
     def __init__(self, page_text: PageText, records: list[Record]) -> None:
         self._page_text, self._records = page_text, records
@@ -46,7 +50,9 @@ class Context:
                 records = [
                     one
                     if field.name in one.values
-                    else one.with_value(field.name, value, one.nodes)
+                    else one.with_value(
+                        field.name, value, one.nodes * (field.attribute not in HEADINGS)
+                    )
                     for one, value in zip(records, values, strict=True)
                 ]
         return records

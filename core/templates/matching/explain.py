@@ -90,7 +90,8 @@ def _shortcomings(rule: Rule, node: Node) -> list[str]:
             notes.append('its text is hidden (add "hidden")')
         else:
             notes.append("it has no text")
-    return notes + [f"it has no {f.attribute}" for f in line.attributes if f.name not in fit.values]
+    lacking = (f for f in line.attributes if f.name in rule.names and f.name not in fit.values)
+    return notes + [f"it has no {field.attribute}" for field in lacking]
 
 
 def _name(node: Node) -> str:

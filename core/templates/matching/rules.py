@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from core.page.snapshot import TEXT, Node
 from core.semantics.markup import HEADINGS
 from core.table.table import Row
+from core.templates.matching.context import is_contextual
 from core.templates.matching.elements import Elements, between
 from core.templates.matching.fields import Functions, attribute_value, text_pieces, text_value
 from core.templates.syntax.ast import ANY_TAG, TEXT_TAG, Hint, Template, TemplateLine, walk
@@ -63,7 +64,9 @@ class Rule:
         parent: Rule | None = None,
     ) -> None:
         self.line, self.elements, self.scoring, self.functions = line, elements, scoring, functions
-        self.names = line.names
+        # What the record's place gives is filled in later, and is no matter for its line.
+        placed = {field.name for field in line.attributes if not parent and is_contextual(field)}
+        self.names = [name for name in line.names if name not in placed]
         self.joined: bool = line.joined or bool(parent and parent.joined)
         self.listed: bool = line.repeats or bool(parent and parent.listed)
         self.children = [Rule(child, elements, scoring, functions, self) for child in line.children]
@@ -73,7 +76,7 @@ class Rule:
         self.counted = line.strict and any(hint.kind == "nth" for hint in line.hints)
         self._naming = [hint for hint in line.hints if hint.names_element]
         self._labels = [hint.name for hint in line.hints if hint.kind == "label"]
-        self.most_points = scoring.tag + len(line.attributes) * scoring.attribute
+        self.most_points = scoring.tag + (len(line.attributes) - len(placed)) * scoring.attribute
         self.most_points += (len(line.hints) + line.required) * scoring.hint
         if line.text:
             self.most_points += scoring.type if line.text.type else scoring.text
