@@ -1,6 +1,7 @@
 """Icons that stand for yes or no, and the names of the others."""
 
 import re
+from collections import defaultdict
 from zlib import crc32
 
 from core.page.snapshot import Node
@@ -176,13 +177,28 @@ def _read_name(name: str) -> bool | None:
     return _NAMES.get(words[-1])
 
 
+@per_page
+def _find_switches(page_text: PageText, grid: Grid) -> set[int]:
+    """The cells of columns whose one icon is now a tick and now a cross, and so is no action."""
+    states: dict[int, dict[int, bool]] = defaultdict(dict)
+    for column, cell in (pair for row in grid.rows.values() for pair in row.items()):
+        if len(grid.page.elements_in(cell)) == 1 and not page_text.text(cell):
+            inner = grid.page.subtree(cell)[1:_MOST_NODES]
+            said = (_read_name(name) for node in inner for name in _names_of(page_text, node))
+            if (state := next((one for one in said if one is not None), None)) is not None:
+                states[column][cell.id] = state
+    return {at for cells in states.values() if len({*cells.values()}) > 1 for at in cells}
+
+
 def _stands_alone(page_text: PageText, icon: Node) -> bool:
     """Whether it has a cell or a line to itself, or follows a label, and is no button."""
     own, outer = page_text.text(icon), icon
     while outer.tag not in _CELLS and outer.attrs.get("role") not in _CELLS:
-        if outer.tag in ("a", "button", "summary") or outer.attrs.get("role") == "button":
-            return False
         parent = page_text.page.nodes[outer.parent]
+        if outer.tag in ("a", "button", "summary") or outer.attrs.get("role") == "button":
+            row = page_text.page.nodes[parent.parent]
+            grid = index_of(page_text).grid_of(row) if is_row(row) else None
+            return grid is not None and parent.id in _find_switches(page_text, grid)
         if parent.parent < 0 or parent.end - parent.id > 4 * _MOST_NODES:
             return outer is not icon and is_block(outer)
         if (text := page_text.text(parent)) != own:

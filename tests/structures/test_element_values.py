@@ -233,3 +233,10 @@ def test_an_empty_column_gives_its_colours_and_stripes_give_none(read):
     assert names(table) == ["item", "cost", "state"]
     assert column(table, "state") == ["rgb(255, 0, 0)", "rgb(0, 0, 255)", None] * 2
     assert template_errors(page_text, table) == 0
+
+
+def test_a_linked_icon_is_a_state_only_where_its_column_has_both(main):
+    icon = "<a href=#><i class='ui ui-{kind}' style=display:inline-block;width:14px;height:14px></i></a>"
+    states = in_last_column(main, icon, kind=lambda i: ["check", "minus-circle"][i % 2])
+    assert (names(states)[-1], column(states, "state")) == ("state", ["true", "false"] * 3)
+    assert names(in_last_column(main, icon, kind=lambda _: "times")) == ["item", "cost"]
