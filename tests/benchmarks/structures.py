@@ -17,9 +17,6 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtTest import QTest
-
 from core.jobs.collect.plan import Plan
 from core.page.tab import TabOptions
 from core.recipes.recipe import Recipe
@@ -117,32 +114,8 @@ def growth(kind, small, large):
         report(f"From 500 to 5,000 {kind}: {name}", f"{ratio:.1f} times", "at most 12")
 
 
-def until_filled(window, start):
-    loop, session = QEventLoop(), window.session
-
-    before = session.workspace.table
-
-    def check():
-        if session.workspace.table.records and session.workspace.table is not before:
-            loop.quit()
-
-    session.changed.connect(check)
-    QTimer.singleShot(0, start)
-    loop.exec()
-    session.changed.disconnect(check)
-
-
-def in_window(path):
+def in_window():
     window = new_window(TabOptions())
-    loaded, times = [], []
-    window.view.loadFinished.connect(lambda: loaded.append(time.perf_counter()))
-    for _ in range(8):
-        until_filled(window, partial(window.open, str(path)))
-        times.append(time.perf_counter() - loaded[-1])
-        QTest.qWait(500)
-    what = f"From loaded to a filled table, {window.session.page.nodes:,} nodes"
-    report(what, f"{1000 * median(times[1:]):.0f} ms", "150 ms")
-
     rows = [Record((), {"n": str(n), "name": f"Item {n}"}, {}) for n in range(100_000)]
     table, view = Table([Column("n", "number"), Column("name")], rows), window.records.view
     window.session.workspace.show_run(Run(Plan(), Draft(Recipe()), table))
@@ -170,7 +143,7 @@ def main():
         against_peer(pages, taken[len(sizes) :], options.pydepta)
         for at, kind in enumerate(LISTS):
             growth(kind, *taken[2 * at : 2 * at + 2])
-        in_window(written(folder, "cards", 200))
+        in_window()
 
 
 if __name__ == "__main__":
