@@ -9,6 +9,7 @@ from core.semantics.grid import is_header_or_total, is_row
 from core.semantics.headers import find_row_headers
 from core.semantics.labels import label_key
 from core.semantics.markup import HEADINGS
+from core.semantics.notices import read_notice
 from core.structures.blocks import Block, Group, Pattern, likeness, overlap, pattern_of, share
 from core.structures.columns.build import Schema, Tabulation
 from core.structures.columns.paths import are_renamed
@@ -157,16 +158,12 @@ def _with_kin(index: FeatureIndex, signature: ListSignature, blocks: list[Block]
 
 
 def _is_kin(index: FeatureIndex, signature: ListSignature, block: Block) -> bool:
-    """A notice such as "No results" has neither a link nor a second field."""
     page_text, node = index.page_text, index.nodes[block.first]
     is_linked = index.links(block.first, block.end) > 0 and "a" in signature.shape
-    if (
-        len(block.nodes) > 1
-        or is_header_or_total(page_text, node)
-        or find_spanning_cell(index, node)
-    ):
+    is_aside = is_header_or_total(page_text, node) or find_spanning_cell(index, node)
+    if len(block.nodes) > 1 or is_aside or not (is_linked or block.fields > 1):
         return False
-    if not (is_linked or block.fields > 1):
+    if read_notice(index.first_text(node.id).text):
         return False
     saved = {column.header for column in signature.schema.grid} - {""}
     if saved and is_row(node):

@@ -143,8 +143,9 @@ def test_a_short_last_page_keeps_the_records_that_lack_fields(
     assert has_column(relocate(last, source)[0], NAMES[8 : 10 + full_ones])
 
 
-def test_a_notice_in_a_record_s_box_is_no_record(read):
+@pytest.mark.parametrize("advice", ["", "<p><a href=/all>Clear the filters</a>"])
+def test_a_notice_in_a_record_s_box_is_no_record(read, advice):
     around, full, _ = SPARSE["cards"]
     source = find_structures(read(site(around.format(each(full, 8)))))[0].source
-    empty = read(site("<div><div class=card>No results</div></div>"))
+    empty = read(site(f"<div><div class=card>No results{advice}</div></div>"))
     assert not relocate(empty, source)[0].records

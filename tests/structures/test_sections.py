@@ -110,3 +110,11 @@ def test_a_line_that_takes_the_section_is_explained_as_matched(read):
     assert column(found.table, "floor") == [f"Floor {i // 3}" for i in range(9)]
     first, _ = explain(found.matches[0])
     assert (first.matched, first.reason) == (True, "on tr")
+
+
+def test_tables_with_the_same_rows_under_headers_are_sections(main):
+    rows = each("<tr><th>{name}<td>{price}<td>{town}<td>{k}", 4, k=lambda _: "{k}")
+    content = groups(
+        f"<section><h2>Floor {{k}}</h2><table>{HEAD}<th>Lot{rows}</table></section>", ""
+    )
+    assert column(main(content), "section") == [f"Floor {i // 4}" for i in range(12)]

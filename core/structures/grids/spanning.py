@@ -84,9 +84,8 @@ def _find_heading_rows(page_text: PageText, grid: Grid) -> set[int]:
     def heads(row: Node, look: _Look) -> bool:
         below = [other for other in usual if other.column == look.column]
         stands_out = look in leading or (bool(below) and all(map(look.outweighs, below)))
-        is_worded = kind_of(text := page_text.text(row)) != "price" and (
-            kind_of(text) != "number" or not FIGURE.search(text)
-        )
+        text = page_text.text(row)
+        is_worded = kind_of(text) not in ("price", "number") or not FIGURE.search(text)
         return is_worded and is_plain(index, row) and (stands_out or is_header_row(page, row))
 
     end = next((at for at in blank if at > last > 0), len(index.nodes))

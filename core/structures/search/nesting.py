@@ -107,6 +107,8 @@ def _alternate(group: Group, period: int) -> bool:
 
 def _have_labels(index: FeatureIndex, group: Group, period: int) -> bool:
     """Whether rows open with the same header cells in each block, as those of a form do."""
+    if is_headed_table(index, group):
+        return False
     firsts = [index.page.elements_in(index.nodes[block.first])[:1] for block in group.blocks]
     labels = [index.page_text.text(first[0]) for first in firsts if first and first[0].tag == "th"]
     return len(labels) == len(firsts) and labels[:-period] == labels[period:]
