@@ -85,7 +85,8 @@ def _find_odd_rows(
 ) -> list[str]:
     index = feature_index_of(page_text)
     some = [index.nodes[record[0]] for record in (*sample(records), records[-1])]
-    unsure = (one for one in left_out if one.reason in (OutlierReason.UNLIKE, OutlierReason.HEADER))
+    reasons = OutlierReason.UNLIKE, OutlierReason.HEADER, OutlierReason.TOTAL
+    unsure = (one for one in left_out if one.reason in reasons)
     rows = (index.nodes[one.nodes[0]] for one in unsure if one.nodes[0] not in read)
     if len(records[0]) > 1 or not is_row(some[0]):
         return []

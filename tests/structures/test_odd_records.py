@@ -188,8 +188,13 @@ def test_labels_in_a_cell_name_its_values(main):
 
 @pytest.mark.parametrize(
     "rows",
-    [each(ROW) + "<tr><td>Oak Peg<td>£3.00", with_odd(ROW, ROW.replace("td", "th"))],
-    ids=["short and last", "in header cells"],
+    [
+        each(ROW) + "<tr><td>Oak Peg<td>£3.00",
+        with_odd(ROW, ROW.replace("td", "th")),
+        each(ROW) + "<tr><td><td><td><td><td><tr><td>Oak Peg<td><td><td><td>",
+        with_odd(ROW, "<tr><td>Total<td>{price}<td><td><td>"),
+    ],
+    ids=["short and last", "in header cells", "after a blank row", "a plain total between"],
 )
 def test_a_row_that_may_be_a_record_is_a_doubt(read, rows):
     page_text = read(site(f"<table>{HEAD}{rows}</table>"))

@@ -173,9 +173,14 @@ def _test_rows(
 
 
 def may_be_row(index: FeatureIndex, row: Node, records: Sequence[Node]) -> bool:
-    """Whether one that was left out has a figure, and a first value like those of the records."""
+    """Whether one that was left out has a first value like those of the records, and no span."""
     cells, texts = cells_in(index.page, row), _list_texts(index, row)
-    if is_total_row(index.page_text, row) or not any(map(_DIGIT.search, texts[1:])):
+    is_last = row.id > records[-1].id
+    if is_total_row(index.page_text, row):  # a plain "Total" among them may be one more category
+        is_open = not (is_last or "".join(texts[:1]).lower().startswith("sub"))
+    else:
+        is_open = any(map(_DIGIT.search, texts[1:])) or (is_last and is_heading_row(index, row))
+    if not is_open:
         return False
     if is_header_row(index.page, row):  # or it is only written in header cells
         is_between = records[0].id < row.id < records[-1].id
