@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from core.page.snapshot import Node, Snapshot
 from core.semantics.grid import (
+    FIGURE,
     ROW_INDEX,
     Grid,
     cells_in,
@@ -31,7 +32,7 @@ _LONGEST = 40  # letters of a header that no markup declares
 _MATCHED = 0.75  # of the columns have a cell of the header above them
 _MOST_LEVELS, _MOST_SIBLINGS, _MOST_NODES = 9, 3, 200  # that are searched above the first row
 _NO_FILTERS = ("checkbox", "submit", "button")  # types of input
-_LEADING_FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d")  # but not a year
+_LEADING_FIGURE = re.compile(rf"\W?{FIGURE.pattern}")
 
 
 class Headers(Struct, frozen=True):

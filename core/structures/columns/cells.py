@@ -1,7 +1,6 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
-from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,7 +36,6 @@ _SIGN, _DIGITS = "[-+−–▲▼△▽↑↓<>≤≥~≈±] ?", r"\d[\d.,]*"
 _NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1.5M"
 # As "3/12" and "5 kg" are.
 _MEASURE = re.compile(rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})")
-_CELL_DEPTH = 4  # from a text up to its cell
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
@@ -188,8 +186,8 @@ class CellReader:
 
     def _fills_cell(self, cell: Cell, text: str) -> bool:
         """Whether it is all that stands under a header, so that its signs part it from nothing."""
-        around = chain([cell.owner], islice(self.page.ancestors(cell.owner), _CELL_DEPTH))
-        is_all = any(up.id in self.headed and self.page_text.text(up) == text for up in around)
+        around = self._wordless.find_headed_cell(cell.owner)
+        is_all = around is not None and self.page_text.text(around) == text
         return is_all and not text.startswith("— ")  # an indent
 
     def _is_signed(self, text: str, first: int) -> bool:

@@ -22,7 +22,7 @@ from core.text.visibility.fields import FIELDS
 OPERABLE = CONTROLS.union(FIELDS)
 _DASH = re.compile("[-–—−]+")
 _MOST_FIELDS = 7  # of what holds five stars, and maybe a figure and a count
-_ICON_DEPTH = 5  # from an icon up to its cell
+_CELL_DEPTH = 5  # from a value up to its cell
 
 
 class WordlessReader:
@@ -50,21 +50,18 @@ class WordlessReader:
 
     def read_ligature(self, node: Node) -> tuple[str, str]:
         """Its sort and value. It is a text only where it is all that its cell says."""
-        word, letters = self.page_text.text(node), self.index.letters(node.id, node.end)
-        for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
-            if up.tag in OPERABLE:
-                return "icon", ""
-            if self.index.letters(up.id, up.end) > letters:
-                break
-            if up.id in self.headed or is_cell(up):
-                return "text", word
-        return "icon", word
+        word = self.page_text.text(node)
+        way = self._climb(node, self.index.letters(node.id, node.end))
+        is_alone = self._is_cell(way[-1])
+        holders = way if is_alone else [*way, self.page.nodes[way[-1].parent]]
+        if any(up.tag in OPERABLE for up in holders):
+            return "icon", ""
+        return "text" if is_alone else "icon", word
 
     def read_button(self, node: Node) -> str | None:
         """The words on an input that is a button, if it stands under a header."""
-        above = islice(self.page.ancestors(node), _ICON_DEPTH)
         caption = caption_of_button(node)
-        return caption if caption and any(up.id in self.headed for up in above) else None
+        return caption if caption and self.find_headed_cell(node) else None
 
     def _read_generated(self, node: Node) -> str:
         """Unless its neighbours have such words before their values, as labels."""
@@ -104,12 +101,24 @@ class WordlessReader:
 
     def find_cell(self, node: Node) -> Node | None:
         """The wordless cell around it. A control is in the way, but for a link under a header."""
-        is_linked = False
-        for up in islice(chain([node], self.page.ancestors(node)), _ICON_DEPTH):
-            is_linked |= up.tag == "a"
-            is_control = up.tag != "a" and (up.tag in OPERABLE or up.clickable)
-            if is_control or self.index.letters(up.id, up.end):
+        way = self._climb(node, 0)
+        if not (way and self._is_cell(cell := way[-1])):
+            return None
+        controls = (up for up in way if up.tag in OPERABLE or up.clickable)
+        return cell if all(up.tag == "a" and cell.id in self.headed for up in controls) else None
+
+    def find_headed_cell(self, node: Node) -> Node | None:
+        near = islice(chain([node], self.page.ancestors(node)), _CELL_DEPTH)
+        return next((up for up in near if up.id in self.headed), None)
+
+    def _climb(self, node: Node, letters: int) -> list[Node]:
+        """It and the elements around it with no more than so many letters, as far as a cell."""
+        way: list[Node] = []
+        for up in islice(chain([node], self.page.ancestors(node)), _CELL_DEPTH):
+            if self.index.letters(up.id, up.end) > letters or (way and self._is_cell(way[-1])):
                 break
-            if up.id in self.headed or is_cell(up):
-                return up if up.id in self.headed or not is_linked else None
-        return None
+            way.append(up)
+        return way
+
+    def _is_cell(self, node: Node) -> bool:
+        return node.id in self.headed or is_cell(node)

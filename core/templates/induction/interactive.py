@@ -1,6 +1,5 @@
 """What a click on the page does to a template: it adds or corrects a field, or a record."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -11,14 +10,12 @@ from core.page.snapshot import Node
 from core.structures.detect import Structure
 from core.table.table import Column, Record, Table, Value
 from core.table.transforms import unused_name
-from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.accessors import (
     Accessor,
     accessor_at,
     companions_at,
     control_at,
-    read_alike,
     read_values,
 )
 from core.templates.induction.counterparts import (
@@ -29,38 +26,20 @@ from core.templates.induction.counterparts import (
     fill_counterparts,
     record_at,
 )
-from core.templates.induction.first_line import root_line, without_extra_records
-from core.templates.induction.insert_field import FieldInserter
-from core.templates.induction.lines import margin_line
 from core.templates.induction.names import name_for
-from core.templates.induction.refining import count_errors, refine
+from core.templates.induction.placed import PlacedTemplate
 from core.templates.induction.tables import template_for
-from core.templates.induction.targets import Target, targets_for
 from core.templates.matching.context import DEPTH, PARENT, Context
-from core.templates.matching.elements import elements_of
-from core.templates.matching.fields import Functions, items_of
-from core.templates.matching.search import Search
-from core.templates.matching.tabulate import record_of
 from core.templates.syntax.ast import AttributeField, Template, attribute_line, walk
-from core.templates.syntax.editing import drop_requirements, with_line, without_field
-from core.templates.syntax.parser import parse
+from core.templates.syntax.editing import without_field
 from core.templates.syntax.printer import print_template
-from core.text.page_text import PageText
 
 Edit = tuple[TemplateSource, str]  # and what has been done, in words
 _Fill = Callable[[list[Record]], list[Record]]  # gives the records their values of a new field
 
 
-class ClickEditor:
-    """A template as it sits on a page. Each public method gives a better one."""
-
-    def __init__(self, source: TemplateSource, page_text: PageText, functions: Functions) -> None:
-        self.source, self.page_text, self.functions = source, page_text, functions
-        self.template, self.elements = source.parsed, elements_of(page_text)
-        self.table = apply_template(source, page_text, functions=functions).table
-        # Unlike the table's, these include the records that fill no field.
-        matches = self._search(self.template).everywhere(True) if source.records == "all" else []
-        self.roots, self.records = [each.root for each in matches], list(map(record_of, matches))
+class ClickEditor(PlacedTemplate):
+    """Each click gives a better template, and says what it did."""
 
     def add(self, node: Node, structures: list[Structure]) -> Edit:
         """A new field, with its address if it is a link; or a record that was missed.
@@ -91,7 +70,7 @@ class ClickEditor:
         """
         rest = without_field(self.template, name, keep_first=self.source.records == "all")
         if self.source.records == "one":
-            return self._edit(self._with_line(rest, name, node), f"Corrected “{name}”.")
+            return self._edit(self.with_line(rest, name, node), f"Corrected “{name}”.")
         index, now = self._index_at(node), [each.sources.get(name, ()) for each in self.records]
         kinds = [{self.elements.kind(self.elements.nodes[i]) for i in ids} for ids in now]
         erring = [kind in (set(), kinds[index]) for kind in kinds]
@@ -102,15 +81,15 @@ class ClickEditor:
         else:
             fixed = [record.with_value(name, None) for record in self.records]
         wanted = [fixed[at] if errs else self.records[at] for at, errs in enumerate(erring)]
-        return self._edit(self._insert(rest, name, wanted), f"Corrected “{name}”.")
+        return self._edit(self.with_field(rest, name, wanted), f"Corrected “{name}”.")
 
     def leave_out(self, node: Node) -> Edit:
         """A record, and any others of its kind."""
         index, pairs = self._index_at(node), zip(self.roots, self.records, strict=True)
         kinds = [(self.elements.kind(root), record.values.keys()) for root, record in pairs]
         kept = [root for at, root in enumerate(self.roots) if kinds[at] != kinds[index]]
-        template = self._with_roots(kept) if kept else self.template
-        if any(match.root is self.roots[index] for match in self._search(template).everywhere()):
+        template = self.with_roots(kept) if kept else self.template
+        if any(match.root is self.roots[index] for match in self.search(template).everywhere()):
             raise PagelensError("Nothing tells that record from the others.")
         return self._edit(template, "Left out that record and its like.")
 
@@ -173,13 +152,13 @@ class ClickEditor:
         name = unused_name("url" if is_main_link else line.names[0], set(self.template.names))
         accessor = attribute_line(name, line.attributes[0].attribute), node
         if not is_list:
-            return self._edit(self._with_attribute(accessor), f"Added “{name}”.")
+            return self._edit(self.with_attribute(accessor), f"Added “{name}”.")
         if detected:
             wanted = copy_column(self.records, name, *detected[0], self.elements)
         else:
             wanted = fill_counterparts(self.records, accessor, self.elements)
-        template = self._insert(self.template, name, wanted)
-        is_read = self._count(template, name, wanted) > 0
+        template = self.with_field(self.template, name, wanted)
+        is_read = self.count_filled(template, name, wanted) > 0
         return self._edit(template, f"Added “{name}”.") if is_read else (self.source, "")
 
     def _add_value(self, name: str, node: Node, lists: list[Table], fill: _Fill) -> Edit:
@@ -188,18 +167,18 @@ class ClickEditor:
             anew = self._write_anew(name, node, lists, fill)
             if record_at(node, self.records, self.elements) is not None:
                 wanted = fill(self.records)
-                kept = self._insert(self.template, name, wanted)
-                is_worse = anew and self._miscounts(kept, lists) > self._miscounts(anew, lists)
-                least = self._count(anew, name) if anew else 0
-                if 2 * self._count(kept, name, wanted) > least and not is_worse:
+                kept = self.with_field(self.template, name, wanted)
+                is_worse = anew and self.miscounts(kept, lists) > self.miscounts(anew, lists)
+                least = self.count_filled(anew, name) if anew else 0
+                if 2 * self.count_filled(kept, name, wanted) > least and not is_worse:
                     return self._edit(kept, added)
                 if not anew:
                     raise PagelensError("No line reads that. Point at what holds it.")
             if anew:
                 return self._edit(anew, added)
             if self.template.lines:
-                return self._edit(self._add_record(node), "Added that record and its like.")
-        source, message = self._edit(self._with_line(self.template, name, node), f"Added “{name}”.")
+                return self._edit(self.with_record(node), "Added that record and its like.")
+        source, message = self._edit(self.with_line(self.template, name, node), f"Added “{name}”.")
         return replace(source, records="one"), message
 
     def _write_anew(
@@ -228,38 +207,6 @@ class ClickEditor:
                 return copy_column(records, name, table, column, self.elements)
         return fill_counterparts(records, accessor_at(node, name, self.page_text), self.elements)
 
-    def _add_record(self, node: Node) -> Template:
-        tags = {root.tag for root in self.roots}
-        around = [
-            each
-            for each in (node, *self.page_text.page.ancestors(node))
-            if each.tag in tags and not any(each.contains(root.id) for root in self.roots)
-        ]
-        lenient = self._search(drop_requirements(self.template))
-        if not (filled := [match for match in lenient.at_roots(around) if match.filled]):
-            raise PagelensError("That is outside the records, and does not look like one of them.")
-        return self._with_roots([*self.roots, max(filled, key=lambda match: match.score).root])
-
-    def _with_roots(self, roots: list[Node]) -> Template:
-        first, *others = drop_requirements(self.template).lines
-        opening = root_line(roots, self.elements)
-        lines = replace(first, tag=opening.tag, hints=opening.hints), *others
-        return without_extra_records(replace(self.template, lines=lines), roots, self._search)
-
-    def _with_line(self, template: Template, name: str, node: Node) -> Template:
-        line = margin_line(accessor_at(node, name, self.page_text), self.page_text)
-        return replace(template, lines=(*template.lines, line))
-
-    def _with_attribute(self, accessor: Accessor) -> Template:
-        """For one record: on the line that has the element already, or else on one of its own."""
-        template, (line, node) = self.template, accessor
-        filled = (each for match in self._search(template).best() for each in match.filled)
-        if own := next((each.rule.line for each in filled if each.node is node), None):
-            return with_line(
-                template, own, replace(own, attributes=own.attributes + line.attributes)
-            )
-        return replace(template, lines=(*template.lines, margin_line(accessor, self.page_text)))
-
     def _accessor_for(self, name: str, node: Node) -> Accessor:
         """A field that is an attribute stays that attribute, as a link does."""
         page, lines = self.page_text.page, walk(self.template.lines)
@@ -270,49 +217,10 @@ class ClickEditor:
                     return line, near
         return accessor_at(node, name, self.page_text)
 
-    def _insert(self, template: Template, name: str, wanted: list[Record]) -> Template:
-        """The template with lines for one more field, leaving its other lines as they are."""
-        template = parse(print_template(template))  # numbers its lines
-        matches = self._search(drop_requirements(template)).at_roots(self.roots, pinned=True)
-        targets = [self._keep_type(each, name) for each in targets_for(name, wanted, self.elements)]
-        inserter = FieldInserter(template, matches, targets, self.elements)
-
-        def trial(attempt: Template) -> Counter[str]:
-            found = self._search(attempt).at_roots(self.roots, pinned=True)
-            return count_errors(wanted, map(record_of, found), [*template.names, name])
-
-        def best(some: list[Target]) -> Template:
-            return min(inserter.templates(some), key=lambda attempt: trial(attempt).total())
-
-        return best(refine(targets, inserter.scopes, self.elements, lambda some: trial(best(some))))
-
-    def _keep_type(self, target: Target, name: str) -> Target:
-        """A corrected field keeps its type, if its new values pass."""
-        for old in walk(self.template.lines):
-            if old.text and old.text.name == name and old.text.type != "func" and target.line.text:
-                typed = replace(target.line, text=old.text, required=old.required)
-                if read_alike(typed, target.line, target.all_nodes, self.page_text):
-                    return Target(typed, target.nodes)
-        return target
-
-    def _count(self, template: Template, name: str, wanted: list[Record] | None = None) -> int:
-        """The records that get a value or, given some, one of the wanted values."""
-        found = (record_of(match).values.get(name) for match in self._search(template).everywhere())
-        right = {(*items_of(record.values.get(name)),) for record in wanted or ()}
-        return sum(not wanted or (*items_of(value),) in right for value in found if value)
-
-    def _miscounts(self, template: Template, lists: list[Table]) -> bool:
-        """Whether it loses records, or makes new ones of such things as remarks."""
-        counts = [len(table.records) for table in (self.table, *lists)]
-        return not counts[0] <= len(self._search(template).everywhere()) <= max(counts)
-
     def _index_at(self, node: Node) -> int:
         if (index := record_at(node, self.records, self.elements)) is None:
             raise PagelensError("That is outside the records. Point inside one of them.")
         return index
-
-    def _search(self, template: Template) -> Search:
-        return Search(template, self.page_text, self.functions)
 
     def _edit(self, template: Template, message: str) -> Edit:
         return replace(self.source, template=print_template(template)), message
