@@ -1,7 +1,7 @@
 """What an element says, where that is not just its text."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.semantics.icons import LARGEST_ICON, icon_state
@@ -16,9 +16,11 @@ _TOGGLE_ROLES = ("checkbox", "switch")
 _GAUGE_ROLES = ("slider", "spinbutton", "progressbar", "meter")
 _WITHOUT_VALUE = ("submit", "button", "reset", "image", "file", "hidden", "checkbox", "radio")
 _MOST_NODES = 12  # of an element that gives a time
+_LABEL_DEPTH = 3  # from a text up to its label
 _UNSEEN = 4  # square pixels of a text for screen readers
 _TOOLTIP = re.compile(r"data-(?:.*-)?(?:title|tooltip|tip)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_SHORT_DATE = re.compile(r"\d\d?([./])\d\d?\1\d\d\b")
 _WORDED = re.compile(r"\d|[^\W_]{2}")
 _CUT = re.compile(r"(.*)(?:\.\.\.|…)(.*)")
 _ROUNDED = re.compile(r"\d[\d.,]* ?[kKMB]\+?")
@@ -84,9 +86,9 @@ def state_of(page_text: PageText, node: Node) -> str | None:
     if not node.is_element:
         return None
     if (is_on := _toggle_state(node)) is not None:
-        longest = 0 if "aria-pressed" in node.attrs else len("off")
-        is_labelled = node.tag != "input" and len(page_text.text(node)) > longest
-        return None if is_labelled else _STATES[is_on]
+        return None if _is_labelled(page_text, node) else _STATES[is_on]
+    if (is_on := _state_drawn_by(page_text, node)) is not None:
+        return _STATES[is_on]
     # A styled box is drawn beside the real one, which is then hidden.
     for child in page_text.page.elements_in(node) if 0 < len(node.children) <= 6 else ():
         if child.tag == "input" and not page_text.present[child.id]:
@@ -94,6 +96,29 @@ def state_of(page_text: PageText, node: Node) -> str | None:
             if is_on is not None and not page_text.text(node) and not _has_toggle(page_text, node):
                 return _STATES[is_on]
     return _STATES[icon_state(page_text, node)]
+
+
+def is_label_of(page: Snapshot, text: Node, control: Node) -> bool:
+    """Whether it is in the control's label, or in the switch that the control is drawn for."""
+    for up in islice(page.ancestors(text), _LABEL_DEPTH) if text.tag == TEXT else ():
+        if up.tag == "label" or up.attrs.get("role") in _TOGGLE_ROLES:
+            return up.contains(control.id) or up.attrs.get("for", "") == control.attrs.get("id")
+    return False
+
+
+def _is_labelled(page_text: PageText, toggle: Node) -> bool:
+    longest = 0 if "aria-pressed" in toggle.attrs else len("off")
+    return toggle.tag != "input" and len(page_text.text(toggle)) > longest
+
+
+def _state_drawn_by(page_text: PageText, node: Node) -> bool | None:
+    """That of a switch that holds its own label, if this is the part of it that shows the state."""
+    toggle = page_text.page.nodes[node.parent]
+    if toggle.attrs.get("role") not in _TOGGLE_ROLES or not _is_labelled(page_text, toggle):
+        return None
+    parts = (one for one in page_text.page.elements_in(toggle) if one.box and one.box.area)
+    drawn = next((one for one in parts if not page_text.text(one)), None)
+    return _toggle_state(toggle) if drawn is node else None
 
 
 def _toggle_state(node: Node) -> bool | None:
@@ -121,13 +146,13 @@ def exact_time(page_text: PageText, node: Node) -> str | None:
         for name, value in attrs.items()
         if (name in ("datetime", "title", "aria-label") or name.startswith("data-"))
         and len(value) < 80
-        and _YEAR.search(value)
+        and (_YEAR.search(value) or _SHORT_DATE.match(value))
     ]
     if not stamps:
         return None
     text = page_text.text(node)
     is_told_inside = any("datetime" in one.attrs for one in page_text.page.subtree(node)[1:])
-    if not text or _YEAR.search(text) or is_told_inside:
+    if not text or _YEAR.search(text) or _SHORT_DATE.match(text) or is_told_inside:
         return None
     if _YEAR.search(attrs.get("datetime", "")):
         return attrs["datetime"].strip()

@@ -60,10 +60,19 @@ def is_header_row(page: Snapshot, row: Node) -> bool:
     if row.tag != "tr":
         return 2 * sum(map(is_header_cell, cells)) > len(cells)
     if section.tag == "thead" or all(map(is_header_cell, cells)):
-        # A row's own header may be all that it has.
-        empty = sum(cell.tag == "td" and not cell.children for cell in page.elements_in(row))
-        return section.tag == "thead" or len(cells) != 1 or empty < 2
+        return section.tag == "thead" or len(cells) != 1 or not _heads_own_row(page, cells[0])
     return len(cells) > 1 and row.id in section.children[:_TOP] and _is_unmarked_header(page, row)
+
+
+def _heads_own_row(page: Snapshot, header: Node) -> bool:
+    """Whether it is all that a row has whose values are missing."""
+    row = page.nodes[header.parent]
+    tags = [cell.tag for cell in page.elements_in(row)]
+    if tags != ["th", "td"]:
+        return tags.count("td") > 1
+    near = page.nodes[max(row.id - _TOP_NODES, row.parent) : row.end + _TOP_NODES]
+    others = (page.elements_in(one) for one in near if one.parent == row.parent)
+    return any([cell.tag for cell in cells if cell.children] == tags for cells in others)
 
 
 def _is_unmarked_header(page: Snapshot, row: Node) -> bool:

@@ -22,6 +22,7 @@ from core.semantics.grid import (
 )
 from core.semantics.header_text import THIN, read_header
 from core.semantics.index import index_of, per_page
+from core.semantics.markup import HEADINGS
 from core.text.page_text import PageText
 from core.text.visibility.fields import FIELDS
 
@@ -97,13 +98,22 @@ def is_under_headers(page_text: PageText, node: Node) -> bool:
 
 
 def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:
-    """Whether the tables of two rows have the same headers, or one has none.
+    """Whether the tables of two rows have the same headers, or one goes on without them.
 
     The first may differ, since it often names its group of rows.
     """
-    tables = (table_around(page_text.page, row).id for row in (one, other))
-    ours, theirs = (_read_marked_headers(page_text, table) for table in tables)
-    return not (ours[1:] and theirs[1:]) or ours[1:] == theirs[1:]
+    tables = sorted(table_around(page_text.page, row).id for row in (one, other))
+    ours, theirs = (_read_marked_headers(page_text, table)[1:] for table in tables)
+    return ours == theirs or not ((ours and theirs) or _are_set_apart(page_text, *tables))
+
+
+@per_page
+def _are_set_apart(page_text: PageText, first: int, second: int) -> bool:
+    """Whether a heading stands between two tables, and they are not as wide as each other."""
+    nodes = page_text.page.nodes
+    widths = [box.width for at in (first, second) if (box := nodes[at].box)] or [0]
+    between = nodes[max(nodes[first].end, second - _MOST_NODES) : second]
+    return max(widths) > 1.1 * min(widths) and any(node.tag in HEADINGS for node in between)
 
 
 def share_headers(page_text: PageText, one: Node, other: Node) -> bool:

@@ -20,7 +20,9 @@ from core.semantics.urls import has_picture
 from core.text.page_text import PageText, is_block
 
 WORD = re.compile(r"[^\W_]")
-ANONYMOUS = frozenset(("div", "span", "section", "font", "center", "tbody", "slot", "picture"))
+ANONYMOUS = frozenset(
+    ("div", "span", "bdi", "bdo", "section", "font", "center", "tbody", "slot", "picture")
+)
 _DIGIT = re.compile(r"\d")
 _PROSE = 24  # letters of an element's own text, from which its inline children are mere emphasis
 _BITS = 4096

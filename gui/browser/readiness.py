@@ -18,6 +18,7 @@ POLL = 0.02
 # How long each kind of activity is waited for. Live pages keep some of it up for ever.
 LIMIT_FOR_CHANGES = 1.0
 LIMIT_FOR_PICTURES = 3.0
+LIMIT_FOR_POLLS = 5.0
 LIMIT_FOR_REQUESTS = 10.0
 _SHORT_TIMER, _SHORTEST_POLL = 100, 1000  # milliseconds
 _BARE_DOCUMENT = 3  # html, head and body
@@ -68,7 +69,7 @@ def error_of(top: Status, connection: Connection) -> PageError | None:
 
 
 class _Polls:
-    """Timers that were set anew for a whole wait and added nothing. No later wait is for them."""
+    """Timers that were set anew for some time and added nothing. No later wait is for them."""
 
     def __init__(self) -> None:
         self._known: set[tuple[float, int]] = set()  # by the birth of their document, and delay
@@ -77,11 +78,14 @@ class _Polls:
     def begin_wait(self) -> None:
         self._since = {}
 
-    def list_other_delays(self, frames: list[Status], now: float, is_over: bool) -> list[int]:
+    def list_other_delays(
+        self, frames: list[Status], now: float, waited: float, patience: float
+    ) -> list[int]:
         pending = [(frame.born, ms, frame.elements) for frame in frames for ms in frame.timers]
+        is_over = waited >= 2 * patience
         for born, ms, size in pending:
             idle = 1000 * (now - self._since.setdefault((born, ms, size), now))
-            if is_over and idle > 1.5 * ms and ms >= _SHORTEST_POLL:
+            if (is_over or waited >= LIMIT_FOR_POLLS) and idle > 1.5 * ms and ms >= _SHORTEST_POLL:
                 self._known.add((born, ms))
         return [ms for born, ms, _ in pending if not is_over and (born, ms) not in self._known]
 
@@ -124,7 +128,7 @@ class Readiness:
                 break
             is_parsing = frames[0].stage == "loading" or network.is_navigating()
             requests += network.under_way(LIMIT_FOR_REQUESTS)
-            delays = self._polls.list_other_delays(frames, now, waited >= 2 * patience)
+            delays = self._polls.list_other_delays(frames, now, waited, patience)
             pending = ["the document"] * is_parsing
             pending += _list_work(frames, requests, delays, waited, patience)
             if reason := next((one for one in pending if not one.startswith(excused or ())), None):

@@ -68,6 +68,14 @@ def test_a_poll_that_adds_nothing_is_waited_for_only_once(render, serve):
     assert render(site, count_further_polls) <= 2
 
 
+def test_a_patient_wait_gives_a_poll_no_more_rounds_than_another(render, serve):
+    asked = []
+    poll = "setInterval(() => fetch('/poll'), 3000)"
+    site = serve({"/": f"<script>{poll}</script>", "/poll": lambda _: asked.append(1) or "same"})
+    render(site, lambda tab: tab.settle(8))
+    assert len(asked) <= 3
+
+
 def socket_that_says(*delays):
     """A WebSocket that sends "hello" after each delay but the last, and "data" after that."""
 

@@ -240,3 +240,51 @@ def test_a_linked_icon_is_a_state_only_where_its_column_has_both(main):
     states = in_last_column(main, icon, kind=lambda i: ["check", "minus-circle"][i % 2])
     assert (names(states)[-1], column(states, "state")) == ("state", ["true", "false"] * 3)
     assert names(in_last_column(main, icon, kind=lambda _: "times")) == ["item", "cost"]
+
+
+@pytest.mark.parametrize(
+    "toggle",
+    [
+        "<div role=switch aria-checked={state}><div class=i></div><div>Active</div></div>",
+        "<label><input type=checkbox {checked}> Active</label>",
+    ],
+)
+def test_a_switch_with_a_label_is_read_and_named_by_it(main, toggle):
+    card = f"<div class=card><h3><a href=/p/{{i}}>{{name}}</a></h3>{{price}}{toggle}</div>"
+    cards = each(card, state=STATES.__getitem__, checked=lambda i: "checked" * (i % 3 > 0))
+    assert column(main(cards, ICON), "active") == STATES
+
+
+def test_an_exact_time_may_have_a_short_year(main):
+    table = main(
+        table_with(lambda i: f"<span title='1/{i + 1}/27, 12:07 PM'>{i + 2} days ago</span>")
+    )
+    assert column(table, "extra_exact")[1] == "1/2/27, 12:07 PM"
+
+
+def test_a_path_with_marked_slashes_is_one_value_from_its_root(main):
+    paths = [f"/srv/.cache/{town}.py" for town in TOWNS[:6]]
+    marked = [path.replace("/", "<span class=sep>/</span>") for path in paths]
+    assert column(main(table_with(lambda i: f"<a href=/f/{i}>{marked[i]}</a>")), "extra") == paths
+
+
+def test_marks_of_direction_make_no_fields(main):
+    user = "<span class=user><{tag}>{town}</{tag}></span>"
+    row = f"<li><a href=/p/{{i}}>{{name}}</a> <span class=day>{{date}}</span> {user}</li>"
+    rows = each(row, tag=lambda i: ("bdi", "bdo")[i % 2])
+    assert column(main(f"<ul>{rows}</ul>"), "user") == TOWNS[:6]
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<input type=checkbox id={0}{{i}} {{{0}}}><label for={0}{{i}}>{0}</label> ",
+        "<label>{0} <input type=checkbox {{{0}}}></label> ",
+    ],
+)
+def test_boxes_side_by_side_are_a_column_each(main, box):
+    boxes = box.format("Active") + box.format("Paid")
+    card = f"<div class=card><h3><a href=/p/{{i}}>{{name}}</a></h3>{{blurb}}<p>{boxes}</div>"
+    ticks = {"Active": lambda i: "checked" * (i % 3 > 0), "Paid": lambda i: "checked" * (i % 2)}
+    table = main(each(card, **ticks))
+    assert (column(table, "active"), column(table, "paid")) == (STATES, ["false", "true"] * 3)

@@ -4,8 +4,19 @@ import pytest
 
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
+from core.structures.detect import find_structures
 from core.text.page_text import PageText
-from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names, site
+from tests.structures.pages import (
+    CARD,
+    NAMES,
+    TOWNS,
+    column,
+    each,
+    has_column,
+    names,
+    site,
+    template_errors,
+)
 
 BLURBS = [each("{blurb}", 1, i) for i in range(6)]
 HEAD = "<h3><a href=/p/{i}>{name}</a></h3><b>{price}</b>"
@@ -220,3 +231,41 @@ def test_answers_that_differ_only_in_what_their_questions_show_are_read(main):
         each("<details><summary>How is part {i} fitted?</summary>" + answer + "</details>")
     )
     assert "Turn screw 1 twice, then seat the part against the wall." in table.rows()[1].values()
+
+
+CLOSED = {
+    "details": lambda inner: each(
+        "<details><summary>{name} <b>{price}</b></summary>{inner}</details>", inner=inner
+    ),
+    "rows": lambda inner: (
+        "<table width=900><tr><th><th>Order<th>Day<th>Sum"
+        + each(
+            f"<tr><td><button aria-expanded=false aria-controls=p{{i}}>+</button>{ROW}"
+            "<tr id=p{i} hidden><td colspan=4>{inner}",
+            inner=inner,
+        )
+        + "</table>"
+    ),
+}
+
+
+@pytest.mark.parametrize("fold", CLOSED.values(), ids=CLOSED)
+def test_a_folded_table_gives_a_list_for_each_of_its_columns(render, fold):
+    def lines(i):
+        return (
+            f"<table><tr><th>Depot<th>Cost{each('<tr><td>{town}<td>{price}', 1 + i % 3, i)}</table>"
+        )
+
+    page_text = PageText(render(site(fold(lines))))
+    table = find_structures(page_text)[0].table
+    assert column(table, "depot") == [TOWNS[i : i + 1 + i % 3] for i in range(6)]
+    assert column(table, "cost")[1] == ["£17.50", "£24.50"]
+    assert template_errors(page_text, table) == 0
+
+
+@pytest.mark.parametrize("fold", CLOSED.values(), ids=CLOSED)
+def test_a_template_joins_folded_paragraphs(render, fold):
+    page_text = PageText(render(site(fold(lambda i: each("<p>{blurb}</p>", 1 + i % 3, i)))))
+    table = find_structures(page_text)[0].table
+    assert f"{BLURBS[1]}\n{BLURBS[2]}" in table.rows()[1].values()
+    assert template_errors(page_text, table) == 0

@@ -271,3 +271,54 @@ def test_cards_with_only_a_title_are_records_in_any_row_and_on_a_short_page(read
     best = find_structures(read(shelves([SOLD_OUT, *full], bare, full, [*full[:2], SOLD_OUT])))[0]
     assert column(best.table, "title") == NAMES
     assert column(relocate(read(shelves(bare, full[:1])), best.source)[0], "title") == NAMES[:3]
+
+
+@pytest.mark.parametrize("head", ["", "<thead><tr><th>Flag<th>Value</thead>"])
+@pytest.mark.parametrize(
+    "row", ["<tr><th>{name}<td>{value}</td>", "<tr><td>{name}<td>{value}</td>"]
+)
+def test_a_name_with_no_value_is_a_record_of_a_narrow_table(read, head, row):
+    values = ["", "on", ".*", "15d", "", "off", "/", "logs", ""]
+    page_text = read(f"<table width=700>{head}{each(row, 9, value=values.__getitem__)}</table>")
+    table = find_structures(page_text)[0].table
+    assert has_column(table, NAMES[:9])
+    assert has_column(table, [value or None for value in values])
+    assert template_errors(page_text, table) == 0
+
+
+def test_an_empty_definition_ends_its_term(main):
+    table = main(
+        f"<dl>{each('<dt>{name}</dt><dd>{at}</dd>', 9, at=lambda i: TOWNS[i] * (i % 3 > 0))}</dl>"
+    )
+    assert column(table, "title") == NAMES[:9]
+    assert has_column(table, [TOWNS[i] if i % 3 else None for i in range(9)])
+
+
+def test_a_narrower_table_under_a_heading_of_its_own_does_not_go_on_with_a_headed_one(main):
+    row = "<tr><th>{name}<td>{town}"
+    first = f"<table width=600><thead><tr><th>Item<th>Town</thead>{each(row, 8)}</table>"
+    assert (
+        column(main(f"{first}<h3>Other</h3><table>{each(row, 1, 8)}</table>"), "item") == NAMES[:8]
+    )
+
+
+def test_a_template_tells_tables_apart_by_their_headers(read):
+    row = "<tr><td><a href=/p/{i}>{name}</a><td>{town}<td>{price}"
+    tables = (
+        f"<table width=800><tr><th>{first}<th>Town<th>{last}{each(row, count, start)}</table>"
+        for first, last, count, start in (("Room", "Rent", 2, 0), ("Item", "Cost", 8, 2))
+    )
+    page_text = read("".join(tables))
+    table = find_structures(page_text)[0].table
+    assert column(table, "item") == NAMES[2:10]
+    assert template_errors(page_text, table) == 0
+
+
+def test_the_lines_of_an_order_give_lists_that_stay_in_step(main):
+    line = "<li><span class=what>{town} peg</span> <span class=cost>{price}</span></li>"
+    card = "<div class=order><h3><a href=/p/{i}>{name}</a></h3><ul>{lines}</ul></div>"
+    table = main(each(card, 9, lines=lambda i: each(line, 1 + i % 3, i)))
+    assert column(table, "price")[:2] == [["£10.50"], ["£17.50", "£24.50"]]
+    assert has_column(
+        table, [[f"{town} peg" for town in TOWNS[i : i + 1 + i % 3]] for i in range(9)]
+    )

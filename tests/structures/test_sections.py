@@ -118,3 +118,11 @@ def test_tables_with_the_same_rows_under_headers_are_sections(main):
         f"<section><h2>Floor {{k}}</h2><table>{HEAD}<th>Lot{rows}</table></section>", ""
     )
     assert column(main(content), "section") == [f"Floor {i // 4}" for i in range(12)]
+
+
+def test_a_button_in_a_heading_is_no_part_of_its_name(main):
+    groups = (
+        f"<h2>{name} <button>show less</button></h2><ul>{each(ITEM, 4, start)}</ul>"
+        for name, start in (("Indoors", 0), ("Outdoors", 4))
+    )
+    assert column(main("".join(groups)), "section") == ["Indoors"] * 4 + ["Outdoors"] * 4

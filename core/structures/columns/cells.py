@@ -28,7 +28,7 @@ from core.text.visibility.fields import FIELDS
 
 _SYMBOLS = re.compile(r"[★☆✓✔✗✘⭐\U0001f1e6-\U0001faff]")  # and emoji
 _LOOSE_CENTS = re.compile(r"(?<=\d)(?: [.,]|[.,] )\d\d\b")
-_JOINT = re.compile(r"\w[/\\._:@-]+\w")
+_JOINT = re.compile(r"\w[/\\._:@-]+[\w.]|[/\\][\w.]")
 _PATH = re.compile(r"/\S")
 # But no dash, which stands for nothing, and no glyph of an icon font.
 _SIGNS = re.compile(r"(?![-–—−\s]*$)[^\w\ue000-\uf8ff]+")
@@ -123,9 +123,9 @@ class CellReader:
         nodes, content = self.page.nodes, self.page_text.content
         if node.end != node.id + 2 or node.end == len(nodes):
             return False
-        is_between = nodes[node.id - 1].parent == node.parent == nodes[node.end].parent
+        is_led = node.parent in (node.id - 1, nodes[node.id - 1].parent)
         around = content[node.id - 1][-1:] + content[node.id + 1] + content[node.end][:1]
-        return is_between and _JOINT.fullmatch(around) is not None
+        return is_led and node.parent == nodes[node.end].parent and bool(_JOINT.fullmatch(around))
 
     def _held(self, node: Node, members: list[Node]) -> list[Cell] | None:
         """The value of a control or an icon; None for any other node."""

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 
 from core.page.style import has_background
-from core.semantics.element_values import NO, YES
+from core.semantics.element_values import NO, YES, is_label_of
 from core.semantics.grid import is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
 from core.structures.blocks import most
@@ -49,10 +49,18 @@ class Labels:
         self._term_paths = _find_term_paths(texts, self._shared)
         self._prefixed = _find_prefixed(rows)
         self._label_paths = self._paths_of_bare_labels(rows)
+        # Unlike "On" and "Off", which say a control's state once more.
+        captions = Counter(text.text for row in rows for _, text in self._pair_controls(row))
+        self._captions = {text for text, n in captions.items() if n >= max(2, 0.9 * len(rows))}
 
     def take_labels(self, row: list[Cell]) -> list[Cell]:
         """The row without its labels, each of which is now known to the value that it names."""
         used: set[int] = set()
+        for control, caption in self._pair_controls(row):
+            label = as_label(caption.text)
+            if label and (caption.text in self._captions or fold_label(label) in self._saved):
+                control.label = label
+                used.add(id(caption))
         for cell, following in _texts_with_next(row):
             if cell.label or id(cell) in used:
                 continue
@@ -72,6 +80,18 @@ class Labels:
         for link in (cell for cell in row if cell.sort == "url" and labelled):
             link.label = labelled.get(link.owner.id, "")
         return [cell for cell in row if id(cell) not in used]
+
+    def _pair_controls(self, row: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
+        """Each control's value with the text beside it that markup declares to be its label."""
+        nodes, texts = self._index.nodes, [cell for cell in row if cell.sort == "text"]
+        for at, cell in enumerate(texts):
+            if cell.owner.tag in FIELDS or (
+                cell.sources == (cell.owner.id,) and cell.text in (YES, NO)
+            ):
+                for near in (*texts[at + 1 : at + 2], *texts[max(at - 1, 0) : at]):
+                    if is_label_of(self._index.page, nodes[near.sources[0]], cell.owner):
+                        yield cell, near
+                        break
 
     def _is_under_header(self, cell: Cell, following: Cell | None) -> bool:
         """There, a link is a value, and so is a cell's last text."""

@@ -37,12 +37,35 @@ def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
         for key, group in _group_cells([c for c in row if id(c) not in listed]).items():
             groups[key].append(group)
     found = {key: _classify(some) for key, some in groups.items() if max(map(len, some)) > 1}
+    found |= dict.fromkeys(_find_fields_of_items(groups, found), LIST)
     for key in found:
         if (cell := groups[key][0][0]).sort == "url":  # links are a list if their texts are
             is_long = found[key] == LIST and max(map(len, groups[key])) > _MOST_FIELDS
             is_list = is_long or found.get(repeat_key(cell, "text")) == LIST
             found[key] = LIST if is_list else COLUMNS
     return found | labelled
+
+
+def _find_fields_of_items(groups: dict[str, list[CellGroup]], found: dict[str, str]) -> list[str]:
+    """The paths whose texts take turns, as the names and prices of an order's lines do."""
+    by_counts: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for key in found:
+        if all(cell.sort == "text" and not cell.label for some in groups[key] for cell in some):
+            by_counts[tuple(map(len, groups[key]))].append(key)
+
+    def take_turns(keys: list[str]) -> bool:
+        records = zip(*(groups[key] for key in keys), strict=True)
+        items = ([*zip(*record, strict=True)] for record in records)
+        places = ([[cell.sources[0] for cell in item] for item in some] for some in items)
+        return all(max(one) < min(after) for some in places for one, after in pairwise(some))
+
+    return [
+        key
+        for counts, keys in by_counts.items()
+        if len(set(counts)) > 2 or any(found[one] == LIST for one in keys)
+        if len(keys) > 1 and take_turns(keys)
+        for key in keys
+    ]
 
 
 def gather_repeats(page_text: PageText, row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
@@ -131,15 +154,8 @@ def _classify(groups: list[CellGroup]) -> str:
     if first.sort != "text":
         return LIST if varies else COLUMNS
     share_cell = first.column >= 0 and most(map(_are_side_by_side, groups))
-    are_tags = most(has_background(g[0].owner.style) and not is_cell(g[0].owner) for g in groups)
-    if share_cell and are_tags and counts[1] <= 0.75 * len(groups):
-        return LIST  # which the cell's header names all together
-    are_words = not any(_DIGIT.search(cell.text) for group in groups for cell in group)
-    are_tags = (are_tags and varies and are_words) or name_in_markup(first.path) == "tags"
-    if are_tags and most(_are_side_by_side(group) for group in groups if len(group) > 1):
+    if _are_tags(groups, varies, share_cell):
         return LIST
-    if share_cell and varies and first.owner.tag in ("a", "img"):
-        return LIST  # such as the people on a task
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]
     if min(ends) > _PARAGRAPH and len(counts) > 1:
         return JOINED
@@ -149,6 +165,20 @@ def _classify(groups: list[CellGroup]) -> str:
     is_named = any(name[0] == "." or name in ("a", "li") for name in first.path.own)
     is_list = (varies and is_named and not is_seldom) or len(counts) > 3 or _wander(groups)
     return LIST if is_list else COLUMNS
+
+
+def _are_tags(groups: list[CellGroup], varies: bool, share_cell: bool) -> bool:
+    """Boxed words side by side. In a grid's cell, any boxes or links: its header names them all."""
+    first, several = groups[0][0], [group for group in groups if len(group) > 1]
+    are_boxed = most(has_background(g[0].owner.style) and not is_cell(g[0].owner) for g in groups)
+    are_linked = varies and first.owner.tag in ("a", "img")
+    if share_cell and (are_linked or (are_boxed and len(several) >= 0.25 * len(groups))):
+        return True
+    are_words = not any(_DIGIT.search(cell.text) for group in groups for cell in group)
+    is_named = name_in_markup(first.path) == "tags"
+    return (is_named or (are_boxed and varies and are_words)) and most(
+        map(_are_side_by_side, several)
+    )
 
 
 def _stand_apart(group: CellGroup) -> bool:

@@ -109,12 +109,13 @@ def _find_group_cell(index: FeatureIndex, row: Node) -> Node | None:
 
 
 def read_heading(index: FeatureIndex, heading: Node) -> str:
-    """Up to a badge that counts its records. That, and any sums after it, are no part of a name."""
+    """Up to a button, or a badge that counts its records. Neither is part of a name."""
     page_text, texts = index.page_text, index.texts_from(heading.id, _MOST_TEXTS)
     for text in filter(heading.contains, texts[1:]):
         badge = index.nodes[index.nodes[text].parent]
         is_apart = badge.id > texts[0] and COUNT_BADGE.search(badge.attrs.get("class", ""))
-        if is_apart and page_text.text(badge).strip("()[]").isdecimal():
+        is_button = badge.id > texts[0] and badge.tag == "button"
+        if is_button or (is_apart and page_text.text(badge).strip("()[]").isdecimal()):
             return page_text.text_between(heading.id, badge.id)
     return page_text.text(heading)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from core.page.geometry import Box
 from core.page.snapshot import TEXT, Node, Snapshot
 from core.page.style import UNRENDERED
 from core.semantics.disclosures import is_cell, is_popup, written_in
@@ -20,6 +21,7 @@ from core.text.visibility.pieces import NOT_TEXT, strip_undrawn
 Panel = list[Node]
 
 _SPACES = re.compile(r"\s+")
+_NOWHERE = Box(0, 0, 0, 0)  # a grid has only the rows and cells that have a box
 _MOST_NODES = 5000
 
 
@@ -93,7 +95,8 @@ def assemble(page: Snapshot, panels: Sequence[Panel]) -> tuple[PageText, list[in
         for node in panel:
             style = node.style if is_styled else UNRENDERED
             place = {"id": root + 1 + node.id, "parent": root + 1 + node.parent}
-            nodes.append(replace(node, **place, style=style, children=[]))
+            box = _NOWHERE if node.tag in ("tr", "td", "th") else None
+            nodes.append(replace(node, **place, style=style, box=box, children=[]))
     for node in nodes[1:]:
         nodes[node.parent].children.append(node.id)
     for node in reversed(nodes):

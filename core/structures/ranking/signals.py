@@ -125,7 +125,8 @@ def _is_facet(index: FeatureIndex, block: Block) -> bool:
 
 
 def _is_form_field(index: FeatureIndex, block: Block) -> bool:
-    if block.shape & index.bit("picture") and index.links(block.first, block.end):
+    is_card = block.shape & (index.bit("picture") | index.mask_of(HEADINGS))
+    if is_card and index.links(block.first, block.end):
         return False
     inner = index.nodes[block.first : min(block.end, block.first + 200)]
     fields = [n for n in inner if n.tag in ("input", "select", "textarea") and n.box is not None]

@@ -147,9 +147,14 @@ def _test_rows(
     starts = {_describe_start(index, row) for row in rows} - {None}
     classes, width = {row.attrs.get("class") for row in rows}, index.width_of(rows[0])
     others = [row for unit in free if is_row(row := index.nodes[unit.first])]
-    others = [
-        r for r in others if index.width_of(r) != width and not is_header_or_total(page_text, r)
-    ]
+    others = [row for row in others if not is_header_or_total(page_text, row)]
+    sideways = {start for start in starts if start and start[1] == "th"}
+    named = {
+        row.id
+        for row in others
+        if index.width_of(row) == width < _WIDE and _describe_start(index, row) in sideways
+    }
+    others = [row for row in others if index.width_of(row) != width]
     texts = {row.id: _list_texts(index, row) for row in others}
     openings = Counter(some[0] for some in texts.values() if some)
 
@@ -161,7 +166,7 @@ def _test_rows(
 
     def fits(unit: Block) -> bool:
         if width < _WIDE or not (own := texts.get(unit.first)):
-            return False
+            return unit.first in named  # by a header down the side, whatever its value
         row = index.nodes[unit.first]
         is_doubtful = row.id > blocks[-1].first or index.width_of(row) in headings
         is_doubtful |= len(own) == 1 and row.attrs.get("class") not in classes

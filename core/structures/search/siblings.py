@@ -104,7 +104,7 @@ def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list
     keys = [sibling_key(index, unit, opener.startswith(_BY_CLASS)) for unit in units]
     starts = [at for at, key in enumerate(keys) if key == opener]
     if opener == "dt":  # several terms may share a definition
-        starts = [at for at in starts if not at or keys[at - 1] != opener]
+        starts = [at for at in starts if not (at and _are_synonyms(index, *units[at - 1 : at + 1]))]
     spans = list(pairwise([*starts, len(units)]))
     seen = Counter(key for start, stop in spans for key in set(keys[start:stop]))
     longest = max((stop - start for start, stop in spans[:-1]), default=len(units))
@@ -119,6 +119,12 @@ def _segments(index: FeatureIndex, units: list[Block], opener: str) -> list[list
                 break
         segments.append(units[start:stop])
     return segments
+
+
+def _are_synonyms(index: FeatureIndex, before: Block, term: Block) -> bool:
+    """Whether a term follows another, with not even an empty definition between them."""
+    between = index.nodes[before.end : term.first]
+    return index.nodes[before.first].tag == "dt" and all(node.tag != "dd" for node in between)
 
 
 def _without_headings(index: FeatureIndex, lines: list[list[Block]]) -> list[list[Block]]:

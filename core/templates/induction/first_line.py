@@ -7,6 +7,8 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from core.page.snapshot import Node
+from core.semantics.grid import cells_in
+from core.semantics.labels import as_label, column_header
 from core.table.table import Row
 from core.templates.induction.hint_selection import hints_for
 from core.templates.induction.targets import tag_for
@@ -17,6 +19,7 @@ from core.templates.syntax.ast import ASIDE, Hint, Template, TemplateLine, TextF
 from core.templates.syntax.editing import with_line
 
 _MOST_HINTS = 2  # that the first line keeps if it can do without the others
+_MOST_COLUMNS = 3  # whose headers are tried
 
 
 def root_line(roots: list[Node], elements: Elements) -> TemplateLine:
@@ -49,6 +52,7 @@ def without_extra_records(
         if (aside := Hint("not", ASIDE)) not in template.lines[0].hints:
             yield _with_hints(template, (*template.lines[0].hints, aside))
         yield from _with_one_required(template)
+        yield from _with_column_required(template, roots[0], elements)
         yield ruled_out
 
     def narrow(template: Template) -> tuple[Template, set[int]]:
@@ -101,3 +105,15 @@ def _with_one_required(template: Template) -> Iterator[Template]:
         if line.text and not line.text.type:
             figure = TextField(line.text.name, "pattern", r"\d")
             yield with_line(template, line, replace(line, text=figure, required=True, strict=True))
+
+
+def _with_column_required(template: Template, root: Node, elements: Elements) -> Iterator[Template]:
+    """Tables that are alike in markup differ in their headers."""
+    first, *others = template.lines
+    for cell in cells_in(elements.page, root)[:_MOST_COLUMNS]:
+        if label := as_label(column_header(elements.page_text, cell)):
+            hints = (Hint("label", label),)
+            line = TemplateLine(cell.tag, hints=hints, required=True, strict=True, anywhere=True)
+            if line not in first.children:
+                lines = replace(first, children=(line, *first.children)), *others
+                yield replace(template, lines=lines)

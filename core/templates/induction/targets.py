@@ -91,7 +91,7 @@ def targets_for(
     pairs = list(zip((record.values.get(name) for record in records), cells, strict=True))
     chosen = _by_majority(cells, elements)
     if in_parts or any(value and isinstance(value, str) and not cell for value, cell in pairs):
-        chosen = _in_parts(name, records, elements, in_parts) or chosen
+        chosen = _in_parts(name, records, elements, in_parts, is_folded) or chosen
     repeated = any(isinstance(value, list) and cell[1:] for value, cell in pairs)
     beside = bool(chosen) and all(_is_beside(n, records[at], elements) for _, at, n in chosen)
     above = not beside and any(node.id < records[index].nodes[0] for _, index, node in chosen)
@@ -135,14 +135,15 @@ def _by_majority(cells: list[list[list[Accessor]]], elements: Elements) -> list[
 
 
 def _in_parts(
-    name: str, records: list[Record], elements: Elements, by_piece: bool
+    name: str, records: list[Record], elements: Elements, by_piece: bool, is_folded: bool
 ) -> list[_Choice]:
     """For texts that no one element holds: several elements, or else several pieces of text."""
     page_text, nodes = elements.page_text, elements.nodes
     sources = {
         at: sorted(r.sources.get(name, ())) for at, r in enumerate(records) if r.values.get(name)
     }
-    pieces = {at: [nodes[i] for i in sources[at] if page_text.content[i].strip()] for at in sources}
+    read = (lambda number: nodes[number].text) if is_folded else page_text.content.__getitem__
+    pieces = {at: [nodes[i] for i in sources[at] if read(i).strip()] for at in sources}
     holders = {at: [nodes[i] for i in dict.fromkeys(n.parent for n in pieces[at])] for at in pieces}
 
     def right(line: TemplateLine, parts: dict[int, list[Node]]) -> int:
@@ -152,7 +153,7 @@ def _in_parts(
             for i in parts
         )
 
-    joined = replace(text_line(name), joined=True)
+    joined = replace(text_line(name), joined=True, hidden=is_folded)
     has_one_tag = len({node.tag for some in holders.values() for node in some}) == 1
     options = [
         (replace(joined, whole=parts is holders, trim=trim, multiline=multiline), parts)

@@ -8,7 +8,7 @@ from itertools import islice
 from time import monotonic
 
 from core.page.snapshot import Node
-from core.semantics.grid import is_row
+from core.semantics.grid import cells_in, is_row
 from core.semantics.tiers import MOST_TIERS, cut_into_tiers, is_tiered
 from core.structures.feature_index import feature_index_of
 from core.structures.grids.spanning import find_spanning_cell
@@ -132,6 +132,8 @@ class Search:
         if is_tiered(page_text, root):
             rows = [root, *islice(self._following(root), MOST_TIERS)]
             return any(sibling in run for run in cut_into_tiers(page_text, rows)[:1])
+        if not page_text.present[sibling.id]:  # a panel that is closed
+            return len(page_text.page.elements_in(sibling)) < len(cells_in(page_text.page, root))
         index = feature_index_of(page_text)
         return bool(find_spanning_cell(index, sibling)) and not find_spanning_cell(index, root)
 
