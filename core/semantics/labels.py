@@ -10,6 +10,7 @@ from core.page.snapshot import TEXT, Node
 from core.semantics.css_grid import find_css_header
 from core.semantics.grid import Grid, cells_in, is_cell, is_data_cell, is_header_row, is_row
 from core.semantics.headers import find_row_headers
+from core.semantics.icon_labels import read_icon_label
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import is_bold
 from core.semantics.tiers import cut_into_tiers, is_tiered, join_tiers, read_tier_headers
@@ -90,7 +91,7 @@ def label_of(page_text: PageText, node: Node) -> str:
 def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
     """The keys of the words that come just before the node's text, open it, or head its column.
 
-    With `whole`, its text includes that of its descendants.
+    An icon's name counts too. With `whole`, its text includes that of its descendants.
     """
     content, labels = page_text.content, set[str]()
     inside = range(node.id, node.end) if whole or node.tag == TEXT else node.children
@@ -104,6 +105,7 @@ def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
         labels |= {label_key(content[before.id]), label_key(whole_text)}
     labels.update(map(label_key, _list_column_headers(page_text, node)))
     if first is not None:
+        labels |= {label_key(read_icon_label(page_text, page_text.page.nodes[first]))} - {""}
         own = label_key(content[first])
         labels.update(own[: colon.start()] for colon in islice(_COLON.finditer(own), _MOST_COLONS))
         has_value = any(content[i].strip(AROUND_LABEL) for i in inside if i > first)

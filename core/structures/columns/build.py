@@ -9,6 +9,7 @@ from core.semantics.grid import is_cell
 from core.semantics.labels import COLONS
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
+from core.structures.columns.captions import label_by_icons, take_captions
 from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
@@ -74,8 +75,8 @@ class Tabulation:
         reader = CellReader(paths, rules, blended, paragraphs, self.layout.list_headed_cells())
         rows = [reader.cells(members) for members in paths.members]
         rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
-        padded = rules.padded if self._slots else find_padded(index.page, rows)
-        rows = [split_padded(index.page, row, padded) for row in rows] if padded else rows
+        padded = rules.padded if self._slots else find_padded(index.page_text, rows)
+        rows = [split_padded(index.page_text, row, padded) for row in rows] if padded else rows
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
         self._grid = () if is_by_place else grid
         tables = find_inner_tables(paths)
@@ -83,8 +84,12 @@ class Tabulation:
         lists = [take_columns(row, own, inner) for row, own in zip(rows, tables, strict=True)]
         rules = replace(rules, tables=inner, shared=shared_texts(rows, rules.shared))
         headed = {column for column, text in self.headers.items() if text}
-        labels = Labels(index, rows, rules, headed, {slot.first.label for slot in self._slots})
-        rows = list(map(labels.take_labels, rows))
+        saved = {slot.first.label for slot in self._slots}
+        rows = take_captions(index.page_text, rows, saved)
+        rows = list(map(Labels(index, rows, rules, headed, saved).take_labels, rows))
+        label_by_icons(
+            index.page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
+        )
         repeats = learn_repeats(rows) | rules.repeats
         self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}

@@ -48,6 +48,7 @@ class Cell(Struct, gc=False):
     path: FieldPath
     label: str = ""
     column: int = -1  # in a table
+    is_pictured: bool = False  # its label is the name of an icon
 
     @property
     def text(self) -> str:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 
 from core.page.style import has_background
-from core.semantics.element_values import NO, YES, is_label_of
+from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
 from core.structures.blocks import most
@@ -49,18 +49,10 @@ class Labels:
         self._term_paths = _find_term_paths(texts, self._shared)
         self._prefixed = _find_prefixed(rows)
         self._label_paths = self._paths_of_bare_labels(rows)
-        # Unlike "On" and "Off", which say a control's state once more.
-        captions = Counter(text.text for row in rows for _, text in self._pair_controls(row))
-        self._captions = {text for text, n in captions.items() if n >= max(2, 0.9 * len(rows))}
 
     def take_labels(self, row: list[Cell]) -> list[Cell]:
         """The row without its labels, each of which is now known to the value that it names."""
         used: set[int] = set()
-        for control, caption in self._pair_controls(row):
-            label = as_label(caption.text)
-            if label and (caption.text in self._captions or fold_label(label) in self._saved):
-                control.label = label
-                used.add(id(caption))
         for cell, following in _texts_with_next(row):
             if cell.label or id(cell) in used:
                 continue
@@ -81,18 +73,6 @@ class Labels:
             link.label = labelled.get(link.owner.id, "")
         return [cell for cell in row if id(cell) not in used]
 
-    def _pair_controls(self, row: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
-        """Each control's value with the text beside it that markup declares to be its label."""
-        nodes, texts = self._index.nodes, [cell for cell in row if cell.sort == "text"]
-        for at, cell in enumerate(texts):
-            if cell.owner.tag in FIELDS or (
-                cell.sources == (cell.owner.id,) and cell.text in (YES, NO)
-            ):
-                for near in (*texts[at + 1 : at + 2], *texts[max(at - 1, 0) : at]):
-                    if is_label_of(self._index.page, nodes[near.sources[0]], cell.owner):
-                        yield cell, near
-                        break
-
     def _is_under_header(self, cell: Cell, following: Cell | None) -> bool:
         """There, a link is a value, and so is a cell's last text."""
         is_last = not following or following.column != cell.column
@@ -103,14 +83,16 @@ class Labels:
         fits: Counter[tuple[int, bool]] = Counter()
         repeated: set[int] = set()
         for row in rows:
-            pairs = [pair for pair in _texts_with_next(row) if pair[0].column < 0]
+            pairs = [pair for pair in _texts_with_next(row) if not self._is_under_header(*pair)]
             keys = Counter(cell.path.key for cell, _ in pairs)
             repeated.update(key for key, count in keys.items() if count > 1)
+            taken = None
             for cell, value in pairs:
                 is_word = self._is_shared_word(cell) and "a" not in cell.path.steps
                 is_beside = value is not None and self._holder_of(value) == self._holder_of(cell)
-                is_pair = is_beside and value is not None and value.path != cell.path
-                fits[cell.path.key, is_word and is_pair] += 1
+                is_pair = is_word and is_beside and value is not None and _differ(cell, value)
+                fits[cell.path.key, is_pair] += cell is not taken
+                taken = value if is_pair else None
         return {key for key in repeated if fits[key, True] > 4 * fits[key, False]}
 
     def _holder_of(self, cell: Cell) -> int:
@@ -133,7 +115,7 @@ class Labels:
         if key in self._term_paths:
             return True
         if following is None or not self._is_shared_word(cell):
-            return key in self._label_paths
+            return key in self._label_paths and kind_of(text) == "text"
         is_term = "dt" in cell.path.steps or (cell.column < 0 and "th" in cell.path.steps)
         is_term = is_term and "dt" not in following.path.steps
         between = self._index.page_text.content[cell.sources[-1] + 1 : following.sources[0] + 1]
@@ -196,6 +178,13 @@ def _find_prefixed(rows: list[list[Cell]]) -> set[tuple[int, int]]:
             leads[_place_of(cell)].append(fold_label(leading_label(cell.text)))
     mixed = (at for at, some in leads.items() if max(Counter(some).values()) < 0.9 * len(some))
     return set(mixed) - crowded
+
+
+def _differ(label: Cell, value: Cell) -> bool:
+    """As a word and a figure in elements of their own; or, outside a grid, in their markup."""
+    if label.column != value.column or value.owner is label.owner:
+        return False
+    return kind_of(value.text) != "text" or (label.column < 0 and value.path != label.path)
 
 
 def _is_tag(cell: Cell) -> bool:

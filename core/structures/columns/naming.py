@@ -144,13 +144,16 @@ def _names(
         yield {"tooltip": f"full_{text or 'title'}", "time": f"{text or 'date'}_exact"}.get(
             cell.sort, cell.sort
         )
-    label = as_name(cell.label)
+    label = "" if cell.is_pictured else as_name(cell.label)
     yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
     yield as_name(cell.owner.attrs.get("data-label", "")) if is_cell(cell.owner) else ""
     yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role
-    yield _name_by_icon(one, columns)
+    pictured = (
+        as_name(cell.label) if cell.is_pictured and not cell.label.startswith("icon ") else ""
+    )
+    yield (pictured or _name_by_icon(one, columns)) if one.type == "number" else ""
     marked, mentioned = _name_by_markup(one, columns), name_in_values(one.texts)
     if one.type == "price":
         yield next((name for name in (marked, mentioned) if name in _AMOUNTS), "price")
@@ -169,7 +172,7 @@ def _names(
     yield marked
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
-    yield mentioned
+    yield mentioned or pictured
     yield "badge" if _is_badge(one) else ""
     kind = "tags" if one.is_list else "description" if one.is_prose else one.type
     beside = (f.header for f in columns if f.header and f.first.column == cell.column)
@@ -223,7 +226,7 @@ def _name_by_tooltip(elements: list[Node]) -> str:
 def _name_by_icon(one: ColumnStats, columns: list[ColumnStats]) -> str:
     """A figure after an icon that is called "Bedrooms" counts those."""
     at, cell = next(iter(one.cells.items()))
-    for icon in columns if one.type == "number" else ():
+    for icon in columns:
         if icon.first.sort == "icon" and not icon.variety and icon.cells.keys() == one.cells.keys():
             own = icon.cells[at].owner
             is_beside = own.parent in (cell.owner.id, cell.owner.parent)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from core.page.snapshot import Node
 from core.semantics.grid import is_cell
+from core.semantics.icon_labels import read_icon_label
 from core.semantics.labels import as_label, column_header, label_of, words_before
 from core.semantics.names import is_fleeting, is_generated
 from core.templates.induction.accessors import read_alike, read_values
@@ -99,7 +100,7 @@ def _candidates(
     nodes: Sequence[Node], elements: Elements, floor: int, counted: bool
 ) -> Iterator[tuple[Hint, float]]:
     """What is true of the first node, each with how well it tends to last."""
-    node, page = nodes[0], elements.page
+    node, page, content = nodes[0], elements.page, elements.page_text.content
     for mark, name in _names(node):
         yield Hint("class" if mark == "." else "id", name), _worth(name)
     for name, value in node.attrs.items():
@@ -112,9 +113,13 @@ def _candidates(
         is_header = is_cell(node) or column_header(elements.page_text, node)
         yield Hint("label", label), 1.01 if is_header else 0.99  # a header outlasts classes
     elif len(nodes) >= 3 and (before := words_before(elements.page_text, node.id)):
-        text = as_label(elements.page_text.content[before.id])
+        text = as_label(content[before.id])
         if text and not re.search(r"\d", text):  # words before every value are nearly as good
             yield Hint("label", text), 0.4
+    texts = (page.nodes[at] for at in range(node.id, node.end) if content[at].strip())
+    for text_node in islice(texts, 1):
+        if name := read_icon_label(elements.page_text, text_node):
+            yield Hint("label", name), 0.6
     above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
     for distance, container in enumerate(islice(above, 12)):
         near = 0.9 - distance / 100

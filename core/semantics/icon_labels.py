@@ -1,0 +1,47 @@
+"""The icon or the tooltip that says what a bare value is, as a bed does before "3"."""
+
+import re
+from itertools import islice
+from pathlib import PurePosixPath
+
+from core.page.snapshot import Node
+from core.semantics.element_values import name_of_icon
+from core.semantics.grid import is_cell
+from core.semantics.icons import LARGEST_ICON, describe_icon, is_drawn_as_icon
+from core.text.page_text import PageText
+
+_MOST_NODES, _MOST_LEVELS = 20, 3  # of what holds the value and its icon
+_NAME = re.compile(r"[^\W\d][^\d]{0,24}|icon [\da-f]{4}")
+
+
+def read_icon_label(page_text: PageText, text: Node) -> str:
+    """From the elements that hold only that text, or else from an icon right before them."""
+    page, holders = page_text.page, [text]
+    for up in islice(page.ancestors(text), _MOST_LEVELS):
+        if is_cell(up) or up.end - up.id > _MOST_NODES or not _holds_only(page_text, up, text):
+            break
+        holders.append(up)
+    outer = holders[-1]
+    earlier = page.nodes[max(outer.parent, outer.id - _MOST_NODES) : outer.id]
+    siblings = (n for n in earlier if n.parent == outer.parent and page_text.present[n.id])
+    before = [node for node in siblings if node.is_element or node.text.strip()][-1:]
+    near = [*page.subtree(outer), *(n for n in before if _holds_only(page_text, n, text))]
+    tips = (holder.attrs.get("title", "").strip() for holder in holders)
+    names = (*tips, *(_name_icon(page_text, n) for n in near if not n.contains(text.id)))
+    own = page_text.content[text.id].strip().casefold()
+    return next((name for name in names if _NAME.fullmatch(name) and name.casefold() != own), "")
+
+
+def _holds_only(page_text: PageText, node: Node, text: Node) -> bool:
+    nodes, others = page_text.page.nodes, (n for n in range(node.id, node.end) if n != text.id)
+    worded = (nodes[number] for number in others if re.search(r"\w", page_text.content[number]))
+    return all(is_drawn_as_icon(page_text, nodes[one.parent]) for one in worded)
+
+
+def _name_icon(page_text: PageText, node: Node) -> str:
+    if not (node.is_element and node.box and max(node.box.width, node.box.height) <= LARGEST_ICON):
+        return ""
+    if is_drawn_as_icon(page_text, node):
+        return page_text.text(node)
+    file = PurePosixPath(node.attrs.get("src", "")[:300].partition("?")[0]).stem
+    return name_of_icon(page_text, node) or describe_icon(page_text, node) or file
