@@ -39,7 +39,8 @@ def _holds_only(page_text: PageText, node: Node, text: Node) -> bool:
 
 
 def _name_icon(page_text: PageText, node: Node) -> str:
-    if not (node.is_element and node.box and max(node.box.width, node.box.height) <= LARGEST_ICON):
+    is_small = node.box and max(node.box.width, node.box.height) <= LARGEST_ICON
+    if not (node.is_element and (is_small or node.style.display == "contents")):
         return ""
     if is_drawn_as_icon(page_text, node):
         return page_text.text(node)

@@ -133,7 +133,11 @@ def _find_name(node: Node) -> str:
         return name
     names = node.attrs.get("class", "").split() if node.tag in ("i", "span", "svg") else []
     parts = (name.partition("-") for name in reversed(names))
-    own = (rest for family, _, rest in parts if rest and any(_is_family(n, family) for n in names))
+    own = (
+        rest
+        for family, _, rest in parts
+        if rest and (family.endswith("icon") or any(_is_family(n, family) for n in names))
+    )
     return next((name for name in own if not _STYLING.issuperset(name.split("-"))), "")
 
 

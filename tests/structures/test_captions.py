@@ -69,3 +69,9 @@ def test_people_with_their_portraits_stay_one_list(show, layout):
     page_text = show(layout, 9, 0, lambda i: "".join(map(person.format, people[i])))
     table = find_structures(page_text)[0].table
     assert has_column(table, [[f"Dr {name}" for name in some] for some in people])
+
+
+def test_a_lone_figure_is_named_by_its_icon(main):
+    figure = '<span><svg class="svg octicon-comment" width=12 height=12></svg> {i}</span>'
+    table = main(each(LISTS["cards"][1].replace("{x}", figure)))
+    assert column(table, "comment") == list("012345")

@@ -575,3 +575,19 @@ def test_words_in_like_boxes_are_one_list_without_any_class(main):
 
     table = main(each("<div><h3>{name}</h3><p>{price}</p><div>{tags}</div></div>", tags=tags))
     assert column(table, "tags")[:2] == [["Ashby"], ["Brill", "Corfe"]]
+
+
+def test_tags_are_one_column_whatever_state_their_record_is_in(main):
+    tags = [TOWNS[i : i + i % 3] for i in range(12)]
+    tag = "<span class=chip><span class=cut>{}</span></span> "
+    card = "<li><div class={state}><a href=/p/{i}>{name}</a> <i>{date}</i> <p>{tags}</div></li>"
+    fills = {"state": lambda i: ("done", "late", "open")[i % 3]}
+    cards = each(card, 12, tags=lambda i: "".join(map(tag.format, tags[i])), **fills)
+    table = main(f"<ul>{cards}</ul>", ".chip{background:#ddd}")
+    assert column(table, "tags") == [some or None for some in tags]
+
+
+def test_a_text_with_bullets_in_some_records_is_one_value(main):
+    card = "<article><h3><a href=/p/{i}>{name}</a></h3><div><p>Made in {town}.</p>{more}</div></article>"
+    table = main(each(card, more=lambda i: "<ul><li>oak<li>ash</ul>" * (i % 2)))
+    assert has_column(table, [f"Made in {TOWNS[i]}." + "\noak\nash" * (i % 2) for i in range(6)])

@@ -153,3 +153,9 @@ def test_under_a_header_a_link_is_no_label_and_the_header_s_own_word_no_value(ma
     table = main(f"<table width=900><tr><th>Item<th>Notes{rows}</table>")
     assert (column(table, "item")[1], column(table, "notes")[:2]) == (NAMES[1], [None, "1"])
     assert "old_set" not in [one.name for one in table.columns]
+
+
+def test_a_title_is_no_author_for_a_portrait_further_on(main):
+    portrait = "<img class=avatar width=20 height=20 src=/u/{i}.png>"
+    task = f"<li><a href=/t/{{i}}><b>{{name}}</b></a> <time>{{date}}</time> {portrait}</li>"
+    assert column(main(f"<ul>{each(task)}</ul>"), "title") == NAMES[:6]

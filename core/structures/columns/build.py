@@ -90,7 +90,7 @@ class Tabulation:
         label_by_icons(
             index.page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
         )
-        repeats = learn_repeats(rows) | rules.repeats
+        repeats = learn_repeats(index, rows) | rules.repeats
         self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
         rows = [gather_repeats(index.page_text, row, repeats)[:_MOST_CELLS] for row in rows]
@@ -101,7 +101,7 @@ class Tabulation:
     def finish(self) -> tuple[Table, Schema]:
         schema = self.start
         taken = {column.name for column in schema.columns}
-        name_columns(self.stats, taken)
+        name_columns(self.index, self.stats, taken)
         new = [s.column for s in self._slots if s.column and s.column not in schema.columns]
         order = [f.slot.column for f in self.stats if f.slot.column in new]
         columns = [*schema.columns, *(order if self.headers else in_order(new))]

@@ -63,11 +63,11 @@ def label_by_icons(
         own = {name for other, name in known if other == key or column >= 0 or cells[1:]}
         if not own.isdisjoint(fold_label(read(cell)) for cell in cells):
             for cell in chain(*places[key, column].values()):
-                cell.label, cell.is_pictured = read(cell), True
+                cell.label = read(cell)
 
 
 def _learn_icons(page_text: PageText, groups: Collection[list[Cell]]) -> set[str]:
-    """No record has one twice, as it may an arrow; and none has one text, as a portrait has."""
+    """No record has one twice, as it may an arrow; and none has one word, as a portrait has."""
     texts: dict[str, list[str]] = defaultdict(list)
     for group in groups:
         names = [fold_label(_read_icon(page_text, cell)) for cell in group]
@@ -76,7 +76,8 @@ def _learn_icons(page_text: PageText, groups: Collection[list[Cell]]) -> set[str
         for name, cell in zip(names, group, strict=True):
             texts[name].append(cell.text)
     are_few = len(texts) <= max(map(len, groups)) + _RARE_ICONS
-    return set(texts) if are_few and most(len(set(some)) > 1 for some in texts.values()) else set()
+    are_values = most(len(set(some)) > 1 or some[0].isdecimal() for some in texts.values())
+    return set(texts) if are_few and are_values else set()
 
 
 def _read_icon(page_text: PageText, cell: Cell) -> str:

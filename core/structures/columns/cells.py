@@ -1,11 +1,13 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
+from itertools import chain, islice, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from core.page.snapshot import TEXT, Node
+from core.page.style import has_background
 from core.semantics.element_values import (
     exact_time,
     full_tooltip,
@@ -21,7 +23,7 @@ from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.columns.inline_markup import BOTH, ReadingRules
 from core.structures.columns.paths import FieldPath, FieldPaths
 from core.structures.columns.wordless import OPERABLE, WordlessReader
-from core.structures.feature_index import WORD
+from core.structures.feature_index import WORD, FeatureIndex
 from core.table.values import kind_of
 from core.text.page_text import is_block
 from core.text.visibility.fields import FIELDS
@@ -36,6 +38,7 @@ _SIGN, _DIGITS = "[-+−–▲▼△▽↑↓<>≤≥~≈±] ?", r"\d[\d.,]*"
 _NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1.5M"
 # As "3/12" and "5 kg" are.
 _MEASURE = re.compile(rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})")
+_BOX_DEPTH = 2  # from a text up to its box
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _LONGEST_FIGURE = 30  # letters of a price or a date
 
@@ -48,7 +51,6 @@ class Cell(Struct, gc=False):
     path: FieldPath
     label: str = ""
     column: int = -1  # in a table
-    is_pictured: bool = False  # its label is the name of an icon
 
     @property
     def text(self) -> str:
@@ -230,3 +232,11 @@ def _is_one_line(cell: Cell, text: str) -> bool:
     """A title, a price or a date, however it is laid out."""
     is_title = _is_title(cell) or cell.owner.tag == "a"
     return is_title or kind_of(text) != "text" or kind_of(_LOOSE_CENTS.sub("", text)) == "price"
+
+
+def is_boxed(index: FeatureIndex, cell: Cell) -> bool:
+    """Whether it has a coloured box to itself, as a tag or a badge has."""
+    wrappers = islice(index.page.ancestors(cell.owner), _BOX_DEPTH)
+    own = takewhile(lambda node: index.fields[node.id] == 1, wrappers)
+    inner = takewhile(lambda node: not is_cell(node), chain([cell.owner], own))
+    return any(has_background(node.style) for node in inner)

@@ -4,12 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 
-from core.page.style import has_background
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
 from core.structures.blocks import most
-from core.structures.columns.cells import Cell
+from core.structures.columns.cells import Cell, is_boxed
 from core.structures.columns.inline_markup import ReadingRules
 from core.structures.feature_index import FeatureIndex
 from core.table.values import kind_of
@@ -60,7 +59,9 @@ class Labels:
                 used.add(id(cell))
                 if following and self._are_together(cell, following):
                     following.label = as_label(cell.text)
-            elif (lead := leading_label(cell.text)) in self._shared and not _is_tag(cell):
+            elif (lead := leading_label(cell.text)) in self._shared and not _is_tag(
+                self._index, cell
+            ):
                 is_prefix = (
                     _place_of(cell) in self._prefixed and fold_label(lead) not in self._saved
                 )
@@ -187,9 +188,9 @@ def _differ(label: Cell, value: Cell) -> bool:
     return kind_of(value.text) != "text" or (label.column < 0 and value.path != label.path)
 
 
-def _is_tag(cell: Cell) -> bool:
+def _is_tag(index: FeatureIndex, cell: Cell) -> bool:
     """A box in a grid's cell is one value, also where it reads "key: value"."""
-    return cell.column >= 0 and has_background(cell.owner.style) and not is_cell(cell.owner)
+    return cell.column >= 0 and is_boxed(index, cell)
 
 
 def _texts_with_next(row: list[Cell]) -> Iterator[tuple[Cell, Cell | None]]:

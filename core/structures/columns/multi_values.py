@@ -4,14 +4,13 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from core.page.style import has_background
 from core.semantics.element_values import text_with_breaks, trim_separators
-from core.semantics.grid import is_cell
 from core.semantics.markup import HEADINGS
 from core.structures.blocks import most
-from core.structures.columns.cells import Cell
+from core.structures.columns.cells import Cell, is_boxed
 from core.structures.columns.labels import fold_label
 from core.structures.columns.vocabulary import name_in_markup
+from core.structures.feature_index import FeatureIndex
 from core.table.values import find_price
 from core.text.page_text import PageText, is_block
 
@@ -27,7 +26,7 @@ def repeat_key(cell: Cell, sort: str = "") -> str:
     return f"{cell.path.key} {cell.column} {sort or cell.sort}"
 
 
-def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
+def learn_repeats(index: FeatureIndex, rows: list[list[Cell]]) -> dict[str, str]:
     """For each path that holds several cells in some record, what these are."""
     groups: dict[str, list[CellGroup]] = defaultdict(list)
     runs = (run for row in rows for run in _labelled_runs(row))
@@ -36,7 +35,7 @@ def learn_repeats(rows: list[list[Cell]]) -> dict[str, str]:
         listed = {id(c) for run in _listed_runs(row, labelled) for c in run}
         for key, group in _group_cells([c for c in row if id(c) not in listed]).items():
             groups[key].append(group)
-    found = {key: _classify(some) for key, some in groups.items() if max(map(len, some)) > 1}
+    found = {key: _classify(index, some) for key, some in groups.items() if max(map(len, some)) > 1}
     found |= dict.fromkeys(_find_fields_of_items(groups, found), LIST)
     for key in found:
         if (cell := groups[key][0][0]).sort == "url":  # links are a list if their texts are
@@ -142,7 +141,7 @@ def _group_cells(row: list[Cell]) -> dict[str, CellGroup]:
     return groups
 
 
-def _classify(groups: list[CellGroup]) -> str:
+def _classify(index: FeatureIndex, groups: list[CellGroup]) -> str:
     first, counts = groups[0][0], Counter(map(len, groups))
     varies = len(counts) > 2 or (len(counts) == 2 and max(counts.values()) <= 0.8 * len(groups))
     if any(cell.label for group in groups for cell in group[1:]):
@@ -154,7 +153,7 @@ def _classify(groups: list[CellGroup]) -> str:
     if first.sort != "text":
         return LIST if varies else COLUMNS
     share_cell = first.column >= 0 and most(map(_are_side_by_side, groups))
-    if _are_tags(groups, varies, share_cell):
+    if _are_tags(index, groups, varies, share_cell):
         return LIST
     ends = [sum(len(group[at].text) for group in groups) / len(groups) for at in (0, -1)]
     if min(ends) > _PARAGRAPH and len(counts) > 1:
@@ -167,10 +166,10 @@ def _classify(groups: list[CellGroup]) -> str:
     return LIST if is_list else COLUMNS
 
 
-def _are_tags(groups: list[CellGroup], varies: bool, share_cell: bool) -> bool:
+def _are_tags(index: FeatureIndex, groups: list[CellGroup], varies: bool, share_cell: bool) -> bool:
     """Boxed words side by side. In a grid's cell, any boxes or links: its header names them all."""
     first, several = groups[0][0], [group for group in groups if len(group) > 1]
-    are_boxed = most(has_background(g[0].owner.style) and not is_cell(g[0].owner) for g in groups)
+    are_boxed = most(is_boxed(index, group[0]) for group in groups)
     are_linked = varies and first.owner.tag in ("a", "img")
     if share_cell and (are_linked or (are_boxed and len(several) >= 0.25 * len(groups))):
         return True

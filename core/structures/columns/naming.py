@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from core.page.snapshot import Node
-from core.page.style import has_background, pixels
+from core.page.style import pixels
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell
+from core.semantics.icon_labels import read_icon_label
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import CONTROLS, is_bold
-from core.structures.blocks import most
+from core.structures.blocks import most, sample
+from core.structures.columns.cells import is_boxed
 from core.structures.columns.noise import find_noise, is_control
 from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import (
@@ -22,6 +24,7 @@ from core.structures.columns.vocabulary import (
     name_in_markup,
     name_in_values,
 )
+from core.structures.feature_index import FeatureIndex
 from core.table.table import Column
 from core.table.transforms import unused_name
 
@@ -35,6 +38,7 @@ _AROUND = (
     "tooltip",
 )  # the sorts of value that belong to the text inside their element
 _PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
+_PLAIN_ICON = re.compile("^icon|^rgb|arrow|chevron|caret|angle|circle|check|dot|link")
 _VAGUE = (
     "checked",
     "code",
@@ -49,7 +53,7 @@ _WORDS = (*_PERSONS, "address", "brand", "city", "company", "description", "loca
 _Roles = dict[ColumnStats, str]
 
 
-def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
+def name_columns(index: FeatureIndex, columns: list[ColumnStats], taken: set[str]) -> None:
     """Give a column to each slot that lacks one, unless it only repeats another."""
     roles = _roles(columns)
     kept = _drop_duplicates(columns, roles)
@@ -64,7 +68,7 @@ def name_columns(columns: list[ColumnStats], taken: set[str]) -> None:
     turns = {f: (f not in roles, f in captions, f in off, _rarity(f)) for f in kept}
     for one in sorted(kept, key=turns.__getitem__):
         if one.slot.column is None:
-            names = _names(one, roles.get(one, ""), captions.get(one), kept, one in off)
+            names = _names(index, one, roles.get(one, ""), captions.get(one), kept, one in off)
             name = unused_name(next(filter(None, names)), taken)
             one.slot.column = Column(name, one.type, one not in off)
 
@@ -92,11 +96,25 @@ def _is_author(title: ColumnStats, link: ColumnStats | None, columns: list[Colum
     """Comments and reviews often have no title, and open with the name of who wrote them."""
     if name_in_markup(title.first.path) in _PERSONS or as_name(title.first.label) == "by":
         return True
-    pictures = (f.first for f in columns if f.first.sort == "image")
-    has_portrait = any(_PORTRAIT.search(" ".join(cell.path.steps[-3:])) for cell in pictures)
+    has_portrait = any(_is_portrait_of(one, title, columns) for one in columns)
     is_named = any(f.is_filled and name_in_markup(f.first.path) in _PERSONS for f in columns)
     is_person = (has_portrait and not is_named) or bool(link and _PERSON.search(link.texts[0]))
     return is_person and title.length < 20 and any(f.type == "date" for f in columns)
+
+
+def _is_portrait_of(picture: ColumnStats, name: ColumnStats, columns: list[ColumnStats]) -> bool:
+    """Unlike that of whoever is assigned to a task, it comes with no other text between them."""
+    if picture.first.sort != "image" or not _PORTRAIT.search(
+        " ".join(picture.first.path.steps[-3:])
+    ):
+        return False
+
+    def leads(at: int) -> bool:
+        start, end = picture.cells[at].sources[0], name.cells[at].sources[0]
+        texts = (one.cells[at] for one in columns if one.is_text and at in one.cells)
+        return start < end and not any(start < cell.sources[0] < end for cell in texts)
+
+    return most(at in picture.cells and leads(at) for at in sample(list(name.cells)))
 
 
 def _drop_duplicates(columns: list[ColumnStats], roles: _Roles) -> list[ColumnStats]:
@@ -127,6 +145,7 @@ def in_order(columns: list[Column]) -> list[Column]:
 
 
 def _names(
+    index: FeatureIndex,
     one: ColumnStats,
     role: str,
     caption: ColumnStats | None,
@@ -144,16 +163,14 @@ def _names(
         yield {"tooltip": f"full_{text or 'title'}", "time": f"{text or 'date'}_exact"}.get(
             cell.sort, cell.sort
         )
-    label = "" if cell.is_pictured else as_name(cell.label)
+    icon, label = _name_by_icon(index, one), as_name(cell.label)
+    label, icon = label * (label != icon), icon * (not _PLAIN_ICON.search(icon))
     yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
     yield as_name(cell.owner.attrs.get("data-label", "")) if is_cell(cell.owner) else ""
     yield "old_price" if one.type == "price" and cell.path.struck else ""
     yield "author" if label == "by" else "" if label in _PARTICLES or label.isdigit() else label
     yield role
-    pictured = (
-        as_name(cell.label) if cell.is_pictured and not cell.label.startswith("icon ") else ""
-    )
-    yield (pictured or _name_by_icon(one, columns)) if one.type == "number" else ""
+    yield icon if one.type == "number" else ""
     marked, mentioned = _name_by_markup(one, columns), name_in_values(one.texts)
     if one.type == "price":
         yield next((name for name in (marked, mentioned) if name in _AMOUNTS), "price")
@@ -172,8 +189,8 @@ def _names(
     yield marked
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
-    yield mentioned or pictured
-    yield "badge" if _is_badge(one) else ""
+    yield mentioned or icon
+    yield "badge" if _is_badge(index, one) else ""
     kind = "tags" if one.is_list else "description" if one.is_prose else one.type
     beside = (f.header for f in columns if f.header and f.first.column == cell.column)
     yield f"{header}_{kind}" if (header := name_in_header(next(beside, ""))) else kind
@@ -192,12 +209,10 @@ def _leads_to_one_page(one: ColumnStats, columns: list[ColumnStats]) -> bool:
     return any("#" not in link.texts[0] for link in links)
 
 
-def _is_badge(one: ColumnStats) -> bool:
+def _is_badge(index: FeatureIndex, one: ColumnStats) -> bool:
     """By its look, since which records have one, and what it says, differs from page to page."""
-    owner = one.first.owner
-    is_boxed = has_background(owner.style) and not is_cell(owner)
     is_word = one.type == "text" and one.length < 20 and not one.is_list
-    return is_boxed and is_word and owner.tag not in CONTROLS
+    return is_word and one.first.owner.tag not in CONTROLS and is_boxed(index, one.first)
 
 
 def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:
@@ -208,6 +223,7 @@ def _name_by_markup(one: ColumnStats, columns: list[ColumnStats]) -> str:
     is_wrong = (
         name in ("title", "url", "image")
         or any(name_in_header(f.header) == name for f in columns if f.header)
+        or (one.first.owner.tag == "svg" and name not in FIELD_BY_WORD)  # its set of icons
         or (name == "price" and one.type == "text")
         or (name == "discount" and one.type == "text" and "%" not in one.texts[0] and has_digits)
         or (name in _FIGURES and not has_digits and name != "discount")
@@ -223,16 +239,11 @@ def _name_by_tooltip(elements: list[Node]) -> str:
     return as_name(tip) if len(tips) == 1 and len((tip := tips.pop()).split()) <= 2 else ""
 
 
-def _name_by_icon(one: ColumnStats, columns: list[ColumnStats]) -> str:
-    """A figure after an icon that is called "Bedrooms" counts those."""
-    at, cell = next(iter(one.cells.items()))
-    for icon in columns:
-        if icon.first.sort == "icon" and not icon.variety and icon.cells.keys() == one.cells.keys():
-            own = icon.cells[at].owner
-            is_beside = own.parent in (cell.owner.id, cell.owner.parent)
-            if is_beside and 0 <= cell.sources[0] - own.end <= 2:
-                return as_name(icon.texts[0])
-    return ""
+def _name_by_icon(index: FeatureIndex, one: ColumnStats) -> str:
+    """A figure beside an icon that is called "Bedrooms" counts those."""
+    texts = (index.nodes[cell.sources[0]] for cell in islice(one.cells.values(), 5))
+    names = {read_icon_label(index.page_text, text) for text in texts}
+    return as_name(names.pop()) if len(names) == 1 else ""
 
 
 def _name_by_link(one: ColumnStats, columns: list[ColumnStats]) -> str:

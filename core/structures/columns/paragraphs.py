@@ -135,7 +135,12 @@ def _is_prose(paths: FieldPaths, groups: list[list[Node]]) -> bool:
 
 
 def _is_sentence(paths: FieldPaths, node: Node) -> bool:
-    """However short: a field in a paragraph of its own seldom has a full stop."""
+    """However short: a field in a paragraph of its own seldom has a full stop, or bullets."""
+    if node.tag in ("ul", "ol"):
+        before = paths.index.nodes[paths.index.kids[node.parent][0]]
+        return before.tag == "p" and any(
+            n.tag == "::marker" for n in paths.index.page.subtree(node)
+        )
     return node.tag == "p" and paths.index.page_text.text(node).endswith(_STOPS)
 
 

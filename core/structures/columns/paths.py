@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from zlib import crc32
 
@@ -28,6 +28,10 @@ def are_renamed(index: FeatureIndex, classes: Sequence[str]) -> bool:
 def is_bare_span(node: Node) -> bool:
     """Such as editors leave in some records, to give a language."""
     return node.tag == "span" and "class" not in node.attrs and "itemprop" not in node.attrs
+
+
+def _list_classes(nodes: Iterable[Node]) -> set[str]:
+    return set(" ".join({node.attrs.get("class", "") for node in nodes}).split())
 
 
 def _wraps_all(index: FeatureIndex, node: Node) -> bool:
@@ -96,10 +100,15 @@ class FieldPaths:
     def _usual_classes(self) -> tuple[str, ...]:
         """Those that name a part of the records, and not a state or one record."""
         counts: Counter[str] = Counter()
-        for members in self.members:
-            counts.update(set(" ".join({n.attrs.get("class", "") for n in members}).split()))
-        least = max(2, 0.3 * len(self.blocks))
-        return ("", *sorted(name for name, count in counts.items() if count >= least))
+        of_parts: set[str] = set()  # and not only of what holds a whole record
+        for block, members in zip(self.blocks, self.members, strict=True):
+            counts.update(_list_classes(members))
+            of_parts |= _list_classes(n for n in members if self.index.fields[n.id] < block.fields)
+        total, least = len(self.blocks), max(2, 0.3 * len(self.blocks))
+        usual = (
+            name for name, n in counts.items() if n >= least and (n == total or name in of_parts)
+        )
+        return ("", *sorted(usual))
 
     def _step(self, above: FieldPath, node: Node) -> FieldPath:
         names = node.attrs.get("class", "").split()

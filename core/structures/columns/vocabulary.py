@@ -31,6 +31,7 @@ _PRESENTATION = """
     plain pointer popover popup purple ready responsive ripple root select shadow shrink slate slot
     solid space spacer square stack start static sticky stretch success switch teal theme thin tight
     tiny toggle tooltip transition trigger underline vertical warning wide yellow
+    basic markdown markup mono monospace prose render typeset
 """
 _EMPTY = frozenset((_STYLING + _PRESENTATION).split())
 _STATE = re.compile(r".{3,}(?:[^e]ed|ing|[ai]ble)")  # hydrated, editing, sortable
