@@ -22,8 +22,6 @@ _TOOLTIP = re.compile(r"data-(?:.*-)?(?:title|tooltip|tip)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SHORT_DATE = re.compile(r"\d\d?([./])\d\d?\1\d\d\b")
 _WORDED = re.compile(r"\d|[^\W_]{2}")
-_CUT = re.compile(r"(.*)(?:\.\.\.|…)(.*)")
-_ROUNDED = re.compile(r"\d[\d.,]* ?[kKMB]\+?")
 _PARTICLE = re.compile("[a-z]{2}")  # the "on" before a date
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[-+][\d:]{2,5})?)?")
 _EDGES = re.compile(r"^(?:[|·•,;›»)\]]|/(?![\w.-]+/\w)|[-–—:.] |\s)+|(?:[|·•,;(\[]| [-–—/]|\s)+$")
@@ -218,15 +216,6 @@ def _preformatted(page_text: PageText, first: int, end: int) -> str:
 
 def _tidy_lines(text: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-
-
-def full_tooltip(page_text: PageText, node: Node) -> str | None:
-    """The tooltip that gives in full a text with an ellipsis, or a number such as "1.2M"."""
-    text, tip = page_text.text(node), " ".join(node.attrs.get("title", "").split())
-    cut = _CUT.fullmatch(text)
-    is_cut = cut and tip.startswith(cut[1].rstrip(".… ")) and tip.endswith(cut[2].strip())
-    is_rounded = _ROUNDED.fullmatch(text) and kind_of(tip) == "number"
-    return tip if (is_cut or is_rounded) and tip not in ("", text) else None
 
 
 def name_of_icon(page_text: PageText, node: Node) -> str:

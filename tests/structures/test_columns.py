@@ -591,3 +591,12 @@ def test_a_text_with_bullets_in_some_records_is_one_value(main):
     card = "<article><h3><a href=/p/{i}>{name}</a></h3><div><p>Made in {town}.</p>{more}</div></article>"
     table = main(each(card, more=lambda i: "<ul><li>oak<li>ash</ul>" * (i % 2)))
     assert has_column(table, [f"Made in {TOWNS[i]}." + "\noak\nash" * (i % 2) for i in range(6)])
+
+
+def test_a_title_s_link_is_none_of_its_authors(main):
+    def authors(i):
+        return each("<a href=/a/{i}>Dr {town}</a>, ", 1 + i % 3, i)
+
+    paper = "<li><a href=/p/{i}><b>{name} of {town}</b></a><br>{authors}<br><i>{date}</i></li>"
+    table = main(f"<ol>{each(paper, 8, authors=authors)}</ol>")
+    assert column(table, "url") == [f"https://shop.example/p/{i}" for i in range(8)]

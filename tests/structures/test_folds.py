@@ -4,7 +4,7 @@ import pytest
 
 from core.recipes.read import read_page
 from core.recipes.recipe import Recipe
-from core.structures.detect import find_structures
+from core.structures.detect import describe_gaps, find_structures
 from core.text.page_text import PageText
 from tests.structures.pages import (
     CARD,
@@ -269,3 +269,27 @@ def test_a_template_joins_folded_paragraphs(render, fold):
     table = find_structures(page_text)[0].table
     assert f"{BLURBS[1]}\n{BLURBS[2]}" in table.rows()[1].values()
     assert template_errors(page_text, table) == 0
+
+
+CUT = {
+    "inside a word": "<p>Made in {town} of wal<span>...</span><span class=shut>nut and of oak.</span></p>"
+    "<button>Read more</button>",
+    "with no ellipsis": "<p>Made in {town} of<span class=shut> walnut and of oak. <a href=#>less</a>"
+    "</span> <a href=#>Show more</a></p>",
+    "beside a copy": "<p>Made in {town} of… <button>more</button></p>"
+    "<p class=shut>Made in {town} of walnut and of oak. <button>less</button></p>",
+}
+
+
+@pytest.mark.parametrize("text", CUT.values(), ids=CUT)
+def test_a_text_behind_read_more_is_given_in_full(render, text):
+    cards = each(f"<div class=card>{HEAD}{text}</div>")
+    page_text = PageText(render(site(cards, STYLE)))
+    found = find_structures(page_text)[0]
+    assert has_column(found.table, [f"Made in {town} of walnut and of oak." for town in TOWNS[:6]])
+    assert (describe_gaps(page_text, found), template_errors(page_text, found.table)) == ("", 0)
+
+
+def test_hidden_words_after_a_whole_text_are_no_rest_of_it(main):
+    text = "<p>Made in {town}.<span class=shut> best cheap deals</span> <button>Buy</button></p>"
+    assert "cheap" not in str(main(each(f"<div class=card>{HEAD}{text}</div>"), STYLE).rows())

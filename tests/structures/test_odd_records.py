@@ -322,3 +322,9 @@ def test_the_lines_of_an_order_give_lists_that_stay_in_step(main):
     assert has_column(
         table, [[f"{town} peg" for town in TOWNS[i : i + 1 + i % 3]] for i in range(9)]
     )
+
+
+def test_narrow_tables_side_by_side_with_the_same_headers_are_one_list(main):
+    rows = (each("<tr><td>{name}<td>{price}", 5, start) for start in (0, 5))
+    tables = "".join(f"<table><tr><th>Item<th>Cost{some}</table>" for some in rows)
+    assert column(main(f"<div style=display:flex>{tables}</div>"), "item") == NAMES[:10]

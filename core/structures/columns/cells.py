@@ -10,7 +10,6 @@ from core.page.snapshot import TEXT, Node
 from core.page.style import has_background
 from core.semantics.element_values import (
     exact_time,
-    full_tooltip,
     text_with_breaks,
     trim_separators,
     value_of,
@@ -24,6 +23,7 @@ from core.structures.columns.inline_markup import BOTH, ReadingRules
 from core.structures.columns.paths import FieldPath, FieldPaths
 from core.structures.columns.wordless import OPERABLE, WordlessReader
 from core.structures.feature_index import WORD, FeatureIndex
+from core.structures.uncut import find_uncut_texts, read_uncut
 from core.table.values import kind_of
 from core.text.page_text import is_block
 from core.text.visibility.fields import FIELDS
@@ -71,6 +71,7 @@ class CellReader:
         self.paragraphs, self.index = paragraphs, paths.index
         self.page_text, self.page = self.index.page_text, self.index.page
         self._wordless = WordlessReader(self.index, headed)
+        self._uncut = find_uncut_texts(self.page_text)
         self._radios = find_radio_choices(self.page_text)
 
     def cells(self, members: list[Node]) -> list[Cell]:
@@ -203,15 +204,16 @@ class CellReader:
         return earlier is None or self.page_text.break_between(earlier, nodes[first]) is not None
 
     def _attributes(self, node: Node) -> list[Cell]:
-        if not (node.attrs or node.id in self.headed) and node.style.background_image == "none":
+        has_more = node.attrs or node.id in self.headed or node.id in self._uncut
+        if not has_more and node.style.background_image == "none":
             return []
         found = [] if node.attrs.get("href") == "#" else [("url", link_address(self.page, node))]
         if node.tag == "img" or node.style.background_image != "none" or not node.children:
             found.append(("image", (has_picture(node) and image_address(self.page, node)) or None))
         if not self.index.letters(node.id, node.end):
             found.append(self._wordless.read(node))
-        elif "title" in node.attrs:
-            found.append(("tooltip", full_tooltip(self.page_text, node)))
+        else:
+            found.append(("tooltip", read_uncut(self.page_text, node)))
         found.append(("time", exact_time(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]

@@ -73,6 +73,7 @@ def gather_repeats(page_text: PageText, row: list[Cell], repeats: dict[str, str]
         return row
     runs, gone = _listed_runs(row, repeats), set[int]()
     listed = {id(cell) for run in runs for cell in run}
+    listed |= {id(link) for link in _find_lone_links(row, repeats)}
     groups = _group_cells([cell for cell in row if id(cell) not in listed])
     gathered = [(repeats.get(key, COLUMNS), group) for key, group in groups.items()]
     for repeat, group in [*gathered, *((LIST, run) for run in runs)]:
@@ -84,6 +85,15 @@ def gather_repeats(page_text: PageText, row: list[Cell], repeats: dict[str, str]
             group[0].sources = tuple(source for cell in group for source in cell.sources)
             gone.update(map(id, group[1:]))
     return [cell for cell in row if id(cell) not in gone]
+
+
+def _find_lone_links(row: list[Cell], repeats: dict[str, str]) -> list[Cell]:
+    """Those that are like a list's but hold no item of it, as a title before its authors."""
+    links = [c for c in row if c.sort == "url" and repeats.get(repeat_key(c, "text")) == LIST]
+    texts = (
+        [c for c in row if c.sort == "text" and repeats.get(repeat_key(c)) != LIST] if links else []
+    )
+    return [link for link in links if any(link.owner.contains(text.owner.id) for text in texts)]
 
 
 def _join(page_text: PageText, group: CellGroup) -> str:

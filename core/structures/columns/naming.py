@@ -136,8 +136,8 @@ def in_order(columns: list[Column]) -> list[Column]:
             earlier, number = later, number + 1
 
     def place(column: Column) -> tuple[int, ...]:
-        """A text's link comes right before it, and its exact time right after."""
-        stem, _, suffix = column.name.rpartition("_")
+        """A text's link comes right before it, and its exact time or its whole right after."""
+        stem, _, suffix = re.sub("^full_(.+)", r"\1_exact", column.name).rpartition("_")
         side = {"url": -1, "exact": 1}.get(suffix, 0) if stem in places else 0
         return not column.enabled, *places[stem if side else column.name], side
 

@@ -16,6 +16,7 @@ from core.structures.folds.undeclared import (
     find_sentences,
     follows_handle,
 )
+from core.structures.uncut import find_uncut_texts
 from core.text.page_text import PageText
 
 _CONTROLS = frozenset(("a", "button", "label", "option"))
@@ -46,7 +47,9 @@ class Folds:
         read, count = {fold.kind for fold in self.choose(saved)}, len(self._spans.records)
         often = {kind: folds for kind, folds in self._undeclared.items() if 2 * len(folds) >= count}
         kinds = (folds for kind, folds in (self.declared | often).items() if kind not in read)
-        return [f for folds in kinds if self._hold_content(folds) for f in folds if not f.is_open]
+        closed = (f for folds in kinds if self._hold_content(folds) for f in folds if not f.is_open)
+        uncut = {whole.hidden for whole in find_uncut_texts(self._spans.page_text).values()}
+        return [fold for fold in closed if uncut.isdisjoint(fold.roots)]
 
     def _hold_content(self, folds: list[Fold]) -> bool:
         """Whether the panels say something of their own record that it does not show."""

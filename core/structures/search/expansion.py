@@ -218,7 +218,12 @@ class _Expansion:
         )
         if self.width and is_in_line and is_drawn_above:
             return False  # a header that comes last, so as to lie on top
-        return is_in_line or abs(box.width - self.box.width) <= 0.1 * self.box.width
+        if is_in_line or abs(box.width - self.box.width) <= 0.1 * self.box.width:
+            return True
+        row = self.nodes[block.first]
+        return (
+            bool(self.width) and is_row(row) and share_headers(self.index.page_text, row, self.row)
+        )
 
     def _untangle(self, blocks: list[Block], own: set[int]) -> list[Block]:
         """Of blocks inside one another keep the better; or both, if one is a reply to the other."""

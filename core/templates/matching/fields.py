@@ -7,7 +7,6 @@ from core.errors import BadInput, PagelensError
 from core.page.snapshot import TEXT, Node
 from core.semantics.element_values import (
     exact_time,
-    full_tooltip,
     name_of_icon,
     rating_of,
     text_with_breaks,
@@ -18,6 +17,7 @@ from core.semantics.icons import describe_icon
 from core.semantics.stars import find_drawn_rating
 from core.semantics.urls import has_picture, image_address, link_address
 from core.structures.folds.panels import assemble, cut_out
+from core.structures.uncut import read_uncut
 from core.table.table import Value
 from core.table.values import kind_of, kind_of_column
 from core.templates.syntax.ast import TemplateLine, TextField
@@ -30,7 +30,7 @@ LINK_ATTRIBUTES = ("href", "src", "action", "poster", "cite", "data-src", "data-
 READERS: dict[str, Callable[[PageText, Node], str | None]] = {
     "current": value_of,
     "exact": exact_time,
-    "uncut": full_tooltip,
+    "uncut": read_uncut,
     "icon": lambda page_text, node: name_of_icon(page_text, node) or describe_icon(page_text, node),
     "rating": lambda page_text, node: rating_of(node) or _count_stars(page_text, node),
 }
