@@ -104,8 +104,10 @@ def list_labels(page_text: PageText, node: Node, whole: bool) -> set[str]:
         whole_text = page_text.text(holder) if holder.end <= node.id else content[before.id]
         labels |= {label_key(content[before.id]), label_key(whole_text)}
     labels.update(map(label_key, _list_column_headers(page_text, node)))
+    if first is not None or node.tag == "a":
+        icon = read_icon_label(page_text, page_text.page.nodes[first or node.id])
+        labels |= {label_key(icon)} - {""}
     if first is not None:
-        labels |= {label_key(read_icon_label(page_text, page_text.page.nodes[first]))} - {""}
         own = label_key(content[first])
         labels.update(own[: colon.start()] for colon in islice(_COLON.finditer(own), _MOST_COLONS))
         has_value = any(content[i].strip(AROUND_LABEL) for i in inside if i > first)

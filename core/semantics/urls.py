@@ -7,6 +7,10 @@ from urllib.parse import urlsplit
 
 from core.page.snapshot import Node, Snapshot
 
+DOCUMENT = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|xz|bz2|7z|whl|deb|rpm|iso)(?:$|[?#])",
+    re.IGNORECASE,
+)
 _JUMP = re.compile(
     r"""(?:window\.|document\.)?location(?:\.href)? ?= ?(['"])(?!javascript:)([^'"\\]+)\1;?""", re.I
 )

@@ -9,7 +9,7 @@ from core.semantics.grid import is_cell
 from core.semantics.labels import COLONS
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
-from core.structures.columns.captions import label_by_icons, take_captions
+from core.structures.columns.captions import label_by_signs, take_captions
 from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
@@ -87,7 +87,7 @@ class Tabulation:
         saved = {slot.first.label for slot in self._slots}
         rows = take_captions(index.page_text, rows, saved)
         rows = list(map(Labels(index, rows, rules, headed, saved).take_labels, rows))
-        label_by_icons(
+        label_by_signs(
             index.page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
         )
         repeats = learn_repeats(index, rows) | rules.repeats

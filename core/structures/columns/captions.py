@@ -1,7 +1,8 @@
-"""Labels that are not words before a value: a control's own, and the name of an icon."""
+"""Labels that are not words before a value: a control's own, an icon's name, and a unit."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import chain
 
@@ -11,9 +12,15 @@ from core.semantics.labels import as_label
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
 from core.structures.columns.labels import fold_label
+from core.table.values import kind_of
 from core.text.page_text import PageText
 from core.text.visibility.fields import FIELDS
 
+Saved = set[tuple[int, str]]  # the key of the path and the label of each field of earlier pages
+Places = dict[tuple[int, int, str], dict[int, list[Cell]]]  # by path, column and sort; by record
+Groups = Collection[list[Cell]]
+Read = Callable[[Cell], str]
+_MEASURE = re.compile(r"\d[\d.,]*[kKM+]? ([^\W\d]{1,12}\.?(?: [^\W\d]{1,8})?)")
 _RARE_ICONS = 2  # that the fullest record lacks
 
 
@@ -41,36 +48,42 @@ def _pair_controls(page_text: PageText, row: list[Cell]) -> Iterator[tuple[Cell,
             yield from [(cell, caption) for caption in own][:1]
 
 
-def label_by_icons(
-    page_text: PageText, rows: list[list[Cell]], saved: set[tuple[int, str]]
-) -> None:
-    """Where only icons tell apart the texts that share a place, as beds and baths are.
-
-    `saved` has the key of the path and the label of each field of earlier pages.
-    """
-    places: dict[tuple[int, int], dict[int, list[Cell]]] = defaultdict(lambda: defaultdict(list))
+def label_by_signs(page_text: PageText, rows: list[list[Cell]], saved: Saved) -> None:
+    """Where only an icon or a unit tells apart the values that share a place, as beds and baths."""
+    places: Places = defaultdict(lambda: defaultdict(list))
     for at, row in enumerate(rows):
-        for cell in (one for one in row if one.sort == "text" and not one.label):
-            places[cell.path.key, cell.column][at].append(cell)
-    read = partial(_read_icon, page_text)
+        for cell in (one for one in row if one.sort in ("text", "url") and not one.label):
+            places[cell.path.key, cell.column, cell.sort][at].append(cell)
+    read_icon = partial(_read_icon, page_text)
+    for cell, _ in _find_signed(places, saved, read_icon, _learn_icons):
+        cell.label = read_icon(cell)  # also one that no earlier page had
+        cell.is_signed = bool(cell.label)
+    for cell, known in _find_signed(places, saved, _read_unit, _learn_units):
+        if not cell.label and fold_label(unit := _read_unit(cell)) in known:
+            cell.label, cell.is_signed = unit, True
+
+
+def _find_signed(
+    places: Places, saved: Saved, read: Read, learn: Callable[[Read, Groups], set[str]]
+) -> Iterator[tuple[Cell, set[str]]]:
+    """The cells of the places where signs name fields, each with the names that are known."""
     longest = {place: max(groups.values(), key=len) for place, groups in places.items()}
     known = {(key, label) for key, label in saved if label}
     for place, cells in longest.items():
-        if not saved and cells[1:] and all(map(read, cells)):
-            known |= {(place[0], name) for name in _learn_icons(page_text, places[place].values())}
-    for (key, column), cells in longest.items() if known else ():
+        if not saved and cells[1:] and any(map(read, cells)):
+            known |= {(place[0], name) for name in learn(read, places[place].values())}
+    for (key, column, sort), cells in longest.items() if known else ():
         # A value that stands alone in a grid's cell has another path than several have.
         own = {name for other, name in known if other == key or column >= 0 or cells[1:]}
         if not own.isdisjoint(fold_label(read(cell)) for cell in cells):
-            for cell in chain(*places[key, column].values()):
-                cell.label = read(cell)
+            yield from ((cell, own) for cell in chain(*places[key, column, sort].values()))
 
 
-def _learn_icons(page_text: PageText, groups: Collection[list[Cell]]) -> set[str]:
+def _learn_icons(read: Read, groups: Groups) -> set[str]:
     """No record has one twice, as it may an arrow; and none has one word, as a portrait has."""
     texts: dict[str, list[str]] = defaultdict(list)
     for group in groups:
-        names = [fold_label(_read_icon(page_text, cell)) for cell in group]
+        names = [fold_label(read(cell)) for cell in group]
         if "" in names or len(set(names)) < len(names):
             return set()
         for name, cell in zip(names, group, strict=True):
@@ -80,5 +93,19 @@ def _learn_icons(page_text: PageText, groups: Collection[list[Cell]]) -> set[str
     return set(texts) if are_few and are_values else set()
 
 
+def _learn_units(read: Read, groups: Groups) -> set[str]:
+    """Those that recur, once in a record. Two that never meet measure one thing, as kB and MB."""
+    own = [Counter(fold_label(unit) for cell in group if (unit := read(cell))) for group in groups]
+    uses = Counter(chain(*own))
+    usual = {unit for unit, count in uses.items() if count >= max(2, 0.3 * len(groups))}
+    usual -= {unit for some in own for unit, count in some.items() if count > 1}
+    return {unit for unit in usual if usual <= set().union(*(s for s in own if unit in s))}
+
+
 def _read_icon(page_text: PageText, cell: Cell) -> str:
     return read_icon_label(page_text, page_text.page.nodes[cell.sources[0]])
+
+
+def _read_unit(cell: Cell) -> str:
+    measure = _MEASURE.fullmatch(cell.text)
+    return measure[1] if measure and kind_of(cell.text) in ("text", "number") else ""

@@ -51,6 +51,7 @@ class Cell(Struct, gc=False):
     path: FieldPath
     label: str = ""
     column: int = -1  # in a table
+    is_signed: bool = False  # its label is an icon's name or its own unit
 
     @property
     def text(self) -> str:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 
 from core.semantics.element_values import NO, YES
-from core.semantics.grid import is_cell, is_row
+from core.semantics.grid import FIGURE, is_cell, is_row
 from core.semantics.labels import COLONS, LONGEST_LABEL, as_label, leading_label
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell, is_boxed
@@ -134,6 +134,7 @@ class Labels:
         is_word = text.isalpha() and text not in (YES, NO)
         is_word = is_word and not self._shared.isdisjoint((text, f"{text}s"))
         is_apart = figure.column != word.column
+        is_apart |= figure.owner.tag == "li" or not FIGURE.search(figure.text)  # "2019", "Diesel"
         return is_pair and is_word and not is_apart and kind_of(figure.text) == "number"
 
     def _are_together(self, label: Cell, value: Cell) -> bool:

@@ -114,7 +114,9 @@ def _labelled_runs(row: list[Cell]) -> list[CellGroup]:
     for cell in row:
         if cell.sort != "text":
             continue
-        if cell.label:
+        if cell.is_signed:
+            is_open = False
+        elif cell.label:
             is_open = cell.owner.tag in ("a", "li") or (
                 cell.owner.tag == "span" and "class" in cell.owner.attrs
             )
@@ -154,14 +156,14 @@ def _group_cells(row: list[Cell]) -> dict[str, CellGroup]:
 def _classify(index: FeatureIndex, groups: list[CellGroup]) -> str:
     first, counts = groups[0][0], Counter(map(len, groups))
     varies = len(counts) > 2 or (len(counts) == 2 and max(counts.values()) <= 0.8 * len(groups))
-    if any(cell.label for group in groups for cell in group[1:]):
+    if any(group[0].is_signed or any(cell.label for cell in group[1:]) for group in groups):
         return COLUMNS
     if most(_stand_apart(group) for group in groups if len(group) > 1):
         return COLUMNS
     if varies and max(counts) > _MOST_FIELDS and min(counts) < max(counts) / 2:
         return LIST
     if first.sort != "text":
-        return LIST if varies else COLUMNS
+        return LIST if varies and most(map(_are_of_one_height, groups)) else COLUMNS
     share_cell = first.column >= 0 and most(map(_are_side_by_side, groups))
     if _are_tags(index, groups, varies, share_cell):
         return LIST
@@ -188,6 +190,12 @@ def _are_tags(index: FeatureIndex, groups: list[CellGroup], varies: bool, share_
     return (is_named or (are_boxed and varies and are_words)) and most(
         map(_are_side_by_side, several)
     )
+
+
+def _are_of_one_height(group: CellGroup) -> bool:
+    """Unlike a photo and a logo. One alone says nothing against it."""
+    heights = [cell.owner.box.height for cell in group if cell.owner.box] or [0]
+    return group[0].sort != "image" or max(heights) <= 1.5 * min(heights)
 
 
 def _stand_apart(group: CellGroup) -> bool:

@@ -38,7 +38,9 @@ _AROUND = (
     "tooltip",
 )  # the sorts of value that belong to the text inside their element
 _PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
-_PLAIN_ICON = re.compile("^icon|^rgb|arrow|chevron|caret|angle|circle|check|dot|link")
+_PLAIN_ICON = re.compile(
+    "(?:^|_)(?:icon|rgba?|arrow|chevron|caret|angle|circle|check|dot|link)(?:_|$)"
+)
 _VAGUE = (
     "checked",
     "code",
@@ -59,6 +61,7 @@ def name_columns(index: FeatureIndex, columns: list[ColumnStats], taken: set[str
     kept = _drop_duplicates(columns, roles)
     texts = [one for one in kept if one.is_text]
     captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort in _AROUND}
+    captions |= dict.fromkeys(f for f in captions if f.first.is_signed)  # an icon names those
     links = {f: caption for f, caption in captions.items() if f.first.sort == "url"}
     off = find_noise(kept, links) - roles.keys()
     if "url" not in roles.values():  # a list of files, say, is then all that a record links to
@@ -157,14 +160,15 @@ def _names(
     if cell.sort == "url":
         yield role
         text = text or _name_by_tooltip([own.owner for own in one.cells.values()])
+        text = text or _name_by_icon(index, one)
         yield "email" if cell.text.startswith("mailto:") and not caption else ""
         yield f"{text}_url" if text else "link"
     if cell.sort != "text":
         yield {"tooltip": f"full_{text or 'title'}", "time": f"{text or 'date'}_exact"}.get(
             cell.sort, cell.sort
         )
-    icon, label = _name_by_icon(index, one), as_name(cell.label)
-    label, icon = label * (label != icon), icon * (not _PLAIN_ICON.search(icon))
+    unit = as_name(cell.label) * cell.text.endswith(f" {cell.label}")
+    icon, label = _name_by_icon(index, one), "" if cell.is_signed else as_name(cell.label)
     yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
     yield as_name(cell.owner.attrs.get("data-label", "")) if is_cell(cell.owner) else ""
     yield "old_price" if one.type == "price" and cell.path.struck else ""
@@ -189,7 +193,7 @@ def _names(
     yield marked
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
-    yield mentioned or icon
+    yield mentioned or unit or icon
     yield "badge" if _is_badge(index, one) else ""
     kind = "tags" if one.is_list else "description" if one.is_prose else one.type
     beside = (f.header for f in columns if f.header and f.first.column == cell.column)
@@ -243,7 +247,8 @@ def _name_by_icon(index: FeatureIndex, one: ColumnStats) -> str:
     """A figure beside an icon that is called "Bedrooms" counts those."""
     texts = (index.nodes[cell.sources[0]] for cell in islice(one.cells.values(), 5))
     names = {read_icon_label(index.page_text, text) for text in texts}
-    return as_name(names.pop()) if len(names) == 1 else ""
+    name = as_name(names.pop()) if len(names) == 1 else ""
+    return "" if _PLAIN_ICON.search(name) else name
 
 
 def _name_by_link(one: ColumnStats, columns: list[ColumnStats]) -> str:

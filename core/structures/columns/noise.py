@@ -6,6 +6,8 @@ from core.semantics.element_values import caption_of_button
 from core.semantics.grid import is_cell
 from core.semantics.icons import LARGEST_ICON
 from core.semantics.markup import CONTROLS
+from core.semantics.urls import DOCUMENT
+from core.structures.blocks import most
 from core.structures.columns.stats import ColumnStats
 from core.text.visibility.fields import FIELDS
 
@@ -46,7 +48,10 @@ def _only_goes_with(icon: ColumnStats, columns: list[ColumnStats]) -> bool:
 def _only_shows_words(picture: ColumnStats, columns: list[ColumnStats]) -> bool:
     """Whether it is the icon of a word such as "Browse", which may be dim in some records."""
     words, box = picture.first.owner.attrs.get("alt"), picture.first.owner.box
-    is_icon = picture.variety < 0.5 and box is not None and box.height <= LARGEST_ICON
+    is_small = box is not None and box.height <= LARGEST_ICON
+    if is_small and picture.is_list and any(one.first.is_signed for one in columns):
+        return True  # the icons that name those
+    is_icon = is_small and picture.variety < 0.5
     return is_icon and any(f.is_text and not f.variety and f.texts[0] == words for f in columns)
 
 
@@ -96,9 +101,9 @@ def is_control(one: ColumnStats) -> bool:
 
 
 def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:
-    """Not one of a list of tags or in running text, nor that of a button such as "Reply"."""
+    """Not that of a button such as "Reply", nor, but for files, one of a list or in a text."""
     if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
-        return False
+        return link.variety > 0.9 and most(map(DOCUMENT.search, link.texts))
     if link.first.text.startswith("tel:"):
         return caption is None
     if not (caption or ((box := link.first.owner.box) and box.area)):

@@ -10,6 +10,7 @@ from core.semantics.grid import is_row
 from core.semantics.headers import is_under_headers
 from core.semantics.markup import HEADINGS
 from core.semantics.regions import Region
+from core.semantics.urls import DOCUMENT
 from core.structures.blocks import Block, Group, box_of, count_in, in_view, most, regularity, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.ranking.weights import Signal, Signals, score_rank
@@ -23,10 +24,6 @@ _INTRODUCTION = 600  # letters that may stand between a title and its list
 _LOOSE = 0.65  # how alike records count as, if they only share a headline; less is "varied"
 _MANY_LINKS = 8  # in one record
 _SIDE_COLUMN = 0.35  # of the page's width
-_FILE = re.compile(
-    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|xz|bz2|7z|whl|deb|rpm|iso)(?:$|[?#])",
-    re.IGNORECASE,
-)
 _COUNT = re.compile(r"[(\[] ?[\d,. ]+[)\]]|\d{1,3}")
 
 
@@ -145,7 +142,7 @@ def _lead_to_files(index: FeatureIndex, blocks: Sequence[Block]) -> bool:
     """Menus lead to pages; a list that leads to files is what its page offers."""
     inner = (index.nodes[block.first : min(block.end, block.first + 60)] for block in blocks)
     links = ([node.attrs.get("href", "") for node in some if node.tag == "a"] for some in inner)
-    return most(any(map(_FILE.search, some)) for some in links)
+    return most(any(map(DOCUMENT.search, some)) for some in links)
 
 
 def _place_by_title(index: FeatureIndex, blocks: Sequence[Block]) -> Signals:

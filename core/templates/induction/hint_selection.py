@@ -117,9 +117,8 @@ def _candidates(
         if text and not re.search(r"\d", text):  # words before every value are nearly as good
             yield Hint("label", text), 0.4
     texts = (page.nodes[at] for at in range(node.id, node.end) if content[at].strip())
-    for text_node in islice(texts, 1):
-        if name := read_icon_label(elements.page_text, text_node):
-            yield Hint("label", name), 0.6
+    if name := read_icon_label(elements.page_text, next(texts, node)):
+        yield Hint("label", name), 0.6
     above = takewhile(lambda up: elements.depth[up.id] > floor, page.ancestors(node))
     for distance, container in enumerate(islice(above, 12)):
         near = 0.9 - distance / 100
