@@ -8,6 +8,7 @@ from core.page.snapshot import Node
 from core.semantics.element_values import name_of_icon
 from core.semantics.grid import is_cell
 from core.semantics.icons import LARGEST_ICON, describe_icon, is_drawn_as_icon
+from core.semantics.markup import CONTROLS
 from core.text.page_text import PageText
 
 _MOST_NODES, _MOST_LEVELS = 20, 3  # of what holds the value and its icon
@@ -36,7 +37,11 @@ def _list_names_around(page_text: PageText, text: Node) -> list[str]:
     earlier = page.nodes[max(outer.parent, outer.id - _MOST_NODES) : outer.id]
     siblings = (n for n in earlier if n.parent == outer.parent and (n.box or n.lines))
     before = [node for node in siblings if node.is_element or node.text.strip()][-1:]
-    near = [*page.subtree(outer), *(n for n in before if _holds_only(page_text, n, text))]
+    inside = dict.fromkeys(number for up in holders for number in range(up.id, up.end))
+    near = [page.nodes[number] for number in inside]  # the nearest first
+    near += (node for node in before if _holds_only(page_text, node, text))
+    controls = [node for node in near if node.tag in CONTROLS and not node.contains(text.id)]
+    near = [node for node in near if not any(one.contains(node.id) for one in controls)]
     tips = (holder.attrs.get("title", "").strip() for holder in holders)
     return [*tips, *(_name_icon(page_text, n) for n in near if not n.contains(text.id))]
 

@@ -13,7 +13,7 @@ from core.structures.blocks import block_of, join_blocks, likeness, pattern_of, 
 from core.structures.columns.build import Schema
 from core.structures.feature_index import feature_index_of
 from core.structures.folds.finding import folds_of
-from core.structures.folds.groups import find_closed_groups, name_group
+from core.structures.folds.groups import find_closed_groups, find_closed_parents, name_group
 from core.structures.folds.panels import text_of
 from core.structures.folds.pressing import find_closed
 from core.structures.folds.records import Records
@@ -61,7 +61,7 @@ def find_doubts(
     closed = [one.fold for one in find_closed(page_text, records) if one.is_sure]
     shut = [fold.record for fold in closed] or find_undeclared_toggles(page_text, records)
     titles = [page_text.text(page_text.page.nodes[records[at][0]]) for at in shut[:1]]
-    groups = find_closed_groups(page_text, records)
+    groups = find_closed_groups(page_text, records) or find_closed_parents(page_text, records)
     return Doubts(
         _say(LEFT_OUT, entries)
         + _say(HIDDEN_SLIDES, _find_hidden_slides(page_text, records))

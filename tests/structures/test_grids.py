@@ -829,3 +829,24 @@ def test_a_table_of_labels_for_each_record_names_the_columns(main, rows):
     note = "<tr><td><b>Note</b><td>Cracked"
     table = main(each(f"<table border=1>{rows}</table><br>", note=lambda i: note * (i == 2)))
     assert (column(table, "item"), column(table, "town")) == (NAMES[:6], TOWNS[:6])
+
+
+def test_a_cell_of_running_text_is_one_value(read):
+    marks = [
+        "<code class=a>size</code>",
+        "<var>n</var>",
+        "<kbd class=b>Tab</kbd>",
+        "<b class=c>not</b>",
+    ]
+
+    def use(i):
+        first, second = (marks[(i + step) % 4] for step in (0, 1 + i // 4 % 3))
+        return f"<p class=call>{first} {second} {first}</p><p>Sold in {TOWNS[i]}.</p>"
+
+    page_text = read(
+        f"<table><tr><th>Item<th>Use{each('<tr><td>{name}<td>{use}', 12, use=use)}</table>"
+    )
+    table = find_structures(page_text)[0].table
+    assert names(table) == ["item", "use"]
+    assert column(table, "use")[0] == "size n size\nSold in Ashby."
+    assert template_errors(page_text, table) == 0

@@ -126,3 +126,13 @@ def test_a_button_in_a_heading_is_no_part_of_its_name(main):
         for name, start in (("Indoors", 0), ("Outdoors", 4))
     )
     assert column(main("".join(groups)), "section") == ["Indoors"] * 4 + ["Outdoors"] * 4
+
+
+@pytest.mark.parametrize(
+    ("sign", "is_doubted"), [("<img class=twist width=9 height=9>", True), ("", False)]
+)
+def test_hidden_rows_after_one_with_a_sign_are_a_doubt(read, sign, is_doubted):
+    fills = {"shown": lambda i: "hidden" * (i % 4 == 1), "sign": lambda i: sign * (i % 4 == 0)}
+    rows = each("<tr {shown}><td>{sign}<td>{name}<td>{price}<td>{town}", 12, **fills)
+    page_text = read(f"<style>.twist{{cursor:pointer}}</style><table width=800>{rows}</table>")
+    assert (CLOSED_GROUP in describe_gaps(page_text, find_structures(page_text)[0])) == is_doubted

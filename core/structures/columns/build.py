@@ -20,6 +20,7 @@ from core.structures.columns.naming import in_order, name_columns
 from core.structures.columns.padding import find_padded, split_padded
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.paths import FieldPaths
+from core.structures.columns.ragged import find_ragged, join_ragged
 from core.structures.columns.sections import headings_of, is_evident, read_heading
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
@@ -82,8 +83,10 @@ class Tabulation:
         tables = find_inner_tables(paths)
         inner = rules.tables if self._slots else learn_inner_tables(tables)
         lists = [take_columns(row, own, inner) for row, own in zip(rows, tables, strict=True)]
-        rules = replace(rules, tables=inner, shared=shared_texts(rows, rules.shared))
         headed = {column for column, text in self.headers.items() if text}
+        ragged = rules.ragged if self._slots else find_ragged(rows, headed)
+        rows = [join_ragged(index.page_text, row, ragged) for row in rows] if ragged else rows
+        rules = replace(rules, tables=inner, ragged=ragged, shared=shared_texts(rows, rules.shared))
         saved = {slot.first.label for slot in self._slots}
         rows = take_captions(index.page_text, rows, saved)
         rows = list(map(Labels(index, rows, rules, headed, saved).take_labels, rows))

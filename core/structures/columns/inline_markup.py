@@ -43,6 +43,7 @@ class ReadingRules(Struct, frozen=True):
     inlines: dict[int, str] = {}  # the manner of each
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
     padded: tuple[int, ...] = ()  # texts that hold several columns, parted by spaces or icons
+    ragged: tuple[int, ...] = ()  # by number, the columns of a grid that hold running text
     tables: dict[int, bool] = {}  # inside the records: do their columns give lists?
     repeats: dict[str, str] = {}  # what several cells with one path are
     heading: str = ""  # how the headings of the list's sections look

@@ -39,7 +39,7 @@ _AROUND = (
 )  # the sorts of value that belong to the text inside their element
 _PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
 _PLAIN_ICON = re.compile(
-    "(?:^|_)(?:icon|rgba?|arrow|chevron|caret|angle|circle|check|dot|link)(?:_|$)"
+    "^icon|(?:^|_)(?:rgba?|arrow|chevron|caret|angle|circle|check|dot|link)(?:_|$)"
 )
 _VAGUE = (
     "checked",
@@ -277,7 +277,7 @@ def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
     """A constant text that shares its parent with the value, like a label with no colon."""
     before = columns[columns.index(one) - 1]
     is_caption = before.is_text and not before.variety and before.cells.keys() == one.cells.keys()
-    at = next(iter(one.cells))
+    is_caption, at = is_caption and not re.search(r"\d", before.texts[0]), next(iter(one.cells))
     if is_caption and one.variety and before.cells[at].owner.parent == one.cells[at].owner.parent:
         return as_name(before.texts[0])
     return ""

@@ -103,7 +103,7 @@ def is_control(one: ColumnStats) -> bool:
 def _is_useful_link(link: ColumnStats, caption: ColumnStats | None, off: set[ColumnStats]) -> bool:
     """Not that of a button such as "Reply", nor, but for files, one of a list or in a text."""
     if link.is_list or link.fill < 0.3 or (caption and caption.is_list):
-        return link.variety > 0.9 and most(map(DOCUMENT.search, link.texts))
+        return link.is_list and link.variety > 0.9 and most(map(DOCUMENT.search, link.texts))
     if link.first.text.startswith("tel:"):
         return caption is None
     if not (caption or ((box := link.first.owner.box) and box.area)):

@@ -13,7 +13,7 @@ from core.semantics.disclosures import (
     written_in,
 )
 from core.semantics.index import index_of, per_page
-from core.structures.blocks import sample
+from core.structures.blocks import most, sample
 from core.structures.folds.records import WORDS, Records, RecordSpans
 from core.text.page_text import PageText
 
@@ -83,3 +83,30 @@ def _describe(page_text: PageText, node: Node) -> _Build:
     tags = tuple(one.tag for one in page_text.page.elements_in(node))
     name = node.attrs.get("class", "").strip().partition(" ")[0]
     return f"{node.tag} {index_of(page_text).tags_above(node.id)}", name, tags
+
+
+def find_closed_parents(page_text: PageText, records: Records) -> list[Node]:
+    """In a tree that declares nothing: records before hidden ones, with a sign of their own."""
+    page, spans = page_text.page, RecordSpans(page_text, records)
+
+    def hides_its_like(at: int) -> bool:
+        own, after = spans.last(at), spans.after(at)
+        if not after or page_text.present[after.id] or after.tag != own.tag:
+            return False
+        return len(page.elements_in(after)) == len(page.elements_in(own)) > 1 and spans.is_hidden(
+            after
+        )
+
+    def list_signs(at: int) -> set[tuple[str, str]]:
+        inner = page.subtree(spans.last(at))[:_MOST_NODES]
+        shown = (node for node in inner if node.is_element and page_text.present[node.id])
+        handles = (n for n in shown if n.clickable or n.style.cursor == "pointer")
+        bare = (node for node in handles if not WORDS.search(page_text.text(node)))
+        return {(n.tag, n.attrs.get("class", "")) for n in bare if "aria-expanded" not in n.attrs}
+
+    if not (parents := [*filter(hides_its_like, range(len(records)))]):
+        return []
+    signs = set.intersection(*map(list_signs, sample(parents)))
+    leaves = sample(sorted(set(range(len(records))) - set(parents)))
+    is_usual = most(signs <= list_signs(at) for at in leaves)
+    return [spans.last(at) for at in parents] if signs and not is_usual else []

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, product
 
 from msgspec.structs import replace
 
@@ -96,15 +96,16 @@ def _join_pieces(
     trial: Callable[[list[Target]], Counter[str]],
 ) -> list[Target]:
     """A text that errs, or takes a line for each way that records hold it, may do with one line
-    that joins its pieces."""
+    that joins its pieces, or that reads what holds them."""
     counts, wrong = Counter(name for t in targets for name in t.line.names), trial(targets)
-    for name in [name for name, count in counts.items() if count > 1 or wrong[name]]:
+    doubtful = [name for name, count in counts.items() if count > 1 or wrong[name]]
+    for name, in_parts in product(doubtful, (True, False)):
         own = [target for target in targets if name in target.line.names]
         if targets[0] in own or any(t.line.attributes or t.line.repeated for t in own):
             continue
-        if len(joined := targets_for(name, records, elements, in_parts=True)) == 1:
+        if 0 < len(joined := targets_for(name, records, elements, in_parts=in_parts)) <= 2:
             attempt = [*(target for target in targets if target not in own), *joined]
-            if ((left := trial(attempt)).total(), 1) < (wrong.total(), len(own)):
+            if ((left := trial(attempt)).total(), len(joined)) < (wrong.total(), len(own)):
                 targets, wrong = attempt, left
     return targets
 

@@ -79,19 +79,21 @@ def targets_for(
     records: list[Record],
     elements: Elements,
     on_root: bool = True,
-    in_parts: bool = False,
+    in_parts: bool | None = None,
 ) -> list[Target]:
     """How to read one column. Unless `on_root`, no text is read from a record's first element.
 
-    With `in_parts`, its texts are joined from their pieces even where one element holds them.
+    `in_parts` says whether its texts are joined from their pieces. By default they are if any has
+    no element to itself.
     """
     sources = (number for record in records for number in record.sources.get(name, ())[:1])
     is_folded = not all(elements.page_text.present[number] for number in sources)
     cells = [list(_accessors_per_item(name, one, elements, on_root, is_folded)) for one in records]
     pairs = list(zip((record.values.get(name) for record in records), cells, strict=True))
     chosen = _by_majority(cells, elements)
-    if in_parts or any(value and isinstance(value, str) and not cell for value, cell in pairs):
-        chosen = _in_parts(name, records, elements, in_parts, is_folded) or chosen
+    is_scattered = any(value and isinstance(value, str) and not cell for value, cell in pairs)
+    if is_scattered if in_parts is None else in_parts:
+        chosen = _in_parts(name, records, elements, bool(in_parts), is_folded) or chosen
     repeated = any(isinstance(value, list) and cell[1:] for value, cell in pairs)
     beside = bool(chosen) and all(_is_beside(n, records[at], elements) for _, at, n in chosen)
     above = not beside and any(node.id < records[index].nodes[0] for _, index, node in chosen)
