@@ -328,3 +328,10 @@ def test_narrow_tables_side_by_side_with_the_same_headers_are_one_list(main):
     rows = (each("<tr><td>{name}<td>{price}", 5, start) for start in (0, 5))
     tables = "".join(f"<table><tr><th>Item<th>Cost{some}</table>" for some in rows)
     assert column(main(f"<div style=display:flex>{tables}</div>"), "item") == NAMES[:10]
+
+
+def test_results_of_two_kinds_in_one_list_are_all_records(main):
+    name = "<li><a href=/api/{i}><code>{town}.{name}</code></a> <span>(a <code>class</code>)</span></li>"
+    page = "<li><a href=/guide/{i}/>{name}</a><p>{blurb}</p></li>"
+    items = (each(page if i % 4 == 2 else name, 1, i) for i in range(12))
+    assert len(main(f"<ul>{''.join(items)}</ul>").records) == 12

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import takewhile
 
 from core.page.snapshot import Node
 from core.semantics.markup import HEADINGS
 from core.semantics.urls import link_address, shape_of
-from core.structures.blocks import Block, sample
+from core.structures.blocks import Block, most, sample
 from core.structures.feature_index import FeatureIndex
 
 _HEADING = 100  # letters
@@ -61,3 +62,28 @@ def _list_titles(index: FeatureIndex, root: Node) -> dict[str, tuple[object, str
         for url in filter(None, (link_address(index.page, link) for link in links)):
             titles[url] = shape_of(url), heading.tag
     return titles
+
+
+def make_item_test(index: FeatureIndex, blocks: Sequence[Block]) -> Callable[[Block], bool]:
+    """An item after the first of theirs that opens as they do, with a link to their host."""
+
+    def describe(block: Block) -> tuple[str | None, str] | None:
+        node = index.nodes[block.first]
+        if node.tag != "li" or not index.letters(node.id, node.end):
+            return None
+        around = index.page.ancestors(index.first_text(node.id))
+        links = (up for up in takewhile(lambda up: up is not node, around) if up.tag == "a")
+        url = next((link_address(index.page, link) for link in links), None)
+        return (node.attrs.get("class"), "".join(url.split("/")[2:3])) if url else None
+
+    some = sample(blocks)
+    kinds, looks = set(map(describe, some)), {index.opening[block.first] for block in some}
+    usual = kinds - {None} if len(kinds) == 1 and most(one.fields > 1 for one in some) else set()
+
+    def fits(unit: Block) -> bool:
+        # A link alone may head a section, or lead to more.
+        is_plain = unit.first < blocks[-1].first and index.opening[unit.first] in looks
+        is_later = blocks[0].first < unit.first
+        return is_later and (unit.fields > 1 or is_plain) and describe(unit) in usual
+
+    return fits

@@ -22,7 +22,7 @@ from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import Block, Group, block_of, most, pattern_of, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.spanning import is_heading_row
-from core.structures.search.entries import find_like_boxes, make_entry_test
+from core.structures.search.entries import find_like_boxes, make_entry_test, make_item_test
 from core.structures.search.siblings import units_in
 from core.table.values import kind_of
 
@@ -77,7 +77,10 @@ def with_odd_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[B
     tests, more = [_test_open_items(index, blocks)], list[Block]()
     if all(len(block.all_nodes) == 1 for block in sample(blocks)):
         is_entry = make_entry_test(index, blocks)
-        tests, more = [*tests, is_entry], [*filter(is_entry, cousins)]
+        tests, more = (
+            [*tests, is_entry, make_item_test(index, blocks)],
+            [*filter(is_entry, cousins)],
+        )
         if len(blocks) >= _FEWEST_RECORDS:
             is_grid = is_row(nodes[blocks[0].first])
             tests.append(_test_rows(index, blocks, free) if is_grid else _test_twins(index, blocks))
