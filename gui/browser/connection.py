@@ -63,6 +63,7 @@ class Connection:
         self._is_buried.set()
         self.main_frame = ""
         self.frame_changes = 0  # it rises whenever a frame or its document comes or goes
+        self.last_navigation = 0, ("", "")  # which of those changes it was; the frame and document
         self._mended_url = ""  # of the last saved page that was found to be cut short
         self._settings: dict[str, Json] = {}
         self._attach()
@@ -165,6 +166,8 @@ class Connection:
         elif method == "Page.domContentEventFired":
             self._count_load()
         elif method.startswith("Page.frame"):
+            if frame := event.get("frame"):
+                self.last_navigation = self.frame_changes + 1, (frame["id"], frame["loaderId"])
             self.frame_changes += 1
         elif method == "Page.windowOpen" and not event["userGesture"]:
             self.page.refuse_window(QUrl(event["url"]))  # Qt has, without a word

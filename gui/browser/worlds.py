@@ -27,7 +27,13 @@ class Worlds:
 
     def contexts(self, deadline: float) -> list[int]:
         """One for each frame, the top one first."""
-        if (changes := self._connection.frame_changes) == self._as_of and self._contexts:
+        changes, (number, document) = (
+            self._connection.frame_changes,
+            self._connection.last_navigation,
+        )
+        # The news of a document often comes just after the tree that has it was asked for.
+        is_old_news = 0 < changes == number == self._as_of + 1 and document in self._contexts
+        if (changes == self._as_of or is_old_news) and self._contexts:
             return list(self._contexts.values())
         pending = [self._connection.call("Page.getFrameTree", deadline)["frameTree"]]
         self._connection.main_frame = pending[0]["frame"]["id"]
