@@ -13,6 +13,7 @@ from core.semantics.labels import COLONS
 from core.semantics.markup import HEADINGS
 from core.semantics.stars import find_drawn_rating
 from core.semantics.urls import link_address
+from core.structures.uncut import read_uncut
 from core.table.table import Value
 from core.templates.evidence.candidates import Candidate
 from core.templates.evidence.features import names_of
@@ -70,7 +71,7 @@ def control_at(node: Node, page_text: PageText) -> Node | None:
 
 
 def companions_at(node: Node, name: str, page_text: PageText) -> Iterator[Accessor]:
-    """What goes with the value that was pointed at: its link's address and its exact time."""
+    """What goes with the value that was pointed at: its link's address, exact time and whole."""
     page, text = page_text.page, page_text.text(node)
     inside = [one for one in page.subtree(node)[:_MOST_INSIDE] if page_text.text(one) == text]
     near = [one for one in (*inside, *islice(page.ancestors(node), _NEAR)) if one.is_element]
@@ -78,6 +79,8 @@ def companions_at(node: Node, name: str, page_text: PageText) -> Iterator[Access
         yield attribute_line(f"{name}_url", "href"), link
     if moment := next((one for one in near if exact_time(page_text, one)), None):
         yield attribute_line(f"{name}_exact", "exact"), moment
+    if cut := next((one for one in near if read_uncut(page_text, one)), None):
+        yield attribute_line(f"full_{name}", "uncut"), cut
 
 
 def accessor_for(

@@ -87,7 +87,9 @@ def add_type(
     text = " ".join(text_pieces(nodes[0], line, page_text))
     kinds = [("price", ""), ("number", ""), ("date", "")]
     if len(nodes) >= fewest:
-        parts = [*re.findall(r"[%+(,@]", text), *re.findall(r"[^\W\d]{3,}", text)[:5]]
+        words = re.findall(r"[^\W\d]{3,}|(?<=\d )[^\W\d]{2}", text)[:5]  # or a unit
+        singular = (word.removesuffix("s") for word in words if text[:1].isdigit())
+        parts = [*re.findall(r"[%+(,@]", text), *words, *singular]
         kinds += [("with", part) for part in dict.fromkeys(parts)]
     if len(nodes) >= min(fewest, 2):
         kinds += [("pattern", shape) for shape in _SHAPES]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -30,6 +31,7 @@ from core.templates.induction.names import name_for
 from core.templates.induction.placed import PlacedTemplate
 from core.templates.induction.tables import template_for
 from core.templates.matching.context import DEPTH, PARENT, Context
+from core.templates.matching.elements import Elements
 from core.templates.syntax.ast import AttributeField, Template, attribute_line, walk
 from core.templates.syntax.editing import without_field
 from core.templates.syntax.printer import print_template
@@ -105,6 +107,9 @@ class ClickEditor(PlacedTemplate):
         columns, record = columns_from([piece, *around], table)
         if not record or (is_inside and columns == [column_at(node, table, self.page_text)]):
             return None
+        columns += [
+            name for name in _list_companions(piece, record, elements) if name not in columns
+        ]
         known = [_values_of(self.table, name) for name in self.template.names]
         editor, root, messages = self, elements.nodes[record.nodes[0]], []
         for column in (each for each in columns if _values_of(table, each) not in known):
@@ -228,3 +233,9 @@ class ClickEditor(PlacedTemplate):
 
 def _values_of(table: Table, name: str) -> list[Value]:
     return [value for record in table.records if (value := record.values.get(name))]
+
+
+def _list_companions(piece: Node, record: Record, elements: Elements) -> list[str]:
+    """The columns that are read from an element right around a text, such as its link."""
+    around = {node.id for node in islice(elements.page.ancestors(piece), 2)} - set(record.nodes)
+    return [name for name, ids in record.sources.items() if len(ids) == 1 and ids[0] in around]

@@ -243,3 +243,15 @@ def test_a_field_that_a_whole_group_lacks_costs_none_of_its_records(read):
     page = read(f"<main><section>{dated}</section><aside>{each(story % '', 3, 5)}</aside></main>")
     template = "div in main\n  h3.head{title}\n  time.day{date:date}[exact=exact] strict"
     assert len(apply_template(TemplateSource(template), page).table.records) == 6
+
+
+@pytest.mark.parametrize("switch", ["</p><button>Read more</button>", "<a href=#>more</a></p>"])
+def test_pointing_at_a_text_that_is_cut_short_gives_its_whole_too(read, switch):
+    text = f"<p>Made in {{town}} of wal…<span hidden>nut and of oak.</span> {switch}"
+    page_text = read(
+        site(each(f"<div class=card><h3><a href=/p/{{i}}>{{name}}</a></h3>{text}</div>"))
+    )
+    piece = next(node for node in page_text.page.nodes if node.text.startswith("Made in Ashby"))
+    source, _ = editor("", page_text).add(piece, find_structures(page_text))
+    row = apply_template(source, page_text).table.rows()[1]
+    assert "Made in Brill of walnut and of oak." in row.values()
