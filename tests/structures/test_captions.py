@@ -141,3 +141,38 @@ def test_the_links_of_a_record_s_files_are_switched_on(show):
     )
     wanted = [[f"https://shop.example{file}" for file in some] for some in files]
     assert has_column(find_structures(page_text)[0].table, wanted)
+
+
+def test_a_box_s_label_is_still_a_value_in_another_column(main):
+    states = ["Paid", "Due"] * 4
+    row = "<tr><td>{name}<td><label><input type=checkbox> Paid</label><td>{state}"
+    rows = each(row, 8, state=states.__getitem__)
+    assert column(main(f"<table><tr><th>Item<th>Flag<th>State{rows}</table>"), "state") == states
+
+
+def test_icons_that_change_places_name_no_fields(show):
+    def fill(i):
+        texts = f"Up to {i + 1} users", f"{i + 5} GB"
+        line = "<li><i class='fa fa-{}'></i> {}"
+        return "".join(
+            line.format(("check", "times")[(i + at) % 2], t) for at, t in enumerate(texts)
+        )
+
+    table = find_structures(show("cards", 10, 0, fill))[0].table
+    assert has_column(table, [f"{i + 5} GB" for i in range(10)])
+
+
+@pytest.mark.parametrize("layout", LISTS)
+def test_teams_before_their_scores_are_values(show, layout):
+    side = "<div><span class=x>{}</span> <span class=x>{}</span></div>"
+    teams = [[TOWNS[(i + 2 * at) % 4] for at in range(2)] for i in range(10)]
+    page_text = show(layout, 10, 0, lambda i: "".join(side.format(team, i) for team in teams[i]))
+    row = find_structures(page_text)[0].table.rows()[0]
+    assert all(team in str([*row.values()]) for team in teams[0])
+
+
+def test_tags_with_figures_stay_in_their_list(show):
+    words = ["4 seasons", "oak", "2 players", "red", "blue"]
+    tags = [[word for at, word in enumerate(words) if (i + 3) >> at & 1] for i in range(10)]
+    page_text = show("cards", 10, 0, lambda i: " ".join(f"<a class=tag>{t}</a>" for t in tags[i]))
+    assert has_column(find_structures(page_text)[0].table, tags)

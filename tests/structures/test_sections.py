@@ -136,3 +136,13 @@ def test_hidden_rows_after_one_with_a_sign_are_a_doubt(read, sign, is_doubted):
     rows = each("<tr {shown}><td>{sign}<td>{name}<td>{price}<td>{town}", 12, **fills)
     page_text = read(f"<style>.twist{{cursor:pointer}}</style><table width=800>{rows}</table>")
     assert (CLOSED_GROUP in describe_gaps(page_text, find_structures(page_text)[0])) == is_doubted
+
+
+@pytest.mark.parametrize(
+    "twin", ["<input value=x> Save<td>Cancel<td>", "{name}<td>{price}<td>{town}"]
+)
+def test_a_hidden_form_or_copy_after_each_row_is_no_closed_group(read, twin):
+    row = "<tr><td><img class=pen width=9 height=9><td>{name}<td>{price}<td>{town}"
+    rows = each(f"{row}<tr hidden><td><td>{twin}", 8)
+    page_text = read(f"<style>.pen{{cursor:pointer}}</style><table width=800>{rows}</table>")
+    assert CLOSED_GROUP not in describe_gaps(page_text, find_structures(page_text)[0])

@@ -11,7 +11,7 @@ from core.semantics.icon_labels import read_icon_label
 from core.semantics.labels import as_label
 from core.structures.blocks import most
 from core.structures.columns.cells import Cell
-from core.structures.columns.labels import fold_label
+from core.structures.columns.labels import fold_label, keep_order
 from core.table.values import kind_of
 from core.text.page_text import PageText
 from core.text.visibility.fields import FIELDS
@@ -21,7 +21,7 @@ Places = dict[tuple[int, int, str], dict[int, list[Cell]]]  # by path, column an
 Groups = Collection[list[Cell]]
 Read = Callable[[Cell], str]
 _MEASURE = re.compile(r"\d[\d.,]*[kKM+]? ([^\W\d]{1,12}\.?(?: [^\W\d]{1,8})?)")
-_RARE_ICONS = 2  # that the fullest record lacks
+_MOST_SIGNS = 1.7  # times those of the fullest record
 
 
 def take_captions(page_text: PageText, rows: list[list[Cell]], saved: set[str]) -> list[list[Cell]]:
@@ -30,13 +30,19 @@ def take_captions(page_text: PageText, rows: list[list[Cell]], saved: set[str]) 
     Only one that all records have names a control. "On" and "Off" say its state once more.
     """
     pairs = [pair for row in rows for pair in _pair_controls(page_text, row)]
-    words = {caption.text for _, caption in pairs if as_label(caption.text)}
-    uses = Counter(cell.text for cell in chain(*rows) if cell.text in words) if words else {}
+    captions = {_identify(caption) for _, caption in pairs if as_label(caption.text)}
+    if not captions:
+        return rows
+    uses = Counter(one for one in map(_identify, chain(*rows)) if one in captions)
     enough = max(2, 0.9 * len(rows))
-    names = {text for text, n in uses.items() if n >= enough or fold_label(as_label(text)) in saved}
+    names = {one for one, n in uses.items() if n >= enough or fold_label(as_label(one[0])) in saved}
     for control, caption in pairs:
-        control.label = as_label(caption.text) * (caption.text in names)
-    return [[c for c in row if c.label or c.text not in names] for row in rows] if names else rows
+        control.label = as_label(caption.text) * (_identify(caption) in names)
+    return [[cell for cell in row if _identify(cell) not in names] for row in rows]
+
+
+def _identify(cell: Cell) -> tuple[str, int, int]:
+    return cell.text, cell.path.key, cell.column
 
 
 def _pair_controls(page_text: PageText, row: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
@@ -80,26 +86,30 @@ def _find_signed(
 
 
 def _learn_icons(read: Read, groups: Groups) -> set[str]:
-    """No record has one twice, as it may an arrow; and none has one word, as a portrait has."""
-    texts: dict[str, list[str]] = defaultdict(list)
-    for group in groups:
-        names = [fold_label(read(cell)) for cell in group]
-        if "" in names or len(set(names)) < len(names):
-            return set()
-        for name, cell in zip(names, group, strict=True):
-            texts[name].append(cell.text)
-    are_few = len(texts) <= max(map(len, groups)) + _RARE_ICONS
-    are_values = most(len(set(some)) > 1 or some[0].isdecimal() for some in texts.values())
-    return set(texts) if are_few and are_values else set()
+    """Unlike arrows, they keep their order; and unlike portraits, they go with various words."""
+    names = [[fold_label(read(cell)) for cell in group] for group in groups]
+    texts = _list_texts(names, groups)
+    are_values = most(len(some) > 1 or min(some).isdecimal() for some in texts.values())
+    is_whole = "" not in texts and len(texts) <= _MOST_SIGNS * max(map(len, groups))
+    return set(texts) if is_whole and are_values and keep_order(names) else set()
 
 
 def _learn_units(read: Read, groups: Groups) -> set[str]:
-    """Those that recur, once in a record. Two that never meet measure one thing, as kB and MB."""
-    own = [Counter(fold_label(unit) for cell in group if (unit := read(cell))) for group in groups]
-    uses = Counter(chain(*own))
-    usual = {unit for unit, count in uses.items() if count >= max(2, 0.3 * len(groups))}
-    usual -= {unit for some in own for unit, count in some.items() if count > 1}
+    """Those that recur with various figures. Two that never meet, as kB and MB, are one field."""
+    names = [[fold_label(read(cell)) for cell in group] for group in groups]
+    texts, own = _list_texts(names, groups), [[*filter(None, some)] for some in names]
+    if len(texts) > _MOST_SIGNS * max(map(len, groups)) or not keep_order(own):
+        return set()
+    uses, enough = Counter(chain(*own)), max(2, 0.3 * len(groups))
+    usual = {unit for unit, count in uses.items() if count >= enough and len(texts[unit]) > 1}
     return {unit for unit in usual if usual <= set().union(*(s for s in own if unit in s))}
+
+
+def _list_texts(names: list[list[str]], groups: Groups) -> dict[str, set[str]]:
+    texts = defaultdict(set)
+    for name, cell in zip(chain(*names), chain(*groups), strict=True):
+        texts[name].add(cell.text)
+    return texts
 
 
 def _read_icon(page_text: PageText, cell: Cell) -> str:

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import FIGURE, is_cell, is_row
@@ -83,7 +85,9 @@ class Labels:
         """Those that, several times in a record, put one of a few words before a sibling."""
         fits: Counter[tuple[int, bool]] = Counter()
         repeated: set[int] = set()
-        for row in rows:
+        # Words that no markup tells from their figures may be values too, as two teams are.
+        unmarked: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for at, row in enumerate(rows):
             pairs = [pair for pair in _texts_with_next(row) if not self._is_under_header(*pair)]
             keys = Counter(cell.path.key for cell, _ in pairs)
             repeated.update(key for key, count in keys.items() if count > 1)
@@ -94,7 +98,10 @@ class Labels:
                 is_pair = is_word and is_beside and value is not None and _differ(cell, value)
                 fits[cell.path.key, is_pair] += cell is not taken
                 taken = value if is_pair else None
-        return {key for key in repeated if fits[key, True] > 4 * fits[key, False]}
+                if taken and (taken.path == cell.path or cell.column >= 0):
+                    unmarked[cell.path.key][at].append(cell.text)
+        likely = (key for key in repeated if fits[key, True] > 4 * fits[key, False])
+        return {key for key in likely if keep_order(unmarked[key].values())}
 
     def _holder_of(self, cell: Cell) -> int:
         """Its element's parent; or the row, if that is a cell with nothing else."""
@@ -150,6 +157,18 @@ class Labels:
 
 def fold_label(label: str) -> str:
     return label.casefold().removesuffix("s")
+
+
+def keep_order(records: Iterable[list[str]]) -> bool:
+    """Whether all records have their words in one order, and none twice."""
+    order: TopologicalSorter[str] = TopologicalSorter()
+    for before, after in {pair for words in records for pair in pairwise(words)}:
+        order.add(after, before)
+    try:
+        order.prepare()
+    except CycleError:
+        return False
+    return True
 
 
 def _place_of(cell: Cell) -> tuple[int, int]:

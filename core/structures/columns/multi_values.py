@@ -23,7 +23,8 @@ CellGroup = list[Cell]
 
 
 def repeat_key(cell: Cell, sort: str = "") -> str:
-    return f"{cell.path.key} {cell.column} {sort or cell.sort}"
+    sign = f" {fold_label(cell.label)}" if cell.is_signed else ""
+    return f"{cell.path.key} {cell.column} {sort or cell.sort}{sign}"
 
 
 def learn_repeats(index: FeatureIndex, rows: list[list[Cell]]) -> dict[str, str]:
@@ -156,7 +157,7 @@ def _group_cells(row: list[Cell]) -> dict[str, CellGroup]:
 def _classify(index: FeatureIndex, groups: list[CellGroup]) -> str:
     first, counts = groups[0][0], Counter(map(len, groups))
     varies = len(counts) > 2 or (len(counts) == 2 and max(counts.values()) <= 0.8 * len(groups))
-    if any(group[0].is_signed or any(cell.label for cell in group[1:]) for group in groups):
+    if any(cell.label for group in groups for cell in group[1:]):
         return COLUMNS
     if most(_stand_apart(group) for group in groups if len(group) > 1):
         return COLUMNS

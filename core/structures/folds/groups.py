@@ -14,8 +14,10 @@ from core.semantics.disclosures import (
 )
 from core.semantics.index import index_of, per_page
 from core.structures.blocks import most, sample
-from core.structures.folds.records import WORDS, Records, RecordSpans
+from core.structures.folds.panels import cut_out
+from core.structures.folds.records import WORDS, Fold, Records, RecordSpans
 from core.text.page_text import PageText
+from core.text.visibility.fields import FIELDS
 
 _MOST_NODES = 200  # of a panel, among which a record starts
 _LEVELS = 4  # from a control up to the row of its heading
@@ -93,9 +95,15 @@ def find_closed_parents(page_text: PageText, records: Records) -> list[Node]:
         own, after = spans.last(at), spans.after(at)
         if not after or page_text.present[after.id] or after.tag != own.tag:
             return False
-        return len(page.elements_in(after)) == len(page.elements_in(own)) > 1 and spans.is_hidden(
-            after
-        )
+        if not (
+            len(page.elements_in(after)) == len(page.elements_in(own)) > 1
+            and spans.is_hidden(after)
+        ):
+            return False
+        # But not a form for editing it, nor its copy for narrow screens.
+        hidden = Fold(at, "", False, cut_out(page_text, [after]))
+        has_field = any(n.tag in FIELDS and n.attrs.get("type") != "checkbox" for n in hidden.panel)
+        return bool(spans.new_words(hidden)) and not has_field
 
     def list_signs(at: int) -> set[tuple[str, str]]:
         inner = page.subtree(spans.last(at))[:_MOST_NODES]
@@ -104,7 +112,8 @@ def find_closed_parents(page_text: PageText, records: Records) -> list[Node]:
         bare = (node for node in handles if not WORDS.search(page_text.text(node)))
         return {(n.tag, n.attrs.get("class", "")) for n in bare if "aria-expanded" not in n.attrs}
 
-    if not (parents := [*filter(hides_its_like, range(len(records)))]):
+    parents = [*filter(hides_its_like, range(len(records)))]
+    if parents in ([], [len(records) - 1]):  # after the last come those of later pages
         return []
     signs = set.intersection(*map(list_signs, sample(parents)))
     leaves = sample(sorted(set(range(len(records))) - set(parents)))
