@@ -53,7 +53,8 @@ def _read_bare(page_text: PageText, cell: Node) -> str:
     has_control = any(
         node.tag in ("button", "label") or "aria-checked" in node.attrs for node in inner
     )
-    names = (name_of_icon(page_text, node) for node in inner if not has_control)
+    # What follows a colon is help for screen readers, such as how to sort.
+    names = (name_of_icon(page_text, node).partition(": ")[0] for node in inner if not has_control)
     return page_text.text(cell) or next(filter(None, names), "")
 
 

@@ -600,3 +600,21 @@ def test_a_title_s_link_is_none_of_its_authors(main):
     paper = "<li><a href=/p/{i}><b>{name} of {town}</b></a><br>{authors}<br><i>{date}</i></li>"
     table = main(f"<ol>{each(paper, 8, authors=authors)}</ol>")
     assert column(table, "url") == [f"https://shop.example/p/{i}" for i in range(8)]
+
+
+def test_a_post_with_a_quotation_is_one_value(main):
+    post = "<article><h4><a href=/p/{i}>{name}</a></h4><div><p>see {town}</p>{more}</div></article>"
+    table = main(each(post, more=lambda i: "<blockquote><p>so</p></blockquote><p>no</p>" * (i % 2)))
+    assert has_column(table, [f"see {TOWNS[i]}" + "\nso\nno" * (i % 2) for i in range(6)])
+
+
+def test_a_sign_in_the_place_of_words_is_a_value_unless_it_parts_them(main):
+    paths = [f"/{town}" if town != "Corfe" else "/" for town in TOWNS[:6]]
+    card = (
+        "<div><h3><a href=/p/{i}>{name}</a></h3><div class=path>{path}</div>{price} {place}</div>"
+    )
+    places = [None if i == 3 else TOWNS[i] for i in range(6)]
+    spans = [f"<span>·</span> <span>{place or ''}</span>" for place in places]
+    table = main(each(card, path=paths.__getitem__, place=spans.__getitem__))
+    assert has_column(table, paths)
+    assert "·" not in str(table.rows())

@@ -159,3 +159,20 @@ def test_a_title_is_no_author_for_a_portrait_further_on(main):
     portrait = "<img class=avatar width=20 height=20 src=/u/{i}.png>"
     task = f"<li><a href=/t/{{i}}><b>{{name}}</b></a> <time>{{date}}</time> {portrait}</li>"
     assert column(main(f"<ul>{each(task)}</ul>"), "title") == NAMES[:6]
+
+
+def test_help_for_sorting_names_no_column(main):
+    head = "<tr><th aria-label=': activate to sort column ascending'><th>Item<th>Cost"
+    table = main(f"<table width=600>{head}{each('<tr><td>{town}<td>{name}<td>{price}')}</table>")
+    assert not any("sort" in name for name in names(table))
+
+
+def test_a_header_that_names_its_own_table_s_rows_names_no_column(main):
+    row = "<tr><td><a href=/p/{i}>{name}</a><td>{town}<td>{price}"
+    tables = (
+        f"<table width=800><tr><th>{group}<th>Town<th>Cost{each(row, 4, start)}</table>"
+        for group, start in (("Indoors", 0), ("Outdoors", 4))
+    )
+    table = main("".join(tables))
+    assert column(table, "title") == NAMES[:8]
+    assert column(table, "section") == ["Indoors"] * 4 + ["Outdoors"] * 4

@@ -10,7 +10,7 @@ from core.semantics.labels import COLONS
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
 from core.structures.columns.captions import label_by_signs, take_captions
-from core.structures.columns.cells import Cell, CellReader
+from core.structures.columns.cells import Cell, CellReader, settle_signs
 from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
 from core.structures.columns.inner_tables import find_inner_tables, learn_inner_tables, take_columns
@@ -21,7 +21,7 @@ from core.structures.columns.padding import find_padded, split_padded
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.paths import FieldPaths
 from core.structures.columns.ragged import find_ragged, join_ragged
-from core.structures.columns.sections import headings_of, is_evident, read_heading
+from core.structures.columns.sections import Level, headings_of, is_evident, read_heading
 from core.structures.columns.stats import ColumnStats
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.layout import Layout, lay_out
@@ -76,6 +76,7 @@ class Tabulation:
         reader = CellReader(paths, rules, blended, paragraphs, self.layout.list_headed_cells())
         rows = [reader.cells(members) for members in paths.members]
         rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
+        rows = settle_signs(rows, {slot.first.path.key for slot in self._slots})
         padded = rules.padded if self._slots else find_padded(index.page_text, rows)
         rows = [split_padded(index.page_text, row, padded) for row in rows] if padded else rows
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
@@ -104,13 +105,14 @@ class Tabulation:
     def finish(self) -> tuple[Table, Schema]:
         schema = self.start
         taken = {column.name for column in schema.columns}
+        saved = self._rules.heading, self._rules.outer_heading
+        levels = inner, outer = headings_of(self.index, self.blocks, saved, self._apart)
+        self._forget_section_headers(inner)
         name_columns(self.index, self.stats, taken)
         new = [s.column for s in self._slots if s.column and s.column not in schema.columns]
         order = [f.slot.column for f in self.stats if f.slot.column in new]
         columns = [*schema.columns, *(order if self.headers else in_order(new))]
         records = list(map(_record, self.blocks, self.rows))
-        saved = self._rules.heading, self._rules.outer_heading
-        levels = inner, outer = headings_of(self.index, self.blocks, saved, self._apart)
         names = {"section": schema.section, "group": schema.group}
         for role, (look, headings) in zip(names, levels, strict=True):
             if look and not names[role]:
@@ -124,6 +126,14 @@ class Tabulation:
         rules = replace(self._rules, heading=inner.look, outer_heading=outer.look)
         schema = Schema(rules, slots, tuple(columns), names["section"], names["group"], self._grid)
         return Table(columns, records), schema
+
+    def _forget_section_headers(self, sections: Level) -> None:
+        """A header that is another in each of several tables names their rows, and no column."""
+        first, cells = sections.headings[0], self.layout.headers.cells
+        if first and is_evident(*sections) and any(cell.contains(first.id) for cell in cells):
+            name = read_heading(self.index, first)
+            for one in (one for one in self.stats if one.header == name):
+                one.header = ""
 
     def _column_stats(self) -> list[ColumnStats]:
         cells: dict[Slot, dict[int, Cell]] = {slot: {} for slot in self._slots}

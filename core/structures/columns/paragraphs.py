@@ -126,6 +126,9 @@ def _is_prose(paths: FieldPaths, groups: list[list[Node]]) -> bool:
     counts = Counter(_lines(paths, group) for group in groups)
     if len(counts) > 1 and all(_is_sentence(paths, node) for one in sample(groups) for node in one):
         return True
+    quotes = sum(any(node.tag in ("blockquote", "pre") for node in one) for one in groups)
+    if 0 < quotes < 0.8 * len(groups) and most(any(n.tag == "p" for n in one) for one in groups):
+        return True
     if len(counts) < 2 or max(counts.values()) > 0.8 * len(groups):
         return False
     opens_plainly = sum(index.opening[group[0].id].endswith("normal text") for group in groups)
