@@ -9,8 +9,8 @@ from core.semantics.grid import is_cell
 from core.semantics.labels import COLONS
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
-from core.structures.columns.captions import label_by_signs, take_captions
-from core.structures.columns.cells import Cell, CellReader, settle_signs
+from core.structures.columns.captions import add_implied_labels, take_captions
+from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.grid_columns import GridColumn, assign_columns
 from core.structures.columns.inline_markup import ReadingRules, learn_inline_rules
 from core.structures.columns.inner_tables import find_inner_tables, learn_inner_tables, take_columns
@@ -20,6 +20,7 @@ from core.structures.columns.naming import in_order, name_columns
 from core.structures.columns.padding import find_padded, split_padded
 from core.structures.columns.paragraphs import find_prose
 from core.structures.columns.paths import FieldPaths
+from core.structures.columns.punctuation import settle_punctuation
 from core.structures.columns.ragged import find_ragged, join_ragged
 from core.structures.columns.sections import Level, headings_of, is_evident, read_heading
 from core.structures.columns.stats import ColumnStats
@@ -76,7 +77,7 @@ class Tabulation:
         reader = CellReader(paths, rules, blended, paragraphs, self.layout.list_headed_cells())
         rows = [reader.cells(members) for members in paths.members]
         rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
-        rows = settle_signs(rows, {slot.first.path.key for slot in self._slots})
+        rows = settle_punctuation(rows, {slot.first.path.key for slot in self._slots})
         padded = rules.padded if self._slots else find_padded(index.page_text, rows)
         rows = [split_padded(index.page_text, row, padded) for row in rows] if padded else rows
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
@@ -91,7 +92,7 @@ class Tabulation:
         saved = {slot.first.label for slot in self._slots}
         rows = take_captions(index.page_text, rows, saved)
         rows = list(map(Labels(index, rows, rules, headed, saved).take_labels, rows))
-        label_by_signs(
+        add_implied_labels(
             index.page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
         )
         repeats = learn_repeats(index, rows) | rules.repeats

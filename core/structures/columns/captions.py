@@ -54,22 +54,22 @@ def _pair_controls(page_text: PageText, row: list[Cell]) -> Iterator[tuple[Cell,
             yield from [(cell, caption) for caption in own][:1]
 
 
-def label_by_signs(page_text: PageText, rows: list[list[Cell]], saved: Saved) -> None:
+def add_implied_labels(page_text: PageText, rows: list[list[Cell]], saved: Saved) -> None:
     """Where only an icon or a unit tells apart the values that share a place, as beds and baths."""
     places: Places = defaultdict(lambda: defaultdict(list))
     for at, row in enumerate(rows):
         for cell in (one for one in row if one.sort in ("text", "url") and not one.label):
             places[cell.path.key, cell.column, cell.sort][at].append(cell)
     read_icon = partial(_read_icon, page_text)
-    for cell, _ in _find_signed(places, saved, read_icon, _learn_icons):
+    for cell, _ in _find_marked(places, saved, read_icon, _learn_icons):
         cell.label = read_icon(cell)  # also one that no earlier page had
-        cell.is_signed = bool(cell.label)
-    for cell, known in _find_signed(places, saved, _read_unit, _learn_units):
+        cell.is_label_implied = bool(cell.label)
+    for cell, known in _find_marked(places, saved, _read_unit, _learn_units):
         if not cell.label and fold_label(unit := _read_unit(cell)) in known:
-            cell.label, cell.is_signed = unit, True
+            cell.label, cell.is_label_implied = unit, True
 
 
-def _find_signed(
+def _find_marked(
     places: Places, saved: Saved, read: Read, learn: Callable[[Read, Groups], set[str]]
 ) -> Iterator[tuple[Cell, set[str]]]:
     """The cells of the places where signs name fields, each with the names that are known."""

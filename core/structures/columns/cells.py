@@ -1,7 +1,6 @@
 """Each record as a row of cells: its texts, links and pictures in reading order."""
 
 import re
-from collections import Counter
 from itertools import chain, islice, takewhile
 
 from msgspec import Struct
@@ -40,7 +39,7 @@ _NUMERAL = re.compile(rf"(?:{_SIGN})?{_DIGITS}(?: ?%|[kKMB+])?")  # "▼ 2%", "1
 # As "3/12" and "5 kg" are.
 _MEASURE = re.compile(rf"(?:{_SIGN}|\()?{_DIGITS} ?(?:/ ?{_DIGITS}|[^\d\s]{{1,12}})")
 _SEPARATORS = tuple("·•|,;:›»>")
-_SIGN_SORT = "sign"  # until it is known whether it is a value
+PUNCTUATION = "punctuation"  # the sort of a cell until it is known whether it is a value
 _BOX_DEPTH = 2  # from a text up to its box
 _LONGEST_STATE = 12  # letters of a switch or an icon
 _LONGEST_FIGURE = 30  # letters of a price or a date
@@ -54,7 +53,7 @@ class Cell(Struct, gc=False):
     path: FieldPath
     label: str = ""
     column: int = -1  # in a table
-    is_signed: bool = False  # its label is an icon's name or its own unit
+    is_label_implied: bool = False  # by an icon or a unit
 
     @property
     def text(self) -> str:
@@ -187,7 +186,7 @@ class CellReader:
         if _SIGNS.fullmatch(text):
             is_value = _SYMBOLS.search(text) or self._wordless.find_cell(cell.owner)
             if is_value or (cell.owner.end == cell.owner.id + 2 and text not in _SEPARATORS):
-                cell.value, cell.sort = text, "text" if is_value else _SIGN_SORT
+                cell.value, cell.sort = text, "text" if is_value else PUNCTUATION
                 return True
         if (trimmed := trim_separators(text)) != text and not self._is_signed(text, first):
             text = text if self._fills_cell(cell, text) else trimmed
@@ -223,25 +222,6 @@ class CellReader:
         found.append(("time", exact_time(self.page_text, node)))
         path = self.paths.of[node.id]
         return [Cell(sort, value, (node.id,), node, path) for sort, value in found if value]
-
-
-def settle_signs(rows: list[list[Cell]], saved: set[int]) -> list[list[Cell]]:
-    """A sign such as "/" is a value where it stands alone in the place of other records' words.
-
-    `saved` has the keys of the paths of earlier pages' fields.
-    """
-    if all(cell.sort != _SIGN_SORT for row in rows for cell in row):
-        return rows
-    filled = [{cell.path.key for cell in row if cell.sort == "text"} for row in rows]
-    usual = saved | {key for key, n in Counter(chain(*filled)).items() if 2 * n > len(rows)}
-    return [
-        [
-            replace(cell, sort="text") if cell.sort == _SIGN_SORT else cell
-            for cell in row
-            if cell.sort != _SIGN_SORT or (cell.path.key in usual and cell.path.key not in own)
-        ]
-        for row, own in zip(rows, filled, strict=True)
-    ]
 
 
 def _captions(cells: list[Cell]) -> list[Cell]:

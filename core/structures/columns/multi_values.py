@@ -23,7 +23,7 @@ CellGroup = list[Cell]
 
 
 def repeat_key(cell: Cell, sort: str = "") -> str:
-    sign = f" {fold_label(cell.label)}" if cell.is_signed else ""
+    sign = f" {fold_label(cell.label)}" if cell.is_label_implied else ""
     return f"{cell.path.key} {cell.column} {sort or cell.sort}{sign}"
 
 
@@ -115,7 +115,7 @@ def _labelled_runs(row: list[Cell]) -> list[CellGroup]:
     for cell in row:
         if cell.sort != "text":
             continue
-        if cell.is_signed:
+        if cell.is_label_implied:
             is_open = False
         elif cell.label:
             is_open = cell.owner.tag in ("a", "li") or (

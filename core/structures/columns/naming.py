@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from core.page.snapshot import Node
-from core.page.style import pixels
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell
 from core.semantics.icon_labels import read_icon_label
 from core.semantics.lexicon import FIELD_BY_WORD
-from core.semantics.markup import CONTROLS, is_bold
-from core.structures.blocks import most, sample
+from core.semantics.markup import CONTROLS
+from core.structures.blocks import most
 from core.structures.columns.cells import is_boxed
 from core.structures.columns.noise import find_noise, is_control
+from core.structures.columns.roles import PERSONS, Roles, find_roles
 from core.structures.columns.stats import ColumnStats
 from core.structures.columns.vocabulary import (
     as_name,
@@ -29,15 +29,12 @@ from core.table.table import Column
 from core.table.transforms import unused_name
 
 _FIRST = ("title", "url", "image", "price", "old_price")
-_PERSON = re.compile(r"[/=](?:u|users?|members?|authors?|profile)\b|[?&]u(?:ser)?=\d")
 _PARTICLES = frozenset(("in", "on", "at", "to", "from", "of", "for", "and", "or", "via", "de"))
-_CHANGES = re.compile(r"\b(?:edit|update|delete|remove)\b")  # in a link beside a record's own
 _AROUND = (
     "url",
     "time",
     "tooltip",
 )  # the sorts of value that belong to the text inside their element
-_PORTRAIT = re.compile("avatar|portrait|userpic|profile", re.IGNORECASE)
 _PLAIN_ICON = re.compile(
     "^icon|(?:^|_)(?:rgba?|arrow|chevron|caret|angle|circle|check|dot|link)(?:_|$)"
 )
@@ -49,19 +46,19 @@ _VAGUE = (
     "size",
 )  # shapes of value that markup may name better
 _AMOUNTS = ("shipping", "discount", "salary")  # that are not called a price
-_PERSONS = ("author", "user")
 _FIGURES = ("date", "discount", "phone", "postcode", "quantity", "rating", "salary", "year")
-_WORDS = (*_PERSONS, "address", "brand", "city", "company", "description", "location", "name")
-_Roles = dict[ColumnStats, str]
+_WORDS = (*PERSONS, "address", "brand", "city", "company", "description", "location", "name")
 
 
 def name_columns(index: FeatureIndex, columns: list[ColumnStats], taken: set[str]) -> None:
     """Give a column to each slot that lacks one, unless it only repeats another."""
-    roles = _roles(columns)
+    roles = find_roles(columns)
     kept = _drop_duplicates(columns, roles)
     texts = [one for one in kept if one.is_text]
     captions = {f: next(filter(f.contains, texts), None) for f in kept if f.first.sort in _AROUND}
-    captions |= dict.fromkeys(f for f in captions if f.first.is_signed)  # an icon names those
+    captions |= dict.fromkeys(
+        f for f in captions if f.first.is_label_implied
+    )  # an icon names those
     links = {f: caption for f, caption in captions.items() if f.first.sort == "url"}
     off = find_noise(kept, links) - roles.keys()
     if "url" not in roles.values():  # a list of files, say, is then all that a record links to
@@ -81,46 +78,7 @@ def _rarity(one: ColumnStats) -> int:
     return (one.fill < 0.3) + (one.fill < 0.8 and one.first.column < 0)
 
 
-def _roles(columns: list[ColumnStats]) -> _Roles:
-    """The field that names each record, and the link that leads to it."""
-    merits = {
-        one: merit - 0.03 * at for at, one in enumerate(columns) if (merit := _title_merit(one)) > 0
-    }
-    title = max(merits, key=merits.__getitem__, default=None)
-    link = _main_link(columns, title)
-    roles = {
-        title: "author" if title and _is_author(title, link, columns) else "title",
-        link: "url",
-    }
-    return {one: role for one, role in roles.items() if one}
-
-
-def _is_author(title: ColumnStats, link: ColumnStats | None, columns: list[ColumnStats]) -> bool:
-    """Comments and reviews often have no title, and open with the name of who wrote them."""
-    if name_in_markup(title.first.path) in _PERSONS or as_name(title.first.label) == "by":
-        return True
-    has_portrait = any(_is_portrait_of(one, title, columns) for one in columns)
-    is_named = any(f.is_filled and name_in_markup(f.first.path) in _PERSONS for f in columns)
-    is_person = (has_portrait and not is_named) or bool(link and _PERSON.search(link.texts[0]))
-    return is_person and title.length < 20 and any(f.type == "date" for f in columns)
-
-
-def _is_portrait_of(picture: ColumnStats, name: ColumnStats, columns: list[ColumnStats]) -> bool:
-    """Unlike that of whoever is assigned to a task, it comes with no other text between them."""
-    if picture.first.sort != "image" or not _PORTRAIT.search(
-        " ".join(picture.first.path.steps[-3:])
-    ):
-        return False
-
-    def leads(at: int) -> bool:
-        start, end = picture.cells[at].sources[0], name.cells[at].sources[0]
-        texts = (one.cells[at] for one in columns if one.is_text and at in one.cells)
-        return start < end and not any(start < cell.sources[0] < end for cell in texts)
-
-    return most(at in picture.cells and leads(at) for at in sample(list(name.cells)))
-
-
-def _drop_duplicates(columns: list[ColumnStats], roles: _Roles) -> list[ColumnStats]:
+def _drop_duplicates(columns: list[ColumnStats], roles: Roles) -> list[ColumnStats]:
     kept: set[ColumnStats] = set()
     for one in sorted(columns, key=lambda f: (not f.slot.column, f not in roles, -f.fill)):
         if one.slot.column or not any(map(one.repeats, kept)):
@@ -168,7 +126,7 @@ def _names(
             cell.sort, cell.sort
         )
     unit = as_name(cell.label) * cell.text.endswith(f" {cell.label}")
-    icon, label = _name_by_icon(index, one), "" if cell.is_signed else as_name(cell.label)
+    icon, label = _name_by_icon(index, one), "" if cell.is_label_implied else as_name(cell.label)
     yield "" if _shares_cell_by_labels(one, columns) else name_in_header(one.header)
     yield as_name(cell.owner.attrs.get("data-label", "")) if is_cell(cell.owner) else ""
     yield "old_price" if one.type == "price" and cell.path.struck else ""
@@ -281,37 +239,3 @@ def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
     if is_caption and one.variety and before.cells[at].owner.parent == one.cells[at].owner.parent:
         return as_name(before.texts[0])
     return ""
-
-
-def _title_merit(one: ColumnStats) -> float:
-    cell = one.first
-    if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5:
-        return 0
-    if not (one.variety or (one.is_headline and one.is_link)):  # a page may be of one model
-        return 0
-    if name_in_markup(cell.path) in ("comment", "description") and not (
-        one.is_link or one.is_headline
-    ):
-        return 0
-    steps, style = cell.path.steps, cell.owner.style
-    merit = 1 + 2 * (one.is_headline or "dt" in steps) + 1.2 * one.is_link
-    merit += 0.5 * is_bold(style)
-    merit += (pixels(style.font_size) - 14) / 6 + min(one.length, 40) / 40
-    merit -= one.length > (160 if one.is_link or one.is_headline else 60)
-    merit += {"title": 1.5, "name": 1.5, "author": -2, "user": -2}.get(name_in_markup(cell.path), 0)
-    has_shape = name_by_content(one.texts) not in ("", "file")
-    merit -= 0.5 * one.has_figures + 1.5 * bool(cell.label) + 2 * has_shape
-    return float(merit * one.fill * (0.5 + one.variety / 2))
-
-
-def _main_link(columns: list[ColumnStats], title: ColumnStats | None) -> ColumnStats | None:
-    links = [f for f in columns if f.first.sort == "url" and not f.is_list and f.fill > 0.3]
-
-    def merit(link: ColumnStats) -> float:
-        is_page = link.first.text.startswith(("http", "file"))
-        has_title = title is not None and link.contains(title)
-        acts = most(map(_CHANGES.search, link.texts)) and not has_title
-        return link.fill * (0.2 + link.variety) * is_page * (0.5 if acts else 1) + has_title
-
-    best = max(links, key=merit, default=None)
-    return best if best and merit(best) > 0.3 else None

@@ -49,7 +49,7 @@ def _only_shows_words(picture: ColumnStats, columns: list[ColumnStats]) -> bool:
     """Whether it is the icon of a word such as "Browse", which may be dim in some records."""
     words, box = picture.first.owner.attrs.get("alt"), picture.first.owner.box
     is_small = box is not None and box.height <= LARGEST_ICON
-    if is_small and picture.is_list and any(one.first.is_signed for one in columns):
+    if is_small and picture.is_list and any(one.first.is_label_implied for one in columns):
         return True  # the icons that name those
     is_icon = is_small and picture.variety < 0.5
     return is_icon and any(f.is_text and not f.variety and f.texts[0] == words for f in columns)
