@@ -4,7 +4,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.structures.pages import CARD, NAMES, TOWNS, column, each, has_column, names
+from core.structures.detect import find_structures
+from core.text.page_text import PageText
+from tests.structures.pages import (
+    CARD,
+    NAMES,
+    TOWNS,
+    column,
+    each,
+    has_column,
+    names,
+    site,
+    template_errors,
+)
 
 TITLE = '<h3><a href="/p/{i}">{name}</a></h3>'
 PRICES = [f"£{10 + 7 * i}.50" for i in range(6)]
@@ -600,6 +612,18 @@ def test_a_title_s_link_is_none_of_its_authors(main):
     paper = "<li><a href=/p/{i}><b>{name} of {town}</b></a><br>{authors}<br><i>{date}</i></li>"
     table = main(f"<ol>{each(paper, 8, authors=authors)}</ol>")
     assert column(table, "url") == [f"https://shop.example/p/{i}" for i in range(8)]
+
+
+def test_a_template_leaves_a_like_box_to_the_field_in_it(render):
+    topics = "<div class=topics><a href=/t>oak</a></div>"
+
+    def about(i):
+        return f"<div class=body>{TOWNS[i]} {NAMES[-i]}</div>{topics * (i % 2)}" * (i % 3 > 0)
+
+    moment = "<div class=body>Updated <time datetime=2026-05-1{i}T10:00Z>now</time></div>"
+    card = f"<div class=repo><div><a href=/p/{{i}}><b>{{name}}</b></a></div>{{about}}{moment}</div>"
+    page_text = PageText(render(site(each(card, 9, about=about))))
+    assert template_errors(page_text, find_structures(page_text)[0].table) == 0
 
 
 def test_a_post_with_a_quotation_is_one_value(main):

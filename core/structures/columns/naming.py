@@ -206,7 +206,7 @@ def _name_by_icon(index: FeatureIndex, one: ColumnStats) -> str:
     texts = (index.nodes[cell.sources[0]] for cell in islice(one.cells.values(), 5))
     names = {read_icon_label(index.page_text, text) for text in texts}
     name = as_name(names.pop()) if len(names) == 1 else ""
-    return "" if _PLAIN_ICON.search(name) else name
+    return "" if _PLAIN_ICON.search(name) or name.count("_") > 1 else name
 
 
 def _name_by_link(one: ColumnStats, columns: list[ColumnStats]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -53,7 +54,8 @@ def refine(
         if not erring:
             break
         target, before = erring[0], targets
-        for change in _changes(target, scopes, elements):
+        claims = _claims(target, targets, scopes, elements)
+        for change in chain(_changes(target, scopes, elements), claims):
             at = before.index(target)
             attempt = merge_targets([*before[:at], *change, *before[at + 1 :]], elements.page_text)
             trials -= 1
@@ -99,6 +101,17 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         yield from [[replace(strict, is_last_resort=True)]] * is_last_resort
         for parts in (each for each in splits if 1 < len(each) <= 4):
             yield [Target(strict.line, nodes, is_last_resort) for nodes in parts.values()]
+
+
+def _claims(
+    target: Target, targets: list[Target], scopes: NodesByRecord, elements: Elements
+) -> Iterator[list[Target]]:
+    """With a line for an element like its own that holds another field, which it then leaves."""
+    kinds = {elements.kind(node) for node in target.all_nodes}
+    for other in (one for one in targets if one is not target):
+        for container in _containers(other, scopes, elements):
+            if elements.kind(container.all_nodes[0]) in kinds:
+                yield [target.with_flags(strict=True, anywhere=False), container]
 
 
 def _meets_dashes(target: Target, scopes: NodesByRecord, elements: Elements) -> bool:
