@@ -98,7 +98,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
     count = parser.parse_args().rows
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Chromium writes on
         os.environ["PAGELENS_HOME"] = folder
         for suffix, name in FORMATS.items():
             files = [Path(folder, f"{day}{suffix}") for day in (0, 1)]

@@ -112,7 +112,7 @@ def main():
     parser.add_argument("--pages", type=int, default=1000)
     parser.add_argument("--rows", type=int, default=100_000)
     args = parser.parse_args()
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Chromium writes on
         long_list(Path(folder), args.pages)
         in_the_window(Path(folder), args.pages, args.rows // args.pages)
         exports(Path(folder), args.rows)

@@ -178,7 +178,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", help="a Python that has playwright")
     peers = parser.parse_args().peers
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Chromium writes on
         os.environ["PAGELENS_HOME"] = folder
         race(Path(folder), peers)
         growth()

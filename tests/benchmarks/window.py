@@ -160,7 +160,7 @@ def measure(window, folder):
 
 
 def main():
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Chromium writes on
         os.environ["PAGELENS_HOME"] = folder
         has_screen = bool(os.environ.get("DISPLAY"))
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if has_screen else "offscreen")
