@@ -109,11 +109,15 @@ def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:
 
 @per_page
 def _are_set_apart(page_text: PageText, first: int, second: int) -> bool:
-    """Whether a heading stands between two tables, and they are not as wide as each other."""
+    """Whether the second has another width, and a kind of heading that the first has not."""
     nodes = page_text.page.nodes
     widths = [box.width for at in (first, second) if (box := nodes[at].box)] or [0]
-    between = nodes[max(nodes[first].end, second - _MOST_NODES) : second]
-    return max(widths) > 1.1 * min(widths) and any(node.tag in HEADINGS for node in between)
+
+    def list_headings(start: int, end: int) -> set[str]:
+        return {node.tag for node in nodes[max(start, end - _MOST_NODES) : end]} & {*HEADINGS}
+
+    own = list_headings(nodes[first].end, second) - list_headings(0, first)
+    return max(widths) > 1.1 * min(widths) and bool(own)
 
 
 def share_headers(page_text: PageText, one: Node, other: Node) -> bool:

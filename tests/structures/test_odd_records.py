@@ -302,6 +302,13 @@ def test_a_narrower_table_under_a_heading_of_its_own_does_not_go_on_with_a_heade
     )
 
 
+def test_tables_under_like_headings_go_on_without_headers(main):
+    row = "<tr><th>{name}<td>{town}"
+    first = f"<table width=600><thead><tr><th>Item<th>Town</thead>{each(row, 8)}</table>"
+    page = f"<h3>Indoors</h3>{first}<h3>Outdoors</h3><table>{each(row, 3, 8)}</table>"
+    assert column(main(page), "item") == NAMES[:11]
+
+
 def test_a_template_tells_tables_apart_by_their_headers(read):
     row = "<tr><td><a href=/p/{i}>{name}</a><td>{town}<td>{price}"
     tables = (
