@@ -26,6 +26,13 @@ class Uncut(NamedTuple):
     hidden: int  # the element with what is not on show
 
 
+class _Hidden(NamedTuple):
+    node: Node
+    text: str
+    words: list[Node]  # the texts on show beside it, but for switches
+    offers_more: bool  # one of those switches does
+
+
 def read_uncut(page_text: PageText, node: Node) -> str | None:
     if whole := find_uncut_texts(page_text).get(node.id):
         return whole.text
@@ -54,26 +61,38 @@ def find_uncut_texts(page_text: PageText) -> dict[int, Uncut]:
 
 
 def _complete(page_text: PageText, parent: Node, hidden: Node) -> dict[int, Uncut]:
-    """With a hidden copy in full, or with a hidden rest that ends the element."""
     page, content = page_text.page, page_text.content
     rest = _join(page_text, written_in(page, hidden))
     if len(rest.split()) < 3:
         return {}
     shown = [text for text in written_in(page, parent) if content[text.id].strip()]
     words = [text for text in shown if not _is_switch(page_text, text)]
-    before = (one for one in reversed(page.elements_in(parent)) if one.id < hidden.id)
-    if short := next((one for one in before if any(one.contains(t.id) for t in words)), None):
-        own = _join(page_text, (text for text in words if short.contains(text.id)))
-        start = _ELLIPSIS.sub("", own).strip()
-        is_cut = start != own.strip() or _offers_more(page_text, shown)
-        if is_cut and _SHORTEST_START <= len(start) < len(rest) and rest.strip().startswith(start):
-            return {short.id: Uncut(rest.strip(), hidden.id)}
-    start = _ELLIPSIS.sub("", own := _join(page_text, (t for t in words if t.id < hidden.id)))
-    after = "".join(text.text for text in words if text.id > hidden.id)
-    is_cut = own != start or bool(after.strip()) or _offers_more(page_text, shown)
-    is_inside = hidden.tag == "span" and any(text.parent == parent.id for text in words)
+    found = _Hidden(hidden, rest, words, _offers_more(page_text, shown))
+    return _as_copy(page_text, parent, found) or _as_rest(page_text, parent, found)
+
+
+def _as_copy(page_text: PageText, parent: Node, hidden: _Hidden) -> dict[int, Uncut]:
+    """If it says in full what the element before it starts to."""
+    node, whole, words, offers_more = hidden
+    before = (one for one in reversed(page_text.page.elements_in(parent)) if one.id < node.id)
+    if not (short := next((one for one in before if any(one.contains(t.id) for t in words)), None)):
+        return {}
+    own = _join(page_text, (text for text in words if short.contains(text.id)))
+    start = _ELLIPSIS.sub("", own).strip()
+    is_cut = start != own.strip() or offers_more
+    is_longer = _SHORTEST_START <= len(start) < len(whole) and whole.strip().startswith(start)
+    return {short.id: Uncut(whole.strip(), node.id)} if is_cut and is_longer else {}
+
+
+def _as_rest(page_text: PageText, parent: Node, hidden: _Hidden) -> dict[int, Uncut]:
+    """If it ends the text of its parent."""
+    node, rest, words, offers_more = hidden
+    start = _ELLIPSIS.sub("", own := _join(page_text, (t for t in words if t.id < node.id)))
+    after = "".join(text.text for text in words if text.id > node.id)
+    is_cut = own != start or bool(after.strip()) or offers_more
+    is_inside = node.tag == "span" and any(text.parent == parent.id for text in words)
     if is_cut and is_inside and start.strip() and not _ELLIPSIS.sub("", after).strip():
-        return {parent.id: Uncut(_join_at_cut(start, own, rest), hidden.id)}
+        return {parent.id: Uncut(_join_at_cut(start, own, rest), node.id)}
     return {}
 
 

@@ -38,8 +38,9 @@ def split_padded(page_text: PageText, row: list[Cell], keys: tuple[int, ...]) ->
 def _split(page_text: PageText, cell: Cell) -> list[Cell]:
     if cell.sources[1:]:
         return _split_at_icons(page_text, cell)
-    is_padded = cell.owner.style.white_space_collapse == "preserve"
-    return [replace(cell, value=text) for text in _split_at_gaps(page_text.page, cell) if is_padded]
+    if cell.owner.style.white_space_collapse != "preserve":
+        return []
+    return [replace(cell, value=text) for text in _split_at_gaps(page_text.page, cell)]
 
 
 def _split_at_gaps(page: Snapshot, cell: Cell) -> list[str]:

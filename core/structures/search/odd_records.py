@@ -77,10 +77,8 @@ def with_odd_records(index: FeatureIndex, blocks: Sequence[Block]) -> Sequence[B
     tests, more = [_test_open_items(index, blocks)], list[Block]()
     if all(len(block.all_nodes) == 1 for block in sample(blocks)):
         is_entry = make_entry_test(index, blocks)
-        tests, more = (
-            [*tests, is_entry, make_item_test(index, blocks)],
-            [*filter(is_entry, cousins)],
-        )
+        tests += [is_entry, make_item_test(index, blocks)]
+        more += filter(is_entry, cousins)
         if len(blocks) >= _FEWEST_RECORDS:
             is_grid = is_row(nodes[blocks[0].first])
             tests.append(_test_rows(index, blocks, free) if is_grid else _test_twins(index, blocks))
