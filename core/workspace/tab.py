@@ -12,3 +12,4 @@ class TabState:
     document: PageDocument = field(default_factory=PageDocument)
     held: Run | None = None  # on show in place of the page's own table
     start: Start | None = None  # of the site that it shows
+    is_catching_up: bool = False  # the page that a run has left in it is not analysed yet

@@ -97,6 +97,7 @@ class Workspace(WorkspaceState):
 
     def go_elsewhere(self) -> None:
         """The next page is the user's, though the one that a run left may not have come yet."""
+        self.tab.is_catching_up = False
         if self.run and self.run_tab is self.tab and self.run.page is RunPage.AWAITED:
             self.run.page = RunPage.OTHER
 
@@ -112,8 +113,9 @@ class Workspace(WorkspaceState):
             self.run and self.held is self.run and self.run.page is RunPage.AWAITED
         ):
             self.tab.start = next((s for s in reversed(self._starts) if s.covers(page.url)), None)
+        was_catching_up, self.tab.is_catching_up = self.tab.is_catching_up, False
         if self.run_tab is not self.tab:
-            if page.is_new and self.run:
+            if page.is_new and self.run and not was_catching_up:
                 self.leave_run()
         elif (run := self.run) and self.activity is not Activity.COLLECTING:
             if run.page is RunPage.AWAITED:
@@ -324,4 +326,6 @@ class Workspace(WorkspaceState):
         assert self.run
         is_login = self.run.receipt.ending == "login" and not fault
         self.run.fault, self.run.page = fault, RunPage.LOGIN if is_login else RunPage.AWAITED
+        if self.run_tab:
+            self.run_tab.is_catching_up = True
         self.begin(Activity.IDLE)

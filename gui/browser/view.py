@@ -32,7 +32,6 @@ class PageView(QWebEngineView):
     inspected = Signal(QPointF)
     stepped = Signal(str)
     left = Signal()
-    focus_moved = Signal(QPointF)
     zoomed = Signal(int)
 
     def __init__(self, profile: QWebEngineProfile, online: bool) -> None:
@@ -63,6 +62,13 @@ class PageView(QWebEngineView):
             self._still.setGeometry(self.rect())
             self._still.raise_()
         self._still.setVisible(frozen)
+
+    def locate_focus(self, then: Callable[[QPointF], object]) -> None:
+        def tell(place: str) -> None:
+            if place:
+                then(QPointF(*map(float, place.split())))
+
+        self.guarded.runJavaScript(_FOCUS, QWebEngineScript.ScriptWorldId.ApplicationWorld, tell)
 
     def childEvent(self, event: QChildEvent) -> None:
         # Input goes to a child widget, which Qt replaces on a navigation to another site.
@@ -127,15 +133,7 @@ class PageView(QWebEngineView):
 
     def _follow(self, event: QKeyEvent) -> bool:
         """Pan to where a key leads. True if that is all that the key should do."""
-
-        def tell(place: str) -> None:
-            if place:
-                self.focus_moved.emit(QPointF(*map(float, place.split())))
-
         key, proxy = Qt.Key(event.key()), self.focusProxy()
-        if event.type() == QEvent.Type.KeyRelease and key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            world = QWebEngineScript.ScriptWorldId.ApplicationWorld
-            self.guarded.runJavaScript(_FOCUS, world, tell)
         is_typing = proxy and proxy.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         if event.type() != QEvent.Type.KeyPress or key not in _PAGING or is_typing:
             return False

@@ -1,7 +1,7 @@
 """The frame around the page. It lays the page out at a set size, and scales that to fit."""
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.recipes.recipe import Viewport
@@ -34,7 +34,6 @@ class PageViewport(QScrollArea):
         view.setParent(self._deck)
         view.pan = self._pan
         view.zoomed.connect(self.step_zoom)
-        view.focus_moved.connect(self.reveal)
         view.urlChanged.connect(self._fit)
         self._fit()
         view.show()
@@ -73,6 +72,12 @@ class PageViewport(QScrollArea):
         top = self.verticalScrollBar().value()
         bottom = min(top + self.viewport().height(), self._deck.height())
         return top / self._scale, bottom / self._scale
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        # Chromium hands a key back once the page has had it. A script sent sooner can overtake it.
+        if self._front and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self._front.locate_focus(self.reveal)
+        super().keyReleaseEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

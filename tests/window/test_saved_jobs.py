@@ -120,8 +120,9 @@ def test_an_earlier_run_is_shown_and_the_job_deleted(saved, shop):
     answer(user, "Delete")
     user.until(lambda: not window.area.start_page.jobs.buttons)
     assert (list_jobs(), list_runs_of("Mug & co")) == ([], [])
-    user.until(lambda: len(user.rows) == 12)  # those seen above may have been the later run's
-    assert user.workspace.run.path == first.path
+    user.until(lambda: user.session.page)
+    user.rest()
+    assert (user.workspace.run.path, len(user.rows)) == (first.path, 12)
 
 
 def test_a_name_in_use_is_asked_about(saved, serve):

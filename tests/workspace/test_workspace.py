@@ -199,3 +199,11 @@ def test_only_unsaved_work_is_kept_when_it_is_replaced(workspace):
     assert workspace.replaced is unsaved
     workspace.open_draft(unsaved)
     assert (workspace.draft, workspace.replaced) == (unsaved, None)
+
+
+def test_the_page_that_a_run_left_does_not_push_an_earlier_run_aside(workspace):
+    workspace.start_run(Run(workspace.plan, workspace.draft))
+    workspace.end_run()
+    workspace.show_run(Run(workspace.plan, workspace.draft, table("earlier")))
+    assert names(visit(workspace, f"{SHOP}last")) == ["earlier"]
+    assert visit(workspace, f"{SHOP}other").source is LIST
