@@ -23,6 +23,7 @@ from core.semantics.grid import (
 from core.semantics.header_text import THIN, read_header
 from core.semantics.index import index_of, per_page
 from core.semantics.markup import HEADINGS
+from core.table.values import kind_of
 from core.text.page_text import PageText
 from core.text.visibility.fields import FIELDS
 
@@ -104,7 +105,16 @@ def are_of_one_kind(page_text: PageText, one: Node, other: Node) -> bool:
     """
     tables = sorted(table_around(page_text.page, row).id for row in (one, other))
     ours, theirs = (_read_marked_headers(page_text, table)[1:] for table in tables)
-    return ours == theirs or not ((ours and theirs) or _are_set_apart(page_text, *tables))
+    if ours == theirs or (ours and theirs):
+        return ours == theirs
+    return not _are_set_apart(page_text, *tables) or _have_like_values(page_text, one, other)
+
+
+def _have_like_values(page_text: PageText, *rows: Node) -> bool:
+    """Whether they have dates, prices or numbers, and in the same columns."""
+    cells = (cells_in(page_text.page, row) for row in rows)
+    ours, theirs = ([kind_of(page_text.text(cell)) for cell in own] for own in cells)
+    return ours == theirs and set(ours) != {"text"}
 
 
 @per_page

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from core.page.snapshot import TEXT, Node
 from core.page.style import Style
@@ -26,6 +26,7 @@ ANONYMOUS = frozenset(
 _DIGIT = re.compile(r"\d")
 _PROSE = 24  # letters of an element's own text, from which its inline children are mere emphasis
 _BITS = 4096
+_TERM_DEPTH = 4
 
 
 class FeatureIndex:
@@ -98,6 +99,13 @@ class FeatureIndex:
         """The number of cells in a table's row, with those that reach down into it."""
         return len({cell.id for cell in self.tree.grid_of(row).rows.get(row.id, {}).values()})
 
+    def _is_term(self, text: Node) -> bool:
+        """Whether it is all of a definition's term, which may be a sign such as "..."."""
+        if not (signs := self.page_text.content[text.id].strip()):
+            return False
+        around = islice(self.page.ancestors(text), _TERM_DEPTH)
+        return any(up.tag == "dt" and self.page_text.text(up) == signs for up in around)
+
     def _ascend(self) -> None:
         content, fields, kids = self.page_text.content, self.fields, self.kids
         class_bits_of = lru_cache(None)(self._class_bits_of)
@@ -107,7 +115,7 @@ class FeatureIndex:
                 kids[number].reverse()
                 self._gather(node, kids[number])
             elif content[number]:
-                if node.tag[0] == ":" or not WORD.search(content[number]):
+                if node.tag[0] == ":" or not (WORD.search(content[number]) or self._is_term(node)):
                     continue
                 self._add_text(node, content[number])
             if node.tag != TEXT and has_picture(node) and (node.tag == "img" or not fields[number]):

@@ -7,7 +7,7 @@ from core.structures.doubts import CLOSED_GROUP
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.matching.explain import explain
-from tests.structures.pages import column, each, names, site, template_errors
+from tests.structures.pages import TOWNS, column, each, names, site, template_errors
 
 ITEM = "<li><a href=/p/{i}>{name} of {town}</a> <span>{price}</span></li>"
 ROW = "<tr><td>{name}<td>{price}<td>{town}"
@@ -146,3 +146,25 @@ def test_a_hidden_form_or_copy_after_each_row_is_no_closed_group(read, twin):
     rows = each(f"{row}<tr hidden><td><td>{twin}", 8)
     page_text = read(f"<style>.pen{{cursor:pointer}}</style><table width=800>{rows}</table>")
     assert CLOSED_GROUP not in describe_gaps(page_text, find_structures(page_text)[0])
+
+
+def test_a_heading_may_differ_from_its_rows_only_by_their_indent(main):
+    row = '{heading}<tr><td style="padding-left:20px">{name}<td>{date}<td>{price}'
+    rows = each(row, 12, heading=lambda i: f"<tr><td>Floor {TOWNS[i]}<td><td>" * (i % 4 == 0))
+    table = main(f"<table width=900><tr><th>Item<th>Day<th>Cost{rows}</table>")
+    assert column(table, "section") == [f"Floor {TOWNS[i // 4 * 4]}" for i in range(12)]
+
+
+def test_groups_of_three_links_each_are_sections(find):
+    entry = "<div class=entry><a href=/p/{i}>{name}</a></div>"
+    groups = (f"<div class=g><h3>{TOWNS[k]}</h3>{each(entry, 3, 3 * k)}</div>" for k in range(6))
+    table = find("".join(groups))[0].table
+    assert column(table, "section") == [TOWNS[i // 3] for i in range(18)]
+
+
+def test_a_narrower_table_goes_on_with_the_list_if_it_has_like_values(main):
+    row = "<tr><td>{name}<td>{date}<td>{price}"
+    first = f"<h2>Items</h2><table width=900><tr><th>Item<th>Day<th>Cost{each(row, 8)}</table>"
+    assert (
+        len(main(f"{first}<h3>More</h3><table width=700>{each(row, 4, 8)}</table>").records) == 12
+    )

@@ -21,6 +21,8 @@ from core.table.values import find_price, kind_of
 _MOST_SIGNATURES = 12  # that a slot remembers
 _MOST_SLOTS = 400
 _REACH = 80  # in a record of more cells, so far from where it is due does a cell look for its slot
+SMALL, LARGE = "small", "large"  # kinds of picture
+_LOGO = 48  # pixels of height
 _WORDED = frozenset(("text", "figure"))  # kinds of cell
 _TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
 _DIGIT = re.compile(r"\d")
@@ -98,12 +100,20 @@ def _sign_cells(rows: list[list[Cell]], crowded: set[str]) -> list[tuple[CellSig
         is_text, style = cell.sort == "text", cell.owner.style
         found = tokens.get(id(cell))
         keywords = ("", *sorted(token for token in found if seen[token] >= least)) if found else ()
-        look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", "")
+        look = (font_of(style), style.color, _kind(cell.text)) if is_text else ("", "", _size(cell))
         label, opens = fold_label(cell.label), id(cell) in openers
         new = CellSignature(cell.sort, cell.path, cell.column, label, *look, keywords, opens)
         return interned.setdefault(new, new)
 
     return [tuple(map(signature, row)) for row in rows]
+
+
+def _size(cell: Cell) -> str:
+    """That of a picture, where it is sure: one that has not loaded may take no room."""
+    box, is_sized = cell.owner.box, cell.owner.image or "height" in cell.owner.attrs
+    if not (cell.sort == "image" and box and is_sized):
+        return ""
+    return SMALL if box.height <= _LOGO else LARGE if box.height >= 2 * _LOGO else ""
 
 
 def _tokens(cell: Cell) -> set[str]:
@@ -258,6 +268,8 @@ class _Aligner:
         here, there = one.path, other.path
         if here.struck != there.struck and not _WORDED.issuperset((one.kind, other.kind)):
             return 0.0  # a former price, unlike a task that is done, is another field
+        if {one.kind, other.kind} == {SMALL, LARGE} and one.keywords and other.keywords:
+            return 0.0  # a logo does not stand in for a missing photo
         if one.label and other.label:
             return weights.SAME_LABEL * (one.label == other.label)
         ours, theirs = self._traits(one), self._traits(other)
@@ -274,7 +286,7 @@ class _Aligner:
             alike += place + weights.SAME_GRID_COLUMN * (one.column >= 0)
         looks = weights.SAME_FONT * (one.font == other.font)
         alike += looks + weights.SAME_COLOUR * (one.colour == other.colour)
-        if one.kind == other.kind:
+        if one.kind == other.kind or one.sort != "text":
             is_typed = one.kind in ("price", "date")
             alike += weights.BOTH_PRICES_OR_DATES if is_typed else weights.SAME_KIND
         elif {one.kind, other.kind} != {"text", "figure"}:
@@ -313,7 +325,7 @@ def _are_twins(slot: Slot, other: Slot, is_alone: bool) -> bool:
 
 @lru_cache(maxsize=1024)
 def _heading(path: FieldPath) -> str:
-    return next((step for step in path.steps if step in HEADINGS), "")
+    return next((step for step in path.steps if step in (*HEADINGS, "dt")), "")
 
 
 @lru_cache(maxsize=8192)

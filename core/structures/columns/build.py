@@ -9,6 +9,7 @@ from core.semantics.grid import is_cell
 from core.semantics.labels import COLONS
 from core.structures.blocks import Block
 from core.structures.columns.alignment import SavedSlot, Slot, align
+from core.structures.columns.badges import find_badge_rows, mark_as_tags
 from core.structures.columns.captions import add_implied_labels, take_captions
 from core.structures.columns.cells import Cell, CellReader
 from core.structures.columns.grid_columns import GridColumn, assign_columns
@@ -95,8 +96,11 @@ class Tabulation:
         add_implied_labels(
             index.page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
         )
+        badges = rules.badges if self._slots else find_badge_rows(paths, rows)
+        for row in rows if badges else ():
+            mark_as_tags(paths, row, badges)
         repeats = learn_repeats(index, rows) | rules.repeats
-        self._rules = replace(rules, prose=prose, padded=padded, repeats=repeats)
+        self._rules = replace(rules, prose=prose, padded=padded, badges=badges, repeats=repeats)
         crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
         rows = [gather_repeats(index.page_text, row, repeats)[:_MOST_CELLS] for row in rows]
         rows = [row + own for row, own in zip(rows, lists, strict=True)]

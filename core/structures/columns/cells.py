@@ -184,7 +184,8 @@ class CellReader:
             if "\n" in text and _is_one_line(cell, " ".join(text.split())):
                 text = self.page_text.text_between(first, last + 1)
         if _SIGNS.fullmatch(text):
-            is_value = _SYMBOLS.search(text) or self._wordless.find_cell(cell.owner)
+            is_term = self.index.fields[first] > 0
+            is_value = is_term or _SYMBOLS.search(text) or self._wordless.find_cell(cell.owner)
             if is_value or (cell.owner.end == cell.owner.id + 2 and text not in _SEPARATORS):
                 cell.value, cell.sort = text, "text" if is_value else PUNCTUATION
                 return True
@@ -241,9 +242,13 @@ def _is_one_line(cell: Cell, text: str) -> bool:
     return is_title or kind_of(text) != "text" or kind_of(_LOOSE_CENTS.sub("", text)) == "price"
 
 
-def is_boxed(index: FeatureIndex, cell: Cell) -> bool:
-    """Whether it has a coloured box to itself, as a tag or a badge has."""
+def find_own_box(index: FeatureIndex, cell: Cell) -> Node | None:
+    """The coloured box that it has to itself, as a tag or a badge has."""
     wrappers = islice(index.page.ancestors(cell.owner), _BOX_DEPTH)
     own = takewhile(lambda node: index.fields[node.id] == 1, wrappers)
     inner = takewhile(lambda node: not is_cell(node), chain([cell.owner], own))
-    return any(has_background(node.style) for node in inner)
+    return next((node for node in inner if has_background(node.style)), None)
+
+
+def is_boxed(index: FeatureIndex, cell: Cell) -> bool:
+    return find_own_box(index, cell) is not None

@@ -26,6 +26,8 @@ _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "cod
 _HIGHLIGHT = re.compile("highlight|match|hit|search", re.IGNORECASE)
 _JOINED = re.compile(r"\w[-_]\w")
 _QUALIFIER = re.compile(r"\w[./]\w+[./]\Z|\w::\Z")
+_SENTENCE = re.compile(r"(?:\w+\W+){5}.*[.!?]\W?$")
+_FEW = 0.2  # of the records
 _STEM = 4  # letters that other forms of a word share
 _LONGEST_GLUE = 30
 # An inline element is part of the text around it, or a field of its own; or both, if only its
@@ -44,6 +46,7 @@ class ReadingRules(Struct, frozen=True):
     prose: dict[int, bool] = {}  # is it one text of however many paragraphs?
     padded: tuple[int, ...] = ()  # texts that hold several columns, parted by spaces or icons
     ragged: tuple[int, ...] = ()  # by number, the columns of a grid that hold running text
+    badges: tuple[str, ...] = ()  # the places of unlike badges that are one list
     tables: dict[int, bool] = {}  # inside the records: do their columns give lists?
     repeats: dict[str, str] = {}  # what several cells with one path are
     heading: str = ""  # how the headings of the list's sections look
@@ -189,6 +192,11 @@ def _manner_in_text(
     is_regular = 0.6 * records <= len(some) <= 1.1 * records
     is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
     around = sum(len(one.before + one.after) for one in some)
+    is_rare, is_in_link = len(some) < _FEW * records, paths.index.linked[node.parent]
+    if is_rare and (
+        is_in_link if node.tag == "code" else not is_marked and most(map(_SENTENCE.search, texts))
+    ):
+        return BLENDS
     if wanders:
         is_brief = len(some) > 1 and around < 40 * len(some)
         is_field = is_regular and is_marked and is_varied and is_brief
@@ -198,7 +206,7 @@ def _manner_in_text(
     elif is_apart or not is_marked or node.tag == "a":
         is_field = is_apart or (is_marked and is_regular)
     else:
-        return BOTH if sum(map(len, texts)) < around else APART
+        return APART if sum(map(len, texts)) >= around else BLENDS if is_rare else BOTH
     return APART if is_field else BLENDS
 
 

@@ -16,6 +16,7 @@ from core.text.page_text import PageText, is_block
 
 LIST, JOINED, COLUMNS = "list", "joined", "columns"
 _DIGIT = re.compile(r"\d")
+_FIGURES = re.compile(r"[\W\d]+")
 _PARAGRAPH = 60  # letters
 _MOST_FIELDS = 30  # with one path, unless all records have as many
 
@@ -184,9 +185,12 @@ def _are_tags(index: FeatureIndex, groups: list[CellGroup], varies: bool, share_
     first, several = groups[0][0], [group for group in groups if len(group) > 1]
     are_boxed = most(is_boxed(index, group[0]) for group in groups)
     are_linked = varies and first.owner.tag in ("a", "img")
-    if share_cell and (are_linked or (are_boxed and len(several) >= 0.25 * len(groups))):
+    if share_cell and (are_linked or are_boxed):
         return True
-    are_words = not any(_DIGIT.search(cell.text) for group in groups for cell in group)
+    # A digit may be part of a word, as in "py3". That of "2 beds" is another elsewhere.
+    figures = {cell.text for group in groups for cell in group if _DIGIT.search(cell.text)}
+    stems = {_FIGURES.sub("", text).removesuffix("s") for text in figures}
+    are_words = len(stems - {""}) == len(figures)
     is_named = name_in_markup(first.path) == "tags"
     return (is_named or (are_boxed and varies and are_words)) and most(
         map(_are_side_by_side, several)
@@ -224,7 +228,7 @@ def _could_be_items(groups: list[CellGroup], share_cell: bool) -> bool:
     figures = [_DIGIT.search(cell.text) is not None for group in groups for cell in group]
     if sum(figures) < 0.85 * len(figures):
         return sum(figures) <= 0.15 * len(figures)
-    units = {re.sub(r"[\W\d]+", "", cell.text) for cell in max(groups, key=len)}
+    units = {_FIGURES.sub("", cell.text) for cell in max(groups, key=len)}
     return len(units) == 1  # unlike "3 beds" and "2 baths"
 
 

@@ -8,9 +8,11 @@ from core.page.snapshot import Node
 from core.semantics.element_values import NO, YES
 from core.semantics.grid import is_cell
 from core.semantics.icon_labels import read_icon_label
+from core.semantics.labels import leading_label
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.semantics.markup import CONTROLS
 from core.structures.blocks import most
+from core.structures.columns.alignment import SMALL
 from core.structures.columns.cells import is_boxed
 from core.structures.columns.noise import find_noise, is_control
 from core.structures.columns.roles import PERSONS, Roles, find_roles
@@ -75,7 +77,8 @@ def name_columns(index: FeatureIndex, columns: list[ColumnStats], taken: set[str
 
 def _rarity(one: ColumnStats) -> int:
     """In few steps, so that chance does not reorder columns. A table's keep their places."""
-    return (one.fill < 0.3) + (one.fill < 0.8 and one.first.column < 0)
+    is_logo = one.slot.first.kind == SMALL
+    return 3 * is_logo + (one.fill < 0.3) + (one.fill < 0.8 and one.first.column < 0)
 
 
 def _drop_duplicates(columns: list[ColumnStats], roles: Roles) -> list[ColumnStats]:
@@ -152,6 +155,8 @@ def _names(
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
     yield mentioned or unit or icon
+    leads = {leading_label(text) for text in one.texts}  # in too few records to be a label
+    yield as_name(leads.pop()) if len(leads) == 1 < len(one.texts) else ""
     yield "badge" if _is_badge(index, one) else ""
     kind = "tags" if one.is_list else "description" if one.is_prose else one.type
     beside = (f.header for f in columns if f.header and f.first.column == cell.column)
@@ -235,6 +240,7 @@ def _caption_before(one: ColumnStats, columns: list[ColumnStats]) -> str:
     """A constant text that shares its parent with the value, like a label with no colon."""
     before = columns[columns.index(one) - 1]
     is_caption = before.is_text and not before.variety and before.cells.keys() == one.cells.keys()
+    is_caption &= not (before.slot.column and before.slot.column.name == "title")
     is_caption, at = is_caption and not re.search(r"\d", before.texts[0]), next(iter(one.cells))
     if is_caption and one.variety and before.cells[at].owner.parent == one.cells[at].owner.parent:
         return as_name(before.texts[0])

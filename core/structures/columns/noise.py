@@ -2,6 +2,7 @@
 
 import re
 
+from core.page.snapshot import Node
 from core.semantics.element_values import caption_of_button
 from core.semantics.grid import is_cell
 from core.semantics.icons import LARGEST_ICON
@@ -94,6 +95,10 @@ def _acts(one: ColumnStats) -> bool:
     is_scripted = href[:1] == "#" or ("#" in href and one.length < 10 and one.texts[0].islower())
     is_styled = one.is_link and _BUTTON.search(" ".join(one.first.path.own)) is not None
     return owner.tag == "button" or bool(caption_of_button(owner)) or is_scripted or is_styled
+
+
+def is_button(node: Node) -> bool:
+    return node.tag in CONTROLS - {"a"} or _BUTTON.search(node.attrs.get("class", "")) is not None
 
 
 def is_control(one: ColumnStats) -> bool:

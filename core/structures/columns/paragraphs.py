@@ -48,8 +48,14 @@ def _spans_of(paths: FieldPaths, groups: list[list[Node]]) -> Iterator[tuple[int
     def is_blank(node: Node) -> bool:
         return not any(map(str.strip, content[node.id : node.end]))
 
+    def may_belong(node: Node) -> bool:
+        """A box around a listing or around sentences does, as that of a note."""
+        texts = (nodes[at] for at in range(node.id + 1, node.end) if nodes[at].tag in _PARAGRAPHS)
+        is_boxed = is_block(node) and any(n.tag == "pre" or _is_sentence(paths, n) for n in texts)
+        return kind(node) in inner or is_blank(node) or is_boxed
+
     def edge(numbers: Iterable[int]) -> list[Node]:
-        run = takewhile(lambda n: kind(n) in inner or is_blank(n), (nodes[i] for i in numbers))
+        run = takewhile(may_belong, (nodes[i] for i in numbers))
         return [node for node in run if node.id in paths.of and not is_blank(node)]
 
     inside = (node for group in groups for node in nodes[group[0].id : group[-1].end])

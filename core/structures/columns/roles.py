@@ -61,7 +61,8 @@ def _title_merit(one: ColumnStats) -> float:
     cell = one.first
     if not one.is_text or one.is_list or one.type != "text" or one.fill < 0.5:
         return 0
-    if not (one.variety or (one.is_headline and one.is_link)):  # a page may be of one model
+    is_marked = one.is_link or name_in_markup(cell.path) in ("title", "subject")
+    if not (one.variety or (one.is_headline and is_marked)):  # a page may be of one model or thread
         return 0
     if name_in_markup(cell.path) in ("comment", "description") and not (
         one.is_link or one.is_headline

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, islice
 
 from core.page.snapshot import Node
+from core.page.style import has_background
 from core.semantics.element_values import (
     caption_of_button,
     generated_text,
@@ -13,7 +14,7 @@ from core.semantics.element_values import (
     value_of,
 )
 from core.semantics.grid import is_cell
-from core.semantics.icons import LARGEST_ICON, describe_icon
+from core.semantics.icons import LARGEST_ICON, bar_length, describe_icon
 from core.semantics.markup import CONTROLS
 from core.semantics.stars import Rating, find_drawn_rating
 from core.structures.feature_index import FeatureIndex
@@ -35,9 +36,9 @@ class WordlessReader:
         """The sort of its value, and the value or ""."""
         if rating := rating_of(node):
             return "rating", rating
-        if text := self._read_generated(node) or self._read_icon(node):
+        if text := self._read_generated(node) or self._read_icon(node) or self._read_bar(node):
             return "text", text
-        return "icon", self._name_badge(node)
+        return "icon", self._name_badge(node) or self._read_dot(node)
 
     def count_stars(self, node: Node) -> Rating | None:
         """Unless an attribute puts the rating into words."""
@@ -98,6 +99,20 @@ class WordlessReader:
             if up is not node and name_of_icon(self.page_text, up):
                 break
         return ""
+
+    def _read_bar(self, node: Node) -> str:
+        """Its length, outside a grid too."""
+        is_bar = not self.index.fields[node.parent] and self._is_mark(node) and bar_length(node)
+        return describe_icon(self.page_text, node) if is_bar else ""
+
+    def _read_dot(self, node: Node) -> str:
+        is_square = node.box and node.box.width == node.box.height
+        return describe_icon(self.page_text, node) if is_square and self._is_mark(node) else ""
+
+    def _is_mark(self, node: Node) -> bool:
+        """A patch of colour. Under a header, it counts only as all that its cell says."""
+        is_patch = not (node.children or node.clickable) and has_background(node.style)
+        return is_patch and not self.find_headed_cell(node)
 
     def find_cell(self, node: Node) -> Node | None:
         """The wordless cell around it. A control is in the way, but for a link under a header."""

@@ -28,6 +28,7 @@ class _Look(NamedTuple):
     size: float
     is_bold: bool
     rest: tuple[str, ...]
+    indent: float
 
     def outweighs(self, other: "_Look") -> bool:
         return self.size > other.size or self.is_bold > other.is_bold
@@ -45,11 +46,15 @@ def find_spanning_cell(index: FeatureIndex, row: Node) -> Node | None:
 
 
 def list_rows_aside(index: FeatureIndex) -> list[Node]:
-    """The page's rows that are headers, repeat one, head a group, sum it up or add a note."""
-    rows = filter(is_row, index.nodes)
-    return [
-        r for r in rows if is_header_or_total(index.page_text, r) or find_spanning_cell(index, r)
-    ]
+    """The page's rows that are headers, repeat one, head a group, sum it up, add a note or
+    leave a gap."""
+    page, page_text = index.page, index.page_text
+
+    def is_aside(row: Node) -> bool:
+        is_gap = not (index.fields[row.id] or any(map(page.elements_in, cells_in(page, row))))
+        return is_gap or is_header_or_total(page_text, row) or bool(find_spanning_cell(index, row))
+
+    return [row for row in index.nodes if is_row(row) and is_aside(row)]
 
 
 def is_heading_row(index: FeatureIndex, row: Node) -> bool:
@@ -78,6 +83,9 @@ def _find_heading_rows(page_text: PageText, grid: Grid) -> set[int]:
             full[number] = looks
         elif len(filled) == len(looks) == 1 and index.width_of(row) >= _WIDE:
             lone |= {number: looks[0]} if index.nodes[row.parent].tag != "thead" else {}
+    if len({look.indent for look in lone.values()}) > 1:
+        lone = {at: look._replace(indent=0) for at, look in lone.items()}
+        full = {at: [look._replace(indent=0) for look in looks] for at, looks in full.items()}
     usual, first, last = set[_Look]().union(*full.values()), min(full, default=0), max([0, *full])
     leading = {look for number, look in lone.items() if number < first} - usual
 
@@ -96,7 +104,10 @@ def _find_heading_rows(page_text: PageText, grid: Grid) -> set[int]:
 def _look_of(index: FeatureIndex, row: Node, cell: Node, column: int) -> _Look:
     style = index.first_text(cell.id).style
     rest = cell.tag, style.font_style, row.style.background_color, cell.style.background_color
-    return _Look(column, pixels(style.font_size), is_bold(style), rest)
+    # The rows of a tree are records at any depth.
+    is_tree = "aria-level" in row.attrs or "aria-expanded" in row.attrs
+    indent = 0 if is_tree else pixels(cell.style.padding_left)
+    return _Look(column, pixels(style.font_size), is_bold(style), rest, indent)
 
 
 def is_plain(index: FeatureIndex, row: Node) -> bool:

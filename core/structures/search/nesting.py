@@ -80,7 +80,7 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
         are_records = are_linked or (alike > 0.9 and not count_in(index.links, outer.blocks[:1]))
     else:
         are_cells = is_cell(index.nodes[inners[0].first])
-        are_records = are_linked and (len(sizes) > 2 or (each >= 4 and not are_cells))
+        are_records = are_linked and (len(sizes) > 2 or (each >= 3 and not are_cells))
     return are_records and each >= 1.5 and spare <= 1 and not recur
 
 

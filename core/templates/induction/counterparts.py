@@ -60,9 +60,11 @@ def copy_column(
     records = list(records)
     for theirs in table.records:
         if sources := theirs.sources.get(column):
-            # A section's heading lies outside the records that have it as a value.
-            home = elements.owner(sources[0], homes)
-            if (at := homes.get(home, homes.get(theirs.nodes[0]))) is not None:
+            # A section's heading, or a cell that spans rows, lies outside records that have it.
+            is_own = elements.owner(sources[0], theirs.nodes) in theirs.nodes
+            places = elements.owner(sources[0], homes), theirs.nodes[0]
+            found = (homes[place] for place in places[:: 1 if is_own else -1] if place in homes)
+            if (at := next(found, None)) is not None:
                 records[at] = records[at].with_value(name, theirs.values.get(column), sources)
     return records
 

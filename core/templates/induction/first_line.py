@@ -10,6 +10,7 @@ from core.page.snapshot import Node
 from core.semantics.grid import cells_in
 from core.semantics.labels import as_label, column_header
 from core.table.table import Row
+from core.table.values import kind_of_column
 from core.templates.induction.hint_selection import hints_for
 from core.templates.induction.targets import tag_for
 from core.templates.matching.elements import Elements, between
@@ -51,7 +52,7 @@ def without_extra_records(
             yield ruled_out
         if (aside := Hint("not", ASIDE)) not in template.lines[0].hints:
             yield _with_hints(template, (*template.lines[0].hints, aside))
-        yield from _with_one_required(template)
+        yield from _with_one_required(template, [*map(read(template).get, ours)])
         yield from _with_column_required(template, roots[0], elements)
         yield ruled_out
 
@@ -96,13 +97,15 @@ def _ruling_out(
     return _with_hints(template, tuple(dict.fromkeys((*first.hints, *more))))
 
 
-def _with_one_required(template: Template) -> Iterator[Template]:
+def _with_one_required(template: Template, rows: list[Row | None]) -> Iterator[Template]:
     lines = [line for line in walk(template.lines) if line.names and not line.is_outside][:12]
     for line in lines:
         for strict in (line.strict, True):
             yield with_line(template, line, replace(line, required=True, strict=strict))
     for line in lines:  # a repeated header has words where the records have figures
-        if line.text and not line.text.type:
+        values = (row.get(line.text.name) for row in rows if row and line.text)
+        are_figures = kind_of_column([str(value) for value in values if value]) != "text"
+        if line.text and not line.text.type and are_figures:
             figure = TextField(line.text.name, "pattern", r"\d")
             yield with_line(template, line, replace(line, text=figure, required=True, strict=True))
 

@@ -28,8 +28,8 @@ from core.templates.induction.counterparts import (
     record_at,
 )
 from core.templates.induction.names import name_for
+from core.templates.induction.narrowing import template_within
 from core.templates.induction.placed import PlacedTemplate
-from core.templates.induction.tables import template_for
 from core.templates.matching.context import DEPTH, PARENT, Context
 from core.templates.matching.elements import Elements
 from core.templates.syntax.ast import AttributeField, Template, attribute_line, walk
@@ -200,7 +200,7 @@ class ClickEditor(PlacedTemplate):
         for known in self.template.names:
             records = copy_column(records, known, self.table, known, self.elements)
         columns = [Column(each) for each in (*self.template.names, name)]
-        anew = template_for(self.page_text, Table(columns, fill(records)))
+        anew = template_within(self.page_text, Table(columns, fill(records)), lists[0])
         return replace(anew, options=replace(anew.options, rest=self.template.options.rest))
 
     def _fill(

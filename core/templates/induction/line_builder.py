@@ -50,9 +50,10 @@ class LineBuilder:
         inner = 1 if parent else 0  # a parent line's own element is not on offer
         rows = {i: elements.depth[scopes[i][0].id] + inner for i in target.nodes if i in scopes}
         has_sunk = any(elements.depth[n.id] > rows[i] for i in rows for n in target.nodes[i])
+        has_sunk = has_sunk and not line.first  # which reaches any depth by itself
         is_far = line.is_outside or has_sunk
         floor = 2 if line.is_outside else min(rows.values(), default=1) - 1
-        rivals = self._rivals(target, scopes, inner)
+        rivals = [] if line.first else self._rivals(target, scopes, inner)
         hints = hints_for(line, nodes, rivals, elements, floor=floor, far=is_far)
         if is_far and not any(hint.locates for hint in hints):  # a position alone needs its parent
             hints = tuple(hint for hint in hints if hint.kind != "nth")

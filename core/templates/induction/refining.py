@@ -92,6 +92,8 @@ def _changes(target: Target, scopes: NodesByRecord, elements: Elements) -> Itera
         yield [*(each.with_flags(strict=True) for each in (containers[0], containers[-1])), strict]
         yield [*(each.with_flags(strict=True) for each in containers), strict]
     yield [target.with_flags(strict=True, anywhere=True)]
+    if not (target.line.repeats or target.line.is_outside):
+        yield [target.with_flags(strict=True, first=True)]
     keys = elements.kind, lambda node: (elements.path(node), elements.position(node))
     splits = [
         group_nodes((key(n), at, n) for at, nodes in target.nodes.items() for n in nodes)

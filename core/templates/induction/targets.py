@@ -256,5 +256,6 @@ def join_targets(one: Target, two: Target, page_text: PageText) -> Target | None
         tag=tag_for(one.all_nodes + two.all_nodes),
         attributes=one.line.attributes + two.line.attributes,
         strict=one.line.strict or two.line.strict,
+        first=one.line.first or two.line.first,
     )
     return Target(line, one.nodes | two.nodes, one.is_last_resort or two.is_last_resort)

@@ -245,7 +245,10 @@ class Matcher:
             sunk = depths[i] - scope.depth
             if (sunk and i >= sinks_before) or (self.barred and (rule, i) in self.barred):
                 continue
-            if fit.anchored:
+            if rule.line.first:
+                if fit.values or not rule.names:
+                    return [self._option(nodes[i], fit, step)]
+            elif fit.anchored:
                 options[i] = self._option(nodes[i], fit, step, min(sunk, _MOST_SINKING_COST))
             elif sunk <= reach:
                 options[i] = self._option(nodes[i], fit, step + sunk)

@@ -255,3 +255,36 @@ def test_pointing_at_a_text_that_is_cut_short_gives_its_whole_too(read, switch):
     source, _ = editor("", page_text).add(piece, find_structures(page_text))
     row = apply_template(source, page_text).table.rows()[1]
     assert "Made in Brill of walnut and of oak." in row.values()
+
+
+def point_anew(page_text, text):
+    edit = editor("", page_text).add(at(page_text, text), find_structures(page_text))
+    return column(page_text, edit)
+
+
+def test_a_first_click_leaves_out_a_table_that_shares_the_column(read):
+    hits = "<tr><td>{n}<td>{name}<td>{date}<td>{price}"
+    tables = (
+        f"<table width=800><tr><th>Hits<th>Name<th>Day<th>{last}{rows}</table>"
+        for last, rows in (
+            ("Cost", each(hits, 12, n=lambda i: 100 + i)),
+            ("Refund", each(hits, 3, 12, n=lambda i: 100 + i)),
+        )
+    )
+    assert point_anew(read(site("".join(tables))), "101") == [f"{100 + i}" for i in range(12)]
+
+
+def test_a_first_click_takes_no_other_line_for_a_missing_one(read):
+    card = (
+        "<div class=c><h3><a href=/p/{i}>{name}</a></h3>{about}<div class=line>{date}</div></div>"
+    )
+    about = lambda i: f"<div class=line>Tools for stall {'ABCDEFGHI'[i]}</div>" * (i % 3 > 0)  # noqa: E731
+    values = point_anew(read(site(each(card, 9, about=about))), "Tools for stall B")
+    assert [*filter(None, values)] == [f"Tools for stall {letter}" for letter in "BCEFHI"]
+
+
+def test_a_cell_that_spans_rows_is_a_value_of_each(read):
+    row = "<tr>{region}<td>{name}<td>{date}<td>{price}"
+    rows = each(row, 9, region=lambda i: f"<th rowspan=3>Zone {'ABC'[i // 3]}" * (i % 3 == 0))
+    page_text = read(site(f"<table width=800><tr><th>Zone<th>Item<th>Day<th>Cost{rows}</table>"))
+    assert point_anew(page_text, "Zone B") == [f"Zone {letter}" for letter in "AAABBBCCC"]

@@ -193,3 +193,9 @@ def test_many_lines_on_many_like_elements(values):
 def test_running_out_of_time_is_an_error(values):
     with pytest.raises(TooSlow, match="executionTime"):
         values("@executionTime 0\np\n  b{a}", "<p id=r><b>x</b>")
+
+
+def test_first_takes_the_first_element_however_deep(values):
+    html = "<p id=r><span><span><b>Mug</b></span></span> and <b>Jug</b></p>"
+    assert values("p\n  b{name}", html) == {"name": "Jug"}
+    assert values("p\n  b{name} first", html) == {"name": "Mug"}
