@@ -10,6 +10,7 @@ class DataRequest(Struct, frozen=True):
     method: str
     url: str
     post_data: str = ""
+    sent_headers: dict[str, str] = {}  # those that the page's script has set, in lower case
     status: int | None = None
     headers: dict[str, str] = {}  # of the answer, in lower case
     seconds: float = 0  # until the answer began

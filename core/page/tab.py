@@ -77,6 +77,14 @@ class Tab(Protocol):
     def find_referrer(self, url: str) -> str:
         """The page's address, if it links to that one and another tab could follow for it."""
 
+    def prefetch(self, url: str, like: DataRequest) -> None:
+        """GET that address as the page did the other. It gets the answer if it asks in that way."""
+
+    def has_prefetched(self, url: str) -> bool:
+        """Whether that answer has been asked for, and the page has not taken it yet."""
+
+    def forget_prefetched(self) -> None: ...
+
     def glance(self, excused: tuple[str, ...]) -> int:
         """As `settle`, but not for a quiet spell, nor for activities whose names begin so.
 

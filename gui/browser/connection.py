@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import signal
 import time
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from gui.browser import faults
 from gui.browser.devtools import DevTools, Json
 from gui.browser.network import NetworkLog
 from gui.browser.page import GuardedPage
+from gui.browser.prefetch import Prefetcher
 from gui.browser.saved import relabel
 
 # Bytes of answers that Chromium keeps for `read_body`, and of each request's own body.
@@ -56,6 +58,7 @@ class Connection:
         self.news = Event()  # set whenever something happens that may end a wait
         self._loads = 0
         self.network = NetworkLog()
+        self.prefetcher = Prefetcher(self.send, self.network)
         self.listeners: dict[str, Callable[[Json], object]] = {}  # by event, on Qt's thread
         self.death = ""  # why the renderer is gone, until the next navigation
         self._process = 0
@@ -72,12 +75,19 @@ class Connection:
         self.keep("Page.enable")
         self.keep("Page.addScriptToEvaluateOnNewDocument", source=start)
         self.keep("Network.enable", **_BUFFERS)
-        # Qt's interceptor hears of a redirect only once it is under way, so it cannot stop one.
-        files = {"urlPattern": "file://*", "resourceType": "Document"}
-        self.keep("Fetch.enable", patterns=[{"urlPattern": "http*"} if page.permits else files])
+        self.intercept()
         page.renderProcessPidChanged.connect(self._note_process)
         page.renderProcessTerminated.connect(lambda *_: self._die(self.death or faults.CRASHED))
         page.loadStarted.connect(self._revive)
+
+    def intercept(self, series: str = "") -> None:
+        """Saved pages; and for the prefetcher, addresses that are that one but for numbers."""
+        patterns = [{"urlPattern": "file://*", "resourceType": "Document"}]
+        patterns += [{"urlPattern": re.sub(r"[\d\\]+", "*", series)}] * bool(series)
+        # Qt's interceptor hears of a redirect only once it is under way, so it cannot stop one.
+        patterns = [{"urlPattern": "http*"}] if self.page.permits else patterns
+        if self._settings.get("Fetch.enable") != {"patterns": patterns}:
+            self.keep("Fetch.enable", patterns=patterns)
 
     def is_cut_short(self, url: str) -> bool:
         return url.partition("#")[0] == self._mended_url
@@ -176,6 +186,8 @@ class Connection:
                 self.send("Fetch.continueRequest", requestId=event["requestId"])
             else:
                 self.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
+        elif method == "Fetch.requestPaused" and event["request"]["url"].startswith("http"):
+            self.prefetcher.serve(event)
         elif method == "Fetch.requestPaused":
             self._serve_file(event["requestId"], event["request"]["url"])
         self.news.set()

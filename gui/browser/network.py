@@ -1,5 +1,6 @@
 """A page's requests, as the protocol's Network events tell of them."""
 
+import re
 import time
 from typing import NamedTuple
 
@@ -9,12 +10,22 @@ from core.page.network import DataRequest
 from gui.browser.devtools import Json
 
 PAGE = "Page"  # the top frame's document
+PREFETCH_MARK = "#pagelens-prefetch"  # ends the address of a request that is not the page's
+_OF_THE_BROWSER = re.compile("user-agent|referer|origin|cookie|accept-language|sec-.*")
 _AWAITED = ("Document", "XHR", "Fetch", "Script", "Stylesheet")
 _DATA = ("Document", "XHR", "Fetch")
 _MOST_REMEMBERED = 300
 _UNREAD_AFTER = 0.25  # seconds
 _STALLED_AFTER = 30.0  # seconds without data, in an answer that is not yet whole
 _ENDED_AFTER = 2.5  # seconds without data, in an answer that does not tell its length
+
+
+def own_headers(headers: dict[str, str]) -> dict[str, str]:
+    """Of a request's, those that the browser would not have added by itself."""
+    own = ((name.lower(), value) for name, value in headers.items())
+    return {
+        k: v for k, v in own if not _OF_THE_BROWSER.fullmatch(k) and (k, v) != ("accept", "*/*")
+    }
 
 
 class _InFlight(NamedTuple):
@@ -35,6 +46,7 @@ class NetworkLog:
         self._is_answered = False
         self._in_flight: dict[str, _InFlight] = {}
         self._data: dict[str, DataRequest] = {}
+        self._prefetch_times: dict[str, float] = {}
 
     def clear(self) -> None:
         self._in_flight.clear()
@@ -60,6 +72,10 @@ class NetworkLog:
         live = {key for key, one in list(self._in_flight.items()) if now < one.is_unread_at}
         return [replace(one, is_done=one.id not in live) for one in list(self._data.values())]
 
+    def note_time(self, request_id: str, seconds: float) -> None:
+        """How long the server took over an answer that was fetched ahead."""
+        self._prefetch_times[request_id] = seconds
+
     def note(self, method: str, event: Json, main_frame: str) -> None:
         request_id = event["requestId"]
         known = self._in_flight.get(request_id)
@@ -80,14 +96,22 @@ class NetworkLog:
 
     def _start(self, event: Json, is_top: bool) -> None:
         request_id, kind, request = event["requestId"], event.get("type"), event["request"]
-        if kind not in _AWAITED or not event["loaderId"]:
+        if (
+            kind not in _AWAITED
+            or not event["loaderId"]
+            or request.get("urlFragment") == PREFETCH_MARK
+        ):
             return
         if kind == "Document" and is_top:
             kind, self._in_flight, self._is_answered = PAGE, {}, False
         self._in_flight[request_id] = _InFlight(kind, request["url"], time.monotonic())
         if kind in _DATA and request_id not in self._data:  # else it is being redirected
             self._data[request_id] = DataRequest(
-                request_id, request["method"], request["url"], request.get("postData", "")
+                request_id,
+                request["method"],
+                request["url"],
+                request.get("postData", ""),
+                own_headers(request["headers"]),
             )
             if len(self._data) > _MOST_REMEMBERED:
                 del self._data[next(iter(self._data))]
@@ -96,6 +120,7 @@ class NetworkLog:
         headers = {name.lower(): value for name, value in response["headers"].items()}
         timing = response.get("timing", {})  # the server's share, whatever kept the page busy
         seconds = max(timing.get("receiveHeadersEnd", 0) - timing.get("sendStart", 0), 0) / 1000
+        seconds = self._prefetch_times.pop(request_id, seconds)
         self._update(request_id, status=response["status"], headers=headers, seconds=seconds)
         if known.kind == PAGE:
             self._is_answered = True

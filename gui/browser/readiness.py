@@ -21,6 +21,7 @@ LIMIT_FOR_PICTURES = 3.0
 LIMIT_FOR_POLLS = 5.0
 LIMIT_FOR_REQUESTS = 10.0
 _SHORT_TIMER, _SHORTEST_POLL = 100, 1000  # milliseconds
+_POLL_STEP = 500  # a poll that keeps time is set for a little less after each answer
 _BARE_DOCUMENT = 3  # html, head and body
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "multipart/related", "image/svg+xml")
 log = logging.getLogger(__name__)
@@ -81,13 +82,14 @@ class _Polls:
     def list_other_delays(
         self, frames: list[Status], now: float, waited: float, patience: float
     ) -> list[int]:
-        pending = [(frame.born, ms, frame.elements) for frame in frames for ms in frame.timers]
-        is_over = waited >= 2 * patience
-        for born, ms, size in pending:
-            idle = 1000 * (now - self._since.setdefault((born, ms, size), now))
+        is_over, others = waited >= 2 * patience, []
+        for frame, ms in ((one, ms) for one in frames for ms in one.timers):
+            poll = frame.born, round(ms / _POLL_STEP) if ms >= _SHORTEST_POLL else 0
+            idle = 1000 * (now - self._since.setdefault((*poll, frame.elements), now))
             if (is_over or waited >= LIMIT_FOR_POLLS) and idle > 1.5 * ms and ms >= _SHORTEST_POLL:
-                self._known.add((born, ms))
-        return [ms for born, ms, _ in pending if not is_over and (born, ms) not in self._known]
+                self._known.add(poll)
+            others += [ms] * (not is_over and poll not in self._known)
+        return others
 
 
 class Readiness:

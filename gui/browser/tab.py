@@ -95,6 +95,7 @@ class WebTab:
         self.connection.forget_death()
         self.connection.page.expected_url = url
         self.connection.network.clear()
+        self.forget_prefetched()
         self._readiness.has_acted = False
         self._readiness.awaits_skipped = False
         reply = self.connection.send("Page.navigate", url=url, referrer=referrer)
@@ -106,6 +107,18 @@ class WebTab:
         with suppress(PageError, TimeoutError):
             referrer = json.loads(reply.result(_PARSING))["result"].get("value")
         return referrer if isinstance(referrer, str) else ""
+
+    def prefetch(self, url: str, like: DataRequest) -> None:
+        self.connection.intercept(url)
+        with suppress(ProtocolError), self.step() as deadline:
+            self.connection.prefetcher.fetch(url, like, self.worlds.contexts(deadline)[0])
+
+    def has_prefetched(self, url: str) -> bool:
+        return url in self.connection.prefetcher
+
+    def forget_prefetched(self) -> None:
+        self.connection.prefetcher.forget()
+        self.connection.intercept()
 
     def settle(self, patience: float = PATIENCE) -> None:
         self._settle(patience, time.monotonic() + self.options.timeout)

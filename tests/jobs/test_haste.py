@@ -234,3 +234,19 @@ def test_detail_pages_are_read_while_the_list_is_walked(collect, serve):
     rows, receipt = collect(site := serve(routes), Collecting(link="url", details=details))
     assert receipt.complete and receipt.detail_pages == len(rows) == len(titles)
     assert len(site.requests) == len(set(site.requests))
+
+
+def test_a_short_list_may_give_way_to_one_that_comes_much_later(collect, serve):
+    picks = "".join(f"<li><a href=/pick/{n}>Our pick {n}</a> <b>£{n}.99</b>" for n in range(1, 5))
+    script = "setTimeout(() => { picks.remove(); list.innerHTML = rows(0, 12) }, 3200)"
+    routes, titles = sites.scripted(f"<ul id=picks>{picks}</ul><div id=list></div>", script, 12)
+    assert [one["title"] for one in collect(serve(routes))[0]] == titles
+
+
+def test_a_full_page_with_a_pager_waits_for_no_pop_up(collect, serve):
+    def draw(page):
+        script = "<script>setTimeout(() => fetch('/pop-up'), 7900)</script>" * (page == 1)
+        return listing(map(row, range(page * 12 - 12, page * 12)), next_link(page, 2) + script)
+
+    site = serve({"/": by_number(draw)})
+    assert len(collect(site)[0]) == 24 and "/pop-up" not in site.requests

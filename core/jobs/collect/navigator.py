@@ -35,6 +35,7 @@ from core.structures.signature import ListSignature
 
 GRACE_AFTER_PRESS = 3.0  # seconds
 GRACE_AFTER_SCROLL = 1.5
+_FULL_PAGE = 10  # rows
 log = logging.getLogger(__name__)
 
 
@@ -78,7 +79,8 @@ class Navigator:
         self.trusts_links = True  # until opening one has proved less than clicking it
         self.has_guessed = False  # the last link was opened, with nothing to show that that will do
         self._failed_request = ""
-        self.turner, self._strider = Turner(tab, self._waiter, throttle), Strider(tab, self.traffic)
+        self.turner = Turner(tab, self._waiter, self.traffic, throttle)
+        self._strider = Strider(tab, self.traffic)
         self.standstills = Standstills()  # the walks of one run share theirs
         self._has_open_move = False  # a stride has made the next one already
 
@@ -86,13 +88,20 @@ class Navigator:
         """Where a walk starts. With no address, that is the page on show."""
         self.has_scrolled, self.is_addressed, self._has_open_move = True, url is not None, False
 
+        def look() -> ListPage:
+            return self._wait(lambda page: bool(page.rows), lambda _: False, GRACE_AFTER_PRESS)
+
         def load() -> ListPage:
             self.turner.end_haste()
             if url:
                 self._throttle.wait_for_turn(url)
                 self._tab.open(url)
-                self._tab.settle(AT_MOST)  # the first list seen is the one that is followed
-            page = self._wait(lambda page: bool(page.rows), lambda _: False, GRACE_AFTER_PRESS)
+            page = look()
+            # The first list seen is followed, and a lesser one may come before the page's own.
+            is_evident = len(page.rows) >= _FULL_PAGE and page.paging.pagers and not page.busy
+            if url and not is_evident and self._tab.has_work(AT_MOST):
+                self._tab.settle(AT_MOST)
+                page = look()
             if not page.rows and not page.blocker:
                 self._check_requests(page, has_news=False, is_whole=False)
                 check_notices(page, None)
@@ -170,7 +179,8 @@ class Navigator:
             is_retry = True
             is_known = self.recorder.find_total() or self.standstills.vouch_for(before)
             is_done = has_moved or has_pager or is_known
-            grace, longest = GRACE_AFTER_SCROLL * (not is_done), USUALLY if has_pager else AT_MOST
+            grace = GRACE_AFTER_SCROLL * (not is_done)
+            longest = USUALLY if has_pager or before.paging.is_last else AT_MOST
             page = self._wait(has_news, lambda _: True, grace, longest)
             self._check_page(page, before, has_news(page), is_whole=True)
             if has_news(page) or not is_done:

@@ -60,6 +60,7 @@ class TabRing:
     def close(self) -> None:
         """All but the first tab, after which the ring can be used again."""
         self._front, self._ahead, self._idle = self._home, {}, []
+        self._home.forget_prefetched()
         self._opened.close()
 
     def _bring_to_front(self, tab: Tab) -> None:

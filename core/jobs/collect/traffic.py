@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from core.errors import ErrorKind, PageError
 from core.jobs.collect.payload import JsonPath, Payload, find_items, read_payload
 from core.net.retry import http_error
+from core.net.urls import continue_series
 from core.page.network import DataRequest
 from core.page.tab import Tab
 from core.semantics.lexicon import compile_words
@@ -84,6 +85,17 @@ class Traffic:
     def note_shown(self) -> None:
         """The rows of all answers so far have come, though they have not been read."""
         self._shown = {one.id for one in self._tab.data_requests()}
+
+    def foretell(self) -> tuple[DataRequest, str] | None:
+        """The last request for rows and the address of the next, if a page's number counts up."""
+        last = self._list_requests()[-3:]
+        are_plain = all(one.method == "GET" and one.status == 200 for one in last)
+        if len(last) < 3 or not (are_plain and _asks_for_more(last[2])):
+            return None
+        is_series = continue_series(last[0].url, last[1].url) == last[2].url
+        is_paging = _identity(last[1]) != _identity(last[2])  # and does not only count requests
+        following = continue_series(last[1].url, last[2].url)
+        return (last[2], following) if is_series and is_paging else None
 
     def answer_time(self) -> float:
         """That of the last move's slowest request for rows; 0 without any."""

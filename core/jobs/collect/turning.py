@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from core.jobs.collect.list_page import ListPage
 from core.jobs.collect.tab_ring import TabRing
+from core.jobs.collect.traffic import Traffic
 from core.jobs.collect.wait import Test, Waiter
 from core.jobs.haste import Approach, Haste
 from core.net.throttle import Throttle
 from core.net.urls import continue_series
+from core.page.network import DataRequest
 from core.page.tab import LONG_TIMER
 from core.structures.pager.locate import Pager
 from core.table.table import Row
@@ -36,17 +39,21 @@ class Turn(NamedTuple):
 
 
 class Turner:
-    def __init__(self, tab: TabRing, waiter: Waiter, throttle: Throttle) -> None:
-        self._tab, self._waiter, self._throttle = tab, waiter, throttle
+    def __init__(self, tab: TabRing, waiter: Waiter, traffic: Traffic, throttle: Throttle) -> None:
+        self._tab, self._waiter, self._traffic, self._throttle = tab, waiter, traffic, throttle
         self.haste = Haste()
         self.reach = 0  # the pages that may be asked for beyond the one that is turned to
         self._is_series = False  # the last link had the address that those before it foretold
-        self._answer_time = 0.0  # of the last document, in seconds
+        self._answer_time = 0.0  # of the last document or request for rows, in seconds
+        self._prefetching_pays = True
 
     def hurry(self, turn: Turn, press: Callable[[], object]) -> ListPage:
         def go() -> None:
             self._waiter.gave_up = False
+            foretold = None if turn.opens else self._traffic.foretell()
             press()
+            if foretold:
+                self._prefetch_after(*foretold)
             following = continue_series(turn.before.url, turn.pager.href)
             if turn.opens and self.haste.is_proven and not self._tab.has_ahead(following):
                 self._load_if_linked(following)
@@ -69,14 +76,17 @@ class Turner:
 
     def wait_for_turn(self, page: ListPage, address: str) -> None:
         """To open that address, or else to click. What was loaded ahead has had its turn."""
-        if not self._tab.has_ahead(address):
+        foretold = None if address else self._traffic.foretell()
+        if not (
+            self._tab.has_ahead(address) or (foretold and self._tab.has_prefetched(foretold[1]))
+        ):
             self._forget_ahead()
             self._throttle.wait_for_turn(page.url)
 
     def open(self, url: str, before: ListPage) -> None:
         await_document = self._tab.request(url, before.url if before.url.startswith("http") else "")
         if self._is_series and self.haste.is_proven and self.reach > 1:
-            self._load_series(before.url, url)
+            self._load_series(before.url, url, self._tab.has_ahead, self._tab.load_ahead)
         await_document()
         self._answer_time = self._tab.document_request().seconds
 
@@ -103,19 +113,34 @@ class Turner:
             self._tab.load_ahead(url, referrer)
         return True
 
-    def _load_series(self, before: str, url: str) -> None:
+    def _prefetch_after(self, last: DataRequest, asked: str) -> None:
+        """The page may leave an answer unused, as where each request has a header of its own."""
+        self._prefetching_pays &= not self._tab.has_prefetched(last.url)
+        self._answer_time, tab = last.seconds, self._tab
+        if (
+            self._prefetching_pays
+            and urlsplit(asked)[:2] == urlsplit(tab.document_request().url)[:2]
+        ):
+            self._load_series(
+                last.url, asked, tab.has_prefetched, lambda url, _: tab.prefetch(url, last)
+            )
+
+    def _load_series(
+        self, before: str, url: str, has: Callable[[str], bool], load: Callable[[str, str], None]
+    ) -> None:
         """No page links to these yet, so only if the answers, and not the pace, are slow."""
         for _ in range(self.reach):
             before, url = url, continue_series(before, url)
             if not url:
                 return
-            if not self._tab.has_ahead(url):
+            if not has(url):
                 if (wait := self._throttle.take_turn(url)) > self._answer_time / 2:
                     return
                 if wait:
                     self._throttle.wait_for_turn(url)
-                self._tab.load_ahead(url, before)
+                load(url, before)
 
     def _forget_ahead(self) -> None:
         self._tab.forget_ahead()
+        self._tab.forget_prefetched()
         self._is_series = False

@@ -40,6 +40,7 @@ class Surroundings:
                 self.box &= scroller.port.box
         self._headings = [node for node in page.nodes if node.tag in HEADINGS and is_shown(node)]
         self._find_enclosure = cache(lambda number: _find_enclosure(page, page.nodes[number]))
+        self._read_loose = cache(self._read_loose_text)  # all links of a menu share their bar
 
     @cached_property
     def subject(self) -> str:
@@ -157,7 +158,10 @@ class Surroundings:
 
     def _read_bar(self, node: Node) -> str:
         """The folded text of its bar, but for that of controls."""
-        bar, nodes = self.bar_of(node), self.page.nodes
+        return self._read_loose(self.bar_of(node).id)
+
+    def _read_loose_text(self, number: int) -> str:
+        bar, nodes = self.page.nodes[number], self.page.nodes
         texts = [] if bar.contains(self._first) else self.page.subtree(bar)
         shown = (one for one in texts if one.tag == TEXT and is_shown(one))
         loose = (one for one in shown if not _is_pressable(self.page, nodes[one.parent]))
