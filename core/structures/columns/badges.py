@@ -17,29 +17,38 @@ _MARK = ".tags"
 
 
 def find_badge_rows(paths: FieldPaths, rows: list[list[Cell]]) -> tuple[str, ...]:
-    """Their places. In a grid's cell two kinds of badge are enough: one header names them."""
+    """Their places."""
     found: dict[str, list[list[Cell]]] = defaultdict(list)
     for row in rows:
         for place, (_, cells) in _group_badges(paths, row).items():
             found[place].append(cells)
 
-    def are_one_list(groups: list[list[Cell]]) -> bool:
-        cells = [cell for group in groups for cell in group]
-        names = {name_in_markup(cell.path) for cell in cells} & FIELD_BY_WORD.keys()
-        is_in_grid = cells[0].column >= 0
-        texts = Counter(path for path, _ in {(cell.path, cell.text) for cell in cells})
-        varied = {path for path, count in texts.items() if count > 1}
-        counts = (Counter(cell.path for cell in group) for group in groups)
-        single = Counter(path for some in counts for path, count in some.items() if count == 1)
-        steady = {path for path, count in single.items() if count >= _STEADY * len(rows)}
-        return (
-            len(texts) >= (2 if is_in_grid else 3)
-            and len({len(group) for group in groups}) > 1
-            and not (steady & varied if is_in_grid else steady or names - {"tags"})
-            and all(kind_of(cell.text) == "text" and not cell.label for cell in cells)
-        )
+    return tuple(place for place, groups in found.items() if _are_one_list(groups, len(rows)))
 
-    return tuple(place for place, groups in found.items() if are_one_list(groups))
+
+def _are_one_list(groups: list[list[Cell]], records: int) -> bool:
+    cells = [cell for group in groups for cell in group]
+    texts = Counter(path for path, _ in {(cell.path, cell.text) for cell in cells})
+    steady = _find_steady(groups, records)
+    if cells[0].column >= 0:  # one header names them all; and a flag always says the same
+        may_be = len(texts) > 1 and all(texts[path] == 1 for path in steady)
+    else:
+        names = {name_in_markup(path) for path in texts} & FIELD_BY_WORD.keys()
+        may_be = len(texts) > 2 and not steady and names <= {"tags"}
+    are_words = all(kind_of(cell.text) == "text" and not cell.label for cell in cells)
+    return may_be and are_words and len({len(group) for group in groups}) > 1
+
+
+def _find_steady(groups: list[list[Cell]], records: int) -> set[FieldPath]:
+    """Those that most records have once, and in one place from either end."""
+    places = Counter(
+        (cell.path, place)
+        for group, counts in ((one, Counter(cell.path for cell in one)) for one in groups)
+        for at, cell in enumerate(group)
+        if counts[cell.path] == 1
+        for place in (at, at - len(group))
+    )
+    return {path for (path, _), count in places.items() if count >= _STEADY * records}
 
 
 def mark_as_tags(paths: FieldPaths, row: list[Cell], places: Container[str]) -> None:
