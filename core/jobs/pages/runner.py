@@ -28,6 +28,7 @@ from core.text.page_text import PageText
 
 TABS = 3
 _AHEAD = 4  # pages that may be loaded and waiting for their analysis
+_MOST_HELD = 30  # results that wait for an earlier, slower one
 
 
 class Task(Struct, frozen=True):
@@ -127,10 +128,11 @@ def run_pages(
 
     with ExitStack() as stack:
         waiting = iter(sources)
-        first = list(islice(waiting, task.tabs + _AHEAD))
+        first = list(islice(waiting, task.tabs + (_AHEAD if task.is_long_run else _MOST_HELD)))
         for _ in first[: task.tabs]:
             tabs.put(stack.enter_context(browser.tab(task.options)))
         threads = stack.enter_context(ThreadPoolExecutor(task.tabs + _AHEAD))
+        stack.callback(threads.shutdown, cancel_futures=True)
         pending: list[Future[PageResult]] = [threads.submit(visit, text) for text in first]
         while pending:
             ready = (
