@@ -98,8 +98,10 @@ def _leads_up(tabulation: Tabulation, at: int) -> bool:
         re.search(r"\d", c.text) for c in tabulation.rows[at].values() if c.sort == "text"
     )
     are_deeper = all(some and some[0].startswith(up) and some[0] != up for some in links[at + 1 :])
-    here = tabulation.index.page.url
-    return are_deeper and not has_figures and here.startswith(up) and "/" in here[len(up) :]
+    here, owners = tabulation.index.page.url, (c.owner for c in tabulation.rows[at].values())
+    is_above = here.startswith(up) and "/" in here[len(up) :]
+    is_above |= any(owner.attrs.get("href") in ("..", "../") for owner in owners)  # at the top too
+    return are_deeper and not has_figures and is_above
 
 
 def _find_misfits(tabulation: Tabulation) -> dict[int, OutlierReason]:

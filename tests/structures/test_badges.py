@@ -5,7 +5,7 @@ import pytest
 from core.structures.detect import find_structures
 from core.structures.relocate import relocate
 from core.text.page_text import PageText
-from tests.structures.pages import column, each, has_column, site, template_errors
+from tests.structures.pages import column, each, has_column, names, site, template_errors
 
 STYLE = ".t{background:#eee}.bar{width:99px;height:8px;background:#ddd}.bar *{height:8px;background:green}"
 FLAGS = ("Durable", "TTL", "Dead letters", "Limit 5", "Args")
@@ -84,3 +84,51 @@ def test_a_logo_does_not_stand_in_for_a_missing_photo(main):
     table = main(each(card, 8, photo=lambda i: photo(i) * (i % 4 != 1)))
     assert [bool(one) for one in column(table, "image")] == [i % 4 != 1 for i in range(8)]
     assert column(table, "image_2") == [f"https://shop.example/b{i}.png" for i in range(8)]
+
+
+def test_an_icon_under_a_header_is_a_value_though_it_listens_for_clicks(main):
+    def icon(i):
+        shape = f'<path d="M0 0L9 {i % 2 * 5 + 4}L0 9"/>'
+        return f"<div onclick=showTip()><svg width=12 height=12>{shape}</svg></div>"
+
+    values = column(main(TABLE.format(each(ROW, 8, x=icon))), "features")
+    assert values == values[:2] * 4 and len(set(values) - {None}) == 2
+
+
+def test_badges_of_two_states_in_any_order_are_one_list(main):
+    def builds(i):
+        states = ["ok"] * (i % 3 + 1)
+        states.insert(i % 2 + i % 3, "failed")
+        return "".join(
+            f'<span class="t {one}">{one} job{i}{n}</span> ' for n, one in enumerate(states)
+        )
+
+    table = main(TABLE.format(each(ROW, 9, x=builds)), STYLE)
+    assert [len(one) for one in column(table, "features")] == [2, 3, 4] * 3
+
+
+def test_optional_badges_whose_words_vary_are_fields(main):
+    def chips(i):
+        kind = f'<span class="t kind">{("Full time", "Part time")[i % 2]}</span> ' * (i % 4 > 0)
+        level = f'<span class="t level">{("Senior", "Junior")[i // 2 % 2]}</span> ' * (i % 5 > 1)
+        return kind + level + f'<span class="t team">Team {"ABC"[i % 3]}</span>' * (i % 3 > 0)
+
+    table = main(each(CARD, 12, x=chips), STYLE)
+    assert has_column(table, [None, "Part time", "Full time", "Part time"] * 3)
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        lambda i: '<i style="float:left;width:8px;height:8px;background:gray"></i>' * (i % 4 + 2),
+        lambda i: '<div style="width:100%;height:2px;background:#333"></div>' * (i % 2),
+    ],
+    ids=["the dots of slides", "a rule"],
+)
+def test_ornaments_are_no_columns(main, mark):
+    assert names(main(each(CARD, 12, x=mark))) == ["title", "url", "description"]
+
+
+def test_an_icon_that_only_acts_starts_switched_off(main):
+    icon = '<span onclick=remove()><svg width=12 height=12><path d="M0 0L9 4L0 9"/></svg></span>'
+    assert names(main(TABLE.format(each(ROW, 8, x=lambda _: icon)))) == ["url", "queue", "day"]

@@ -144,6 +144,7 @@ ARROW = "<button type=button><i class='icon-{}' style='display:block;width:9px;h
         ("", "<button>+</button>", False),  # it adds to a basket
         ("", f"<div class=dropdown>{ARROW.format('caret-down')}</div>", False),
         ("", f"<div><input readonly>{ARROW.format('caret-down')}</div>", False),
+        (f"<form method=post>{ARROW.format('arrow-down')}</form>", "", False),
         (ARROW.format("arrow-up") + ARROW.format("vote-arrow-down"), "", False),
     ],
 )

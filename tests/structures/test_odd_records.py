@@ -108,11 +108,12 @@ def test_an_inner_table_of_one_row_names_its_values(main):
     assert row == {"title": NAMES[0], "town": TOWNS[0], "cost": "£10.50"}
 
 
-def test_the_way_up_from_a_folder_is_none_of_its_files(read, serve):
+@pytest.mark.parametrize("folder", ["files/old/", ""])
+def test_the_way_up_from_a_folder_is_none_of_its_files(read, serve, folder):
     rows = each("<tr><td><a href=f{i}.txt>{name}.txt</a><td>{i} KiB<td>{date}")
     head = "<tr><th>Name<th>Size<th>Changed<tr><td><a href=..>Go up</a><td>—<td>—"
-    server = serve({"/files/old/": f"<meta charset=utf-8><table width=700>{head}{rows}</table>"})
-    best = find_structures(read(f"{server}files/old/"))[0]
+    server = serve({f"/{folder}": f"<meta charset=utf-8><table width=700>{head}{rows}</table>"})
+    best = find_structures(read(server + folder))[0]
     assert column(best.table, "name") == [f"{name}.txt" for name in NAMES[:6]]
     assert [outlier.reason for outlier in best.outliers] == ["a header", "a pager"]
 

@@ -168,3 +168,10 @@ def test_a_narrower_table_goes_on_with_the_list_if_it_has_like_values(main):
     assert (
         len(main(f"{first}<h3>More</h3><table width=700>{each(row, 4, 8)}</table>").records) == 12
     )
+
+
+def test_three_links_to_unlike_pages_are_one_record(find):
+    links = "<a href=/book/{i}>{name}</a> <a href=/by/{town}>{town}</a> <a href=/shelf?n={i}>Row {i}</a>"
+    assert (
+        len(find(each(f"<div class=g><h3>Prize {{i}}</h3>{links}</div>", 9))[0].table.records) == 9
+    )

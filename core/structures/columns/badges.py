@@ -34,7 +34,10 @@ def _are_one_list(groups: list[list[Cell]], records: int) -> bool:
         may_be = len(texts) > 1 and all(texts[path] == 1 for path in steady)
     else:
         names = {name_in_markup(path) for path in texts} & FIELD_BY_WORD.keys()
-        may_be = len(texts) > 2 and not steady and names <= {"tags"}
+        counts = (Counter(cell.path for cell in group) for group in groups)
+        repeated = {path for some in counts for path, count in some.items() if count > 1}
+        has_field = any(count > 1 and path not in repeated for path, count in texts.items())
+        may_be = len(texts) > 2 and not (steady or has_field) and names <= {"tags"}
     are_words = all(kind_of(cell.text) == "text" and not cell.label for cell in cells)
     return may_be and are_words and len({len(group) for group in groups}) > 1
 

@@ -62,7 +62,7 @@ def name_columns(index: FeatureIndex, columns: list[ColumnStats], taken: set[str
         f for f in captions if f.first.is_label_implied
     )  # an icon names those
     links = {f: caption for f, caption in captions.items() if f.first.sort == "url"}
-    off = find_noise(kept, links) - roles.keys()
+    off = find_noise(index.page, kept, links) - roles.keys()
     if "url" not in roles.values():  # a list of files, say, is then all that a record links to
         off -= {f for f in links if f.is_list and f.fill > 0.5 and f.variety > 0.9}
     # The first to ask gets the plain name. Those that all records have ask in the page's order,
@@ -151,7 +151,7 @@ def _names(
     shape = name_by_content(one.texts)
     yield marked or _caption_before(one, columns) if shape in _VAGUE else ""
     yield shape
-    yield marked
+    yield "tags" if one.is_list and marked in ("badge", "tag") else marked
     yield _caption_before(one, columns)
     yield _name_by_link(one, columns)
     yield mentioned or unit or icon

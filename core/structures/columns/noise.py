@@ -1,9 +1,10 @@
 """Which columns start switched off: constants, rarities, and the links of actions."""
 
 import re
+from itertools import chain, islice, takewhile
 
-from core.page.snapshot import Node
-from core.semantics.element_values import caption_of_button
+from core.page.snapshot import Node, Snapshot
+from core.semantics.element_values import NO, YES, caption_of_button
 from core.semantics.grid import is_cell
 from core.semantics.icons import LARGEST_ICON
 from core.semantics.markup import CONTROLS
@@ -12,6 +13,7 @@ from core.structures.blocks import most
 from core.structures.columns.stats import ColumnStats
 from core.text.visibility.fields import FIELDS
 
+_ICON_DEPTH = 3  # from an icon up to what listens for clicks on it
 _BUTTON = re.compile("btn|button", re.IGNORECASE)
 _SAYS = re.compile(r"[\w★☆⭐]")
 _FIGURE = re.compile(r"\W?\d")
@@ -21,13 +23,15 @@ _STATUS = re.compile("stock|availab|status|condition|deliver")
 
 
 def find_noise(
-    columns: list[ColumnStats], links: dict[ColumnStats, ColumnStats | None]
+    page: Snapshot, columns: list[ColumnStats], links: dict[ColumnStats, ColumnStats | None]
 ) -> set[ColumnStats]:
     """`links` gives the column of each link's text."""
     rare = set(filter(_is_rare, columns))
     # An action's link is each record's own. That to the only owner or host is the same in all.
     shared = {text for link, text in links.items() if text and _is_shared_value(text, link)}
-    off = set(filter(_is_noise, columns)) - shared | (rare if len(rare) > 3 else set())
+    off = {one for one in columns if _is_noise(page, one)} - shared | (
+        rare if len(rare) > 3 else set()
+    )
     off |= {one for one in columns if one.first.sort == "icon" and _only_goes_with(one, columns)}
     off |= {one for one in columns if one.first.sort == "image" and _only_shows_words(one, columns)}
     return off | {
@@ -62,13 +66,18 @@ def _is_rare(one: ColumnStats) -> bool:
     return one.fill < (0.05 if one.first.label else 0.3 if len(one.cells) == 1 else 0.12)
 
 
-def _is_noise(one: ColumnStats) -> bool:
+def _is_noise(page: Snapshot, one: ColumnStats) -> bool:
     """The same in all records, like "Add to basket". A badge that only some have says something."""
     cell, owner = one.first, one.first.owner
-    if one.header and "a" in cell.path.steps and cell.sources == (owner.id,):
+    is_icon = cell.sources == (owner.id,)
+    if one.header and "a" in cell.path.steps and is_icon:
         return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
     if one.header and _STATE.search(one.header):
         return False
+    if is_icon and cell.column >= 0 and not (one.variety or cell.text in (YES, NO)):
+        around = takewhile(lambda up: not is_cell(up), chain([owner], page.ancestors(owner)))
+        if any(up.clickable and up.tag not in FIELDS for up in islice(around, _ICON_DEPTH)):
+            return True
     if one.header and (one.variety or (owner.tag in FIELDS and not caption_of_button(owner))):
         return False
     if one.is_text and _FIGURE.match(cell.text) and (one.header or is_cell(owner)):

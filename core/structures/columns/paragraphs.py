@@ -49,10 +49,10 @@ def _spans_of(paths: FieldPaths, groups: list[list[Node]]) -> Iterator[tuple[int
         return not any(map(str.strip, content[node.id : node.end]))
 
     def may_belong(node: Node) -> bool:
-        """A box around a listing or around sentences does, as that of a note."""
-        texts = (nodes[at] for at in range(node.id + 1, node.end) if nodes[at].tag in _PARAGRAPHS)
-        is_boxed = is_block(node) and any(n.tag == "pre" or _is_sentence(paths, n) for n in texts)
-        return kind(node) in inner or is_blank(node) or is_boxed
+        """So does a listing, and any box of a definition."""
+        has_listing = any(one.tag == "pre" for one in nodes[node.id : node.end])
+        is_part = is_block(node) and (has_listing or nodes[node.parent].tag == "dd")
+        return kind(node) in inner or is_blank(node) or is_part
 
     def edge(numbers: Iterable[int]) -> list[Node]:
         run = takewhile(may_belong, (nodes[i] for i in numbers))

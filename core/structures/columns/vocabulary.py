@@ -59,7 +59,7 @@ _SHAPES = {
     ),
     "number": re.compile(r"#\d+|\d+\."),
     "code": re.compile(r"\(?[A-Z]{1,5}[-_ ]?\d{3,}(?:-?[A-Z\d]+)*\)?"),
-    "size": re.compile(r"[\d.,]+ ?[kKMGT]i?B"),
+    "size": re.compile(r"[\d.,]+ ?(?:[kKMGT]i?B|(?<= )B|bytes)"),
     "checked": re.compile(f"{YES}|{NO}"),
     "percent": re.compile(r"[-+−]?[\d.,]+ ?%"),
 }

@@ -22,6 +22,7 @@ from core.text.visibility.fields import FIELDS
 
 OPERABLE = CONTROLS.union(FIELDS)
 _DASH = re.compile("[-–—−]+")
+_CLEAR = "rgba(0, 0, 0, 0)"
 _MOST_FIELDS = 7  # of what holds five stars, and maybe a figure and a count
 _CELL_DEPTH = 5  # from a value up to its cell
 
@@ -102,12 +103,18 @@ class WordlessReader:
 
     def _read_bar(self, node: Node) -> str:
         """Its length, outside a grid too."""
-        is_bar = not self.index.fields[node.parent] and self._is_mark(node) and bar_length(node)
-        return describe_icon(self.page_text, node) if is_bar else ""
+        if self.index.fields[node.parent] or not (self._is_mark(node) and bar_length(node)):
+            return ""
+        has_track = self.page.nodes[node.parent].style.background_color != _CLEAR
+        return describe_icon(self.page_text, node) if has_track else ""
 
     def _read_dot(self, node: Node) -> str:
-        is_square = node.box and node.box.width == node.box.height
-        return describe_icon(self.page_text, node) if is_square and self._is_mark(node) else ""
+        """Its colour. Several in a row count slides."""
+        if not (node.box and node.box.width == node.box.height and self._is_mark(node)):
+            return ""
+        siblings = self.page.elements_in(self.page.nodes[node.parent])
+        is_alone = sum(map(self._is_mark, siblings[:_MOST_FIELDS])) < 2
+        return describe_icon(self.page_text, node) if is_alone else ""
 
     def _is_mark(self, node: Node) -> bool:
         """A patch of colour. Under a header, it counts only as all that its cell says."""
@@ -115,12 +122,13 @@ class WordlessReader:
         return is_patch and not self.find_headed_cell(node)
 
     def find_cell(self, node: Node) -> Node | None:
-        """The wordless cell around it. A control is in the way, but for a link under a header."""
+        """The wordless cell around it. A control is in the way; under a header, only a button."""
         way = self._climb(node, 0)
         if not (way and self._is_cell(cell := way[-1])):
             return None
         controls = (up for up in way if up.tag in OPERABLE or up.clickable)
-        return cell if all(up.tag == "a" and cell.id in self.headed for up in controls) else None
+        are_values = (cell.id in self.headed and not _is_button(up) for up in controls)
+        return cell if all(are_values) else None
 
     def find_headed_cell(self, node: Node) -> Node | None:
         near = islice(chain([node], self.page.ancestors(node)), _CELL_DEPTH)
@@ -137,3 +145,8 @@ class WordlessReader:
 
     def _is_cell(self, node: Node) -> bool:
         return node.id in self.headed or is_cell(node)
+
+
+def _is_button(node: Node) -> bool:
+    """Or a field. An icon with a tooltip listens for clicks too."""
+    return (node.tag in OPERABLE and node.tag != "a") or node.attrs.get("role") == "button"

@@ -45,7 +45,8 @@ def _has_toggle(page_text: PageText, record: tuple[int, ...]) -> bool:
     end = min(page.nodes[record[-1]].end, number + _MOST_READ)
     while number < end:
         node = page.nodes[number]
-        if not page_text.present[number] or _chooses(page_text, node):
+        # The buttons of a record's own form act on it, as "Move down" does.
+        if not page_text.present[number] or node.tag == "form" or _chooses(page_text, node):
             number = node.end
         elif node.end - node.id <= _MOST_NODES and _invites_click(node):
             if not address_of(page, node) and _unfolds(page_text, describe(page, node), record[0]):

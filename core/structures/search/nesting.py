@@ -7,6 +7,7 @@ from statistics import median_high
 
 from core.semantics.grid import is_cell, is_header_row, is_row, table_around
 from core.semantics.headers import are_of_one_kind, is_under_headers
+from core.semantics.urls import link_address, shape_of
 from core.structures.blocks import RICH, Block, Group, count_in, most, regularity, sample
 from core.structures.feature_index import FeatureIndex
 from core.structures.grids.layout import lay_out
@@ -80,7 +81,8 @@ def are_wrappers(index: FeatureIndex, outer: Group, inner: Group, counts: Counte
         are_records = are_linked or (alike > 0.9 and not count_in(index.links, outer.blocks[:1]))
     else:
         are_cells = is_cell(index.nodes[inners[0].first])
-        are_records = are_linked and (len(sizes) > 2 or (each >= 3 and not are_cells))
+        are_many = each >= 4 or (each >= 3 and spare == 1 and _lead_to_like_pages(index, inners))
+        are_records = are_linked and (len(sizes) > 2 or (are_many and not are_cells))
     return are_records and each >= 1.5 and spare <= 1 and not recur
 
 
@@ -124,6 +126,13 @@ def _are_entries(index: FeatureIndex, outers: list[Block], inners: list[Block]) 
         and links >= 0.9 * max(len(inners), count_in(index.links, outers))
         and count_in(index.letters, inners) >= 0.7 * count_in(index.letters, outers)
     )
+
+
+def _lead_to_like_pages(index: FeatureIndex, blocks: list[Block]) -> bool:
+    """Unlike a title, its author and its category."""
+    links = (node for block in blocks[:30] for node in index.nodes[block.first : block.end])
+    urls = (link_address(index.page, node) for node in links if node.tag == "a")
+    return len({shape_of(url) for url in urls if url}) == 1
 
 
 def _spare_fields(index: FeatureIndex, block: Block, inners: list[Block]) -> int:
