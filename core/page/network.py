@@ -13,6 +13,7 @@ class DataRequest(Struct, frozen=True):
     sent_headers: dict[str, str] = {}  # those that the page's script has set, in lower case
     status: int | None = None
     headers: dict[str, str] = {}  # of the answer, in lower case
+    sets_cookie: bool = False
     seconds: float = 0  # until the answer began
     is_done: bool = False
     network_error: str = ""

@@ -81,6 +81,8 @@ class NetworkLog:
         known = self._in_flight.get(request_id)
         if method == "Network.requestWillBeSent":
             self._start(event, main_frame == event.get("frameId"))
+        elif method == "Network.responseReceivedExtraInfo":  # the bridge passes on no others
+            self._update(request_id, sets_cookie=True)
         elif known is None:
             return
         elif method == "Network.responseReceived":
@@ -96,11 +98,8 @@ class NetworkLog:
 
     def _start(self, event: Json, is_top: bool) -> None:
         request_id, kind, request = event["requestId"], event.get("type"), event["request"]
-        if (
-            kind not in _AWAITED
-            or not event["loaderId"]
-            or request.get("urlFragment") == PREFETCH_MARK
-        ):
+        is_ours = request.get("urlFragment") == PREFETCH_MARK
+        if kind not in _AWAITED or is_ours or not event["loaderId"]:
             return
         if kind == "Document" and is_top:
             kind, self._in_flight, self._is_answered = PAGE, {}, False

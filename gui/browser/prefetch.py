@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import resources
+from core.net.retry import BUSY
 from core.page.network import DataRequest
 from gui.browser.devtools import Json
 from gui.browser.network import PREFETCH_MARK, NetworkLog, own_headers
@@ -14,12 +15,15 @@ from gui.browser.network import PREFETCH_MARK, NetworkLog, own_headers
 _OF_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding")
 
 
-class _Ahead(NamedTuple):
-    headers: dict[str, str]  # of the request
+@dataclass
+class _Ahead:
     reply: Future[str]
+    sent: tuple[dict[str, str], str] | None = None  # its own headers and its cookies
 
 
 class Prefetcher:
+    """An answer that the page could not be given stays here, so that the job can give up."""
+
     def __init__(self, send: Callable[..., Future[str]], network: NetworkLog) -> None:
         self._send, self._network = send, network
         self._ahead: dict[str, _Ahead] = {}  # by address
@@ -36,27 +40,30 @@ class Prefetcher:
             awaitPromise=True,
             returnByValue=True,
         )
-        self._ahead[url] = _Ahead(like.sent_headers, reply)
+        self._ahead[url] = _Ahead(reply)
 
     def forget(self) -> None:
         self._ahead = {}
 
     def serve(self, paused: Json) -> None:
-        """Any other request goes on to the server, as does one whose answer did not come."""
+        """Any request but the very same goes on to the server."""
         request = paused["request"]
-        ahead, sent = self._ahead.get(request["url"]), request["headers"]
-        is_ours = request.get("urlFragment") == PREFETCH_MARK
-        if not ahead or is_ours or request["method"] != "GET" or ahead.headers != own_headers(sent):
-            self._send("Fetch.continueRequest", requestId=paused["requestId"])
-        else:
-            self._ahead.pop(request["url"], None)
+        ahead, headers = self._ahead.get(request["url"]), request["headers"]
+        sent = own_headers(headers), headers.get("Cookie", "")
+        if ahead and request.get("urlFragment") == PREFETCH_MARK:
+            ahead.sent = sent
+        elif ahead and (request["method"], sent) == ("GET", ahead.sent):
             ahead.reply.add_done_callback(partial(self._fulfil, paused))
+            return
+        self._send("Fetch.continueRequest", requestId=paused["requestId"])
 
     def _fulfil(self, paused: Json, reply: Future[str]) -> None:
+        """A refusal may be of a request that came too early. A plea for a rest is passed on."""
         result = {} if reply.exception() else json.loads(reply.result())["result"]
-        if not (answer := result.get("value")):
+        if not (answer := result.get("value")) or answer["status"] not in (200, *BUSY):
             self._send("Fetch.continueRequest", requestId=paused["requestId"])
             return
+        self._ahead.pop(paused["request"]["url"], None)
         self._network.note_time(paused.get("networkId", ""), answer["seconds"])
         headers = answer["headers"].items()
         self._send(

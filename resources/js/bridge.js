@@ -2,7 +2,7 @@
 // through the console. Of the events, only the few that Python listens to cross over.
 (() => {
   const wanted = /^\{(?:"id"|"method":"(?:Fetch\.\w+|Page\.(?:load|domContent)EventFired|Page\.(?:windowOpen|frame(?:At|De)tached|frameNavigated)|Inspector\.\w+|Runtime\.bindingCalled)")/;
-  const network = /^\{"method":"Network\.(requestWillBeSent|responseReceived|dataReceived|loadingF\w+)","params":\{"requestId":"([^"]+)/;
+  const network = /^\{"method":"Network\.(requestWillBeSent|responseReceived(?:ExtraInfo)?|dataReceived|loadingF\w+)","params":\{"requestId":"([^"]+)/;
   const followed = new Set(); // requests that may change the page: not pictures, fonts or media
   let chunks = [];
   let missing = 0;
@@ -10,7 +10,8 @@
     const [, event, request] = network.exec(message) ?? [];
     if (event === "requestWillBeSent" && /"type":"(Document|XHR|Fetch|Script|Stylesheet)"/.test(message))
       followed.add(request);
-    if (event ? followed.has(request) : wanted.test(message)) console.log(message);
+    const isWanted = event === "responseReceivedExtraInfo" ? /"set-cookie":/i.test(message) : followed.has(request);
+    if (event ? isWanted : wanted.test(message)) console.log(message);
     if (event?.startsWith("loadingF")) followed.delete(request);
   }
   globalThis.DevToolsAPI = {

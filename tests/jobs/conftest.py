@@ -19,11 +19,18 @@ def collect(browser, tmp_path, monkeypatch):
 
     monkeypatch.setattr("core.net.retry.FIRST_BACK_OFF", 0.01)
 
-    def collect(url, how=USUAL.collect, source=USUAL.source, report=lambda receipt: None, **limits):
+    def collect(
+        url,
+        how=USUAL.collect,
+        source=USUAL.source,
+        report=lambda receipt: None,
+        page_data=False,
+        **limits,
+    ):
         with JobStore(tmp_path / "job") as store:
             job = CollectJob(
                 store,
-                Plan(Recipe(url=str(url), source=source, collect=how)),
+                Plan(Recipe(url=str(url), source=source, collect=how, page_data=page_data)),
                 Limits(**limits),
                 report,
             )

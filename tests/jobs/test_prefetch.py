@@ -72,11 +72,13 @@ def test_an_answer_to_other_headers_is_not_handed_over(collect, serve):
 
 def test_a_server_that_keeps_the_place_itself_is_never_asked_ahead(collect, serve):
     pages = count(1)
-    site = serve(application(lambda _: answer(next(pages)), query="offset=20&draw=${at}"))
+    site = serve(application(lambda _: answer(next(pages)), query="offset=20&batch=${at}"))
     assert is_whole(*collect(site)) and len(asked(site)) == PAGES
 
 
-@pytest.mark.parametrize("failure", [(503, {}, "{}"), None], ids=["an error", "no answer"])
+@pytest.mark.parametrize(
+    "failure", [(503, {}, "{}"), (409, {}, "{}"), None], ids=["busy", "refused", "no answer"]
+)
 def test_a_failure_ahead_costs_no_row(collect, serve, failure):
     failures = [failure]
 
@@ -91,3 +93,36 @@ def test_nothing_is_asked_for_past_a_limit(collect, serve):
     site = serve(application(by_number(answer)))
     rows, _ = collect(site, pages=6)
     assert len(rows) == 6 * SIZE and asked(site)[-1] == "/rows?page=6"
+
+
+def test_answers_that_came_ahead_give_the_page_s_data(collect, serve):
+    def items(page):
+        numbers = range((page - 1) * SIZE, page * SIZE)
+        return json.dumps([{"id": n, "title": sites.title(n), "stock": 70 + n} for n in numbers])
+
+    script = f"""let at = 0; async function turn() {{
+        const items = await (await fetch(`/rows?page=${{++at}}`)).json();
+        list.innerHTML = items.map((one) => row(one.id)).join("");
+        next.disabled = at == {PAGES} }}; next.onclick = turn; turn()"""
+    routes, _ = sites.scripted(
+        "<div id=list></div><button id=next>Next</button>", script, PAGES * SIZE
+    )
+    rows, _ = collect(serve(routes | {"/rows": by_number(items)}), page_data=True)
+    assert [int(one["data.stock"]) for one in rows] == [70 + n for n in range(PAGES * SIZE)]
+
+
+def test_a_list_whose_place_is_in_a_cookie_is_never_asked_ahead(collect, serve):
+    def route(request):
+        page = int(request.path.rpartition("=")[2])
+        if page > 1 and request.headers["Cookie"] != f"next={page}":
+            return json.dumps({"rows": []})
+        return 200, {"Set-Cookie": f"next={page + 1}"}, answer(page)
+
+    site = serve(application(route))
+    assert is_whole(*collect(site)) and len(asked(site)) == PAGES
+
+
+def test_an_answer_to_other_cookies_is_not_handed_over(collect, serve):
+    route = lambda request: answer(int(request.headers["Cookie"].rpartition("next=")[2]))  # noqa: E731
+    query = "page=${(document.cookie = `next=${at + 1}`, at + 1)}"
+    assert is_whole(*collect(serve(application(route, query=query))))

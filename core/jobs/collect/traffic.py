@@ -89,13 +89,15 @@ class Traffic:
     def foretell(self) -> tuple[DataRequest, str] | None:
         """The last request for rows and the address of the next, if a page's number counts up."""
         last = self._list_requests()[-3:]
-        are_plain = all(one.method == "GET" and one.status == 200 for one in last)
-        if len(last) < 3 or not (are_plain and _asks_for_more(last[2])):
+        are_plain = all((one.method, one.status) == ("GET", 200) for one in last)
+        # A cookie may hold the place, and an answer that came early would move it on.
+        if len(last) < 3 or not are_plain or any(one.sets_cookie for one in last):
             return None
-        is_series = continue_series(last[0].url, last[1].url) == last[2].url
-        is_paging = _identity(last[1]) != _identity(last[2])  # and does not only count requests
-        following = continue_series(last[1].url, last[2].url)
-        return (last[2], following) if is_series and is_paging else None
+        first, second, third = (one.url for one in last)
+        # Any other number may only count requests, while the server keeps the place.
+        changed = set(re.split("[?&]", third)) - set(re.split("[?&]", second))
+        is_paging = continue_series(first, second) == third and _LATER_BATCH.search(min(changed))
+        return (last[2], continue_series(second, third)) if is_paging else None
 
     def answer_time(self) -> float:
         """That of the last move's slowest request for rows; 0 without any."""

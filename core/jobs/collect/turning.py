@@ -77,9 +77,8 @@ class Turner:
     def wait_for_turn(self, page: ListPage, address: str) -> None:
         """To open that address, or else to click. What was loaded ahead has had its turn."""
         foretold = None if address else self._traffic.foretell()
-        if not (
-            self._tab.has_ahead(address) or (foretold and self._tab.has_prefetched(foretold[1]))
-        ):
+        is_prefetched = foretold and self._tab.has_prefetched(foretold[1])
+        if not (is_prefetched or self._tab.has_ahead(address)):
             self._forget_ahead()
             self._throttle.wait_for_turn(page.url)
 
@@ -117,13 +116,13 @@ class Turner:
         """The page may leave an answer unused, as where each request has a header of its own."""
         self._prefetching_pays &= not self._tab.has_prefetched(last.url)
         self._answer_time, tab = last.seconds, self._tab
-        if (
-            self._prefetching_pays
-            and urlsplit(asked)[:2] == urlsplit(tab.document_request().url)[:2]
-        ):
-            self._load_series(
-                last.url, asked, tab.has_prefetched, lambda url, _: tab.prefetch(url, last)
-            )
+        is_own_site = urlsplit(asked)[:2] == urlsplit(tab.document_request().url)[:2]
+
+        def prefetch(url: str, _referrer: str) -> None:
+            tab.prefetch(url, last)
+
+        if self._prefetching_pays and is_own_site:
+            self._load_series(last.url, asked, tab.has_prefetched, prefetch)
 
     def _load_series(
         self, before: str, url: str, has: Callable[[str], bool], load: Callable[[str, str], None]

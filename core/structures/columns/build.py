@@ -31,6 +31,7 @@ from core.table.table import Column, Record, Table
 from core.table.transforms import unused_name
 
 _MOST_CELLS = 1000  # of a record, in which a list counts as one
+Rows = list[list[Cell]]
 
 
 class FoldedSchema(Struct, frozen=True):
@@ -70,42 +71,66 @@ class Tabulation:
         if is_by_place := is_frozen and self._slots and not schema.grid:
             blocks = [replace(block, parts=()) for block in blocks]
         paths = FieldPaths(index, blocks, schema.rules.usual)
-        rules, blended = learn_inline_rules(paths, schema.rules)
-        prose, paragraphs = find_prose(paths, rules.prose)
         # Values that were saved without a column of a grid would not be known again with one.
         is_gridless = self._slots and all(slot.first.column < 0 for slot in self._slots)
         self.layout = Layout() if is_gridless else lay_out(index, blocks)
-        reader = CellReader(paths, rules, blended, paragraphs, self.layout.list_headed_cells())
-        rows = [reader.cells(members) for members in paths.members]
-        rows = [[cell for cell in row if cell.sources[0] not in apart] for row in rows]
-        rows = settle_punctuation(rows, {slot.first.path.key for slot in self._slots})
-        padded = rules.padded if self._slots else find_padded(index.page_text, rows)
-        rows = [split_padded(index.page_text, row, padded) for row in rows] if padded else rows
+        self._rules = schema.rules  # each stage learns its own, unless earlier pages have
+        rows = self._read_cells(paths)
         self.headers, grid = assign_columns(index.page_text, self.layout, rows, schema.grid)
         self._grid = () if is_by_place else grid
-        tables = find_inner_tables(paths)
-        inner = rules.tables if self._slots else learn_inner_tables(tables)
-        lists = [take_columns(row, own, inner) for row, own in zip(rows, tables, strict=True)]
-        headed = {column for column, text in self.headers.items() if text}
-        ragged = rules.ragged if self._slots else find_ragged(rows, headed)
-        rows = [join_ragged(index.page_text, row, ragged) for row in rows] if ragged else rows
-        rules = replace(rules, tables=inner, ragged=ragged, shared=shared_texts(rows, rules.shared))
-        saved = {slot.first.label for slot in self._slots}
-        rows = take_captions(index.page_text, rows, saved)
-        rows = list(map(Labels(index, rows, rules, headed, saved).take_labels, rows))
-        add_implied_labels(
-            index.page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
-        )
-        badges = rules.badges if self._slots else find_badge_rows(paths, rows)
-        for row in rows if badges else ():
-            mark_as_tags(paths, row, badges)
-        repeats = learn_repeats(index, rows) | rules.repeats
-        self._rules = replace(rules, prose=prose, padded=padded, badges=badges, repeats=repeats)
-        crowded = {key for key, repeat in repeats.items() if repeat == COLUMNS}
-        rows = [gather_repeats(index.page_text, row, repeats)[:_MOST_CELLS] for row in rows]
+        lists = self._take_inner_tables(paths, rows)
+        rows = self._gather_repeats(paths, self._take_labels(self._join_running_text(rows)))
+        crowded = {key for key, repeat in self._rules.repeats.items() if repeat == COLUMNS}
         rows = [row + own for row, own in zip(rows, lists, strict=True)]
         self.rows = align(rows, self._slots, crowded, paths.is_renamed)
         self.stats = self._column_stats()
+
+    def _read_cells(self, paths: FieldPaths) -> Rows:
+        page_text = self.index.page_text
+        rules, blended = learn_inline_rules(paths, self._rules)
+        prose, paragraphs = find_prose(paths, rules.prose)
+        reader = CellReader(paths, rules, blended, paragraphs, self.layout.list_headed_cells())
+        rows = [reader.cells(members) for members in paths.members]
+        rows = [[cell for cell in row if cell.sources[0] not in self._apart] for row in rows]
+        rows = settle_punctuation(rows, {slot.first.path.key for slot in self._slots})
+        padded = rules.padded if self._slots else find_padded(page_text, rows)
+        self._rules = replace(rules, prose=prose, padded=padded)
+        return [split_padded(page_text, row, padded) for row in rows] if padded else rows
+
+    def _take_inner_tables(self, paths: FieldPaths, rows: Rows) -> Rows:
+        """The lists that their columns give. Their cells leave the rows."""
+        tables = find_inner_tables(paths)
+        inner = self._rules.tables if self._slots else learn_inner_tables(tables)
+        self._rules = replace(self._rules, tables=inner)
+        return [take_columns(row, own, inner) for row, own in zip(rows, tables, strict=True)]
+
+    def _join_running_text(self, rows: Rows) -> Rows:
+        ragged = self._rules.ragged if self._slots else find_ragged(rows, self._headed)
+        self._rules = replace(self._rules, ragged=ragged)
+        return [join_ragged(self.index.page_text, row, ragged) for row in rows] if ragged else rows
+
+    def _take_labels(self, rows: Rows) -> Rows:
+        self._rules = replace(self._rules, shared=shared_texts(rows, self._rules.shared))
+        page_text, saved = self.index.page_text, {slot.first.label for slot in self._slots}
+        rows = take_captions(page_text, rows, saved)
+        labels = Labels(self.index, rows, self._rules, self._headed, saved)
+        rows = list(map(labels.take_labels, rows))
+        add_implied_labels(
+            page_text, rows, {(s.first.path.key, s.first.label) for s in self._slots}
+        )
+        return rows
+
+    def _gather_repeats(self, paths: FieldPaths, rows: Rows) -> Rows:
+        badges = self._rules.badges if self._slots else find_badge_rows(paths, rows)
+        for row in rows if badges else ():
+            mark_as_tags(paths, row, badges)
+        repeats = learn_repeats(self.index, rows) | self._rules.repeats
+        self._rules = replace(self._rules, badges=badges, repeats=repeats)
+        return [gather_repeats(self.index.page_text, row, repeats)[:_MOST_CELLS] for row in rows]
+
+    @property
+    def _headed(self) -> set[int]:
+        return {column for column, text in self.headers.items() if text}
 
     def finish(self) -> tuple[Table, Schema]:
         schema = self.start

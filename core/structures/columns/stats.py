@@ -74,7 +74,10 @@ class ColumnStats:
     @property
     def is_prose(self) -> bool:
         """Long texts, or sentences, which on some page may all be short."""
-        are_sentences = most(_SENTENCE.search(text) for text in self.texts)
+        is_paragraph = self.first.owner.tag == "p" and not self.has_figures
+        are_sentences = most(
+            _SENTENCE.search(text) or (is_paragraph and text.count(" ") > 4) for text in self.texts
+        )
         return self.type == "text" and (self.length > 50 or (are_sentences and self.variety > 0))
 
     @property

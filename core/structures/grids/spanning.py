@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from core.page.snapshot import Node
+from core.page.snapshot import TEXT, Node
 from core.page.style import pixels
 from core.semantics.grid import (
     FIGURE,
@@ -51,7 +51,8 @@ def list_rows_aside(index: FeatureIndex) -> list[Node]:
     page, page_text = index.page, index.page_text
 
     def is_aside(row: Node) -> bool:
-        is_gap = not (index.fields[row.id] or any(map(page.elements_in, cells_in(page, row))))
+        inner = (node for cell in cells_in(page, row) for node in page.subtree(cell)[1:])
+        is_gap = not index.fields[row.id] and all(n.tag in (TEXT, "br", "font") for n in inner)
         return is_gap or is_header_or_total(page_text, row) or bool(find_spanning_cell(index, row))
 
     return [row for row in index.nodes if is_row(row) and is_aside(row)]

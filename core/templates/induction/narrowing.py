@@ -4,7 +4,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from core.table.table import Table
+from core.table.table import Column, Table
+from core.table.transforms import unused_name
 from core.templates.apply import apply_template
 from core.templates.evidence.model import TemplateSource
 from core.templates.induction.tables import differences, template_for
@@ -28,28 +29,28 @@ def template_within(page_text: PageText, wanted: Table, whole: Table) -> Templat
     plain = template_for(page_text, wanted)
     if not count_errors(plain):
         return plain
-    pairs = list(zip(whole.records, wanted.records, strict=True))
-    names = [column.name for column in wanted.columns]
-    others = {
-        f"{column.name} ": column  # a name that no field has
-        for column in whole.enabled_columns[:_MOST_OTHERS]
-        if not any(
-            all(theirs.sources.get(column.name) == ours.sources.get(name) for theirs, ours in pairs)
-            for name in names
-        )
-    }
-    records = list(wanted.records)
-    for name, column in others.items():
-        for at, theirs in enumerate(whole.records):
-            value, sources = theirs.values.get(column.name), theirs.sources.get(column.name, ())
-            records[at] = records[at].with_value(name, value, sources)
-    columns = [*wanted.columns, *(replace(column, name=name) for name, column in others.items())]
-    template = template_for(page_text, Table(columns, records))
-    for name in reversed(others):
-        options = [without_field(template, name), _unname(template, name, False)]
-        options += [_unname(template, name, True)]
-        template = min(options, key=count_errors)
+    widened = _with_other_columns(wanted, whole)
+    template = template_for(page_text, widened)
+    for name in reversed([column.name for column in widened.columns[len(wanted.columns) :]]):
+        unnamed = (_unname(template, name, required) for required in (False, True))
+        template = min(without_field(template, name), *unnamed, key=count_errors)
     return min(plain, template, key=count_errors)
+
+
+def _with_other_columns(wanted: Table, whole: Table) -> Table:
+    def list_sources(table: Table, name: str) -> list[tuple[int, ...]]:
+        return [record.sources.get(name, ()) for record in table.records]
+
+    known = [list_sources(wanted, column.name) for column in wanted.columns]
+    columns, records = [*wanted.columns], wanted.records
+    for column in whole.enabled_columns[:_MOST_OTHERS]:
+        if (sources := list_sources(whole, column.name)) not in known:
+            name = unused_name(column.name, {one.name for one in columns})
+            values = (record.values.get(column.name) for record in whole.records)
+            cells = zip(records, values, sources, strict=True)
+            records = [record.with_value(name, value, own) for record, value, own in cells]
+            columns.append(Column(name))
+    return Table(columns, records)
 
 
 def _unname(template: Template, name: str, required: bool) -> Template:
