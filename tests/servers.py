@@ -14,6 +14,19 @@ class Site(str):
     requests: list[str]
 
 
+_used_ports = set()
+
+
+def _listen(port, handler):
+    """Any free port is one that no earlier site had, whose pages a browser may have cached."""
+    while True:
+        server = ThreadingHTTPServer(("127.0.0.1", port), handler)
+        if port or server.server_port not in _used_ports:
+            _used_ports.add(server.server_port)
+            return server
+        server.server_close()
+
+
 @contextmanager
 def serving(site, port=0, tls=None):
     """Serve a folder, or a dict from path to answer.
@@ -50,7 +63,7 @@ def serving(site, port=0, tls=None):
         def log_message(self, *args):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+    with _listen(port, Handler) as server:
         server.block_on_close = False
         if tls:  # an SSLContext
             server.socket = tls.wrap_socket(

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from http.cookies import SimpleCookie
 from itertools import count
 from threading import Event
 
@@ -37,6 +38,10 @@ def application(route, ask="fetch", query="page=${at + 1}", headers="{}"):
 
 def asked(site):
     return sorted(path for path in site.requests if path.startswith("/rows"))
+
+
+def page_in_cookie(request):
+    return int(SimpleCookie(request.headers["Cookie"])["next"].value)
 
 
 def is_whole(rows, receipt):
@@ -114,15 +119,15 @@ def test_answers_that_came_ahead_give_the_page_s_data(collect, serve):
 def test_a_list_whose_place_is_in_a_cookie_is_never_asked_ahead(collect, serve):
     def route(request):
         page = int(request.path.rpartition("=")[2])
-        if page > 1 and request.headers["Cookie"] != f"next={page}":
+        if page > 1 and page_in_cookie(request) != page:
             return json.dumps({"rows": []})
-        return 200, {"Set-Cookie": f"next={page + 1}"}, answer(page)
+        return 200, {"Set-Cookie": f"next={page + 1}; path=/rows"}, answer(page)
 
     site = serve(application(route))
     assert is_whole(*collect(site)) and len(asked(site)) == PAGES
 
 
 def test_an_answer_to_other_cookies_is_not_handed_over(collect, serve):
-    route = lambda request: answer(int(request.headers["Cookie"].rpartition("next=")[2]))  # noqa: E731
-    query = "page=${(document.cookie = `next=${at + 1}`, at + 1)}"
-    assert is_whole(*collect(serve(application(route, query=query))))
+    query = "page=${(document.cookie = `next=${at + 1}; path=/rows`, at + 1)}"
+    routes = application(lambda request: answer(page_in_cookie(request)), query=query)
+    assert is_whole(*collect(serve(routes)))
