@@ -7,7 +7,7 @@ from zlib import crc32
 from core.page.snapshot import Node
 from core.semantics.lexicon import FIELD_BY_WORD
 from core.structures.columns.cells import Cell, find_own_box
-from core.structures.columns.noise import is_button
+from core.structures.columns.noise import looks_like_button
 from core.structures.columns.paths import FieldPath, FieldPaths
 from core.structures.columns.vocabulary import name_in_markup
 from core.table.values import kind_of
@@ -75,5 +75,5 @@ def _group_badges(paths: FieldPaths, row: list[Cell]) -> dict[str, tuple[Node, l
 def _list_badges(paths: FieldPaths, row: list[Cell]) -> Iterator[tuple[Cell, Node]]:
     for cell in (one for one in row if one.sort == "text"):
         box = find_own_box(paths.index, cell)
-        if box and box.parent in paths.of and not is_button(box):
+        if box and box.parent in paths.of and not looks_like_button(box):
             yield cell, paths.index.nodes[box.parent]

@@ -26,7 +26,7 @@ _EMPHASIS = frozenset(("em", "b", "strong", "i", "mark", "u", "sub", "sup", "cod
 _HIGHLIGHT = re.compile("highlight|match|hit|search", re.IGNORECASE)
 _JOINED = re.compile(r"\w[-_]\w")
 _QUALIFIER = re.compile(r"\w[./]\w+[./]\Z|\w::\Z")
-_SENTENCE = re.compile(r"(?:\w+\W+){5}.*[.!?]\W?$")
+_SENTENCE = re.compile(r"\W*(?:\w+\W+){5}.*[.!?]\W?$")
 _FEW = 0.2  # of the records
 _STEM = 4  # letters that other forms of a word share
 _LONGEST_GLUE = 30
@@ -192,10 +192,10 @@ def _manner_in_text(
     is_regular = 0.6 * records <= len(some) <= 1.1 * records
     is_varied = len({text.casefold() for text in texts}) > len(texts) / 2
     around = sum(len(one.before + one.after) for one in some)
-    is_rare, is_in_link = len(some) < _FEW * records, paths.index.linked[node.parent]
-    if is_rare and (
-        is_in_link if node.tag == "code" else not is_marked and most(map(_SENTENCE.search, texts))
-    ):
+    is_rare, is_code = len(some) < _FEW * records, node.tag == "code"
+    if is_rare and is_code and paths.index.linked[node.parent]:
+        return BLENDS
+    if is_rare and not (is_code or is_marked) and most(map(_SENTENCE.match, texts)):
         return BLENDS
     if wanders:
         is_brief = len(some) > 1 and around < 40 * len(some)

@@ -29,9 +29,8 @@ def find_noise(
     rare = set(filter(_is_rare, columns))
     # An action's link is each record's own. That to the only owner or host is the same in all.
     shared = {text for link, text in links.items() if text and _is_shared_value(text, link)}
-    off = {one for one in columns if _is_noise(page, one)} - shared | (
-        rare if len(rare) > 3 else set()
-    )
+    off = {one for one in columns if _is_noise(page, one)} - shared
+    off |= rare if len(rare) > 3 else set()
     off |= {one for one in columns if one.first.sort == "icon" and _only_goes_with(one, columns)}
     off |= {one for one in columns if one.first.sort == "image" and _only_shows_words(one, columns)}
     return off | {
@@ -106,7 +105,7 @@ def _acts(one: ColumnStats) -> bool:
     return owner.tag == "button" or bool(caption_of_button(owner)) or is_scripted or is_styled
 
 
-def is_button(node: Node) -> bool:
+def looks_like_button(node: Node) -> bool:
     return node.tag in CONTROLS - {"a"} or _BUTTON.search(node.attrs.get("class", "")) is not None
 
 

@@ -49,7 +49,7 @@ def _spans_of(paths: FieldPaths, groups: list[list[Node]]) -> Iterator[tuple[int
         return not any(map(str.strip, content[node.id : node.end]))
 
     def may_belong(node: Node) -> bool:
-        """So does a listing, and any box of a definition."""
+        """What other texts have in their midst, a listing, or any box of a definition."""
         has_listing = any(one.tag == "pre" for one in nodes[node.id : node.end])
         is_part = is_block(node) and (has_listing or nodes[node.parent].tag == "dd")
         return kind(node) in inner or is_blank(node) or is_part

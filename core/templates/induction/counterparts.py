@@ -62,9 +62,9 @@ def copy_column(
         if sources := theirs.sources.get(column):
             # A section's heading, or a cell that spans rows, lies outside records that have it.
             is_own = elements.owner(sources[0], theirs.nodes) in theirs.nodes
-            places = elements.owner(sources[0], homes), theirs.nodes[0]
-            found = (homes[place] for place in places[:: 1 if is_own else -1] if place in homes)
-            if (at := next(found, None)) is not None:
+            holder, root = elements.owner(sources[0], homes), theirs.nodes[0]
+            best, other = (holder, root) if is_own else (root, holder)
+            if (at := homes.get(best, homes.get(other))) is not None:
                 records[at] = records[at].with_value(name, theirs.values.get(column), sources)
     return records
 

@@ -103,9 +103,10 @@ def _with_one_required(template: Template, rows: list[Row | None]) -> Iterator[T
         for strict in (line.strict, True):
             yield with_line(template, line, replace(line, required=True, strict=strict))
     for line in lines:  # a repeated header has words where the records have figures
-        values = (row.get(line.text.name) for row in rows if row and line.text)
-        are_figures = kind_of_column([str(value) for value in values if value]) != "text"
-        if line.text and not line.text.type and are_figures:
+        if not line.text or line.text.type:
+            continue
+        values = (row.get(line.text.name) for row in rows if row)
+        if kind_of_column([str(value) for value in values if value]) != "text":
             figure = TextField(line.text.name, "pattern", r"\d")
             yield with_line(template, line, replace(line, text=figure, required=True, strict=True))
 

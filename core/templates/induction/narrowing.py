@@ -57,9 +57,7 @@ def _unname(template: Template, name: str, required: bool) -> Template:
     def change(line: TemplateLine) -> TemplateLine:
         if name not in line.names:
             return line
-        text = None if line.text and line.text.name == name else line.text
-        attributes = tuple(field for field in line.attributes if field.name != name)
-        line = replace(line, text=text, attributes=attributes)
+        line = line.without(name)
         if line.names or line.children:
             return line
         bare = TemplateLine(line.tag, line.hints, anywhere=line.anywhere)

@@ -19,8 +19,8 @@ TYPES = (*PLAIN_TYPES, *ARGUMENT_TYPES)
 # Each word, with the field of `TemplateLine` that it sets.
 FLAGS = {word: word for word in ("whole", "trim", "hidden")}
 FLAGS |= {"lines": "multiline", "list": "repeated"}
-FLAGS |= {word: word for word in ("joined", "above", "beside", "required", "strict", "anywhere")}
-FLAGS |= {"first": "first"}
+FLAGS |= {word: word for word in ("joined", "above", "beside", "required", "strict")}
+FLAGS |= {word: word for word in ("anywhere", "first")}
 REST_CHOICES = ("read", "skip")
 ASIDE = ":aside"  # a selector: the rows of a table that are no records
 HINT_WORDS = ("in", "not", "label", "nth")
@@ -112,6 +112,12 @@ class TemplateLine(Struct, frozen=True):
     def names(self) -> list[str]:
         """The fields that this line itself captures."""
         return [field.name for field in (self.text, *self.attributes) if field]
+
+    def without(self, name: str) -> TemplateLine:
+        """The same line, which no longer captures that field."""
+        text = None if self.text and self.text.name == name else self.text
+        attributes = tuple(field for field in self.attributes if field.name != name)
+        return replace(self, text=text, attributes=attributes)
 
     def attribute_of(self, name: str) -> str:
         """The attribute that a field is read from; "" if the line has no such field."""

@@ -31,12 +31,7 @@ def without_field(template: Template, name: str, keep_first: bool = True) -> Tem
     def strip(line: TemplateLine, spare: bool = False) -> TemplateLine | None:
         children = tuple(kept for child in line.children if (kept := strip(child)))
         served = name in line.names or len(children) < len(line.children)
-        line = replace(
-            line,
-            text=None if line.text and line.text.name == name else line.text,
-            attributes=tuple(field for field in line.attributes if field.name != name),
-            children=children,
-        )
+        line = replace(line.without(name), children=children)
         return None if served and not (spare or line.names or children) else line
 
     lines = (strip(line, keep_first and not at) for at, line in enumerate(template.lines))
