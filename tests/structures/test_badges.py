@@ -132,3 +132,8 @@ def test_ornaments_are_no_columns(main, mark):
 def test_an_icon_that_only_acts_starts_switched_off(main):
     icon = '<span onclick=remove()><svg width=12 height=12><path d="M0 0L9 4L0 9"/></svg></span>'
     assert names(main(TABLE.format(each(ROW, 8, x=lambda _: icon)))) == ["url", "queue", "day"]
+
+
+def test_an_input_that_is_the_same_throughout_stays_on_inside_a_clickable_box(main):
+    field = "<div onclick=edit()><input value=Standard></div>"
+    assert "features" in names(main(TABLE.format(each(ROW, 8, x=lambda _: field))))

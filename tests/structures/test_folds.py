@@ -145,6 +145,7 @@ ARROW = "<button type=button><i class='icon-{}' style='display:block;width:9px;h
         ("", f"<div class=dropdown>{ARROW.format('caret-down')}</div>", False),
         ("", f"<div><input readonly>{ARROW.format('caret-down')}</div>", False),
         (f"<form method=post>{ARROW.format('arrow-down')}</form>", "", False),
+        ("", f"<form method=post>In stock {ARROW.format('chevron-down')}</form>", True),
         (ARROW.format("arrow-up") + ARROW.format("vote-arrow-down"), "", False),
     ],
 )

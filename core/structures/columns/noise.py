@@ -73,9 +73,10 @@ def _is_noise(page: Snapshot, one: ColumnStats) -> bool:
         return not 0 < one.variety < 0.5  # a linked icon: a state, or else "Edit" or "Edit 12"
     if one.header and _STATE.search(one.header):
         return False
-    if is_icon and cell.column >= 0 and not (one.variety or cell.text in (YES, NO)):
+    is_value = one.variety or cell.text in (YES, NO) or owner.tag in FIELDS
+    if is_icon and cell.column >= 0 and not is_value:
         around = takewhile(lambda up: not is_cell(up), chain([owner], page.ancestors(owner)))
-        if any(up.clickable and up.tag not in FIELDS for up in islice(around, _ICON_DEPTH)):
+        if any(up.clickable for up in islice(around, _ICON_DEPTH)):
             return True
     if one.header and (one.variety or (owner.tag in FIELDS and not caption_of_button(owner))):
         return False

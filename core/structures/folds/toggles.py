@@ -45,8 +45,7 @@ def _has_toggle(page_text: PageText, record: tuple[int, ...]) -> bool:
     end = min(page.nodes[record[-1]].end, number + _MOST_READ)
     while number < end:
         node = page.nodes[number]
-        # The buttons of a record's own form act on it, as "Move down" does.
-        if not page_text.present[number] or node.tag == "form" or _chooses(page_text, node):
+        if not page_text.present[number] or _acts(page_text, node) or _chooses(page_text, node):
             number = node.end
         elif node.end - node.id <= _MOST_NODES and _invites_click(node):
             if not address_of(page, node) and _unfolds(page_text, describe(page, node), record[0]):
@@ -55,6 +54,11 @@ def _has_toggle(page_text: PageText, record: tuple[int, ...]) -> bool:
         else:
             number += 1
     return False
+
+
+def _acts(page_text: PageText, node: Node) -> bool:
+    """A form of nothing but icons does, as "Move down". One with words may hold the record."""
+    return node.tag == "form" and not any(map(str.isalnum, page_text.text(node)))
 
 
 def _chooses(page_text: PageText, node: Node) -> bool:
